@@ -88,6 +88,22 @@ impl Project {
         faults
     }
 
+    /// Refuses data that is within itself.
+    pub fn check_within(&self) -> Result<()> {
+        let (data, mut reached_from) = (self.data.by_name(), FxHashMap::default());
+        for (start, first) in self.data.iter().filter(|(_, data)| !data.within.is_empty()) {
+            let mut next = Some((start, first));
+            while let Some((id, inner)) = next {
+                match reached_from.insert(id, start) {
+                    Some(from) if from == start => refuse!("{} is within itself, by way of {}", inner.name, inner.within),
+                    Some(_) => break,
+                    None => next = data.get(&Key::of(&inner.within)).copied(),
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// The tests, data and surveyed phrases that name a data item.
     pub fn users_of_data(&self, name: &str) -> Vec<String> {
         let tests = self.tests.values().filter(|test| test.named_data().any(|(_, named, _)| same(named, name)));

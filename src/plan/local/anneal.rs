@@ -1,0 +1,65 @@
+//! Simulated annealing: the walk, from warm to cold.
+
+use super::walk::Walk;
+use crate::plan::effort::Effort;
+use crate::plan::price::Cost;
+use crate::plan::problem::Sequence;
+use crate::plan::tune;
+
+/// The temperatures at which a run begins and ends, in milliseconds of preparation.
+#[derive(Debug, Clone, Copy)]
+pub struct Heat {
+    pub first: f64,
+    pub last: f64,
+}
+
+/// The best that a walk has seen.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Best {
+    pub cost: Cost,
+    pub sequence: Sequence,
+}
+
+impl Walk<'_> {
+    pub fn here(&self) -> Best {
+        Best { sequence: self.now.sequence.clone(), cost: self.now.cost }
+    }
+
+    /// The range in which this problem freezes, judged by how dear its smallest worsening moves are.
+    pub fn heat(&mut self) -> Heat {
+        let mut rises: Vec<Cost> = (0..64).filter_map(|_| self.smallest_rise()).filter(|&rise| rise < 1 << 45).collect();
+        rises.sort_unstable();
+        let typical = rises.get(rises.len() / 2).copied().unwrap_or(self.now.kernel.grain) as f64;
+        Heat { first: typical * tune("HOT", 0.35), last: typical * tune("COLD", 0.05) }
+    }
+
+    /// Cools geometrically while `effort` lasts. `report` hears of the best so far now and then, and may end the run.
+    pub fn anneal(&mut self, heat: Heat, effort: &mut Effort, report: &mut dyn FnMut(&Best) -> bool) -> Best {
+        let mut best = self.here();
+        let tests = self.now.kernel.len();
+        // Copying a long order at every improvement would cost more than finding them.
+        let moves_between_copies = if tests > 200 { tests / 8 } else { 1 };
+        let (mut moves, mut reported) = (0, best.cost);
+        while !effort.is_over() {
+            let temperature = heat.first * (heat.last / heat.first).powf(effort.share_used());
+            for _ in 0..64 {
+                let goes_on = effort.spend(self.step(temperature));
+                moves += 1;
+                if self.now.cost < best.cost && (moves % moves_between_copies == 0 || !goes_on) {
+                    best.sequence.order.clone_from(&self.now.sequence.order);
+                    best.sequence.castings.clone_from(&self.now.sequence.castings);
+                    best.cost = self.now.cost;
+                }
+                if !goes_on {
+                    break;
+                }
+            }
+            if (best.cost < reported || moves % 4096 == 0) && !report(&best) {
+                break;
+            }
+            reported = best.cost;
+        }
+        debug_assert_eq!(best.cost, self.now.kernel.cost(&best.sequence));
+        best
+    }
+}

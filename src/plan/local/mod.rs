@@ -1,0 +1,6 @@
+//! Searches that improve an order without knowing when it is the best.
+
+pub mod anneal;
+mod chains;
+pub mod tours;
+pub mod walk;

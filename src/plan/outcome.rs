@@ -1,0 +1,80 @@
+//! What a search gives: setup groups, their closure groups, and for each of those its ties and the one chosen.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use num_bigint::BigUint;
+
+use super::price::Cost;
+use super::problem::{Problem, Sequence};
+use super::suite::Suite;
+use super::technique::Technique;
+use super::ties::Narrowed;
+
+#[derive(Debug, Clone)]
+pub struct Outcome {
+    pub suite: Arc<Suite>,
+    pub technique: Technique,
+    pub setup_groups: Vec<SetupGroup>,
+    pub listed: Cost,
+    pub search_time: Duration,
+}
+
+#[derive(Debug, Clone)]
+pub struct SetupGroup {
+    pub groups: Vec<ClosureGroup>,
+}
+
+#[derive(Debug, Clone)]
+pub struct ClosureGroup {
+    pub problem: Arc<Problem>,
+    pub cost: Cost,
+    pub bound: Cost,
+    /// All the ties, and those that agree with the tester's choices.
+    pub ties: Arc<Narrowed>,
+    pub narrowed: Arc<Narrowed>,
+    pub sequence: Arc<Sequence>,
+}
+
+impl Outcome {
+    pub fn groups(&self) -> impl Iterator<Item = &ClosureGroup> {
+        self.setup_groups.iter().flat_map(|setup_group| &setup_group.groups)
+    }
+
+    pub fn cost(&self) -> Cost {
+        self.groups().map(|group| group.cost).sum()
+    }
+
+    pub fn bound(&self) -> Cost {
+        self.groups().map(|group| group.bound).sum()
+    }
+
+    pub fn setup_cost(&self) -> Cost {
+        self.setup_groups.iter().map(|setup_group| self.suite.setup_cost(setup_group.tests())).sum()
+    }
+}
+
+impl SetupGroup {
+    pub fn tests(&self) -> impl Iterator<Item = usize> {
+        self.groups.iter().flat_map(ClosureGroup::tests)
+    }
+}
+
+impl ClosureGroup {
+    pub fn new(problem: Arc<Problem>, cost: Cost, bound: Cost, ties: Arc<Narrowed>) -> Self {
+        let sequence = Arc::new(problem.recast(ties.row(&BigUint::ZERO)));
+        debug_assert_eq!(problem.cost(&sequence), cost);
+        Self { problem, cost, bound, narrowed: ties.clone(), ties, sequence }
+    }
+
+    /// The suite's tests, in the chosen order.
+    pub fn tests(&self) -> impl Iterator<Item = usize> {
+        self.sequence.order.iter().map(|&test| self.problem.members[test])
+    }
+
+    /// The group under other choices, with the first order that agrees with them; unless none does.
+    pub fn narrowed_to(&self, chosen: Vec<Option<usize>>) -> Option<Self> {
+        let narrowed = Arc::new(self.ties.with(chosen)?);
+        Some(Self { ties: self.ties.clone(), ..Self::new(self.problem.clone(), self.cost, self.bound, narrowed) })
+    }
+}
