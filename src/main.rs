@@ -1,3 +1,5 @@
-fn main() {
-    println!("Hello, world!");
+//! The `runorder` program.
+
+fn main() -> std::process::ExitCode {
+    runorder::main()
 }

@@ -104,6 +104,11 @@ impl Project {
         Ok(())
     }
 
+    /// The kind that the tests take a name for.
+    pub fn kind_used_for(&self, name: &str) -> Option<Kind> {
+        self.tests.values().flat_map(|test| test.named_data()).find(|(_, used, _)| same(used, name)).map(|(_, _, kind)| kind)
+    }
+
     /// The tests, data and surveyed phrases that name a data item.
     pub fn users_of_data(&self, name: &str) -> Vec<String> {
         let tests = self.tests.values().filter(|test| test.named_data().any(|(_, named, _)| same(named, name)));

@@ -98,7 +98,7 @@ impl Entry {
         entries.into_iter().map(|text| Self::parse(text, side)).collect()
     }
 
-    fn parse(text: &str, side: Side) -> Result<Self> {
+    pub fn parse(text: &str, side: Side) -> Result<Self> {
         let (what, device) = cell::split_at(text, '@', |before| before.ends_with(char::is_whitespace))?;
         let device = device.map_or_else(|| Ok(Device::default()), Device::parse)?;
         let (amount, name) = match cell::split_at(what, '=', |_| true)? {
@@ -119,6 +119,20 @@ impl Entry {
             _ if name.is_empty() && amount != Amount::Reset => refuse!("\"{text}\" names no data"),
             _ => Ok(Self { name, amount, device }),
         }
+    }
+
+    /// For a reader, so with no quotes and no device.
+    pub fn in_words(&self) -> String {
+        match &self.amount {
+            Amount::Exactly(count) => format!("{count} {}", self.name),
+            Amount::Value(value) => format!("{} = {value}", self.name),
+            Amount::Unknown => format!("{} unknown", self.name),
+            _ => self.what(),
+        }
+    }
+
+    pub fn is_about_the_same(&self, other: &Self) -> bool {
+        same(&self.name, &other.name) && self.device.is(&other.device)
     }
 
     /// The entry without its device.

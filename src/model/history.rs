@@ -56,7 +56,14 @@ pub struct Run {
     pub started: i64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+impl Run {
+    pub fn started_text(&self) -> String {
+        let started = jiff::Timestamp::from_millisecond(self.started).unwrap_or_default();
+        started.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Pass,
     Fail,
@@ -123,6 +130,10 @@ impl Task {
             Work::Set | Work::SetUp => format!("{verb} {data}"),
         }
     }
+
+    pub fn sentence_on_device(&self) -> String {
+        if self.device.is_empty() { self.sentence() } else { format!("{} on {}", self.sentence(), self.device) }
+    }
 }
 
 /// One step of a run. It keeps its own copy of the test, so that later edits leave the run as it was.
@@ -141,6 +152,12 @@ pub struct RunStep {
     /// What the whole bench held before this step, where that was stated and not inherited.
     pub bench: Option<Vec<Entry>>,
     pub outcome: Outcome,
+}
+
+impl RunStep {
+    pub fn planned_preparation(&self) -> Millis {
+        self.tasks.iter().map(|task| task.time).sum()
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Default)]

@@ -10,6 +10,14 @@ pub const COUNT: u32 = 1_000_000;
 pub const TIME_MS: i64 = 24 * 60 * 60 * 1000;
 pub const TOTAL_MS: i64 = 1 << 62;
 pub const FILE_BYTES: u64 = 200_000_000;
+pub const ROWS: usize = 1_000_000;
+pub const COLUMNS: usize = 1_000;
+pub const CELLS: usize = 10_000_000;
+pub const XML_NODES: usize = 5_000_000;
+pub const NESTING: usize = 200;
+/// A field with more HTML tags is kept as it is.
+pub const TAGS_A_FIELD: usize = 5_000;
+pub const TESTERS: usize = 100;
 /// Entries of a selection once `within` and `reset` are written out.
 pub const WRITTEN_OUT_ENTRIES: usize = 10_000_000;
 

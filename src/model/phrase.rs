@@ -177,7 +177,7 @@ fn add_meaning(test: &mut TestCase, meaning: &Meaning, typed: usize) {
 
 /// Of two phrases about one item the later holds: "logged in", then "on the editor page" after "on the list page".
 fn add_need(needs: &mut Vec<Entry>, need: &Entry, typed: usize) {
-    match needs.iter().position(|known| same(&known.name, &need.name) && known.device.is(&need.device)) {
+    match needs.iter().position(|known| known.is_about_the_same(need)) {
         None => needs.push(need.clone()),
         Some(at) if at < typed => {}
         Some(at) => match (&needs[at].amount, &need.amount) {

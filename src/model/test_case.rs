@@ -132,6 +132,18 @@ impl TestCase {
         entries.chain(self.setups.iter_mut().map(|setup| &mut setup.name)).chain(&mut self.resources)
     }
 
+    /// Leaves each need, setup, resource and requirement once.
+    pub fn drop_repeats(&mut self) {
+        fn once<T: ToString>(list: &mut Vec<T>) {
+            let mut seen = rustc_hash::FxHashSet::default();
+            list.retain(|item| seen.insert(Key::of(&item.to_string())));
+        }
+        once(&mut self.needs);
+        once(&mut self.setups);
+        once(&mut self.resources);
+        once(&mut self.covers);
+    }
+
     pub fn from_form(form: &Form<TestField>) -> std::result::Result<Self, Faults<TestField>> {
         use TestField as F;
         let steps = steps::read(&form[F::Steps], &form[F::Expected]);
@@ -234,7 +246,10 @@ pub fn read_priority(text: &str) -> Result<f64> {
         (4.0, "critical highest blocker urgent crítica kritisch критический критичный"),
     ];
     let by_word = || WORDS.iter().find(|(_, words)| words.split(' ').any(|word| same(word, text))).map(|(rank, _)| *rank);
-    match text.replace(',', ".").parse::<f64>().ok().or_else(by_word) {
+    // P0 and P1 are the most important, and TestRail writes "4 - Must Test".
+    let by_code = || text.strip_prefix(['P', 'p'])?.parse::<u8>().ok().map(|code| f64::from(5u8.saturating_sub(code)).max(0.5));
+    let number = text.split(" - ").next().unwrap_or(text).replace(',', ".");
+    match number.parse::<f64>().ok().or_else(by_word).or_else(by_code) {
         Some(priority) if (0.0..=1e9).contains(&priority) => Ok(priority),
         _ => refuse!("\"{text}\" is not a priority: type a number from 0 up, higher for more important"),
     }

@@ -61,6 +61,11 @@ impl Millis {
         })
     }
 
+    /// To the second.
+    pub fn rounded(self) -> Self {
+        Self(self.0.saturating_add(500) / 1000 * 1000)
+    }
+
     pub fn seconds(self) -> f64 {
         self.0 as f64 / 1000.0
     }

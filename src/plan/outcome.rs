@@ -10,6 +10,7 @@ use super::problem::{Problem, Sequence};
 use super::suite::Suite;
 use super::technique::Technique;
 use super::ties::Narrowed;
+use crate::model::{Device, PlacedTest, TestCase};
 
 #[derive(Debug, Clone)]
 pub struct Outcome {
@@ -49,6 +50,28 @@ impl Outcome {
         self.groups().map(|group| group.bound).sum()
     }
 
+    pub fn tests(&self) -> impl Iterator<Item = &Arc<TestCase>> {
+        self.groups().flat_map(ClosureGroup::tests).map(|test| &self.suite.cases[test].test)
+    }
+
+    /// Setup, preparation and the tests' own steps.
+    pub fn whole_time(&self) -> Cost {
+        self.setup_cost() + self.cost() + self.tests().map(|test| test.duration().0).sum::<Cost>()
+    }
+
+    /// Every test in its place.
+    pub fn placed(&self) -> Vec<PlacedTest> {
+        let groups = self.setup_groups.iter().enumerate().flat_map(|(index, setup_group)| setup_group.groups.iter().map(move |group| (index, group)));
+        let placed = |(closure_group, (setup_group, group)): (usize, (usize, &ClosureGroup))| {
+            let step = |&test: &usize| {
+                let id = self.suite.id(group.problem.members[test]).to_owned();
+                PlacedTest { test: id, setup_group, closure_group, devices: group.devices(&self.suite, test) }
+            };
+            group.sequence.order.iter().map(step).collect::<Vec<_>>()
+        };
+        groups.enumerate().flat_map(placed).collect()
+    }
+
     pub fn setup_cost(&self) -> Cost {
         self.setup_groups.iter().map(|setup_group| self.suite.setup_cost(setup_group.tests())).sum()
     }
@@ -70,6 +93,14 @@ impl ClosureGroup {
     /// The suite's tests, in the chosen order.
     pub fn tests(&self) -> impl Iterator<Item = usize> {
         self.sequence.order.iter().map(|&test| self.problem.members[test])
+    }
+
+    /// Each device of one of the group's tests, and the number of the bench device that plays it.
+    pub fn devices(&self, suite: &Suite, test: usize) -> Vec<(Device, u8)> {
+        let cast = |&(role, slot): &(usize, u8)| {
+            (suite.device(role, slot.into()), self.problem.role(role).device(&self.sequence.castings[test], slot) as u8 + 1)
+        };
+        suite.cases[self.problem.members[test]].slots.iter().map(cast).collect()
     }
 
     /// The group under other choices, with the first order that agrees with them; unless none does.

@@ -95,6 +95,10 @@ impl Problem {
         track.first_cell + track.role.device(casting, effect.slot)
     }
 
+    pub fn role(&self, name: usize) -> Role {
+        self.roles[self.roles.partition_point(|role| role.name < name)]
+    }
+
     /// The roles whose devices can stand in for each other.
     pub fn shared_roles(&self) -> impl Iterator<Item = Role> + Clone {
         self.roles.iter().copied().filter(|role| role.devices > 1)

@@ -55,6 +55,14 @@ impl Search {
         Ok(Self { suite, options, layout: Mutex::new(layout) })
     }
 
+    /// Goes on from an order for each setup group, unless fewer groups will do. Takes no pins.
+    pub fn from_orders(suite: Arc<Suite>, options: Options, orders: &[Vec<usize>]) -> Result<Self> {
+        if orders.len() > suite.fewest_setup_groups().len() {
+            return Self::new(suite, options);
+        }
+        Ok(Self { layout: Mutex::new(lay_out_found(&suite, orders, options.technique)), suite, options })
+    }
+
     /// A search of the same setup groups under other pins. It keeps the work on the groups whose pins are the same.
     pub fn with_pins(&self, pins: Vec<(usize, usize)>) -> Result<Self> {
         let mut layout = Layout { runs: 0, time_spent: Duration::ZERO, ..locked(&self.layout).clone() };
@@ -90,16 +98,7 @@ impl Search {
             groups.iter().flat_map(|group| group.first.order.iter().map(|&test| group.problem.members[test])).collect()
         };
         let orders = self.suite.improve_split(first.setup_groups.iter().map(order_of).collect(), self.options.seed, limit, stop);
-        let mut members = orders.clone();
-        members.iter_mut().for_each(|members| members.sort_unstable());
-        let mut layout = lay_out(&self.suite, &members);
-        // The orders that judged the split are a head start, but not one that a named technique could call its own.
-        for (index, order) in orders.iter().enumerate().filter(|_| self.options.technique == Technique::Auto) {
-            let found = self.suite.in_order(order, Begin::of_setup_group(index)).1;
-            for (group, (problem, sequence)) in layout.setup_groups[index].iter().zip(found) {
-                group.offer(&Best { cost: problem.cost(&sequence), sequence });
-            }
-        }
+        let mut layout = lay_out_found(&self.suite, &orders, self.options.technique);
         pin(&self.suite, &mut layout, &self.options.pins)?;
         Ok(layout)
     }
@@ -145,6 +144,20 @@ fn lay_out(suite: &Suite, setup_groups: &[Vec<usize>]) -> Layout {
     };
     let (costs, setup_groups): (Vec<Cost>, _) = setup_groups.par_iter().enumerate().map(as_listed).unzip();
     Layout { setup_groups, listed: costs.into_iter().sum(), ..Layout::default() }
+}
+
+/// The orders are a head start, but not one that a named technique could call its own.
+fn lay_out_found(suite: &Suite, orders: &[Vec<usize>], technique: Technique) -> Layout {
+    let mut members = orders.to_vec();
+    members.iter_mut().for_each(|members| members.sort_unstable());
+    let layout = lay_out(suite, &members);
+    for (index, order) in orders.iter().enumerate().filter(|_| technique == Technique::Auto) {
+        let found = suite.in_order(order, Begin::of_setup_group(index)).1;
+        for (group, (problem, sequence)) in layout.setup_groups[index].iter().zip(found) {
+            group.offer(&Best { cost: problem.cost(&sequence), sequence });
+        }
+    }
+    layout
 }
 
 fn pin(suite: &Suite, layout: &mut Layout, pins: &[(usize, usize)]) -> Result<()> {

@@ -76,15 +76,17 @@ impl Suite {
 impl Colouring<'_> {
     /// The group of each unit. `units` are in an order that keeps `after`.
     fn search(mut self, units: &[usize]) -> Vec<usize> {
-        let flags = self.suite.items.iter().filter(|item| item.data.kind == Kind::Flag);
-        let fewest_possible = flags.map(|flag| flag.values.len()).max().unwrap_or(1);
+        let mut values: Vec<(&u32, &i32)> = self.wanted.iter().flat_map(|flags| &flags.0).collect();
+        values.sort_unstable();
+        values.dedup();
+        let fewest_possible = values.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).max().unwrap_or(1);
         let (mut best, mut allowed) = (Vec::new(), usize::MAX);
         let (mut trail, mut from) = (Vec::<Choice>::new(), 0);
         while allowed >= fewest_possible && (best.is_empty() || self.work < MOST_BACKTRACKING) {
             let used = trail.last().map_or(0, |choice| choice.groups_used);
             if trail.len() == units.len() {
                 self.work *= usize::from(!best.is_empty());
-                (best, allowed) = (self.group_of.clone(), used - 1);
+                (best, allowed) = (self.group_of.clone(), used.saturating_sub(1));
             } else if let Some(choice) = self.choose(units[trail.len()], from, used, allowed) {
                 trail.push(choice);
                 from = 0;

@@ -41,7 +41,8 @@ impl Suite {
         groups
     }
 
-    fn with_dividers(&self, dividers: usize) -> Option<Problem> {
+    /// All the tests with their setups, and after them this many dividers.
+    pub fn with_dividers(&self, dividers: usize) -> Option<Problem> {
         let mut problem = self.problem_with_setups(&listed(self.cases.len()));
         if problem.dearest() >= (FORBIDDEN / 2).into() || dividers * problem.start.len() > limits::WRITTEN_OUT_ENTRIES {
             return None;

@@ -160,6 +160,20 @@ impl Suite {
         roles.collect()
     }
 
+    /// Just these tests, given in listed order.
+    pub fn only(&self, members: &[usize]) -> Self {
+        Self {
+            model: self.model,
+            cases: members.iter().map(|&test| self.cases[test].clone()).collect(),
+            items: self.items.clone(),
+            roles: self.roles.clone(),
+            least_devices: self.least_devices.clone(),
+            rules: self.rules.among(members, true),
+            start: self.start.clone(),
+            notices: self.notices.clone(),
+        }
+    }
+
     /// For each test, the first that is equivalent to it, if any other is.
     pub fn equivalents(&self) -> Vec<Option<usize>> {
         let mut alike: FxHashMap<_, Vec<usize>> = FxHashMap::default();

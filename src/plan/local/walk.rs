@@ -18,6 +18,8 @@ const HOPELESS: f64 = 12.0;
 pub struct Walk<'a> {
     pub now: Chains<'a>,
     pub rng: Rng,
+    /// The positions that steps keep within.
+    pub span: Range<usize>,
     shared_roles: Vec<Role>,
     has_afters: bool,
     prices: Vec<Cost>,
@@ -31,11 +33,7 @@ impl<'a> Walk<'a> {
         let shared_roles = problem.shared_roles().filter(|role| problem.tracks.iter().any(|track| track.role == *role)).collect();
         let (now, has_afters) = (Chains::new(kernel, sequence), problem.rules.has_afters());
         let p = [tune("SINGLE", 0.5), tune("RUN", 0.1), tune("LONG", 1.0), tune("REV", 0.15), tune("WIN", 400.0), tune("SWAP", 0.3), tune("FLAT", 1.0), tune("BASE", 2.0)];
-        Self { now, rng, shared_roles, has_afters, prices: Vec::new(), weights: Vec::new(), p }
-    }
-
-    pub fn restart(&mut self, sequence: Sequence) {
-        self.now = Chains::new(self.now.kernel, sequence);
+        Self { span: 0..kernel.len(), now, rng, shared_roles, has_afters, prices: Vec::new(), weights: Vec::new(), p }
     }
 
     /// Makes one move, and gives the work that it took.
@@ -61,8 +59,7 @@ impl<'a> Walk<'a> {
     }
 
     fn pick_block(&mut self) -> Range<usize> {
-        let tests = self.now.kernel.len();
-        let at = self.rng.random_range(0..tests);
+        let at = self.rng.random_range(self.span.clone());
         let kind: f64 = self.rng.random();
         let block = if kind < self.p[0] {
             at..at + 1
@@ -70,10 +67,11 @@ impl<'a> Walk<'a> {
             self.run_around(at)
         } else {
             // Twice as long is half as likely, so that every scale gets about the same work.
-            let length = ((self.p[7] / self.rng.random::<f64>().powf(self.p[2])) as usize).min(tests);
+            let length = ((self.p[7] / self.rng.random::<f64>().powf(self.p[2])) as usize).min(self.span.len());
             let start = at.saturating_sub(length / 2);
-            start..tests.min(start + length)
+            start..start + length
         };
+        let block = block.start.max(self.span.start)..block.end.min(self.span.end);
         let (first, last) = (self.cluster_span(block.start), self.cluster_span(block.end - 1));
         if first == last && self.rng.random() { block } else { first.start..last.end }
     }
@@ -99,7 +97,7 @@ impl<'a> Walk<'a> {
     }
 
     /// The positions of the cluster that stands at `at`.
-    fn cluster_span(&self, at: usize) -> Range<usize> {
+    pub fn cluster_span(&self, at: usize) -> Range<usize> {
         let cluster = self.now.kernel.chains.rules.cluster_of(self.now.sequence.order[at]);
         let start = cluster.iter().map(|&test| self.now.place[test] as usize).min().unwrap_or(at);
         start..start + cluster.len()
@@ -107,7 +105,7 @@ impl<'a> Walk<'a> {
 
     /// The gaps that keep `after`, and the block's own cluster if it is a part of one; and whether it may be reversed.
     fn allowed_gaps(&mut self, block: &Range<usize>, is_inside: Option<&Range<usize>>) -> (RangeInclusive<usize>, bool) {
-        let (rules, span) = (&self.now.kernel.chains.rules, is_inside.cloned().unwrap_or(0..self.now.kernel.len()));
+        let (rules, span) = (&self.now.kernel.chains.rules, is_inside.cloned().unwrap_or(self.span.clone()));
         let (mut first, mut last, mut is_reversible) = (span.start, span.end - block.len(), true);
         for &test in self.now.sequence.order[block.clone()].iter().filter(|_| self.has_afters) {
             for at in rules.earlier[test].iter().chain(&rules.later[test]).map(|&other| self.now.place[other] as usize) {
@@ -166,14 +164,7 @@ impl<'a> Walk<'a> {
         let gaps = self.window(&block, gaps);
         let twist = self.pick_twist(&block, is_reversible);
         twist.into_iter().for_each(|twist| self.now.twist(twist));
-        self.now.price(gaps.clone(), &mut self.prices);
-        if is_inside.is_none() && self.now.kernel.chains.rules.has_clusters() {
-            for gap in gaps.clone() {
-                if self.splits_a_cluster(gap) {
-                    self.prices[gap - gaps.start()] = Cost::MAX;
-                }
-            }
-        }
+        self.price(&gaps, is_inside.is_some());
         // Staying as it was is always one of the options.
         self.prices.push(before - self.now.cost);
         let drawn = self.draw(temperature);
@@ -184,6 +175,23 @@ impl<'a> Walk<'a> {
         self.now.drop_at(gap);
         debug_assert_eq!(self.now.cost, expected);
         (gap, twist.filter(|_| !stays))
+    }
+
+    fn price(&mut self, gaps: &RangeInclusive<usize>, is_inside_cluster: bool) {
+        self.now.price(gaps.clone(), &mut self.prices);
+        if !is_inside_cluster && self.now.kernel.chains.rules.has_clusters() {
+            for gap in gaps.clone() {
+                if self.splits_a_cluster(gap) {
+                    self.prices[gap - gaps.start()] = Cost::MAX;
+                }
+            }
+        }
+    }
+
+    /// Draws one of `gaps` for the lifted block, which is no part of a cluster. The last gap must be open to it.
+    pub fn draw_gap(&mut self, gaps: RangeInclusive<usize>, temperature: f64) -> usize {
+        self.price(&gaps, false);
+        gaps.start() + self.draw(temperature)
     }
 
     fn draw(&mut self, temperature: f64) -> usize {

@@ -1,0 +1,3 @@
+#[derive(clap::Args)]
+pub struct FeedbackArgs {}
+pub fn run(_: &FeedbackArgs) -> crate::facade::Result<String> { todo!() }

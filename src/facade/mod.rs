@@ -1,0 +1,37 @@
+//! The one way in for the window, the command line and other programs.
+//!
+//! Changes go in as an [`Edit`] to a [`Workspace`]. What comes out is read-only: a `Project`, which is cheap to clone,
+//! and views made from one. Searches take a [`Cancel`], and can be read while they run.
+
+mod edit;
+mod import;
+mod json;
+mod plan;
+mod planning;
+mod request;
+mod saved;
+mod workspace;
+
+pub(crate) use edit::{Edit, ManyTests};
+pub(crate) use import::Preview;
+pub(crate) use json::{list_json, shares_json};
+pub use plan::Plan;
+pub(crate) use plan::{Shared, Sheaf, in_short, numbered, setups_in_words, standing, ties_in_words};
+pub(crate) use import::EXAMPLES;
+pub(crate) use saved::{is_outdated, save_as_project};
+pub(crate) use planning::{Planning, cost_of_order, share};
+pub use request::Request;
+pub use workspace::Workspace;
+
+pub(crate) use crate::error::{Error, Result};
+pub(crate) use crate::exchange::read::{Column, Corrections, Report, Source};
+pub(crate) use crate::model::{Millis, Model, Project, counted, limits, some_of};
+pub(crate) use crate::plan::{Annealing, Cancel, Genetic, Technique};
+
+/// Turns a panic, which is a fault of Runorder's own, into an error.
+pub(crate) fn guarded<T>(task: impl FnOnce() -> Result<T>) -> Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(task)).unwrap_or_else(|panic| {
+        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(Error::new(format!("Runorder ran into a fault of its own, and changed nothing: {}", cause.unwrap_or("no cause given"))))
+    })
+}

@@ -1,0 +1,174 @@
+//! A plan as the user sees it.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::error::Result;
+use crate::exchange::write;
+use crate::model::{Entry, Millis, Project, SavedPlan, TestCase, limits};
+use crate::plan::{ClosureGroup, Guide, Outcome, SetupGroup, Suite};
+
+/// What a plan was made from.
+#[derive(Debug)]
+pub(super) struct Basis {
+    pub registered: Project,
+    /// With the tester's times.
+    pub project: Project,
+    pub start: Vec<Entry>,
+    pub tester: String,
+}
+
+/// An order of tests, with what it costs and how good it is known to be.
+#[derive(Debug, Clone)]
+pub struct Plan {
+    basis: Arc<Basis>,
+    pub(crate) outcome: Outcome,
+}
+
+/// Plans for several testers, or within a time box.
+#[derive(Debug, Clone)]
+pub struct Shared {
+    pub plans: Vec<Plan>,
+    pub finish: Millis,
+    pub is_exact: bool,
+    pub budget: Option<Millis>,
+    pub left_out: Vec<Arc<TestCase>>,
+    pub notices: Vec<String>,
+    pub search_time: Duration,
+}
+
+/// A guide with its title, ready to be written in any form.
+#[derive(Debug, Clone)]
+pub struct Sheaf {
+    pub title: String,
+    pub guide: Guide,
+}
+
+impl Sheaf {
+    pub const GUIDE_ENDINGS: [&str; 4] = write::guide::ENDINGS;
+    pub const HAND_BACK_ENDINGS: [&str; 4] = write::hand_back::ENDINGS;
+
+    /// Lets a wrong name be refused before the search and not after it.
+    pub fn check_path(path: &Path, endings: &[&str]) -> Result<()> {
+        write::ending(path, endings).and_then(|_| write::check_target(path))
+    }
+
+    pub fn save_guide(&self, path: &Path) -> Result<()> {
+        write::guide::save(&self.guide, &self.title, path)
+    }
+
+    pub fn hand_back(&self, path: &Path) -> Result<()> {
+        write::hand_back::save(&self.guide, &self.title, path)
+    }
+}
+
+fn duration(millis: i64) -> Duration {
+    Duration::from_millis(millis.unsigned_abs())
+}
+
+impl Plan {
+    pub(super) fn new(basis: Arc<Basis>, outcome: Outcome) -> Self {
+        Self { basis, outcome }
+    }
+
+    /// The ids of the tests, in the order to run them.
+    pub fn order(&self) -> Vec<&str> {
+        self.outcome.tests().map(|test| test.id.as_str()).collect()
+    }
+
+    /// The time that preparing all the tests takes, without setups.
+    pub fn preparation(&self) -> Duration {
+        duration(self.outcome.cost())
+    }
+
+    /// No order of these setup groups on these benches takes less.
+    pub fn lower_bound(&self) -> Duration {
+        duration(self.outcome.bound())
+    }
+
+    /// Whether the preparation meets the lower bound.
+    pub fn is_proved(&self) -> bool {
+        self.outcome.cost() == self.outcome.bound()
+    }
+
+    /// What was assumed or ignored.
+    pub fn notices(&self) -> &[String] {
+        &self.outcome.suite.notices
+    }
+
+    /// As `runorder plan --json --choices` prints it.
+    pub fn to_json(&self) -> String {
+        self.json(true).to_string()
+    }
+
+    /// Writes the guide as HTML, a workbook, CSV or Markdown, by the file's ending.
+    pub fn save_guide(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.sheaf("Test guide")?.save_guide(path.as_ref())
+    }
+
+    pub(crate) fn sheaf(&self, title: &str) -> Result<Sheaf> {
+        let tests: Vec<_> = self.outcome.tests().cloned().collect();
+        Ok(Sheaf { title: title.to_owned(), guide: Guide::replay(&self.basis.project, &tests, &self.outcome.placed(), &self.basis.start)? })
+    }
+
+    pub(crate) fn to_saved(&self, name: &str) -> SavedPlan {
+        let Basis { registered, start, tester, .. } = &*self.basis;
+        let (name, model, steps) = (name.trim().to_owned(), self.outcome.suite.model, self.outcome.placed());
+        let fingerprint = super::saved::fingerprint(registered, &steps);
+        SavedPlan { name, model, start: start.clone(), tester: tester.clone(), steps, fingerprint }
+    }
+
+    /// The tests or their data have changed since.
+    pub(crate) fn is_outdated_by(&self, project: &Project) -> bool {
+        let old = &self.basis.registered;
+        !(old.tests.is_same_as(&project.tests) && old.data.is_same_as(&project.data) && old.answers.is_same_as(&project.answers))
+    }
+
+    /// "Proved best", or "At most 3% above the best possible".
+    pub(crate) fn standing(&self) -> String {
+        standing(self.outcome.cost(), self.outcome.bound())
+    }
+
+    /// "17% less than as listed", if it is less.
+    pub(crate) fn saving(&self) -> Option<String> {
+        let (cost, listed) = (self.outcome.cost(), self.outcome.listed);
+        let share = (100.0 * (listed - cost) as f64 / listed as f64).floor();
+        (cost < listed).then(|| format!("{}% less than as listed", if share < 1.0 { "Under 1".into() } else { share.to_string() }))
+    }
+}
+
+pub fn standing(cost: i64, bound: i64) -> String {
+    let tenths = (1000.0 * (cost - bound) as f64 / bound as f64).ceil();
+    match cost - bound {
+        0 => "Proved best".into(),
+        gap if bound == 0 => format!("At most {} above the best possible", Millis(gap)),
+        _ if tenths >= 100.0 => format!("At most {}% above the best possible", (tenths / 10.0).ceil()),
+        _ => format!("At most {}% above the best possible", tenths / 10.0),
+    }
+}
+
+/// "24", "15,230,808" or "3.1 × 10^58", rounded down.
+pub fn in_short(number: &num_bigint::BigUint) -> String {
+    let digits = number.to_string();
+    if digits.len() <= 15 { limits::with_commas(digits) } else { format!("{}.{} × 10^{}", &digits[..1], &digits[1..2], digits.len() - 1) }
+}
+
+/// "24 equally good sequences", with "at least" where they were not all counted.
+pub fn ties_in_words(group: &ClosureGroup) -> String {
+    let (count, at_least) = (in_short(&group.ties.count), if group.ties.is_exact() { "" } else { "at least " });
+    if count == "1" { format!("{at_least}1 sequence of this cost") } else { format!("{at_least}{count} equally good sequences") }
+}
+
+/// "Flag A = on, Operator profile: 6 min of setup", if the group has any.
+pub fn setups_in_words(suite: &Suite, group: &SetupGroup) -> Option<String> {
+    let setups = suite.setups_of(group.tests());
+    let names = setups.iter().map(|(item, value)| item.value_name(*value).map_or_else(|| item.data.name.clone(), |value| format!("{} = {value}", item.data.name)));
+    (!setups.is_empty()).then(|| format!("{}: {} of setup", crate::model::some_of(names), Millis(suite.setup_cost(group.tests()))))
+}
+
+/// `guide.html` as `guide-2.html`.
+pub fn numbered(path: &Path, number: usize) -> std::path::PathBuf {
+    let (stem, ending) = (path.file_stem().unwrap_or_default(), path.extension().unwrap_or_default());
+    path.with_file_name(format!("{}-{number}.{}", stem.display(), ending.display()))
+}
