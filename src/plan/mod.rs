@@ -20,6 +20,7 @@ mod neighbours;
 mod oracle;
 mod outcome;
 mod pins;
+mod potentials;
 mod price;
 mod problem;
 mod rules;

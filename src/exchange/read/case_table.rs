@@ -128,7 +128,7 @@ impl<'a> Table<'a> {
                 is_open = false;
             } else if let Some(case) = cases.last_mut().filter(continues) {
                 case.rows.push(row);
-            } else if is_strict || (cells.len() > 1 && (!title.is_empty() || (!id.is_empty() && is_id(id) && (has_steps || !header.has(F::Description))))) {
+            } else if is_strict || (cells.len() > 1 && (!title.is_empty() || (!id.is_empty() && is_id(id) && (!cell(F::Steps).is_empty() || (has_steps && id.contains(|c: char| c.is_ascii_digit())) || !header.has(F::Description))))) {
                 let follows = cases.last().and_then(|case| case.rows.last()).is_some_and(|last| last.number + 1 == row.number);
                 section = lone_row.take().and_then(|row| row.filled().next()).map_or(section, plain);
                 cases.push(Case { header: header.clone(), rows: vec![row], section: section.clone(), stands_apart: !follows });

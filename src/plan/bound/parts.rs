@@ -70,7 +70,9 @@ impl Parts {
             tracks.sort_unstable();
             tracks.dedup();
             let known = self.parts[one].least + if one == other { 0 } else { self.parts[other].least };
-            match effort.lend(self.allowance, |effort| solve(&self.alone(problem, &tracks), known, effort)) {
+            // Single tracks give most of the bound, and what is cut off is begun again.
+            let allowance = self.allowance * if one == other { 100 } else { 1 };
+            match effort.lend(allowance, |effort| solve(&self.alone(problem, &tracks), known, effort)) {
                 Ok(least) => {
                     self.least += least - known;
                     [one, other].into_iter().for_each(|part| self.parts[part] = Part::default());

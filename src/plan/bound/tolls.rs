@@ -38,8 +38,8 @@ impl Tolls {
             rule_out(rules, &mut costs);
         }
         let can_be_last = (0..tests).filter(|&test| rules.later[test].is_empty()).collect();
-        let (tolls, best_tolls) = (vec![0.0; tests + 1], vec![0; tests + 1]);
-        Self { least: 0, costs, can_be_last, direction: tolls.clone(), tolls, best_tolls, step: 1.0, idle_steps: 0 }
+        let (direction, best_tolls) = (vec![0.0; tests + 1], vec![0; tests + 1]);
+        Self { least: 0, costs, can_be_last, direction, tolls: Vec::new(), best_tolls, step: 0.5, idle_steps: 0 }
     }
 
     /// Says whether more effort could raise the bound further, short of `enough`.
@@ -47,6 +47,9 @@ impl Tolls {
         while self.least < enough && self.step > 0.001 {
             if !effort.spend(neighbours.edge().pow(2) + 200) {
                 return true;
+            }
+            if self.tolls.is_empty() {
+                self.tolls = neighbours.potentials().leaving.iter().map(|&potential| -potential as f64).collect();
             }
             let tolls: Vec<Cost> = self.tolls.iter().map(|&toll| toll as Cost).collect();
             let tree = self.tree(&tolls);

@@ -33,6 +33,29 @@ fn set_of(tests: impl IntoIterator<Item = usize>) -> Tests {
     tests.into_iter().fold(0, |set, test| set | 1 << test)
 }
 
+/// Merges the patterns that share most tests, first into small parts and then into larger ones.
+fn levels(users: &[Tests]) -> Vec<Vec<Vec<usize>>> {
+    let all = users.iter().fold(0, |all, users| all | users).count_ones();
+    let mut parts: Vec<(Tests, Vec<usize>)> = users.iter().zip(0..).map(|(&users, pattern)| (users, vec![pattern])).collect();
+    let mut levels = Vec::new();
+    let tune = crate::plan::tune;
+    let sizes = std::iter::successors(Some(all as f64 * tune("TOP", 0.6)), |size| Some(size * tune("STEP", 0.6))).take_while(|&size| size >= tune("MIN", 12.0));
+    for most_tests in sizes.collect::<Vec<_>>().into_iter().rev().filter(|_| users.len() <= 300) {
+        loop {
+            let pairs = (0..parts.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
+            let sizes = pairs.map(|(one, other)| ((parts[one].0 & parts[other].0).count_ones(), (parts[one].0 | parts[other].0).count_ones(), one, other));
+            let fitting = sizes.filter(|&(shared, union, ..)| shared > 1 && f64::from(union) <= most_tests);
+            let Some((.., one, other)) = fitting.max_by_key(|&(shared, union, ..)| 1000 * shared * shared / union) else { break };
+            let (users, patterns) = parts.swap_remove(one);
+            parts[other].0 |= users;
+            parts[other].1.extend(patterns);
+        }
+        levels.push(parts.iter().map(|(_, patterns)| patterns.clone()).filter(|patterns| patterns.len() > 1).collect());
+    }
+    levels.dedup();
+    levels
+}
+
 /// One way to run a test: its casting, and the symbol that this is to each pattern that it touches.
 pub struct Way {
     pub casting: Casting,
@@ -61,6 +84,8 @@ pub struct Prover {
     bonds: Vec<Tests>,
     pins: Vec<(usize, usize)>,
     duals: Option<Duals>,
+    /// For each level, the patterns in parts. The regrets of one level's parts, each solved alone, bound the next.
+    levels: Vec<Vec<Vec<usize>>>,
     /// A bound on the regret of each situation met, and whether it is the very regret.
     known: FxHashMap<(u64, u64), (Cost, bool)>,
     pub most_known: usize,
@@ -95,6 +120,7 @@ impl Prover {
             bonds,
             pins: rules.pins.clone(),
             duals,
+            levels: Vec::new(),
             known: FxHashMap::default(),
             most_known: usize::MAX,
             states: Vec::new(),
@@ -103,6 +129,9 @@ impl Prover {
         for track in 0..problem.tracks.len() {
             let room = MOST_MOVES.saturating_sub(prover.moves.iter().map(Vec::len).sum());
             prover.add(Pattern::new(problem, &[track], &castings, Some(room), effort)?);
+        }
+        if prover.duals.is_none() && prover.pins.is_empty() {
+            prover.levels = levels(&prover.users);
         }
         Ok(prover)
     }
@@ -181,22 +210,22 @@ impl Prover {
         self.states.clear();
         self.states.extend_from_slice(states);
         self.untried.clear();
-        self.solve(spot, budget, effort)
+        self.solve(spot, budget, self.levels.len(), effort)
     }
 
     fn top(&self) -> &[u32] {
         &self.states[self.states.len() - self.moves.len()..]
     }
 
-    fn solve(&mut self, mut spot: Spot, budget: Cost, effort: &mut Effort) -> Exact<Cost> {
+    fn solve(&mut self, mut spot: Spot, budget: Cost, level: usize, effort: &mut Effort) -> Exact<Cost> {
         spend(effort, 20 + 2 * self.moves.len() + 2 * spot.left.count_ones() as usize)?;
         if self.duals.is_some() || !self.pins.is_empty() {
-            return self.branch(spot, budget, effort);
+            return self.branch(spot, budget, level, effort);
         }
         spot.left = self.run_harmless(spot.left);
         let first = self.component(spot.left);
         if first == spot.left {
-            return self.branch(spot, budget, effort);
+            return self.branch(spot, budget, level, effort);
         }
         let rest = |&(_, rest): &(Tests, Tests)| (rest != 0).then(|| self.component(rest)).map(|part| (part, rest & !part));
         let parts = std::iter::successors(Some((first, spot.left & !first)), rest);
@@ -208,7 +237,7 @@ impl Prover {
             if total > budget {
                 break;
             }
-            total = (total - bound).saturating_add(self.branch(part, budget - (total - bound), effort)?);
+            total = (total - bound).saturating_add(self.branch(part, budget - (total - bound), level, effort)?);
         }
         Ok(total)
     }
@@ -251,14 +280,40 @@ impl Prover {
         (key, self.known.get(&key).copied())
     }
 
-    fn branch(&mut self, spot: Spot, budget: Cost, effort: &mut Effort) -> Exact<Cost> {
+    /// The regret that the parts of a level cannot avoid even if each has its own order.
+    fn regret_of_parts(&mut self, spot: Spot, budget: Cost, level: usize, effort: &mut Effort) -> Exact<Cost> {
+        let (top, patterns, mut total) = (self.states.len(), self.moves.len(), 0);
+        for part in 0..self.levels[level].len() {
+            self.states.resize(top + patterns, SETTLED);
+            let mut unsettled = 0;
+            for &pattern in self.levels[level][part].iter().filter(|&&pattern| self.users[pattern] & spot.left != 0) {
+                self.states[top + pattern] = self.states[top - patterns + pattern];
+                unsettled += usize::from(self.states[top + pattern] != SETTLED);
+            }
+            total += if unsettled > 1 { self.solve(spot, budget - total, level, effort)? } else { 0 };
+            self.states.truncate(top);
+            if total > budget {
+                break;
+            }
+        }
+        Ok(total)
+    }
+
+    fn branch(&mut self, spot: Spot, budget: Cost, level: usize, effort: &mut Effort) -> Exact<Cost> {
         if spot.left == 0 {
             return Ok(self.duals.as_ref().map_or(0, |duals| duals.regret_of_ending(spot.last)));
         }
         let (key, known) = self.look_up(spot);
-        let (bound, is_exact) = known.unwrap_or_default();
+        let (mut bound, is_exact) = known.unwrap_or_default();
         if is_exact || bound > budget {
             return Ok(bound);
+        }
+        if level > 0 {
+            bound = bound.max(self.regret_of_parts(spot, budget, level - 1, effort)?);
+            // The parts may have been the whole.
+            if bound > budget || self.known.get(&key).is_some_and(|known| known.1) {
+                return Ok(bound);
+            }
         }
         if self.known.len() >= self.most_known {
             return Err(Unfinished::TooLarge);
@@ -283,7 +338,7 @@ impl Prover {
             }
             self.states.extend_from_within(top - self.moves.len()..);
             Self::advance(&self.moves, &self.ways[test][usize::from(way)], &mut self.states[top..]);
-            let rest = self.solve(Spot { left: spot.left & !(1 << test), last: test }, to_beat - regret, effort)?;
+            let rest = self.solve(Spot { left: spot.left & !(1 << test), last: test }, to_beat - regret, level, effort)?;
             self.states.truncate(top);
             best = best.min(regret.saturating_add(rest));
         }

@@ -4,10 +4,11 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use crate::plan::Rng;
+use crate::plan::{Rng, tune};
 use crate::plan::closure::Sets;
 use crate::plan::effort::Effort;
 use crate::plan::kernel::Kernel;
+use crate::plan::potentials::Potentials;
 use crate::plan::price::Cost;
 
 const NEAR: usize = 12;
@@ -19,6 +20,7 @@ pub struct Map {
     costs: Vec<Cost>,
     /// For each city, those that are cheapest to go on to.
     near: Vec<Vec<usize>>,
+    typical: f64,
 }
 
 impl Map {
@@ -31,22 +33,23 @@ impl Map {
         // A cluster stays whole if leaving it is dear enough.
         let toll = if rules.has_clusters() { neighbours.problem.dearest() as Cost + 1 } else { 0 };
         let leaves = |from: usize, to: usize| from < kernel.len() && rules.cluster_of(from).len() > 1 && rules.unit.get(from) != rules.unit.get(to);
+        Some(Self::new(cities, |from, to| neighbours.cost(from, to) + toll * Cost::from(leaves(from, to)), neighbours.potentials(), rng))
+    }
+
+    fn new(cities: usize, cost: impl Fn(usize, usize) -> Cost, potentials: &Potentials, rng: &mut Rng) -> Self {
+        // Every tour pays the same potentials, and without them the arcs that good tours use stand out.
+        let Potentials { leaving, entering, typical } = potentials;
         let arcs = (0..cities).flat_map(|from| (0..cities).map(move |to| (from, to)));
-        let mut costs: Vec<Cost> = arcs.map(|(from, to)| neighbours.cost(from, to) + toll * Cost::from(leaves(from, to))).collect();
-        // Every tour enters each city once, so only what an arc costs above the cheapest way in tells them apart.
-        for to in 0..cities {
-            let least = (0..cities).filter(|&from| from != to).map(|from| costs[from * cities + to]).min().unwrap_or(0);
-            (0..cities).for_each(|from| costs[from * cities + to] -= least);
-        }
+        let costs: Vec<Cost> = arcs.map(|(from, to)| cost(from, to) - leaving[from] - entering[to]).collect();
         let near = (0..cities).map(|from| {
             let mut others: Vec<(Cost, u32, usize)> =
                 (0..cities).filter(|&to| to != from).map(|to| (costs[from * cities + to], rng.random(), to)).collect();
-            let count = NEAR.min(others.len());
+            let count = (tune("NEAR", 12.0) as usize).min(others.len());
             others.select_nth_unstable(count - 1);
             others[..count].sort_unstable();
             others[..count].iter().map(|&(_, _, to)| to).collect()
         });
-        Some(Self { cities, near: near.collect(), costs })
+        Self { cities, near: near.collect(), costs, typical: *typical }
     }
 
     #[inline]
@@ -74,19 +77,67 @@ impl Tour {
         Self { next, previous, place, cost }
     }
 
-    /// Inserts the cities in random order, each where it costs least.
-    fn random(map: &Map, rng: &mut Rng) -> Self {
-        let mut cities: Vec<usize> = (0..map.cities).collect();
-        cities.shuffle(rng);
-        let (mut next, mut onward) = (vec![cities[0]; map.cities], vec![0; map.cities]);
-        onward[cities[0]] = map.cost(cities[0], cities[0]);
-        for (count, &city) in cities.iter().enumerate().skip(1) {
-            let added = |&from: &usize| map.cost(from, city) + map.cost(city, next[from]) - onward[from];
-            let from = cities[..count].iter().copied().min_by_key(added).unwrap_or(cities[0]);
-            (next[city], next[from]) = (next[from], city);
-            (onward[from], onward[city]) = (map.cost(from, city), map.cost(city, next[city]));
+    fn annealed(map: &Map, sweeps: usize, rng: &mut Rng, effort: &mut Effort) -> Self {
+        let (cities, ends) = (map.cities, map.cities - 1);
+        let (mut order, mut is_taken) = (vec![ends], vec![false; cities]);
+        while let Some(&last) = order.last().filter(|_| order.len() < cities) {
+            is_taken[last] = true;
+            let near = map.near[last].iter().copied().find(|&city| !is_taken[city]);
+            order.extend(near.or_else(|| (0..cities).filter(|&city| !is_taken[city]).min_by_key(|&city| map.cost(last, city))));
         }
-        Self::new(map, next)
+        let mut place = crate::plan::rules::places(&order);
+        let near: Vec<Vec<(usize, f32)>> = map.near.iter().enumerate().map(|(from, near)| near.iter().map(|&to| (to, map.cost(from, to) as f32)).collect()).collect();
+        let mut entered: Vec<f32> = (0..cities).map(|city| place[city].checked_sub(1).map_or(0.0, |at| map.cost(order[at], city) as f32)).collect();
+        let mut cost: Cost = order.windows(2).map(|pair| map.cost(pair[0], pair[1])).sum();
+        let mut best = (cost + map.cost(order[ends], ends), order.clone());
+        let noise: Vec<f32> = (0..1024).map(|_| (-rng.random::<f32>().max(1e-9).ln()).ln()).collect();
+        let mut unrest = vec![0f32; cities];
+        let (hot, cold, push) = (tune("THOT", 0.15), tune("TCOLD", 0.02), tune("PUSH", 0.05) as f32);
+        let push2 = tune("PUSH2", 1.0) as f32 * push;
+        let FAR = tune("FAR", 16.0) as usize;
+        for sweep in 0..sweeps {
+            let temperature = (map.typical * hot * (cold / hot).powf(sweep as f64 / sweeps as f64)) as f32;
+            let mut work = 0;
+            for _ in 0..cities {
+                let (tail, mut draw) = (order[ends], rng.random::<u32>() as usize);
+                unrest[tail] += push * temperature;
+                let mut pick = |from: usize, behind: usize, unrest: &[f32], mut chosen: (f32, usize)| {
+                    let far = (draw >> 10) % cities.div_ceil(FAR) * FAR; draw = draw.wrapping_mul(0x9e3779b1) >> 7 & 0xffffffff;
+                    for (to, into) in near[from].iter().copied().chain((far..cities.min(far + FAR)).filter(|&to| to != from).map(|to| (to, map.cost(from, to) as f32))) {
+                        draw += 1;
+                        let at = place[to];
+                        let energy = into - entered[to] + unrest[order[at.max(1) - 1]] + temperature * noise[draw % 1024];
+                        if at > behind && energy < chosen.0 {
+                            chosen = (energy, at);
+                        }
+                    }
+                    chosen.1
+                };
+                let cut = pick(tail, 0, &unrest, (f32::MAX, 0));
+                let a = order[cut.max(1) - 1];
+                unrest[a] += push2 * temperature;
+                let back = entered[order[cut]] - map.cost(tail, order[cut]) as f32 + unrest[tail] + temperature * noise[(rng.random::<u32>() % 1024) as usize];
+                let at = pick(a, cut, &unrest, (back, 0));
+                let chosen = (0, if at == 0 { 0 } else { cut }, at);
+                if let (_, cut @ 1.., at) = chosen {
+                    let (a, b, c, new_tail) = (order[cut - 1], order[cut], order[at], order[at - 1]);
+                    cost += map.cost(tail, b) + map.cost(a, c) - map.cost(a, b) - map.cost(new_tail, c);
+                    (entered[b], entered[c]) = (map.cost(tail, b) as f32, map.cost(a, c) as f32);
+                    order[cut..].rotate_left(at - cut);
+                    (cut..cities).for_each(|at| place[order[at]] = at);
+                    if cost + map.cost(new_tail, ends) < best.0 {
+                        best.0 = cost + map.cost(new_tail, ends);
+                        best.1.clone_from(&order);
+                    }
+                    work += (cities - cut) / 4;
+                }
+            }
+            if !effort.spend(work + 60 * cities) {
+                break;
+            }
+        }
+        let place = crate::plan::rules::places(&best.1);
+        Self::new(map, (0..cities).map(|city| best.1[(place[city] + 1) % cities]).collect())
     }
 
     fn order(&self) -> Vec<usize> {
@@ -106,18 +157,19 @@ struct Breeder<'a> {
     changed: Vec<usize>,
     is_marked: Vec<bool>,
     work: usize,
+    p: [f64; 6],
 }
 
 /// Breeds a population of `size` until it has converged, and tells `report` of each better order.
 pub fn breed(map: &Map, size: usize, rng: &mut Rng, effort: &mut Effort, report: &mut dyn FnMut(Vec<usize>) -> bool) {
     let mut tours = Vec::new();
-    while tours.len() < size && (tours.is_empty() || effort.spend(map.cities * map.cities)) {
-        tours.push(Tour::random(map, rng));
+    while tours.len() < size && (tours.is_empty() || !effort.is_over()) {
+        tours.push(Tour::annealed(map, tune("SWEEPS", 100.0) as usize, rng, effort));
     }
     let share = |uses: usize| uses as f64 / size as f64;
     let entropy = (0..=size + 1).map(|uses| if uses == 0 { 0.0 } else { -share(uses) * share(uses).ln() }).collect();
     let (uses, is_marked) = (vec![0; map.cities * map.cities], vec![false; map.cities]);
-    let mut breeder = Breeder { map, uses, entropy, next: Vec::new(), previous: Vec::new(), changed: Vec::new(), is_marked, work: 0 };
+    let mut breeder = Breeder { map, uses, entropy, next: Vec::new(), previous: Vec::new(), changed: Vec::new(), is_marked, work: 0, p: [tune("KIDS", 30.0), tune("CH", 20.0), tune("FULL", 10000.0), tune("NF", 15.0), tune("NEUT", 0.0), tune("ENT", 1.0)] };
     tours.iter().for_each(|tour| tour.next.iter().enumerate().for_each(|(from, to)| breeder.uses[from * map.cities + to] += 1));
     let (mut best, mut idle_generations) = (Cost::MAX, 0);
     loop {
@@ -128,7 +180,7 @@ pub fn breed(map: &Map, size: usize, rng: &mut Rng, effort: &mut Effort, report:
             }
         }
         idle_generations += 1;
-        if effort.is_over() || idle_generations > 40 || tours.iter().all(|tour| tour.cost == best) {
+        if effort.is_over() || idle_generations > tune("IDLE", 40.0) as usize || tours.iter().all(|tour| tour.cost == best) {
             return;
         }
         tours.shuffle(rng);
@@ -153,9 +205,16 @@ impl Breeder<'_> {
         let mut cycles = self.cycles(parent, donor);
         cycles.shuffle(rng);
         let mut best: Option<(f64, Vec<(usize, usize)>)> = None;
-        for cycle in cycles.iter_mut().take(CHILDREN) {
-            cycle.iter().for_each(|&city| self.link(city, donor.next[city]));
-            self.join_subtours(parent, cycle);
+        let differing: usize = cycles.iter().map(Vec::len).sum();
+        let mut chain = Vec::new();
+        for child in 0..differing.min(self.p[0] as usize) {
+            match cycles.get(child).filter(|cycle| cycle.len() <= self.p[2] as usize && child < self.p[3] as usize) {
+                Some(cycle) => chain.clone_from(cycle),
+                None => self.part_of_a_cycle(parent, donor, &cycles, rng.random_range(0..differing), &mut chain, rng),
+            }
+            let (first, last) = (chain[0], chain[chain.len() - 1]);
+            chain.iter().for_each(|&city| self.link(city, if city == last { parent.next[first] } else { donor.next[city] }));
+            self.join_subtours(parent, &mut chain);
             self.changed.sort_unstable();
             self.changed.dedup();
             let (mut gain, mut entropy_lost) = (0, 0.0);
@@ -165,8 +224,8 @@ impl Breeder<'_> {
                 let (old, new) = (usize::from(self.uses[city * cities + old]), usize::from(self.uses[city * cities + new]));
                 entropy_lost += self.entropy[old] - self.entropy[old - 1] + self.entropy[new] - self.entropy[new + 1];
             }
-            let merit = gain as f64 / entropy_lost.max(1e-9);
-            if gain > 0 && best.as_ref().is_none_or(|(best, _)| merit > *best) {
+            let merit = if self.p[5] > 0.5 { (gain as f64 + 1e-3) / entropy_lost.max(1e-9) } else { gain as f64 };
+            if (gain > 0 || (gain == 0 && entropy_lost < self.p[4] - 0.5 && self.p[4] > 0.0)) && best.as_ref().is_none_or(|(best, _)| merit > *best) {
                 best = Some((merit, self.changed.iter().map(|&city| (city, self.next[city])).collect()));
             }
             self.work += 60 + 20 * self.changed.len();
@@ -180,6 +239,24 @@ impl Breeder<'_> {
             self.next[city] = next;
         }
         Some(Tour::new(self.map, self.next.clone()))
+    }
+
+    /// Where many arcs cost the same, cycles are long and mix what matters with what does not. This follows one from the
+    /// city at `index`, and ends where it is cheapest to close with an arc of neither parent.
+    fn part_of_a_cycle(&mut self, parent: &Tour, donor: &Tour, cycles: &[Vec<usize>], mut index: usize, chain: &mut Vec<usize>, rng: &mut Rng) {
+        let holds = |cycle: &&Vec<usize>| index.checked_sub(cycle.len()).map(|rest| index = rest).is_none();
+        let Some(cycle) = cycles.iter().find(holds) else { return };
+        chain.clear();
+        chain.extend(cycle.iter().cycle().skip(index).take(cycle.len().min(rng.random_range(2..=self.p[1] as usize))));
+        let (map, mut change, mut best) = (self.map, 0, (Cost::MAX, chain.len()));
+        for (at, &city) in chain.iter().enumerate() {
+            change -= map.cost(city, parent.next[city]);
+            if at > 0 && city != parent.next[chain[0]] {
+                best = best.min((change + map.cost(city, parent.next[chain[0]]), at + 1));
+            }
+            change += map.cost(city, donor.next[city]);
+        }
+        chain.truncate(best.1);
     }
 
     /// The sets of cities that can all take the donor's next city without any being entered twice.
