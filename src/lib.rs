@@ -7,13 +7,17 @@
 #![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 mod cli;
+mod coverage;
 mod error;
 mod exchange;
 mod facade;
+mod feedback;
+mod matrix;
 mod model;
 mod plan;
 mod run;
 mod store;
+mod survey;
 #[cfg(feature = "window")]
 mod ui;
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::facade::{self, Column, Corrections, Millis};
@@ -255,4 +256,9 @@ fn column(text: &str) -> Result<(String, Column), String> {
 
 pub fn time_limit(text: &str) -> facade::Result<Duration> {
     Millis::parse_unlimited(text, Millis::SECOND).map(|limit| Duration::from_millis(limit.0.unsigned_abs()))
+}
+
+/// Reads one of `all` by its name.
+pub fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(all: [T; N], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.map(name)).map(move |typed| all.into_iter().find(|&it| name(it).eq_ignore_ascii_case(&typed)).unwrap_or(all[0]))
 }

@@ -7,10 +7,12 @@ use crate::error::{At, Error, Result, refuse};
 use crate::exchange::read::merge;
 use crate::model::form::first_fault;
 use crate::model::{
-    Cluster, Data, Draft, Id, NamedSelection, Project, Run, RunStep, SavedPlan, TestCase, TestField, counted,
+    Cluster, Data, Draft, FeedbackRound, Id, NamedSelection, Project, Run, RunStep, SavedPlan, TestCase, TestField, counted,
 };
 use crate::run::learn::{self, Estimate};
 use crate::run::{self, Replanned};
+use crate::survey::Reply;
+use crate::survey::leaves::{self, LeftBehind};
 
 pub enum Edit {
     /// With no id, adds a record.
@@ -30,6 +32,10 @@ pub enum Edit {
     Replan(Box<Replanned>),
     MergeRuns(PathBuf),
     AcceptTimes(Vec<Estimate>),
+    Answer(Vec<Reply>),
+    AcceptLeaves(Vec<LeftBehind>),
+    /// With the plans of its groups, where it is new.
+    SaveRound(Option<Id>, FeedbackRound, Vec<SavedPlan>),
 }
 
 /// Adds `text` to a field that is a list, and sets any other.
@@ -80,6 +86,18 @@ impl Edit {
                     refuse!("{}: it holds no runs", path.display());
                 }
                 ("merge runs".into(), None)
+            }
+            Self::Answer(replies) => {
+                let label = format!("answer {}", counted(replies.len(), "phrase"));
+                (Reply::save_all(replies, draft).map(|()| label)?, None)
+            }
+            Self::AcceptLeaves(accepted) => {
+                leaves::accept(draft, accepted);
+                ("accept what tests leave".into(), None)
+            }
+            Self::SaveRound(id, round, plans) => {
+                Self::SavePlans(plans).draft(draft)?;
+                ("save round".into(), Some(draft.put(id, round)))
             }
             Self::AcceptTimes(estimates) => {
                 learn::accept(draft, &estimates);

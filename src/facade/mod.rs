@@ -3,7 +3,9 @@
 //! Changes go in as an [`Edit`] to a [`Workspace`]. What comes out is read-only: a `Project`, which is cheap to clone,
 //! and views made from one. Searches take a [`Cancel`], and can be read while they run.
 
+pub(crate) mod coverage;
 mod edit;
+pub(crate) mod feedback;
 mod import;
 mod json;
 mod plan;
@@ -25,7 +27,14 @@ pub use workspace::Workspace;
 
 pub(crate) use crate::error::{Error, Result};
 pub(crate) use crate::exchange::read::{Column, Corrections, Report, Source};
-pub(crate) use crate::model::{Millis, Model, Project, counted, limits, some_of};
+pub(crate) use crate::exchange::write::results::{ENDINGS as RESULT_ENDINGS, save as save_results};
+pub(crate) use crate::model::form::{Faults, Field, Form};
+pub(crate) use crate::model::{
+    Amount, Answer, Cluster, Data, DataField, Device, Entry, Id, Key, Kind, Meaning, Millis, Model, NamedSelection, Project, Run, RunStep, SavedPlan, Side, Step, TestCase, TestField, Verdict, Work, cell, counted, limits, same, some_of,
+};
+pub(crate) use crate::plan::{ClosureGroup, Guide, Mark};
+pub(crate) use crate::run::{Replan, RunView, last_verdicts, learn};
+pub(crate) use crate::survey::{Phrase, Reply, Survey, checks, leaves};
 pub(crate) use crate::plan::{Annealing, Cancel, Genetic, Technique};
 
 /// Turns a panic, which is a fault of Runorder's own, into an error.

@@ -17,6 +17,9 @@ pub const XML_NODES: usize = 5_000_000;
 pub const NESTING: usize = 200;
 /// A field with more HTML tags is kept as it is.
 pub const TAGS_A_FIELD: usize = 5_000;
+pub const MATRIX_ITEMS: usize = 5_000_000;
+pub const MATRIX_CELLS: usize = 2_000_000_000;
+pub const ROUNDS: usize = 1_000;
 pub const TESTERS: usize = 100;
 /// Entries of a selection once `within` and `reset` are written out.
 pub const WRITTEN_OUT_ENTRIES: usize = 10_000_000;

@@ -1,5 +1,6 @@
 //! Files that Runorder writes. Users' text stays text in every one of them.
 
+pub mod coverage;
 pub mod guide;
 pub mod hand_back;
 pub mod results;

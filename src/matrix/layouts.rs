@@ -1,0 +1,133 @@
+//! A line a test: the ids of its items, or a 0 or a 1 for every item; either perhaps after a name.
+
+use super::{Growing, Matrix};
+use crate::error::{At, Result, refuse};
+use crate::model::cell::unquote;
+
+const COLUMN_MARKS: [char; 3] = [',', ';', '\t'];
+
+fn is_gap(byte: u8) -> bool {
+    matches!(byte, b' ' | b',' | b';' | b'\t' | b'"' | b'\r')
+}
+
+fn cells(text: &str) -> impl Iterator<Item = &[u8]> {
+    text.as_bytes().split(|&byte| is_gap(byte)).filter(|cell| !cell.is_empty())
+}
+
+fn is_bits(cell: &[u8]) -> bool {
+    cell.iter().all(|byte| matches!(byte, b'0' | b'1'))
+}
+
+fn is_number(cell: &[u8]) -> bool {
+    cell.iter().all(u8::is_ascii_digit)
+}
+
+/// A 0 or a 1 a cell, or all of them in one cell.
+fn is_row_of_bits(text: &str) -> bool {
+    cells(text).all(is_bits) && (cells(text).count() == 1 || cells(text).map(<[u8]>::len).max() == Some(1))
+}
+
+/// The first cell, and the rest.
+pub fn split_name(line: &str) -> (&str, &str) {
+    let line = line.trim_matches(' ');
+    let quoted = || line.strip_prefix('"')?.split_once("\",").or(line.split_once("\";")).map(|(_, rest)| (&line[..line.len() - rest.len() - 1], rest));
+    quoted().or_else(|| line.split_once(COLUMN_MARKS)).or_else(|| line.split_once(' ')).unwrap_or((line, ""))
+}
+
+/// The name and the rest of `t17:4 9 12`. In `suite::test,0,1` the colons are part of a name.
+fn split_at_colon(line: &str) -> Option<(&str, &str)> {
+    line.rsplit_once(':').filter(|(name, _)| !name.ends_with(':'))
+}
+
+/// Where a table of 0 and 1 begins, and whether its first column holds names.
+struct Table {
+    first_line: usize,
+    has_names: bool,
+}
+
+fn find_table(text: &str) -> Result<Option<Table>> {
+    const SAMPLE: usize = 40;
+    const MOST_ABOVE: usize = 3;
+    let filled: Vec<(usize, &str)> = text.lines().enumerate().filter(|(_, line)| cells(line).next().is_some()).take(SAMPLE).collect();
+    let after_colon = |line| split_at_colon(line).map(|(_, rest)| rest).filter(|rest| is_row_of_bits(rest));
+    let bits_of = |line| after_colon(line).or([line, split_name(line).1].into_iter().find(|bits| is_row_of_bits(bits)));
+    let Some(first) = filled.iter().take(MOST_ABOVE + 1).position(|(_, line)| bits_of(line).is_some()) else { return Ok(None) };
+    let rows: Vec<(&str, &str)> = filled[first..].iter().filter_map(|&(_, line)| Some((line, bits_of(line)?))).collect();
+    let has_names = rows.iter().any(|(line, bits)| line.len() != bits.len());
+    let is_lettered = |line: &str| split_at_colon(line).is_none() && !cells(line).all(is_number);
+    // A list of ids has no letters, no id twice, and no id that opens with a 0.
+    let cannot_be_ids = |&(line, bits): &(&str, &str)| {
+        let cells: Vec<_> = cells(bits).take(3).collect();
+        is_lettered(line) || cells.len() == 3 || cells.get(1) == cells.first() || (cells[0].len() > 1 && cells[0][0] == b'0') || cells[0].len() > 20
+    };
+    let is_sure = rows.iter().any(cannot_be_ids) || filled[..first].iter().any(|(_, line)| is_lettered(line));
+    let width = |bits: &str| cells(bits).map(<[u8]>::len).sum::<usize>();
+    let is_even = rows.len() == filled.len() && rows.iter().all(|(line, bits)| width(bits) == width(rows[0].1) && (!has_names || line.contains(':')));
+    let is_packed = cells(rows[0].1).next().is_some_and(|cell| cell.len() > 1);
+    if !is_sure && is_even && is_packed {
+        refuse!("line {} may be one id or a row of 0 and 1: put commas between 0 and 1, if that is what it is", filled[0].0 + 1);
+    }
+    let has_zero = rows.iter().any(|(_, bits)| bits.contains('0'));
+    let is_table = (is_sure && 2 * rows.len() > filled.len() - first) || (is_even && has_zero);
+    Ok(is_table.then_some(Table { first_line: filled[first].0, has_names }))
+}
+
+pub fn read(text: &str) -> Result<Matrix> {
+    find_table(text)?.map_or_else(|| read_ids(text), |table| read_table(text, &table))
+}
+
+fn read_table(text: &str, table: &Table) -> Result<Matrix> {
+    let mut growing = Growing::<usize>::default();
+    let mut read_row = |line: &str| {
+        let by_colon = || split_at_colon(line).filter(|(_, rest)| cells(rest).next().is_some_and(is_bits));
+        let named = table.has_names.then(|| by_colon().unwrap_or_else(|| split_name(line)));
+        let bits = named.map_or(line, |(_, bits)| bits).as_bytes();
+        let row = growing.add_test(named.map(|(name, _)| unquote(name)))?;
+        let width = bits.iter().filter(|&&byte| !is_gap(byte)).count();
+        if let Some(cell) = bits.split(|&byte| is_gap(byte)).find(|cell| !is_bits(cell)) {
+            refuse!("\"{}\" is neither 0 nor 1", String::from_utf8_lossy(cell));
+        } else if row == 0 {
+            growing.widen(width)?;
+        } else if width != growing.width {
+            refuse!("it has {width} cells of 0 or 1, and the first row has {}", growing.width);
+        }
+        let row = &mut growing.matrix.rows[row];
+        row.grow(width);
+        bits.iter().filter(|&&byte| !is_gap(byte)).enumerate().for_each(|(column, &bit)| row.set(column, bit == b'1'));
+        Ok(())
+    };
+    for (index, line) in text.lines().enumerate().skip(table.first_line).filter(|(_, line)| cells(line).next().is_some()) {
+        read_row(line).at(format_args!("line {}", index + 1))?;
+    }
+    Ok(growing.finish())
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Item<'a> {
+    Number(u64),
+    Name(&'a [u8]),
+}
+
+fn read_ids(text: &str) -> Result<Matrix> {
+    let (mut growing, has_names) = (Growing::default(), text.lines().filter(|line| line.contains(':')).take(2).count() > usize::from(text.trim().contains('\n')));
+    for (index, line) in text.lines().enumerate().filter(|(_, line)| !has_names || cells(line).next().is_some()) {
+        let mut read_row = || {
+            let (name, items) = match line.rsplit_once(':').filter(|_| has_names) {
+                None if has_names => refuse!("it has no name and colon, as the other lines do"),
+                named => named.map_or((None, line), |(name, items)| (Some(unquote(name)), items)),
+            };
+            let row = growing.add_test(name)?;
+            for cell in cells(items) {
+                let digit = |number: u64, byte: &u8| number.checked_mul(10)?.checked_add(char::from(*byte).to_digit(10)?.into());
+                let item = cell.iter().try_fold(0, digit).map_or(Item::Name(cell), Item::Number);
+                if matches!(item, Item::Name(_)) && !has_names && !is_number(cell) {
+                    refuse!("\"{}\" is not an item's number; names of items need a test's name before them, as in t17:login cart", String::from_utf8_lossy(cell));
+                }
+                growing.cover(row, item)?;
+            }
+            Ok(())
+        };
+        read_row().at(format_args!("line {}", index + 1))?;
+    }
+    Ok(growing.finish())
+}

@@ -1,0 +1,63 @@
+//! The words that proposals look for, in the languages of the suites seen so far. They match a phrase's key.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+macro_rules! patterns {
+    ($($name:ident = $source:expr;)*) => {
+        $(pub static $name: LazyLock<Regex> = LazyLock::new(|| Regex::new($source).expect("a valid pattern"));)*
+    };
+}
+
+patterns! {
+    SIGN_IN = r"\b(?:(?:log(?:ged|s)?|sign(?:ed|s)?) ?(?:in|on|into)|authenticated|authori[sz]ed|angemeldet|eingeloggt|logad[oa]|autenticad[oa]|connecté|авторизован\w*|залогинен\w*|вош[её]л|войти)\b|登录";
+    SIGN_OUT = r"\b(?:(?:log(?:ged|s)?|sign(?:ed|s)?) ?(?:out|off)|abgemeldet|ausgeloggt|deslogad[oa]|unauthenticated|unauthori[sz]ed|неавторизован\w*|выйти)\b|注销|退出登录|未登录";
+    SIGN_IN_PAGE = r"\b(?:log|sign) ?(?:in|on) (?:page|screen|form|button|link|window)";
+    NOT = r"\b(?:not|no|never|\w+n t|nicht|kein\w*|não|nao|не|нет|pas)\b|未|不";
+    ROLE = r"\b(?:as|als|como|как|with role|with) (?:(?:an?|the|ein\w*|um|un) )?(\w+(?: \w+){0,2})$";
+    RIGHTS = r"\b(?:rights?|permissions?|privileges?|role|rechte|permissão|прав\w*)\b|权限";
+    SCREEN = r"\b(?:am|is|are|be|go|navigate|navigates) (?:on|in|at|to) (?:the )?(.+?) (?:page|screen|tab|view)\b|^(?:open|access) (?:the )?(.+?) (?:page|screen)$|^(?:the )?(.+?) (?:page|screen) is (?:open|opened|displayed|shown)$|(?:находится на|открыта) страниц\w (.+)|\b(?:na|en la) (?:tela|página|pantalla) (?:de )?(.+)|auf der (?:seite (.+)|(\w+seite))";
+    MOVES_ON = r"\b(?:navigat\w*|redirect\w*|(?:taken|brought|directed|returned|go|goes|go back) to|перенаправл\w*|переход\w*|weitergeleitet|redirecionad\w)\b";
+    SWITCH = r"^(?:the )?(.+?) (?:is |are |ist |está )?(?:(enabled|turned on|switched on|on|activated|aktiviert|ativad[oa]|включ[её]н\w?)|(disabled|turned off|switched off|off|deactivated|deaktiviert|desativad[oa]|выключен\w?|отключ[её]н\w?))$";
+    EMPTY = r"^(?:the |der |o )?(.+?) (?:is|ist|está)? ?(?:empty|leer|vazi[oa]|пуст\w?)$";
+    EXISTS = r"^(?:(?:there is|there are|i have|have) )?(?:an? )?existing (.+)$|^(?:there is|there are|i have|have) (?:an? )?(.+)$|^(?:an? |the )?(.+?) (?:(?:is|are|has been) )?(?:exists?|available|present|created|vorhanden|existiert|cadastrad\w+|существует|создан\w?)$";
+    COUNT = r"\b(?:(at least|a least|minimum|mindestens|pelo menos|al menos|не менее|как минимум|хотя бы) |(exactly|just|only|genau|exatamente|ровно|только) )?(\w+)( or more| oder mehr| ou mais| o más| или более)? (\pL.*)$";
+    NOUN_END = r" (?:is|are|has|have|in|on|for|with|to|that|which|must|should|exists?|available|connected|created|defined|ist|sind|im|vorhanden|в|на|no|na|em)\b.*$";
+    CREATES = r"\b(?:creat|add|regist|upload|erstell|anleg|hinzufüg|cria|cadastr|adicion|crear|созда|добав)\w*|创建|添加|新建";
+    DELETES = r"\b(?:delet|remov|eras|lösch|entfern|exclu|elimin|borra|удал)\w*|删除";
+    CHANGES = r"\b(?:chang|switch|set|toggl|enabl|disabl|änder|wechsel|alter|cambi|измен|переключ)\w*|修改|切换";
+    BACKS_OUT = r"\b(?:cancel\w*|invalid|cannot|fail\w*|отмен\w*|abbrechen)\b";
+}
+
+pub fn signs_in(key: &str) -> bool {
+    SIGN_IN.is_match(key) && !SIGN_IN_PAGE.is_match(key)
+}
+
+pub fn number(word: &str) -> Option<u32> {
+    const WORDS: [&str; 6] = [
+        "no zero kein keine nenhum nenhuma ningún нет",
+        "one single um uma один одна одного",
+        "two zwei dois duas dos два две двух several multiple many mehrere несколько",
+        "three drei três tres три трех",
+        "four vier quatro cuatro четыре",
+        "five fünf cinco пять",
+    ];
+    let in_words = || WORDS.iter().position(|words| words.split(' ').any(|known| known == word)).map(|count| count as u32);
+    word.parse().ok().filter(|&count| count <= 1000).or_else(in_words)
+}
+
+/// Without an English plural.
+pub fn singular(noun: &str) -> String {
+    match (noun.strip_suffix("ies"), noun.strip_suffix("sses"), noun.strip_suffix('s')) {
+        (Some(stem), ..) => format!("{stem}y"),
+        (_, Some(stem), _) => format!("{stem}ss"),
+        (.., Some(stem)) if stem.len() > 2 && !stem.ends_with(['s', 'u', 'i']) => stem.to_owned(),
+        _ => noun.to_owned(),
+    }
+}
+
+pub fn capital(name: &str) -> String {
+    let mut letters = name.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
