@@ -15,14 +15,14 @@ use crate::survey::Reply;
 use crate::survey::leaves::{self, LeftBehind};
 
 pub enum Edit {
-    /// With no id, adds a record.
-    SaveTest(Option<Id>, Box<TestCase>),
+    /// With no id, adds a record. A test comes with the data that it is the first to name.
+    SaveTest(Option<Id>, Box<TestCase>, Vec<Data>),
     SaveData(Option<Id>, Data),
     /// With the ids of its tests.
     SaveCluster(Option<Id>, Cluster, Vec<String>),
     Remove(Vec<Id>),
     EditMany(ManyTests),
-    Import { preview: Box<Preview>, remove_gone: bool },
+    Import { preview: std::sync::Arc<Preview>, remove_gone: bool },
     /// Replaces those of the same names.
     SavePlans(Vec<SavedPlan>),
     SaveSelection(NamedSelection),
@@ -49,7 +49,10 @@ impl Edit {
     /// Gives the edit's name for the Undo menu, and the id of what it saved.
     pub(super) fn draft(self, draft: &mut Draft) -> Result<(String, Option<Id>)> {
         Ok(match self {
-            Self::SaveTest(id, test) => (format!("save test {}", test.id), Some(draft.save_test(id, *test)?)),
+            Self::SaveTest(id, test, new_data) => {
+                new_data.into_iter().try_for_each(|data| draft.save_data(draft.data.named(&data.name).map(|(id, _)| id), data).map(drop))?;
+                (format!("save test {}", test.id), Some(draft.save_test(id, *test)?))
+            }
             Self::SaveData(id, data) => (format!("save {}", data.name), Some(draft.save_data(id, data)?)),
             Self::SaveCluster(id, cluster, tests) => (format!("save cluster {}", cluster.name), Some(draft.save_cluster(id, cluster, &tests)?)),
             Self::Remove(ids) => (draft.remove(&ids).map(|()| format!("remove {}", counted(ids.len(), "item")))?, None),

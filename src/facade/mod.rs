@@ -25,17 +25,25 @@ pub(crate) use planning::{Planning, cost_of_order, share};
 pub use request::Request;
 pub use workspace::Workspace;
 
-pub(crate) use crate::error::{Error, Result};
-pub(crate) use crate::exchange::read::{Column, Corrections, Report, Source};
-pub(crate) use crate::exchange::write::results::{ENDINGS as RESULT_ENDINGS, save as save_results};
+pub(crate) use crate::error::{At, Error, Result};
+pub(crate) use crate::exchange::read::{Column, Corrections, Report, Source, header_key};
+pub(crate) use crate::exchange::write::sheets::export as export_sheets;
+pub(crate) use crate::exchange::write::results::save as save_results;
+pub(crate) use crate::exchange::write::save as save_file;
+pub(crate) use crate::model::phrase::Answers;
 pub(crate) use crate::model::form::{Faults, Field, Form};
 pub(crate) use crate::model::{
-    Amount, Answer, Cluster, Data, DataField, Device, Entry, Id, Key, Kind, Meaning, Millis, Model, NamedSelection, Project, Run, RunStep, SavedPlan, Side, Step, TestCase, TestField, Verdict, Work, cell, counted, limits, same, some_of,
+    Amount, Answer, Cluster, Data, DataField, Device, Entry, Id, Key, Kind, Meaning, Millis, Model, NamedSelection, Project, Run, RunStep, SavedPlan, Setup, Side, TestCase, TestField, Verdict, Work, cell, counted, limits, same, some_of,
 };
 pub(crate) use crate::plan::{ClosureGroup, Guide, Mark};
 pub(crate) use crate::run::{Replan, RunView, last_verdicts, learn};
 pub(crate) use crate::survey::{Phrase, Reply, Survey, checks, leaves};
 pub(crate) use crate::plan::{Annealing, Cancel, Genetic, Technique};
+
+/// A damaged project is known by its name.
+pub(crate) fn is_project(path: &std::path::Path) -> bool {
+    crate::store::is_project_file(path) || path.extension().is_some_and(|ending| ending == "runorder")
+}
 
 /// Turns a panic, which is a fault of Runorder's own, into an error.
 pub(crate) fn guarded<T>(task: impl FnOnce() -> Result<T>) -> Result<T> {

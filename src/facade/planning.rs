@@ -46,6 +46,10 @@ impl Planning {
         Plan::new(self.basis.clone(), self.search.outcome())
     }
 
+    pub fn equivalents(&self) -> Vec<Option<usize>> {
+        self.search.suite.equivalents()
+    }
+
     /// Each is a test of the plan's suite and its position, from 0.
     pub fn pins(&self) -> &[(usize, usize)] {
         &self.search.options.pins

@@ -66,22 +66,17 @@ fn unknown<'a, T>(what: &str, name: &str, known: impl IntoIterator<Item = &'a st
     refuse!("there is no {what} \"{}\"{}", name.trim(), hint.unwrap_or_default())
 }
 
-/// A suite holds its sections, as in "Shop > Cart".
-pub fn is_in_suite(test: &TestCase, suite: &str) -> bool {
-    same(&test.suite, suite) || test.suite.match_indices(['>', '/']).any(|(at, _)| same(&test.suite[..at], suite))
-}
-
 impl Request {
     pub(crate) fn chosen(&self, project: &Project) -> Result<Vec<Arc<TestCase>>> {
         let (known, ids) = (project.tests.by_name(), self.tests.iter().map(|id| Key::of(id)).collect::<FxHashSet<_>>());
         if let Some(id) = self.tests.iter().find(|id| !known.contains_key(&Key::of(id))) {
             return unknown("test", id, project.tests.names());
         }
-        if let Some(suite) = self.suites.iter().find(|suite| !project.tests.values().any(|test| is_in_suite(test, suite))) {
+        if let Some(suite) = self.suites.iter().find(|suite| !project.tests.values().any(|test| test.is_in_suite(suite))) {
             return unknown("suite", suite, project.tests.values().map(|test| test.suite.as_str()));
         }
         let is_all = self.tests.is_empty() && self.suites.is_empty();
-        let is_chosen = |test: &&Arc<TestCase>| is_all || ids.contains(&Key::of(&test.id)) || self.suites.iter().any(|suite| is_in_suite(test, suite));
+        let is_chosen = |test: &&Arc<TestCase>| is_all || ids.contains(&Key::of(&test.id)) || self.suites.iter().any(|suite| test.is_in_suite(suite));
         Ok(project.tests.values().filter(is_chosen).cloned().collect())
     }
 

@@ -63,7 +63,7 @@ impl Live {
         let Opening { tests, groups, strategy, seed } = self.records.first().map_or(first, |(_, round)| Opening {
             tests: self.tests.clone(),
             groups: round.groups.len(),
-            strategy: Strategy::ALL.into_iter().find(|known| known.name() == round.strategy).unwrap_or_default(),
+            strategy: Strategy::named(&round.strategy),
             seed: round.seed,
         });
         check_groups(tests.len(), groups)?;

@@ -57,6 +57,10 @@ impl Strategy {
         ["auto", "feedback", "random"][self as usize]
     }
 
+    pub fn named(name: &str) -> Self {
+        Self::ALL.into_iter().find(|known| known.name() == name).unwrap_or_default()
+    }
+
     /// Splits all the tests evenly. The first round depends on the seed alone.
     pub fn next_groups(self, tests: usize, groups: usize, earlier: &[Round], seed: u64) -> Vec<Vec<usize>> {
         let (mut rng, places) = (rng(seed, earlier.len() as u64 + 1), tests.div_ceil(groups));

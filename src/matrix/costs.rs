@@ -14,10 +14,13 @@ fn cost(text: &str) -> Option<f64> {
     text.parse().ok().or_else(|| Millis::parse_unlimited(&text, Millis::SECOND).ok().map(Millis::seconds))
 }
 
+fn named(line: &str) -> (&str, &str) {
+    line.rsplit_once(':').filter(|(_, rest)| cost(rest).is_some()).unwrap_or_else(|| split_name(line))
+}
+
 pub fn read(text: &str, matrix: &Matrix) -> Result<Vec<f64>> {
     let known: rustc_hash::FxHashSet<Key> = matrix.tests.iter().map(|name| Key::of(name)).collect();
-    let named = |line| str::rsplit_once(line, ':').filter(|(_, rest)| cost(rest).is_some()).unwrap_or_else(|| split_name(line));
-    let lines = (1..).zip(text.lines()).filter(|(_, line)| line.contains(|c: char| !c.is_whitespace() && !",;".contains(c)));
+        let lines = (1..).zip(text.lines()).filter(|(_, line)| line.contains(|c: char| !c.is_whitespace() && !",;".contains(c)));
     let is_heading = |(_, line): &(usize, &str)| cost(line).or_else(|| cost(named(line).1)).is_none() && !known.contains(&Key::of(named(line).0));
     let lines: Vec<(usize, &str)> = lines.skip_while(is_heading).take(limits::TESTS + 1).collect();
     // "3,5" is test 3 at 5 only where every line begins with another test.

@@ -67,6 +67,11 @@ pub fn read_names(cell: &str) -> Result<Vec<String>> {
     Ok(entries(cell)?.into_iter().map(unquote).filter(|name| !name.is_empty()).collect())
 }
 
+/// Defects' ids, between commas too.
+pub fn read_ids(text: &str) -> Vec<String> {
+    text.split([';', ',', '\n']).map(unquote).filter(|id| !id.is_empty()).collect()
+}
+
 pub fn write_names(names: &[String]) -> String {
     write(names.iter().map(|name| quote(name, false)))
 }

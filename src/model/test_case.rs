@@ -113,6 +113,15 @@ impl TestCase {
         self.duration.unwrap_or(Self::ASSUMED_DURATION)
     }
 
+    /// Its suite and those that hold it: "Shop" and "Shop > Cart".
+    pub fn suites(&self) -> impl Iterator<Item = &str> {
+        self.suite.match_indices(['>', '/']).map(|(at, _)| &self.suite[..at]).chain([self.suite.as_str()])
+    }
+
+    pub fn is_in_suite(&self, suite: &str) -> bool {
+        self.suites().any(|own| same(own, suite))
+    }
+
     /// Every data item that the test names, with the field and the kind that it names it as.
     pub fn named_data(&self) -> impl Iterator<Item = (TestField, &str, Kind)> {
         fn named(field: TestField, entries: &[Entry]) -> impl Iterator<Item = (TestField, &str, Kind)> {

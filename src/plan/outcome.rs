@@ -10,7 +10,7 @@ use super::problem::{Problem, Sequence};
 use super::suite::Suite;
 use super::technique::Technique;
 use super::ties::Narrowed;
-use crate::model::{Device, PlacedTest, TestCase};
+use crate::model::{Device, Millis, PlacedTest, TestCase};
 
 #[derive(Debug, Clone)]
 pub struct Outcome {
@@ -59,6 +59,20 @@ impl Outcome {
         self.setup_cost() + self.cost() + self.tests().map(|test| test.duration().0).sum::<Cost>()
     }
 
+    /// Every test, with how long after the start it is done.
+    pub fn finishing_times(&self) -> Vec<(Arc<TestCase>, Millis)> {
+        let (mut times, mut now) = (Vec::new(), 0);
+        for setup_group in &self.setup_groups {
+            now += self.suite.setup_cost(setup_group.tests());
+            for (test, cost) in setup_group.groups.iter().flat_map(|group| group.tests().zip(group.problem.step_costs(&group.sequence))) {
+                let test = &self.suite.cases[test].test;
+                now += cost + test.duration().0;
+                times.push((test.clone(), Millis(now)));
+            }
+        }
+        times
+    }
+
     /// Every test in its place.
     pub fn placed(&self) -> Vec<PlacedTest> {
         let groups = self.setup_groups.iter().enumerate().flat_map(|(index, setup_group)| setup_group.groups.iter().map(move |group| (index, group)));
@@ -101,6 +115,15 @@ impl ClosureGroup {
             (suite.device(role, slot.into()), self.problem.role(role).device(&self.sequence.castings[test], slot) as u8 + 1)
         };
         suite.cases[self.problem.members[test]].slots.iter().map(cast).collect()
+    }
+
+    /// The group with another of the orders that agree with its choices.
+    pub fn with_row(&self, row: &BigUint) -> Self {
+        Self { sequence: Arc::new(self.problem.recast(self.narrowed.row(row))), ..self.clone() }
+    }
+
+    pub fn with_random_row(&self) -> Self {
+        self.with_row(&self.narrowed.random_row(&mut super::rng(rand::random(), 0)))
     }
 
     /// The group under other choices, with the first order that agrees with them; unless none does.

@@ -44,11 +44,9 @@ fn estimate(mut samples: Vec<i64>, expected: Millis) -> Option<(i64, i64, usize)
 fn samples_of(step: &RunStep) -> Vec<(&str, Timed, i64, Millis)> {
     /// Nobody does anything faster: these were ticked afterwards, in one go.
     const TOO_QUICK: i64 = 1500;
-    let has_run = matches!(step.outcome.verdict, Some(Verdict::Pass | Verdict::Fail));
-    let is_quick = |task: &crate::model::Task| task.measured.is_some_and(|time| time.0 < TOO_QUICK && task.time.0 > 4 * TOO_QUICK);
+    let is_quick = |task: &crate::model::Task| task.measured.is_some_and(|time| (1..TOO_QUICK).contains(&time.0) && task.time.0 > 4 * TOO_QUICK);
     let mut samples = Vec::new();
     for (index, task) in step.tasks.iter().enumerate() {
-        let measured = task.measured.or(step.outcome.preparation.filter(|_| has_run && step.tasks.len() == 1));
         // The tick before a run of quick ones has their time in it.
         let is_sound = !is_quick(task) && !step.tasks.get(index + 1).is_some_and(is_quick);
         let timed = match task.work {
@@ -57,7 +55,7 @@ fn samples_of(step: &RunStep) -> Vec<(&str, Timed, i64, Millis)> {
             _ => Timed::Add,
         };
         let count = task.count.max(1) as i64;
-        let sample = measured.filter(|time| is_sound && time.0 > 0 && task.work != Work::MakeSure);
+        let sample = task.measured.filter(|time| is_sound && time.0 > 0 && task.work != Work::MakeSure);
         samples.extend(sample.map(|time| (task.data.as_str(), timed, time.0 / count, Millis(task.time.0 / count))));
     }
     // A failed test may have stopped half way.
@@ -107,11 +105,6 @@ pub fn accept(draft: &mut Draft, estimates: &[Estimate]) {
         }
         ids.insert(Key::of(name), draft.put(id, data));
     }
-}
-
-pub fn testers(project: &Project) -> Vec<String> {
-    let named = project.runs.values().filter(|run| !run.tester.is_empty());
-    named.map(|run| (Key::of(&run.tester), run.tester.clone())).collect::<BTreeMap<_, _>>().into_values().collect()
 }
 
 /// The project with a tester's own times wherever there are any.

@@ -158,10 +158,17 @@ impl Header {
         }
         for (heading, meaning) in &corrections.headings {
             if let Some(at) = self.headings.iter().position(|known| same(known, heading)) {
-                self.columns.iter_mut().filter(|column| *column == meaning && !column.may_repeat()).for_each(|column| *column = Column::Ignore);
-                (self.columns[at], self.is_corrected) = (*meaning, true);
+                (self.columns, self.is_corrected) = (self.columns_with(at, *meaning), true);
             }
         }
+    }
+
+    /// The meanings once one column is given another, which no other column keeps unless it may repeat.
+    pub fn columns_with(&self, at: usize, meaning: Column) -> Vec<Column> {
+        let mut columns = self.columns.clone();
+        columns.iter_mut().filter(|column| **column == meaning && !column.may_repeat()).for_each(|column| *column = Column::Ignore);
+        columns[at] = meaning;
+        columns
     }
 
     /// How many different things its columns mean.

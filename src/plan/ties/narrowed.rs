@@ -115,8 +115,8 @@ impl Narrowed {
     }
 
     /// Every order is as likely as any other.
-    pub fn random(&self, rng: &mut Rng) -> Sequence {
+    pub fn random_row(&self, rng: &mut Rng) -> BigUint {
         let bytes: Vec<u8> = (0..self.count.bits() / 8 + 16).map(|_| rng.random()).collect();
-        self.row(&(BigUint::from_bytes_le(&bytes) % &self.count))
+        BigUint::from_bytes_le(&bytes) % &self.count
     }
 }

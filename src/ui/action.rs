@@ -1,0 +1,98 @@
+//! What a screen is given to draw from, and what it may ask for.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::command::Command;
+use super::dialogs::AskPath;
+use super::job::{Derived, Job, Workers};
+use super::names::Names;
+use super::screens::Screen;
+use super::session::{Order, Ticket};
+use super::settings::Look;
+use crate::facade::{Edit, Error, Kind, Project, Result, Source};
+
+pub enum Action {
+    Command(Command),
+    Order(Order, Ticket),
+    /// Goes ahead although forms are half filled. With no order, quits.
+    Abandon(Option<Order>),
+    Ask(AskPath),
+    /// A project to open, or files to import.
+    Take(Vec<PathBuf>),
+    Import(Vec<Source>),
+    /// Gives what to tell the user afterwards.
+    Write(Box<dyn FnOnce() -> Result<String> + Send>),
+    Go(Screen),
+    Look(Look),
+    ShowData(Kind, String),
+    ShowTest(String),
+    /// Ticks just these tests, and states the bench. `None` leaves either as it is.
+    Prioritize { tests: Option<Vec<String>>, start: Option<String> },
+    /// Offers to start a run of this saved plan.
+    Run(String),
+    /// For the file field of the screen with this index.
+    FillPath(usize, PathBuf),
+    Several(Vec<Action>),
+    Say(String),
+    Fail(Error),
+}
+
+impl From<Order> for Action {
+    fn from(order: Order) -> Self {
+        Self::Order(order, Ticket::default())
+    }
+}
+
+impl From<Edit> for Action {
+    fn from(edit: Edit) -> Self {
+        Order::Apply(edit).into()
+    }
+}
+
+impl From<Command> for Action {
+    fn from(command: Command) -> Self {
+        Self::Command(command)
+    }
+}
+
+impl From<AskPath> for Action {
+    fn from(ask: AskPath) -> Self {
+        Self::Ask(ask)
+    }
+}
+
+pub struct Scene {
+    pub project: Project,
+    /// Grows whenever the project changes.
+    pub revision: u64,
+    pub names: Arc<Names>,
+    pub workers: Workers,
+    pub actions: Vec<Action>,
+}
+
+impl Scene {
+    pub fn ask(&mut self, action: impl Into<Action>) {
+        self.actions.push(action.into());
+    }
+
+    /// A failure is shown to the user whether or not the ticket is looked at.
+    pub fn edit(&mut self, edit: Edit) -> Ticket {
+        let ticket = Ticket::default();
+        self.ask(Action::Order(Order::Apply(edit), ticket.clone()));
+        ticket
+    }
+
+    /// What a job has just made. A failure is shown to the user.
+    pub fn collect<T>(&mut self, job: &mut Job<T>) -> Option<T> {
+        job.take()?.map_err(|why| self.ask(Action::Fail(why))).ok()
+    }
+
+    /// A view of the project that follows it and `key`.
+    pub fn view<K: PartialEq, T: Send + 'static>(&self, view: &mut View<K, T>, key: K, make: impl FnOnce(&Project) -> T + Send + 'static) -> Option<Arc<T>> {
+        let project = self.project.clone();
+        view.get(&self.workers, (self.revision, key), move || Ok(make(&project)))?.ok()
+    }
+}
+
+pub type View<K, T> = Derived<(u64, K), T>;

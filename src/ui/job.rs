@@ -1,0 +1,114 @@
+//! Work that is done off the drawing thread.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, mpsc};
+
+use crate::facade::{Cancel, Result, guarded};
+
+/// Starts threads, and has the window drawn again when one has news.
+#[derive(Clone)]
+pub struct Workers {
+    ctx: egui::Context,
+    running: Arc<AtomicUsize>,
+}
+
+/// Counts as running until it is dropped.
+pub struct Busy(Workers);
+
+impl Drop for Busy {
+    fn drop(&mut self) {
+        self.0.running.fetch_sub(1, Ordering::SeqCst);
+        self.0.redraw();
+    }
+}
+
+impl Workers {
+    pub fn new(ctx: &egui::Context) -> Self {
+        Self { ctx: ctx.clone(), running: Arc::default() }
+    }
+
+    pub fn redraw(&self) {
+        self.ctx.request_repaint();
+    }
+
+    pub fn busy(&self) -> Busy {
+        self.running.fetch_add(1, Ordering::SeqCst);
+        Busy(self.clone())
+    }
+
+    #[cfg(test)]
+    pub fn is_idle(&self) -> bool {
+        self.running.load(Ordering::SeqCst) == 0
+    }
+
+    pub fn start<T: Send + 'static>(&self, task: impl FnOnce(&Cancel) -> Result<T> + Send + 'static) -> Job<T> {
+        let (cancel, (sender, result), busy) = (Cancel::default(), mpsc::channel(), self.busy());
+        let job = Job { running: Some((result, cancel.clone())) };
+        std::thread::spawn(move || {
+            _ = sender.send(guarded(|| task(&cancel)));
+            drop(busy);
+        });
+        job
+    }
+}
+
+/// One task, or none. Dropping it cancels the task.
+pub struct Job<T> {
+    running: Option<(mpsc::Receiver<Result<T>>, Cancel)>,
+}
+
+impl<T> Default for Job<T> {
+    fn default() -> Self {
+        Self { running: None }
+    }
+}
+
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        self.cancel();
+    }
+}
+
+impl<T> Job<T> {
+    pub fn is_running(&self) -> bool {
+        self.running.is_some()
+    }
+
+    pub fn cancel(&self) {
+        self.running.iter().for_each(|(_, cancel)| cancel.cancel());
+    }
+
+    /// The result, once.
+    pub fn take(&mut self) -> Option<Result<T>> {
+        let result = self.running.as_ref()?.0.try_recv().ok()?;
+        self.running = None;
+        Some(result)
+    }
+}
+
+/// A view that is made again whenever its key changes. The old one shows until the new one is ready.
+pub struct Derived<K, T> {
+    key: Option<K>,
+    job: Job<T>,
+    value: Option<Result<Arc<T>>>,
+}
+
+impl<K, T> Default for Derived<K, T> {
+    fn default() -> Self {
+        Self { key: None, job: Job::default(), value: None }
+    }
+}
+
+impl<K: PartialEq, T: Send + 'static> Derived<K, T> {
+    pub fn get(&mut self, workers: &Workers, key: K, make: impl FnOnce() -> Result<T> + Send + 'static) -> Option<Result<Arc<T>>> {
+        self.value = self.job.take().map(|made| made.map(Arc::new)).or(self.value.take());
+        if !self.job.is_running() && self.key.as_ref() != Some(&key) {
+            (self.key, self.job) = (Some(key), workers.start(|_| make()));
+        }
+        self.value.clone()
+    }
+
+    pub fn is_current(&self) -> bool {
+        !self.job.is_running()
+    }
+}
