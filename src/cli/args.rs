@@ -31,7 +31,9 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Find the order of least preparation
-    #[command(after_help = "Examples:\n  runorder plan tests.csv data.csv --suite Messaging --pin T4=1\n  runorder plan team.runorder --budget 2h --guide guide.html")]
+    #[command(
+        after_help = "Examples:\n  runorder plan tests.csv data.csv --suite Messaging --pin T4=1\n  runorder plan team.runorder --budget 2h --guide guide.html"
+    )]
     Plan(Box<PlanArgs>),
     /// Say what a given order costs
     #[command(after_help = "Example:\n  runorder cost suite.xlsx --order T3,T1,T2")]
@@ -62,7 +64,9 @@ pub enum Command {
         file: PathBuf,
     },
     /// Order tests so that the most is covered soonest
-    #[command(after_help = "Examples:\n  runorder coverage matrix.txt --costs costs.txt --out results\n  runorder coverage lcov/ --experiment 30 --time-limit 1")]
+    #[command(
+        after_help = "Examples:\n  runorder coverage matrix.txt --costs costs.txt --out results\n  runorder coverage lcov/ --experiment 30 --time-limit 1"
+    )]
     Coverage(super::coverage::CoverageArgs),
     /// Select a small group of tests that finds nearly all the faults
     #[command(after_help = "Example:\n  runorder feedback faults.txt --sample 100 --target 0.95")]
@@ -108,9 +112,18 @@ pub struct Bench {
 
 impl Bench {
     pub fn request(&self, tests: &[String]) -> facade::Request {
-        let model = self.model.map(|model| if model == Model::Stateful { facade::Model::Stateful } else { facade::Model::Stateless });
+        let model = self
+            .model
+            .map(|model| if model == Model::Stateful { facade::Model::Stateful } else { facade::Model::Stateless });
         let tests = tests.iter().filter(|id| !id.trim().is_empty()).cloned().collect();
-        facade::Request { tests, model, devices: self.devices.clone(), start: self.start.clone(), tester: self.tester.clone(), ..Default::default() }
+        facade::Request {
+            tests,
+            model,
+            devices: self.devices.clone(),
+            start: self.start.clone(),
+            tester: self.tester.clone(),
+            ..Default::default()
+        }
     }
 }
 
@@ -216,7 +229,8 @@ impl SearchArgs {
                 it.cooling_rate = self.cooling_rate.unwrap_or(it.cooling_rate);
             }
             if let facade::Technique::Genetic(it) = &mut technique {
-                (it.population, it.iterations) = (self.population.unwrap_or(it.population), self.iterations.unwrap_or(it.iterations));
+                (it.population, it.iterations) =
+                    (self.population.unwrap_or(it.population), self.iterations.unwrap_or(it.iterations));
                 it.crossing_rate = self.crossing_rate.unwrap_or(it.crossing_rate);
                 it.mutation_rate = self.mutation_rate.unwrap_or(it.mutation_rate);
             }
@@ -245,7 +259,8 @@ enum Technique {
 }
 
 fn numbered(text: &str) -> Result<(String, usize), String> {
-    let pair = text.rsplit_once('=').and_then(|(name, number)| Some((name.trim().to_owned(), number.trim().parse().ok()?)));
+    let pair =
+        text.rsplit_once('=').and_then(|(name, number)| Some((name.trim().to_owned(), number.trim().parse().ok()?)));
     pair.ok_or_else(|| "type a name, =, and a whole number".into())
 }
 
@@ -259,6 +274,10 @@ pub fn time_limit(text: &str) -> facade::Result<Duration> {
 }
 
 /// Reads one of `all` by its name.
-pub fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(all: [T; N], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(all.map(name)).map(move |typed| all.into_iter().find(|&it| name(it).eq_ignore_ascii_case(&typed)).unwrap_or(all[0]))
+pub fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    all: [T; N],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.map(name))
+        .map(move |typed| all.into_iter().find(|&it| name(it).eq_ignore_ascii_case(&typed)).unwrap_or(all[0]))
 }

@@ -42,14 +42,19 @@ pub struct CoverageArgs {
 }
 
 pub fn run(args: &CoverageArgs) -> Result<String> {
-    let (subject, cancel) = (read_subject(&args.matrix, args.costs.as_deref(), args.faults.as_deref())?, cancel_on_ctrl_c());
+    let (subject, cancel) =
+        (read_subject(&args.matrix, args.costs.as_deref(), args.faults.as_deref())?, cancel_on_ctrl_c());
     if let Some(runs) = args.experiment {
         let (experiment, done) = (Experiment { runs, limit: args.time_limit, seed: args.seed }, AtomicUsize::new(0));
         let status = || format!("{} of {runs} runs", done.load(Ordering::Relaxed));
-        let summaries = with_progress(args.time_limit.saturating_mul(3 * runs.min(1000) as u32), status, || experiment.run(&subject, &done, &cancel))?;
+        let summaries = with_progress(args.time_limit.saturating_mul(3 * runs.min(1000) as u32), status, || {
+            experiment.run(&subject, &done, &cancel)
+        })?;
         return Ok(experiment_text(&summaries, args.json));
     }
-    let ordered = with_progress(args.time_limit, String::new, || subject.order(args.technique, args.time_limit, args.seed, &cancel));
+    let ordered = with_progress(args.time_limit, String::new, || {
+        subject.order(args.technique, args.time_limit, args.seed, &cancel)
+    });
     args.out.iter().try_for_each(|folder| save_folder(&subject, &ordered, folder))?;
     let Subject { coverage, .. } = &subject;
     if args.json {
@@ -60,11 +65,29 @@ pub fn run(args: &CoverageArgs) -> Result<String> {
         }
         return Ok(answer.to_string());
     }
-    let faults = ordered.apfd.zip(ordered.apfd_cost).map(|(apfd, by_cost)| format!(" APFD {apfd:.6}, by cost {by_cost:.6}.")).unwrap_or_default();
-    let row = |(at, &test): (usize, &usize)| vec![(at + 1).to_string(), coverage.tests[test].clone(), ordered.adds(at).to_string(), format!("{:.2}", ordered.curve[at].0)];
-    let rows = [["", "Test", "Adds", "Cost spent"].map(String::from).to_vec()].into_iter().chain(ordered.order.iter().enumerate().map(row));
+    let faults = ordered
+        .apfd
+        .zip(ordered.apfd_cost)
+        .map(|(apfd, by_cost)| format!(" APFD {apfd:.6}, by cost {by_cost:.6}."))
+        .unwrap_or_default();
+    let row = |(at, &test): (usize, &usize)| {
+        vec![
+            (at + 1).to_string(),
+            coverage.tests[test].clone(),
+            ordered.adds(at).to_string(),
+            format!("{:.2}", ordered.curve[at].0),
+        ]
+    };
+    let rows = [["", "Test", "Adds", "Cost spent"].map(String::from).to_vec()]
+        .into_iter()
+        .chain(ordered.order.iter().enumerate().map(row));
     let (items, tests) = (counted(ordered.items(), "item"), counted(ordered.full_after(), "test"));
-    Ok(format!("Area {:.6} (as published, {:.1}).{faults}\n{items} covered after {tests}.\n\n{}", ordered.area, ordered.published_area, table(rows)))
+    Ok(format!(
+        "Area {:.6} (as published, {:.1}).{faults}\n{items} covered after {tests}.\n\n{}",
+        ordered.area,
+        ordered.published_area,
+        table(rows)
+    ))
 }
 
 fn experiment_text(summaries: &[Summary], as_json: bool) -> String {

@@ -45,7 +45,11 @@ pub struct FeedbackArgs {
 
 pub fn run(args: &FeedbackArgs) -> Result<String> {
     let &FeedbackArgs { groups, target, rounds, strategy, sample, seed, .. } = args;
-    let (simulation, matrix, cancel) = (Simulation { strategy, groups, target, rounds, sample, seed }, Matrix::read(&args.faults)?, cancel_on_ctrl_c());
+    let (simulation, matrix, cancel) = (
+        Simulation { strategy, groups, target, rounds, sample, seed },
+        Matrix::read(&args.faults)?,
+        cancel_on_ctrl_c(),
+    );
     if let Some(seeds) = args.compare {
         return Ok(comparison(&simulation.averaged(&matrix, seeds, &cancel)?, args.json));
     }
@@ -53,17 +57,26 @@ pub fn run(args: &FeedbackArgs) -> Result<String> {
         let found = direct::select(&matrix, &simulation.in_play(&matrix)?, size);
         let tests: Vec<&str> = found.tests.iter().map(|&test| matrix.tests[test].as_str()).collect();
         let standing = if found.is_proved { "Proved best" } else { "The best found" };
-        let text = format!("{}, rate {:.3}. {standing}: {}", counted(tests.len(), "test"), found.rate, tests.join(", "));
-        return Ok(if args.json { json!({"selected": tests, "rate": found.rate, "proved": found.is_proved}).to_string() } else { text });
+        let text =
+            format!("{}, rate {:.3}. {standing}: {}", counted(tests.len(), "test"), found.rate, tests.join(", "));
+        return Ok(if args.json {
+            json!({"selected": tests, "rate": found.rate, "proved": found.is_proved}).to_string()
+        } else {
+            text
+        });
     }
     let played = simulation.run(&matrix, &cancel)?;
-    let names = |group: &Vec<usize>| group.iter().map(|&test| matrix.tests[played.in_play[test]].as_str()).collect::<Vec<_>>();
+    let names =
+        |group: &Vec<usize>| group.iter().map(|&test| matrix.tests[played.in_play[test]].as_str()).collect::<Vec<_>>();
     if args.json {
-        let round = |round: &Round| json!({"groups": round.groups.iter().map(names).collect::<Vec<_>>(), "rates": round.rates});
+        let round =
+            |round: &Round| json!({"groups": round.groups.iter().map(names).collect::<Vec<_>>(), "rates": round.rates});
         let rounds: Vec<_> = played.rounds.iter().map(round).collect();
         return Ok(json!({"rounds": rounds, "selected": names(&played.selected), "rate": played.rate, "reached": played.is_reached}).to_string());
     }
-    let row = |(round, number): (&Round, usize)| [format!("Round {number}")].into_iter().chain(round.rates.iter().map(|rate| format!("{rate:.3}"))).collect();
+    let row = |(round, number): (&Round, usize)| {
+        [format!("Round {number}")].into_iter().chain(round.rates.iter().map(|rate| format!("{rate:.3}"))).collect()
+    };
     Ok(format!(
         "{}\nThe target of {target} was {}reached. The best group reveals {:.3} of {}:\n{}",
         table(played.rounds.iter().zip(1..).map(row)),
@@ -79,6 +92,12 @@ fn comparison(averages: &[Averaged], as_json: bool) -> String {
         let row = |it: &Averaged| json!({"strategy": it.strategy.name(), "seeds": it.seeds, "mean_rounds": it.mean_rounds, "reached": it.reached});
         return json!({"strategies": averages.iter().map(row).collect::<Vec<_>>()}).to_string();
     }
-    let row = |it: &Averaged| vec![it.strategy.name().into(), format!("{:.1} rounds", it.mean_rounds), format!("reached with {} of {} seeds", it.reached, it.seeds)];
+    let row = |it: &Averaged| {
+        vec![
+            it.strategy.name().into(),
+            format!("{:.1} rounds", it.mean_rounds),
+            format!("reached with {} of {} seeds", it.reached, it.seeds),
+        ]
+    };
     table(averages.iter().map(row))
 }

@@ -60,7 +60,9 @@ fn run(command: Command) -> Result<String> {
             clap_complete::generate(shell, &mut Cli::command(), "runorder", &mut script);
             String::from_utf8(script).map_err(Error::new)
         }
-        Command::Manual { folder } => clap_mangen::generate_to(Cli::command(), folder).map(|()| String::new()).map_err(Error::new),
+        Command::Manual { folder } => {
+            clap_mangen::generate_to(Cli::command(), folder).map(|()| String::new()).map_err(Error::new)
+        }
     }
 }
 
@@ -69,7 +71,10 @@ fn read(sources: &Sources) -> Result<Workspace> {
     warn(workspace.notices());
     const SHOWN: usize = 5;
     warn(skipped(&report).take(SHOWN));
-    warn((report.skipped.len() > SHOWN).then(|| format!("{} more were skipped: runorder list shows them.", report.skipped.len() - SHOWN)));
+    warn(
+        (report.skipped.len() > SHOWN)
+            .then(|| format!("{} more were skipped: runorder list shows them.", report.skipped.len() - SHOWN)),
+    );
     Ok(workspace)
 }
 
@@ -81,13 +86,18 @@ fn cost(args: &CostArgs) -> Result<String> {
     let request = args.bench.request(&args.order);
     let (given, notices) = facade::cost_of_order(read(&args.sources)?.project(), &request)?;
     warn(notices);
-    let (total, steps) = (Millis(given.steps.iter().sum()), request.tests.iter().zip(given.steps.iter().map(|&cost| Millis(cost))));
+    let (total, steps) =
+        (Millis(given.steps.iter().sum()), request.tests.iter().zip(given.steps.iter().map(|&cost| Millis(cost))));
     if args.json {
         let steps: Vec<_> = steps.map(|(id, cost)| json!({"test": id.trim(), "seconds": cost})).collect();
         return Ok(json!({"seconds": total, "setup_seconds": Millis(given.setup), "steps": steps}).to_string());
     }
     let setup = format!("{} of setup in {}", Millis(given.setup), counted(given.setup_groups, "setup group"));
-    Ok(format!("{total} of preparation ({} s), {setup}\n\n{}", total.cell(), table(steps.map(|(id, cost)| vec![id.clone(), cost.to_string()]))))
+    Ok(format!(
+        "{total} of preparation ({} s), {setup}\n\n{}",
+        total.cell(),
+        table(steps.map(|(id, cost)| vec![id.clone(), cost.to_string()]))
+    ))
 }
 
 fn list(sources: &Sources, json: bool) -> Result<String> {
@@ -97,7 +107,8 @@ fn list(sources: &Sources, json: bool) -> Result<String> {
         return Ok(facade::list_json(workspace.project(), &report).to_string());
     }
     let tests = &workspace.project().tests;
-    let mut text = table(tests.values().map(|test| vec![test.id.clone(), test.suite.clone(), test.description.clone()]));
+    let mut text =
+        table(tests.values().map(|test| vec![test.id.clone(), test.suite.clone(), test.description.clone()]));
     _ = writeln!(text, "\n{}", counted(tests.len(), "test"));
     Ok(skipped(&report).fold(text, |text, line| text + &line + "\n"))
 }
@@ -116,7 +127,12 @@ fn import(project: &Path, sources: &Sources) -> Result<String> {
     warn(workspace.notices());
     warn(skipped(&report));
     let gone: Vec<String> = report.gone.iter().map(|(_, id)| id.clone()).collect();
-    let lists = [("Changed", &report.changed), ("Preconditions changed", &report.to_review), ("Gone from the source, and kept", &gone)];
-    let lines = lists.into_iter().filter(|(_, ids)| !ids.is_empty()).map(|(name, ids)| format!("\n{name}: {}", some_of(ids)));
+    let lists = [
+        ("Changed", &report.changed),
+        ("Preconditions changed", &report.to_review),
+        ("Gone from the source, and kept", &gone),
+    ];
+    let lines =
+        lists.into_iter().filter(|(_, ids)| !ids.is_empty()).map(|(name, ids)| format!("\n{name}: {}", some_of(ids)));
     Ok(report.summary() + &lines.collect::<String>())
 }

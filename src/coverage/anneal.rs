@@ -33,7 +33,15 @@ impl<'a> Prefix<'a> {
         order.iter().rev().for_each(|&test| merged.rows[test].ones().for_each(|item| first[item] = test as u32));
         first.iter().zip(&merged.weights).for_each(|(&test, weight)| gain[test as usize] += weight);
         let order = order.iter().copied().filter(|&test| gain[test] > 0).collect();
-        Self { merged, order, first, gain, shared: vec![0; nobody + 1], is_later: vec![false; nobody + 1], changes: Vec::new() }
+        Self {
+            merged,
+            order,
+            first,
+            gain,
+            shared: vec![0; nobody + 1],
+            is_later: vec![false; nobody + 1],
+            changes: Vec::new(),
+        }
     }
 
     /// Hands the test's items to the next tests that cover them, and fills in `shared`. Gives the work done.
@@ -94,7 +102,8 @@ impl<'a> Prefix<'a> {
         }
         if is_needed {
             for item in self.merged.rows[test].ones() {
-                self.first[item] = if self.is_later[self.first[item] as usize] { test as u32 } else { self.first[item] };
+                self.first[item] =
+                    if self.is_later[self.first[item] as usize] { test as u32 } else { self.first[item] };
             }
             self.order.insert(place, test);
             self.order.retain(|&test| self.gain[test] > 0);
@@ -105,7 +114,11 @@ impl<'a> Prefix<'a> {
         let mut temperature = first_temperature;
         for step in 1.. {
             let is_inside = rng.random_bool(0.3);
-            let test = if is_inside { self.order[rng.random_range(0..self.order.len())] } else { rng.random_range(0..self.merged.rows.len()) };
+            let test = if is_inside {
+                self.order[rng.random_range(0..self.order.len())]
+            } else {
+                rng.random_range(0..self.merged.rows.len())
+            };
             let work = self.take_out(test) + 3 * self.order.len() + 20;
             self.weigh_places(test);
             let place = self.draw_place(temperature, &mut rng);
@@ -132,7 +145,12 @@ pub fn search(merged: &Merged, greedy: Vec<usize>, seed: u64, stop: &Stop) -> Fo
         let lane = |lane: u64| {
             let hottest = wait * HOTTEST * if lane == 0 { 1.0 } else { 0.1 };
             let effort = stop.work(sweep * (40 << round.min(5)));
-            let order = Prefix::new(merged, &best).cool(hottest, wait * COLDEST, rng(seed, round as u64 * LANES + lane), effort);
+            let order = Prefix::new(merged, &best).cool(
+                hottest,
+                wait * COLDEST,
+                rng(seed, round as u64 * LANES + lane),
+                effort,
+            );
             (merged.wait(&order).0, order)
         };
         for found in (0..LANES).into_par_iter().map(lane).collect::<Vec<_>>() {

@@ -38,13 +38,22 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub const HEADINGS: [&str; 8] = ["Measure", "Technique", "Minimum", "Median", "Maximum", "Beat greedy", "Wilcoxon p", "Effect size A"];
+    pub const HEADINGS: [&str; 8] =
+        ["Measure", "Technique", "Minimum", "Median", "Maximum", "Beat greedy", "Wilcoxon p", "Effect size A"];
 
     pub fn cells(&self) -> Vec<String> {
         let names = [self.measure.name(), self.method.name()].map(String::from);
         let spread = [self.minimum, self.median, self.maximum].map(|value| format!("{value:.6}"));
-        let tests = [format!("{} of {}", self.beat_greedy, self.runs), format!("{:.1e}", self.wilcoxon_p), format!("{:.2}", self.effect_size)];
-        names.into_iter().chain(spread).chain(tests.map(|cell| if self.method == Method::Greedy { String::new() } else { cell })).collect()
+        let tests = [
+            format!("{} of {}", self.beat_greedy, self.runs),
+            format!("{:.1e}", self.wilcoxon_p),
+            format!("{:.2}", self.effect_size),
+        ];
+        names
+            .into_iter()
+            .chain(spread)
+            .chain(tests.map(|cell| if self.method == Method::Greedy { String::new() } else { cell }))
+            .collect()
     }
 }
 
@@ -66,10 +75,12 @@ impl Experiment {
         }
         let measures = |method, run: usize| {
             let ordered = subject.order(method, self.limit, self.seed.wrapping_add(run as u64), cancel);
-            [Measure::Area, Measure::Apfd, Measure::ApfdCost].map(|measure| measure.of(&ordered).map(|value| (measure, value)))
+            [Measure::Area, Measure::Apfd, Measure::ApfdCost]
+                .map(|measure| measure.of(&ordered).map(|value| (measure, value)))
         };
         let runs = (0..self.runs).map(|run| Self::REPEATED.map(|method| measures(method, run)));
-        let runs: Vec<_> = runs.take_while(|_| !cancel.is_cancelled()).inspect(|_| _ = done.fetch_add(1, Ordering::Relaxed)).collect();
+        let runs: Vec<_> =
+            runs.take_while(|_| !cancel.is_cancelled()).inspect(|_| _ = done.fetch_add(1, Ordering::Relaxed)).collect();
         let mut summaries = Vec::new();
         for (measure, greedy) in measures(Method::Greedy, 0).into_iter().flatten() {
             summaries.push(summary(measure, Method::Greedy, vec![greedy], greedy));

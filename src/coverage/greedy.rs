@@ -18,7 +18,10 @@ pub fn prefix(subject: &Subject) -> Vec<usize> {
     let mut open: Vec<(usize, usize)> = subject.coverage.covered().as_slice().iter().copied().enumerate().collect();
     let entry = |test: usize, open: &[(usize, usize)]| {
         let words = rows[test].as_slice();
-        (worth(open.iter().map(|&(at, bits)| (words[at] & bits).count_ones() as usize).sum(), subject.costs[test]), Reverse(test))
+        (
+            worth(open.iter().map(|&(at, bits)| (words[at] & bits).count_ones() as usize).sum(), subject.costs[test]),
+            Reverse(test),
+        )
     };
     let mut waiting: BinaryHeap<_> = (0..rows.len()).into_par_iter().map(|test| entry(test, &open)).collect();
     let mut order = Vec::new();
@@ -43,7 +46,9 @@ pub fn completed(subject: &Subject, mut order: Vec<usize>) -> Vec<usize> {
     let mut is_placed = vec![false; subject.costs.len()];
     order.iter().for_each(|&test| is_placed[test] = true);
     let mut rest: Vec<usize> = (0..is_placed.len()).filter(|&test| !is_placed[test]).collect();
-    rest.par_sort_by_cached_key(|&test| Reverse(worth(subject.coverage.rows[test].count_ones(..), subject.costs[test])));
+    rest.par_sort_by_cached_key(|&test| {
+        Reverse(worth(subject.coverage.rows[test].count_ones(..), subject.costs[test]))
+    });
     order.extend(rest);
     order
 }

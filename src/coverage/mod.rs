@@ -12,7 +12,7 @@ mod tests;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-pub use experiment::{Experiment, Measure, Summary};
+pub use experiment::{Experiment, Summary};
 
 use crate::error::{Result, refuse};
 use crate::matrix::Matrix;
@@ -75,11 +75,6 @@ impl Ordered {
     pub fn adds(&self, position: usize) -> usize {
         self.curve[position].1 - position.checked_sub(1).map_or(0, |before| self.curve[before].1)
     }
-
-    /// The cost spent when an item is first covered, on average.
-    pub fn mean_wait(&self) -> f64 {
-        (1.0 - self.area) * self.curve.last().map_or(0.0, |point| point.0)
-    }
 }
 
 /// What a search found: the tests that matter, in order, and its log of the sum of all items' waits.
@@ -95,11 +90,14 @@ impl Subject {
 
     /// The requirements that a project's tests list, with their durations in seconds as costs.
     pub fn of_project(project: &Project) -> Result<Self> {
-        let coverage = Matrix::of_named(project.tests.values().map(|test| (test.id.clone(), test.covers.iter().map(|name| Key::of(name)))))?;
+        let coverage = Matrix::of_named(
+            project.tests.values().map(|test| (test.id.clone(), test.covers.iter().map(|name| Key::of(name)))),
+        )?;
         if coverage.width() == 0 {
             refuse!("no test lists a requirement under covers");
         }
-        Self { coverage, costs: project.tests.values().map(|test| test.duration().seconds()).collect(), faults: None }.checked()
+        Self { coverage, costs: project.tests.values().map(|test| test.duration().seconds()).collect(), faults: None }
+            .checked()
     }
 
     fn checked(self) -> Result<Self> {
@@ -119,7 +117,9 @@ impl Subject {
         let (first, log) = match method {
             Method::Greedy => (greedy::prefix(self), Vec::new()),
             Method::Genetic => genetic::search(&merged(), None, seed, &stop),
-            Method::SeededGenetic => genetic::search(&merged(), Some(greedy::completed(self, greedy::prefix(self))), seed, &stop),
+            Method::SeededGenetic => {
+                genetic::search(&merged(), Some(greedy::completed(self, greedy::prefix(self))), seed, &stop)
+            }
             Method::Auto => anneal::search(&merged(), greedy::prefix(self), seed, &stop),
         };
         let mut ordered = self.judge(method, greedy::completed(self, first));
@@ -131,7 +131,8 @@ impl Subject {
 
     fn judge(&self, method: Method, order: Vec<usize>) -> Ordered {
         let covering = curve(&self.coverage, &order, |test| self.costs[test]);
-        let of_faults = |cost: &dyn Fn(usize) -> f64| self.faults.as_ref().map(|faults| area(&curve(faults, &order, cost)));
+        let of_faults =
+            |cost: &dyn Fn(usize) -> f64| self.faults.as_ref().map(|faults| area(&curve(faults, &order, cost)));
         Ordered {
             method,
             area: area(&covering),

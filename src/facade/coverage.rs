@@ -28,10 +28,16 @@ pub fn preparation_of(project: &Project, order: &[&str]) -> Result<Vec<Millis>> 
     let free = |test: &Arc<TestCase>| {
         let surveyed = answers.apply(test);
         let preconditions = surveyed.phrases.into_iter().map(|(_, wording)| wording + "\n").collect();
-        Arc::new(TestCase { after: Vec::new(), cluster: String::new(), preconditions, ..TestCase::clone(&surveyed.test) })
+        Arc::new(TestCase {
+            after: Vec::new(),
+            cluster: String::new(),
+            preconditions,
+            ..TestCase::clone(&surveyed.test)
+        })
     };
     let tests: Vec<_> = order.iter().filter_map(|id| known.get(&Key::of(id))).map(|(_, test)| free(test)).collect();
     let plain = Project { data: project.data.clone(), ..Project::default() };
-    let suite = compile(&plain, &tests, &Conditions { model: Some(Model::Stateful), devices: Vec::new(), start: Vec::new() })?;
+    let suite =
+        compile(&plain, &tests, &Conditions { model: Some(Model::Stateful), devices: Vec::new(), start: Vec::new() })?;
     Ok(suite.given(&(0..tests.len()).collect::<Vec<_>>())?.steps.into_iter().map(Millis).collect())
 }

@@ -7,7 +7,8 @@ use crate::error::{At, Error, Result, refuse};
 use crate::exchange::read::merge;
 use crate::model::form::first_fault;
 use crate::model::{
-    Cluster, Data, Draft, FeedbackRound, Id, NamedSelection, Project, Run, RunStep, SavedPlan, TestCase, TestField, counted,
+    Cluster, Data, Draft, FeedbackRound, Id, NamedSelection, Project, Run, RunStep, SavedPlan, TestCase, TestField,
+    counted,
 };
 use crate::run::learn::{self, Estimate};
 use crate::run::{self, Replanned};
@@ -21,8 +22,11 @@ pub enum Edit {
     /// With the ids of its tests.
     SaveCluster(Option<Id>, Cluster, Vec<String>),
     Remove(Vec<Id>),
-    EditMany(ManyTests),
-    Import { preview: std::sync::Arc<Preview>, remove_gone: bool },
+    ChangeMany(ManyTests),
+    Import {
+        preview: std::sync::Arc<Preview>,
+        remove_gone: bool,
+    },
     /// Replaces those of the same names.
     SavePlans(Vec<SavedPlan>),
     SaveSelection(NamedSelection),
@@ -50,13 +54,19 @@ impl Edit {
     pub(super) fn draft(self, draft: &mut Draft) -> Result<(String, Option<Id>)> {
         Ok(match self {
             Self::SaveTest(id, test, new_data) => {
-                new_data.into_iter().try_for_each(|data| draft.save_data(draft.data.named(&data.name).map(|(id, _)| id), data).map(drop))?;
+                new_data.into_iter().try_for_each(|data| {
+                    draft.save_data(draft.data.named(&data.name).map(|(id, _)| id), data).map(drop)
+                })?;
                 (format!("save test {}", test.id), Some(draft.save_test(id, *test)?))
             }
             Self::SaveData(id, data) => (format!("save {}", data.name), Some(draft.save_data(id, data)?)),
-            Self::SaveCluster(id, cluster, tests) => (format!("save cluster {}", cluster.name), Some(draft.save_cluster(id, cluster, &tests)?)),
+            Self::SaveCluster(id, cluster, tests) => {
+                (format!("save cluster {}", cluster.name), Some(draft.save_cluster(id, cluster, &tests)?))
+            }
             Self::Remove(ids) => (draft.remove(&ids).map(|()| format!("remove {}", counted(ids.len(), "item")))?, None),
-            Self::EditMany(many) => (many.draft(draft).map(|()| format!("edit {}", counted(many.tests.len(), "test")))?, None),
+            Self::ChangeMany(many) => {
+                (many.draft(draft).map(|()| format!("edit {}", counted(many.tests.len(), "test")))?, None)
+            }
             Self::Import { preview, remove_gone } => {
                 preview.found.check_any()?;
                 let gone = merge(draft, &preview.found)?.gone;
@@ -65,19 +75,33 @@ impl Edit {
             }
             Self::SavePlans(plans) => {
                 plans.iter().try_for_each(|plan| named(&plan.name))?;
-                ("save plan".into(), plans.into_iter().map(|plan| draft.put(draft.plans.named(&plan.name).map(|(id, _)| id), plan)).last())
+                (
+                    "save plan".into(),
+                    plans
+                        .into_iter()
+                        .map(|plan| draft.put(draft.plans.named(&plan.name).map(|(id, _)| id), plan))
+                        .last(),
+                )
             }
             Self::SaveSelection(chosen) => {
                 named(&chosen.name)?;
-                ("save selection".into(), Some(draft.put(draft.selections.named(&chosen.name).map(|(id, _)| id), chosen)))
+                (
+                    "save selection".into(),
+                    Some(draft.put(draft.selections.named(&chosen.name).map(|(id, _)| id), chosen)),
+                )
             }
             Self::StartRun(run) => {
-                let Some((_, plan)) = draft.plans.named(&run.plan) else { refuse!("there is no saved plan {}", run.plan) };
+                let Some((_, plan)) = draft.plans.named(&run.plan) else {
+                    refuse!("there is no saved plan {}", run.plan)
+                };
                 let (guide, start) = (Sheaf::of_saved(draft, plan)?.guide, plan.start.clone());
                 ("start run".into(), Some(run::start(draft, run, &guide, &start)))
             }
             Self::SaveRunSteps(steps) => {
-                let known: Vec<_> = steps.into_iter().filter(|(id, step)| draft.run_steps.get(*id).is_some_and(|old| old.test.id == step.test.id)).collect();
+                let known: Vec<_> = steps
+                    .into_iter()
+                    .filter(|(id, step)| draft.run_steps.get(*id).is_some_and(|old| old.test.id == step.test.id))
+                    .collect();
                 let label = known.first().map(|(_, step)| format!("record test {}", step.test.id)).unwrap_or_default();
                 known.into_iter().for_each(|(id, step)| _ = draft.put(Some(id), step));
                 (label, None)
@@ -126,7 +150,11 @@ impl ManyTests {
             (test.origin, test.steps) = (old.origin.clone(), old.steps.clone());
             test.drop_repeats();
             // All get the same text, so the first shows whether it agrees with the project.
-            if Some(&id) == self.tests.first() { draft.save_test(Some(id), test)? } else { draft.put(Some(id), test) };
+            if Some(&id) == self.tests.first() {
+                draft.save_test(Some(id), test)?
+            } else {
+                draft.put(Some(id), test)
+            };
         }
         Ok(())
     }

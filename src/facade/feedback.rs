@@ -18,7 +18,9 @@ pub fn next_round(project: &Project, first: Opening, cancel: &Cancel) -> Result<
     let round = Live::of(project).next(project, first)?;
     let plan = |group: &FeedbackGroup| {
         let planning = Planning::new(project, &Request { tests: group.tests.clone(), ..Request::default() })?;
-        planning.run(TIME_FOR_A_ROUND / round.groups.len() as u32, cancel).map(|()| planning.glimpse().to_saved(&group.plan))
+        planning
+            .run(TIME_FOR_A_ROUND / round.groups.len() as u32, cancel)
+            .map(|()| planning.glimpse().to_saved(&group.plan))
     };
     let plans = round.groups.iter().map(plan).collect::<Result<_>>()?;
     Ok(Edit::SaveRound(None, round, plans))

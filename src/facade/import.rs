@@ -15,7 +15,10 @@ pub const EXAMPLES: [(&str, &str, [&str; 2]); 2] = [
     (
         "Handset",
         "6 real messaging tests on two phones",
-        [include_str!("../../assets/examples/handset/tests.csv"), include_str!("../../assets/examples/handset/data.csv")],
+        [
+            include_str!("../../assets/examples/handset/tests.csv"),
+            include_str!("../../assets/examples/handset/data.csv"),
+        ],
     ),
 ];
 
@@ -39,7 +42,8 @@ pub(super) fn find(project: &Project, sources: &[Source], corrections: &Correcti
 impl Preview {
     pub fn of(project: &Project, sources: &[Source], corrections: &Corrections) -> Result<Self> {
         let (found, mut draft) = (find(project, sources, corrections)?, project.draft());
-        let result = found.check_any().and_then(|()| merge(&mut draft, &found)).map(|report| (Project::clone(&draft), report));
+        let result =
+            found.check_any().and_then(|()| merge(&mut draft, &found)).map(|report| (Project::clone(&draft), report));
         Ok(Self { found, result })
     }
 

@@ -12,8 +12,11 @@ impl Plan {
         let (outcome, suite) = (&self.outcome, &self.outcome.suite);
         let setup_group = |group: &SetupGroup| {
             let setups = suite.setups_of(group.tests());
-            let flags = setups.iter().filter_map(|(item, value)| Some((item.data.name.clone(), item.value_name(*value)?.into())));
-            let configs = setups.iter().filter(|(item, _)| item.data.kind == Kind::Config).map(|(item, _)| &item.data.name);
+            let flags = setups
+                .iter()
+                .filter_map(|(item, value)| Some((item.data.name.clone(), item.value_name(*value)?.into())));
+            let configs =
+                setups.iter().filter(|(item, _)| item.data.kind == Kind::Config).map(|(item, _)| &item.data.name);
             json!({
                 "flags": flags.collect::<Map<_, _>>(),
                 "configurations": configs.collect::<Vec<_>>(),
@@ -36,7 +39,10 @@ impl Plan {
 fn closure_group(suite: &Suite, group: &ClosureGroup, with_choices: bool) -> Value {
     let id = |test: usize| suite.id(group.problem.members[test]);
     let step = |(position, (&test, cost)): (usize, (&usize, i64))| {
-        let devices = group.devices(suite, test).into_iter().map(|(own, number)| (own.to_string(), format!("{} {number}", own.role).into()));
+        let devices = group
+            .devices(suite, test)
+            .into_iter()
+            .map(|(own, number)| (own.to_string(), format!("{} {number}", own.role).into()));
         let mut step = json!({"test": id(test), "seconds": Millis(cost), "devices": devices.collect::<Map<_, _>>()});
         if with_choices {
             step["choices"] = group.ties.choices(position).into_iter().map(id).collect();
@@ -56,8 +62,12 @@ fn closure_group(suite: &Suite, group: &ClosureGroup, with_choices: bool) -> Val
 /// One plan for a time box alone, and a plan each where testers were asked for.
 pub fn shares_json(shared: &Shared, by_tester: bool, with_choices: bool) -> Value {
     let mut plans: Vec<Value> = shared.plans.iter().map(|plan| plan.json(with_choices)).collect();
-    plans.iter_mut().zip(&shared.plans).for_each(|(json, plan)| json["finish_seconds"] = json!(Millis(plan.outcome.whole_time())));
-    let mut answer = if by_tester { json!({"finish_seconds": shared.finish, "testers": plans}) } else { plans.swap_remove(0) };
+    plans
+        .iter_mut()
+        .zip(&shared.plans)
+        .for_each(|(json, plan)| json["finish_seconds"] = json!(Millis(plan.outcome.whole_time())));
+    let mut answer =
+        if by_tester { json!({"finish_seconds": shared.finish, "testers": plans}) } else { plans.swap_remove(0) };
     answer["share_exact"] = shared.is_exact.into();
     if shared.budget.is_some() {
         answer["left_out"] = shared.left_out.iter().map(|test| test.id.as_str()).collect();
@@ -69,7 +79,8 @@ pub fn list_json(project: &Project, report: &Report) -> Value {
     let answers = Answers::of(project);
     let listed = |test| {
         let surveyed = answers.apply(test);
-        let (test, phrases) = (&surveyed.test, surveyed.phrases.iter().map(|(_, wording)| Entry::new(Amount::AtLeast(1), wording)));
+        let (test, phrases) =
+            (&surveyed.test, surveyed.phrases.iter().map(|(_, wording)| Entry::new(Amount::AtLeast(1), wording)));
         json!({
             "id": test.id,
             "suite": test.suite,

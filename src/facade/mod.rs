@@ -15,30 +15,32 @@ mod saved;
 mod workspace;
 
 pub(crate) use edit::{Edit, ManyTests};
+pub(crate) use import::EXAMPLES;
 pub(crate) use import::Preview;
 pub(crate) use json::{list_json, shares_json};
 pub use plan::Plan;
-pub(crate) use plan::{Shared, Sheaf, in_short, numbered, setups_in_words, standing, ties_in_words};
-pub(crate) use import::EXAMPLES;
-pub(crate) use saved::{is_outdated, save_as_project};
+pub(crate) use plan::{Shared, Sheaf, in_short, numbered, setups_in_words, ties_in_words};
 pub(crate) use planning::{Planning, cost_of_order, share};
 pub use request::Request;
+pub(crate) use saved::{is_outdated, save_as_project};
 pub use workspace::Workspace;
 
 pub(crate) use crate::error::{At, Error, Result};
 pub(crate) use crate::exchange::read::{Column, Corrections, Report, Source, header_key};
-pub(crate) use crate::exchange::write::sheets::export as export_sheets;
 pub(crate) use crate::exchange::write::results::save as save_results;
 pub(crate) use crate::exchange::write::save as save_file;
-pub(crate) use crate::model::phrase::Answers;
+pub(crate) use crate::exchange::write::sheets::export as export_sheets;
 pub(crate) use crate::model::form::{Faults, Field, Form};
+pub(crate) use crate::model::phrase::Answers;
 pub(crate) use crate::model::{
-    Amount, Answer, Cluster, Data, DataField, Device, Entry, Id, Key, Kind, Meaning, Millis, Model, NamedSelection, Project, Run, RunStep, SavedPlan, Setup, Side, TestCase, TestField, Verdict, Work, cell, counted, limits, same, some_of,
+    Amount, Answer, Cluster, Data, DataField, Device, Entry, Id, Key, Kind, Meaning, Millis, Model, NamedSelection,
+    Project, Run, RunStep, SavedPlan, Setup, Side, TestCase, TestField, Verdict, Work, cell, counted, limits, same,
+    some_of,
 };
+pub(crate) use crate::plan::{Cancel, Technique};
 pub(crate) use crate::plan::{ClosureGroup, Guide, Mark};
 pub(crate) use crate::run::{Replan, RunView, last_verdicts, learn};
 pub(crate) use crate::survey::{Phrase, Reply, Survey, checks, leaves};
-pub(crate) use crate::plan::{Annealing, Cancel, Genetic, Technique};
 
 /// A damaged project is known by its name.
 pub(crate) fn is_project(path: &std::path::Path) -> bool {
@@ -49,6 +51,9 @@ pub(crate) fn is_project(path: &std::path::Path) -> bool {
 pub(crate) fn guarded<T>(task: impl FnOnce() -> Result<T>) -> Result<T> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(task)).unwrap_or_else(|panic| {
         let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Error::new(format!("Runorder ran into a fault of its own, and changed nothing: {}", cause.unwrap_or("no cause given"))))
+        Err(Error::new(format!(
+            "Runorder ran into a fault of its own, and changed nothing: {}",
+            cause.unwrap_or("no cause given")
+        )))
     })
 }

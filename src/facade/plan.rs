@@ -109,7 +109,10 @@ impl Plan {
 
     pub(crate) fn sheaf(&self, title: &str) -> Result<Sheaf> {
         let tests: Vec<_> = self.outcome.tests().cloned().collect();
-        Ok(Sheaf { title: title.to_owned(), guide: Guide::replay(&self.basis.project, &tests, &self.outcome.placed(), &self.basis.start)? })
+        Ok(Sheaf {
+            title: title.to_owned(),
+            guide: Guide::replay(&self.basis.project, &tests, &self.outcome.placed(), &self.basis.start)?,
+        })
     }
 
     pub(crate) fn to_saved(&self, name: &str) -> SavedPlan {
@@ -122,7 +125,9 @@ impl Plan {
     /// The tests or their data have changed since.
     pub(crate) fn is_outdated_by(&self, project: &Project) -> bool {
         let old = &self.basis.registered;
-        !(old.tests.is_same_as(&project.tests) && old.data.is_same_as(&project.data) && old.answers.is_same_as(&project.answers))
+        !(old.tests.is_same_as(&project.tests)
+            && old.data.is_same_as(&project.data)
+            && old.answers.is_same_as(&project.answers))
     }
 
     /// "Proved best", or "At most 3% above the best possible".
@@ -134,7 +139,8 @@ impl Plan {
     pub(crate) fn saving(&self) -> Option<String> {
         let (cost, listed) = (self.outcome.cost(), self.outcome.listed);
         let share = (100.0 * (listed - cost) as f64 / listed as f64).floor();
-        (cost < listed).then(|| format!("{}% less than as listed", if share < 1.0 { "Under 1".into() } else { share.to_string() }))
+        (cost < listed)
+            .then(|| format!("{}% less than as listed", if share < 1.0 { "Under 1".into() } else { share.to_string() }))
     }
 }
 
@@ -151,20 +157,31 @@ pub fn standing(cost: i64, bound: i64) -> String {
 /// "24", "15,230,808" or "3.1 × 10^58", rounded down.
 pub fn in_short(number: &num_bigint::BigUint) -> String {
     let digits = number.to_string();
-    if digits.len() <= 15 { limits::with_commas(digits) } else { format!("{}.{} × 10^{}", &digits[..1], &digits[1..2], digits.len() - 1) }
+    if digits.len() <= 15 {
+        limits::with_commas(digits)
+    } else {
+        format!("{}.{} × 10^{}", &digits[..1], &digits[1..2], digits.len() - 1)
+    }
 }
 
 /// "24 equally good sequences", with "at least" where they were not all counted.
 pub fn ties_in_words(group: &ClosureGroup) -> String {
     let (count, at_least) = (in_short(&group.ties.count), if group.ties.is_exact() { "" } else { "at least " });
-    if count == "1" { format!("{at_least}1 sequence of this cost") } else { format!("{at_least}{count} equally good sequences") }
+    if count == "1" {
+        format!("{at_least}1 sequence of this cost")
+    } else {
+        format!("{at_least}{count} equally good sequences")
+    }
 }
 
 /// "Flag A = on, Operator profile: 6 min of setup", if the group has any.
 pub fn setups_in_words(suite: &Suite, group: &SetupGroup) -> Option<String> {
     let setups = suite.setups_of(group.tests());
-    let names = setups.iter().map(|(item, value)| item.value_name(*value).map_or_else(|| item.data.name.clone(), |value| format!("{} = {value}", item.data.name)));
-    (!setups.is_empty()).then(|| format!("{}: {} of setup", crate::model::some_of(names), Millis(suite.setup_cost(group.tests()))))
+    let names = setups.iter().map(|(item, value)| {
+        item.value_name(*value).map_or_else(|| item.data.name.clone(), |value| format!("{} = {value}", item.data.name))
+    });
+    (!setups.is_empty())
+        .then(|| format!("{}: {} of setup", crate::model::some_of(names), Millis(suite.setup_cost(group.tests()))))
 }
 
 /// `guide.html` as `guide-2.html`.

@@ -16,7 +16,12 @@ pub struct Planning {
 }
 
 fn basis(registered: &Project, request: &Request, compiled: Compiled) -> Arc<Basis> {
-    Arc::new(Basis { registered: registered.clone(), project: compiled.project, start: compiled.start, tester: request.tester.clone() })
+    Arc::new(Basis {
+        registered: registered.clone(),
+        project: compiled.project,
+        start: compiled.start,
+        tester: request.tester.clone(),
+    })
 }
 
 impl Planning {
@@ -67,19 +72,36 @@ impl Planning {
 }
 
 /// Splits the tests among `testers`, and keeps each within `budget`.
-pub fn share(project: &Project, request: &Request, testers: usize, budget: Option<Millis>, cancel: &Cancel) -> Result<Shared> {
+pub fn share(
+    project: &Project,
+    request: &Request,
+    testers: usize,
+    budget: Option<Millis>,
+    cancel: &Cancel,
+) -> Result<Shared> {
     if !(1..=limits::TESTERS).contains(&testers) {
         refuse!("the limit is 1 to {} testers", limits::TESTERS);
     }
     if !request.pins.is_empty() {
-        refuse!("a pin is a place in a closure group, and those change when tests are shared or left out: plan without pins");
+        refuse!(
+            "a pin is a place in a closure group, and those change when tests are shared or left out: plan without pins"
+        );
     }
     let (began, compiled) = (Instant::now(), request.compile(project)?);
     let suite = compiled.suite.clone();
-    let shares = Sharing { testers, budget: budget.map(|budget| budget.0) }.share(&suite, &request.options(&suite)?, request.time_limit, cancel)?;
+    let shares = Sharing { testers, budget: budget.map(|budget| budget.0) }.share(
+        &suite,
+        &request.options(&suite)?,
+        request.time_limit,
+        cancel,
+    )?;
     let mut notices = suite.notices.clone();
     if let untimed @ 1.. = suite.cases.iter().filter(|case| case.test.duration.is_none()).count() {
-        notices.push(format!("A duration of {} is assumed for {}.", crate::model::TestCase::ASSUMED_DURATION, counted(untimed, "test")));
+        notices.push(format!(
+            "A duration of {} is assumed for {}.",
+            crate::model::TestCase::ASSUMED_DURATION,
+            counted(untimed, "test")
+        ));
     }
     let basis = basis(project, request, compiled);
     Ok(Shared {
@@ -99,7 +121,8 @@ pub fn cost_of_order(project: &Project, request: &Request) -> Result<(Given, Vec
         refuse!("the order names no test");
     }
     let suite = request.compile(project)?.suite;
-    let mut index: rustc_hash::FxHashMap<Key, usize> = suite.cases.iter().map(|case| Key::of(&case.test.id)).zip(0..).collect();
+    let mut index: rustc_hash::FxHashMap<Key, usize> =
+        suite.cases.iter().map(|case| Key::of(&case.test.id)).zip(0..).collect();
     let once = |id: &String| index.remove(&Key::of(id)).map_or_else(|| refuse!("{id} stands twice in the order"), Ok);
     Ok((suite.given(&request.tests.iter().map(once).collect::<Result<Vec<_>>>()?)?, suite.notices.clone()))
 }

@@ -62,7 +62,8 @@ pub(super) struct Compiled {
 }
 
 fn unknown<'a, T>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Result<T> {
-    let hint = nearest(name, known.into_iter().filter(|name| !name.is_empty())).map(|near| format!("; the nearest is \"{near}\""));
+    let hint = nearest(name, known.into_iter().filter(|name| !name.is_empty()))
+        .map(|near| format!("; the nearest is \"{near}\""));
     refuse!("there is no {what} \"{}\"{}", name.trim(), hint.unwrap_or_default())
 }
 
@@ -72,11 +73,15 @@ impl Request {
         if let Some(id) = self.tests.iter().find(|id| !known.contains_key(&Key::of(id))) {
             return unknown("test", id, project.tests.names());
         }
-        if let Some(suite) = self.suites.iter().find(|suite| !project.tests.values().any(|test| test.is_in_suite(suite))) {
+        if let Some(suite) =
+            self.suites.iter().find(|suite| !project.tests.values().any(|test| test.is_in_suite(suite)))
+        {
             return unknown("suite", suite, project.tests.values().map(|test| test.suite.as_str()));
         }
         let is_all = self.tests.is_empty() && self.suites.is_empty();
-        let is_chosen = |test: &&Arc<TestCase>| is_all || ids.contains(&Key::of(&test.id)) || self.suites.iter().any(|suite| test.is_in_suite(suite));
+        let is_chosen = |test: &&Arc<TestCase>| {
+            is_all || ids.contains(&Key::of(&test.id)) || self.suites.iter().any(|suite| test.is_in_suite(suite))
+        };
         Ok(project.tests.values().filter(is_chosen).cloned().collect())
     }
 
@@ -86,7 +91,8 @@ impl Request {
             _ => refuse!("{role}={count}: the limit is 1 to {} devices a role", limits::DEVICES_A_ROLE),
         };
         let devices = self.devices.iter().map(device).collect::<Result<_>>()?;
-        let start = cell::entries(&self.start).and_then(|entries| entries.into_iter().map(|entry| Entry::parse(entry, Side::Leaves)).collect());
+        let start = cell::entries(&self.start)
+            .and_then(|entries| entries.into_iter().map(|entry| Entry::parse(entry, Side::Leaves)).collect());
         let conditions = Conditions { model: self.model, devices, start: start.at("the bench at the start")? };
         let project = learn::as_timed_by(registered, &self.tester);
         let mut suite = compile(&project, &self.chosen(&project)?, &conditions)?;
@@ -98,11 +104,17 @@ impl Request {
 
     pub(super) fn options(&self, suite: &Suite) -> Result<Options> {
         let ids = || suite.cases.iter().map(|case| case.test.id.as_str());
-        let pin = |(id, position): &(String, usize)| match (ids().position(|known| same(known, id)), position.checked_sub(1)) {
-            (Some(test), Some(at)) => Ok((test, at)),
-            (None, _) => unknown("chosen test", id, ids()).at("a pin"),
-            (_, None) => refuse!("the pin of {id}: positions count from 1"),
-        };
-        Ok(Options { technique: self.technique, seed: self.seed, pins: self.pins.iter().map(pin).collect::<Result<_>>()? })
+        let pin =
+            |(id, position): &(String, usize)| match (ids().position(|known| same(known, id)), position.checked_sub(1))
+            {
+                (Some(test), Some(at)) => Ok((test, at)),
+                (None, _) => unknown("chosen test", id, ids()).at("a pin"),
+                (_, None) => refuse!("the pin of {id}: positions count from 1"),
+            };
+        Ok(Options {
+            technique: self.technique,
+            seed: self.seed,
+            pins: self.pins.iter().map(pin).collect::<Result<_>>()?,
+        })
     }
 }

@@ -16,11 +16,23 @@ pub(super) fn fingerprint(project: &Project, steps: &[PlacedTest]) -> u32 {
     let mut print = crc32fast::Hasher::new();
     for test in steps.iter().filter_map(|step| tests.get(&Key::of(&step.test))).map(|(_, test)| answers.apply(test)) {
         let form = test.test.to_form();
-        let fields = [F::Needs, F::Leaves, F::Devices, F::Setups, F::Resources, F::Cluster, F::After].map(|field| form[field].clone());
+        let fields = [F::Needs, F::Leaves, F::Devices, F::Setups, F::Resources, F::Cluster, F::After]
+            .map(|field| form[field].clone());
         let times = test.test.named_data().filter_map(|(_, name, _)| data.get(&Key::of(name))).map(|(_, data)| {
-            format!("{} {} {} {} {}", data.add.0, data.remove.0, data.clear.map_or(-1, |clear| clear.0), data.initial, data.within)
+            format!(
+                "{} {} {} {} {}",
+                data.add.0,
+                data.remove.0,
+                data.clear.map_or(-1, |clear| clear.0),
+                data.initial,
+                data.within
+            )
         });
-        fields.into_iter().chain(times).chain(test.phrases.iter().map(|(key, _)| key.clone())).for_each(|text| print.update((text + "\n").as_bytes()));
+        fields
+            .into_iter()
+            .chain(times)
+            .chain(test.phrases.iter().map(|(key, _)| key.clone()))
+            .for_each(|text| print.update((text + "\n").as_bytes()));
     }
     print.finalize()
 }
@@ -31,7 +43,8 @@ pub fn is_outdated(project: &Project, plan: &SavedPlan) -> bool {
 
 fn tests_of(project: &Project, plan: &SavedPlan) -> Result<Vec<Arc<TestCase>>> {
     let tests = project.tests.by_name();
-    let gone: Vec<&String> = plan.steps.iter().map(|step| &step.test).filter(|id| !tests.contains_key(&Key::of(id))).collect();
+    let gone: Vec<&String> =
+        plan.steps.iter().map(|step| &step.test).filter(|id| !tests.contains_key(&Key::of(id))).collect();
     if !gone.is_empty() {
         refuse!("the plan {} has tests that were removed since, so prioritize again: {}", plan.name, some_of(gone));
     }

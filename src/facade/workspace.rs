@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::import;
-use crate::exchange::read::merge;
 use super::{Cancel, Corrections, Edit, Plan, Planning, Request, Source};
 use crate::error::{At, Error, Result, refuse};
+use crate::exchange::read::merge;
 use crate::exchange::write::sheets;
 use crate::model::{Change, Id, Project};
 use crate::store::{self, Store};
@@ -76,17 +76,20 @@ impl Workspace {
         let (mut workspace, mut paths) = (Self::in_memory(), paths);
         // A project is taken whole, with its runs, and whatever follows is laid over it.
         if let Some(first) = paths.first().map(AsRef::as_ref).filter(|path| store::is_project_file(path)) {
-            let (project, notice) = std::fs::read(first).map_err(Error::new).and_then(|bytes| store::read(&bytes)).at(first.display())?;
+            let (project, notice) =
+                std::fs::read(first).map_err(Error::new).and_then(|bytes| store::read(&bytes)).at(first.display())?;
             (workspace, paths) = (Self::of(project, None, notice), &paths[1..]);
         }
-        let report = if paths.is_empty() { Default::default() } else { workspace.import_with(&sources(paths), corrections)? };
+        let report =
+            if paths.is_empty() { Default::default() } else { workspace.import_with(&sources(paths), corrections)? };
         Ok((workspace, report))
     }
 
     /// Adds and updates tests and data, all or nothing.
     pub fn import(&mut self, paths: &[impl AsRef<Path>]) -> Result<()> {
         let report = self.import_with(&sources(paths), &Corrections::default())?;
-        self.notices.extend(report.skipped.iter().map(|skipped| format!("Not imported: {}: {}", skipped.place, skipped.why)));
+        self.notices
+            .extend(report.skipped.iter().map(|skipped| format!("Not imported: {}: {}", skipped.place, skipped.why)));
         Ok(())
     }
 

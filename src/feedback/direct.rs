@@ -20,11 +20,14 @@ pub struct Direct {
 /// With no `size`, the smallest set of `in_play` that reveals every fault that they reveal.
 pub fn select(matrix: &Matrix, in_play: &[usize], size: Option<usize>) -> Direct {
     let all = matrix.covered_by(in_play.iter().copied());
-    let mut search = Search { matrix, revealers: vec![FixedBitSet::with_capacity(matrix.rows.len()); all.len()], work: 0 };
+    let mut search =
+        Search { matrix, revealers: vec![FixedBitSet::with_capacity(matrix.rows.len()); all.len()], work: 0 };
     in_play.iter().for_each(|&test| matrix.rows[test].ones().for_each(|fault| search.revealers[fault].insert(test)));
     let (mut open, mut best) = (all.clone(), Vec::new());
     while !open.is_clear() && size.is_none_or(|size| best.len() < size) {
-        let Some(&test) = in_play.iter().rev().max_by_key(|&&test| matrix.rows[test].intersection_count(&open)) else { break };
+        let Some(&test) = in_play.iter().rev().max_by_key(|&&test| matrix.rows[test].intersection_count(&open)) else {
+            break;
+        };
         open.difference_with(&matrix.rows[test]);
         best.push(test);
     }
@@ -35,7 +38,9 @@ pub fn select(matrix: &Matrix, in_play: &[usize], size: Option<usize>) -> Direct
         None => Some((best.len().checked_sub(1)?, 0)),
         Some(size) => Some((size, missed(best).checked_sub(1)?)),
     };
-    while let Some(better) = next_aim(&best).and_then(|(places, may_miss)| search.find(&all, allowed.clone(), places, may_miss, 0)) {
+    while let Some(better) =
+        next_aim(&best).and_then(|(places, may_miss)| search.find(&all, allowed.clone(), places, may_miss, 0))
+    {
         best = better;
     }
     best.sort_unstable();
@@ -52,8 +57,16 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// At most `places` of the allowed tests that leave at most `may_miss` of the open faults.
-    fn find(&mut self, open: &FixedBitSet, mut allowed: FixedBitSet, places: usize, may_miss: usize, depth: usize) -> Option<Vec<usize>> {
-        let mut faults: Vec<(usize, usize)> = open.ones().map(|fault| (self.revealers[fault].intersection_count(&allowed), fault)).collect();
+    fn find(
+        &mut self,
+        open: &FixedBitSet,
+        mut allowed: FixedBitSet,
+        places: usize,
+        may_miss: usize,
+        depth: usize,
+    ) -> Option<Vec<usize>> {
+        let mut faults: Vec<(usize, usize)> =
+            open.ones().map(|fault| (self.revealers[fault].intersection_count(&allowed), fault)).collect();
         if faults.len() <= may_miss {
             return Some(Vec::new());
         }
@@ -61,10 +74,14 @@ impl Search<'_> {
         self.work += if depth > DEEPEST { MOST_WORK } else { 0 };
         faults.sort_unstable();
         let lost = faults.partition_point(|&(revealers, _)| revealers == 0);
-        let mut gains: Vec<usize> = allowed.ones().map(|test| self.matrix.rows[test].intersection_count(open)).collect();
+        let mut gains: Vec<usize> =
+            allowed.ones().map(|test| self.matrix.rows[test].intersection_count(open)).collect();
         gains.sort_unstable();
         let within_reach: usize = gains.iter().rev().take(places).sum();
-        if self.work >= MOST_WORK || within_reach + may_miss < faults.len() || lost + self.apart(&faults[lost..], &allowed).saturating_sub(places) > may_miss {
+        if self.work >= MOST_WORK
+            || within_reach + may_miss < faults.len()
+            || lost + self.apart(&faults[lost..], &allowed).saturating_sub(places) > may_miss
+        {
             return None;
         }
         let mut revealers: Vec<usize> = self.revealers[faults.get(lost)?.1].intersection(&allowed).collect();

@@ -35,7 +35,9 @@ pub fn first_group(tests: usize, rounds: &[Round], places: usize, rng: &mut Rng)
             let pull = groups.iter().map(|&group| unexplained[group]).sum::<f64>() - own * total / count + weight * old;
             let fits = SHARES.map(|(share, _)| share * (pull - share * weight / 2.0) / (NOISE * NOISE));
             let best_fit = fits.into_iter().fold(0.0, f64::max);
-            let odds: [f64; 4] = std::array::from_fn(|at| (fits[at] - best_fit).exp() * SHARES[at].1 * if at == 0 { 1.0 } else { rarity });
+            let odds: [f64; 4] = std::array::from_fn(|at| {
+                (fits[at] - best_fit).exp() * SHARES[at].1 * if at == 0 { 1.0 } else { rarity }
+            });
             let all: f64 = odds.iter().sum();
             if sweep >= WARM_UP {
                 sums[test] += odds.iter().zip(SHARES).map(|(odds, (share, _))| odds * share).sum::<f64>() / all;

@@ -40,11 +40,18 @@ impl Live {
             let all = group.defects.iter().chain(by_plan.get(group.plan.as_str()).into_iter().flatten().copied());
             all.map(|id| (Key::of(id), id.clone())).collect::<BTreeMap<_, _>>().into_values().collect()
         };
-        let defects: Vec<Vec<Vec<String>>> = records.iter().map(|(_, round)| round.groups.iter().map(found).collect()).collect();
+        let defects: Vec<Vec<Vec<String>>> =
+            records.iter().map(|(_, round)| round.groups.iter().map(found).collect()).collect();
         let known_defects = defects.iter().flatten().flatten().map(|id| Key::of(id)).collect::<FxHashSet<_>>().len();
         // A test that has been removed leaves the rounds.
-        let played: FxHashSet<Key> = records.iter().flat_map(|(_, round)| &round.groups).flat_map(|group| &group.tests).map(|id| Key::of(id)).collect();
-        let tests: Vec<String> = project.tests.names().filter(|id| played.contains(&Key::of(id))).map(String::from).collect();
+        let played: FxHashSet<Key> = records
+            .iter()
+            .flat_map(|(_, round)| &round.groups)
+            .flat_map(|group| &group.tests)
+            .map(|id| Key::of(id))
+            .collect();
+        let tests: Vec<String> =
+            project.tests.names().filter(|id| played.contains(&Key::of(id))).map(String::from).collect();
         let index: FxHashMap<Key, usize> = tests.iter().map(|id| Key::of(id)).zip(0..).collect();
         let numbered = |group: &FeedbackGroup| {
             let mut tests: Vec<usize> = group.tests.iter().filter_map(|id| index.get(&Key::of(id)).copied()).collect();
@@ -71,9 +78,14 @@ impl Live {
             let name = format!("Round {}, group {number}", self.rounds.len() + 1);
             let mut names = (1..).map(|again| if again == 1 { name.clone() } else { format!("{name} ({again})") });
             let plan = names.find(|name| project.runs.values().all(|run| run.plan != *name)).unwrap_or_default();
-            FeedbackGroup { tests: members.into_iter().map(|test| tests[test].clone()).collect(), plan, defects: Vec::new() }
+            FeedbackGroup {
+                tests: members.into_iter().map(|test| tests[test].clone()).collect(),
+                plan,
+                defects: Vec::new(),
+            }
         };
-        let groups = strategy.next_groups(tests.len(), groups, &self.rounds, seed).into_iter().zip(1..).map(group).collect();
+        let groups =
+            strategy.next_groups(tests.len(), groups, &self.rounds, seed).into_iter().zip(1..).map(group).collect();
         Ok(FeedbackRound { strategy: strategy.name().into(), seed, groups })
     }
 }

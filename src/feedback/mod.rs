@@ -72,7 +72,8 @@ impl Strategy {
         };
         let mut all = filled_up(first, (0..tests).collect(), tests, &mut rng).into_iter();
         let mut deal = |group: usize| {
-            let mut dealt: Vec<usize> = all.by_ref().take(tests / groups + usize::from(group < tests % groups)).collect();
+            let mut dealt: Vec<usize> =
+                all.by_ref().take(tests / groups + usize::from(group < tests % groups)).collect();
             dealt.sort_unstable();
             dealt
         };
@@ -91,7 +92,11 @@ fn filled_up(mut chosen: Vec<usize>, mut from: Vec<usize>, size: usize, rng: &mu
 
 pub fn check_groups(tests: usize, groups: usize) -> Result<()> {
     if groups == 0 || groups > tests {
-        refuse!("{} cannot be split into {}: there must be from 1 group to as many as there are tests", counted(tests, "test"), counted(groups, "group"));
+        refuse!(
+            "{} cannot be split into {}: there must be from 1 group to as many as there are tests",
+            counted(tests, "test"),
+            counted(groups, "group")
+        );
     }
     Ok(())
 }
@@ -154,7 +159,9 @@ impl Simulation {
         let in_play = self.in_play(matrix)?;
         check_groups(in_play.len(), self.groups)?;
         let faults = matrix.covered_by(in_play.iter().copied()).count_ones(..);
-        let rate = |group: &[usize]| matrix.covered_by(group.iter().map(|&test| in_play[test])).count_ones(..) as f64 / faults as f64;
+        let rate = |group: &[usize]| {
+            matrix.covered_by(group.iter().map(|&test| in_play[test])).count_ones(..) as f64 / faults as f64
+        };
         let rounds = self.play(in_play.len(), rate, cancel);
         let (round, group) = best_of(&rounds).unwrap_or_default();
         let (selected, rate) = (rounds[round].groups[group].clone(), rounds[round].rates[group]);
@@ -163,7 +170,9 @@ impl Simulation {
 
     fn play(&self, tests: usize, mut rate: impl FnMut(&[usize]) -> f64, cancel: &Cancel) -> Vec<Round> {
         let mut rounds: Vec<Round> = Vec::new();
-        while rounds.len() < self.rounds && rounds.last().is_none_or(|last| last.best_rate() < self.target && !cancel.is_cancelled()) {
+        while rounds.len() < self.rounds
+            && rounds.last().is_none_or(|last| last.best_rate() < self.target && !cancel.is_cancelled())
+        {
             let groups = self.strategy.next_groups(tests, self.groups, &rounds, self.seed);
             rounds.push(Round { rates: groups.iter().map(|group| rate(group)).collect(), groups });
         }
@@ -178,7 +187,8 @@ impl Simulation {
         }
         let average = |strategy| {
             let best_rates = |index: usize| {
-                let simulated = Self { strategy, seed: self.seed.wrapping_add(index as u64), ..*self }.run(matrix, cancel)?;
+                let simulated =
+                    Self { strategy, seed: self.seed.wrapping_add(index as u64), ..*self }.run(matrix, cancel)?;
                 Ok(simulated.rounds.iter().map(Round::best_rate).collect())
             };
             let runs: Vec<Vec<f64>> = (0..seeds).into_par_iter().map(best_rates).collect::<Result<_>>()?;
@@ -189,7 +199,13 @@ impl Simulation {
                 (middle, mean(&|rates| (best(rates) - middle).powi(2)).sqrt())
             };
             let reached = runs.iter().filter(|rates| rates.last().is_some_and(|&rate| rate >= self.target)).count();
-            Ok(Averaged { strategy, seeds, rates: (0..self.rounds).map(by_round).collect(), mean_rounds: mean(&|rates| rates.len() as f64), reached })
+            Ok(Averaged {
+                strategy,
+                seeds,
+                rates: (0..self.rounds).map(by_round).collect(),
+                mean_rounds: mean(&|rates| rates.len() as f64),
+                reached,
+            })
         };
         let averages = Strategy::ALL.into_iter().map(average).collect();
         if cancel.is_cancelled() { refuse!("the simulation was cancelled") } else { averages }

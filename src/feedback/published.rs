@@ -21,7 +21,9 @@ pub fn feedback_set(rounds: &[Round]) -> Vec<usize> {
 pub fn first_group(rounds: &[Round], places: usize, rng: &mut Rng) -> Vec<usize> {
     let (half, rest) = match rounds {
         [] => return Vec::new(),
-        [only] => (best(only).clone(), only.ranking().get(1).map(|&second| only.groups[second].clone()).unwrap_or_default()),
+        [only] => {
+            (best(only).clone(), only.ranking().get(1).map(|&second| only.groups[second].clone()).unwrap_or_default())
+        }
         [.., last] => (feedback_set(rounds), best(last).clone()),
     };
     let drawn = filled_up(Vec::new(), half.clone(), places / 2, rng);

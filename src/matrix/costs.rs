@@ -20,17 +20,24 @@ fn named(line: &str) -> (&str, &str) {
 
 pub fn read(text: &str, matrix: &Matrix) -> Result<Vec<f64>> {
     let known: rustc_hash::FxHashSet<Key> = matrix.tests.iter().map(|name| Key::of(name)).collect();
-        let lines = (1..).zip(text.lines()).filter(|(_, line)| line.contains(|c: char| !c.is_whitespace() && !",;".contains(c)));
-    let is_heading = |(_, line): &(usize, &str)| cost(line).or_else(|| cost(named(line).1)).is_none() && !known.contains(&Key::of(named(line).0));
+    let lines =
+        (1..).zip(text.lines()).filter(|(_, line)| line.contains(|c: char| !c.is_whitespace() && !",;".contains(c)));
+    let is_heading = |(_, line): &(usize, &str)| {
+        cost(line).or_else(|| cost(named(line).1)).is_none() && !known.contains(&Key::of(named(line).0))
+    };
     let lines: Vec<(usize, &str)> = lines.skip_while(is_heading).take(limits::TESTS + 1).collect();
     // "3,5" is test 3 at 5 only where every line begins with another test.
     let names: Vec<String> = lines.iter().map(|(_, line)| unquote(named(line).0)).collect();
     let all_are_tests = names.iter().map(|name| Key::of(name)).collect::<rustc_hash::FxHashSet<_>>() == known;
     let has_two_cells = |line| cost(named(line).1).is_some();
-    let has_names = lines.iter().any(|(_, line)| has_two_cells(line) && cost(line).is_none()) || (all_are_tests && lines.iter().all(|(_, line)| has_two_cells(line)));
+    let has_names = lines.iter().any(|(_, line)| has_two_cells(line) && cost(line).is_none())
+        || (all_are_tests && lines.iter().all(|(_, line)| has_two_cells(line)));
     let read = |&(number, line): &(usize, _)| match cost(if has_names { named(line).1 } else { line }) {
         Some(cost) if (0.0..=DEAREST).contains(&cost) => Ok(cost),
-        _ => refuse!("line {number}: \"{line}\" gives no cost{}: type a number from 0 to 10^15", if has_names { " after a name" } else { "" }),
+        _ => refuse!(
+            "line {number}: \"{line}\" gives no cost{}: type a number from 0 to 10^15",
+            if has_names { " after a name" } else { "" }
+        ),
     };
     matrix.join(has_names.then_some(&names), lines.iter().map(read).collect::<Result<_>>()?, |_| false)
 }

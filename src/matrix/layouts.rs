@@ -30,7 +30,12 @@ fn is_row_of_bits(text: &str) -> bool {
 /// The first cell, and the rest.
 pub fn split_name(line: &str) -> (&str, &str) {
     let line = line.trim_matches(' ');
-    let quoted = || line.strip_prefix('"')?.split_once("\",").or(line.split_once("\";")).map(|(_, rest)| (&line[..line.len() - rest.len() - 1], rest));
+    let quoted = || {
+        line.strip_prefix('"')?
+            .split_once("\",")
+            .or(line.split_once("\";"))
+            .map(|(_, rest)| (&line[..line.len() - rest.len() - 1], rest))
+    };
     quoted().or_else(|| line.split_once(COLUMN_MARKS)).or_else(|| line.split_once(' ')).unwrap_or((line, ""))
 }
 
@@ -48,24 +53,36 @@ struct Table {
 fn find_table(text: &str) -> Result<Option<Table>> {
     const SAMPLE: usize = 40;
     const MOST_ABOVE: usize = 3;
-    let filled: Vec<(usize, &str)> = text.lines().enumerate().filter(|(_, line)| cells(line).next().is_some()).take(SAMPLE).collect();
+    let filled: Vec<(usize, &str)> =
+        text.lines().enumerate().filter(|(_, line)| cells(line).next().is_some()).take(SAMPLE).collect();
     let after_colon = |line| split_at_colon(line).map(|(_, rest)| rest).filter(|rest| is_row_of_bits(rest));
     let bits_of = |line| after_colon(line).or([line, split_name(line).1].into_iter().find(|bits| is_row_of_bits(bits)));
-    let Some(first) = filled.iter().take(MOST_ABOVE + 1).position(|(_, line)| bits_of(line).is_some()) else { return Ok(None) };
-    let rows: Vec<(&str, &str)> = filled[first..].iter().filter_map(|&(_, line)| Some((line, bits_of(line)?))).collect();
+    let Some(first) = filled.iter().take(MOST_ABOVE + 1).position(|(_, line)| bits_of(line).is_some()) else {
+        return Ok(None);
+    };
+    let rows: Vec<(&str, &str)> =
+        filled[first..].iter().filter_map(|&(_, line)| Some((line, bits_of(line)?))).collect();
     let has_names = rows.iter().any(|(line, bits)| line.len() != bits.len());
     let is_lettered = |line: &str| split_at_colon(line).is_none() && !cells(line).all(is_number);
     // A list of ids has no letters, no id twice, and no id that opens with a 0.
     let cannot_be_ids = |&(line, bits): &(&str, &str)| {
         let cells: Vec<_> = cells(bits).take(3).collect();
-        is_lettered(line) || cells.len() == 3 || cells.get(1) == cells.first() || (cells[0].len() > 1 && cells[0][0] == b'0') || cells[0].len() > 20
+        is_lettered(line)
+            || cells.len() == 3
+            || cells.get(1) == cells.first()
+            || (cells[0].len() > 1 && cells[0][0] == b'0')
+            || cells[0].len() > 20
     };
     let is_sure = rows.iter().any(cannot_be_ids) || filled[..first].iter().any(|(_, line)| is_lettered(line));
     let width = |bits: &str| cells(bits).map(<[u8]>::len).sum::<usize>();
-    let is_even = rows.len() == filled.len() && rows.iter().all(|(line, bits)| width(bits) == width(rows[0].1) && (!has_names || line.contains(':')));
+    let is_even = rows.len() == filled.len()
+        && rows.iter().all(|(line, bits)| width(bits) == width(rows[0].1) && (!has_names || line.contains(':')));
     let is_packed = cells(rows[0].1).next().is_some_and(|cell| cell.len() > 1);
     if !is_sure && is_even && is_packed {
-        refuse!("line {} may be one id or a row of 0 and 1: put commas between 0 and 1, if that is what it is", filled[0].0 + 1);
+        refuse!(
+            "line {} may be one id or a row of 0 and 1: put commas between 0 and 1, if that is what it is",
+            filled[0].0 + 1
+        );
     }
     let has_zero = rows.iter().any(|(_, bits)| bits.contains('0'));
     let is_table = (is_sure && 2 * rows.len() > filled.len() - first) || (is_even && has_zero);
@@ -96,7 +113,9 @@ fn read_table(text: &str, table: &Table) -> Result<Matrix> {
         bits.iter().filter(|&&byte| !is_gap(byte)).enumerate().for_each(|(column, &bit)| row.set(column, bit == b'1'));
         Ok(())
     };
-    for (index, line) in text.lines().enumerate().skip(table.first_line).filter(|(_, line)| cells(line).next().is_some()) {
+    for (index, line) in
+        text.lines().enumerate().skip(table.first_line).filter(|(_, line)| cells(line).next().is_some())
+    {
         read_row(line).at(format_args!("line {}", index + 1))?;
     }
     Ok(growing.finish())
@@ -109,7 +128,10 @@ enum Item<'a> {
 }
 
 fn read_ids(text: &str) -> Result<Matrix> {
-    let (mut growing, has_names) = (Growing::default(), text.lines().filter(|line| line.contains(':')).take(2).count() > usize::from(text.trim().contains('\n')));
+    let (mut growing, has_names) = (
+        Growing::default(),
+        text.lines().filter(|line| line.contains(':')).take(2).count() > usize::from(text.trim().contains('\n')),
+    );
     for (index, line) in text.lines().enumerate().filter(|(_, line)| !has_names || cells(line).next().is_some()) {
         let mut read_row = || {
             let (name, items) = match line.rsplit_once(':').filter(|_| has_names) {
@@ -118,10 +140,15 @@ fn read_ids(text: &str) -> Result<Matrix> {
             };
             let row = growing.add_test(name)?;
             for cell in cells(items) {
-                let digit = |number: u64, byte: &u8| number.checked_mul(10)?.checked_add(char::from(*byte).to_digit(10)?.into());
+                let digit = |number: u64, byte: &u8| {
+                    number.checked_mul(10)?.checked_add(char::from(*byte).to_digit(10)?.into())
+                };
                 let item = cell.iter().try_fold(0, digit).map_or(Item::Name(cell), Item::Number);
                 if matches!(item, Item::Name(_)) && !has_names && !is_number(cell) {
-                    refuse!("\"{}\" is not an item's number; names of items need a test's name before them, as in t17:login cart", String::from_utf8_lossy(cell));
+                    refuse!(
+                        "\"{}\" is not an item's number; names of items need a test's name before them, as in t17:login cart",
+                        String::from_utf8_lossy(cell)
+                    );
                 }
                 growing.cover(row, item)?;
             }

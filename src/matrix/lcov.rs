@@ -32,16 +32,22 @@ impl Traces {
     fn add(&mut self, text: &str, test: Option<&str>) -> Result<()> {
         let (mut row, mut source) = (test.map(|test| self.row_of(test)).transpose()?, 0);
         // Newer tools write kinds of record that the parser does not know.
-        for (line, number) in text.lines().zip(1..).filter(|(line, _)| ["DA:", "SF:", "TN:"].iter().any(|kind| line.starts_with(kind))) {
+        for (line, number) in
+            text.lines().zip(1..).filter(|(line, _)| ["DA:", "SF:", "TN:"].iter().any(|kind| line.starts_with(kind)))
+        {
             match line.trim_end().parse().at(format_args!("line {number}"))? {
-                Record::TestName { name } if test.is_none() && !name.trim().is_empty() => row = Some(self.row_of(name.trim())?),
+                Record::TestName { name } if test.is_none() && !name.trim().is_empty() => {
+                    row = Some(self.row_of(name.trim())?)
+                }
                 Record::SourceFile { path } => {
                     let next = self.sources.len();
                     source = *self.sources.entry(path).or_insert(next);
                 }
                 Record::LineData { line, count: 1.., .. } => match row {
                     Some(row) => self.growing.cover(row, (source, line))?,
-                    None => refuse!("line {number}: no TN: record names its test; name each test, or give a folder with a file a test"),
+                    None => refuse!(
+                        "line {number}: no TN: record names its test; name each test, or give a folder with a file a test"
+                    ),
                 },
                 _ => {}
             }
@@ -58,8 +64,10 @@ pub fn read(text: &str) -> Result<Matrix> {
 /// A file is a test, named by its path in the folder without the ending.
 pub fn read_folder(folder: &Path) -> Result<Matrix> {
     let (mut traces, mut others) = (Traces::default(), Vec::new());
-    let is_shown = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
-    for entry in walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown) {
+    let is_shown =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+    for entry in walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown)
+    {
         let path = entry.map_err(Error::new)?.into_path();
         let within = path.strip_prefix(folder).unwrap_or(&path);
         let Some(text) = path.is_file().then(|| text_of(&path).at(within.display())) else { continue };
@@ -73,7 +81,11 @@ pub fn read_folder(folder: &Path) -> Result<Matrix> {
         }
     }
     if traces.rows.is_empty() {
-        refuse!("the folder holds no LCOV files{}{}", if others.is_empty() { "" } else { ", only " }, crate::model::some_of(others));
+        refuse!(
+            "the folder holds no LCOV files{}{}",
+            if others.is_empty() { "" } else { ", only " },
+            crate::model::some_of(others)
+        );
     }
     Ok(traces.growing.finish())
 }

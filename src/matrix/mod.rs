@@ -28,7 +28,8 @@ pub struct Matrix {
 impl Matrix {
     /// A file, or a folder of LCOV files.
     pub fn read(path: &Path) -> Result<Self> {
-        if path.is_dir() { lcov::read_folder(path) } else { text_of(path).and_then(|text| Self::parse(&text)) }.at(path.display())
+        if path.is_dir() { lcov::read_folder(path) } else { text_of(path).and_then(|text| Self::parse(&text)) }
+            .at(path.display())
     }
 
     pub fn parse(text: &str) -> Result<Self> {
@@ -39,7 +40,9 @@ impl Matrix {
         check_once(&matrix.tests).map(|()| matrix)
     }
 
-    pub fn of_named<I: Hash + Eq>(tests: impl IntoIterator<Item = (String, impl IntoIterator<Item = I>)>) -> Result<Self> {
+    pub fn of_named<I: Hash + Eq>(
+        tests: impl IntoIterator<Item = (String, impl IntoIterator<Item = I>)>,
+    ) -> Result<Self> {
         let mut growing = Growing::default();
         for (name, items) in tests {
             let row = growing.add_test(Some(name))?;
@@ -66,7 +69,8 @@ impl Matrix {
     /// Another matrix of the same tests, with its rows in this one's order.
     pub fn read_beside(&self, path: &Path) -> Result<Self> {
         let other = Self::read(path)?;
-        let rows = self.join(other.is_named.then_some(&other.tests), other.rows, FixedBitSet::is_clear).at(path.display())?;
+        let rows =
+            self.join(other.is_named.then_some(&other.tests), other.rows, FixedBitSet::is_clear).at(path.display())?;
         Ok(Self { tests: self.tests.clone(), is_named: self.is_named, rows })
     }
 
@@ -75,7 +79,12 @@ impl Matrix {
     }
 
     /// Puts `values` in the order of the tests: by name if they have names, and otherwise by row.
-    fn join<T>(&self, names: Option<&Vec<String>>, mut values: Vec<T>, is_blank: impl Fn(&T) -> bool) -> Result<Vec<T>> {
+    fn join<T>(
+        &self,
+        names: Option<&Vec<String>>,
+        mut values: Vec<T>,
+        is_blank: impl Fn(&T) -> bool,
+    ) -> Result<Vec<T>> {
         let Some(names) = names else {
             while values.len() > self.tests.len() && values.pop_if(|last| is_blank(last)).is_some() {}
             if values.len() != self.tests.len() {
@@ -89,8 +98,15 @@ impl Matrix {
         let missing: Vec<&String> = self.tests.iter().filter(|name| !by_name.contains_key(&Key::of(name))).collect();
         let joined = self.tests.iter().filter_map(|name| by_name.remove(&Key::of(name))).collect();
         let unknown: Vec<&String> = names.iter().filter(|name| by_name.contains_key(&Key::of(name))).collect();
-        let faults = [("it lacks these tests of the coverage matrix", missing), ("the coverage matrix lacks these of its tests", unknown)];
-        let faults: Vec<_> = faults.iter().filter(|(_, names)| !names.is_empty()).map(|(what, names)| format!("{what}: {}", some_of(names))).collect();
+        let faults = [
+            ("it lacks these tests of the coverage matrix", missing),
+            ("the coverage matrix lacks these of its tests", unknown),
+        ];
+        let faults: Vec<_> = faults
+            .iter()
+            .filter(|(_, names)| !names.is_empty())
+            .map(|(what, names)| format!("{what}: {}", some_of(names)))
+            .collect();
         if faults.is_empty() { Ok(joined) } else { refuse!("{}", faults.join("; and ")) }
     }
 }

@@ -142,7 +142,8 @@ fn initial(text: &str, kind: Kind) -> Result<String> {
         return Ok(if text == "?" { String::new() } else { text.to_owned() });
     }
     // A spreadsheet may show 4 as 4.0.
-    let whole = text.split_once(['.', ',']).filter(|(_, tail)| matches!(*tail, "0" | "00")).map_or(text, |(head, _)| head);
+    let whole =
+        text.split_once(['.', ',']).filter(|(_, tail)| matches!(*tail, "0" | "00")).map_or(text, |(head, _)| head);
     match whole.parse() {
         Ok(count @ 0..=limits::COUNT) => Ok(count.to_string()),
         _ => refuse!("\"{text}\" is not a whole number from 0 to the limit of {}", limits::with_commas(limits::COUNT)),

@@ -95,7 +95,9 @@ impl Project {
             let mut next = Some((start, first));
             while let Some((id, inner)) = next {
                 match reached_from.insert(id, start) {
-                    Some(from) if from == start => refuse!("{} is within itself, by way of {}", inner.name, inner.within),
+                    Some(from) if from == start => {
+                        refuse!("{} is within itself, by way of {}", inner.name, inner.within)
+                    }
                     Some(_) => break,
                     None => next = data.get(&Key::of(&inner.within)).copied(),
                 }
@@ -106,7 +108,11 @@ impl Project {
 
     /// The kind that the tests take a name for.
     pub fn kind_used_for(&self, name: &str) -> Option<Kind> {
-        self.tests.values().flat_map(|test| test.named_data()).find(|(_, used, _)| same(used, name)).map(|(_, _, kind)| kind)
+        self.tests
+            .values()
+            .flat_map(|test| test.named_data())
+            .find(|(_, used, _)| same(used, name))
+            .map(|(_, _, kind)| kind)
     }
 
     /// The tests, data and surveyed phrases that name a data item.
@@ -126,7 +132,8 @@ impl Draft {
         if let Some((_, why)) = self.faults_of_test(id, &test).pop() {
             return Err(why);
         }
-        if let Some(old) = id.and_then(|id| self.tests.get(id)).map(|old| old.id.clone()).filter(|old| *old != test.id) {
+        if let Some(old) = id.and_then(|id| self.tests.get(id)).map(|old| old.id.clone()).filter(|old| *old != test.id)
+        {
             self.rename_test(&old, &test.id);
         }
         self.list_cluster(&test.cluster);
@@ -138,7 +145,11 @@ impl Draft {
         self.rewrite(|p| &p.tests, |test| names(&test.after), |test| rename(&mut test.after, old, new));
         self.rewrite(|p| &p.selections, |chosen| names(&chosen.tests), |chosen| rename(&mut chosen.tests, old, new));
         self.rewrite(|p| &p.plans, |_| true, |plan| rename(plan.steps.iter_mut().map(|step| &mut step.test), old, new));
-        self.rewrite(|p| &p.rounds, |_| true, |round| rename(round.groups.iter_mut().flat_map(|g| &mut g.tests), old, new));
+        self.rewrite(
+            |p| &p.rounds,
+            |_| true,
+            |round| rename(round.groups.iter_mut().flat_map(|g| &mut g.tests), old, new),
+        );
         self.rewrite(
             |p| &p.answers,
             |answer| matches!(&answer.meaning, Meaning::After(ids) if names(ids)),
@@ -160,13 +171,23 @@ impl Draft {
         if let Some((_, why)) = self.faults_of_data(id, &data).pop() {
             return Err(why);
         }
-        if let Some(old) = id.and_then(|id| self.data.get(id)).map(|old| old.name.clone()).filter(|old| *old != data.name) {
+        if let Some(old) =
+            id.and_then(|id| self.data.get(id)).map(|old| old.name.clone()).filter(|old| *old != data.name)
+        {
             let (old, new) = (old.as_str(), data.name.as_str());
             let names_it = |test: &TestCase| test.named_data().any(|(_, name, _)| same(name, old));
             self.rewrite(|p| &p.tests, names_it, |test| rename(test.data_names_mut(), old, new));
             self.rewrite(|p| &p.data, |inner| same(&inner.within, old), |inner| new.clone_into(&mut inner.within));
-            self.rewrite(|p| &p.answers, |a| a.meaning.names_data(old), |a| rename(a.meaning.data_names_mut(), old, new));
-            self.rewrite(|p| &p.plans, |_| true, |plan| rename(plan.start.iter_mut().map(|held| &mut held.name), old, new));
+            self.rewrite(
+                |p| &p.answers,
+                |a| a.meaning.names_data(old),
+                |a| rename(a.meaning.data_names_mut(), old, new),
+            );
+            self.rewrite(
+                |p| &p.plans,
+                |_| true,
+                |plan| rename(plan.start.iter_mut().map(|held| &mut held.name), old, new),
+            );
         }
         Ok(self.put(id, data))
     }
@@ -191,8 +212,11 @@ impl Draft {
     pub fn remove(&mut self, ids: &[Id]) -> Result<()> {
         let before = Project::clone(self);
         ids.iter().for_each(|&id| self.delete(id));
-        let gone: FxHashMap<Key, &str> =
-            ids.iter().filter_map(|&id| before.tests.get(id)).map(|test| (Key::of(&test.id), test.id.as_str())).collect();
+        let gone: FxHashMap<Key, &str> = ids
+            .iter()
+            .filter_map(|&id| before.tests.get(id))
+            .map(|test| (Key::of(&test.id), test.id.as_str()))
+            .collect();
         let waits_for = |test: &TestCase| test.after.iter().find_map(|id| gone.get(&Key::of(id)).copied());
         if let Some(first) = self.tests.values().find_map(|test| waits_for(test)) {
             let waiting = self.tests.values().filter(|test| test.after.iter().any(|id| same(id, first)));
@@ -208,7 +232,8 @@ impl Draft {
             if let Some(cluster) = before.clusters.get(id) {
                 self.rewrite(|p| &p.tests, |test| same(&test.cluster, &cluster.name), |test| test.cluster.clear());
             }
-            for (step, _) in before.run_steps.iter().filter(|(_, step)| before.runs.get(id).is_some() && step.run == id) {
+            for (step, _) in before.run_steps.iter().filter(|(_, step)| before.runs.get(id).is_some() && step.run == id)
+            {
                 self.delete(step);
             }
         }

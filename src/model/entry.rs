@@ -111,7 +111,9 @@ impl Entry {
         match (side, &amount) {
             (_, Amount::Value(value)) if value.is_empty() => refuse!("\"{text}\" has no value after the ="),
             (Side::Needs, Amount::More(_) | Amount::Fewer(_) | Amount::Unknown | Amount::Reset) => {
-                refuse!("\"{text}\" is something that a test leaves; a need is 2 Email, at least 2 Email or Language = de")
+                refuse!(
+                    "\"{text}\" is something that a test leaves; a need is 2 Email, at least 2 Email or Language = de"
+                )
             }
             (Side::Leaves, Amount::AtLeast(_)) => {
                 refuse!("\"{text}\" is a need; a test leaves 2 Email, +1 Email, -1 Email or Language = de")
@@ -137,7 +139,8 @@ impl Entry {
 
     /// The entry without its device.
     pub fn what(&self) -> String {
-        let name = cell::quote(&self.name, self.name.starts_with(|c: char| c.is_ascii_digit()) || same(&self.name, "reset"));
+        let name =
+            cell::quote(&self.name, self.name.starts_with(|c: char| c.is_ascii_digit()) || same(&self.name, "reset"));
         match &self.amount {
             Amount::Exactly(count) => format!("{count} {name}"),
             Amount::AtLeast(count) => format!("at least {count} {name}"),
@@ -232,12 +235,17 @@ mod tests {
         let tidy = "1 Email; at least 2 GIF @ AUX; Language = de @ PUT 2; 1 \"4G dongle\"; 1 me@example.org; 1 \"5\"\" screen\"";
         assert!(tidied(typed, Side::Needs).is_err_and(|error| error.to_string().contains("double quotes")));
         assert_eq!(tidied(&typed.replace("5\"", "1 5\""), Side::Needs).as_deref(), Ok(tidy));
-        assert_eq!(tidied("RESET @ AUX; +1 A; − 2 B; C = ?", Side::Leaves).as_deref(), Ok("reset @ AUX; +1 A; -2 B; C = ?"));
+        assert_eq!(
+            tidied("RESET @ AUX; +1 A; − 2 B; C = ?", Side::Leaves).as_deref(),
+            Ok("reset @ AUX; +1 A; -2 B; C = ?")
+        );
     }
 
     #[test]
     fn any_name_survives_writing_and_reading() {
-        for name in ["3 GIFs; big", "a = b", "reset", "say \"hi\"", "\"", "a @ b", "at least 2", "+1", "?", "a\nb", "x 2"] {
+        for name in
+            ["3 GIFs; big", "a = b", "reset", "say \"hi\"", "\"", "a @ b", "at least 2", "+1", "?", "a\nb", "x 2"]
+        {
             let device = Device { role: name.into(), number: 1 };
             for amount in [Amount::Exactly(1), Amount::Value(name.into())] {
                 let entry = Entry { name: name.into(), amount, device: device.clone() };
@@ -248,7 +256,8 @@ mod tests {
 
     #[test]
     fn bad_entries_are_refused() {
-        for cell in ["+1 A", "reset", "A = ?", "3", "1.5 A", "1000001 A", "A @ PUT 7", "A @ PUT 0", "\"A", "A =", "= b"] {
+        for cell in ["+1 A", "reset", "A = ?", "3", "1.5 A", "1000001 A", "A @ PUT 7", "A @ PUT 0", "\"A", "A =", "= b"]
+        {
             assert!(tidied(cell, Side::Needs).is_err(), "{cell}");
         }
         assert!(tidied("at least 1 A", Side::Leaves).is_err());

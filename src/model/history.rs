@@ -92,8 +92,6 @@ pub enum Work {
 }
 
 impl Work {
-    pub const ALL: [Self; 7] = [Self::SetUp, Self::Clear, Self::Remove, Self::Add, Self::Set, Self::GetReady, Self::MakeSure];
-
     pub fn verb(self) -> &'static str {
         ["Set up", "Clear", "Remove", "Add", "Set", "Get ready", "Make sure"][self as usize]
     }

@@ -20,7 +20,8 @@ pub use data::{Cluster, Data, DataField, Kind};
 pub use edit::kind_clash;
 pub use entry::{Amount, Device, Entry, Setup, Side};
 pub use history::{
-    FeedbackGroup, FeedbackRound, Model, NamedSelection, Outcome, PlacedTest, Run, RunStep, SavedPlan, Task, Verdict, Work,
+    FeedbackGroup, FeedbackRound, Model, NamedSelection, Outcome, PlacedTest, Run, RunStep, SavedPlan, Task, Verdict,
+    Work,
 };
 pub use name::{Key, counted, nearest, same, some_of};
 pub use project::{Change, Draft, Id, Named, Project, Record, Table};

@@ -38,8 +38,11 @@ pub fn split(text: &str) -> Vec<String> {
     fn pattern(source: &str) -> Regex {
         Regex::new(source).expect("valid")
     }
-    static MARKER: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"^(?:\s*(?:[-*+–—>#]+\s|[•·◦▪●]|\(?\d{1,2}\s?[)、]|\d{1,2}(?:\.\d{1,2})*\.\s|\d{1,2}\s-\s|[a-z]\)\s))+"));
+    static MARKER: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"^(?:\s*(?:[-*+–—>#]+\s|[•·◦▪●]|\(?\d{1,2}\s?[)、]|\d{1,2}(?:\.\d{1,2})*\.\s|\d{1,2}\s-\s|[a-z]\)\s))+",
+        )
+    });
     static TIGHT_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:\d{1,2}\.|-)(\pL|\*)"));
     static NEXT_ON_LINE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[.;]?\s+\d{1,2}[.)]\s+(\p{Lu}|\p{Lo})"));
     static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\pL{4}|\d)\.\s+(\p{Lu})|;\s|[。；]"));
@@ -74,7 +77,9 @@ fn logical_lines(text: &str) -> Vec<String> {
     let is_balanced = text.matches('{').count() == text.matches('}').count();
     for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
         match lines.last_mut() {
-            Some(last) if depth > 0 || line.trim_start_matches(['*', '`']).starts_with(['{', '|']) => last.extend([" ", line]),
+            Some(last) if depth > 0 || line.trim_start_matches(['*', '`']).starts_with(['{', '|']) => {
+                last.extend([" ", line])
+            }
             _ => lines.push(line.to_owned()),
         }
         if is_balanced {
@@ -153,7 +158,8 @@ pub fn hints(test: &TestCase) -> Vec<String> {
     }
     static CONDITION: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?i)\b(?:as an?|as|with|without|when|using)\s.{3,60}$").expect("valid"));
-    let title_parts = test.description.split(" - ").filter_map(|part| CONDITION.find(part)).map(|found| found.as_str().to_owned());
+    let title_parts =
+        test.description.split(" - ").filter_map(|part| CONDITION.find(part)).map(|found| found.as_str().to_owned());
     let opening = test.steps.iter().take(2).flat_map(|step| split(&step.action)).take(2);
     let mut hints: Vec<String> = title_parts.chain(split(&test.summary).into_iter().take(3)).chain(opening).collect();
     let mut seen = rustc_hash::FxHashSet::default();
@@ -202,7 +208,9 @@ mod tests {
     #[test]
     fn only_spelling_is_ignored() {
         assert_eq!(key("“Admin” is  logged-in."), key("admin is logged in"));
-        for (one, other) in [("x > 2", "x < 2"), ("total is -1", "total is 1"), ("x != 1", "x = 1"), ("1.5 GB", "15 GB")] {
+        for (one, other) in
+            [("x > 2", "x < 2"), ("total is -1", "total is 1"), ("x != 1", "x = 1"), ("1.5 GB", "15 GB")]
+        {
             assert_ne!(key(one), key(other));
         }
     }

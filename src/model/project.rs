@@ -204,8 +204,11 @@ impl Draft {
         concerns: impl Fn(&T) -> bool,
         edit: impl Fn(&mut T),
     ) {
-        let picked: Vec<(Id, T)> =
-            table(self).iter().filter(|(_, record)| concerns(record)).map(|(id, record)| (id, T::clone(record))).collect();
+        let picked: Vec<(Id, T)> = table(self)
+            .iter()
+            .filter(|(_, record)| concerns(record))
+            .map(|(id, record)| (id, T::clone(record)))
+            .collect();
         for (id, mut record) in picked {
             edit(&mut record);
             self.put(Some(id), record);

@@ -8,7 +8,8 @@ pub struct Step {
 
 /// Pairs the numbered lines of a cell of actions with those of a cell of expected results.
 pub fn read(actions: &str, expected: &str) -> Vec<Step> {
-    let actions = numbered(actions).filter(|parts| parts.iter().zip(1..).all(|((number, _), at)| *number == at))
+    let actions = numbered(actions)
+        .filter(|parts| parts.iter().zip(1..).all(|((number, _), at)| *number == at))
         .unwrap_or_else(|| Vec::from_iter((!actions.trim().is_empty()).then(|| (1, actions.trim().to_owned()))));
     let mut steps: Vec<Step> = actions.into_iter().map(|(_, action)| Step { action, ..Step::default() }).collect();
     match numbered(expected).filter(|parts| parts.iter().all(|(number, _)| *number <= steps.len())) {

@@ -133,7 +133,10 @@ impl TestCase {
             (TestField::Setups, setup.name.as_str(), if setup.value.is_some() { Kind::Flag } else { Kind::Config })
         });
         let resources = self.resources.iter().map(|name| (TestField::Resources, name.as_str(), Kind::Resource));
-        named(TestField::Needs, &self.needs).chain(named(TestField::Leaves, &self.leaves)).chain(setups).chain(resources)
+        named(TestField::Needs, &self.needs)
+            .chain(named(TestField::Leaves, &self.leaves))
+            .chain(setups)
+            .chain(resources)
     }
 
     pub fn data_names_mut(&mut self) -> impl Iterator<Item = &mut String> {
@@ -170,7 +173,9 @@ impl TestCase {
             steps,
             needs,
             leaves: form.read(F::Leaves, |text| Entry::parse_cell(text, Side::Leaves)).unwrap_or_default(),
-            devices: form.read(F::Devices, |text| cell::entries(text)?.into_iter().map(Device::parse).collect()).unwrap_or_default(),
+            devices: form
+                .read(F::Devices, |text| cell::entries(text)?.into_iter().map(Device::parse).collect())
+                .unwrap_or_default(),
             setups: form.read(F::Setups, read_setups).unwrap_or_default(),
             resources: form.read(F::Resources, cell::read_names).unwrap_or_default(),
             cluster: form.text(F::Cluster),
@@ -182,7 +187,8 @@ impl TestCase {
             changed: form.yes(F::Changed).unwrap_or(false),
             origin: Origin::default(),
         };
-        let entries = test.needs.len() + test.leaves.len() + test.setups.len() + test.resources.len() + test.devices.len();
+        let entries =
+            test.needs.len() + test.leaves.len() + test.setups.len() + test.resources.len() + test.devices.len();
         if let Err(why) = limits::at_most(entries, limits::ENTRIES_A_TEST, "entries in one test") {
             form.fault(F::Needs, why);
         }
@@ -225,7 +231,8 @@ fn read_needs(text: &str) -> Result<Vec<Entry>> {
     let needs = Entry::parse_cell(text, Side::Needs)?;
     let mut seen = rustc_hash::FxHashMap::default();
     for need in &needs {
-        let earlier: &Entry = seen.entry((Key::of(&need.name), Key::of(&need.device.role), need.device.number)).or_insert(need);
+        let earlier: &Entry =
+            seen.entry((Key::of(&need.name), Key::of(&need.device.role), need.device.number)).or_insert(need);
         if !std::ptr::eq(earlier, need) && !same(&earlier.what(), &need.what()) {
             refuse!("\"{earlier}\" and \"{need}\" are two needs for the same data on one device");
         }
@@ -254,9 +261,11 @@ pub fn read_priority(text: &str) -> Result<f64> {
         (3.0, "high major alta hoch haute высокий 高"),
         (4.0, "critical highest blocker urgent crítica kritisch критический критичный"),
     ];
-    let by_word = || WORDS.iter().find(|(_, words)| words.split(' ').any(|word| same(word, text))).map(|(rank, _)| *rank);
+    let by_word =
+        || WORDS.iter().find(|(_, words)| words.split(' ').any(|word| same(word, text))).map(|(rank, _)| *rank);
     // P0 and P1 are the most important, and TestRail writes "4 - Must Test".
-    let by_code = || text.strip_prefix(['P', 'p'])?.parse::<u8>().ok().map(|code| f64::from(5u8.saturating_sub(code)).max(0.5));
+    let by_code =
+        || text.strip_prefix(['P', 'p'])?.parse::<u8>().ok().map(|code| f64::from(5u8.saturating_sub(code)).max(0.5));
     let number = text.split(" - ").next().unwrap_or(text).replace(',', ".");
     match number.parse::<f64>().ok().or_else(by_word).or_else(by_code) {
         Some(priority) if (0.0..=1e9).contains(&priority) => Ok(priority),

@@ -144,11 +144,13 @@ fn beam(problem: &Problem, role: Role, order: &[usize], work: usize) -> Vec<Seat
                         way.prints[device] ^= print(effect.track, have) ^ print(effect.track, left);
                     }
                 }
-                for uses in effects.chunk_by(|a, b| a.track == b.track).filter(|e| last_need[e[0].track as usize] == at) {
+                for uses in effects.chunk_by(|a, b| a.track == b.track).filter(|e| last_need[e[0].track as usize] == at)
+                {
                     let track = problem.track(&uses[0]);
                     for (device, cell) in track.cells().enumerate() {
                         let used = uses.iter().find(|effect| usize::from(seats[usize::from(effect.slot)]) == device);
-                        way.prints[device] ^= print(uses[0].track, used.map_or(bench[cell], |e| track.pass(bench[cell], e.touch).1));
+                        way.prints[device] ^=
+                            print(uses[0].track, used.map_or(bench[cell], |e| track.pass(bench[cell], e.touch).1));
                     }
                 }
                 next.push(way);
@@ -164,9 +166,14 @@ fn beam(problem: &Problem, role: Role, order: &[usize], work: usize) -> Vec<Seat
         next.iter().for_each(|way| heirs[way.parent] += 1);
         let inherit = |way: &Way| {
             heirs[way.parent] -= 1;
-            let mut bench = if heirs[way.parent] == 0 { std::mem::take(&mut benches[way.parent]) } else { benches[way.parent].clone() };
+            let mut bench = if heirs[way.parent] == 0 {
+                std::mem::take(&mut benches[way.parent])
+            } else {
+                benches[way.parent].clone()
+            };
             for effect in effects {
-                let cell = &mut bench[problem.track(effect).first_cell + usize::from(way.seats[usize::from(effect.slot)])];
+                let cell =
+                    &mut bench[problem.track(effect).first_cell + usize::from(way.seats[usize::from(effect.slot)])];
                 *cell = problem.track(effect).pass(*cell, effect.touch).1;
             }
             bench

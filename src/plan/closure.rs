@@ -45,15 +45,19 @@ impl Suite {
     /// The closure groups of one setup group, whose `members` are in listed order.
     pub fn closure_groups(&self, members: &[usize]) -> Vec<Vec<usize>> {
         let cases = || members.iter().map(|&test| &self.cases[test]).enumerate();
-        let (mut sets, mut first, mut resetters) = (Sets::new(members.len()), FxHashMap::default(), FxHashMap::default());
+        let (mut sets, mut first, mut resetters) =
+            (Sets::new(members.len()), FxHashMap::default(), FxHashMap::default());
         // A reset names all the data there is on its role.
         for (at, case) in cases() {
             case.resets.iter().for_each(|&(role, _)| sets.join(at, *resetters.entry(role).or_insert(at)));
         }
         for (at, case) in cases() {
             let links = case.effects.iter().map(|effect| Link::Item(effect.track));
-            links.chain([Link::Unit(self.rules.unit[members[at]])]).for_each(|link| sets.join(at, *first.entry(link).or_insert(at)));
-            let resetters = case.effects.iter().filter_map(|effect| resetters.get(&self.items[effect.track as usize].role));
+            links
+                .chain([Link::Unit(self.rules.unit[members[at]])])
+                .for_each(|link| sets.join(at, *first.entry(link).or_insert(at)));
+            let resetters =
+                case.effects.iter().filter_map(|effect| resetters.get(&self.items[effect.track as usize].role));
             resetters.for_each(|&other| sets.join(at, other));
             let earlier = self.rules.earlier[members[at]].iter().filter_map(|other| members.binary_search(other).ok());
             earlier.for_each(|other| sets.join(at, other));

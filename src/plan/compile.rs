@@ -13,7 +13,8 @@ use super::suite::{Case, Item, Suite, WHOLE_BENCH};
 use crate::error::{At, Result, refuse};
 use crate::model::phrase::{Answers, Surveyed};
 use crate::model::{
-    Amount, Data, Device, Entry, Key, Kind, Millis, Model, Project, TestCase, counted, kind_clash, limits, nearest, some_of,
+    Amount, Data, Device, Entry, Key, Kind, Millis, Model, Project, TestCase, counted, kind_clash, limits, nearest,
+    some_of,
 };
 
 /// What is said of the bench, beside what the tests themselves say.
@@ -34,8 +35,10 @@ pub fn compile(project: &Project, tests: &[Arc<TestCase>], conditions: &Conditio
     let answers = Answers::of(project);
     let surveyed: Vec<Surveyed> = tests.par_iter().map(|test| answers.apply(test)).collect();
     let mut compiler = Compiler::new(project)?;
-    let cases: Vec<Case> =
-        surveyed.iter().map(|test| compiler.case(test).at(format_args!("test {}", test.test.id))).collect::<Result<_>>()?;
+    let cases: Vec<Case> = surveyed
+        .iter()
+        .map(|test| compiler.case(test).at(format_args!("test {}", test.test.id)))
+        .collect::<Result<_>>()?;
     let resets: usize = cases.iter().map(|case| case.resets.len()).sum();
     compiler.count_entries(resets * compiler.items.len())?;
     let mut notices = Vec::new();
@@ -51,7 +54,8 @@ pub fn compile(project: &Project, tests: &[Arc<TestCase>], conditions: &Conditio
     notices.extend(compiler.assumptions(project));
     let rules = rules_of(&cases, &mut notices);
     least_devices.resize(compiler.roles.len(), 1);
-    let suite = Suite { model, cases, items: compiler.items, roles: compiler.roles, least_devices, rules, start, notices };
+    let suite =
+        Suite { model, cases, items: compiler.items, roles: compiler.roles, least_devices, rules, start, notices };
     check(&suite)?;
     Ok(suite)
 }
@@ -64,7 +68,8 @@ fn model_for(tests: &[Surveyed], wanted: Option<Model>, notices: &mut Vec<String
     }
     let only_phrases = tests.iter().all(|test| test.test.needs.is_empty() && test.test.resources.is_empty());
     if wanted.is_none() && only_phrases && !phrases.is_empty() {
-        notices.push("Planned stateless: nothing says yet what these tests leave, so only neighbours share work.".into());
+        notices
+            .push("Planned stateless: nothing says yet what these tests leave, so only neighbours share work.".into());
         return Model::Stateless;
     }
     wanted.unwrap_or(Model::Stateful)
@@ -72,7 +77,8 @@ fn model_for(tests: &[Surveyed], wanted: Option<Model>, notices: &mut Vec<String
 
 fn rules_of(cases: &[Case], notices: &mut Vec<String>) -> Rules {
     let index: FxHashMap<Key, usize> = cases.iter().map(|case| Key::of(&case.test.id)).zip(0..).collect();
-    let (mut outside, mut earlier, mut clusters, mut named) = (Vec::new(), Vec::new(), Vec::new(), FxHashMap::default());
+    let (mut outside, mut earlier, mut clusters, mut named) =
+        (Vec::new(), Vec::new(), Vec::new(), FxHashMap::default());
     for (at, Case { test, .. }) in cases.iter().enumerate() {
         let found = |id: &String| {
             let found = index.get(&Key::of(id)).copied();
@@ -91,15 +97,24 @@ fn rules_of(cases: &[Case], notices: &mut Vec<String>) -> Rules {
 fn check(suite: &Suite) -> Result<()> {
     let all = listed(suite.cases.len());
     if let Err(circle) = suite.rules.sorted(&all) {
-        refuse!("no order is possible: these tests wait for each other, a cluster counting as one: {}", suite.ids(&circle));
+        refuse!(
+            "no order is possible: these tests wait for each other, a cluster counting as one: {}",
+            suite.ids(&circle)
+        );
     }
     for cluster in suite.rules.units.iter().filter(|unit| unit.len() > 1) {
         let mut wanted = FxHashMap::default();
-        for (&test, setup) in cluster.iter().flat_map(|test| suite.cases[*test].setups.iter().map(move |setup| (test, setup))) {
+        for (&test, setup) in
+            cluster.iter().flat_map(|test| suite.cases[*test].setups.iter().map(move |setup| (test, setup)))
+        {
             let (other, value) = *wanted.entry(setup.track).or_insert((test, setup.touch.need));
             if value != setup.touch.need {
                 let (name, flag) = (&suite.cases[test].test.cluster, &suite.items[setup.track as usize].data.name);
-                refuse!("in the cluster {name}, {} and {} want {flag} at different values", suite.id(other), suite.id(test));
+                refuse!(
+                    "in the cluster {name}, {} and {} want {flag} at different values",
+                    suite.id(other),
+                    suite.id(test)
+                );
             }
         }
     }
@@ -135,7 +150,8 @@ impl Compiler {
         let data_index = data.iter().map(|data| Key::of(&data.name)).zip(0..).collect();
         let mut compiler = Self { listed: data.len(), data, data_index, roles: vec![String::new()], ..Self::default() };
         for (inner, data) in project.data.values().enumerate().filter(|(_, data)| !data.within.is_empty()) {
-            let outer = compiler.data(&data.within, Kind::Count).at(format_args!("{} is within {}", data.name, data.within))?;
+            let outer =
+                compiler.data(&data.within, Kind::Count).at(format_args!("{} is within {}", data.name, data.within))?;
             compiler.outer.insert(inner, outer);
             compiler.inner.entry(outer).or_default().push(inner);
         }
@@ -234,7 +250,10 @@ impl Compiler {
         }
         self.count_entries(touches.len())?;
         let effects = |touches: Touches| {
-            touches.into_iter().map(|((item, slot), touch)| Effect { track: item as u32, slot, touch: touch.tidied() }).collect()
+            touches
+                .into_iter()
+                .map(|((item, slot), touch)| Effect { track: item as u32, slot, touch: touch.tidied() })
+                .collect()
         };
         Ok(Case { test: test.clone(), effects: effects(touches), setups: effects(setups), slots, resets })
     }
@@ -244,7 +263,10 @@ impl Compiler {
         for entry in &test.needs {
             let (data, item, slot) = self.place(entry)?;
             let need = self.amount(item, &entry.amount) as i32;
-            touches.insert((item, slot), Touch { need, exact: !matches!(entry.amount, Amount::AtLeast(_)), ..Touch::NONE });
+            touches.insert(
+                (item, slot),
+                Touch { need, exact: !matches!(entry.amount, Amount::AtLeast(_)), ..Touch::NONE },
+            );
             present.extend((need > 0).then_some((data, self.items[item].role, slot)));
         }
         while let Some((data, role, slot)) = present.pop() {
@@ -310,7 +332,10 @@ impl Compiler {
             let (data, item, slot) = self.place(entry)?;
             let (role, value) = (self.items[item].role, self.amount(item, &entry.amount));
             let is_used = |case: &Case| case.slots.iter().any(|&(used, number)| used == role && number >= slot);
-            if slot > 0 && least_devices.get(role).is_none_or(|&devices| devices <= slot.into()) && !cases.iter().any(is_used) {
+            if slot > 0
+                && least_devices.get(role).is_none_or(|&devices| devices <= slot.into())
+                && !cases.iter().any(is_used)
+            {
                 notices.push(format!("The bench has no {}, so \"{entry}\" changes nothing.", entry.device));
             }
             start.insert((item, slot.into()), value);
@@ -333,17 +358,25 @@ impl Compiler {
         const NAMED: usize = 20;
         let unlisted = &self.data[self.listed..];
         let warning = |data: &Arc<Data>| {
-            let near = nearest(&data.name, project.data.names()).map(|name| format!(" The nearest known name is \"{name}\"."));
-            format!("\"{}\" is not in the data table, so {} is assumed.{}", data.name, Millis::ASSUMED, near.unwrap_or_default())
+            let near =
+                nearest(&data.name, project.data.names()).map(|name| format!(" The nearest known name is \"{name}\"."));
+            format!(
+                "\"{}\" is not in the data table, so {} is assumed.{}",
+                data.name,
+                Millis::ASSUMED,
+                near.unwrap_or_default()
+            )
         };
         let mut warnings: Vec<String> = unlisted.iter().take(NAMED).map(warning).collect();
         if unlisted.len() > NAMED {
             warnings.push(format!("{} more names are not in the data table.", unlisted.len() - NAMED));
         }
-        let mut used: Vec<usize> = self.item_index.keys().map(|&(data, _)| data).filter(|&data| data < self.listed).collect();
+        let mut used: Vec<usize> =
+            self.item_index.keys().map(|&(data, _)| data).filter(|&data| data < self.listed).collect();
         used.sort_unstable();
         used.dedup();
-        let untimed: Vec<&str> = used.iter().map(|&data| &self.data[data]).filter(|data| data.assumed).map(|data| &*data.name).collect();
+        let untimed: Vec<&str> =
+            used.iter().map(|&data| &self.data[data]).filter(|data| data.assumed).map(|data| &*data.name).collect();
         if !untimed.is_empty() {
             warnings.push(format!("The times of these are assumed: {}.", some_of(untimed)));
         }

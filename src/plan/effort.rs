@@ -45,7 +45,10 @@ impl Stop {
 
     /// Due once `share` of the time left has passed.
     pub fn share(&self, share: f64) -> Self {
-        Self { deadline: Instant::now() + self.time_left().mul_f64(share.clamp(0.0, 1.0)), cancels: self.cancels.clone() }
+        Self {
+            deadline: Instant::now() + self.time_left().mul_f64(share.clamp(0.0, 1.0)),
+            cancels: self.cancels.clone(),
+        }
     }
 
     /// Due also when `cancel` says so.
@@ -101,7 +104,8 @@ impl Effort {
 
     /// From 0 to 1. It goes by work, unless half the time has passed and the work would not be done in the rest.
     pub fn share_used(&mut self) -> f64 {
-        let by_clock = self.began.elapsed().div_duration_f64(self.stop.deadline.saturating_duration_since(self.began)).min(1.0);
+        let by_clock =
+            self.began.elapsed().div_duration_f64(self.stop.deadline.saturating_duration_since(self.began)).min(1.0);
         if self.allowed == u64::MAX {
             return self.share_before_clock + (1.0 - self.share_before_clock) * by_clock;
         }

@@ -41,7 +41,8 @@ impl Suite {
             flags.add(&wanted);
             groups.last_mut().into_iter().for_each(|group| group.extend(unit));
         }
-        let steps = groups.iter().enumerate().flat_map(|(index, group)| self.in_order(group, Begin::of_setup_group(index)).0);
+        let steps =
+            groups.iter().enumerate().flat_map(|(index, group)| self.in_order(group, Begin::of_setup_group(index)).0);
         let setup = groups.iter().map(|group| self.setup_cost(group.iter().copied())).sum();
         Ok(Given { steps: steps.collect(), setup, setup_groups: groups.len() })
     }
@@ -70,7 +71,8 @@ impl Suite {
                 if next.replace(at + 1).is_some_and(|next| next != at) {
                     bench.forget();
                 }
-                let casting = if castings_linger { sequence.castings[test].clone() } else { bench.cheapest_casting(test) };
+                let casting =
+                    if castings_linger { sequence.castings[test].clone() } else { bench.cheapest_casting(test) };
                 costs[at] = bench.run(test, &casting);
             }
             (problem, sequence)

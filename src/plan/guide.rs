@@ -15,7 +15,6 @@ use crate::model::{Amount, Device, Entry, Key, Kind, Millis, Model, PlacedTest, 
 #[derive(Debug, Clone, Default)]
 pub struct Guide {
     pub setup_groups: Vec<GuideGroup>,
-    pub notices: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -89,7 +88,11 @@ impl Guide {
             let known = highest.entry(Key::of(&own.role)).or_insert_with(|| own.clone());
             known.number = known.number.max(*number);
         }
-        let conditions = Conditions { model: Some(Model::Stateful), devices: highest.into_values().collect(), start: start.to_vec() };
+        let conditions = Conditions {
+            model: Some(Model::Stateful),
+            devices: highest.into_values().collect(),
+            start: start.to_vec(),
+        };
         let suite = compile(project, tests, &conditions)?;
         let (mut setup_groups, mut first) = (Vec::new(), 0);
         for steps in steps.chunk_by(|a, b| a.setup_group == b.setup_group) {
@@ -98,7 +101,7 @@ impl Guide {
             setup_groups.push(Replay { suite: &suite, problem: &problem, depths: depths(project) }.group(steps));
             first += steps.len();
         }
-        Ok(Self { setup_groups, notices: suite.notices })
+        Ok(Self { setup_groups })
     }
 
     pub fn steps(&self) -> impl Iterator<Item = &GuideStep> {
@@ -118,7 +121,8 @@ impl Guide {
 fn depths(project: &Project) -> FxHashMap<&str, i32> {
     let nested: Vec<_> = project.data.values().filter(|data| !data.within.is_empty()).collect();
     let outer: FxHashMap<Key, Key> = nested.iter().map(|data| (Key::of(&data.name), Key::of(&data.within))).collect();
-    let depth = |name: &str| std::iter::successors(outer.get(&Key::of(name)), |key| outer.get(key)).take(64).count() as i32;
+    let depth =
+        |name: &str| std::iter::successors(outer.get(&Key::of(name)), |key| outer.get(key)).take(64).count() as i32;
     nested.iter().map(|data| (data.name.as_str(), depth(&data.name))).collect()
 }
 
@@ -139,7 +143,9 @@ impl Replay<'_> {
             bench.run_watched(test, &casting, |passage| {
                 let own_tasks = self.tasks(&passage);
                 let mut mark = self.mark(&passage, own_tasks.first().map(|task| task.work));
-                mark.from = brought_by[passage.cell].filter(|_| mark.work.is_none() || (mark.work == Some(Work::Add) && passage.have > 0)).map(str::to_owned);
+                mark.from = brought_by[passage.cell]
+                    .filter(|_| mark.work.is_none() || (mark.work == Some(Work::Add) && passage.have > 0))
+                    .map(str::to_owned);
                 if passage.left != passage.have || mark.is_phrase {
                     brought_by[passage.cell] = Some(&case.test.id);
                 }
@@ -151,17 +157,35 @@ impl Replay<'_> {
                 marks.push(mark);
             });
             // An outer count is made before what is within it, and removed after.
-            let depth = |task: &Task| self.depths.get(task.data.as_str()).copied().unwrap_or(0) * if task.work == Work::Add { 1 } else { -1 };
+            let depth = |task: &Task| {
+                self.depths.get(task.data.as_str()).copied().unwrap_or(0) * if task.work == Work::Add { 1 } else { -1 }
+            };
             tasks.sort_by_key(|task| (task.work, depth(task)));
-            let device = |&(role, slot): &(usize, u8)| (suite.device(role, slot.into()), suite.device(role, problem.role(role).device(&casting, slot)));
-            steps.push(GuideStep { test: case.test.clone(), closure_group: placed.closure_group, devices: case.slots.iter().map(device).collect(), tasks, marks });
+            let device = |&(role, slot): &(usize, u8)| {
+                (suite.device(role, slot.into()), suite.device(role, problem.role(role).device(&casting, slot)))
+            };
+            steps.push(GuideStep {
+                test: case.test.clone(),
+                closure_group: placed.closure_group,
+                devices: case.slots.iter().map(device).collect(),
+                tasks,
+                marks,
+            });
         }
         checklist.sort();
-        let mut devices: Vec<Device> = steps.iter().flat_map(|step| &step.devices).map(|(_, bench)| bench.clone()).collect();
+        let mut devices: Vec<Device> =
+            steps.iter().flat_map(|step| &step.devices).map(|(_, bench)| bench.clone()).collect();
         devices.sort();
         devices.dedup();
-        let setup = |(item, value): (&Item, Value)| task(item, Work::SetUp, item.value_name(value).unwrap_or_default(), item.data.add);
-        GuideGroup { setups: suite.setups_of(problem.members.iter().copied()).into_iter().map(setup).collect(), devices, checklist, steps }
+        let setup = |(item, value): (&Item, Value)| {
+            task(item, Work::SetUp, item.value_name(value).unwrap_or_default(), item.data.add)
+        };
+        GuideGroup {
+            setups: suite.setups_of(problem.members.iter().copied()).into_iter().map(setup).collect(),
+            devices,
+            checklist,
+            steps,
+        }
     }
 
     /// A device that the plan does not know of, since the test has changed, gets one that is free.
@@ -169,8 +193,11 @@ impl Replay<'_> {
         let mut casting = self.problem.plain_casting();
         for role in self.problem.shared_roles() {
             let seats = &mut casting[role.first_seat..][..role.devices];
-            for (own, bench) in placed.devices.iter().filter(|(own, _)| crate::model::same(&own.role, &self.suite.roles[role.name])) {
-                let (slot, holder) = (usize::from(own.number).wrapping_sub(1), seats.iter().position(|&seat| seat + 1 == *bench));
+            for (own, bench) in
+                placed.devices.iter().filter(|(own, _)| crate::model::same(&own.role, &self.suite.roles[role.name]))
+            {
+                let (slot, holder) =
+                    (usize::from(own.number).wrapping_sub(1), seats.iter().position(|&seat| seat + 1 == *bench));
                 holder.into_iter().filter(|_| slot < role.devices).for_each(|holder| seats.swap(slot, holder));
             }
         }
@@ -179,7 +206,8 @@ impl Replay<'_> {
 
     fn item_and_device(&self, passage: &Passage) -> (&Item, Option<Device>) {
         let track = self.problem.track(passage.effect);
-        let device = (track.role.name != WHOLE_BENCH).then(|| self.suite.device(track.role.name, passage.cell - track.first_cell));
+        let device = (track.role.name != WHOLE_BENCH)
+            .then(|| self.suite.device(track.role.name, passage.cell - track.first_cell));
         (&self.suite.items[track.item], device)
     }
 
@@ -214,7 +242,10 @@ impl Replay<'_> {
     fn tasks(&self, passage: &Passage) -> Vec<Task> {
         let ((item, device), &Passage { have, want, cost, .. }) = (self.item_and_device(passage), passage);
         let data = &item.data;
-        let counted = |work, count: Value, each: Millis| Task { count: count as u64, ..task(item, work, "", Millis(each.0 * count)) };
+        let counted = |work, count: Value, each: Millis| Task {
+            count: count as u64,
+            ..task(item, work, "", Millis(each.0 * count))
+        };
         let mut tasks = match data.kind {
             _ if have == want => Vec::new(),
             _ if item.is_phrase => vec![task(item, Work::MakeSure, "", Millis(cost))],
@@ -234,5 +265,15 @@ impl Replay<'_> {
 
 fn task(item: &Item, work: Work, value: &str, time: Millis) -> Task {
     let (data, how) = (item.data.name.clone(), item.data.description.clone());
-    Task { work, data, count: 1, value: value.to_owned(), device: String::new(), how, time, assumed: item.data.assumed, measured: None }
+    Task {
+        work,
+        data,
+        count: 1,
+        value: value.to_owned(),
+        device: String::new(),
+        how,
+        time,
+        assumed: item.data.assumed,
+        measured: None,
+    }
 }

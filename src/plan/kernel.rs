@@ -21,14 +21,19 @@ pub struct Kernel {
 impl Kernel {
     pub fn new(problem: &Problem) -> Self {
         let users = problem.users();
-        let fixed: Vec<Option<Cost>> = problem.tracks.iter().zip(&users).map(|(track, users)| fixed_cost(problem, track, users)).collect();
+        let fixed: Vec<Option<Cost>> =
+            problem.tracks.iter().zip(&users).map(|(track, users)| fixed_cost(problem, track, users)).collect();
         let varies = |index: usize| fixed[index].is_none();
         // Where every test overwrites everything, only the test just before counts, with state too.
         let is_overwritten = |index: usize| {
             let overwrites = |(_, effect): &(usize, Effect)| effect.touch.always_leaves().is_some();
-            problem.tracks[index].role.devices == 1 && users[index].len() == problem.len() && users[index].iter().all(overwrites)
+            problem.tracks[index].role.devices == 1
+                && users[index].len() == problem.len()
+                && users[index].iter().all(overwrites)
         };
-        let is_memoryless = (0..users.len()).filter(|&index| varies(index)).all(|index| !problem.tracks[index].kept || is_overwritten(index));
+        let is_memoryless = (0..users.len())
+            .filter(|&index| varies(index))
+            .all(|index| !problem.tracks[index].kept || is_overwritten(index));
         let is_chain = |index: usize| problem.tracks[index].kept && !is_memoryless;
         let mut chains = problem.with_tracks(|index| varies(index) && is_chain(index));
         for (track, users) in chains.users().iter().enumerate() {
@@ -81,7 +86,8 @@ fn ceiling(users: &[(usize, Effect)]) -> Value {
 
 /// Whether leaving out a test that only reads can never make the track dearer.
 pub fn is_smooth(track: &Track, users: &[(usize, Effect)]) -> bool {
-    let is_relative = |(_, effect): &(usize, Effect)| effect.touch.always_leaves().is_none() && !effect.touch.only_reads();
+    let is_relative =
+        |(_, effect): &(usize, Effect)| effect.touch.always_leaves().is_none() && !effect.touch.only_reads();
     !(matches!(track.price, Price::Count { clear: Some(_), .. }) && users.iter().any(is_relative))
 }
 

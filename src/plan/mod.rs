@@ -36,14 +36,13 @@ mod ties;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use closure::Sets;
 pub use compile::{Conditions, compile};
 pub use effort::{Cancel, Effort, Stop};
-pub use guide::{Guide, GuideGroup, GuideStep, Mark};
-pub use share::{Shares, Sharing};
 pub use given::Given;
+pub use guide::{Guide, GuideGroup, GuideStep, Mark};
 pub use outcome::{ClosureGroup, Outcome, SetupGroup};
 pub use search::{Options, Search};
+pub use share::Sharing;
 pub use suite::Suite;
 pub use technique::{Annealing, Genetic, Technique};
 

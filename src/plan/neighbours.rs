@@ -22,7 +22,8 @@ pub struct Neighbours {
 
 impl Neighbours {
     pub fn new(problem: Problem) -> Self {
-        let needs_of = |effects: &Vec<Effect>| effects.iter().filter(|effect| effect.touch.is_need()).copied().collect();
+        let needs_of =
+            |effects: &Vec<Effect>| effects.iter().filter(|effect| effect.touch.is_need()).copied().collect();
         let needs: Vec<Vec<Effect>> = problem.effects.iter().map(needs_of).collect();
         let (tests, entries) = (problem.len(), needs.iter().map(Vec::len).sum::<usize>());
         let seatings: usize = problem.shared_roles().map(|role| 2 << role.devices).sum();

@@ -64,7 +64,9 @@ impl Outcome {
         let (mut times, mut now) = (Vec::new(), 0);
         for setup_group in &self.setup_groups {
             now += self.suite.setup_cost(setup_group.tests());
-            for (test, cost) in setup_group.groups.iter().flat_map(|group| group.tests().zip(group.problem.step_costs(&group.sequence))) {
+            for (test, cost) in
+                setup_group.groups.iter().flat_map(|group| group.tests().zip(group.problem.step_costs(&group.sequence)))
+            {
                 let test = &self.suite.cases[test].test;
                 now += cost + test.duration().0;
                 times.push((test.clone(), Millis(now)));
@@ -75,7 +77,11 @@ impl Outcome {
 
     /// Every test in its place.
     pub fn placed(&self) -> Vec<PlacedTest> {
-        let groups = self.setup_groups.iter().enumerate().flat_map(|(index, setup_group)| setup_group.groups.iter().map(move |group| (index, group)));
+        let groups = self
+            .setup_groups
+            .iter()
+            .enumerate()
+            .flat_map(|(index, setup_group)| setup_group.groups.iter().map(move |group| (index, group)));
         let placed = |(closure_group, (setup_group, group)): (usize, (usize, &ClosureGroup))| {
             let step = |&test: &usize| {
                 let id = self.suite.id(group.problem.members[test]).to_owned();
@@ -112,7 +118,10 @@ impl ClosureGroup {
     /// Each device of one of the group's tests, and the number of the bench device that plays it.
     pub fn devices(&self, suite: &Suite, test: usize) -> Vec<(Device, u8)> {
         let cast = |&(role, slot): &(usize, u8)| {
-            (suite.device(role, slot.into()), self.problem.role(role).device(&self.sequence.castings[test], slot) as u8 + 1)
+            (
+                suite.device(role, slot.into()),
+                self.problem.role(role).device(&self.sequence.castings[test], slot) as u8 + 1,
+            )
         };
         suite.cases[self.problem.members[test]].slots.iter().map(cast).collect()
     }

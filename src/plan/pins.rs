@@ -62,7 +62,9 @@ impl<'a> Packing<'a> {
             wished: sorted.chunk_by(|&a, &b| rules.unit[a] == rules.unit[b]).collect(),
             due,
             owed,
-            waits: (0..rules.units.len()).map(|unit| rules.linked_units(unit, &rules.earlier).count() as isize).collect(),
+            waits: (0..rules.units.len())
+                .map(|unit| rules.linked_units(unit, &rules.earlier).count() as isize)
+                .collect(),
             placed: vec![false; rules.units.len()],
             order: Vec::new(),
             print: 0,
@@ -75,7 +77,9 @@ impl<'a> Packing<'a> {
         let mut trail: Vec<(usize, Vec<usize>)> = Vec::new();
         let (mut from, mut tried_sizes, mut dead_ends, mut wasted) = (0, Vec::new(), FxHashSet::default(), 0);
         while self.order.len() <= last_pin {
-            if let Some(index) = (from..self.wished.len()).find(|&index| self.try_place(index, &mut tried_sizes, &dead_ends)) {
+            if let Some(index) =
+                (from..self.wished.len()).find(|&index| self.try_place(index, &mut tried_sizes, &dead_ends))
+            {
                 trail.push((index, std::mem::take(&mut tried_sizes)));
                 from = 0;
                 continue;
@@ -100,7 +104,8 @@ impl<'a> Packing<'a> {
         if self.placed[unit] || self.waits[unit] > 0 {
             return false;
         }
-        if tests.iter().all(|&test| self.due[test].is_none()) && rules.linked_units(unit, &rules.later).next().is_none() {
+        if tests.iter().all(|&test| self.due[test].is_none()) && rules.linked_units(unit, &rules.later).next().is_none()
+        {
             if tried_sizes.contains(&tests.len()) {
                 return false;
             }

@@ -27,7 +27,11 @@ impl Potentials {
                 leaving[from] = (0..cities).filter(|&to| to != from).map(reduced).fold(f64::MAX, f64::min);
                 for (to, weight) in row.iter_mut().enumerate() {
                     // The floor keeps the products away from subnormal numbers, which are slow.
-                    *weight = if to == from { 0.0 } else { (((leaving[from] - reduced(to)) / softness).max(-30.0) as f32).exp() };
+                    *weight = if to == from {
+                        0.0
+                    } else {
+                        (((leaving[from] - reduced(to)) / softness).max(-30.0) as f32).exp()
+                    };
                 }
             }
             let (mut rows, mut columns) = (vec![1f32; cities], vec![1f32; cities]);
@@ -39,7 +43,11 @@ impl Potentials {
                 }
                 columns = sums.iter().map(|sum| (1.0 / sum).clamp(1e-8, 1e8)).collect();
             }
-            leaving.iter_mut().zip(rows).chain(entering.iter_mut().zip(columns)).for_each(|(potential, scale)| *potential += softness * f64::from(scale).ln());
+            leaving
+                .iter_mut()
+                .zip(rows)
+                .chain(entering.iter_mut().zip(columns))
+                .for_each(|(potential, scale)| *potential += softness * f64::from(scale).ln());
         }
         let whole = |potentials: Vec<f64>| potentials.into_iter().map(|potential| potential as Cost).collect();
         Self { leaving: whole(leaving), entering: whole(entering), typical }

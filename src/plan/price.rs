@@ -10,10 +10,18 @@ pub const FORBIDDEN: Cost = 1 << 46;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Price {
-    Count { add: Cost, remove: Cost, clear: Option<Cost> },
-    Setting { change: Cost },
+    Count {
+        add: Cost,
+        remove: Cost,
+        clear: Option<Cost>,
+    },
+    Setting {
+        change: Cost,
+    },
     /// Set once in a setup group, and never changed in it.
-    Setup { set: Cost },
+    Setup {
+        set: Cost,
+    },
 }
 
 impl Price {

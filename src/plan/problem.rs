@@ -132,7 +132,14 @@ impl Problem {
         }
         let narrowed = |effect: &Effect| Some(Effect { track: renumbered[effect.track as usize]?, ..*effect });
         let effects = self.effects.iter().map(|effects| effects.iter().filter_map(narrowed).collect()).collect();
-        Self { members: self.members.clone(), effects, tracks, roles: self.roles.clone(), start, rules: self.rules.clone() }
+        Self {
+            members: self.members.clone(),
+            effects,
+            tracks,
+            roles: self.roles.clone(),
+            start,
+            rules: self.rules.clone(),
+        }
     }
 
     /// Every cost is a multiple of this, so a bound may be rounded up to one.
@@ -155,7 +162,8 @@ impl Problem {
                 Price::Setting { change: time } | Price::Setup { set: time } => time.into(),
             }
         };
-        let of_start = |track: &Track| i128::from(self.start[track.cells()].iter().sum::<Value>() * track.price.times()[1]);
+        let of_start =
+            |track: &Track| i128::from(self.start[track.cells()].iter().sum::<Value>() * track.price.times()[1]);
         self.effects.iter().flatten().map(of_effect).chain(self.tracks.iter().map(of_start)).sum()
     }
 }

@@ -43,7 +43,10 @@ impl Rules {
     pub fn among(&self, members: &[usize], keep_clusters: bool) -> Self {
         let index: FxHashMap<usize, usize> = members.iter().copied().zip(0..).collect();
         let earlier = |&test: &usize| self.earlier[test].iter().filter_map(|other| index.get(other).copied()).collect();
-        Self::new(members.iter().map(earlier).collect(), members.iter().map(|&test| keep_clusters.then_some(self.unit[test])))
+        Self::new(
+            members.iter().map(earlier).collect(),
+            members.iter().map(|&test| keep_clusters.then_some(self.unit[test])),
+        )
     }
 
     pub fn has_clusters(&self) -> bool {
@@ -64,7 +67,11 @@ impl Rules {
 
     /// The other units that `unit` has `edges` to, once an edge.
     pub fn linked_units<'a>(&'a self, unit: usize, edges: &'a [Vec<usize>]) -> impl Iterator<Item = usize> + 'a {
-        self.units[unit].iter().flat_map(|&test| &edges[test]).map(|&other| self.unit[other]).filter(move |&other| other != unit)
+        self.units[unit]
+            .iter()
+            .flat_map(|&test| &edges[test])
+            .map(|&other| self.unit[other])
+            .filter(move |&other| other != unit)
     }
 
     /// Again and again, takes the first test or whole cluster of `wish` whose `after`s are done. Ignores pins.
@@ -72,7 +79,8 @@ impl Rules {
     pub fn sorted(&self, wish: &[usize]) -> Result<Vec<usize>, Vec<usize>> {
         let rank = places(wish);
         let first = |unit: usize| Reverse(self.units[unit].iter().map(|&test| rank[test]).min().unwrap_or(0));
-        let mut waits: Vec<usize> = (0..self.units.len()).map(|unit| self.linked_units(unit, &self.earlier).count()).collect();
+        let mut waits: Vec<usize> =
+            (0..self.units.len()).map(|unit| self.linked_units(unit, &self.earlier).count()).collect();
         let mut ready: BinaryHeap<_> = (0..self.units.len()).filter(|&unit| waits[unit] == 0).map(first).collect();
         let mut order = Vec::with_capacity(wish.len());
         while let Some(Reverse(at)) = ready.pop() {
@@ -110,7 +118,9 @@ impl Rules {
     /// A test that runs before one that it must follow, with that one.
     pub fn broken_after(&self, order: &[usize]) -> Option<(usize, usize)> {
         let place = places(order);
-        order.iter().find_map(|&test| Some((test, *self.earlier[test].iter().find(|&&other| place[other] > place[test])?)))
+        order
+            .iter()
+            .find_map(|&test| Some((test, *self.earlier[test].iter().find(|&&other| place[other] > place[test])?)))
     }
 
     pub fn broken_cluster(&self, order: &[usize]) -> Option<&[usize]> {

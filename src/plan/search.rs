@@ -67,21 +67,31 @@ impl Search {
     pub fn with_pins(&self, pins: Vec<(usize, usize)>) -> Result<Self> {
         let mut layout = Layout { runs: 0, time_spent: Duration::ZERO, ..locked(&self.layout).clone() };
         pin(&self.suite, &mut layout, &pins)?;
-        Ok(Self { suite: self.suite.clone(), options: Options { pins, ..self.options.clone() }, layout: Mutex::new(layout) })
+        Ok(Self {
+            suite: self.suite.clone(),
+            options: Options { pins, ..self.options.clone() },
+            layout: Mutex::new(layout),
+        })
     }
 
     /// A search of the same setup groups by another technique, from the listed order.
     pub fn with_technique(&self, technique: Technique) -> Self {
         let mut layout = Layout { runs: 0, time_spent: Duration::ZERO, ..locked(&self.layout).clone() };
-        let afresh = |group: &mut Arc<Group>| *group = Arc::new(Group::new(Problem::clone(&group.problem), group.first.clone()));
+        let afresh =
+            |group: &mut Arc<Group>| *group = Arc::new(Group::new(Problem::clone(&group.problem), group.first.clone()));
         layout.setup_groups.iter_mut().flatten().for_each(afresh);
-        Self { suite: self.suite.clone(), options: Options { technique, ..self.options.clone() }, layout: Mutex::new(layout) }
+        Self {
+            suite: self.suite.clone(),
+            options: Options { technique, ..self.options.clone() },
+            layout: Mutex::new(layout),
+        }
     }
 
     pub fn run(&self, limit: Duration, cancel: &Cancel) -> Result<()> {
         let began = Instant::now();
         // Listing the known ties afterwards takes a little time too.
-        let stop = Stop::after(limit - (limit / 4).min(Duration::from_micros(15) * self.suite.cases.len() as u32), cancel);
+        let stop =
+            Stop::after(limit - (limit / 4).min(Duration::from_micros(15) * self.suite.cases.len() as u32), cancel);
         let mut layout = locked(&self.layout).clone();
         if layout.is_provisional {
             layout = self.settle_split(&layout, limit, &stop)?;
@@ -89,7 +99,8 @@ impl Search {
         }
         let seed = self.options.seed.wrapping_add(layout.runs << 32);
         self.options.technique.search(&layout.setup_groups.concat(), seed, &stop);
-        *locked(&self.layout) = Layout { runs: layout.runs + 1, time_spent: layout.time_spent + began.elapsed(), ..layout };
+        *locked(&self.layout) =
+            Layout { runs: layout.runs + 1, time_spent: layout.time_spent + began.elapsed(), ..layout };
         Ok(())
     }
 
@@ -97,7 +108,8 @@ impl Search {
         let order_of = |groups: &Vec<Arc<Group>>| {
             groups.iter().flat_map(|group| group.first.order.iter().map(|&test| group.problem.members[test])).collect()
         };
-        let orders = self.suite.improve_split(first.setup_groups.iter().map(order_of).collect(), self.options.seed, limit, stop);
+        let orders =
+            self.suite.improve_split(first.setup_groups.iter().map(order_of).collect(), self.options.seed, limit, stop);
         let mut layout = lay_out_found(&self.suite, &orders, self.options.technique);
         pin(&self.suite, &mut layout, &self.options.pins)?;
         Ok(layout)
@@ -106,7 +118,10 @@ impl Search {
     /// The best so far, with no ties looked for.
     pub fn glimpse(&self) -> Outcome {
         self.outcome_by(|_, standing| {
-            standing.all_ties.clone().unwrap_or_else(|| Arc::new(Narrowed::all(Arc::new(Ties::only(&standing.best.sequence)))))
+            standing
+                .all_ties
+                .clone()
+                .unwrap_or_else(|| Arc::new(Narrowed::all(Arc::new(Ties::only(&standing.best.sequence)))))
         })
     }
 
@@ -140,7 +155,10 @@ impl Search {
 fn lay_out(suite: &Suite, setup_groups: &[Vec<usize>]) -> Layout {
     let as_listed = |(index, members): (usize, &Vec<usize>)| {
         let (costs, groups) = suite.in_order(&suite.as_listed(members), Begin::of_setup_group(index));
-        (costs.into_iter().sum::<Cost>(), groups.into_iter().map(|(problem, first)| Arc::new(Group::new(problem, first))).collect())
+        (
+            costs.into_iter().sum::<Cost>(),
+            groups.into_iter().map(|(problem, first)| Arc::new(Group::new(problem, first))).collect(),
+        )
     };
     let (costs, setup_groups): (Vec<Cost>, _) = setup_groups.par_iter().enumerate().map(as_listed).unzip();
     Layout { setup_groups, listed: costs.into_iter().sum(), ..Layout::default() }
@@ -163,7 +181,8 @@ fn lay_out_found(suite: &Suite, orders: &[Vec<usize>], technique: Technique) -> 
 fn pin(suite: &Suite, layout: &mut Layout, pins: &[(usize, usize)]) -> Result<()> {
     for group in layout.setup_groups.iter_mut().flatten() {
         let members = &group.problem.members;
-        let mut own: Vec<(usize, usize)> = pins.iter().filter_map(|(test, at)| Some((*at, members.binary_search(test).ok()?))).collect();
+        let mut own: Vec<(usize, usize)> =
+            pins.iter().filter_map(|(test, at)| Some((*at, members.binary_search(test).ok()?))).collect();
         own.sort_unstable();
         own.dedup();
         if own == group.problem.rules.pins {
@@ -172,13 +191,17 @@ fn pin(suite: &Suite, layout: &mut Layout, pins: &[(usize, usize)]) -> Result<()
         let named = some_of(own.iter().map(|&(at, test)| format!("{} at {}", suite.id(members[test]), at + 1)));
         let mut problem = Problem::clone(&group.problem);
         problem.rules.pins = own;
-        let mend = |wish: &[usize]| problem.rules.mended(wish).map(|order| casting::for_order(&problem, order, 1_000_000));
+        let mend =
+            |wish: &[usize]| problem.rules.mended(wish).map(|order| casting::for_order(&problem, order, 1_000_000));
         let first: Sequence = match mend(&listed(problem.len())) {
             Ok(first) => first,
-            Err(NoOrder::Exists) => refuse!("no order obeys the pins {named}, in a group of {}", counted(members.len(), "test")),
+            Err(NoOrder::Exists) => {
+                refuse!("no order obeys the pins {named}, in a group of {}", counted(members.len(), "test"))
+            }
             Err(NoOrder::Found) => refuse!("no order was found that obeys the pins {named}: try fewer pins"),
         };
-        let head_start = mend(&group.best().sequence.order).map(|sequence| Best { cost: problem.cost(&sequence), sequence });
+        let head_start =
+            mend(&group.best().sequence.order).map(|sequence| Best { cost: problem.cost(&sequence), sequence });
         *group = Arc::new(Group::new(problem, first));
         head_start.iter().for_each(|best| group.offer(best));
     }

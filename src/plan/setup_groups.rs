@@ -58,7 +58,8 @@ impl Suite {
         let wanted: Vec<Flags> = rules.units.iter().map(|unit| Flags::of(self, unit)).collect();
         let mut hardest_first = listed(self.cases.len());
         hardest_first.sort_by_key(|&test| std::cmp::Reverse(wanted[rules.unit[test]].0.len()));
-        let mut units: Vec<usize> = rules.sorted(&hardest_first).unwrap_or_default().iter().map(|&test| rules.unit[test]).collect();
+        let mut units: Vec<usize> =
+            rules.sorted(&hardest_first).unwrap_or_default().iter().map(|&test| rules.unit[test]).collect();
         units.dedup();
         let is_ordered = units.iter().any(|&unit| rules.linked_units(unit, &rules.later).next().is_some());
         let group_of = vec![0; units.len()];
@@ -109,7 +110,8 @@ impl Colouring<'_> {
         self.work += 1 + end;
         let group = (earliest.max(from)..end).find(|&group| used <= allowed && self.groups[group].admit(wanted))?;
         let is_awaited = rules.linked_units(unit, &rules.later).next().is_some();
-        let at_no_cost = (group..if is_awaited { group + 1 } else { end }).find(|&group| self.groups[group].include(wanted));
+        let at_no_cost =
+            (group..if is_awaited { group + 1 } else { end }).find(|&group| self.groups[group].include(wanted));
         let group = at_no_cost.unwrap_or(group);
         self.group_of[unit] = group;
         let new_flags = self.groups[group].add(wanted);

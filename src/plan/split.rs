@@ -20,11 +20,18 @@ const RUNS: u64 = 2;
 
 impl Suite {
     /// `groups` with tests moved between them. Each group goes in and comes out as an order that obeys the rules.
-    pub fn improve_split(&self, groups: Vec<Vec<usize>>, seed: u64, limit: std::time::Duration, stop: &Stop) -> Vec<Vec<usize>> {
+    pub fn improve_split(
+        &self,
+        groups: Vec<Vec<usize>>,
+        seed: u64,
+        limit: std::time::Duration,
+        stop: &Stop,
+    ) -> Vec<Vec<usize>> {
         let tests = self.cases.len();
         let Some(problem) = self.with_dividers(groups.len() - 1) else { return groups };
         let dividers = (tests..problem.len()).map(Some).chain([None]);
-        let order = groups.iter().zip(dividers).flat_map(|(group, divider)| group.iter().copied().chain(divider)).collect();
+        let order =
+            groups.iter().zip(dividers).flat_map(|(group, divider)| group.iter().copied().chain(divider)).collect();
         let (first, kernel) = (problem.plainly_cast(order), Kernel::new(&problem));
         let allowed = limit.as_secs_f64() * tune("SPLIT", 0.6) * WORK_A_SECOND as f64;
         let work = (10_000 * (tests as u64).pow(2)).min(allowed as u64);
@@ -34,7 +41,8 @@ impl Suite {
             walk.anneal(heat, &mut stop.share(0.85).work(work), &mut |_| true)
         };
         let Some(Best { sequence, .. }) = (0..RUNS).into_par_iter().map(run).min() else { return groups };
-        let mut groups: Vec<Vec<usize>> = sequence.order.split(|&test| test >= tests).filter(|group| !group.is_empty()).map(Vec::from).collect();
+        let mut groups: Vec<Vec<usize>> =
+            sequence.order.split(|&test| test >= tests).filter(|group| !group.is_empty()).map(Vec::from).collect();
         if !self.rules.has_afters() && self.start.is_empty() {
             groups.sort_by_key(|group| group.iter().copied().min());
         }
@@ -49,7 +57,11 @@ impl Suite {
         }
         let kept = problem.tracks.iter().zip(0..).filter(|(track, _)| track.kept);
         let reset = kept.flat_map(|(kept, track)| {
-            (0..kept.role.devices as u8).map(move |slot| Effect { track, slot, touch: Touch::NONE.leaving(kept.initial) })
+            (0..kept.role.devices as u8).map(move |slot| Effect {
+                track,
+                slot,
+                touch: Touch::NONE.leaving(kept.initial),
+            })
         });
         let all = problem.len() + dividers;
         problem.effects.resize(all, reset.collect());

@@ -95,7 +95,8 @@ impl Suite {
 
     /// The flags and configurations that `members` name, each once, with its value.
     pub fn setups_of(&self, members: impl IntoIterator<Item = usize>) -> Vec<(&Item, Value)> {
-        let mut named: Vec<Effect> = members.into_iter().flat_map(|test| self.cases[test].setups.iter().copied()).collect();
+        let mut named: Vec<Effect> =
+            members.into_iter().flat_map(|test| self.cases[test].setups.iter().copied()).collect();
         named.sort_unstable();
         named.dedup();
         named.iter().map(|setup| (&self.items[setup.track as usize], setup.touch.need.into())).collect()
@@ -128,7 +129,15 @@ impl Suite {
             let (price, initial) = (item.price(), item.initial);
             let role = roles[roles.partition_point(|role| role.name < item.role)];
             let kept = matches!(price, Price::Setup { .. }) || (self.model == Model::Stateful && !item.is_phrase);
-            tracks.push(Track { item: index, price, initial, ceiling: Value::MAX, kept, role, first_cell: start.len() });
+            tracks.push(Track {
+                item: index,
+                price,
+                initial,
+                ceiling: Value::MAX,
+                kept,
+                role,
+                first_cell: start.len(),
+            });
             let stated = |device| self.start.get(&(index, device)).filter(|_| begin == Begin::Stated);
             start.extend((0..role.devices).map(|device| stated(device).copied().unwrap_or(initial)));
         }
@@ -137,7 +146,11 @@ impl Suite {
             effects.iter_mut().for_each(|effect| effect.track = track_of[&effect.track]);
             for &(role, slot) in &case.resets {
                 let wiped = tracks.iter().zip(0..).filter(|(track, _)| track.role.name == role);
-                effects.extend(wiped.map(|(wiped, track)| Effect { track, slot, touch: Touch::NONE.leaving(wiped.initial) }));
+                effects.extend(wiped.map(|(wiped, track)| Effect {
+                    track,
+                    slot,
+                    touch: Touch::NONE.leaving(wiped.initial),
+                }));
             }
             // What the test lists comes first, and already counts its reset.
             effects.sort_by_key(|effect| (effect.track, effect.slot));
@@ -147,13 +160,15 @@ impl Suite {
     }
 
     fn bench_of(&self, members: &[usize]) -> Vec<Role> {
-        let mut slots: Vec<(usize, u8)> = members.iter().flat_map(|&test| self.cases[test].slots.iter().copied()).collect();
+        let mut slots: Vec<(usize, u8)> =
+            members.iter().flat_map(|&test| self.cases[test].slots.iter().copied()).collect();
         slots.push((WHOLE_BENCH, 0));
         slots.sort_unstable();
         let mut seats = 0;
         let roles = slots.chunk_by(|a, b| a.0 == b.0).map(|slots| {
             let (name, highest) = slots[slots.len() - 1];
-            let role = Role { name, devices: self.least_devices[name].max(usize::from(highest) + 1), first_seat: seats };
+            let role =
+                Role { name, devices: self.least_devices[name].max(usize::from(highest) + 1), first_seat: seats };
             seats += if role.devices > 1 { role.devices } else { 0 };
             role
         });

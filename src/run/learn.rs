@@ -44,7 +44,9 @@ fn estimate(mut samples: Vec<i64>, expected: Millis) -> Option<(i64, i64, usize)
 fn samples_of(step: &RunStep) -> Vec<(&str, Timed, i64, Millis)> {
     /// Nobody does anything faster: these were ticked afterwards, in one go.
     const TOO_QUICK: i64 = 1500;
-    let is_quick = |task: &crate::model::Task| task.measured.is_some_and(|time| (1..TOO_QUICK).contains(&time.0) && task.time.0 > 4 * TOO_QUICK);
+    let is_quick = |task: &crate::model::Task| {
+        task.measured.is_some_and(|time| (1..TOO_QUICK).contains(&time.0) && task.time.0 > 4 * TOO_QUICK)
+    };
     let mut samples = Vec::new();
     for (index, task) in step.tasks.iter().enumerate() {
         // The tick before a run of quick ones has their time in it.
@@ -67,9 +69,14 @@ fn samples_of(step: &RunStep) -> Vec<(&str, Timed, i64, Millis)> {
 /// For one tester, or for the team if `tester` is empty.
 pub fn estimates(project: &Project, tester: &str) -> Vec<Estimate> {
     let is_theirs = |run: Id| tester.is_empty() || project.runs.get(run).is_some_and(|run| same(&run.tester, tester));
-    let mut all: BTreeMap<(bool, Key, Timed), (&str, Millis, Vec<i64>)> = BTreeMap::new();
-    for (name, timed, sample, planned) in project.run_steps.values().filter(|step| is_theirs(step.run)).flat_map(|step| samples_of(step)) {
-        all.entry((timed == Timed::Duration, Key::of(name), timed)).or_insert((name, planned, Vec::new())).2.push(sample);
+    let mut all = BTreeMap::new();
+    for (name, timed, sample, planned) in
+        project.run_steps.values().filter(|step| is_theirs(step.run)).flat_map(|step| samples_of(step))
+    {
+        all.entry((timed == Timed::Duration, Key::of(name), timed))
+            .or_insert((name, planned, Vec::new()))
+            .2
+            .push(sample);
     }
     let (tests, data) = (project.tests.by_name(), project.data.by_name());
     let each = all.into_iter().filter_map(|((_, key, timed), (name, planned, samples))| {
@@ -81,7 +88,14 @@ pub fn estimates(project: &Project, tester: &str) -> Vec<Estimate> {
             Timed::Duration => tests.get(&key)?.1.duration,
         };
         let (time, spread, samples) = estimate(samples, planned)?;
-        Some(Estimate { name: name.to_owned(), timed, registered, time: Millis(time).rounded(), spread: Millis(spread).rounded(), samples })
+        Some(Estimate {
+            name: name.to_owned(),
+            timed,
+            registered,
+            time: Millis(time).rounded(),
+            spread: Millis(spread).rounded(),
+            samples,
+        })
     });
     each.collect()
 }
@@ -89,15 +103,23 @@ pub fn estimates(project: &Project, tester: &str) -> Vec<Estimate> {
 /// Makes these the registered times.
 pub fn accept(draft: &mut Draft, estimates: &[Estimate]) {
     let before = Project::clone(draft);
-    let (tests, mut ids) = (before.tests.by_name(), before.data.iter().map(|(id, data)| (Key::of(&data.name), id)).collect::<BTreeMap<_, _>>());
+    let (tests, mut ids) = (
+        before.tests.by_name(),
+        before.data.iter().map(|(id, data)| (Key::of(&data.name), id)).collect::<BTreeMap<_, _>>(),
+    );
     for Estimate { name, timed, time, .. } in estimates {
         if *timed == Timed::Duration {
-            tests.get(&Key::of(name)).into_iter().for_each(|(id, test)| _ = draft.put(Some(*id), TestCase { duration: Some(*time), ..TestCase::clone(test) }));
+            tests.get(&Key::of(name)).into_iter().for_each(|(id, test)| {
+                _ = draft.put(Some(*id), TestCase { duration: Some(*time), ..TestCase::clone(test) })
+            });
             continue;
         }
         let id = ids.get(&Key::of(name)).copied();
         let unlisted = || before.kind_used_for(name).map(|kind| Data::assumed(name, kind));
-        let Some(mut data) = id.and_then(|id| draft.data.get(id)).map(|data| Data::clone(data)).or_else(unlisted) else { continue };
+        let Some(mut data) = id.and_then(|id| draft.data.get(id)).map(|data| Data::clone(data)).or_else(unlisted)
+        else {
+            continue;
+        };
         match timed {
             Timed::Remove => data.remove = *time,
             Timed::Clear => data.clear = Some(*time),

@@ -44,7 +44,10 @@ fn step_of(step: &GuideStep, setup_group: usize) -> RunStep {
         tasks: step.tasks.clone(),
         holds: step.marks.iter().filter_map(|mark| Some(mark.on_device(mark.need.as_ref()?))).collect(),
         prepared: data().filter(|mark| mark.need.is_some()).map(|mark| mark.want.clone()).collect(),
-        left: data().filter(|mark| mark.need.is_none() || mark.left != mark.want).map(|mark| mark.left.clone()).collect(),
+        left: data()
+            .filter(|mark| mark.need.is_none() || mark.left != mark.want)
+            .map(|mark| mark.left.clone())
+            .collect(),
         bench: None,
         outcome: Outcome::default(),
     }
@@ -52,7 +55,10 @@ fn step_of(step: &GuideStep, setup_group: usize) -> RunStep {
 
 pub fn start(draft: &mut Draft, run: Run, guide: &Guide, bench: &[Entry]) -> Id {
     let run = draft.put(None, run);
-    steps_of(guide, bench).into_iter().enumerate().for_each(|(position, step)| _ = draft.put(None, RunStep { run, position, ..step }));
+    steps_of(guide, bench)
+        .into_iter()
+        .enumerate()
+        .for_each(|(position, step)| _ = draft.put(None, RunStep { run, position, ..step }));
     run
 }
 
@@ -62,7 +68,8 @@ pub fn merge(draft: &mut Draft, other: &Project) -> usize {
     for theirs in &runs {
         let is_same = |ours: &Run| (ours.started, &ours.tester) == (theirs.run.started, &theirs.run.tester);
         let known = draft.runs.iter().find(|(_, ours)| is_same(ours)).map(|(id, _)| id);
-        let mut ours = known.and_then(|id| RunView::of(draft, id)).map(|ours| ours.rows).unwrap_or_default().into_iter();
+        let mut ours =
+            known.and_then(|id| RunView::of(draft, id)).map(|ours| ours.rows).unwrap_or_default().into_iter();
         if ours.as_slice().iter().filter(|(_, step)| step.outcome.verdict.is_some()).count() > theirs.done() {
             continue;
         }
@@ -76,19 +83,24 @@ pub fn merge(draft: &mut Draft, other: &Project) -> usize {
 /// The verdict that each test got last.
 pub fn last_verdicts(project: &Project) -> FxHashMap<Key, Verdict> {
     let runs = RunView::all(project);
-    runs.iter().flat_map(RunView::steps).filter_map(|step| Some((Key::of(&step.test.id), step.outcome.verdict?))).collect()
+    runs.iter()
+        .flat_map(RunView::steps)
+        .filter_map(|step| Some((Key::of(&step.test.id), step.outcome.verdict?)))
+        .collect()
 }
 
 impl RunView {
     pub fn of(project: &Project, id: Id) -> Option<Self> {
-        let mut rows: Vec<_> = project.run_steps.iter().filter(|(_, step)| step.run == id).map(|(id, step)| (id, step.clone())).collect();
+        let mut rows: Vec<_> =
+            project.run_steps.iter().filter(|(_, step)| step.run == id).map(|(id, step)| (id, step.clone())).collect();
         rows.sort_by_key(|(_, step)| step.position);
         Some(Self { id, run: project.runs.get(id)?.clone(), rows })
     }
 
     /// The oldest first.
     pub fn all(project: &Project) -> Vec<Self> {
-        let mut runs: FxHashMap<Id, Self> = project.runs.iter().map(|(id, run)| (id, Self { id, run: run.clone(), rows: Vec::new() })).collect();
+        let mut runs: FxHashMap<Id, Self> =
+            project.runs.iter().map(|(id, run)| (id, Self { id, run: run.clone(), rows: Vec::new() })).collect();
         for (id, step) in project.run_steps.iter() {
             runs.get_mut(&step.run).into_iter().for_each(|run| run.rows.push((id, step.clone())));
         }
@@ -117,7 +129,10 @@ impl RunView {
 
     pub fn time_left(&self) -> Millis {
         let open = self.steps().filter(|step| step.outcome.verdict.is_none());
-        open.flat_map(|step| step.tasks.iter().filter(|task| task.measured.is_none()).map(|task| task.time).chain([step.test.duration()])).sum()
+        open.flat_map(|step| {
+            step.tasks.iter().filter(|task| task.measured.is_none()).map(|task| task.time).chain([step.test.duration()])
+        })
+        .sum()
     }
 
     /// What the bench holds now, if all that was ticked or run went as planned. What is not listed is as at first.
@@ -127,10 +142,19 @@ impl RunView {
             bench.retain(|_, _| step.bench.is_none());
             let has_run = matches!(step.outcome.verdict, Some(Verdict::Pass | Verdict::Fail));
             let is_ticked = |entry: &&Entry| {
-                let own = || step.tasks.iter().filter(|task| task.data == entry.name && (task.device.is_empty() || task.device == entry.device.to_string()));
+                let own = || {
+                    step.tasks.iter().filter(|task| {
+                        task.data == entry.name && (task.device.is_empty() || task.device == entry.device.to_string())
+                    })
+                };
                 has_run || (own().next().is_some() && own().all(|task| task.measured.is_some()))
             };
-            let changes = step.bench.iter().flatten().chain(step.prepared.iter().filter(is_ticked)).chain(step.left.iter().filter(|_| has_run));
+            let changes = step
+                .bench
+                .iter()
+                .flatten()
+                .chain(step.prepared.iter().filter(is_ticked))
+                .chain(step.left.iter().filter(|_| has_run));
             bench.extend(changes.map(|entry| ((entry.device.to_string(), Key::of(&entry.name)), entry)));
         }
         let mut bench: Vec<_> = bench.into_iter().collect();
@@ -142,7 +166,8 @@ impl RunView {
     pub fn likely_blocked(&self) -> Vec<usize> {
         let (mut not_passed, mut blocked) = (FxHashSet::default(), Vec::new());
         for (index, step) in self.steps().enumerate() {
-            let waits = step.outcome.verdict.is_none() && step.test.after.iter().any(|id| not_passed.contains(&Key::of(id)));
+            let waits =
+                step.outcome.verdict.is_none() && step.test.after.iter().any(|id| not_passed.contains(&Key::of(id)));
             if waits || step.outcome.verdict.is_some_and(|verdict| verdict != Verdict::Pass) {
                 not_passed.insert(Key::of(&step.test.id));
             }
@@ -155,9 +180,12 @@ impl RunView {
     pub fn to_retest(&self, project: &Project) -> Vec<String> {
         let failed = self.steps().filter(|step| matches!(step.outcome.verdict, Some(Verdict::Fail | Verdict::Blocked)));
         let (tests, answers) = (project.tests.by_name(), crate::model::phrase::Answers::of(project));
-        let (mut wanted, mut chosen): (Vec<String>, _) = (failed.map(|step| step.test.id.clone()).collect(), std::collections::BTreeMap::new());
+        let (mut wanted, mut chosen): (Vec<String>, _) =
+            (failed.map(|step| step.test.id.clone()).collect(), std::collections::BTreeMap::new());
         while let Some(id) = wanted.pop() {
-            if let Some((_, test)) = tests.get(&Key::of(&id)).filter(|(id, test)| chosen.insert(*id, test.id.clone()).is_none()) {
+            if let Some((_, test)) =
+                tests.get(&Key::of(&id)).filter(|(id, test)| chosen.insert(*id, test.id.clone()).is_none())
+            {
                 wanted.extend_from_slice(&answers.apply(test).test.after);
             }
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{RunView, steps_of};
 use crate::error::{Result, refuse};
-use crate::model::{Draft, Entry, Id, Key, Outcome, Project, RunStep, TestCase, Verdict, Work, same};
+use crate::model::{Draft, Entry, Key, Outcome, Project, RunStep, TestCase, Verdict, Work, same};
 use crate::plan::{Cancel, Conditions, Guide, Options, Search, compile};
 
 /// What the tester says before replanning. Tests are known by id.
@@ -28,7 +28,9 @@ const TIME_LIMIT: Duration = Duration::from_millis(700);
 
 /// A test's flags can hold together with those of `others`.
 fn fits<'a>(test: &TestCase, mut others: impl Iterator<Item = &'a Arc<TestCase>>) -> bool {
-    let agree = |one: &crate::model::Setup, other: &crate::model::Setup| !same(&one.name, &other.name) || same(&one.to_string(), &other.to_string());
+    let agree = |one: &crate::model::Setup, other: &crate::model::Setup| {
+        !same(&one.name, &other.name) || same(&one.to_string(), &other.to_string())
+    };
     others.all(|other| other.setups.iter().all(|theirs| test.setups.iter().all(|own| agree(own, theirs))))
 }
 
@@ -38,30 +40,57 @@ impl Replan {
         let open = || run.steps().filter(|step| step.outcome.verdict.is_none() && !names(&self.drop, step));
         let now = run.current().or(run.rows.len().checked_sub(1)).map_or(0, |index| run.rows[index].1.setup_group);
         let outcome = Outcome { verdict: Some(Verdict::Blocked), ..Outcome::default() };
-        let blocked = |step: &RunStep| RunStep { outcome: outcome.clone(), setup_group: now, tasks: Vec::new(), bench: None, ..step.clone() };
+        let blocked = |step: &RunStep| RunStep {
+            outcome: outcome.clone(),
+            setup_group: now,
+            tasks: Vec::new(),
+            bench: None,
+            ..step.clone()
+        };
         let mut steps: Vec<RunStep> = open().filter(|step| names(&self.block, step)).map(blocked).collect();
-        let done: Vec<&RunStep> = run.steps().filter(|step| step.outcome.verdict.is_some() && step.setup_group == now).collect();
-        let mut groups = vec![Vec::new(); run.steps().map(|step| step.setup_group.saturating_sub(now) + 1).max().unwrap_or(1)];
-        open().filter(|step| !names(&self.block, step)).for_each(|step| groups[step.setup_group.saturating_sub(now)].push(step.test.clone()));
+        let done: Vec<&RunStep> =
+            run.steps().filter(|step| step.outcome.verdict.is_some() && step.setup_group == now).collect();
+        let mut groups =
+            vec![Vec::new(); run.steps().map(|step| step.setup_group.saturating_sub(now) + 1).max().unwrap_or(1)];
+        open()
+            .filter(|step| !names(&self.block, step))
+            .for_each(|step| groups[step.setup_group.saturating_sub(now)].push(step.test.clone()));
         for id in &self.add {
             add(project, id, &done, &mut groups)?;
         }
         finish_cluster_first(&done, &mut groups[0]);
-        let (all, model) = (groups.iter().map(Vec::len).sum::<usize>(), project.plans.named(&run.run.plan).map(|(_, plan)| plan.model));
+        let (all, model) = (
+            groups.iter().map(Vec::len).sum::<usize>(),
+            project.plans.named(&run.run.plan).map(|(_, plan)| plan.model),
+        );
         let used = run.steps().flat_map(|step| step.prepared.iter().chain(&step.left)).chain(&self.bench);
         let mut devices: Vec<_> = used.map(|entry| entry.device.clone()).collect();
         devices.sort();
         devices.dedup();
         for (index, tests) in groups.iter().enumerate().filter(|(_, tests)| !tests.is_empty()) {
-            let conditions = Conditions { model, devices: devices.clone(), start: if index == 0 { self.bench.clone() } else { Vec::new() } };
+            let conditions = Conditions {
+                model,
+                devices: devices.clone(),
+                start: if index == 0 { self.bench.clone() } else { Vec::new() },
+            };
             let search = Search::new(Arc::new(compile(project, tests, &conditions)?), Options::default())?;
             search.run(TIME_LIMIT.mul_f64(tests.len() as f64 / all as f64), cancel)?;
             let plan = search.glimpse();
-            let guide = Guide::replay(project, &plan.tests().cloned().collect::<Vec<_>>(), &plan.placed(), &conditions.start)?;
-            let first_group = steps.last().map_or(now, |last| if index == 0 { now } else { last.setup_group + 1 }).max(now + index);
+            let guide =
+                Guide::replay(project, &plan.tests().cloned().collect::<Vec<_>>(), &plan.placed(), &conditions.start)?;
+            let first_group =
+                steps.last().map_or(now, |last| if index == 0 { now } else { last.setup_group + 1 }).max(now + index);
             for mut step in steps_of(&guide, &conditions.start) {
                 step.setup_group += first_group;
-                let was_done = |name: &str| done.iter().flat_map(|step| step.tasks.iter().filter(|task| task.measured.is_some() || step.outcome.verdict < Some(Verdict::Blocked))).any(|task| task.work == Work::SetUp && task.data == name);
+                let was_done = |name: &str| {
+                    done.iter()
+                        .flat_map(|step| {
+                            step.tasks
+                                .iter()
+                                .filter(|task| task.measured.is_some() || step.outcome.verdict < Some(Verdict::Blocked))
+                        })
+                        .any(|task| task.work == Work::SetUp && task.data == name)
+                };
                 step.tasks.retain(|task| task.work != Work::SetUp || step.setup_group != now || !was_done(&task.data));
                 steps.push(step);
             }
@@ -77,9 +106,12 @@ fn add(project: &Project, id: &str, done: &[&RunStep], groups: &mut Vec<Vec<Arc<
         refuse!("{id} is still to come in this run");
     }
     let surveyed = crate::model::phrase::Answers::of(project).apply(test).test;
-    let holds_earlier = |group: &Vec<Arc<TestCase>>| group.iter().any(|other| surveyed.after.iter().any(|id| same(id, &other.id)));
+    let holds_earlier =
+        |group: &Vec<Arc<TestCase>>| group.iter().any(|other| surveyed.after.iter().any(|id| same(id, &other.id)));
     let earliest = groups.iter().rposition(holds_earlier).unwrap_or(0);
-    let admits = |&index: &usize| fits(&surveyed, groups[index].iter().chain(done.iter().filter(|_| index == 0).map(|step| &step.test)));
+    let admits = |&index: &usize| {
+        fits(&surveyed, groups[index].iter().chain(done.iter().filter(|_| index == 0).map(|step| &step.test)))
+    };
     match (earliest..groups.len()).find(admits) {
         Some(index) => groups[index].push(surveyed),
         None => groups.push(vec![surveyed]),
@@ -89,9 +121,14 @@ fn add(project: &Project, id: &str, done: &[&RunStep], groups: &mut Vec<Vec<Arc<
 
 /// The rest of a cluster that has been begun goes before all else.
 fn finish_cluster_first(done: &[&RunStep], tests: &mut [Arc<TestCase>]) {
-    let Some(cluster) = done.last().map(|step| Key::of(&step.test.cluster)).filter(|name| !name.as_str().is_empty()) else { return };
+    let Some(cluster) = done.last().map(|step| Key::of(&step.test.cluster)).filter(|name| !name.as_str().is_empty())
+    else {
+        return;
+    };
     let rest: Vec<_> = tests.iter().filter(|test| Key::of(&test.cluster) == cluster).cloned().collect();
-    let waits_outside = |test: &Arc<TestCase>| tests.iter().any(|other| Key::of(&other.cluster) != cluster && test.after.iter().any(|id| same(id, &other.id)));
+    let waits_outside = |test: &Arc<TestCase>| {
+        tests.iter().any(|other| Key::of(&other.cluster) != cluster && test.after.iter().any(|id| same(id, &other.id)))
+    };
     if let Some(member) = rest.first().filter(|_| !rest.iter().any(waits_outside)) {
         let others = tests.iter_mut().filter(|test| Key::of(&test.cluster) != cluster);
         others.for_each(|test| Arc::make_mut(test).after.push(member.id.clone()));
@@ -109,8 +146,12 @@ impl Replanned {
         let next = done.last().map_or(0, |(_, step)| step.position + 1);
         for (mut step, position) in steps.into_iter().zip(next..) {
             // The `after`s that kept a cluster first were for this search only.
-            let original = open.iter().map(|(_, old)| &old.test).chain(draft.tests.values()).find(|test| test.id == step.test.id);
-            original.map(|test| test.after.clone()).into_iter().for_each(|after| Arc::make_mut(&mut step.test).after = after);
+            let original =
+                open.iter().map(|(_, old)| &old.test).chain(draft.tests.values()).find(|test| test.id == step.test.id);
+            original
+                .map(|test| test.after.clone())
+                .into_iter()
+                .for_each(|after| Arc::make_mut(&mut step.test).after = after);
             draft.put(free.next(), RunStep { run, position, ..step });
         }
         free.for_each(|id| draft.delete(id));

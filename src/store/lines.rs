@@ -32,7 +32,8 @@ fn line(number: usize, content: &impl Serialize) -> Result<String> {
 /// The RON of a line whose checksum holds, with its number.
 fn checked(line: &[u8]) -> Option<(usize, &str)> {
     let (sum, body) = str::from_utf8(line).ok()?.strip_suffix('\n')?.split_once(' ')?;
-    let (number, content) = body.split_once(' ').filter(|_| sum == format!("{:08x}", crc32fast::hash(body.as_bytes())))?;
+    let (number, content) =
+        body.split_once(' ').filter(|_| sum == format!("{:08x}", crc32fast::hash(body.as_bytes())))?;
     Some((number.parse().ok()?, content))
 }
 
@@ -74,13 +75,18 @@ pub struct Reading {
 
 pub fn read(bytes: &[u8]) -> Result<Reading> {
     let lines: Vec<&[u8]> = bytes.split_inclusive(|&byte| byte == b'\n').collect();
-    let format = lines.first().and_then(|line| str::from_utf8(line).ok()?.strip_prefix(MAGIC)?.trim_end().parse::<u32>().ok());
+    let format =
+        lines.first().and_then(|line| str::from_utf8(line).ok()?.strip_prefix(MAGIC)?.trim_end().parse::<u32>().ok());
     match format {
         Some(FORMAT) => {}
-        Some(newer) if newer > FORMAT => refuse!("it has format {newer}, from a newer Runorder; this one reads format {FORMAT}"),
+        Some(newer) if newer > FORMAT => {
+            refuse!("it has format {newer}, from a newer Runorder; this one reads format {FORMAT}")
+        }
         _ => refuse!("it is not a Runorder project, or its first line is damaged"),
     }
-    let Some(header) = lines.get(1).and_then(|line| parse::<Header>(line, 2)) else { refuse!("its second line is damaged") };
+    let Some(header) = lines.get(1).and_then(|line| parse::<Header>(line, 2)) else {
+        refuse!("its second line is damaged")
+    };
     let journal_from = header.records.saturating_add(2);
     let change = |(at, line): (usize, &&[u8])| {
         let edits = if at < journal_from {
@@ -104,11 +110,19 @@ pub fn read(bytes: &[u8]) -> Result<Reading> {
     changes.into_iter().flatten().for_each(|change| _ = project.apply(change));
     let length_of = |count: usize| lines.iter().take(count).map(|line| line.len()).sum();
     let good = first_bad.unwrap_or(lines.len());
-    Ok(Reading { project, id: header.project, health, lines: good, length: length_of(good), snapshot_length: length_of(journal_from) })
+    Ok(Reading {
+        project,
+        id: header.project,
+        health,
+        lines: good,
+        length: length_of(good),
+        snapshot_length: length_of(journal_from),
+    })
 }
 
 /// Also where damage to a line break has joined a good line to the one before it.
 fn holds_a_whole_line(bytes: &[u8]) -> bool {
-    let could_begin = |&at: &usize| bytes.get(at + 8) == Some(&b' ') && bytes[at..at + 8].iter().all(u8::is_ascii_hexdigit);
+    let could_begin =
+        |&at: &usize| bytes.get(at + 8) == Some(&b' ') && bytes[at..at + 8].iter().all(u8::is_ascii_hexdigit);
     (0..bytes.len()).filter(could_begin).take(64).any(|at| checked(&bytes[at..]).is_some())
 }

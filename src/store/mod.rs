@@ -58,7 +58,9 @@ pub fn is_project(bytes: &[u8]) -> bool {
 
 pub fn is_project_file(path: &Path) -> bool {
     let mut start = [0; lines::MAGIC.len()];
-    path.is_file() && File::open(path).and_then(|mut file| io::Read::read_exact(&mut file, &mut start)).is_ok() && is_project(&start)
+    path.is_file()
+        && File::open(path).and_then(|mut file| io::Read::read_exact(&mut file, &mut start)).is_ok()
+        && is_project(&start)
 }
 
 /// Reads a project without locking or mending it.
@@ -66,8 +68,12 @@ pub fn read(bytes: &[u8]) -> Result<(Project, Option<String>)> {
     let reading = lines::read(bytes)?;
     match reading.health {
         Health::Whole => Ok((reading.project, None)),
-        Health::Torn => Ok((reading.project, Some("Its last change is incomplete or damaged, and was left out.".into()))),
-        Health::Damaged(line) => refuse!("it is damaged at line {line}; open it in the window to save what can be read"),
+        Health::Torn => {
+            Ok((reading.project, Some("Its last change is incomplete or damaged, and was left out.".into())))
+        }
+        Health::Damaged(line) => {
+            refuse!("it is damaged at line {line}; open it in the window to save what can be read")
+        }
     }
 }
 
@@ -78,7 +84,8 @@ fn beside(path: &Path, ending: &str) -> PathBuf {
 /// The project file is replaced when it is compacted, so the lock is on a file of its own.
 fn lock(path: &Path) -> std::result::Result<File, String> {
     let cannot = |why: io::Error| format!("its folder cannot be written to ({why})");
-    let file = OpenOptions::new().create(true).truncate(false).write(true).open(beside(path, "lock")).map_err(cannot)?;
+    let file =
+        OpenOptions::new().create(true).truncate(false).write(true).open(beside(path, "lock")).map_err(cannot)?;
     match file.try_lock() {
         Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => Err("it is open in another Runorder".into()),
@@ -94,11 +101,18 @@ impl Store {
 
     fn create_on(disk: Box<dyn Disk>, path: &Path, project: &Project) -> Result<Self> {
         let path = std::path::absolute(path).map_err(Error::new)?;
-        let is_free = || if path.symlink_metadata().is_ok() { Err(Error::new("a file of that name is there already")) } else { Ok(()) };
+        let is_free = || {
+            if path.symlink_metadata().is_ok() {
+                Err(Error::new("a file of that name is there already"))
+            } else {
+                Ok(())
+            }
+        };
         is_free()?;
         let lock = Ok(lock(&path).map_err(Error::new)?);
         is_free()?;
-        let mut store = Self { path, disk, lock, id: rand::random(), lines: 0, snapshot_length: 0, stamp: Stamp::default() };
+        let mut store =
+            Self { path, disk, lock, id: rand::random(), lines: 0, snapshot_length: 0, stamp: Stamp::default() };
         store.write_snapshot(project)?;
         Ok(store)
     }
@@ -109,7 +123,8 @@ impl Store {
 
     fn open_on(disk: Box<dyn Disk>, path: &Path) -> Result<Opened> {
         // Two names for one file must meet at one lock.
-        let path = if path.is_symlink() { fs::canonicalize(path) } else { std::path::absolute(path) }.map_err(Error::new)?;
+        let path =
+            if path.is_symlink() { fs::canonicalize(path) } else { std::path::absolute(path) }.map_err(Error::new)?;
         fs::metadata(&path).map_err(Error::new)?;
         if !is_project_file(&path) {
             refuse!("it is not a Runorder project, or its first line is damaged");
@@ -163,7 +178,10 @@ impl Store {
     }
 
     fn refusal(&self) -> Error {
-        Error::new(format!("the change was not saved: the project is read-only, because {}", self.why_read_only().unwrap_or_default()))
+        Error::new(format!(
+            "the change was not saved: the project is read-only, because {}",
+            self.why_read_only().unwrap_or_default()
+        ))
     }
 
     /// The project file, if it is still the one that this store wrote.
@@ -174,7 +192,9 @@ impl Store {
         match OpenOptions::new().write(true).open(&self.path) {
             Ok(file) if Stamp::of(&file).is_ok_and(|stamp| stamp == self.stamp) => Ok(file),
             Ok(_) => Err(self.stop_writing("something else has changed or replaced its file".into())),
-            Err(why) if why.kind() == io::ErrorKind::NotFound => Err(self.stop_writing("its file was moved or deleted".into())),
+            Err(why) if why.kind() == io::ErrorKind::NotFound => {
+                Err(self.stop_writing("its file was moved or deleted".into()))
+            }
             Err(why) => refuse!("the change was not saved: {why}"),
         }
     }

@@ -86,7 +86,8 @@ pub struct RoundGroup {
     defects: Vec<String>,
 }
 
-const VERDICTS: [(Verdict, &str); 4] = [(Verdict::Pass, "pass"), (Verdict::Fail, "fail"), (Verdict::Blocked, "blocked"), (Verdict::Skip, "skip")];
+const VERDICTS: [(Verdict, &str); 4] =
+    [(Verdict::Pass, "pass"), (Verdict::Fail, "fail"), (Verdict::Blocked, "blocked"), (Verdict::Skip, "skip")];
 const WORKS: [(Work, &str); 7] = [
     (Work::SetUp, "set up"),
     (Work::Clear, "clear"),
@@ -102,7 +103,11 @@ fn word_of<T: PartialEq>(words: &[(T, &str)], item: T) -> String {
 }
 
 fn meaning_of<T: Copy>(words: &[(T, &str)], word: &str) -> Result<T> {
-    words.iter().find(|(_, known)| *known == word).map(|(item, _)| *item).ok_or_else(|| Error::new(format!("unknown word {word}")))
+    words
+        .iter()
+        .find(|(_, known)| *known == word)
+        .map(|(item, _)| *item)
+        .ok_or_else(|| Error::new(format!("unknown word {word}")))
 }
 
 fn cells<F: Field>(form: &Form<F>, is_kept: impl Fn(F) -> bool) -> Cells {
@@ -131,12 +136,24 @@ impl Test {
         Self {
             cells,
             steps: test.steps.iter().map(|step| (step.action.clone(), step.expected.clone())).collect(),
-            origin: (test.origin != model::Origin::default()).then_some(Origin { source, made_up_id, version, header, rows }),
+            origin: (test.origin != model::Origin::default()).then_some(Origin {
+                source,
+                made_up_id,
+                version,
+                header,
+                rows,
+            }),
         }
     }
 
     fn read(self) -> Result<model::TestCase> {
-        let origin = |Origin { source, made_up_id, version, header, rows }| model::Origin { source, made_up_id, version, header, rows };
+        let origin = |Origin { source, made_up_id, version, header, rows }| model::Origin {
+            source,
+            made_up_id,
+            version,
+            header,
+            rows,
+        };
         Ok(model::TestCase {
             steps: self.steps.into_iter().map(|(action, expected)| model::Step { action, expected }).collect(),
             origin: self.origin.map(origin).unwrap_or_default(),
@@ -149,7 +166,17 @@ impl RunStep {
     fn of(step: &model::RunStep) -> Self {
         let task = |task: &model::Task| {
             let model::Task { work, data, count, value, device, how, time, assumed, measured } = task.clone();
-            Task { work: word_of(&WORKS, work), data, count, value, device, how, ms: time.0, assumed, measured_ms: measured.map(|time| time.0) }
+            Task {
+                work: word_of(&WORKS, work),
+                data,
+                count,
+                value,
+                device,
+                how,
+                ms: time.0,
+                assumed,
+                measured_ms: measured.map(|time| time.0),
+            }
         };
         Self {
             run: step.run.0,
@@ -200,12 +227,16 @@ impl Stored {
         match record {
             Record::TestCase(test) => Self::Test(Test::of(test)),
             Record::Data(data) => Self::Data(cells(&data.to_form(), |_| true)),
-            Record::Cluster(cluster) => Self::Cluster { name: cluster.name.clone(), description: cluster.description.clone() },
+            Record::Cluster(cluster) => {
+                Self::Cluster { name: cluster.name.clone(), description: cluster.description.clone() }
+            }
             Record::Answer(answer) => {
                 let (meaning, text) = answer.meaning.cells();
                 Self::Answer { phrase: answer.phrase.clone(), meaning: meaning.into(), text }
             }
-            Record::Mapping(mapping) => Self::Mapping { header: mapping.header.clone(), columns: mapping.columns.clone() },
+            Record::Mapping(mapping) => {
+                Self::Mapping { header: mapping.header.clone(), columns: mapping.columns.clone() }
+            }
             Record::SavedPlan(plan) => {
                 let placed = |step: &model::PlacedTest| {
                     let devices = step.devices.iter().map(|(own, bench)| (own.role.clone(), own.number, *bench));
@@ -220,14 +251,20 @@ impl Stored {
                     fingerprint: plan.fingerprint,
                 }
             }
-            Record::NamedSelection(chosen) => Self::Selection { name: chosen.name.clone(), tests: chosen.tests.clone() },
+            Record::NamedSelection(chosen) => {
+                Self::Selection { name: chosen.name.clone(), tests: chosen.tests.clone() }
+            }
             Record::Run(run) => {
                 let model::Run { plan, tester, build, environment, started } = model::Run::clone(run);
                 Self::Run { plan, tester, build, environment, started }
             }
             Record::RunStep(step) => Self::RunStep(Box::new(RunStep::of(step))),
             Record::FeedbackRound(round) => {
-                let groups = round.groups.iter().cloned().map(|model::FeedbackGroup { tests, plan, defects }| RoundGroup { tests, plan, defects });
+                let groups = round
+                    .groups
+                    .iter()
+                    .cloned()
+                    .map(|model::FeedbackGroup { tests, plan, defects }| RoundGroup { tests, plan, defects });
                 Self::Round { strategy: round.strategy.clone(), seed: round.seed, groups: groups.collect() }
             }
         }
@@ -238,21 +275,32 @@ impl Stored {
             Self::Test(test) => test.read()?.into(),
             Self::Data(cells) => model::Data::from_form(&form(cells)?).map_err(first_fault)?.into(),
             Self::Cluster { name, description } => model::Cluster { name, description }.into(),
-            Self::Answer { phrase, meaning, text } => model::Answer { phrase, meaning: Meaning::parse(&meaning, &text)? }.into(),
+            Self::Answer { phrase, meaning, text } => {
+                model::Answer { phrase, meaning: Meaning::parse(&meaning, &text)? }.into()
+            }
             Self::Mapping { header, columns } => model::Mapping { header, columns }.into(),
             Self::Plan { name, stateless, start, tester, steps, fingerprint } => {
                 let placed = |Placed(test, setup_group, closure_group, devices)| {
                     let devices = devices.into_iter().map(|(role, number, bench)| (Device { role, number }, bench));
                     model::PlacedTest { test, setup_group, closure_group, devices: devices.collect() }
                 };
-                let (model, steps) = (if stateless { Model::Stateless } else { Model::Stateful }, steps.into_iter().map(placed).collect());
+                let (model, steps) = (
+                    if stateless { Model::Stateless } else { Model::Stateful },
+                    steps.into_iter().map(placed).collect(),
+                );
                 model::SavedPlan { name, model, start: entries(&start)?, tester, steps, fingerprint }.into()
             }
             Self::Selection { name, tests } => model::NamedSelection { name, tests }.into(),
-            Self::Run { plan, tester, build, environment, started } => model::Run { plan, tester, build, environment, started }.into(),
+            Self::Run { plan, tester, build, environment, started } => {
+                model::Run { plan, tester, build, environment, started }.into()
+            }
             Self::RunStep(step) => step.read()?.into(),
             Self::Round { strategy, seed, groups } => {
-                let groups = groups.into_iter().map(|RoundGroup { tests, plan, defects }| model::FeedbackGroup { tests, plan, defects });
+                let groups = groups.into_iter().map(|RoundGroup { tests, plan, defects }| model::FeedbackGroup {
+                    tests,
+                    plan,
+                    defects,
+                });
                 model::FeedbackRound { strategy, seed, groups: groups.collect() }.into()
             }
         })

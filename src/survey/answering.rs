@@ -15,7 +15,8 @@ pub struct Reply {
 
 impl Reply {
     pub fn save_all(replies: Vec<Self>, draft: &mut Draft) -> Result<()> {
-        let mut answers: FxHashMap<String, Id> = draft.answers.iter().map(|(id, answer)| (key(&answer.phrase), id)).collect();
+        let mut answers: FxHashMap<String, Id> =
+            draft.answers.iter().map(|(id, answer)| (key(&answer.phrase), id)).collect();
         let mut data: FxHashMap<Key, Id> = draft.data.iter().map(|(id, data)| (Key::of(&data.name), id)).collect();
         for reply in replies {
             reply.list_data(draft, &mut data).at(format_args!("\"{}\"", reply.answer.phrase))?;
@@ -33,14 +34,19 @@ impl Reply {
             Meaning::Setup(setups) => like.setups.clone_from(setups),
             Meaning::Resource(names) => like.resources.clone_from(names),
             Meaning::After(ids) => {
-                return ids.iter().find(|id| draft.tests.named(id).is_none()).map_or(Ok(()), |id| refuse!("there is no test {id}"));
+                return ids
+                    .iter()
+                    .find(|id| draft.tests.named(id).is_none())
+                    .map_or(Ok(()), |id| refuse!("there is no test {id}"));
             }
             Meaning::SameAs(other) => return self.check_no_circle(draft, other),
             Meaning::Nothing => {}
         }
         for (_, name, kind) in like.named_data() {
             let id = known.get(&Key::of(name)).copied();
-            let mut data = id.and_then(|id| draft.data.get(id)).map_or_else(|| Data::assumed(name, kind), |data| Data::clone(data));
+            let mut data = id
+                .and_then(|id| draft.data.get(id))
+                .map_or_else(|| Data::assumed(name, kind), |data| Data::clone(data));
             kind_clash(name, data.kind, kind).map_or(Ok(()), Err)?;
             if let Some(time) = self.time {
                 let remove = if data.assumed && data.remove > Millis(0) { time } else { data.remove };
@@ -53,8 +59,12 @@ impl Reply {
 
     fn check_no_circle(&self, draft: &Draft, other: &str) -> Result<()> {
         let answers = Answers::of(draft);
-        let next = |known: &String| if let Some(Meaning::SameAs(next)) = answers.get(known) { Some(key(next)) } else { None };
-        if std::iter::successors(Some(key(other)), next).take(draft.answers.len() + 1).any(|known| known == key(&self.answer.phrase)) {
+        let next =
+            |known: &String| if let Some(Meaning::SameAs(next)) = answers.get(known) { Some(key(next)) } else { None };
+        if std::iter::successors(Some(key(other)), next)
+            .take(draft.answers.len() + 1)
+            .any(|known| known == key(&self.answer.phrase))
+        {
             refuse!("\"{other}\" is itself the same as this phrase");
         }
         Ok(())

@@ -21,7 +21,9 @@ pub fn settings(phrases: &[Phrase]) -> Vec<Option<Entry>> {
     for (index, Phrase { key, .. }) in phrases.iter().enumerate().filter(|(_, phrase)| !phrase.is_hint) {
         let words = words(key);
         let offset = |word: usize| words[..word].iter().map(|word| word.len()).sum::<usize>();
-        for length in (1..=LONGEST_VALUE).filter(|&length| words.len() <= LONGEST_PHRASE && words.len() >= 2 * length.max(2) - 1) {
+        for length in
+            (1..=LONGEST_VALUE).filter(|&length| words.len() <= LONGEST_PHRASE && words.len() >= 2 * length.max(2) - 1)
+        {
             for from in 0..=words.len() - length {
                 frames.entry((&key[..offset(from)], &key[offset(from + length)..])).or_default().push(index);
             }
@@ -31,14 +33,16 @@ pub fn settings(phrases: &[Phrase]) -> Vec<Option<Entry>> {
         let mut seen = FxHashSet::default();
         members.iter().flat_map(|&member| &phrases[member].tests).all(|test| seen.insert(test))
     };
-    let mut frames: Vec<_> = frames.into_iter().filter(|(_, members)| members.len() > 1 && never_together(members)).collect();
+    let mut frames: Vec<_> =
+        frames.into_iter().filter(|(_, members)| members.len() > 1 && never_together(members)).collect();
     frames.sort_by_key(|&((before, after), ref members)| (members.len(), before.len() + after.len(), before, after));
     let mut settings = vec![None; phrases.len()];
     for ((before, after), members) in frames {
         let name = capital(format!("{before}… {after}").trim().trim_end_matches(" …"));
         for member in members {
             let key = &phrases[member].key;
-            settings[member] = Some(Entry::new(Amount::Value(key[before.len()..key.len() - after.len()].trim().to_owned()), &name));
+            settings[member] =
+                Some(Entry::new(Amount::Value(key[before.len()..key.len() - after.len()].trim().to_owned()), &name));
         }
     }
     settings

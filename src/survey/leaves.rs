@@ -26,7 +26,8 @@ fn plain(text: &str) -> String {
 pub fn proposals(project: &Project) -> Vec<LeftBehind> {
     let tests = super::surveyed_tests(project);
     let (mut needed, mut seen) = (Needed::default(), FxHashSet::default());
-    let needs: Vec<&Entry> = tests.iter().flat_map(|(_, test)| &test.needs).filter(|need| seen.insert(Key::of(&need.name))).collect();
+    let needs: Vec<&Entry> =
+        tests.iter().flat_map(|(_, test)| &test.needs).filter(|need| seen.insert(Key::of(&need.name))).collect();
     for &need in &needs {
         let name = plain(&need.name);
         needed.entry(name.rsplit(' ').next().unwrap_or_default().to_owned()).or_default().push((name, need));
@@ -38,7 +39,9 @@ pub fn proposals(project: &Project) -> Vec<LeftBehind> {
         for (line, is_action) in lines(test) {
             let key = plain(line);
             let moved = screen.filter(|_| words::MOVES_ON.is_match(&key)).map(|need| (need, Amount::Unknown));
-            let signed_out = account.filter(|_| is_action && words::SIGN_OUT.is_match(&key)).map(|need| (need, Amount::Value(NOBODY.into())));
+            let signed_out = account
+                .filter(|_| is_action && words::SIGN_OUT.is_match(&key))
+                .map(|need| (need, Amount::Value(NOBODY.into())));
             let changed = is_action.then(|| changed_by(&key, &needed)).into_iter().flatten();
             for (need, amount) in changed.chain(moved).chain(signed_out) {
                 let entry = Entry { amount, ..need.clone() };
@@ -48,7 +51,10 @@ pub fn proposals(project: &Project) -> Vec<LeftBehind> {
             }
         }
         let backs_out = words::BACKS_OUT.is_match(&phrase::key(&test.description));
-        found.retain(|it| (!backs_out || it.entry.amount.is_of_setting()) && !test.leaves.iter().any(|known| known.is_about_the_same(&it.entry)));
+        found.retain(|it| {
+            (!backs_out || it.entry.amount.is_of_setting())
+                && !test.leaves.iter().any(|known| known.is_about_the_same(&it.entry))
+        });
         found
     };
     let mut all: Vec<LeftBehind> = tests.par_iter().filter(|_| !needs.is_empty()).flat_map_iter(of_test).collect();
@@ -58,7 +64,9 @@ pub fn proposals(project: &Project) -> Vec<LeftBehind> {
 
 /// Each with whether it says what the tester does.
 fn lines(test: &TestCase) -> impl Iterator<Item = (&str, bool)> {
-    let steps = test.steps.iter().flat_map(|step| step.action.lines().map(|line| (line, true)).chain(step.expected.lines().map(|line| (line, false))));
+    let steps = test.steps.iter().flat_map(|step| {
+        step.action.lines().map(|line| (line, true)).chain(step.expected.lines().map(|line| (line, false)))
+    });
     [(test.description.as_str(), true)].into_iter().chain(steps)
 }
 
@@ -66,11 +74,14 @@ fn lines(test: &TestCase) -> impl Iterator<Item = (&str, bool)> {
 fn changed_by<'a>(line: &str, needed: &Needed<'a>) -> Vec<(&'a Entry, Amount)> {
     const NEAR: usize = 5;
     let mut changed = Vec::new();
-    for (verbs, amount) in [(&words::CREATES, Amount::More(1)), (&words::DELETES, Amount::Fewer(1)), (&words::CHANGES, Amount::Unknown)] {
+    for (verbs, amount) in
+        [(&words::CREATES, Amount::More(1)), (&words::DELETES, Amount::Fewer(1)), (&words::CHANGES, Amount::Unknown)]
+    {
         let Some(verb) = verbs.find(line).filter(|verb| !words::NOT.is_match(&line[..verb.start()])) else { continue };
         // German puts the verb last.
         let object = if verb.end() == line.len() { &line[..verb.start()] } else { &line[verb.end()..] };
-        let mut named: Vec<_> = object.split_whitespace().take(NEAR).filter_map(|word| needed.get(word)).flatten().collect();
+        let mut named: Vec<_> =
+            object.split_whitespace().take(NEAR).filter_map(|word| needed.get(word)).flatten().collect();
         named.retain(|(name, need)| object.contains(name) && need.amount.is_of_setting() == amount.is_of_setting());
         changed.extend(named.first().map(|(_, need)| (*need, amount)));
     }

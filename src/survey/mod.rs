@@ -49,13 +49,23 @@ impl Survey {
         for (test, key, wording, is_hint) in open.par_iter().flat_map_iter(split).collect::<Vec<_>>() {
             let at = *index.entry(key.clone()).or_insert(phrases.len());
             if at == phrases.len() {
-                phrases.push(Phrase { wording, key, tests: Vec::new(), is_hint, answer: None, proposal: Meaning::Nothing });
+                phrases.push(Phrase {
+                    wording,
+                    key,
+                    tests: Vec::new(),
+                    is_hint,
+                    answer: None,
+                    proposal: Meaning::Nothing,
+                });
             }
             phrases[at].tests.push(test);
             phrases[at].is_hint &= is_hint;
         }
         for (id, answer) in project.answers.iter() {
-            index.get(&phrase::key(&answer.phrase)).into_iter().for_each(|&at| phrases[at].answer = Some((id, answer.meaning.clone())));
+            index
+                .get(&phrase::key(&answer.phrase))
+                .into_iter()
+                .for_each(|&at| phrases[at].answer = Some((id, answer.meaning.clone())));
         }
         let is_worth_asking = |phrase: &Phrase| phrase.tests.len() >= FEWEST_FOR_A_HINT || words::signs_in(&phrase.key);
         phrases.retain(|phrase| !phrase.is_hint || phrase.answer.is_some() || is_worth_asking(phrase));
@@ -73,7 +83,9 @@ impl Survey {
 
     /// The share of all needs whose phrase is answered.
     pub fn share_answered(&self) -> f64 {
-        let (answered, all) = self.weighed().fold((0, 0), |(answered, all), it| (answered + it.tests.len() * usize::from(it.answer.is_some()), all + it.tests.len()));
+        let (answered, all) = self.weighed().fold((0, 0), |(answered, all), it| {
+            (answered + it.tests.len() * usize::from(it.answer.is_some()), all + it.tests.len())
+        });
         answered as f64 / all.max(1) as f64
     }
 
@@ -93,7 +105,10 @@ impl Survey {
         const SHOWN: usize = 3;
         const ASKED: usize = 3_000;
         let others = self.phrases.iter().take(ASKED).filter(|other| other.key != to.key && other.key.len() < 300);
-        let mut scored: Vec<_> = others.map(|other| (strsim::sorensen_dice(&to.key, &other.key), other)).filter(|(likeness, _)| *likeness > 0.7).collect();
+        let mut scored: Vec<_> = others
+            .map(|other| (strsim::sorensen_dice(&to.key, &other.key), other))
+            .filter(|(likeness, _)| *likeness > 0.7)
+            .collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         scored.into_iter().take(SHOWN).map(|(_, other)| other).collect()
     }
@@ -102,5 +117,8 @@ impl Survey {
 /// The project's tests with the answers written in.
 fn surveyed_tests(project: &Project) -> Vec<(Id, std::sync::Arc<crate::model::TestCase>)> {
     let (answers, tests) = (Answers::of(project), project.tests.iter().collect::<Vec<_>>());
-    tests.par_iter().map(|&(id, test)| (id, if project.answers.is_empty() { test.clone() } else { answers.apply(test).test })).collect()
+    tests
+        .par_iter()
+        .map(|&(id, test)| (id, if project.answers.is_empty() { test.clone() } else { answers.apply(test).test }))
+        .collect()
 }

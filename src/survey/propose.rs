@@ -13,7 +13,8 @@ pub const SCREEN: &str = "Screen";
 pub const NOBODY: &str = "nobody";
 
 pub fn for_all(project: &Project, phrases: &[Phrase]) -> Vec<Meaning> {
-    let titles: FxHashMap<String, (_, &String)> = project.tests.iter().map(|(id, test)| (phrase::key(&test.description), (id, &test.id))).collect();
+    let titles: FxHashMap<String, (_, &String)> =
+        project.tests.iter().map(|(id, test)| (phrase::key(&test.description), (id, &test.id))).collect();
     let by_frame = frames::settings(phrases);
     let propose = |(phrase, by_frame): (&Phrase, Option<Entry>)| {
         let is_other = |(id, _): &&(_, &String)| !phrase.is_hint && !phrase.tests.contains(id);
@@ -69,9 +70,15 @@ fn count(key: &str) -> Option<Entry> {
         return named(Amount::Exactly(0), &format!("{holder} item"));
     }
     let starts = key.match_indices(' ').map(|(at, _)| at + 1);
-    for found in [0].into_iter().chain(starts).filter_map(|at| words::COUNT.captures(&key[at..]).filter(|found| found.get_match().start() == 0)) {
+    for found in [0]
+        .into_iter()
+        .chain(starts)
+        .filter_map(|at| words::COUNT.captures(&key[at..]).filter(|found| found.get_match().start() == 0))
+    {
         let Some(count) = words::number(&found[3]) else { continue };
-        let is_exact = count == 0 || found.get(2).is_some() || (found.get(1).or(found.get(4)).is_none() && found[3].parse::<u32>().is_ok());
+        let is_exact = count == 0
+            || found.get(2).is_some()
+            || (found.get(1).or(found.get(4)).is_none() && found[3].parse::<u32>().is_ok());
         return named(if is_exact { Amount::Exactly(count) } else { Amount::AtLeast(count) }, &found[5]);
     }
     let is_absent = words::NOT.is_match(key);

@@ -43,7 +43,8 @@ pub fn number(word: &str) -> Option<u32> {
         "four vier quatro cuatro четыре",
         "five fünf cinco пять",
     ];
-    let in_words = || WORDS.iter().position(|words| words.split(' ').any(|known| known == word)).map(|count| count as u32);
+    let in_words =
+        || WORDS.iter().position(|words| words.split(' ').any(|known| known == word)).map(|count| count as u32);
     word.parse().ok().filter(|&count| count <= 1000).or_else(in_words)
 }
 

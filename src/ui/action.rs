@@ -28,7 +28,10 @@ pub enum Action {
     ShowData(Kind, String),
     ShowTest(String),
     /// Ticks just these tests, and states the bench. `None` leaves either as it is.
-    Prioritize { tests: Option<Vec<String>>, start: Option<String> },
+    Prioritize {
+        tests: Option<Vec<String>>,
+        start: Option<String>,
+    },
     /// Offers to start a run of this saved plan.
     Run(String),
     /// For the file field of the screen with this index.
@@ -89,7 +92,12 @@ impl Scene {
     }
 
     /// A view of the project that follows it and `key`.
-    pub fn view<K: PartialEq, T: Send + 'static>(&self, view: &mut View<K, T>, key: K, make: impl FnOnce(&Project) -> T + Send + 'static) -> Option<Arc<T>> {
+    pub fn view<K: PartialEq, T: Send + 'static>(
+        &self,
+        view: &mut View<K, T>,
+        key: K,
+        make: impl FnOnce(&Project) -> T + Send + 'static,
+    ) -> Option<Arc<T>> {
         let project = self.project.clone();
         view.get(&self.workers, (self.revision, key), move || Ok(make(&project)))?.ok()
     }

@@ -12,7 +12,8 @@ use super::widgets::{self, Tone};
 
 fn item(ui: &mut Ui, scene: &mut Scene, command: Command, is_enabled: bool, detail: &str) {
     let (label, shortcut) = command.label_and_shortcut();
-    let button = Button::new(format!("{label} {detail}").trim_end()).shortcut_text(shortcut.map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default());
+    let button = Button::new(format!("{label} {detail}").trim_end())
+        .shortcut_text(shortcut.map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default());
     if ui.add_enabled(is_enabled, button).clicked() {
         scene.ask(command);
     }
@@ -32,7 +33,10 @@ pub fn menu_bar(ui: &mut Ui, scene: &mut Scene, opened: Option<&Opened>, setting
                 }
             });
             ui.menu_button("Edit", |ui| {
-                for (command, label) in [Command::Undo, Command::Redo].into_iter().zip(opened.map(|open| open.history.clone()).unwrap_or_default()) {
+                for (command, label) in [Command::Undo, Command::Redo]
+                    .into_iter()
+                    .zip(opened.map(|open| open.history.clone()).unwrap_or_default())
+                {
                     item(ui, scene, command, label.is_some(), &label.unwrap_or_default());
                 }
             });
@@ -47,8 +51,15 @@ pub fn menu_bar(ui: &mut Ui, scene: &mut Scene, opened: Option<&Opened>, setting
             });
             ui.menu_button("Help", |ui| item(ui, scene, Command::Shortcuts, true, ""));
             if let Some(Opened { path, why_read_only: None, .. }) = opened {
-                let saved = RichText::new(format!("Every change is saved to {}", path.file_name().unwrap_or_default().display())).weak().small();
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.add(egui::Label::new(saved).truncate()).on_hover_text(path.display().to_string()));
+                let saved = RichText::new(format!(
+                    "Every change is saved to {}",
+                    path.file_name().unwrap_or_default().display()
+                ))
+                .weak()
+                .small();
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    ui.add(egui::Label::new(saved).truncate()).on_hover_text(path.display().to_string())
+                });
             }
         });
     });
@@ -64,7 +75,8 @@ pub fn recent(ui: &mut Ui, scene: &mut Scene, settings: &Settings) {
 }
 
 pub fn rail(ui: &mut Ui, scene: &mut Scene, current: Screen) {
-    const DIGITS: [Key; 10] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9, Key::Num0];
+    const DIGITS: [Key; 10] =
+        [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9, Key::Num0];
     let is_narrow = ui.available_width() < 900.0;
     let frame = Frame::new().fill(palette(ui).panel).inner_margin(if is_narrow { 4 } else { 8 });
     Panel::left("rail").resizable(false).exact_size(if is_narrow { 44.0 } else { 140.0 }).frame(frame).show(ui, |ui| {
@@ -74,9 +86,16 @@ pub fn rail(ui: &mut Ui, scene: &mut Scene, current: Screen) {
                 ui.add_space(14.0);
             }
             let icon = RichText::new(icon).size(16.0);
-            let button = if is_narrow { Button::selectable(screen == current, icon) } else { Button::selectable(screen == current, (icon, name, egui::Atom::grow())) };
-            let response = ui.add(button.min_size(vec2(ui.available_width(), 30.0))).accessible_name(format!("Go to {name}"));
-            if response.on_hover_text(format!("{name} (Alt+{})", digit.name())).clicked() || widgets::pressed(ui, Modifiers::ALT, digit) {
+            let button = if is_narrow {
+                Button::selectable(screen == current, icon)
+            } else {
+                Button::selectable(screen == current, (icon, name, egui::Atom::grow()))
+            };
+            let response =
+                ui.add(button.min_size(vec2(ui.available_width(), 30.0))).accessible_name(format!("Go to {name}"));
+            if response.on_hover_text(format!("{name} (Alt+{})", digit.name())).clicked()
+                || widgets::pressed(ui, Modifiers::ALT, digit)
+            {
                 scene.ask(Action::Go(screen));
             }
         }
@@ -98,7 +117,10 @@ pub fn read_only_banner(ui: &mut Ui, scene: &mut Scene, opened: &Opened) {
 /// Says whether it still shows.
 pub fn toast(ctx: &Context, text: &str, since: f64) -> bool {
     let left = since + 3.0 + text.len() as f64 / 25.0 - ctx.input(|input| input.time);
-    let area = egui::Area::new(egui::Id::unique(("toast", text))).anchor(Align2::CENTER_BOTTOM, [0.0, -64.0]).order(egui::Order::Tooltip).interactable(false);
+    let area = egui::Area::new(egui::Id::unique(("toast", text)))
+        .anchor(Align2::CENTER_BOTTOM, [0.0, -64.0])
+        .order(egui::Order::Tooltip)
+        .interactable(false);
     area.show(ctx, |ui| Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| widgets::note(ui, Tone::Good, text)));
     ctx.request_repaint_after_secs(left.max(0.0) as f32);
     left > 0.0

@@ -26,7 +26,8 @@ pub const FIND: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key
 pub const NEW_ROW: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::T);
 
 impl Command {
-    pub const FILE: [Self; 8] = [Self::New, Self::Open, Self::SaveAs, Self::Import, Self::PasteRows, Self::Export, Self::Close, Self::Quit];
+    pub const FILE: [Self; 8] =
+        [Self::New, Self::Open, Self::SaveAs, Self::Import, Self::PasteRows, Self::Export, Self::Close, Self::Quit];
     pub const VIEW: [Self; 3] = [Self::ZoomIn, Self::ZoomOut, Self::ActualSize];
 
     /// Redo stands before Undo, since a shortcut with no Shift also matches one with it.
@@ -62,7 +63,9 @@ impl Command {
     pub fn pressed(ctx: &egui::Context) -> Option<Self> {
         // A field that holds the cursor has an undo of its own.
         let is_free = |command: &Self| !(matches!(command, Self::Undo | Self::Redo) && ctx.text_edit_focused());
-        let is_pressed = |command: &Self| command.label_and_shortcut().1.is_some_and(|keys| ctx.input_mut(|input| input.consume_shortcut(&keys)));
+        let is_pressed = |command: &Self| {
+            command.label_and_shortcut().1.is_some_and(|keys| ctx.input_mut(|input| input.consume_shortcut(&keys)))
+        };
         Self::all().filter(is_free).find(is_pressed)
     }
 }

@@ -11,7 +11,6 @@ pub const RUN: &str = "\u{E3D0}";
 pub const COVERAGE: &str = "\u{E156}";
 pub const FEEDBACK: &str = "\u{E094}";
 pub const ADD: &str = "\u{E3D4}";
-pub const CLOSE: &str = "\u{E4F6}";
 pub const SEARCH: &str = "\u{E30C}";
 pub const DONE: &str = "\u{E182}";
 pub const WARNING: &str = "\u{E4E0}";

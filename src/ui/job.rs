@@ -100,7 +100,12 @@ impl<K, T> Default for Derived<K, T> {
 }
 
 impl<K: PartialEq, T: Send + 'static> Derived<K, T> {
-    pub fn get(&mut self, workers: &Workers, key: K, make: impl FnOnce() -> Result<T> + Send + 'static) -> Option<Result<Arc<T>>> {
+    pub fn get(
+        &mut self,
+        workers: &Workers,
+        key: K,
+        make: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Option<Result<Arc<T>>> {
         self.value = self.job.take().map(|made| made.map(Arc::new)).or(self.value.take());
         if !self.job.is_running() && self.key.as_ref() != Some(&key) {
             (self.key, self.job) = (Some(key), workers.start(|_| make()));

@@ -50,13 +50,21 @@ pub fn open(project: Option<PathBuf>) -> Result<()> {
     let folder = directories::ProjectDirs::from("", "", "runorder").map(|folders| folders.data_dir().to_owned());
     let settings = Settings::load(folder.unwrap_or_else(|| std::env::temp_dir().join("runorder")));
     let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png")).map_err(Error::new)?;
-    let viewport = egui::ViewportBuilder::default().with_app_id("runorder").with_icon(icon).with_inner_size(settings.size).with_min_inner_size([380.0, 420.0]);
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("runorder")
+        .with_icon(icon)
+        .with_inner_size(settings.size)
+        .with_min_inner_size([380.0, 420.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
-    let create: eframe::AppCreator = Box::new(|creation| Ok(Box::new(Window::new(&creation.egui_ctx, settings, project))));
+    let create: eframe::AppCreator =
+        Box::new(|creation| Ok(Box::new(Window::new(&creation.egui_ctx, settings, project))));
     eframe::run_native("Runorder", options, create).map_err(|why| {
         // The cause opens with the place in winit's source, which is nothing to a user.
         let why = why.to_string();
-        let why = why.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(why.as_str(), |(_, cause)| cause);
-        Error::new(format!("there is no display to open the window on ({why})\nThe command line needs none: see runorder --help"))
+        let why =
+            why.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(why.as_str(), |(_, cause)| cause);
+        Error::new(format!(
+            "there is no display to open the window on ({why})\nThe command line needs none: see runorder --help"
+        ))
     })
 }

@@ -28,7 +28,10 @@ impl NameSet {
         let typed = Key::of(typed.trim_start().trim_start_matches('"'));
         let fitting = |begins: bool| {
             let typed = typed.as_str();
-            self.0.iter().filter(move |(key, _)| key.as_str().find(typed).is_some_and(|at| (at == 0) == begins)).map(|(_, name)| name.clone())
+            self.0
+                .iter()
+                .filter(move |(key, _)| key.as_str().find(typed).is_some_and(|at| (at == 0) == begins))
+                .map(|(_, name)| name.clone())
         };
         fitting(true).chain(fitting(false)).take(if self.0.contains_key(&typed) { 0 } else { OFFERED }).collect()
     }
@@ -114,18 +117,37 @@ impl Completion<'_> {
     pub fn offers(self, text: &str) -> Vec<Offer> {
         let entry = text.rsplit([';', '\n']).next().unwrap_or_default().trim_start();
         let (set, typed, names) = match (self, entry.split_once('=')) {
-            (Self::One(set), _) => return set.like(text).into_iter().filter(|_| !text.is_empty()).map(|name| Offer { text: name.clone(), name }).collect(),
+            (Self::One(set), _) => {
+                return set
+                    .like(text)
+                    .into_iter()
+                    .filter(|_| !text.is_empty())
+                    .map(|name| Offer { text: name.clone(), name })
+                    .collect();
+            }
             (Self::List(set), _) => (Some(set), entry, None),
-            (Self::Entries(names) | Self::Setups(names), Some((name, value))) => (names.values.get(&Key::of(&cell::unquote(name))), value.trim_start(), None),
+            (Self::Entries(names) | Self::Setups(names), Some((name, value))) => {
+                (names.values.get(&Key::of(&cell::unquote(name))), value.trim_start(), None)
+            }
             (Self::Entries(names), None) => (Some(&names.held), without_count(entry), Some(names)),
             (Self::Setups(names), None) => (Some(&names.setups), entry, Some(names)),
         };
         let offer = |name: String| {
-            let has_values = names.is_some_and(|names| names.values.contains_key(&Key::of(&name)) || matches!(names.kinds.get(&Key::of(&name)), Some(Kind::Setting | Kind::Flag)));
+            let has_values = names.is_some_and(|names| {
+                names.values.contains_key(&Key::of(&name))
+                    || matches!(names.kinds.get(&Key::of(&name)), Some(Kind::Setting | Kind::Flag))
+            });
             let quoted = cell::quote(&name, names.is_some() && name.starts_with(|c: char| c.is_ascii_digit()));
-            Offer { text: format!("{}{quoted}{}", &text[..text.len() - typed.len()], if has_values { " = " } else { "" }), name }
+            Offer {
+                text: format!("{}{quoted}{}", &text[..text.len() - typed.len()], if has_values { " = " } else { "" }),
+                name,
+            }
         };
-        set.filter(|_| !entry.is_empty() && (!typed.is_empty() || entry.ends_with(' '))).into_iter().flat_map(|set| set.like(typed)).map(offer).collect()
+        set.filter(|_| !entry.is_empty() && (!typed.is_empty() || entry.ends_with(' ')))
+            .into_iter()
+            .flat_map(|set| set.like(typed))
+            .map(offer)
+            .collect()
     }
 }
 

@@ -90,7 +90,10 @@ impl Session {
     }
 
     pub fn send(&self, order: Order, ticket: Ticket) {
-        self.orders.iter().zip([(order, ticket, self.workers.busy())]).for_each(|(orders, order)| _ = orders.send(order));
+        self.orders
+            .iter()
+            .zip([(order, ticket, self.workers.busy())])
+            .for_each(|(orders, order)| _ = orders.send(order));
     }
 
     pub fn listen(&mut self) -> Vec<News> {
@@ -119,7 +122,9 @@ fn obey(order: Order, open: &mut Option<Workspace>, news: &mut Vec<News>) -> Res
         }
         (Order::Open(path) | Order::Example(_, path), current) => {
             // Our own lock would make a second opening read-only.
-            if current.is_some_and(|current| current.path().and_then(|own| own.canonicalize().ok()) == path.canonicalize().ok()) {
+            if current.is_some_and(|current| {
+                current.path().and_then(|own| own.canonicalize().ok()) == path.canonicalize().ok()
+            }) {
                 *open = None;
                 news.push(News::Switched);
             }
@@ -135,7 +140,11 @@ fn obey(order: Order, open: &mut Option<Workspace>, news: &mut Vec<News>) -> Res
         }
         (order @ (Order::Undo | Order::Redo), Some(workspace)) => {
             let ([undone, redone], is_undo) = (workspace.history(), matches!(order, Order::Undo));
-            let (verb, label) = if is_undo { workspace.undo().map(|()| ("Undone", undone)) } else { workspace.redo().map(|()| ("Redone", redone)) }?;
+            let (verb, label) = if is_undo {
+                workspace.undo().map(|()| ("Undone", undone))
+            } else {
+                workspace.redo().map(|()| ("Redone", redone))
+            }?;
             news.push(News::Said(format!("{verb}: {}", label.unwrap_or_default())));
             return Ok(None);
         }

@@ -26,7 +26,14 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { folder: PathBuf::new(), look: Look::System, zoom: 1.0, size: [1280.0, 720.0], recent: Vec::new(), reopens_last: false }
+        Self {
+            folder: PathBuf::new(),
+            look: Look::System,
+            zoom: 1.0,
+            size: [1280.0, 720.0],
+            recent: Vec::new(),
+            reopens_last: false,
+        }
     }
 }
 
@@ -36,7 +43,9 @@ impl Settings {
     /// Settings that cannot be read are not worth a message.
     pub fn load(folder: PathBuf) -> Self {
         let read = std::fs::read_to_string(folder.join(FILE)).ok().and_then(|text| ron::from_str::<Self>(&text).ok());
-        let is_sound = |read: &Self| (0.2..=5.0).contains(&read.zoom) && read.size.iter().all(|side| (100.0..=16_000.0).contains(side));
+        let is_sound = |read: &Self| {
+            (0.2..=5.0).contains(&read.zoom) && read.size.iter().all(|side| (100.0..=16_000.0).contains(side))
+        };
         Self { folder, ..read.filter(is_sound).unwrap_or_default() }
     }
 

@@ -84,7 +84,9 @@ pub fn install(ctx: &egui::Context) {
     fonts.font_data.extend(files.map(|(name, bytes)| (name.to_owned(), FontData::from_static(bytes).into())));
     let fallbacks = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
     for (family, first) in [(FontFamily::Proportional, "text"), (bold(0.0).family, "bold")] {
-        fonts.families.insert(family, [first, "icons"].map(String::from).into_iter().chain(fallbacks.clone()).collect());
+        fonts
+            .families
+            .insert(family, [first, "icons"].map(String::from).into_iter().chain(fallbacks.clone()).collect());
     }
     ctx.set_fonts(fonts);
     ctx.style_mut_of(Theme::Light, |style| dress(style, &LIGHT));
@@ -97,18 +99,23 @@ fn dress(style: &mut egui::Style, colours: &Palette) {
     style.text_styles.insert(TextStyle::Heading, bold(18.0));
     style.interaction.selectable_labels = false;
     let spacing = &mut style.spacing;
-    (spacing.item_spacing, spacing.button_padding, spacing.interact_size) = (vec2(8.0, 8.0), vec2(9.0, 4.0), vec2(ROW, ROW));
+    (spacing.item_spacing, spacing.button_padding, spacing.interact_size) =
+        (vec2(8.0, 8.0), vec2(9.0, 4.0), vec2(ROW, ROW));
     (spacing.icon_width, spacing.icon_spacing, spacing.combo_height) = (15.0, 6.0, 400.0);
     spacing.scroll.dormant_handle_opacity = 0.35;
     let (visuals, line) = (&mut style.visuals, Stroke::new(1.0, colours.line));
-    (visuals.panel_fill, visuals.window_fill, visuals.window_stroke) = (colours.page, colours.panel, Stroke::new(1.0, colours.outline));
-    (visuals.extreme_bg_color, visuals.faint_bg_color, visuals.weak_text_color) = (colours.field, colours.panel, Some(colours.quiet));
-    (visuals.hyperlink_color, visuals.warn_fg_color, visuals.error_fg_color) = (colours.accent, colours.warning, colours.bad);
+    (visuals.panel_fill, visuals.window_fill, visuals.window_stroke) =
+        (colours.page, colours.panel, Stroke::new(1.0, colours.outline));
+    (visuals.extreme_bg_color, visuals.faint_bg_color, visuals.weak_text_color) =
+        (colours.field, colours.panel, Some(colours.quiet));
+    (visuals.hyperlink_color, visuals.warn_fg_color, visuals.error_fg_color) =
+        (colours.accent, colours.warning, colours.bad);
     (visuals.selection.bg_fill, visuals.selection.stroke) = (colours.selected, Stroke::new(1.0, colours.accent));
     // A blinking cursor would keep an idle window drawing.
     visuals.text_cursor.blink = false;
     visuals.text_cursor.stroke.color = colours.accent;
-    (visuals.table.striped, visuals.table.row_stroke, visuals.table.header_stroke) = (false, line, Stroke::new(1.0, colours.outline));
+    (visuals.table.striped, visuals.table.row_stroke, visuals.table.header_stroke) =
+        (false, line, Stroke::new(1.0, colours.outline));
     (visuals.table.hovered_row_fill, visuals.table.resize_stroke) = (Some(colours.panel), Some(Stroke::NONE));
     let widgets = &mut visuals.widgets;
     let states = [
@@ -119,7 +126,8 @@ fn dress(style: &mut egui::Style, colours: &Palette) {
         (&mut widgets.open, colours.hovered, colours.outline, colours.strong),
     ];
     for (state, fill, outline, text) in states {
-        (state.bg_fill, state.weak_bg_fill, state.expansion, state.corner_radius) = (fill, fill, 0.0, CornerRadius::same(4));
+        (state.bg_fill, state.weak_bg_fill, state.expansion, state.corner_radius) =
+            (fill, fill, 0.0, CornerRadius::same(4));
         (state.bg_stroke, state.fg_stroke) = (Stroke::new(1.0, outline), Stroke::new(1.4, text));
     }
 }

@@ -36,7 +36,10 @@ impl Window {
         ctx.set_zoom_factor(settings.zoom);
         let workers = Workers::new(ctx);
         let last = settings.recent.first().filter(|last| settings.reopens_last && last.exists()).cloned();
-        let actions = [Action::Look(settings.look)].into_iter().chain(path.or(last).map(|path| Action::Take(vec![path]))).collect();
+        let actions = [Action::Look(settings.look)]
+            .into_iter()
+            .chain(path.or(last).map(|path| Action::Take(vec![path])))
+            .collect();
         Self {
             session: Session::new(workers.clone()),
             scene: Scene { project: Default::default(), revision: 0, names: Default::default(), workers, actions },
@@ -95,7 +98,8 @@ impl Window {
         }
         if self.scene.revision != self.session.revision {
             let opened = self.session.opened.as_ref();
-            (self.scene.project, self.scene.revision) = (opened.map(|open| open.project.clone()).unwrap_or_default(), self.session.revision);
+            (self.scene.project, self.scene.revision) =
+                (opened.map(|open| open.project.clone()).unwrap_or_default(), self.session.revision);
             self.settings.remember(opened.map(|open| open.path.as_path()));
             let name = opened.and_then(|open| open.path.file_stem()).map(|name| format!("{} - ", name.display()));
             ctx.send_viewport_cmd(ViewportCommand::Title(name.unwrap_or_default() + "Runorder"));
@@ -116,11 +120,15 @@ impl Window {
     }
 
     fn read_input(&mut self, ctx: &Context) {
-        if ctx.input(|input| input.viewport().close_requested()) && !self.may_quit && self.screens.half_filled_forms() > 0 {
+        if ctx.input(|input| input.viewport().close_requested())
+            && !self.may_quit
+            && self.screens.half_filled_forms() > 0
+        {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             self.dialogs.push(Dialog::Abandon(None));
         }
-        let dropped: Vec<PathBuf> = ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        let dropped: Vec<PathBuf> =
+            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
         match (self.dialogs.last_mut(), self.screens.current) {
             _ if dropped.is_empty() => {}
             (Some(Dialog::Path(ask)), _) => ask.fill(&dropped),
@@ -132,20 +140,35 @@ impl Window {
             return;
         }
         self.scene.actions.extend(Command::pressed(ctx).map(Action::from));
-        let pasted = ctx.input(|input| input.events.iter().find_map(|event| if let egui::Event::Paste(text) = event { Some(text.clone()) } else { None }));
-        self.scene.actions.extend(pasted.filter(|_| !ctx.text_edit_focused()).map(|text| Action::Import(vec![Source::Pasted(text)])));
+        let pasted = ctx.input(|input| {
+            input
+                .events
+                .iter()
+                .find_map(|event| if let egui::Event::Paste(text) = event { Some(text.clone()) } else { None })
+        });
+        self.scene
+            .actions
+            .extend(pasted.filter(|_| !ctx.text_edit_focused()).map(|text| Action::Import(vec![Source::Pasted(text)])));
     }
 
     fn near(&self, name: &str) -> PathBuf {
-        let folder = self.session.opened.as_ref().and_then(|open| open.path.parent()).filter(|folder| !folder.starts_with(&self.settings.folder));
-        let documents = || directories::UserDirs::new().map(|user| user.document_dir().unwrap_or(user.home_dir()).to_owned());
+        let folder = self
+            .session
+            .opened
+            .as_ref()
+            .and_then(|open| open.path.parent())
+            .filter(|folder| !folder.starts_with(&self.settings.folder));
+        let documents =
+            || directories::UserDirs::new().map(|user| user.document_dir().unwrap_or(user.home_dir()).to_owned());
         folder.map(Path::to_owned).or_else(documents).unwrap_or_default().join(name)
     }
 
     fn act(&mut self, ctx: &Context, action: Action) {
         match action {
             Action::Command(command) => self.obey(ctx, command),
-            Action::Order(order, _) if order.leaves_the_project() && self.screens.half_filled_forms() > 0 => self.dialogs.push(Dialog::Abandon(Some(order))),
+            Action::Order(order, _) if order.leaves_the_project() && self.screens.half_filled_forms() > 0 => {
+                self.dialogs.push(Dialog::Abandon(Some(order)))
+            }
             Action::Order(order, ticket) => self.session.send(order, ticket),
             Action::Abandon(Some(order)) => self.session.send(order, Default::default()),
             Action::Abandon(None) => {
@@ -183,7 +206,9 @@ impl Window {
                 self.screens.current = Screen::Run;
                 self.screens.run.offer(plan);
             }
-            Action::FillPath(field, path) if self.screens.current == Screen::Coverage => self.screens.coverage.fill_path(field, &path),
+            Action::FillPath(field, path) if self.screens.current == Screen::Coverage => {
+                self.screens.coverage.fill_path(field, &path)
+            }
             Action::FillPath(_, path) => self.screens.feedback.fill_path(path),
             Action::Several(actions) => self.scene.actions.extend(actions),
             Action::Say(text) => self.said = Some((text, ctx.input(|input| input.time))),
@@ -199,11 +224,15 @@ impl Window {
             Command::New => self.scene.ask(AskPath::project("New project", Order::Create)),
             Command::Open => self.scene.ask(AskPath::open("Open a project", |path| Order::Open(path).into())),
             Command::SaveAs => self.scene.ask(AskPath::project("Save as", Order::SaveAs)),
-            Command::Import => self.scene.ask(AskPath::open_many("Import files or a folder", |paths| Action::Import(paths.into_iter().map(Source::Path).collect()))),
+            Command::Import => self.scene.ask(AskPath::open_many("Import files or a folder", |paths| {
+                Action::Import(paths.into_iter().map(Source::Path).collect())
+            })),
             Command::PasteRows => self.dialogs.push(Dialog::Paste(String::new())),
             Command::Export => {
                 let formats = [("xlsx", "Workbook"), ("", "Folder of CSV sheets")];
-                self.scene.ask(AskPath::write("Export sheets", "suite", &formats, move |path| facade::export_sheets(&project, path)));
+                self.scene.ask(AskPath::write("Export sheets", "suite", &formats, move |path| {
+                    facade::export_sheets(&project, path)
+                }));
             }
             Command::Close => self.scene.ask(Order::Close),
             Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),

@@ -35,25 +35,49 @@ pub fn find_header(grid: &Grid, corrections: &Corrections) -> Option<(usize, Hea
     let found: Vec<_> = (0..grid.rows.len().min(MOST_ROWS_ABOVE)).filter_map(header).collect();
     // A legend or a cover block above the table can look like a small header.
     let most = found.iter().map(|(_, header)| header.meanings()).max()?;
-    found.into_iter().find(|(_, header)| header.meanings() + 1 >= most && (header.meanings() > 2 || most <= 2 || header.is_model()))
+    found
+        .into_iter()
+        .find(|(_, header)| header.meanings() + 1 >= most && (header.meanings() > 2 || most <= 2 || header.is_model()))
 }
 
-pub fn read(grid: &Grid, (first, header): (usize, Header), corrections: &Corrections, source: &str, found: &mut Found) -> Result<()> {
+pub fn read(
+    grid: &Grid,
+    (first, header): (usize, Header),
+    corrections: &Corrections,
+    source: &str,
+    found: &mut Found,
+) -> Result<()> {
     let mut table = Table { grid, source, legend: FxHashMap::default(), found };
     table.note_unread_columns(first, &header)?;
     let mut cases = table.cases(first, header, corrections)?;
     while let Some(report) = report_at_the_end(&cases) {
-        cases.split_off(report).iter().flat_map(|case| &case.rows).for_each(|row| table.skip(row, "it stands under the table and has no steps"));
+        cases
+            .split_off(report)
+            .iter()
+            .flat_map(|case| &case.rows)
+            .for_each(|row| table.skip(row, "it stands under the table and has no steps"));
     }
     cases.iter().try_for_each(|case| table.add(case))
 }
 
 /// Where the cases at the end are only numbered remarks, their index.
 fn report_at_the_end(cases: &[Case]) -> Option<usize> {
-    let is_bare = |case: &Case| case.rows.iter().all(|row| row.filled().count() <= 2 && [F::Steps, F::Preconditions, F::Expected].iter().all(|&field| case.header.cell(row, field).is_empty()));
+    let is_bare = |case: &Case| {
+        case.rows.iter().all(|row| {
+            row.filled().count() <= 2
+                && [F::Steps, F::Preconditions, F::Expected]
+                    .iter()
+                    .all(|&field| case.header.cell(row, field).is_empty())
+        })
+    };
     let shape = |case: &Case| case.header.cell(case.rows[0], F::Id).replace(|c: char| c.is_ascii_digit(), "");
-    let last_full = cases.iter().rposition(|case| !is_bare(case)).filter(|&at| cases[at].header.has(F::Steps) && !cases[at].header.is_model())?;
-    (last_full + 1..cases.len()).find(|&at| cases[at].stands_apart && (shape(&cases[at]) != shape(&cases[last_full]) || shape(&cases[at]).is_empty()))
+    let last_full = cases
+        .iter()
+        .rposition(|case| !is_bare(case))
+        .filter(|&at| cases[at].header.has(F::Steps) && !cases[at].header.is_model())?;
+    (last_full + 1..cases.len()).find(|&at| {
+        cases[at].stands_apart && (shape(&cases[at]) != shape(&cases[last_full]) || shape(&cases[at]).is_empty())
+    })
 }
 
 struct Table<'a> {
@@ -76,7 +100,8 @@ impl<'a> Table<'a> {
 
     fn note_unread_columns(&mut self, first: usize, header: &Header) -> Result<()> {
         let below = &self.grid.rows[first + 1..];
-        for (at, heading) in header.headings.iter().enumerate().filter(|&(at, _)| header.columns[at] == Column::Ignore) {
+        for (at, heading) in header.headings.iter().enumerate().filter(|&(at, _)| header.columns[at] == Column::Ignore)
+        {
             if header.is_model() && !header.is_corrected && F::named(&name_and_unit(heading).0).is_some() {
                 refuse!("{}: the column {heading} stands twice", self.place(&self.grid.rows[first]));
             }
@@ -109,16 +134,32 @@ impl<'a> Table<'a> {
             }
             let cell = |field| header.cell(row, field);
             let (id, title) = (cell(F::Id), cell(F::Description));
-            let has_steps = [F::Steps, F::Expected, F::Preconditions].iter().any(|&field| !cell(field).is_empty()) || !header.cells(row, Column::StepData).is_empty();
-            let kind = header.cells(row, Column::RowType).first().map(|(_, kind)| kind.to_lowercase().replace([' ', '-'], "")).unwrap_or_default();
+            let has_steps = [F::Steps, F::Expected, F::Preconditions].iter().any(|&field| !cell(field).is_empty())
+                || !header.cells(row, Column::StepData).is_empty();
+            let kind = header
+                .cells(row, Column::RowType)
+                .first()
+                .map(|(_, kind)| kind.to_lowercase().replace([' ', '-'], ""))
+                .unwrap_or_default();
             let is_strict = header.is_model() || (header.is_own && !header.has(F::Steps));
             if is_strict && row.cells.len() > header.columns.len() {
-                refuse!("{}: it has more cells than the header; put a cell that holds the separator in double quotes", self.place(row));
+                refuse!(
+                    "{}: it has more cells than the header; put a cell that holds the separator in double quotes",
+                    self.place(row)
+                );
             }
             let continues = |case: &&mut Case| {
                 let repeats = |field, text: &str| text.is_empty() || same(text, header.cell(case.rows[0], field));
-                let only_steps = || (0..row.cells.len()).all(|at| row.cell(at).is_empty() || matches!(header.columns[at], Column::Field(F::Steps | F::Expected)));
-                is_open && has_steps && repeats(F::Id, id) && (title.is_empty() || (!id.is_empty() && repeats(F::Description, title))) && (!is_strict || only_steps())
+                let only_steps = || {
+                    (0..row.cells.len()).all(|at| {
+                        row.cell(at).is_empty() || matches!(header.columns[at], Column::Field(F::Steps | F::Expected))
+                    })
+                };
+                is_open
+                    && has_steps
+                    && repeats(F::Id, id)
+                    && (title.is_empty() || (!id.is_empty() && repeats(F::Description, title)))
+                    && (!is_strict || only_steps())
             };
             if kind.contains("precondition") {
                 self.legend.insert(Key::of(id), [title, cell(F::Summary)].join("\n"));
@@ -128,14 +169,31 @@ impl<'a> Table<'a> {
                 is_open = false;
             } else if let Some(case) = cases.last_mut().filter(continues) {
                 case.rows.push(row);
-            } else if is_strict || (cells.len() > 1 && (!title.is_empty() || (!id.is_empty() && is_id(id) && (!cell(F::Steps).is_empty() || (has_steps && id.contains(|c: char| c.is_ascii_digit())) || !header.has(F::Description))))) {
-                let follows = cases.last().and_then(|case| case.rows.last()).is_some_and(|last| last.number + 1 == row.number);
+            } else if is_strict
+                || (cells.len() > 1
+                    && (!title.is_empty()
+                        || (!id.is_empty()
+                            && is_id(id)
+                            && (!cell(F::Steps).is_empty()
+                                || (has_steps && id.contains(|c: char| c.is_ascii_digit()))
+                                || !header.has(F::Description)))))
+            {
+                let follows =
+                    cases.last().and_then(|case| case.rows.last()).is_some_and(|last| last.number + 1 == row.number);
                 section = lone_row.take().and_then(|row| row.filled().next()).map_or(section, plain);
-                cases.push(Case { header: header.clone(), rows: vec![row], section: section.clone(), stands_apart: !follows });
+                cases.push(Case {
+                    header: header.clone(),
+                    rows: vec![row],
+                    section: section.clone(),
+                    stands_apart: !follows,
+                });
                 limits::at_most(self.found.tests.len() + cases.len(), limits::TESTS, "tests").at(&self.grid.place)?;
                 is_open = true;
             } else if cells.len() == 1 {
-                lone_row.replace(row).into_iter().for_each(|row| self.skip(row, "it is no test, and no test follows it"));
+                lone_row
+                    .replace(row)
+                    .into_iter()
+                    .for_each(|row| self.skip(row, "it is no test, and no test follows it"));
                 is_open = false;
             } else {
                 self.skip(row, "it has no title and no step of a test");
@@ -151,9 +209,17 @@ impl<'a> Table<'a> {
     }
 
     fn is_new_header(&self, row: &Row, header: &mut Header, corrections: &Corrections) -> bool {
-        let could_be = !header.is_model() && row.filled().count() >= 3 && row.filled().all(|cell| cell.len() < 80 && !cell.contains(|c: char| c.is_ascii_digit()));
-        let is_clear = |other: &Header| other.is_of_tests() && other.meanings() >= 3 && 2 * other.meanings() > row.filled().count();
-        could_be.then(|| Header::guessed(row, corrections, |_| true)).filter(is_clear).map(|other| *header = other).is_some()
+        let could_be = !header.is_model()
+            && row.filled().count() >= 3
+            && row.filled().all(|cell| cell.len() < 80 && !cell.contains(|c: char| c.is_ascii_digit()));
+        let is_clear = |other: &Header| {
+            other.is_of_tests() && other.meanings() >= 3 && 2 * other.meanings() > row.filled().count()
+        };
+        could_be
+            .then(|| Header::guessed(row, corrections, |_| true))
+            .filter(is_clear)
+            .map(|other| *header = other)
+            .is_some()
     }
 
     fn add(&mut self, case: &Case) -> Result<()> {
@@ -161,8 +227,19 @@ impl<'a> Table<'a> {
         let (place, is_own) = (self.place(row), header.is_own || header.is_model());
         let mut form = Form::<F>::default();
         for &(field, _) in F::COLUMNS {
-            let merged = || header.columns.iter().position(|&column| column == Column::Field(field)).and_then(|at| self.grid.merged_into(row, at));
-            let mut cells: Vec<&str> = case.rows.iter().flat_map(|row| header.cells(row, Column::Field(field))).map(|(_, cell)| cell).collect();
+            let merged = || {
+                header
+                    .columns
+                    .iter()
+                    .position(|&column| column == Column::Field(field))
+                    .and_then(|at| self.grid.merged_into(row, at))
+            };
+            let mut cells: Vec<&str> = case
+                .rows
+                .iter()
+                .flat_map(|row| header.cells(row, Column::Field(field)))
+                .map(|(_, cell)| cell)
+                .collect();
             cells.extend(merged().filter(|_| cells.is_empty() && !matches!(field, F::Id | F::Steps | F::Expected)));
             cells.dedup();
             form[field] = match field {
@@ -174,14 +251,21 @@ impl<'a> Table<'a> {
         if let Some(&(at, text)) = header.cells(row, Column::Field(F::Duration)).first() {
             form[F::Duration] = own_tables::in_seconds(text, &header.headings[at]);
         }
-        let mut stated: Vec<F> = F::COLUMNS.iter().map(|&(field, _)| field).filter(|&field| header.has(field)).collect();
+        let mut stated: Vec<F> =
+            F::COLUMNS.iter().map(|&(field, _)| field).filter(|&field| header.has(field)).collect();
         if !header.has(F::Suite) && !header.is_model() {
-            form[F::Suite] = [&case.section, &self.grid.sheet].into_iter().find(|name| !name.is_empty()).cloned().unwrap_or_default();
+            form[F::Suite] = [&case.section, &self.grid.sheet]
+                .into_iter()
+                .find(|name| !name.is_empty())
+                .cloned()
+                .unwrap_or_default();
             stated.push(F::Suite);
         }
         let origin = Origin { source: self.source.to_owned(), ..Origin::default() };
         if is_own && (header.is_model() || !form[F::Id].is_empty()) {
-            let mut test = TestCase::from_form(&form).map_err(crate::model::form::first_fault).map_err(|why| crate::error::Error::new(format!("{place}, {why}")))?;
+            let mut test = TestCase::from_form(&form)
+                .map_err(crate::model::form::first_fault)
+                .map_err(|why| crate::error::Error::new(format!("{place}, {why}")))?;
             if case.rows.len() > 1 {
                 test.steps = self.steps(case, &mut String::new());
             }
@@ -195,8 +279,17 @@ impl<'a> Table<'a> {
             description: plain(&form[F::Description]),
             summary: plain(&form[F::Summary]),
             preconditions: self.written_out(&plain(&form[F::Preconditions])),
-            covers: form[F::Covers].split([';', '\n']).map(str::trim).filter(|name| !name.is_empty()).map(String::from).collect(),
-            origin: Origin { header: header.headings.clone(), rows: case.rows.iter().map(|row| row.cells.clone()).collect(), ..origin },
+            covers: form[F::Covers]
+                .split([';', '\n'])
+                .map(str::trim)
+                .filter(|name| !name.is_empty())
+                .map(String::from)
+                .collect(),
+            origin: Origin {
+                header: header.headings.clone(),
+                rows: case.rows.iter().map(|row| row.cells.clone()).collect(),
+                ..origin
+            },
             ..TestCase::default()
         };
         test.steps = self.steps(case, &mut test.preconditions);
@@ -210,13 +303,19 @@ impl<'a> Table<'a> {
         let mut steps: Vec<crate::model::Step> = Vec::new();
         for row in &case.rows {
             let cells = |column| case.header.cells(row, column).into_iter().map(|(_, cell)| cell).collect::<Vec<_>>();
-            for step in step_cells::read(&cells(Column::Field(F::Steps)), &cells(Column::Field(F::Expected)), &cells(Column::StepData)) {
+            for step in step_cells::read(
+                &cells(Column::Field(F::Steps)),
+                &cells(Column::Field(F::Expected)),
+                &cells(Column::StepData),
+            ) {
                 match steps.last_mut().filter(|_| step.action.is_empty()) {
                     Some(last) => add_line(&mut last.expected, &step.expected),
                     None => steps.push(step),
                 }
             }
-            cells(Column::Script).into_iter().for_each(|script| super::gherkin::read_script(script, preconditions, &mut steps));
+            cells(Column::Script)
+                .into_iter()
+                .for_each(|script| super::gherkin::read_script(script, preconditions, &mut steps));
         }
         steps
     }
@@ -236,7 +335,8 @@ impl<'a> Table<'a> {
 }
 
 fn is_same_row(row: &Row, header: &Header) -> bool {
-    row.cells.len() == header.headings.len() && row.cells.iter().zip(&*header.headings).all(|(cell, heading)| same(cell, heading))
+    row.cells.len() == header.headings.len()
+        && row.cells.iter().zip(&*header.headings).all(|(cell, heading)| same(cell, heading))
 }
 
 /// Prose in the column of ids is a remark.

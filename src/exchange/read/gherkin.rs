@@ -10,16 +10,20 @@ use crate::model::{Millis, Origin, Step, TestCase};
 
 pub fn is_gherkin(text: &str) -> bool {
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('@'));
-    lines.find(|line| !line.starts_with('#') || line.contains("language:")).is_some_and(|line| line.starts_with("Feature:") || line.starts_with('#'))
+    lines
+        .find(|line| !line.starts_with('#') || line.contains("language:"))
+        .is_some_and(|line| line.starts_with("Feature:") || line.starts_with('#'))
 }
 
 fn parse(text: &str) -> Result<Feature> {
-    Feature::parse(text.replace("\r\n", "\n").replace('\r', "\n") + "\n", GherkinEnv::default()).at("it is not valid Gherkin")
+    Feature::parse(text.replace("\r\n", "\n").replace('\r', "\n") + "\n", GherkinEnv::default())
+        .at("it is not valid Gherkin")
 }
 
 pub fn read(text: &str, place: &str, source: &str, found: &mut Found) -> Result<()> {
     let feature = parse(text)?;
-    let in_rules = feature.rules.iter().flat_map(|rule| rule.scenarios.iter().map(move |scenario| (Some(rule), scenario)));
+    let in_rules =
+        feature.rules.iter().flat_map(|rule| rule.scenarios.iter().map(move |scenario| (Some(rule), scenario)));
     for (rule, scenario) in feature.scenarios.iter().map(|scenario| (None, scenario)).chain(in_rules) {
         let mut test = TestCase {
             suite: tidy(&feature.name),
@@ -30,24 +34,41 @@ pub fn read(text: &str, place: &str, source: &str, found: &mut Found) -> Result<
             ..TestCase::default()
         };
         let backgrounds = feature.background.iter().chain(rule.and_then(|rule| rule.background.as_ref()));
-        backgrounds.flat_map(|background| &background.steps).for_each(|step| add_line(&mut test.preconditions, &wording(step)));
+        backgrounds
+            .flat_map(|background| &background.steps)
+            .for_each(|step| add_line(&mut test.preconditions, &wording(step)));
         add_steps(scenario, &mut test.preconditions, &mut test.steps);
         for table in scenario.examples.iter().filter_map(|examples| examples.table.as_ref()) {
             add_line(&mut test.summary, &format!("Examples:\n{}", rows(table)));
         }
         let tags = || scenario.tags.iter().chain(&feature.tags);
-        let priority = tags().find_map(|tag| tag.to_lowercase().split_once("priority").map(|(_, rest)| rest.trim_matches(['(', ')', ':', '=', '-', '_']).to_owned()));
+        let priority = tags().find_map(|tag| {
+            tag.to_lowercase()
+                .split_once("priority")
+                .map(|(_, rest)| rest.trim_matches(['(', ')', ':', '=', '-', '_']).to_owned())
+        });
         if tags().next().is_some() {
-            add_line(&mut test.summary, &format!("Tags: {}", tags().map(String::as_str).collect::<Vec<_>>().join(", ")));
+            add_line(
+                &mut test.summary,
+                &format!("Tags: {}", tags().map(String::as_str).collect::<Vec<_>>().join(", ")),
+            );
         }
-        found.add_foreign(test, format!("{place}, line {}", scenario.position.line), ("", Millis::SECOND), &priority.unwrap_or_default())?;
+        found.add_foreign(
+            test,
+            format!("{place}, line {}", scenario.position.line),
+            ("", Millis::SECOND),
+            &priority.unwrap_or_default(),
+        )?;
     }
     Ok(())
 }
 
 /// Steps with no scenario around them, as Zephyr and Xray keep them.
 pub fn read_script(script: &str, preconditions: &mut String, steps: &mut Vec<Step>) {
-    match parse(&format!("Feature: f\nScenario: s\n{script}")).ok().filter(|feature| matches!(&feature.scenarios[..], [only] if only.description.is_none())) {
+    match parse(&format!("Feature: f\nScenario: s\n{script}"))
+        .ok()
+        .filter(|feature| matches!(&feature.scenarios[..], [only] if only.description.is_none()))
+    {
         Some(feature) => add_steps(&feature.scenarios[0], preconditions, steps),
         None => steps.push(Step { action: plain(script), expected: String::new() }),
     }

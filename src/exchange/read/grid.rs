@@ -61,13 +61,22 @@ impl Grid {
 
     /// What the cell shows, if it is the lower part of a merged one.
     pub fn merged_into(&self, row: &Row, column: usize) -> Option<&str> {
-        let &(found, first, last) = self.merged[..self.merged.partition_point(|merged| (merged.0, merged.1) < (column, row.number))].last()?;
-        let top = self.rows.binary_search_by_key(&first, |row| row.number).ok().filter(|_| found == column && row.number <= last)?;
+        let &(found, first, last) =
+            self.merged[..self.merged.partition_point(|merged| (merged.0, merged.1) < (column, row.number))].last()?;
+        let top = self
+            .rows
+            .binary_search_by_key(&first, |row| row.number)
+            .ok()
+            .filter(|_| found == column && row.number <= last)?;
         Some(self.rows[top].cell(column))
     }
 
     pub fn from_csv(place: &str, text: &str, delimiter: u8) -> Result<Self> {
-        let mut reader = csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
+        let mut reader = csv::ReaderBuilder::new()
+            .delimiter(delimiter)
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(text.as_bytes());
         let (mut grid, mut record) = (Self { place: place.to_owned(), ..Self::default() }, csv::StringRecord::new());
         let mut number = 0;
         while let from = reader.position().byte() as usize
@@ -76,7 +85,8 @@ impl Grid {
             // The reader skips empty lines, which a spreadsheet counts as rows.
             let raw = text.get(from..reader.position().byte() as usize).unwrap_or_default();
             let breaks = &raw[..raw.len() - raw.trim_start_matches(['\r', '\n']).len()];
-            number += 1 + breaks.matches('\n').count() - usize::from(raw.starts_with('\n') && text[..from].ends_with('\r'));
+            number +=
+                1 + breaks.matches('\n').count() - usize::from(raw.starts_with('\n') && text[..from].ends_with('\r'));
             if raw.matches('"').count() % 2 == 1 && record.iter().any(|cell| cell.contains('\n')) {
                 refuse!("row {number}: a quote is opened and never closed");
             }
@@ -87,7 +97,8 @@ impl Grid {
 
     pub fn from_workbook(place: &str, bytes: &[u8]) -> Result<Vec<Self>> {
         check_unpacked_size(bytes)?;
-        let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).at("it cannot be read as a workbook")?;
+        let mut workbook =
+            calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).at("it cannot be read as a workbook")?;
         let read = |sheet: String| {
             let mut grid = Self { place: format!("{place}, sheet {sheet}"), sheet: sheet.clone(), ..Self::default() };
             match &mut workbook {
@@ -97,15 +108,25 @@ impl Grid {
             .at(format_args!("sheet {sheet}"))?;
             Ok(grid)
         };
-        let sheets = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(Error::new)?.sheets_metadata().to_vec();
-        sheets.into_iter().filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet).map(|sheet| sheet.name).map(read).collect()
+        let sheets =
+            calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(Error::new)?.sheets_metadata().to_vec();
+        sheets
+            .into_iter()
+            .filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet)
+            .map(|sheet| sheet.name)
+            .map(read)
+            .collect()
     }
 
     fn fill_from_xlsx(&mut self, workbook: &mut calamine::Xlsx<Cursor<&[u8]>>) -> Result<()> {
         let merged = workbook.merge_cells_by_sheet_name(&self.sheet).map_err(Error::new)?;
-        self.merged = merged.iter().map(|area| (area.start.1 as usize, area.start.0 as usize + 1, area.end.0 as usize + 1)).collect();
+        self.merged = merged
+            .iter()
+            .map(|area| (area.start.1 as usize, area.start.0 as usize + 1, area.end.0 as usize + 1))
+            .collect();
         self.merged.sort_unstable();
-        let date_system = if workbook.has_1904_epoch() { ssfmt::DateSystem::Date1904 } else { ssfmt::DateSystem::Date1900 };
+        let date_system =
+            if workbook.has_1904_epoch() { ssfmt::DateSystem::Date1904 } else { ssfmt::DateSystem::Date1900 };
         let options = ssfmt::FormatOptions { date_system, ..Default::default() };
         let mut cells = workbook.worksheet_cells_reader(&self.sheet.clone()).map_err(Error::new)?;
         while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(Error::new)? {
@@ -118,7 +139,11 @@ impl Grid {
                 _ => None,
             };
             let (row, column) = cell.get_position();
-            self.put(row as usize + 1, column as usize, &text.unwrap_or_else(|| Data::from(cell.get_value().clone()).to_string()))?;
+            self.put(
+                row as usize + 1,
+                column as usize,
+                &text.unwrap_or_else(|| Data::from(cell.get_value().clone()).to_string()),
+            )?;
         }
         Ok(())
     }
@@ -128,7 +153,9 @@ impl Grid {
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells() {
             let text = match value {
-                Data::DateTime(time) if time.as_f64() < 2.0 => ssfmt::format_default(time.as_f64(), "[h]:mm:ss").map_err(Error::new)?,
+                Data::DateTime(time) if time.as_f64() < 2.0 => {
+                    ssfmt::format_default(time.as_f64(), "[h]:mm:ss").map_err(Error::new)?
+                }
                 Data::DurationIso(time) => time.trim_start_matches("PT").to_lowercase(),
                 other => other.to_string(),
             };

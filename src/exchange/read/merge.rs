@@ -6,7 +6,9 @@ use super::columns::header_key;
 use super::{Found, FoundTest, Skipped, run_first};
 use crate::error::{Error, Result, refuse};
 use crate::model::form::{Field, first_fault};
-use crate::model::{Cluster, DataField, Draft, Id, Key, Kind, Mapping, Project, TestCase, TestField, kind_clash, limits, phrase};
+use crate::model::{
+    Cluster, DataField, Draft, Id, Key, Kind, Mapping, Project, TestCase, TestField, kind_clash, limits, phrase,
+};
 
 /// What an import did. The lists hold test ids.
 #[derive(Debug, Clone, Default)]
@@ -32,25 +34,43 @@ impl Report {
 
 pub fn merge(draft: &mut Draft, found: &Found) -> Result<Report> {
     let before = Project::clone(draft);
-    let mut report = Report { data: found.data.len(), skipped: found.skipped.clone(), notices: found.notices.clone(), ..Report::default() };
+    let mut report = Report {
+        data: found.data.len(),
+        skipped: found.skipped.clone(),
+        notices: found.notices.clone(),
+        ..Report::default()
+    };
     let ids = merge_tests(draft, &before, found, &mut report)?;
     merge_data(draft, &before, found, &mut report)?;
-    let answers: FxHashMap<String, Id> = before.answers.iter().map(|(id, answer)| (phrase::key(&answer.phrase), id)).collect();
-    found.answers.iter().for_each(|answer| _ = draft.put(answers.get(&phrase::key(&answer.phrase)).copied(), answer.clone()));
-    let mut clusters: FxHashMap<Key, Id> = before.clusters.iter().map(|(id, cluster)| (Key::of(&cluster.name), id)).collect();
+    let answers: FxHashMap<String, Id> =
+        before.answers.iter().map(|(id, answer)| (phrase::key(&answer.phrase), id)).collect();
+    found
+        .answers
+        .iter()
+        .for_each(|answer| _ = draft.put(answers.get(&phrase::key(&answer.phrase)).copied(), answer.clone()));
+    let mut clusters: FxHashMap<Key, Id> =
+        before.clusters.iter().map(|(id, cluster)| (Key::of(&cluster.name), id)).collect();
     for cluster in &found.clusters {
-        clusters.insert(Key::of(&cluster.name), draft.put(clusters.get(&Key::of(&cluster.name)).copied(), cluster.clone()));
+        clusters
+            .insert(Key::of(&cluster.name), draft.put(clusters.get(&Key::of(&cluster.name)).copied(), cluster.clone()));
     }
     for name in found.tests.iter().map(|found| &found.test.cluster).filter(|name| !name.is_empty()) {
-        clusters.entry(Key::of(name)).or_insert_with(|| draft.put(None, Cluster { name: name.clone(), description: String::new() }));
+        clusters
+            .entry(Key::of(name))
+            .or_insert_with(|| draft.put(None, Cluster { name: name.clone(), description: String::new() }));
     }
     for header in found.tables.iter().map(|table| &table.header).filter(|header| header.is_corrected) {
-        let mapping = Mapping { header: header_key(&header.headings), columns: header.columns.iter().map(|column| column.word().into()).collect() };
+        let mapping = Mapping {
+            header: header_key(&header.headings),
+            columns: header.columns.iter().map(|column| column.word().into()).collect(),
+        };
         draft.put(draft.mappings.named(&mapping.header).map(|(id, _)| id), mapping);
     }
     let foreign: Vec<Id> = ids.iter().zip(&found.tests).filter(|(_, found)| !found.is_own).map(|(&id, _)| id).collect();
     for wording in run_first::link(draft, &foreign) {
-        report.notices.push(format!("\"{wording}\" stays a precondition: as an order of tests it would run in a circle."));
+        report
+            .notices
+            .push(format!("\"{wording}\" stays a precondition: as an order of tests it would run in a circle."));
     }
     limits::at_most(draft.tests.len(), limits::TESTS, "tests")?;
     limits::at_most(draft.data.len(), limits::DATA, "data")?;
@@ -73,8 +93,11 @@ fn merge_tests(draft: &mut Draft, before: &Project, found: &Found, report: &mut 
     let untitled = before.tests.iter().filter(|(_, test)| test.origin.made_up_id);
     let by_title: FxHashMap<_, _> = untitled.map(|(id, test)| (title_key(test, &mut seen), (id, test))).collect();
     let stated: FxHashSet<Key> = found.tests.iter().map(|found| Key::of(&found.test.id)).collect();
-    let mut free_ids = (1..).map(|number| format!("T{number}")).filter(|id| !by_id.contains_key(&Key::of(id)) && !stated.contains(&Key::of(id)));
-    let (mut places, mut titles, mut ids) = (FxHashMap::<Key, (&str, usize)>::default(), FxHashMap::default(), Vec::new());
+    let mut free_ids = (1..)
+        .map(|number| format!("T{number}"))
+        .filter(|id| !by_id.contains_key(&Key::of(id)) && !stated.contains(&Key::of(id)));
+    let (mut places, mut titles, mut ids) =
+        (FxHashMap::<Key, (&str, usize)>::default(), FxHashMap::default(), Vec::new());
     for FoundTest { test, place, stated, is_own } in &found.tests {
         let mut test = test.clone();
         let old = if test.id.is_empty() {
@@ -88,7 +111,9 @@ fn merge_tests(draft: &mut Draft, before: &Project, found: &Found, report: &mut 
             if *count > 1 && *is_own {
                 refuse!("{place}, column id: \"{}\" is the id at {first} too", test.id);
             } else if *count > 1 {
-                report.notices.push(format!("{place}: the id {0} is taken, so this test is \"{0} ({count})\".", test.id));
+                report
+                    .notices
+                    .push(format!("{place}: the id {0} is taken, so this test is \"{0} ({count})\".", test.id));
                 test.id = format!("{} ({count})", test.id);
             }
             by_id.get(&Key::of(&test.id))
@@ -105,13 +130,16 @@ fn merge_tests(draft: &mut Draft, before: &Project, found: &Found, report: &mut 
 fn updated(old: &TestCase, new: TestCase, stated: &[TestField], is_own: bool) -> Result<TestCase> {
     let (mut form, given) = (old.to_form(), new.to_form());
     stated.iter().for_each(|&field| form[field].clone_from(&given[field]));
-    if is_own && stated.contains(&TestField::Needs) && !stated.contains(&TestField::Surveyed) && old.needs != new.needs {
+    if is_own && stated.contains(&TestField::Needs) && !stated.contains(&TestField::Surveyed) && old.needs != new.needs
+    {
         form[TestField::Surveyed].clear();
     }
     let mut test = TestCase::from_form(&form).map_err(first_fault)?;
     test.steps = if stated.contains(&TestField::Steps) { new.steps } else { old.steps.clone() };
     test.origin = if is_own { old.origin.clone() } else { new.origin };
-    let phrases = |test: &TestCase| phrase::split(&test.preconditions).iter().map(|wording| phrase::key(wording)).collect::<Vec<_>>();
+    let phrases = |test: &TestCase| {
+        phrase::split(&test.preconditions).iter().map(|wording| phrase::key(wording)).collect::<Vec<_>>()
+    };
     if test.preconditions != old.preconditions && phrases(&test) != phrases(old) {
         test.changed = true;
         // What a dropped "run X first" asked for goes with it.
@@ -123,7 +151,8 @@ fn updated(old: &TestCase, new: TestCase, stated: &[TestField], is_own: bool) ->
 
 fn merge_data(draft: &mut Draft, before: &Project, found: &Found, report: &mut Report) -> Result<()> {
     let tests = draft.tests.clone();
-    let used: FxHashMap<Key, Kind> = tests.values().rev().flat_map(|test| test.named_data()).map(|(_, name, kind)| (Key::of(name), kind)).collect();
+    let used: FxHashMap<Key, Kind> =
+        tests.values().rev().flat_map(|test| test.named_data()).map(|(_, name, kind)| (Key::of(name), kind)).collect();
     let (known, mut places, mut untimed) = (before.data.by_name(), FxHashMap::default(), Vec::new());
     for row in &found.data {
         let key = Key::of(&row.form[DataField::Name]);
@@ -144,7 +173,9 @@ fn merge_data(draft: &mut Draft, before: &Project, found: &Found, report: &mut R
         draft.put(old.map(|(id, _)| *id), data);
     }
     if !untimed.is_empty() {
-        report.notices.push(format!("These have no time under add, so they cost nothing: {}.", crate::model::some_of(untimed)));
+        report
+            .notices
+            .push(format!("These have no time under add, so they cost nothing: {}.", crate::model::some_of(untimed)));
     }
     Ok(())
 }
@@ -165,17 +196,22 @@ fn check_kinds(project: &Project, places: &FxHashMap<Id, &str>) -> Result<()> {
 fn compare(after: &Project, before: &Project, ids: &[Id], report: &mut Report) {
     let mut sources = FxHashSet::default();
     for (old, new) in ids.iter().filter_map(|&id| Some((before.tests.get(id), after.tests.get(id)?))) {
-        sources.extend(old.into_iter().chain([new]).map(|test| test.origin.source.as_str()).filter(|source| !source.is_empty()));
+        sources.extend(
+            old.into_iter().chain([new]).map(|test| test.origin.source.as_str()).filter(|source| !source.is_empty()),
+        );
         match old {
             None => report.new.push(new.id.clone()),
             Some(old) if old.to_form() == new.to_form() => report.unchanged += 1,
             Some(old) => {
                 report.changed.push(new.id.clone());
-                report.to_review.extend((new.changed && old.preconditions != new.preconditions).then(|| new.id.clone()));
+                report
+                    .to_review
+                    .extend((new.changed && old.preconditions != new.preconditions).then(|| new.id.clone()));
             }
         }
     }
     let ids: FxHashSet<&Id> = ids.iter().collect();
-    let gone = before.tests.iter().filter(|(id, test)| !ids.contains(id) && sources.contains(test.origin.source.as_str()));
+    let gone =
+        before.tests.iter().filter(|(id, test)| !ids.contains(id) && sources.contains(test.origin.source.as_str()));
     report.gone = gone.map(|(id, test)| (id, test.id.clone())).collect();
 }

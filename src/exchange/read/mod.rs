@@ -73,7 +73,11 @@ impl Found {
         let mut found = Self::default();
         for source in sources {
             match source {
-                Source::Pasted(text) => found.read_grid(&Grid::from_csv("the pasted rows", text, separator(text))?, "pasted rows", corrections)?,
+                Source::Pasted(text) => found.read_grid(
+                    &Grid::from_csv("the pasted rows", text, separator(text))?,
+                    "pasted rows",
+                    corrections,
+                )?,
                 Source::Path(path) if path.is_dir() => found.read_folder(path, corrections)?,
                 Source::Path(path) => found.read_file(path, &name_of(path), corrections)?,
             }
@@ -96,14 +100,27 @@ impl Found {
 
     fn read_folder(&mut self, folder: &Path, corrections: &Corrections) -> Result<()> {
         // Hidden files, and those that Office keeps beside an open one.
-        let is_shown = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with(['.', '~']);
-        for entry in walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown) {
+        let is_shown = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with(['.', '~'])
+        };
+        for entry in
+            walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown)
+        {
             let entry = entry.map_err(Error::new)?;
-            let extension = entry.path().extension().map(|extension| extension.to_string_lossy().to_lowercase()).unwrap_or_default();
-            if ["csv", "tsv", "xlsx", "xlsm", "xls", "ods", "xml", "feature"].contains(&extension.as_str()) && entry.file_type().is_file() {
+            let extension = entry
+                .path()
+                .extension()
+                .map(|extension| extension.to_string_lossy().to_lowercase())
+                .unwrap_or_default();
+            if ["csv", "tsv", "xlsx", "xlsm", "xls", "ods", "xml", "feature"].contains(&extension.as_str())
+                && entry.file_type().is_file()
+            {
                 self.read_file(entry.path(), &name_of(folder), corrections)?;
             } else if !entry.file_type().is_dir() {
-                self.skip(entry.path().display().to_string(), "in a folder only sheets, XML and Gherkin files are read");
+                self.skip(
+                    entry.path().display().to_string(),
+                    "in a folder only sheets, XML and Gherkin files are read",
+                );
             }
         }
         Ok(())
@@ -119,7 +136,10 @@ impl Found {
             return Ok(());
         }
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Grid::from_workbook(&place, &bytes).at(&place)?.iter().try_for_each(|grid| self.read_grid(grid, source, corrections));
+            return Grid::from_workbook(&place, &bytes)
+                .at(&place)?
+                .iter()
+                .try_for_each(|grid| self.read_grid(grid, source, corrections));
         }
         let text = text::decode(&bytes);
         if text.contains('\0') {
@@ -135,12 +155,16 @@ impl Found {
 
     fn read_grid(&mut self, grid: &Grid, source: &str, corrections: &Corrections) -> Result<()> {
         let of_tests = case_table::find_header(grid, corrections);
-        if let Some(header) = own_tables::find_header(grid).filter(|(at, _)| of_tests.as_ref().is_none_or(|(_, tests)| !tests.is_corrected && tests.meanings() <= 3 && *at < 60)) {
+        if let Some(header) = own_tables::find_header(grid).filter(|(at, _)| {
+            of_tests.as_ref().is_none_or(|(_, tests)| !tests.is_corrected && tests.meanings() <= 3 && *at < 60)
+        }) {
             return own_tables::read(grid, header, self);
         }
         let widest = || (0..grid.rows.len().min(20)).rev().max_by_key(|&at| grid.rows[at].filled().count());
         let unknown = |at: usize| (at, Header::guessed(&grid.rows[at], corrections, |_| true));
-        if let Some((at, header)) = of_tests.clone().or_else(|| widest().map(unknown).filter(|(_, header)| header.columns.len() > 1)) {
+        if let Some((at, header)) =
+            of_tests.clone().or_else(|| widest().map(unknown).filter(|(_, header)| header.columns.len() > 1))
+        {
             let first_row = grid.rows.get(at + 1).map(|row| row.cells.clone()).unwrap_or_default();
             self.tables.push(FoundTable { place: grid.place.clone(), header, first_row });
         }
@@ -153,16 +177,29 @@ impl Found {
     }
 
     /// A test of another tool. An estimate or a priority that cannot be read does not stop it.
-    fn add_foreign(&mut self, mut test: TestCase, place: String, (estimate, unit): (&str, Millis), priority: &str) -> Result<()> {
+    fn add_foreign(
+        &mut self,
+        mut test: TestCase,
+        place: String,
+        (estimate, unit): (&str, Millis),
+        priority: &str,
+    ) -> Result<()> {
         use TestField as F;
-        let is_given = |text: &&str| !["", "-", "undefined", "none", "n/a"].iter().any(|word| text.eq_ignore_ascii_case(word));
+        let is_given =
+            |text: &&str| !["", "-", "undefined", "none", "n/a"].iter().any(|word| text.eq_ignore_ascii_case(word));
         if test.preconditions.len() < 30 && phrase::split(&test.preconditions).is_empty() {
             test.preconditions.clear();
         }
         let mut note = |why: Error| self.skip(place.clone(), why.to_string());
-        test.duration = Some(estimate).filter(is_given).and_then(|text| Millis::parse(text, unit).map_err(&mut note).ok());
+        test.duration =
+            Some(estimate).filter(is_given).and_then(|text| Millis::parse(text, unit).map_err(&mut note).ok());
         test.priority = Some(priority).filter(is_given).and_then(|text| read_priority(text).map_err(&mut note).ok());
-        let if_given = [(F::Duration, test.duration.is_some()), (F::Priority, test.priority.is_some()), (F::Covers, !test.covers.is_empty()), (F::Feature, !test.feature.is_empty())];
+        let if_given = [
+            (F::Duration, test.duration.is_some()),
+            (F::Priority, test.priority.is_some()),
+            (F::Covers, !test.covers.is_empty()),
+            (F::Feature, !test.feature.is_empty()),
+        ];
         let mut stated = vec![F::Suite, F::Description, F::Summary, F::Preconditions, F::Steps, F::Expected];
         stated.extend(if_given.into_iter().filter(|&(_, is_given)| is_given).map(|(field, _)| field));
         self.tests.push(FoundTest { test, place, stated, is_own: false });
@@ -173,9 +210,18 @@ impl Found {
         fn all<F: Field>() -> Vec<F> {
             F::COLUMNS.iter().map(|&(field, _)| field).collect()
         }
-        let found = |test: &std::sync::Arc<TestCase>| FoundTest { test: TestCase::clone(test), place: place.to_owned(), stated: all(), is_own: true };
+        let found = |test: &std::sync::Arc<TestCase>| FoundTest {
+            test: TestCase::clone(test),
+            place: place.to_owned(),
+            stated: all(),
+            is_own: true,
+        };
         self.tests.extend(project.tests.values().map(found));
-        self.data.extend(project.data.values().map(|data| own_tables::FoundData { form: data.to_form(), stated: all::<DataField>(), place: place.to_owned() }));
+        self.data.extend(project.data.values().map(|data| own_tables::FoundData {
+            form: data.to_form(),
+            stated: all::<DataField>(),
+            place: place.to_owned(),
+        }));
         self.clusters.extend(project.clusters.values().map(|cluster| Cluster::clone(cluster)));
         self.answers.extend(project.answers.values().map(|answer| Answer::clone(answer)));
     }

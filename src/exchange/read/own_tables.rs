@@ -26,12 +26,18 @@ impl FoundData {
 
 /// A time under `heading` as the forms take it. What is no time stays, for the form to refuse.
 pub fn in_seconds(text: &str, heading: &str) -> String {
-    Millis::parse_unlimited(text, name_and_unit(heading).1).ok().filter(|_| !text.contains(char::is_alphabetic)).map_or_else(|| text.to_owned(), Millis::cell)
+    Millis::parse_unlimited(text, name_and_unit(heading).1)
+        .ok()
+        .filter(|_| !text.contains(char::is_alphabetic))
+        .map_or_else(|| text.to_owned(), Millis::cell)
 }
 
 pub fn why_unread<F: Field>(heading: &str) -> String {
     let name = name_and_unit(heading).0;
-    match F::COLUMNS.iter().find(|(_, column)| *column != name && strsim::damerau_levenshtein(column, &name) <= 1 + column.len() / 8) {
+    match F::COLUMNS
+        .iter()
+        .find(|(_, column)| *column != name && strsim::damerau_levenshtein(column, &name) <= 1 + column.len() / 8)
+    {
         Some((_, column)) => format!("Runorder knows no such column; the nearest is \"{column}\""),
         None => "Runorder has no use for this column".into(),
     }
@@ -53,10 +59,15 @@ pub fn find_header(grid: &Grid) -> Option<(usize, OwnTable)> {
     grid.rows.iter().take(60).enumerate().find_map(|(at, row)| {
         let names = names(row);
         let has = |column: &str| names.iter().any(|name| name == column);
-        let is_just = |columns: &[&str]| columns.iter().all(|column| has(column)) && row.filled().count() == columns.len();
+        let is_just =
+            |columns: &[&str]| columns.iter().all(|column| has(column)) && row.filled().count() == columns.len();
         let is_all_data = names.iter().all(|name| name.is_empty() || DataField::named(name).is_some());
         let is_data = has("name") && (is_all_data || ((has("kind") || has("add")) && !has("id") && !has("steps")));
-        let kinds = [(is_data, OwnTable::Data), (is_just(&CLUSTER_COLUMNS), OwnTable::Clusters), (is_just(&SURVEY_COLUMNS), OwnTable::Survey)];
+        let kinds = [
+            (is_data, OwnTable::Data),
+            (is_just(&CLUSTER_COLUMNS), OwnTable::Clusters),
+            (is_just(&SURVEY_COLUMNS), OwnTable::Survey),
+        ];
         kinds.into_iter().find(|&(is, _)| is).map(|(_, table)| (at, table))
     })
 }
@@ -77,24 +88,38 @@ pub fn read(grid: &Grid, (first, table): (usize, OwnTable), found: &mut Found) -
     }
     for row in grid.rows[first + 1..].iter().filter(|row| row.cells != header.cells) {
         if row.cells.len() > names.len() {
-            refuse!("{}: it has more cells than the header; put a cell that holds the separator in double quotes", place(row));
+            refuse!(
+                "{}: it has more cells than the header; put a cell that holds the separator in double quotes",
+                place(row)
+            );
         }
         let at = |column: &str| names.iter().position(|name| name == column);
         let cell = |column: &str| at(column).map_or("", |at| row.cell(at)).to_owned();
         match table {
             OwnTable::Data => {
                 let form = Form::filled(|field: DataField| match (field, at(field.column())) {
-                    (DataField::Add | DataField::Remove | DataField::Clear, Some(at)) => in_seconds(row.cell(at), header.cell(at)),
+                    (DataField::Add | DataField::Remove | DataField::Clear, Some(at)) => {
+                        in_seconds(row.cell(at), header.cell(at))
+                    }
                     _ => cell(field.column()),
                 });
-                let stated = DataField::COLUMNS.iter().filter(|(_, column)| at(column).is_some()).map(|&(field, _)| field).collect();
+                let stated = DataField::COLUMNS
+                    .iter()
+                    .filter(|(_, column)| at(column).is_some())
+                    .map(|&(field, _)| field)
+                    .collect();
                 found.data.push(FoundData { form, stated, place: place(row) });
                 limits::at_most(found.data.len(), limits::DATA, "data").at(&grid.place)?;
             }
-            OwnTable::Clusters if cell("cluster").is_empty() => refuse!("{}, column cluster: the name is missing", place(row)),
-            OwnTable::Clusters => found.clusters.push(Cluster { name: cell("cluster"), description: cell("description") }),
+            OwnTable::Clusters if cell("cluster").is_empty() => {
+                refuse!("{}, column cluster: the name is missing", place(row))
+            }
+            OwnTable::Clusters => {
+                found.clusters.push(Cluster { name: cell("cluster"), description: cell("description") })
+            }
             OwnTable::Survey => {
-                let meaning = Meaning::parse(&cell("meaning"), &cell("answer")).at(format_args!("{}, column answer", place(row)))?;
+                let meaning = Meaning::parse(&cell("meaning"), &cell("answer"))
+                    .at(format_args!("{}, column answer", place(row)))?;
                 found.answers.push(Answer { phrase: cell("phrase"), meaning });
             }
         }

@@ -10,7 +10,8 @@ use crate::model::{Step, steps};
 /// The steps of one row. Each list has the row's filled cells of that meaning, the surest first.
 pub fn read(actions: &[&str], expected: &[&str], data: &[&str]) -> Vec<Step> {
     // A column may only number the steps.
-    let actions: Vec<&str> = actions.iter().copied().filter(|cell| cell.trim_end_matches('.').parse::<u32>().is_err()).collect();
+    let actions: Vec<&str> =
+        actions.iter().copied().filter(|cell| cell.trim_end_matches('.').parse::<u32>().is_err()).collect();
     let cell = |cells: &[&str]| cells.first().map(|cell| plain(&without_json(cell))).unwrap_or_default();
     let mut all = match actions.iter().find(|cell| cell.contains(RESULT_MARK)) {
         Some(combined) => combined_steps(&plain(combined)),
@@ -68,7 +69,11 @@ fn combined_steps(cell: &str) -> Vec<Step> {
         Step { action: action.replace("Step Description:", "").trim().to_owned(), expected: expected.trim().to_owned() }
     };
     if cell.starts_with("Step Description:") {
-        return cell.split("Step Description:").skip(1).map(|part| split(Step { action: part.into(), ..Step::default() })).collect();
+        return cell
+            .split("Step Description:")
+            .skip(1)
+            .map(|part| split(Step { action: part.into(), ..Step::default() }))
+            .collect();
     }
     steps::read(cell, "").into_iter().map(split).collect()
 }

@@ -37,7 +37,9 @@ pub fn pattern(source: &str) -> Regex {
 
 /// A field that may hold HTML or Markdown. Text such as `<name>` or `a < b` stays as it is.
 pub fn plain(text: &str) -> String {
-    static HTML: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)</(p|div|li|[uo]l|span|b|i|u|a|em|strong|td|h\d|font|pre)>|<br\s*/?>|<p>|&nbsp;"));
+    static HTML: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?i)</(p|div|li|[uo]l|span|b|i|u|a|em|strong|td|h\d|font|pre)>|<br\s*/?>|<p>|&nbsp;")
+    });
     static IMAGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"!\[([^\]]*)\]\(([^)]*)\)"));
     static LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[([^\]]+)\]\((https?://[^)\s]+)\)"));
     static EMPHASIS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)\*\*([^*\s](?:[^*]*[^*])?)\*\*|(?m:^```\w*$)"));
@@ -50,13 +52,18 @@ pub fn plain(text: &str) -> String {
 
 pub fn from_html(html: &str) -> String {
     const NO_WRAPPING: usize = 100_000;
-    static TARGET: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?is)<a\s[^>]*href="(https?://[^"]+)"[^>]*>([^<:]*)</a>"#));
+    static TARGET: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(?is)<a\s[^>]*href="(https?://[^"]+)"[^>]*>([^<:]*)</a>"#));
     // Deep nesting takes the parser a time that grows with its square.
     if !html.contains(['<', '&']) || html.matches('<').count() > limits::TAGS_A_FIELD {
         return tidy(html);
     }
     let config = html2text::config::plain_no_decorate().raw_mode(true).link_footnotes(false).allow_width_overflow();
-    tidy(&config.string_from_read(TARGET.replace_all(html, "$2 ($1)").as_bytes(), NO_WRAPPING).unwrap_or_else(|_| html.to_owned()))
+    tidy(
+        &config
+            .string_from_read(TARGET.replace_all(html, "$2 ($1)").as_bytes(), NO_WRAPPING)
+            .unwrap_or_else(|_| html.to_owned()),
+    )
 }
 
 /// No empty lines, and no odd or trailing spaces.

@@ -2,16 +2,18 @@
 
 use roxmltree::{Document, Node, ParsingOptions};
 
+use super::Found;
 use super::step_cells::{self, add_data, add_line};
 use super::text::{from_html, plain, tidy};
-use super::Found;
 use crate::error::{At, Result, refuse};
 use crate::model::{Millis, Origin, Step, TestCase, limits};
 
 pub fn read(text: &str, place: &str, source: &str, found: &mut Found) -> Result<()> {
     check_depth(text)?;
-    let options = ParsingOptions { allow_dtd: true, nodes_limit: limits::XML_NODES as u32, ..ParsingOptions::default() };
-    let document = Document::parse_with_options(text.trim_start(), options).at("it is not well-formed XML, or has too many elements")?;
+    let options =
+        ParsingOptions { allow_dtd: true, nodes_limit: limits::XML_NODES as u32, ..ParsingOptions::default() };
+    let document = Document::parse_with_options(text.trim_start(), options)
+        .at("it is not well-formed XML, or has too many elements")?;
     let (tag, read_case): (&str, fn(Node) -> Case) = match document.root_element().tag_name().name() {
         "suite" | "sections" => ("case", testrail),
         "testsuite" | "testcases" => ("testcase", testlink),
@@ -20,7 +22,10 @@ pub fn read(text: &str, place: &str, source: &str, found: &mut Found) -> Result<
     };
     let (mut line, mut counted_to) = (1, 0);
     for node in document.descendants().filter(|node| node.has_tag_name(tag)) {
-        line += document.input_text().get(counted_to..node.range().start).map_or(0, |between| between.matches('\n').count());
+        line += document
+            .input_text()
+            .get(counted_to..node.range().start)
+            .map_or(0, |between| between.matches('\n').count());
         counted_to = node.range().start;
         let (mut case, place) = (read_case(node), format!("{place}, line {line}"));
         if case.test.description.is_empty() && case.test.id.is_empty() {
@@ -37,9 +42,16 @@ pub fn read(text: &str, place: &str, source: &str, found: &mut Found) -> Result<
 fn check_depth(text: &str) -> Result<()> {
     let (mut depth, mut rest) = (0usize, text);
     while let Some((_, tag)) = rest.split_once('<') {
-        let end = [("![CDATA[", "]]>"), ("!--", "-->")].into_iter().find(|(start, _)| tag.starts_with(start)).map_or(">", |(_, end)| end);
+        let end = [("![CDATA[", "]]>"), ("!--", "-->")]
+            .into_iter()
+            .find(|(start, _)| tag.starts_with(start))
+            .map_or(">", |(_, end)| end);
         let (inside, after) = tag.split_once(end).unwrap_or((tag, ""));
-        depth = if inside.starts_with('/') { depth.saturating_sub(1) } else { depth + usize::from(!inside.starts_with(['!', '?']) && !inside.ends_with('/')) };
+        depth = if inside.starts_with('/') {
+            depth.saturating_sub(1)
+        } else {
+            depth + usize::from(!inside.starts_with(['!', '?']) && !inside.ends_with('/'))
+        };
         limits::at_most(depth, limits::NESTING, "levels of nesting")?;
         rest = after;
     }
@@ -61,12 +73,17 @@ fn children<'a, 'b>(node: Node<'a, 'b>, path: &str) -> impl Iterator<Item = Node
 }
 
 fn text(node: Node, path: &str) -> String {
-    let parts = child(node, path).into_iter().flat_map(|found| found.descendants()).filter(Node::is_text).filter_map(|part| part.text());
+    let parts = child(node, path)
+        .into_iter()
+        .flat_map(|found| found.descendants())
+        .filter(Node::is_text)
+        .filter_map(|part| part.text());
     parts.collect::<String>().trim().to_owned()
 }
 
 fn sections(node: Node, tag: &str, name: impl Fn(Node) -> String) -> String {
-    let mut names: Vec<String> = node.ancestors().filter(|outer| outer.has_tag_name(tag)).map(name).filter(|name| !name.is_empty()).collect();
+    let mut names: Vec<String> =
+        node.ancestors().filter(|outer| outer.has_tag_name(tag)).map(name).filter(|name| !name.is_empty()).collect();
     names.reverse();
     names.join(" > ")
 }
@@ -98,7 +115,9 @@ fn testrail(case: Node) -> Case {
 
 fn testlink(case: Node) -> Case {
     let html = |node, path| from_html(&text(node, path));
-    let mut steps: Vec<Step> = children(case, "steps").map(|step| Step { action: html(step, "actions"), expected: html(step, "expectedresults") }).collect();
+    let mut steps: Vec<Step> = children(case, "steps")
+        .map(|step| Step { action: html(step, "actions"), expected: html(step, "expectedresults") })
+        .collect();
     // Before version 1.9 a case had one field for all its steps.
     if steps.is_empty() {
         steps = steps_in_two_fields(&html(case, "steps"), &html(case, "expectedresults"));
@@ -109,7 +128,10 @@ fn testlink(case: Node) -> Case {
         description: tidy(case.attribute("name").unwrap_or_default()),
         summary: html(case, "summary"),
         preconditions: html(case, "preconditions"),
-        covers: children(case, "requirements").map(|requirement| text(requirement, "doc_id")).filter(|id| !id.is_empty()).collect(),
+        covers: children(case, "requirements")
+            .map(|requirement| text(requirement, "doc_id"))
+            .filter(|id| !id.is_empty())
+            .collect(),
         steps,
         origin: Origin { version: text(case, "version"), ..Origin::default() },
         ..TestCase::default()
@@ -120,7 +142,8 @@ fn testlink(case: Node) -> Case {
 fn zephyr(case: Node) -> Case {
     let (mut preconditions, mut steps) = (plain(&text(case, "precondition")), Vec::new());
     for node in children(case, "testScript/steps") {
-        let mut step = Step { action: plain(&text(node, "description")), expected: plain(&text(node, "expectedResult")) };
+        let mut step =
+            Step { action: plain(&text(node, "description")), expected: plain(&text(node, "expectedResult")) };
         add_data(&mut step, &plain(&text(node, "testData")));
         steps.push(step);
     }

@@ -12,16 +12,32 @@ pub fn save_folder(subject: &Subject, ordered: &Ordered, folder: &Path) -> Resul
     use super::Cell::Number;
     std::fs::create_dir_all(folder).at(folder.display())?;
     let name = |test: usize| subject.coverage.tests[test].as_str();
-    save(&folder.join("order.txt"), ordered.order.iter().flat_map(|&test| [name(test), "\n"]).collect::<String>().as_bytes())?;
-    let measures = [("area", Some(ordered.area)), ("published area", Some(ordered.published_area)), ("apfd", ordered.apfd), ("apfd_cost", ordered.apfd_cost)];
+    save(
+        &folder.join("order.txt"),
+        ordered.order.iter().flat_map(|&test| [name(test), "\n"]).collect::<String>().as_bytes(),
+    )?;
+    let measures = [
+        ("area", Some(ordered.area)),
+        ("published area", Some(ordered.published_area)),
+        ("apfd", ordered.apfd),
+        ("apfd_cost", ordered.apfd_cost),
+    ];
     let fitness = measures.into_iter().filter_map(|(name, value)| Some(vec![name.into(), Number(value?)]));
     let point = |(at, (&test, &(spent, covered))): (usize, (&usize, &(f64, usize)))| {
         vec![(at + 1).into(), name(test).into(), ordered.adds(at).into(), covered.into(), Number(spent)]
     };
     let sheets = [
         Sheet::new("fitness.csv", ["measure", "value"], fitness),
-        Sheet::new("curve.csv", ["position", "test", "adds", "covered", "cost spent"], ordered.order.iter().zip(&ordered.curve).enumerate().map(point)),
-        Sheet::new("log.csv", ["generation or round", "best area"], ordered.log.iter().map(|&(step, area)| vec![step.into(), Number(area)])),
+        Sheet::new(
+            "curve.csv",
+            ["position", "test", "adds", "covered", "cost spent"],
+            ordered.order.iter().zip(&ordered.curve).enumerate().map(point),
+        ),
+        Sheet::new(
+            "log.csv",
+            ["generation or round", "best area"],
+            ordered.log.iter().map(|&(step, area)| vec![step.into(), Number(area)]),
+        ),
     ];
     sheets.iter().try_for_each(|sheet| save(&folder.join(sheet.name), &sheet.csv()?))?;
     save(&folder.join("curve.svg"), figure(ordered)?.as_bytes())
@@ -31,7 +47,9 @@ pub fn save_folder(subject: &Subject, ordered: &Ordered, folder: &Path) -> Resul
 fn figure(ordered: &Ordered) -> Result<String> {
     let (full, all) = (ordered.curve[ordered.full_after() - 1].0, ordered.curve[ordered.curve.len() - 1].0);
     let widest = if full > 0.0 { (full * 1.15).min(all) } else { all };
-    let place = |&(spent, covered): &(f64, usize)| (600.0 * spent.min(widest) / widest, 300.0 - 300.0 * covered as f64 / ordered.items() as f64);
+    let place = |&(spent, covered): &(f64, usize)| {
+        (600.0 * spent.min(widest) / widest, 300.0 - 300.0 * covered as f64 / ordered.items() as f64)
+    };
     let corners = ordered.curve[..ordered.full_after()].iter().chain(ordered.curve.last()).map(place);
     let content = json!({
         "title": format!("{}: area {:.6}", ordered.method.name(), ordered.area),

@@ -34,7 +34,10 @@ fn total_lines(guide: &Guide) -> Vec<(&'static str, String)> {
         ("Setup groups", guide.setup_groups.len().to_string()),
     ];
     let durations: Option<Millis> = guide.steps().map(|step| step.test.duration).sum();
-    lines.extend(durations.map(|durations| ("In all, with the steps", (durations + guide.preparation() + guide.setup()).to_string())));
+    lines
+        .extend(durations.map(|durations| {
+            ("In all, with the steps", (durations + guide.preparation() + guide.setup()).to_string())
+        }));
     lines
 }
 
@@ -44,7 +47,9 @@ fn already_there(step: &GuideStep) -> Vec<String> {
         match (&mark.need, mark.work) {
             (Some(need), None) if mark.is_phrase => Some(format!("Check: {need} ({from})")),
             (Some(need), None) => Some(format!("{} ({from})", mark.on_device(need))),
-            (Some(_), Some(_)) if mark.from.is_some() => Some(format!("{} ({from})", mark.on_device(&mark.have.in_words()))),
+            (Some(_), Some(_)) if mark.from.is_some() => {
+                Some(format!("{} ({from})", mark.on_device(&mark.have.in_words())))
+            }
             _ => None,
         }
     };
@@ -52,7 +57,8 @@ fn already_there(step: &GuideStep) -> Vec<String> {
 }
 
 fn devices(step: &GuideStep) -> String {
-    let device = |(own, bench): &(_, _)| if own == bench { format!("{bench}") } else { format!("{bench} as the test's {own}") };
+    let device =
+        |(own, bench): &(_, _)| if own == bench { format!("{bench}") } else { format!("{bench} as the test's {own}") };
     step.devices.iter().map(device).collect::<Vec<_>>().join(", ")
 }
 
@@ -78,7 +84,8 @@ fn numbered(guide: &Guide) -> impl Iterator<Item = (usize, &GuideGroup, impl Ite
 }
 
 fn content(guide: &Guide, title: &str) -> Value {
-    let task = |task: &Task| json!({"what": task.sentence(), "device": task.device, "how": task.how, "time": time_of(task)});
+    let task =
+        |task: &Task| json!({"what": task.sentence(), "device": task.device, "how": task.how, "time": time_of(task)});
     let step = |(position, step): (usize, &GuideStep)| {
         json!({
             "position": position,
@@ -110,25 +117,59 @@ fn content(guide: &Guide, title: &str) -> Value {
 }
 
 fn totals(guide: &Guide, title: &str) -> Sheet {
-    Sheet::new("Totals", ["Guide", title], total_lines(guide).into_iter().map(|(name, value)| vec![name.into(), value.into()]))
+    Sheet::new(
+        "Totals",
+        ["Guide", title],
+        total_lines(guide).into_iter().map(|(name, value)| vec![name.into(), value.into()]),
+    )
 }
 
 fn overview(guide: &Guide) -> Sheet {
     let row = |(step, position): (&GuideStep, usize)| {
-        let needs: Vec<String> = needs(step).map(|(text, reused)| if reused { text + " (reused)" } else { text }).collect();
+        let needs: Vec<String> =
+            needs(step).map(|(text, reused)| if reused { text + " (reused)" } else { text }).collect();
         let (id, title) = (step.test.id.as_str(), step.test.description.as_str());
-        vec![position.into(), id.into(), title.into(), needs.join("\n").into(), leaves(step).join("\n").into(), step.time().into()]
+        vec![
+            position.into(),
+            id.into(),
+            title.into(),
+            needs.join("\n").into(),
+            leaves(step).join("\n").into(),
+            step.time().into(),
+        ]
     };
-    Sheet::new("Overview", ["position", "test", "description", "needs", "leaves", "preparation (s)"], guide.steps().zip(1..).map(row))
+    Sheet::new(
+        "Overview",
+        ["position", "test", "description", "needs", "leaves", "preparation (s)"],
+        guide.steps().zip(1..).map(row),
+    )
 }
 
 fn every_step(guide: &Guide) -> Sheet {
     const COLUMNS: [&str; 15] = [
-        "setup group", "position", "test", "description", "devices", "prepare", "preparation (s)", "setup (s)", "already there", "preconditions", "steps", "expected", "leaves", "verdict", "note",
+        "setup group",
+        "position",
+        "test",
+        "description",
+        "devices",
+        "prepare",
+        "preparation (s)",
+        "setup (s)",
+        "already there",
+        "preconditions",
+        "steps",
+        "expected",
+        "leaves",
+        "verdict",
+        "note",
     ];
     let lines = |tasks: &[Task]| {
         let how = |task: &Task| if task.how.is_empty() { String::new() } else { format!(": {}", task.how) };
-        tasks.iter().map(|task| format!("{}, {}{}", task.sentence_on_device(), time_of(task), how(task))).collect::<Vec<_>>().join("\n")
+        tasks
+            .iter()
+            .map(|task| format!("{}, {}{}", task.sentence_on_device(), time_of(task), how(task)))
+            .collect::<Vec<_>>()
+            .join("\n")
     };
     let row = |cells: Vec<(&str, Cell)>| {
         let cell = |column: &&str| cells.iter().find(|(name, _)| name == column).map(|(_, cell)| cell.clone());
@@ -136,7 +177,8 @@ fn every_step(guide: &Guide) -> Sheet {
     };
     let mut rows = Vec::new();
     for (number, group, steps) in numbered(guide) {
-        let checklist: Vec<String> = group.checklist.iter().map(|(device, what)| format!("{what} on {device}")).collect();
+        let checklist: Vec<String> =
+            group.checklist.iter().map(|(device, what)| format!("{what} on {device}")).collect();
         rows.push(row(vec![
             ("setup group", number.into()),
             ("description", "Set up the bench".into()),

@@ -24,7 +24,10 @@ pub fn save(guide: &Guide, title: &str, path: &Path) -> Result<()> {
 /// A test that came from no table stands as in Runorder's own sheet.
 fn as_imported(test: &TestCase) -> (Vec<String>, Vec<Vec<String>>) {
     if test.origin.rows.is_empty() {
-        (TestField::COLUMNS.iter().map(|&(_, column)| column.to_owned()).collect(), vec![test.to_form().cells().to_vec()])
+        (
+            TestField::COLUMNS.iter().map(|&(_, column)| column.to_owned()).collect(),
+            vec![test.to_form().cells().to_vec()],
+        )
     } else {
         (test.origin.header.to_vec(), test.origin.rows.clone())
     }
@@ -57,7 +60,10 @@ fn table(guide: &Guide) -> Sheet {
         cells.extend(added.unwrap_or(["", "", ""].map(Cell::from)));
         cells
     });
-    let header = headings.into_iter().map(|(heading, _)| heading).chain(["position", "preparation", "preparation (s)"].map(String::from));
+    let header = headings
+        .into_iter()
+        .map(|(heading, _)| heading)
+        .chain(["position", "preparation", "preparation (s)"].map(String::from));
     Sheet::new("Plan", header, rows)
 }
 
@@ -68,7 +74,13 @@ fn testlink(guide: &Guide, title: &str) -> Result<String> {
         let Some(id) = number.filter(|_| !test.origin.made_up_id) else {
             refuse!("TestLink knows a test by a whole number, as in 12 or ABC-12, and the id {} has none", test.id);
         };
-        tests.push(json!({"name": test.description, "id": id, "version": test.origin.version.parse::<u64>().unwrap_or(1)}));
+        tests.push(
+            json!({"name": test.description, "id": id, "version": test.origin.version.parse::<u64>().unwrap_or(1)}),
+        );
     }
-    super::render("testlink.xml", include_str!("../../../assets/templates/testlink.xml"), &json!({"title": title, "tests": tests}))
+    super::render(
+        "testlink.xml",
+        include_str!("../../../assets/templates/testlink.xml"),
+        &json!({"title": title, "tests": tests}),
+    )
 }

@@ -47,10 +47,15 @@ pub fn ending<'a>(path: &Path, known: &[&'a str]) -> Result<&'a str> {
 pub fn render(name: &'static str, template: &'static str, content: &impl serde::Serialize) -> Result<String> {
     let mut templates = minijinja::Environment::new();
     templates.add_filter("md", markdown_text);
-    templates.add_filter("xml", |text: String| text.replace(|c: char| (c < ' ' && !"\t\n\r".contains(c)) || c == '\u{fffe}' || c == '\u{ffff}', "\u{fffd}"));
+    templates.add_filter("xml", |text: String| {
+        text.replace(|c: char| (c < ' ' && !"\t\n\r".contains(c)) || c == '\u{fffe}' || c == '\u{ffff}', "\u{fffd}")
+    });
     templates.add_template("style.css", include_str!("../../../assets/templates/style.css")).map_err(Error::new)?;
     templates.add_template(name, template).map_err(Error::new)?;
-    templates.get_template(name).and_then(|template| template.render(minijinja::value::Serde(content))).map_err(Error::new)
+    templates
+        .get_template(name)
+        .and_then(|template| template.render(minijinja::value::Serde(content)))
+        .map_err(Error::new)
 }
 
 fn markdown_text(text: String) -> String {

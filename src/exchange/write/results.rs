@@ -22,13 +22,40 @@ pub fn save(run: &RunView, path: &Path) -> Result<()> {
 
 fn table(view: &RunView) -> Sheet {
     const COLUMNS: [&str; 14] = [
-        "position", "test", "suite", "description", "verdict", "note", "defects", "planned preparation (s)", "measured preparation (s)", "planned steps (s)", "measured steps (s)", "tester", "build", "environment",
+        "position",
+        "test",
+        "suite",
+        "description",
+        "verdict",
+        "note",
+        "defects",
+        "planned preparation (s)",
+        "measured preparation (s)",
+        "planned steps (s)",
+        "measured steps (s)",
+        "tester",
+        "build",
+        "environment",
     ];
     let row = |(step, position): (&RunStep, usize)| {
         let (test, outcome, run) = (&step.test, &step.outcome, &view.run);
-        let words = [&*test.id, &test.suite, &test.description, outcome.verdict.map_or("", Verdict::word), &outcome.note, &outcome.defects.join("; ")].map(Into::into);
-        let times = [Some(step.planned_preparation()), outcome.preparation, test.duration, outcome.steps].map(Into::into);
-        [position.into()].into_iter().chain(words).chain(times).chain([&*run.tester, &run.build, &run.environment].map(Into::into)).collect()
+        let words = [
+            &*test.id,
+            &test.suite,
+            &test.description,
+            outcome.verdict.map_or("", Verdict::word),
+            &outcome.note,
+            &outcome.defects.join("; "),
+        ]
+        .map(Into::into);
+        let times =
+            [Some(step.planned_preparation()), outcome.preparation, test.duration, outcome.steps].map(Into::into);
+        [position.into()]
+            .into_iter()
+            .chain(words)
+            .chain(times)
+            .chain([&*run.tester, &run.build, &run.environment].map(Into::into))
+            .collect()
     };
     Sheet::new("Results", COLUMNS, view.steps().zip(1..).map(row))
 }

@@ -51,7 +51,11 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    pub fn new<H: Into<Cell>>(name: &'static str, header: impl IntoIterator<Item = H>, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
+    pub fn new<H: Into<Cell>>(
+        name: &'static str,
+        header: impl IntoIterator<Item = H>,
+        rows: impl IntoIterator<Item = Vec<Cell>>,
+    ) -> Self {
         Self { name, rows: std::iter::once(header.into_iter().map(H::into).collect()).chain(rows).collect() }
     }
 
@@ -89,19 +93,36 @@ fn workbook(sheets: &[Sheet]) -> Result<Vec<u8>> {
                 match cell {
                     Cell::Number(number) => page.write_number_with_format(row, column, *number, &body),
                     Cell::Text(text) if text.encode_utf16().count() > LONGEST_CELL => {
-                        refuse!("row {} of {} has a cell over Excel's limit of 32,767 characters: write CSV instead", row + 1, sheet.name)
+                        refuse!(
+                            "row {} of {} has a cell over Excel's limit of 32,767 characters: write CSV instead",
+                            row + 1,
+                            sheet.name
+                        )
                     }
                     Cell::Text(text) => {
                         *width = text.lines().map(|line| line.chars().count()).fold(*width, usize::max).min(50);
                         let guard = if text.starts_with('\'') && needs_guard(text) { "'" } else { "" };
-                        page.write_string_with_format(row, column, format!("{guard}{text}"), if row == 0 { &head } else { &text_body })
+                        page.write_string_with_format(
+                            row,
+                            column,
+                            format!("{guard}{text}"),
+                            if row == 0 { &head } else { &text_body },
+                        )
                     }
                 }
                 .map_err(Error::new)?;
             }
         }
-        widths.iter().zip(0..).try_for_each(|(&width, column)| page.set_column_width(column, width as f64 + 2.0).map(drop)).map_err(Error::new)?;
-        page.set_freeze_panes(1, 0).and_then(|page| page.set_repeat_rows(0, 0)).map_err(Error::new)?.set_landscape().set_print_fit_to_pages(1, 0);
+        widths
+            .iter()
+            .zip(0..)
+            .try_for_each(|(&width, column)| page.set_column_width(column, width as f64 + 2.0).map(drop))
+            .map_err(Error::new)?;
+        page.set_freeze_panes(1, 0)
+            .and_then(|page| page.set_repeat_rows(0, 0))
+            .map_err(Error::new)?
+            .set_landscape()
+            .set_print_fit_to_pages(1, 0);
     }
     workbook.save_to_buffer().map_err(Error::new)
 }

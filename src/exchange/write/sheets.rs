@@ -20,14 +20,19 @@ pub fn export(project: &Project, path: &Path) -> Result<()> {
         vec![answer.phrase.as_str().into(), meaning.into(), text.into()]
     });
     let is_told_by_tests = |name: &str| project.tests.values().any(|test| test.cluster == name);
-    let clusters = project.clusters.values().filter(|cluster| !cluster.description.is_empty() || !is_told_by_tests(&cluster.name));
+    let clusters =
+        project.clusters.values().filter(|cluster| !cluster.description.is_empty() || !is_told_by_tests(&cluster.name));
     let mut sheets = vec![
         sheet("tests", project.tests.values().map(|test| test.to_form())),
         sheet("data", project.data.values().map(|data| data.to_form())),
     ];
     let file = |sheet: &Sheet| path.join(sheet.name).with_extension("csv");
     let more = [
-        Sheet::new("clusters", CLUSTER_COLUMNS, clusters.map(|cluster| vec![cluster.name.as_str().into(), cluster.description.as_str().into()])),
+        Sheet::new(
+            "clusters",
+            CLUSTER_COLUMNS,
+            clusters.map(|cluster| vec![cluster.name.as_str().into(), cluster.description.as_str().into()]),
+        ),
         Sheet::new("survey", SURVEY_COLUMNS, answers),
     ];
     // An empty sheet is written only where an earlier export would otherwise be read in its place.

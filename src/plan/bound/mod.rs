@@ -35,7 +35,8 @@ impl Bound {
     /// Says whether more effort could raise it further. `best` is the cost of a known order.
     pub fn raise(&mut self, kernel: &Kernel, best: Cost, effort: &mut Effort) -> bool {
         let tolls = self.tolls.as_mut().zip(kernel.neighbours.as_ref());
-        let tolls_go_on = tolls.is_some_and(|(tolls, them)| tolls.raise(them, best - kernel.fixed - self.parts.least(), effort));
+        let tolls_go_on =
+            tolls.is_some_and(|(tolls, them)| tolls.raise(them, best - kernel.fixed - self.parts.least(), effort));
         let enough = best - (self.least(kernel) - self.parts.least());
         self.parts.raise(&kernel.chains, enough, effort) || tolls_go_on
     }

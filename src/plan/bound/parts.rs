@@ -44,7 +44,11 @@ impl Parts {
         Self {
             users: problem.users(),
             least: floors.iter().sum(),
-            parts: floors.into_iter().zip(0..).map(|(least, track)| Part { tracks: vec![track], least, is_solved: false }).collect(),
+            parts: floors
+                .into_iter()
+                .zip(0..)
+                .map(|(least, track)| Part { tracks: vec![track], least, is_solved: false })
+                .collect(),
             agenda: Vec::new(),
             too_hard: FxHashSet::default(),
             allowance: FIRST_ALLOWANCE,
@@ -124,7 +128,8 @@ impl Parts {
 
     /// The tests of `tracks` with no other track and no rule. Of tests that only read alike, one is enough.
     fn alone(&self, problem: &Problem, tracks: &[usize]) -> Problem {
-        let (mut alone, mut tests) = (Problem { roles: problem.roles.clone(), ..Problem::default() }, std::collections::BTreeMap::new());
+        let (mut alone, mut tests) =
+            (Problem { roles: problem.roles.clone(), ..Problem::default() }, std::collections::BTreeMap::new());
         for (&index, track) in tracks.iter().zip(0..) {
             alone.tracks.push(Track { first_cell: alone.start.len(), ..problem.tracks[index] });
             alone.start.extend_from_slice(&problem.start[problem.tracks[index].cells()]);
@@ -134,7 +139,9 @@ impl Parts {
         }
         let is_smooth = tracks.iter().all(|&track| is_smooth(&problem.tracks[track], &self.users[track]));
         let mut readers = FxHashSet::default();
-        let matters = |effects: &Vec<Effect>| !is_smooth || !effects.iter().all(|e| e.touch.only_reads()) || readers.insert(effects.clone());
+        let matters = |effects: &Vec<Effect>| {
+            !is_smooth || !effects.iter().all(|e| e.touch.only_reads()) || readers.insert(effects.clone())
+        };
         alone.effects = tests.into_values().filter(matters).collect();
         Problem { rules: Rules::none(alone.len()), ..alone }
     }
@@ -144,7 +151,8 @@ impl Parts {
 fn solve(problem: &Problem, known: Cost, effort: &mut Effort) -> Exact<Cost> {
     effort.spend(2000 + 200 * problem.len());
     if problem.tracks.len() == 1 {
-        let castings: Option<Vec<_>> = problem.effects.iter().map(|effects| casting::all(problem, effects, 36)).collect();
+        let castings: Option<Vec<_>> =
+            problem.effects.iter().map(|effects| casting::all(problem, effects, 36)).collect();
         return Ok(Pattern::new(problem, &[0], &castings.ok_or(Unfinished::TooLarge)?, None, effort)?.least);
     }
     let kernel = Kernel::new(problem);

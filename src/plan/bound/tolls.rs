@@ -33,7 +33,8 @@ struct Tree {
 impl Tolls {
     pub fn new(neighbours: &Neighbours) -> Self {
         let (tests, rules) = (neighbours.edge(), &neighbours.problem.rules);
-        let mut costs: Vec<Vec<Cost>> = (0..tests).map(|test| (0..=tests).map(|before| neighbours.cost(before, test)).collect()).collect();
+        let mut costs: Vec<Vec<Cost>> =
+            (0..tests).map(|test| (0..=tests).map(|before| neighbours.cost(before, test)).collect()).collect();
         if rules.has_afters() {
             rule_out(rules, &mut costs);
         }
@@ -63,7 +64,10 @@ impl Tolls {
                 break;
             }
             // Some of the last direction is kept, which damps the zigzag.
-            self.direction.iter_mut().zip(&tree.successors).for_each(|(way, count)| *way = 0.6 * *way + f64::from(count - 1));
+            self.direction
+                .iter_mut()
+                .zip(&tree.successors)
+                .for_each(|(way, count)| *way = 0.6 * *way + f64::from(count - 1));
             let length: f64 = self.direction.iter().map(|way| way * way).sum();
             let stride = self.step * (enough - tree.least.max(0)) as f64 / length.max(1.0);
             self.tolls.iter_mut().zip(&self.direction).for_each(|(toll, way)| *toll += stride * way);
@@ -84,7 +88,8 @@ impl Tolls {
             let (mut path, mut head) = (Vec::new(), outer.root(first));
             while !is_rooted[head] {
                 if entries[head].is_empty() {
-                    entries[head] = self.costs[head].iter().zip(tolls).map(|(cost, toll)| (cost + toll, head as u32)).collect();
+                    entries[head] =
+                        self.costs[head].iter().zip(tolls).map(|(cost, toll)| (cost + toll, head as u32)).collect();
                     entries[head][head].0 = Cost::MAX;
                 }
                 let cheapest = entries[head].iter().enumerate().min_by_key(|(_, (cost, _))| *cost);
@@ -136,11 +141,16 @@ impl Tolls {
         let around = |test: usize| std::iter::successors(Some(test), |&set| tree.sets[set].1);
         let mut members = vec![0; tree.sets.len()];
         (0..tests).for_each(|test| around(test).for_each(|set| members[set] |= 1 << test));
-        let priced = |test| around(test).map(|set| (members[set], tree.sets[set].0)).filter(|&(_, price)| price != 0).collect();
+        let priced =
+            |test| around(test).map(|set| (members[set], tree.sets[set].0)).filter(|&(_, price)| price != 0).collect();
         let lowest = self.can_be_last.iter().map(|&test| tolls[test]).min().unwrap_or(0);
         Duals {
             least: tree.least,
-            costs: self.costs.iter().map(|costs| costs.iter().zip(tolls).map(|(cost, toll)| cost + toll).collect()).collect(),
+            costs: self
+                .costs
+                .iter()
+                .map(|costs| costs.iter().zip(tolls).map(|(cost, toll)| cost + toll).collect())
+                .collect(),
             sets: (0..tests).map(priced).collect(),
             endings: tolls.iter().map(|toll| toll - lowest).collect(),
         }
@@ -153,7 +163,9 @@ fn rule_out(rules: &Rules, costs: &mut [Vec<Cost>]) {
     let mut ancestors = vec![vec![0u64; tests.div_ceil(64)]; tests];
     for test in rules.sorted(&listed(tests)).unwrap_or_default() {
         let mut far = vec![0u64; tests.div_ceil(64)];
-        rules.earlier[test].iter().for_each(|&other| far.iter_mut().zip(&ancestors[other]).for_each(|(all, more)| *all |= more));
+        rules.earlier[test]
+            .iter()
+            .for_each(|&other| far.iter_mut().zip(&ancestors[other]).for_each(|(all, more)| *all |= more));
         let mut all = far.clone();
         for &other in &rules.earlier[test] {
             all[other / 64] |= 1 << (other % 64);

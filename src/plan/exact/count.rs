@@ -26,7 +26,8 @@ impl Prover {
     /// `regret` is the least there is.
     pub fn all_ties(&mut self, kernel: &Kernel, regret: Cost, effort: &mut Effort) -> Exact<Ties> {
         let mut ties = Ties::empty(kernel, true);
-        let castings: Vec<Vec<u32>> = self.ways.iter().map(|ways| ways.iter().map(|way| ties.casting(&way.casting)).collect()).collect();
+        let castings: Vec<Vec<u32>> =
+            self.ways.iter().map(|ways| ways.iter().map(|way| ties.casting(&way.casting)).collect()).collect();
         let mut layer = vec![Node { index: 0, spot: self.first_spot(), benches: vec![(self.start.clone(), regret)] }];
         for _ in 0..kernel.len() {
             let (mut next_layer, mut known) = (Vec::new(), FxHashMap::default());
@@ -35,9 +36,13 @@ impl Prover {
                     let (mut reached, mut spot) = (BTreeMap::new(), node.spot);
                     for (from, (states, regret)) in node.benches.iter().enumerate() {
                         for (way, &casting) in castings[test].iter().enumerate() {
-                            if let Some((next, states, rest)) = self.follow((node.spot, states, *regret), (test, way), effort)? {
+                            if let Some((next, states, rest)) =
+                                self.follow((node.spot, states, *regret), (test, way), effort)?
+                            {
                                 spot = next;
-                                reached.entry(self.print(next, &states)).or_insert(((from as u32, casting), (states, rest)));
+                                reached
+                                    .entry(self.print(next, &states))
+                                    .or_insert(((from as u32, casting), (states, rest)));
                             }
                         }
                     }
@@ -45,7 +50,9 @@ impl Prover {
                     if reached.is_empty() {
                         continue;
                     }
-                    let print = reached.keys().fold(0, |all, &bench: &u128| all ^ fingerprint(bench as u64, (bench >> 64) as u64));
+                    let print = reached
+                        .keys()
+                        .fold(0, |all, &bench: &u128| all ^ fingerprint(bench as u64, (bench >> 64) as u64));
                     let (origins, benches): (Vec<_>, Vec<_>) = reached.into_values().unzip();
                     let to = *known.entry(print).or_insert_with(|| {
                         let index = ties.add_node();

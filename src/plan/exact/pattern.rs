@@ -79,7 +79,8 @@ impl Pattern {
     ) -> Exact<Self> {
         let is_own = |effect: &&Effect| tracks.contains(&(effect.track as usize));
         let own_cells: Vec<usize> = tracks.iter().flat_map(|&track| problem.tracks[track].cells()).collect();
-        let (mut classes, mut known, mut symbols, mut left) = (FxHashMap::default(), FxHashMap::default(), Vec::new(), Vec::new());
+        let (mut classes, mut known, mut symbols, mut left) =
+            (FxHashMap::default(), FxHashMap::default(), Vec::new(), Vec::new());
         let (mut symbols_of_tests, mut users) = (Vec::new(), Vec::new());
         for (test, effects) in problem.effects.iter().enumerate() {
             let effects: Vec<Effect> = effects.iter().filter(is_own).copied().collect();
@@ -160,7 +161,9 @@ impl Builder<'_> {
             }
             // Preparing early is harmless if it lies on the way to whatever comes next.
             let is_detour = |&(other, next): &(usize, Touch)| {
-                other == cell && (next.want(left) != next.want(have) || cost + track.pass(left, next).0 != track.pass(have, next).0)
+                other == cell
+                    && (next.want(left) != next.want(have)
+                        || cost + track.pass(left, next).0 != track.pass(have, next).0)
             };
             let objecting = self.symbols.iter().filter(|other| other.touches.iter().any(is_detour));
             objectors = objectors.map(|known| objecting.fold(known, |classes, other| classes | 1 << other.class));
@@ -188,7 +191,9 @@ impl Builder<'_> {
         let is_harmless = |objectors: Option<u64>| objectors.is_some_and(|classes| classes & present == 0);
         let mut symbols = 0..count;
         if self.most_moves.is_none() {
-            let mut is_free = |&symbol: &usize| present >> self.symbols[symbol].class & 1 == 1 && is_harmless(self.pass(bench, symbol).2);
+            let mut is_free = |&symbol: &usize| {
+                present >> self.symbols[symbol].class & 1 == 1 && is_harmless(self.pass(bench, symbol).2)
+            };
             symbols = (0..count).find(&mut is_free).map_or(symbols, |symbol| symbol..symbol + 1);
         }
         let (row, mut least) = (self.scratch.len(), Cost::MAX);
@@ -198,7 +203,8 @@ impl Builder<'_> {
             if present >> class & 1 == 1 {
                 let (cost, next, objectors) = self.pass(bench, symbol);
                 self.left[class] -= 1;
-                let (rest, to) = self.solve(left - self.weights[class], present ^ u64::from(self.left[class] == 0) << class, next)?;
+                let (rest, to) =
+                    self.solve(left - self.weights[class], present ^ u64::from(self.left[class] == 0) << class, next)?;
                 self.left[class] += 1;
                 self.scratch[row + symbol] = Move { regret: cost + rest, to, is_harmless: is_harmless(objectors) };
                 least = least.min(cost + rest);
@@ -218,7 +224,8 @@ impl Builder<'_> {
             return SETTLED;
         }
         let print = row.iter().zip(0..).fold(0, |print, (next, symbol): (_, u64)| {
-            print ^ fingerprint(symbol << 33 | u64::from(next.to) << 1 | u64::from(next.is_harmless), next.regret as u64)
+            print
+                ^ fingerprint(symbol << 33 | u64::from(next.to) << 1 | u64::from(next.is_harmless), next.regret as u64)
         });
         *self.rows.entry(print).or_insert_with(|| {
             self.moves.extend_from_slice(row);

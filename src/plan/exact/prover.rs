@@ -36,16 +36,23 @@ fn set_of(tests: impl IntoIterator<Item = usize>) -> Tests {
 /// Merges the patterns that share most tests, first into small parts and then into larger ones.
 fn levels(users: &[Tests]) -> Vec<Vec<Vec<usize>>> {
     let all = users.iter().fold(0, |all, users| all | users).count_ones();
-    let mut parts: Vec<(Tests, Vec<usize>)> = users.iter().zip(0..).map(|(&users, pattern)| (users, vec![pattern])).collect();
+    let mut parts: Vec<(Tests, Vec<usize>)> =
+        users.iter().zip(0..).map(|(&users, pattern)| (users, vec![pattern])).collect();
     let mut levels = Vec::new();
     let tune = crate::plan::tune;
-    let sizes = std::iter::successors(Some(all as f64 * tune("TOP", 0.6)), |size| Some(size * tune("STEP", 0.6))).take_while(|&size| size >= tune("MIN", 12.0));
+    let sizes = std::iter::successors(Some(all as f64 * tune("TOP", 0.6)), |size| Some(size * tune("STEP", 0.6)))
+        .take_while(|&size| size >= tune("MIN", 12.0));
     for most_tests in sizes.collect::<Vec<_>>().into_iter().rev().filter(|_| users.len() <= 300) {
         loop {
             let pairs = (0..parts.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
-            let sizes = pairs.map(|(one, other)| ((parts[one].0 & parts[other].0).count_ones(), (parts[one].0 | parts[other].0).count_ones(), one, other));
+            let sizes = pairs.map(|(one, other)| {
+                ((parts[one].0 & parts[other].0).count_ones(), (parts[one].0 | parts[other].0).count_ones(), one, other)
+            });
             let fitting = sizes.filter(|&(shared, union, ..)| shared > 1 && f64::from(union) <= most_tests);
-            let Some((.., one, other)) = fitting.max_by_key(|&(shared, union, ..)| 1000 * shared * shared / union) else { break };
+            let Some((.., one, other)) = fitting.max_by_key(|&(shared, union, ..)| 1000 * shared * shared / union)
+            else {
+                break;
+            };
             let (users, patterns) = parts.swap_remove(one);
             parts[other].0 |= users;
             parts[other].1.extend(patterns);
@@ -104,8 +111,12 @@ impl Prover {
         let castings: Vec<Vec<Casting>> = castings.collect::<Option<_>>().ok_or(Unfinished::TooLarge)?;
         let way = |casting: &Casting| Way { casting: casting.clone(), symbols: Vec::new() };
         let mut waits: Vec<Tests> = rules.earlier.iter().map(|earlier| set_of(earlier.iter().copied())).collect();
-        let clusters: Vec<Tests> = rules.units.iter().filter(|unit| unit.len() > 1).map(|unit| set_of(unit.iter().copied())).collect();
-        let afters = waits.iter().zip(0..).flat_map(|(&earlier, test): (_, usize)| each(earlier).map(move |other| set_of([test, other])));
+        let clusters: Vec<Tests> =
+            rules.units.iter().filter(|unit| unit.len() > 1).map(|unit| set_of(unit.iter().copied())).collect();
+        let afters = waits
+            .iter()
+            .zip(0..)
+            .flat_map(|(&earlier, test): (_, usize)| each(earlier).map(move |other| set_of([test, other])));
         let bonds = afters.chain(clusters.iter().copied()).collect();
         kernel.twins.iter().flat_map(|twins| twins.windows(2)).for_each(|pair| waits[pair[1]] |= 1 << pair[0]);
         let mut prover = Self {
@@ -142,7 +153,10 @@ impl Prover {
             return;
         }
         for (test, symbols) in &pattern.symbols {
-            self.ways[*test].iter_mut().zip(symbols).for_each(|(way, &symbol)| way.symbols.push((self.moves.len() as u32, symbol)));
+            self.ways[*test]
+                .iter_mut()
+                .zip(symbols)
+                .for_each(|(way, &symbol)| way.symbols.push((self.moves.len() as u32, symbol)));
         }
         self.users.push(set_of(pattern.symbols.iter().map(|&(test, _)| test)));
         self.start.push(pattern.start);
@@ -170,7 +184,9 @@ impl Prover {
 
     #[inline]
     fn moves<'a>(&'a self, states: &'a [u32], way: &'a Way) -> impl Iterator<Item = &'a Move> {
-        way.symbols.iter().map(|&(pattern, symbol)| &self.moves[pattern as usize][(states[pattern as usize] + symbol) as usize])
+        way.symbols
+            .iter()
+            .map(|&(pattern, symbol)| &self.moves[pattern as usize][(states[pattern as usize] + symbol) as usize])
     }
 
     #[inline]
@@ -196,7 +212,8 @@ impl Prover {
     /// The same for situations with the same future.
     pub fn print(&self, spot: Spot, states: &[u32]) -> u128 {
         let last = if self.duals.is_some() { spot.last as u64 + 1 } else { 0 };
-        let mut print = fingerprint(spot.left as u64, u64::MAX - last) ^ fingerprint(u64::MAX, (spot.left >> 64) as u64);
+        let mut print =
+            fingerprint(spot.left as u64, u64::MAX - last) ^ fingerprint(u64::MAX, (spot.left >> 64) as u64);
         for (pattern, (&state, users)) in states.iter().zip(&self.users).enumerate() {
             if state != SETTLED && users & spot.left != 0 {
                 print ^= fingerprint(pattern as u64, state.into());
@@ -227,10 +244,13 @@ impl Prover {
         if first == spot.left {
             return self.branch(spot, budget, level, effort);
         }
-        let rest = |&(_, rest): &(Tests, Tests)| (rest != 0).then(|| self.component(rest)).map(|part| (part, rest & !part));
+        let rest =
+            |&(_, rest): &(Tests, Tests)| (rest != 0).then(|| self.component(rest)).map(|part| (part, rest & !part));
         let parts = std::iter::successors(Some((first, spot.left & !first)), rest);
-        let mut parts: Vec<(Spot, Cost)> =
-            parts.map(|(left, _)| Spot { left, ..spot }).map(|part| (part, self.look_up(part).1.map_or(0, |known| known.0))).collect();
+        let mut parts: Vec<(Spot, Cost)> = parts
+            .map(|(left, _)| Spot { left, ..spot })
+            .map(|part| (part, self.look_up(part).1.map_or(0, |known| known.0)))
+            .collect();
         parts.sort_unstable_by_key(|(part, _)| part.left.count_ones());
         let mut total = parts.iter().fold(0, |sum: Cost, (_, bound)| sum.saturating_add(*bound));
         for (part, bound) in parts {
@@ -264,7 +284,8 @@ impl Prover {
         let mut found = left & left.wrapping_neg();
         loop {
             let before = found;
-            let unsettled = self.users.iter().zip(self.top()).filter(|&(_, &state)| state != SETTLED).map(|(users, _)| users);
+            let unsettled =
+                self.users.iter().zip(self.top()).filter(|&(_, &state)| state != SETTLED).map(|(users, _)| users);
             for linked in unsettled.chain(&self.bonds) {
                 found |= if linked & found != 0 { linked & left } else { 0 };
             }
@@ -338,7 +359,8 @@ impl Prover {
             }
             self.states.extend_from_within(top - self.moves.len()..);
             Self::advance(&self.moves, &self.ways[test][usize::from(way)], &mut self.states[top..]);
-            let rest = self.solve(Spot { left: spot.left & !(1 << test), last: test }, to_beat - regret, level, effort)?;
+            let rest =
+                self.solve(Spot { left: spot.left & !(1 << test), last: test }, to_beat - regret, level, effort)?;
             self.states.truncate(top);
             best = best.min(regret.saturating_add(rest));
         }

@@ -27,7 +27,8 @@ impl Walk<'_> {
 
     /// The range in which this problem freezes, judged by how dear its smallest worsening moves are.
     pub fn heat(&mut self) -> Heat {
-        let mut rises: Vec<Cost> = (0..64).filter_map(|_| self.smallest_rise()).filter(|&rise| rise < 1 << 45).collect();
+        let mut rises: Vec<Cost> =
+            (0..64).filter_map(|_| self.smallest_rise()).filter(|&rise| rise < 1 << 45).collect();
         rises.sort_unstable();
         let typical = rises.get(rises.len() / 2).copied().unwrap_or(self.now.kernel.grain) as f64;
         Heat { first: typical * tune("HOT", 0.35), last: typical * tune("COLD", 0.05) }

@@ -81,7 +81,8 @@ impl<'a> Chains<'a> {
     pub fn new(kernel: &'a Kernel, sequence: Sequence) -> Self {
         let (problem, tests) = (&kernel.chains, kernel.len());
         let chain = |track: &Track| Chain { track: *track, links: Vec::new(), is_lifted_from: false };
-        let mut chains: Vec<Chain> = problem.tracks.iter().flat_map(|track| track.cells().map(|_| chain(track))).collect();
+        let mut chains: Vec<Chain> =
+            problem.tracks.iter().flat_map(|track| track.cells().map(|_| chain(track))).collect();
         let (mut values, mut place) = (problem.start.clone(), vec![tests as u32; tests + 1]);
         for (at, &test) in sequence.order.iter().enumerate() {
             place[test] = at as u32;
@@ -91,7 +92,10 @@ impl<'a> Chains<'a> {
                 values[cell] = problem.track(effect).pass(values[cell], effect.touch).1;
             }
         }
-        chains.iter_mut().zip(values).for_each(|(chain, have)| chain.links.push(Link { test: tests as u32, touch: Touch::NONE, have }));
+        chains
+            .iter_mut()
+            .zip(values)
+            .for_each(|(chain, have)| chain.links.push(Link { test: tests as u32, touch: Touch::NONE, have }));
         let (cost, work) = (kernel.cost(&sequence), 8 * chains.iter().map(|chain| chain.links.len()).sum::<usize>());
         Self { kernel, sequence, place, chains, cost, work, block: 0..0, carried: Vec::new(), parts: Vec::new() }
     }
@@ -150,7 +154,8 @@ impl<'a> Chains<'a> {
                 let count = chain.links[from..].iter().take_while(in_block).count();
                 let (have, first) = (chain.links[from].have, self.carried.len());
                 self.carried.extend(chain.links.drain(from..from + count));
-                let own: Cost = self.carried[first..].iter().map(|link| chain.track.pass(link.have, link.touch).0).sum();
+                let own: Cost =
+                    self.carried[first..].iter().map(|link| chain.track.pass(link.have, link.touch).0).sum();
                 self.cost += chain.feed(from, have) - own;
                 chain.is_lifted_from = true;
                 self.parts.push((cell, first..first + count));
@@ -176,7 +181,15 @@ impl<'a> Chains<'a> {
                 self.parts.iter().for_each(|(_, links)| self.carried[links.clone()].reverse());
             }
             Twist::SwapDevices(role, one, other) => {
-                let swapped = |device: u8| if device == one { other } else if device == other { one } else { device };
+                let swapped = |device: u8| {
+                    if device == one {
+                        other
+                    } else if device == other {
+                        one
+                    } else {
+                        device
+                    }
+                };
                 for &test in &*tests {
                     let seats = &mut self.sequence.castings[test][role.first_seat..][..role.devices];
                     seats.iter_mut().for_each(|seat| *seat = swapped(*seat));
@@ -206,9 +219,11 @@ impl<'a> Chains<'a> {
                 })
             };
             // Past the first link that overwrites the cell, nothing depends on what the block found.
-            let head = links.iter().position(|link| link.touch.always_leaves().is_some()).map_or(links.len(), |at| at + 1);
+            let head =
+                links.iter().position(|link| link.touch.always_leaves().is_some()).map_or(links.len(), |at| at + 1);
             let (head, tail) = links.split_at(head);
-            let tail = head[head.len() - 1].touch.always_leaves().map(|have| through(tail, have.min(chain.track.ceiling)));
+            let tail =
+                head[head.len() - 1].touch.always_leaves().map(|have| through(tail, have.min(chain.track.ceiling)));
             let (mut gap, mut price, mut known) = (first, 0, (-1, 0, 0));
             let mut at = if first == 0 { 0 } else { self.link_at(*cell, self.behind(first)) };
             while gap <= last {
@@ -256,7 +271,11 @@ impl<'a> Chains<'a> {
         let Range { start, end } = std::mem::replace(&mut self.block, 0..0);
         let moved = start.min(gap)..end.max(gap + end - start);
         let tests = &mut self.sequence.order[moved.clone()];
-        if gap < start { tests.rotate_right(end - start) } else { tests.rotate_left(end - start) }
+        if gap < start {
+            tests.rotate_right(end - start)
+        } else {
+            tests.rotate_left(end - start)
+        }
         tests.iter().zip(moved.clone()).for_each(|(&test, at)| self.place[test] = at as u32);
         self.work += 30 + moved.len() / 3;
     }

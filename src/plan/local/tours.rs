@@ -4,12 +4,12 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use crate::plan::{Rng, tune};
 use crate::plan::closure::Sets;
 use crate::plan::effort::Effort;
 use crate::plan::kernel::Kernel;
 use crate::plan::potentials::Potentials;
 use crate::plan::price::Cost;
+use crate::plan::{Rng, tune};
 
 const NEAR: usize = 12;
 const CHILDREN: usize = 30;
@@ -27,13 +27,21 @@ impl Map {
     /// `None` unless the problem is a plain tour.
     pub fn of(kernel: &Kernel, rng: &mut Rng) -> Option<Self> {
         let rules = &kernel.chains.rules;
-        let is_plain = kernel.chains.tracks.is_empty() && rules.pins.is_empty() && !rules.has_afters() && kernel.len() >= 8;
+        let is_plain =
+            kernel.chains.tracks.is_empty() && rules.pins.is_empty() && !rules.has_afters() && kernel.len() >= 8;
         let neighbours = kernel.neighbours.as_ref().filter(|them| is_plain && them.is_tabled())?;
         let cities = kernel.len() + 1;
         // A cluster stays whole if leaving it is dear enough.
         let toll = if rules.has_clusters() { neighbours.problem.dearest() as Cost + 1 } else { 0 };
-        let leaves = |from: usize, to: usize| from < kernel.len() && rules.cluster_of(from).len() > 1 && rules.unit.get(from) != rules.unit.get(to);
-        Some(Self::new(cities, |from, to| neighbours.cost(from, to) + toll * Cost::from(leaves(from, to)), neighbours.potentials(), rng))
+        let leaves = |from: usize, to: usize| {
+            from < kernel.len() && rules.cluster_of(from).len() > 1 && rules.unit.get(from) != rules.unit.get(to)
+        };
+        Some(Self::new(
+            cities,
+            |from, to| neighbours.cost(from, to) + toll * Cost::from(leaves(from, to)),
+            neighbours.potentials(),
+            rng,
+        ))
     }
 
     fn new(cities: usize, cost: impl Fn(usize, usize) -> Cost, potentials: &Potentials, rng: &mut Rng) -> Self {
@@ -83,11 +91,20 @@ impl Tour {
         while let Some(&last) = order.last().filter(|_| order.len() < cities) {
             is_taken[last] = true;
             let near = map.near[last].iter().copied().find(|&city| !is_taken[city]);
-            order.extend(near.or_else(|| (0..cities).filter(|&city| !is_taken[city]).min_by_key(|&city| map.cost(last, city))));
+            order.extend(
+                near.or_else(|| (0..cities).filter(|&city| !is_taken[city]).min_by_key(|&city| map.cost(last, city))),
+            );
         }
         let mut place = crate::plan::rules::places(&order);
-        let near: Vec<Vec<(usize, f32)>> = map.near.iter().enumerate().map(|(from, near)| near.iter().map(|&to| (to, map.cost(from, to) as f32)).collect()).collect();
-        let mut entered: Vec<f32> = (0..cities).map(|city| place[city].checked_sub(1).map_or(0.0, |at| map.cost(order[at], city) as f32)).collect();
+        let near: Vec<Vec<(usize, f32)>> = map
+            .near
+            .iter()
+            .enumerate()
+            .map(|(from, near)| near.iter().map(|&to| (to, map.cost(from, to) as f32)).collect())
+            .collect();
+        let mut entered: Vec<f32> = (0..cities)
+            .map(|city| place[city].checked_sub(1).map_or(0.0, |at| map.cost(order[at], city) as f32))
+            .collect();
         let mut cost: Cost = order.windows(2).map(|pair| map.cost(pair[0], pair[1])).sum();
         let mut best = (cost + map.cost(order[ends], ends), order.clone());
         let noise: Vec<f32> = (0..1024).map(|_| (-rng.random::<f32>().max(1e-9).ln()).ln()).collect();
@@ -102,11 +119,15 @@ impl Tour {
                 let (tail, mut draw) = (order[ends], rng.random::<u32>() as usize);
                 unrest[tail] += push * temperature;
                 let mut pick = |from: usize, behind: usize, unrest: &[f32], mut chosen: (f32, usize)| {
-                    let far = (draw >> 10) % cities.div_ceil(FAR) * FAR; draw = draw.wrapping_mul(0x9e3779b1) >> 7 & 0xffffffff;
-                    for (to, into) in near[from].iter().copied().chain((far..cities.min(far + FAR)).filter(|&to| to != from).map(|to| (to, map.cost(from, to) as f32))) {
+                    let far = (draw >> 10) % cities.div_ceil(FAR) * FAR;
+                    draw = draw.wrapping_mul(0x9e3779b1) >> 7 & 0xffffffff;
+                    for (to, into) in near[from].iter().copied().chain(
+                        (far..cities.min(far + FAR)).filter(|&to| to != from).map(|to| (to, map.cost(from, to) as f32)),
+                    ) {
                         draw += 1;
                         let at = place[to];
-                        let energy = into - entered[to] + unrest[order[at.max(1) - 1]] + temperature * noise[draw % 1024];
+                        let energy =
+                            into - entered[to] + unrest[order[at.max(1) - 1]] + temperature * noise[draw % 1024];
                         if at > behind && energy < chosen.0 {
                             chosen = (energy, at);
                         }
@@ -116,7 +137,9 @@ impl Tour {
                 let cut = pick(tail, 0, &unrest, (f32::MAX, 0));
                 let a = order[cut.max(1) - 1];
                 unrest[a] += push2 * temperature;
-                let back = entered[order[cut]] - map.cost(tail, order[cut]) as f32 + unrest[tail] + temperature * noise[(rng.random::<u32>() % 1024) as usize];
+                let back = entered[order[cut]] - map.cost(tail, order[cut]) as f32
+                    + unrest[tail]
+                    + temperature * noise[(rng.random::<u32>() % 1024) as usize];
                 let at = pick(a, cut, &unrest, (back, 0));
                 let chosen = (0, if at == 0 { 0 } else { cut }, at);
                 if let (_, cut @ 1.., at) = chosen {
@@ -169,8 +192,27 @@ pub fn breed(map: &Map, size: usize, rng: &mut Rng, effort: &mut Effort, report:
     let share = |uses: usize| uses as f64 / size as f64;
     let entropy = (0..=size + 1).map(|uses| if uses == 0 { 0.0 } else { -share(uses) * share(uses).ln() }).collect();
     let (uses, is_marked) = (vec![0; map.cities * map.cities], vec![false; map.cities]);
-    let mut breeder = Breeder { map, uses, entropy, next: Vec::new(), previous: Vec::new(), changed: Vec::new(), is_marked, work: 0, p: [tune("KIDS", 30.0), tune("CH", 20.0), tune("FULL", 10000.0), tune("NF", 15.0), tune("NEUT", 0.0), tune("ENT", 1.0)] };
-    tours.iter().for_each(|tour| tour.next.iter().enumerate().for_each(|(from, to)| breeder.uses[from * map.cities + to] += 1));
+    let mut breeder = Breeder {
+        map,
+        uses,
+        entropy,
+        next: Vec::new(),
+        previous: Vec::new(),
+        changed: Vec::new(),
+        is_marked,
+        work: 0,
+        p: [
+            tune("KIDS", 30.0),
+            tune("CH", 20.0),
+            tune("FULL", 10000.0),
+            tune("NF", 15.0),
+            tune("NEUT", 0.0),
+            tune("ENT", 1.0),
+        ],
+    };
+    tours
+        .iter()
+        .for_each(|tour| tour.next.iter().enumerate().for_each(|(from, to)| breeder.uses[from * map.cities + to] += 1));
     let (mut best, mut idle_generations) = (Cost::MAX, 0);
     loop {
         if let Some(tour) = tours.iter().min_by_key(|tour| tour.cost).filter(|tour| tour.cost < best) {
@@ -180,7 +222,10 @@ pub fn breed(map: &Map, size: usize, rng: &mut Rng, effort: &mut Effort, report:
             }
         }
         idle_generations += 1;
-        if effort.is_over() || idle_generations > tune("IDLE", 40.0) as usize || tours.iter().all(|tour| tour.cost == best) {
+        if effort.is_over()
+            || idle_generations > tune("IDLE", 40.0) as usize
+            || tours.iter().all(|tour| tour.cost == best)
+        {
             return;
         }
         tours.shuffle(rng);
@@ -213,7 +258,9 @@ impl Breeder<'_> {
                 None => self.part_of_a_cycle(parent, donor, &cycles, rng.random_range(0..differing), &mut chain, rng),
             }
             let (first, last) = (chain[0], chain[chain.len() - 1]);
-            chain.iter().for_each(|&city| self.link(city, if city == last { parent.next[first] } else { donor.next[city] }));
+            chain
+                .iter()
+                .for_each(|&city| self.link(city, if city == last { parent.next[first] } else { donor.next[city] }));
             self.join_subtours(parent, &mut chain);
             self.changed.sort_unstable();
             self.changed.dedup();
@@ -221,11 +268,14 @@ impl Breeder<'_> {
             for &city in self.changed.iter().filter(|&&city| self.next[city] != parent.next[city]) {
                 let (old, new) = (parent.next[city], self.next[city]);
                 gain += self.map.cost(city, old) - self.map.cost(city, new);
-                let (old, new) = (usize::from(self.uses[city * cities + old]), usize::from(self.uses[city * cities + new]));
+                let (old, new) =
+                    (usize::from(self.uses[city * cities + old]), usize::from(self.uses[city * cities + new]));
                 entropy_lost += self.entropy[old] - self.entropy[old - 1] + self.entropy[new] - self.entropy[new + 1];
             }
             let merit = if self.p[5] > 0.5 { (gain as f64 + 1e-3) / entropy_lost.max(1e-9) } else { gain as f64 };
-            if (gain > 0 || (gain == 0 && entropy_lost < self.p[4] - 0.5 && self.p[4] > 0.0)) && best.as_ref().is_none_or(|(best, _)| merit > *best) {
+            if (gain > 0 || (gain == 0 && entropy_lost < self.p[4] - 0.5 && self.p[4] > 0.0))
+                && best.as_ref().is_none_or(|(best, _)| merit > *best)
+            {
                 best = Some((merit, self.changed.iter().map(|&city| (city, self.next[city])).collect()));
             }
             self.work += 60 + 20 * self.changed.len();
@@ -243,7 +293,15 @@ impl Breeder<'_> {
 
     /// Where many arcs cost the same, cycles are long and mix what matters with what does not. This follows one from the
     /// city at `index`, and ends where it is cheapest to close with an arc of neither parent.
-    fn part_of_a_cycle(&mut self, parent: &Tour, donor: &Tour, cycles: &[Vec<usize>], mut index: usize, chain: &mut Vec<usize>, rng: &mut Rng) {
+    fn part_of_a_cycle(
+        &mut self,
+        parent: &Tour,
+        donor: &Tour,
+        cycles: &[Vec<usize>],
+        mut index: usize,
+        chain: &mut Vec<usize>,
+        rng: &mut Rng,
+    ) {
         let holds = |cycle: &&Vec<usize>| index.checked_sub(cycle.len()).map(|rest| index = rest).is_none();
         let Some(cycle) = cycles.iter().find(holds) else { return };
         chain.clear();
@@ -293,16 +351,22 @@ impl Breeder<'_> {
             sizes[subtours.root(at)] += (parent.place[cut] + cities - parent.place[before]) % cities;
         }
         let mut members = Vec::new();
-        while let Some(smallest) = (0..cuts.len()).filter(|&at| (1..cities).contains(&sizes[at])).min_by_key(|&at| sizes[at]) {
+        while let Some(smallest) =
+            (0..cuts.len()).filter(|&at| (1..cities).contains(&sizes[at])).min_by_key(|&at| sizes[at])
+        {
             members.clear();
-            members.extend(std::iter::successors(Some(cuts[smallest]), |&city| Some(self.next[city])).take(sizes[smallest]));
+            members.extend(
+                std::iter::successors(Some(cuts[smallest]), |&city| Some(self.next[city])).take(sizes[smallest]),
+            );
             members.iter().for_each(|&city| self.is_marked[city] = true);
             let exchange = |from: usize, to: usize| {
                 let (other, next) = (self.previous[to], self.next[from]);
                 (map.cost(from, to) + map.cost(other, next) - map.cost(from, next) - map.cost(other, to), from, to)
             };
             let is_outside = |to: &usize| !self.is_marked[*to];
-            let near = members.iter().flat_map(|&from| map.near[from].iter().copied().filter(is_outside).map(move |to| exchange(from, to)));
+            let near = members
+                .iter()
+                .flat_map(|&from| map.near[from].iter().copied().filter(is_outside).map(move |to| exchange(from, to)));
             let anywhere = || (0..cities).filter(is_outside).map(|to| exchange(members[0], to)).min();
             let Some((_, from, to)) = near.min().or_else(anywhere) else { return };
             members.iter().for_each(|&city| self.is_marked[city] = false);

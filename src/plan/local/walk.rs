@@ -30,9 +30,19 @@ pub struct Walk<'a> {
 impl<'a> Walk<'a> {
     pub fn new(kernel: &'a Kernel, sequence: Sequence, rng: Rng) -> Self {
         let problem = &kernel.chains;
-        let shared_roles = problem.shared_roles().filter(|role| problem.tracks.iter().any(|track| track.role == *role)).collect();
+        let shared_roles =
+            problem.shared_roles().filter(|role| problem.tracks.iter().any(|track| track.role == *role)).collect();
         let (now, has_afters) = (Chains::new(kernel, sequence), problem.rules.has_afters());
-        let p = [tune("SINGLE", 0.5), tune("RUN", 0.1), tune("LONG", 1.0), tune("REV", 0.15), tune("WIN", 400.0), tune("SWAP", 0.3), tune("FLAT", 1.0), tune("BASE", 2.0)];
+        let p = [
+            tune("SINGLE", 0.5),
+            tune("RUN", 0.1),
+            tune("LONG", 1.0),
+            tune("REV", 0.15),
+            tune("WIN", 400.0),
+            tune("SWAP", 0.3),
+            tune("FLAT", 1.0),
+            tune("BASE", 2.0),
+        ];
         Self { span: 0..kernel.len(), now, rng, shared_roles, has_afters, prices: Vec::new(), weights: Vec::new(), p }
     }
 
@@ -104,11 +114,16 @@ impl<'a> Walk<'a> {
     }
 
     /// The gaps that keep `after`, and the block's own cluster if it is a part of one; and whether it may be reversed.
-    fn allowed_gaps(&mut self, block: &Range<usize>, is_inside: Option<&Range<usize>>) -> (RangeInclusive<usize>, bool) {
+    fn allowed_gaps(
+        &mut self,
+        block: &Range<usize>,
+        is_inside: Option<&Range<usize>>,
+    ) -> (RangeInclusive<usize>, bool) {
         let (rules, span) = (&self.now.kernel.chains.rules, is_inside.cloned().unwrap_or(self.span.clone()));
         let (mut first, mut last, mut is_reversible) = (span.start, span.end - block.len(), true);
         for &test in self.now.sequence.order[block.clone()].iter().filter(|_| self.has_afters) {
-            for at in rules.earlier[test].iter().chain(&rules.later[test]).map(|&other| self.now.place[other] as usize) {
+            for at in rules.earlier[test].iter().chain(&rules.later[test]).map(|&other| self.now.place[other] as usize)
+            {
                 match at {
                     _ if at < block.start => first = first.max(at + 1),
                     _ if at >= block.end => last = last.min(at - block.len()),
@@ -201,7 +216,11 @@ impl<'a> Walk<'a> {
         let (mut total, mut at) = (0.0, 0);
         for run in self.prices.chunk_by(|a, b| a == b) {
             if run[0] <= dearest {
-                let weight = if run[0] == least { 1.0 } else { f64::from((((least - run[0]) as f64 / temperature) as f32).exp()) };
+                let weight = if run[0] == least {
+                    1.0
+                } else {
+                    f64::from((((least - run[0]) as f64 / temperature) as f32).exp())
+                };
                 total += weight * if self.p[6] > 0.5 { run.len() as f64 } else { 1.0 };
                 self.weights.push((total, at));
             }
@@ -209,7 +228,8 @@ impl<'a> Walk<'a> {
         }
         self.now.work += 2 * self.weights.len();
         let drawn = self.rng.random::<f64>() * total;
-        let (_, first) = self.weights[self.weights.partition_point(|&(sum, _)| sum <= drawn).min(self.weights.len() - 1)];
+        let (_, first) =
+            self.weights[self.weights.partition_point(|&(sum, _)| sum <= drawn).min(self.weights.len() - 1)];
         let run = self.prices[first..].iter().take_while(|&&price| price == self.prices[first]).count();
         first + self.rng.random_range(0..run)
     }
@@ -223,7 +243,9 @@ impl<'a> Walk<'a> {
         for _ in 0..2 * pins.len() {
             // Tests that were pushed back are fetched from the front, and the others from the back.
             let pushed_back = pins.iter().find(|&&(at, test)| self.now.place[test] as usize > at);
-            let Some(&(at, test)) = pushed_back.or_else(|| pins.iter().rfind(|pin| strays(&self.now, pin))) else { break };
+            let Some(&(at, test)) = pushed_back.or_else(|| pins.iter().rfind(|pin| strays(&self.now, pin))) else {
+                break;
+            };
             let stands = self.now.place[test] as usize;
             let unit = self.cluster_span(stands);
             let gaps = self.allowed_gaps(&unit, None).0;

@@ -41,7 +41,10 @@ pub(super) fn first(suite: &Suite, tests: &[usize], testers: usize) -> Vec<Lane>
 pub(super) fn anneal(suite: &Suite, first: Vec<Lane>, sharing: Sharing, seed: u64, stop: &Stop) -> Vec<Lane> {
     let (tests, testers) = (suite.cases.len(), sharing.testers);
     let groups = first.iter().map(Vec::len).fold(suite.fewest_setup_groups().len(), usize::max);
-    let Some(problem) = suite.with_dividers(testers * groups).filter(|_| testers > 1 || sharing.budget.is_some()) else { return first };
+    let Some(problem) = suite.with_dividers(testers * groups).filter(|_| testers > 1 || sharing.budget.is_some())
+    else {
+        return first;
+    };
     // The dividers that end the lanes come right after the tests. The others part setup groups, and may move.
     let (mut order, mut spare) = (Vec::new(), tests + testers..);
     for (index, lane) in first.iter().enumerate() {
@@ -85,7 +88,8 @@ struct Lanes<'a> {
 impl<'a> Lanes<'a> {
     fn new(suite: &'a Suite, problem: &Problem, walk: Walk<'a>, sharing: Sharing, rank: &'a [usize]) -> Self {
         let (kernel, sequence, tests) = (walk.now.kernel, &walk.now.sequence, suite.cases.len());
-        let (whole, of_chains) = (problem.step_costs(&problem.recast(sequence.clone())), kernel.chains.step_costs(sequence));
+        let (whole, of_chains) =
+            (problem.step_costs(&problem.recast(sequence.clone())), kernel.chains.step_costs(sequence));
         let (mut own_time, mut times, mut lane_of) = (vec![0; tests], vec![0; sharing.testers + 1], vec![0; tests]);
         let (mut lane, mut before) = (0, problem.len());
         for (at, &test) in sequence.order.iter().enumerate() {
@@ -96,8 +100,10 @@ impl<'a> Lanes<'a> {
             }
             (lane, before) = (lane + usize::from(test == tests + lane && lane < sharing.testers), test);
         }
-        let mut lanes = Self { suite, walk, sharing, rank, own_time, times, lane_of, priority_left_out: 0, undo: Vec::new() };
-        lanes.priority_left_out = (0..tests).filter(|&test| lanes.lane_of[test] == sharing.testers).map(|test| lanes.priority(test)).sum();
+        let mut lanes =
+            Self { suite, walk, sharing, rank, own_time, times, lane_of, priority_left_out: 0, undo: Vec::new() };
+        lanes.priority_left_out =
+            (0..tests).filter(|&test| lanes.lane_of[test] == sharing.testers).map(|test| lanes.priority(test)).sum();
         lanes
     }
 
@@ -127,11 +133,18 @@ impl<'a> Lanes<'a> {
         let typical = self.own_time.iter().sum::<Cost>() as f64 / tests as f64;
         let (mut heat, mut best) = (self.walk.heat(), (self.merit(), self.walk.now.sequence.order.clone()));
         heat.first = heat.first.max(typical / 30.0);
-        let mut price = (typical + heat.first) * tests as f64 / (0..tests).map(|test| self.priority(test)).sum::<i128>() as f64;
-        let (prices, give) = ((price / 1e4, price * 1e6), (typical * typical / heat.first * tune("GIVE", 2.0), heat.last * tune("GIVE2", 100.0)));
+        let mut price =
+            (typical + heat.first) * tests as f64 / (0..tests).map(|test| self.priority(test)).sum::<i128>() as f64;
+        let (prices, give) = (
+            (price / 1e4, price * 1e6),
+            (typical * typical / heat.first * tune("GIVE", 2.0), heat.last * tune("GIVE2", 100.0)),
+        );
         while !effort.is_over() {
             let share = effort.share_used();
-            let (temperature, give) = (heat.first * (heat.last / heat.first).powf(share), (give.0 + 1.0) * (give.1 / (give.0 + 1.0)).powf(share));
+            let (temperature, give) = (
+                heat.first * (heat.last / heat.first).powf(share),
+                (give.0 + 1.0) * (give.1 / (give.0 + 1.0)).powf(share),
+            );
             let aim = self.sharing.budget.map_or(f64::MAX, |budget| budget as f64 - (give * temperature / 2.0).sqrt());
             for _ in 0..32 {
                 let mean = |lanes: &Self| lanes.tester_times().iter().sum::<Cost>() as f64 / testers as f64;
@@ -161,7 +174,8 @@ impl<'a> Lanes<'a> {
         let lane = self.walk.rng.random_range(0..self.sharing.testers);
         self.walk.span = self.span(lane);
         let before = self.walk.now.cost;
-        let work = if self.walk.span.is_empty() { 0 } else { self.walk.step(temperature) + self.walk.step(temperature) };
+        let work =
+            if self.walk.span.is_empty() { 0 } else { self.walk.step(temperature) + self.walk.step(temperature) };
         self.times[lane] += self.walk.now.cost - before;
         effort.spend(50 + work);
     }
@@ -174,8 +188,12 @@ impl<'a> Lanes<'a> {
         let to = (from + self.walk.rng.random_range(1..lanes)) % lanes;
         self.carry_with_company(test, to, temperature);
         let tries = if self.walk.rng.random_bool(0.3) { 0 } else { 8 * lanes };
-        let others: Vec<usize> = (0..tries).map(|_| self.walk.rng.random_range(0..tests)).filter(|&other| other != test && self.lane_of[other] == to).collect();
-        if let Some(other) = others.into_iter().min_by_key(|&other| (self.own_time[other] - self.own_time[test]).abs()) {
+        let others: Vec<usize> = (0..tries)
+            .map(|_| self.walk.rng.random_range(0..tests))
+            .filter(|&other| other != test && self.lane_of[other] == to)
+            .collect();
+        if let Some(other) = others.into_iter().min_by_key(|&other| (self.own_time[other] - self.own_time[test]).abs())
+        {
             self.carry_with_company(other, from, temperature);
         }
     }
@@ -220,11 +238,19 @@ impl<'a> Lanes<'a> {
     /// Gives the gap that the unit came from.
     fn carry(&mut self, unit: usize, to: usize, gap: impl FnOnce(&mut Self) -> usize) -> usize {
         let members = &self.suite.rules.units[unit];
-        let (from, block) = (self.lane_of[members[0]], self.walk.cluster_span(self.walk.now.place[members[0]] as usize));
+        let (from, block) =
+            (self.lane_of[members[0]], self.walk.cluster_span(self.walk.now.place[members[0]] as usize));
         let (own, before) = (members.iter().map(|&test| self.own_time[test]).sum::<Cost>(), self.walk.now.cost);
         // The cost between the unit's own tests is not lifted with it.
         let pairs = self.walk.now.sequence.order[block.clone()].windows(2);
-        let own = own + self.walk.now.kernel.neighbours.as_ref().map_or(0, |them| pairs.map(|pair| them.cost(pair[0], pair[1])).sum());
+        let own = own
+            + self
+                .walk
+                .now
+                .kernel
+                .neighbours
+                .as_ref()
+                .map_or(0, |them| pairs.map(|pair| them.cost(pair[0], pair[1])).sum());
         self.walk.now.lift(block.clone());
         let (lifted, gap) = (self.walk.now.cost, gap(self));
         self.walk.now.drop_at(gap);

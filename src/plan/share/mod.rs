@@ -70,7 +70,8 @@ impl Job<'_> {
     /// The musts, with their clusters and all that they wait for.
     fn musts(&self) -> Vec<usize> {
         let (rules, all) = (&self.suite.rules, listed(self.suite.cases.len()));
-        let mut is_must: Vec<bool> = rules.units.iter().map(|unit| unit.iter().any(|&test| self.suite.cases[test].test.must)).collect();
+        let mut is_must: Vec<bool> =
+            rules.units.iter().map(|unit| unit.iter().any(|&test| self.suite.cases[test].test.must)).collect();
         for test in rules.sorted(&all).unwrap_or_default().into_iter().rev() {
             if is_must[rules.unit[test]] {
                 rules.earlier[test].iter().for_each(|&other| is_must[rules.unit[other]] = true);
@@ -86,12 +87,17 @@ impl Job<'_> {
 
     fn search(&self, sharing: Sharing, stop: &Stop) -> Result<Vec<Planned>> {
         let Some(budget) = sharing.budget else {
-            return self.improve(lanes::first(self.suite, &listed(self.suite.cases.len()), sharing.testers), sharing, stop);
+            return self.improve(
+                lanes::first(self.suite, &listed(self.suite.cases.len()), sharing.testers),
+                sharing,
+                stop,
+            );
         };
         let (musts, mut first) = (self.musts(), vec![Lane::new(); sharing.testers]);
         if !musts.is_empty() {
             let only = self.suite.only(&musts);
-            let planned = Job { suite: &only, ..*self }.search(Sharing { budget: None, ..sharing }, &stop.share(0.3))?;
+            let planned =
+                Job { suite: &only, ..*self }.search(Sharing { budget: None, ..sharing }, &stop.share(0.3))?;
             let finish = planned.iter().map(|(_, outcome)| outcome.whole_time()).max().unwrap_or(0);
             if finish > budget {
                 return self.refuse_musts(finish, budget);
@@ -125,10 +131,16 @@ impl Job<'_> {
         while let over @ 1.. = lane.1.whole_time() - budget {
             let (mut kept, mut freed) = (lane.0.clone(), 0);
             while freed < over {
-                let is_awaited = |unit| rules.linked_units(unit, &rules.later).any(|later| kept.binary_search(&rules.units[later][0]).is_ok());
+                let is_awaited = |unit| {
+                    rules
+                        .linked_units(unit, &rules.later)
+                        .any(|later| kept.binary_search(&rules.units[later][0]).is_ok())
+                };
                 let can_go = |test: &&usize| musts.binary_search(test).is_err() && !is_awaited(rules.unit[**test]);
                 let worth = |test: &usize| self.suite.cases[*test].test.priority();
-                let Some(&test) = kept.iter().filter(can_go).min_by(|a, b| worth(a).total_cmp(&worth(b))) else { break };
+                let Some(&test) = kept.iter().filter(can_go).min_by(|a, b| worth(a).total_cmp(&worth(b))) else {
+                    break;
+                };
                 kept.retain(|&other| rules.unit[other] != rules.unit[test]);
                 freed += self.suite.cases[test].test.duration().0.max(over / 4 + 1);
             }

@@ -32,7 +32,9 @@ pub(super) fn best(job: &Job, sharing: Sharing, stop: &Stop) -> Result<Option<Ve
         search.run(Duration::from_secs(1).max(stop.time_left()), job.cancel).map(|()| search)
     };
     let time = |set: usize| {
-        let is_whole = |&test: &usize| suite.rules.earlier[test].iter().chain(suite.rules.cluster_of(test)).all(|other| set >> other & 1 == 1);
+        let is_whole = |&test: &usize| {
+            suite.rules.earlier[test].iter().chain(suite.rules.cluster_of(test)).all(|other| set >> other & 1 == 1)
+        };
         if !members(set).iter().all(is_whole) {
             return Some(NEVER);
         }
@@ -51,14 +53,19 @@ pub(super) fn best(job: &Job, sharing: Sharing, stop: &Stop) -> Result<Option<Ve
         chosen.retain(|&set| worth(set) >= most * (1.0 - 1e-12));
     }
     let Some(finish) = chosen.iter().map(|&set| finishes[set]).min() else {
-        return job.refuse_musts(finishes[job.musts().iter().fold(0, |set, test| set | 1 << test)], sharing.budget.unwrap_or(0));
+        return job.refuse_musts(
+            finishes[job.musts().iter().fold(0, |set, test| set | 1 << test)],
+            sharing.budget.unwrap_or(0),
+        );
     };
     let in_time: Vec<Cost> = times.iter().map(|&time| if time <= finish { time } else { NEVER }).collect();
     let totals = combine(&in_time, lanes, Cost::saturating_add);
     let mut left = chosen.into_iter().min_by_key(|&set| totals[lanes][set]).unwrap_or(0);
     let lane = |index: usize| {
         let others = &totals[lanes.saturating_sub(index + 1)];
-        let set = subsets(left).min_by_key(|&set| (in_time[set].saturating_add(others[left ^ set]), set.trailing_zeros())).unwrap_or(0);
+        let set = subsets(left)
+            .min_by_key(|&set| (in_time[set].saturating_add(others[left ^ set]), set.trailing_zeros()))
+            .unwrap_or(0);
         left ^= set;
         let mut outcome = search(set)?.outcome();
         outcome.technique = job.options.technique;
@@ -71,7 +78,11 @@ pub(super) fn best(job: &Job, sharing: Sharing, stop: &Stop) -> Result<Option<Ve
 fn combine(times: &[Cost], lanes: usize, join: fn(Cost, Cost) -> Cost) -> Vec<Vec<Cost>> {
     let none: Vec<Cost> = (0..times.len()).map(|set| if set == 0 { 0 } else { NEVER }).collect();
     let one_more = |fewer: &Vec<Cost>| {
-        Some((0..times.len()).map(|set| subsets(set).map(|lane| join(times[lane], fewer[set ^ lane])).fold(NEVER, Cost::min)).collect())
+        Some(
+            (0..times.len())
+                .map(|set| subsets(set).map(|lane| join(times[lane], fewer[set ^ lane])).fold(NEVER, Cost::min))
+                .collect(),
+        )
     };
     std::iter::successors(Some(none), one_more).take(lanes + 1).collect()
 }

@@ -42,7 +42,9 @@ impl Annealing {
         const WORK_A_TEST_A_STEP: f64 = 4_000.0;
         let mut walk = Walk::new(group.kernel(), group.best().sequence, rng(seed, 0));
         let suited = walk.heat();
-        let heat = self.temperature.map_or(suited, |seconds| Heat { first: seconds * 1000.0, last: suited.last.min(seconds) / 10.0 });
+        let heat = self
+            .temperature
+            .map_or(suited, |seconds| Heat { first: seconds * 1000.0, last: suited.last.min(seconds) / 10.0 });
         let steps = ((heat.last / heat.first).ln() / (1.0 - self.cooling_rate).ln()).ceil();
         let work = if self.by_time { u64::MAX } else { (steps * WORK_A_TEST_A_STEP * group.len() as f64) as u64 };
         let bound = group.cost_and_bound().1;

@@ -103,7 +103,8 @@ fn prove(groups: &[&Group], stop: &Stop) {
 /// Shares the time left among the groups by what each has to gain, until none has anything.
 fn improve_by_gap(groups: &[&Group], lane: u64, rng: &mut Rng, stop: &Stop) {
     while !stop.is_due() && groups.iter().any(|group| group.gap() > 0) {
-        let mut gaps: Vec<(Cost, &Group)> = groups.iter().map(|&group| (group.gap(), group)).filter(|&(gap, _)| gap > 0).collect();
+        let mut gaps: Vec<(Cost, &Group)> =
+            groups.iter().map(|&group| (group.gap(), group)).filter(|&(gap, _)| gap > 0).collect();
         // Lanes begin at opposite ends, so that they seldom work on the same group at once.
         gaps.sort_by_key(|&(gap, _)| if lane % 2 == 0 { -gap } else { gap });
         let mut gaps_left: Cost = gaps.iter().map(|(gap, _)| gap).sum();
@@ -145,7 +146,8 @@ fn find_again(group: &Group, seed: u64, stop: &Stop) {
         if stop.is_due() {
             return;
         }
-        let (mut walk, bound) = (Walk::new(group.kernel(), group.first.clone(), rng(seed, round)), group.cost_and_bound().1);
+        let (mut walk, bound) =
+            (Walk::new(group.kernel(), group.first.clone(), rng(seed, round)), group.cost_and_bound().1);
         let heat = walk.heat();
         let found = walk.anneal(heat, &mut stop.work(OPENING_WORK << round.min(30)), &mut |best| best.cost > bound);
         if found.cost == bound {

@@ -68,7 +68,11 @@ impl Genetic {
                     child.order.shuffle(&mut rng);
                 }
                 child.order = kernel.chains.rules.mended(&child.order).ok()?;
-                Some(Walk::new(kernel, child, rng).anneal(heat, &mut stop.work(WORK_A_TEST * kernel.len() as u64), &mut |_| true))
+                Some(Walk::new(kernel, child, rng).anneal(
+                    heat,
+                    &mut stop.work(WORK_A_TEST * kernel.len() as u64),
+                    &mut |_| true,
+                ))
             };
             let children: Vec<Best> = (0..self.population).into_par_iter().filter_map(breed).collect();
             population.extend(children);
@@ -85,10 +89,12 @@ impl Genetic {
 
     /// `population` is sorted, so the lower of two draws wins a tournament.
     fn child(&self, population: &[Best], rng: &mut Rng) -> Sequence {
-        let mut parent = || &population[rng.random_range(0..population.len()).min(rng.random_range(0..population.len()))].sequence;
+        let mut parent =
+            || &population[rng.random_range(0..population.len()).min(rng.random_range(0..population.len()))].sequence;
         let (mut child, other) = (parent().clone(), parent());
         let tests = child.order.len();
-        let mut two_places = |rate| rng.random_bool(rate).then(|| (rng.random_range(0..tests), rng.random_range(0..tests)));
+        let mut two_places =
+            |rate| rng.random_bool(rate).then(|| (rng.random_range(0..tests), rng.random_range(0..tests)));
         if let Some((one, another)) = two_places(self.crossing_rate) {
             // A stretch of one parent is put in the order that the other gives those tests.
             let place = crate::plan::rules::places(&other.order);

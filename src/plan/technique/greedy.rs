@@ -13,7 +13,9 @@ pub fn search(group: &Group, stop: &Stop) {
     let (problem, users) = (&*group.problem, group.problem.users());
     let can_be_first = |&test: &usize| problem.rules.earlier[test].is_empty() && waits(problem, test) == 0;
     let firsts: Vec<usize> = (0..problem.len()).filter(can_be_first).collect();
-    let from = |&first: &usize| (first == firsts[0] || !stop.is_due()).then(|| run(problem, &users, first, &mut stop.all_the_time()))?;
+    let from = |&first: &usize| {
+        (first == firsts[0] || !stop.is_due()).then(|| run(problem, &users, first, &mut stop.all_the_time()))?
+    };
     let keep_best = |mut kept: Vec<Best>, more: Vec<Best>| {
         kept.extend(more);
         let least = kept.iter().map(|found| found.cost).min();
@@ -39,7 +41,8 @@ fn run(problem: &Problem, users: &[Vec<(usize, Effect)>], first: usize, effort: 
     // A test is priced again only once something that it names has changed.
     let mut costs: Vec<Option<Cost>> = vec![None; problem.len()];
     let (mut left, mut next) = (crate::plan::rules::listed(problem.len()), Some(first));
-    let mut fleeting: Vec<u32> = (0..).zip(&problem.tracks).filter(|(_, track)| !track.kept).map(|(index, _)| index).collect();
+    let mut fleeting: Vec<u32> =
+        (0..).zip(&problem.tracks).filter(|(_, track)| !track.kept).map(|(index, _)| index).collect();
     while let Some(test) = next.filter(|_| effort.spend(left.len())) {
         let mut changed = std::mem::take(&mut fleeting);
         sequence.castings[test] = bench.cheapest_casting(test);
@@ -47,7 +50,11 @@ fn run(problem: &Problem, users: &[Vec<(usize, Effect)>], first: usize, effort: 
             changed.extend((passage.left != passage.have).then_some(passage.effect.track));
             fleeting.extend((!problem.track(passage.effect).kept).then_some(passage.effect.track));
         });
-        changed.iter().chain(&fleeting).flat_map(|&track| &users[track as usize]).for_each(|&(user, _)| costs[user] = None);
+        changed
+            .iter()
+            .chain(&fleeting)
+            .flat_map(|&track| &users[track as usize])
+            .for_each(|&(user, _)| costs[user] = None);
         sequence.order.push(test);
         left.retain(|&other| other != test);
         for &later in &rules.later[test] {
@@ -56,9 +63,18 @@ fn run(problem: &Problem, users: &[Vec<(usize, Effect)>], first: usize, effort: 
         }
         let is_cluster_open = rules.cluster_of(test).iter().any(|member| left.binary_search(member).is_ok());
         let is_ready = |&other: &usize| {
-            test_waits[other] == 0 && if is_cluster_open { rules.unit[other] == rules.unit[test] } else { unit_waits[rules.unit[other]] == 0 }
+            test_waits[other] == 0
+                && if is_cluster_open {
+                    rules.unit[other] == rules.unit[test]
+                } else {
+                    unit_waits[rules.unit[other]] == 0
+                }
         };
-        next = left.iter().copied().filter(is_ready).min_by_key(|&other| *costs[other].get_or_insert_with(|| bench.cheapest_cost(other)));
+        next = left
+            .iter()
+            .copied()
+            .filter(is_ready)
+            .min_by_key(|&other| *costs[other].get_or_insert_with(|| bench.cheapest_cost(other)));
     }
     let wish = [&sequence.order[..], &left].concat();
     sequence.order = rules.mended(&wish).ok()?;

@@ -58,12 +58,15 @@ impl Ties {
     }
 
     fn add_window(&mut self, first: usize, tests: &[usize], window: &Window, sequence: &Sequence) -> usize {
-        let nodes: Vec<usize> = std::iter::once(first).chain(window.done[1..].iter().map(|_| self.add_node())).collect();
+        let nodes: Vec<usize> =
+            std::iter::once(first).chain(window.done[1..].iter().map(|_| self.add_node())).collect();
         let mut as_listed: Vec<(usize, usize, u32)> =
             tests.iter().enumerate().map(|(bit, &test)| (test, bit, self.casting(&sequence.castings[test]))).collect();
         as_listed.sort_unstable();
         for (&done, &from) in window.done.iter().zip(&nodes) {
-            for &(test, bit, casting) in as_listed.iter().filter(|(_, bit, _)| done >> bit & 1 == 0 && window.waits[*bit] & !done == 0) {
+            for &(test, bit, casting) in
+                as_listed.iter().filter(|(_, bit, _)| done >> bit & 1 == 0 && window.waits[*bit] & !done == 0)
+            {
                 let to = window.done.partition_point(|&other| other < done | 1 << bit);
                 self.add_edge(from, test, nodes[to], &[(0, casting)]);
             }
@@ -77,18 +80,28 @@ impl Window {
         let (problem, rules) = (&kernel.chains, &kernel.chains.rules);
         let mut window = Self { waits: Vec::new(), done: vec![0] };
         let mut touched: FxHashMap<usize, Vec<(usize, Touch)>> = FxHashMap::default();
-        let is_held = |test: usize, other: usize| rules.is_pinned(test) || (rules.cluster_of(test).len() > 1 && rules.unit[test] != rules.unit[other]);
+        let is_held = |test: usize, other: usize| {
+            rules.is_pinned(test) || (rules.cluster_of(test).len() > 1 && rules.unit[test] != rules.unit[other])
+        };
         for (bit, &test) in tests.iter().enumerate().take(if kernel.neighbours.is_some() { 1 } else { 64 }) {
             let is_bound_to = |other: usize| {
-                is_held(test, other) || is_held(other, test) || kernel.class[test] == kernel.class[other] || rules.earlier[test].contains(&other)
+                is_held(test, other)
+                    || is_held(other, test)
+                    || kernel.class[test] == kernel.class[other]
+                    || rules.earlier[test].contains(&other)
             };
-            let mut waits = (0..bit).filter(|&other| is_bound_to(tests[other])).fold(0, |waits, other| waits | 1 << other);
+            let mut waits =
+                (0..bit).filter(|&other| is_bound_to(tests[other])).fold(0, |waits, other| waits | 1 << other);
             for effect in &problem.effects[test] {
                 let earlier = touched.entry(problem.cell(effect, &sequence.castings[test])).or_default();
-                earlier.iter().filter(|(_, touch)| !commute(*touch, effect.touch)).for_each(|(other, _)| waits |= 1 << other);
+                earlier
+                    .iter()
+                    .filter(|(_, touch)| !commute(*touch, effect.touch))
+                    .for_each(|(other, _)| waits |= 1 << other);
                 earlier.push((bit, effect.touch));
             }
-            let more: Vec<u64> = window.done.iter().filter(|&&done| waits & !done == 0).map(|done| done | 1 << bit).collect();
+            let more: Vec<u64> =
+                window.done.iter().filter(|&&done| waits & !done == 0).map(|done| done | 1 << bit).collect();
             if window.done.len() + more.len() > most_sets {
                 break;
             }

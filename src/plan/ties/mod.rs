@@ -39,7 +39,15 @@ impl Ties {
     }
 
     fn of_classes(twins: Vec<Vec<usize>>, class: Vec<usize>) -> Self {
-        Self { is_exact: false, twins, class, edges: vec![Vec::new()], positions: vec![0], origins: Vec::new(), castings: Vec::new() }
+        Self {
+            is_exact: false,
+            twins,
+            class,
+            edges: vec![Vec::new()],
+            positions: vec![0],
+            origins: Vec::new(),
+            castings: Vec::new(),
+        }
     }
 
     pub fn casting(&mut self, casting: &Casting) -> u32 {
@@ -57,7 +65,11 @@ impl Ties {
 
     /// Add the edges of a node in listed order, so that the first path is the nearest to it.
     pub fn add_edge(&mut self, from: usize, test: usize, to: usize, origins: &[Origin]) {
-        self.edges[from].push(Edge { class: self.class[test] as u32, to: to as u32, origins: self.origins.len() as u32 });
+        self.edges[from].push(Edge {
+            class: self.class[test] as u32,
+            to: to as u32,
+            origins: self.origins.len() as u32,
+        });
         self.positions[to] = self.positions[from] + 1;
         self.origins.extend_from_slice(origins);
     }

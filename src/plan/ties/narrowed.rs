@@ -38,7 +38,9 @@ impl Narrowed {
     }
 
     fn to(ties: Arc<Ties>, chosen: Vec<Option<usize>>) -> Self {
-        let agrees = |node: usize, edge: &Edge| chosen[ties.positions[node] as usize].is_none_or(|test| ties.class[test] == edge.class as usize);
+        let agrees = |node: usize, edge: &Edge| {
+            chosen[ties.positions[node] as usize].is_none_or(|test| ties.class[test] == edge.class as usize)
+        };
         let mut paths = vec![BigUint::ZERO; ties.edges.len()];
         for (node, edges) in ties.edges.iter().enumerate().rev() {
             let agreeing = edges.iter().filter(|edge| agrees(node, edge));
@@ -60,8 +62,10 @@ impl Narrowed {
         }
         let mut is_chosen = vec![false; chosen.len()];
         chosen.iter().flatten().for_each(|&test| is_chosen[test] = true);
-        let free: Vec<Vec<usize>> = ties.twins.iter().map(|twins| twins.iter().copied().filter(|&test| !is_chosen[test]).collect()).collect();
-        let count = free.iter().flat_map(|twins| 2..=twins.len()).fold(paths[0].clone(), |count, factor| count * factor);
+        let free: Vec<Vec<usize>> =
+            ties.twins.iter().map(|twins| twins.iter().copied().filter(|&test| !is_chosen[test]).collect()).collect();
+        let count =
+            free.iter().flat_map(|twins| 2..=twins.len()).fold(paths[0].clone(), |count, factor| count * factor);
         Self { ties, chosen, count, paths, possible, free }
     }
 
@@ -87,9 +91,12 @@ impl Narrowed {
         let ties = &self.ties;
         let (mut path, mut shuffle) = (number % &self.paths[0], number / &self.paths[0]);
         let (mut node, mut edges, mut order) = (0, Vec::new(), Vec::new());
-        let mut free: Vec<std::collections::VecDeque<usize>> = self.free.iter().map(|twins| twins.clone().into()).collect();
+        let mut free: Vec<std::collections::VecDeque<usize>> =
+            self.free.iter().map(|twins| twins.clone().into()).collect();
         for chosen in &self.chosen {
-            for edge in ties.edges[node].iter().filter(|edge| chosen.is_none_or(|test| ties.class[test] == edge.class as usize)) {
+            for edge in
+                ties.edges[node].iter().filter(|edge| chosen.is_none_or(|test| ties.class[test] == edge.class as usize))
+            {
                 if path >= self.paths[edge.to as usize] {
                     path -= &self.paths[edge.to as usize];
                     continue;

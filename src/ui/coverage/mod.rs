@@ -52,7 +52,10 @@ impl CoverageScreen {
     pub fn take_dropped(&mut self, paths: Vec<PathBuf>) {
         for path in paths {
             let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-            self.fill_path(if name.contains("fault") { 2 } else { usize::from(name.contains("cost") || name.contains("time")) }, &path);
+            self.fill_path(
+                if name.contains("fault") { 2 } else { usize::from(name.contains("cost") || name.contains("time")) },
+                &path,
+            );
         }
     }
 
@@ -60,16 +63,30 @@ impl CoverageScreen {
         self.answer = scene.collect(&mut self.job).or(self.answer.take());
         widgets::side(ui, Panel::left("inputs"), 290.0, |ui| widgets::scroll(ui, |ui| self.inputs(ui, scene)));
         widgets::page(ui, |ui| {
-            let share = self.runs_done.as_ref().map_or(self.deadline.share(), |done| done.load(Ordering::Relaxed) as f32 / self.runs as f32);
+            let share = self
+                .runs_done
+                .as_ref()
+                .map_or(self.deadline.share(), |done| done.load(Ordering::Relaxed) as f32 / self.runs as f32);
             widgets::progress(ui, &self.job, share);
             match &mut self.answer {
                 Some(Answer::Orders(results)) => results.show(ui, scene),
                 Some(Answer::Experiment(summaries)) => {
                     widgets::title(ui, "Each technique against greedy");
-                    widgets::quiet(ui, "Higher is better. A is the chance that a run beats greedy, with a draw counting half.");
-                    Table::new("experiment", &Summary::HEADINGS.map(|heading| (heading, -1.0))).of_text(ui, summaries.len(), |row| summaries[row].cells());
+                    widgets::quiet(
+                        ui,
+                        "Higher is better. A is the chance that a run beats greedy, with a draw counting half.",
+                    );
+                    Table::new("experiment", &Summary::HEADINGS.map(|heading| (heading, -1.0))).of_text(
+                        ui,
+                        summaries.len(),
+                        |row| summaries[row].cells(),
+                    );
                 }
-                None => widgets::empty(ui, "Cover the most, soonest", "Use the requirements that your tests list, or drop a coverage matrix here, with its costs and faults if you have them."),
+                None => widgets::empty(
+                    ui,
+                    "Cover the most, soonest",
+                    "Use the requirements that your tests list, or drop a coverage matrix here, with its costs and faults if you have them.",
+                ),
             }
         });
     }
@@ -81,9 +98,15 @@ impl CoverageScreen {
             self.uses_files = Some(uses_files);
         }
         if uses_files {
-            self.files.iter_mut().enumerate().for_each(|(field, path)| widgets::file_field(ui, scene, FILES[field], field, path));
+            self.files
+                .iter_mut()
+                .enumerate()
+                .for_each(|(field, path)| widgets::file_field(ui, scene, FILES[field], field, path));
         } else {
-            widgets::quiet(ui, "Items are the requirements that tests list under Covers. A test costs its duration, or an assumed 5 min.");
+            widgets::quiet(
+                ui,
+                "Items are the requirements that tests list under Covers. A test costs its duration, or an assumed 5 min.",
+            );
         }
         ui.columns_const(|[seconds, seed]| {
             widgets::number(seconds, "Seconds a search", &mut self.seconds, 0.05..=3600.0);
@@ -95,17 +118,24 @@ impl CoverageScreen {
         let project = Some(project).filter(|_| !uses_files);
         let own = project.clone();
         let subject = move || -> Result<Subject> {
-            own.map_or_else(|| read_subject(&matrix.unwrap_or_default(), costs.as_deref(), faults.as_deref()), |project| Subject::of_project(&project))
+            own.map_or_else(
+                || read_subject(&matrix.unwrap_or_default(), costs.as_deref(), faults.as_deref()),
+                |project| Subject::of_project(&project),
+            )
         };
         let orders = ui.add_enabled_ui(is_ready, |ui| widgets::primary(ui, "Order by coverage")).inner;
         widgets::section(ui, "Experiment");
         widgets::number(ui, "Runs of each technique", &mut self.runs, 1..=1000);
         if widgets::button_if(ui, is_ready, "Run the experiment") {
-            let (experiment, done) = (Experiment { runs: self.runs, limit, seed }, self.runs_done.insert(Arc::default()).clone());
-            self.job = scene.workers.start(move |cancel| experiment.run(&subject()?, &done, cancel).map(Answer::Experiment));
+            let (experiment, done) =
+                (Experiment { runs: self.runs, limit, seed }, self.runs_done.insert(Arc::default()).clone());
+            self.job =
+                scene.workers.start(move |cancel| experiment.run(&subject()?, &done, cancel).map(Answer::Experiment));
         } else if orders {
             (self.deadline, self.runs_done) = (Deadline::from_now(3 * limit), None);
-            self.job = scene.workers.start(move |cancel| Ok(Answer::Orders(Box::new(Results::search(subject()?, project, limit, seed, cancel)?))));
+            self.job = scene.workers.start(move |cancel| {
+                Ok(Answer::Orders(Box::new(Results::search(subject()?, project, limit, seed, cancel)?)))
+            });
         }
     }
 }

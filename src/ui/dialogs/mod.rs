@@ -51,7 +51,9 @@ pub fn buttons(ui: &mut Ui, main: &str, is_ready: bool) -> bool {
 }
 
 fn ok(ui: &mut Ui) {
-    if ui.horizontal(|ui| widgets::at_right(ui, |ui| widgets::primary(ui, "OK"))).inner || widgets::pressed(ui, Modifiers::NONE, Key::Enter) {
+    if ui.horizontal(|ui| widgets::at_right(ui, |ui| widgets::primary(ui, "OK"))).inner
+        || widgets::pressed(ui, Modifiers::NONE, Key::Enter)
+    {
         ui.close();
     }
 }
@@ -61,14 +63,17 @@ impl Dialog {
     pub fn show(&mut self, ctx: &Context, scene: &mut Scene) -> bool {
         match self {
             Self::Message(text) => modal(ctx, "Runorder", 480.0, |ui| {
-                egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| ui.add(egui::Label::new(&*text).selectable(true)));
+                egui::ScrollArea::vertical()
+                    .max_height(300.0)
+                    .show(ui, |ui| ui.add(egui::Label::new(&*text).selectable(true)));
                 ok(ui);
             }),
             Self::Path(ask) => ask.show(ctx, scene),
             Self::Import(import) => import.show(ctx, scene),
             Self::Paste(text) => modal(ctx, "Paste rows", 640.0, |ui| {
                 let is_empty = text.is_empty();
-                let field = Field::new("Rows copied from a spreadsheet, with their header", text).rows(10).focus_if(is_empty);
+                let field =
+                    Field::new("Rows copied from a spreadsheet, with their header", text).rows(10).focus_if(is_empty);
                 egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| field.show(ui));
                 if buttons(ui, "Preview", !is_empty) {
                     scene.ask(Action::Import(vec![Source::Pasted(std::mem::take(text))]));
@@ -92,7 +97,8 @@ impl Dialog {
 
 fn shortcuts(left: &mut Ui, right: &mut Ui) {
     let keys = |keys| left.ctx().format_shortcut(&keys);
-    let of_menus = Command::all().map(Command::label_and_shortcut).filter_map(|(label, shortcut)| Some((keys(shortcut?), label)));
+    let of_menus =
+        Command::all().map(Command::label_and_shortcut).filter_map(|(label, shortcut)| Some((keys(shortcut?), label)));
     let of_screens = [
         ("Alt+1 to Alt+0".into(), "Go to a screen"),
         (keys(GO_AHEAD), "Press the main button"),
@@ -108,6 +114,8 @@ fn shortcuts(left: &mut Ui, right: &mut Ui) {
     ];
     let lists = [of_menus.collect(), of_screens.to_vec()];
     for (ui, list) in [left, right].into_iter().zip(lists) {
-        widgets::Table::new(list[0].1, &[("", 120.0), ("", -1.0)]).at_most(13.0).of_text(ui, list.len(), |row| [list[row].0.clone(), list[row].1.into()]);
+        widgets::Table::new(list[0].1, &[("", 120.0), ("", -1.0)])
+            .at_most(13.0)
+            .of_text(ui, list.len(), |row| [list[row].0.clone(), list[row].1.into()]);
     }
 }

@@ -36,7 +36,16 @@ pub struct AskPath {
 
 impl AskPath {
     fn new(title: &'static str, purpose: Purpose, then: impl FnOnce(Vec<PathBuf>) -> Action + 'static) -> Self {
-        Self { title, purpose, text: String::new(), formats: Vec::new(), then: Some(Box::new(then)), browsing: Job::default(), is_new: true, is_confirming: false }
+        Self {
+            title,
+            purpose,
+            text: String::new(),
+            formats: Vec::new(),
+            then: Some(Box::new(then)),
+            browsing: Job::default(),
+            is_new: true,
+            is_confirming: false,
+        }
     }
 
     pub fn open(title: &'static str, then: impl FnOnce(PathBuf) -> Action + 'static) -> Self {
@@ -53,14 +62,25 @@ impl AskPath {
     }
 
     /// An empty ending stands for a folder.
-    pub fn write(title: &'static str, name: &str, formats: &[(&'static str, &'static str)], write: impl FnOnce(&Path) -> Result<()> + Send + 'static) -> Self {
-        let then = |paths: Vec<PathBuf>| Action::Write(Box::new(move || write(&paths[0]).map(|()| format!("Wrote {}", paths[0].display()))));
-        let name = PathBuf::from(name.replace(|c: char| !c.is_alphanumeric() && !" -_,".contains(c), " ").trim()).with_extension(formats[0].0);
+    pub fn write(
+        title: &'static str,
+        name: &str,
+        formats: &[(&'static str, &'static str)],
+        write: impl FnOnce(&Path) -> Result<()> + Send + 'static,
+    ) -> Self {
+        let then = |paths: Vec<PathBuf>| {
+            Action::Write(Box::new(move || write(&paths[0]).map(|()| format!("Wrote {}", paths[0].display()))))
+        };
+        let name = PathBuf::from(name.replace(|c: char| !c.is_alphanumeric() && !" -_,".contains(c), " ").trim())
+            .with_extension(formats[0].0);
         Self { text: name.display().to_string(), formats: formats.to_vec(), ..Self::new(title, Purpose::Write, then) }
     }
 
     pub fn beginning_in(self, folder: PathBuf) -> Self {
-        Self { text: if self.text.is_empty() { String::new() } else { folder.join(&self.text).display().to_string() }, ..self }
+        Self {
+            text: if self.text.is_empty() { String::new() } else { folder.join(&self.text).display().to_string() },
+            ..self
+        }
     }
 
     pub fn fill(&mut self, paths: &[PathBuf]) {
@@ -68,7 +88,10 @@ impl AskPath {
     }
 
     fn format_of(&self, path: &Path) -> Option<&'static str> {
-        self.formats.iter().map(|format| format.0).find(|ending| path.extension().unwrap_or_default().eq_ignore_ascii_case(ending))
+        self.formats
+            .iter()
+            .map(|format| format.0)
+            .find(|ending| path.extension().unwrap_or_default().eq_ignore_ascii_case(ending))
     }
 
     fn paths(&self) -> Vec<PathBuf> {
@@ -85,13 +108,24 @@ impl AskPath {
             self.is_new = true;
         }
         super::modal(ctx, self.title, 560.0, |ui| {
-            let field = Field::new("Path", &mut self.text).hint("Type a path, drop a file here, or browse").focus_if(self.is_new && !ui.is_sizing_pass()).show(ui);
+            let field = Field::new("Path", &mut self.text)
+                .hint("Type a path, drop a file here, or browse")
+                .focus_if(self.is_new && !ui.is_sizing_pass())
+                .show(ui);
             self.is_new &= ui.is_sizing_pass();
             self.is_confirming &= !field.changed();
             let paths = self.paths();
             self.formats_and_browsing(ui, scene, paths.first().cloned().unwrap_or_default());
             if self.is_confirming {
-                widgets::note(ui, Tone::Warning, if self.purpose == Purpose::Write { "That is there already." } else { "That is there already: choose another name." });
+                widgets::note(
+                    ui,
+                    Tone::Warning,
+                    if self.purpose == Purpose::Write {
+                        "That is there already."
+                    } else {
+                        "That is there already: choose another name."
+                    },
+                );
             }
             let verb = match self.purpose {
                 Purpose::Open | Purpose::OpenMany => "Open",
@@ -100,7 +134,8 @@ impl AskPath {
             };
             let is_entered = field.has_focus() && widgets::pressed(ui, Modifiers::NONE, Key::Enter);
             if (super::buttons(ui, verb, !paths.is_empty()) || is_entered) && !paths.is_empty() {
-                let must_ask = self.purpose == Purpose::Create || (self.purpose == Purpose::Write && !self.is_confirming);
+                let must_ask =
+                    self.purpose == Purpose::Create || (self.purpose == Purpose::Write && !self.is_confirming);
                 self.is_confirming = must_ask && paths[0].exists();
                 if !self.is_confirming {
                     scene.actions.extend(self.then.take().map(|then| then(paths)));
@@ -119,7 +154,8 @@ impl AskPath {
         }
         ui.horizontal(|ui| {
             let (purpose, is_free) = (self.purpose, !self.browsing.is_running());
-            let chooser = || rfd::FileDialog::new().set_title(self.title).set_directory(path.parent().unwrap_or(Path::new(".")));
+            let chooser =
+                || rfd::FileDialog::new().set_title(self.title).set_directory(path.parent().unwrap_or(Path::new(".")));
             if widgets::button_if(ui, is_free, "Browse…") {
                 let (chooser, name) = (chooser(), path.file_name().unwrap_or_default().to_string_lossy().into_owned());
                 self.browsing = scene.workers.start(move |_| {

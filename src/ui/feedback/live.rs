@@ -35,14 +35,24 @@ impl LiveRounds {
         let rounds = scene.project.rounds.len();
         ui.add_enabled_ui(rounds == 0, |ui| {
             let suites = scene.names.suites.iter().map(|name| (name.clone(), name.as_str()));
-            widgets::choice(ui, "Tests in play", &mut self.suite, [(String::new(), "All tests")].into_iter().chain(suites));
+            widgets::choice(
+                ui,
+                "Tests in play",
+                &mut self.suite,
+                [(String::new(), "All tests")].into_iter().chain(suites),
+            );
             widgets::number(ui, "Groups", &mut self.groups, 2..=100);
             widgets::choice(ui, "Strategy", &mut self.strategy, super::strategies());
         });
-        if !widgets::progress(ui, &self.proposing, self.deadline.share()) && widgets::primary(ui, &format!("Propose round {}", rounds + 1)) {
+        if !widgets::progress(ui, &self.proposing, self.deadline.share())
+            && widgets::primary(ui, &format!("Propose round {}", rounds + 1))
+        {
             let is_in_play = |test: &&std::sync::Arc<TestCase>| self.suite.is_empty() || test.is_in_suite(&self.suite);
             let tests = scene.project.tests.values().filter(is_in_play).map(|test| test.id.clone()).collect();
-            let (project, first) = (scene.project.clone(), Opening { tests, groups: self.groups, strategy: self.strategy, seed: rand::random::<u32>().into() });
+            let (project, first) = (
+                scene.project.clone(),
+                Opening { tests, groups: self.groups, strategy: self.strategy, seed: rand::random::<u32>().into() },
+            );
             (self.deadline, self.round) = (Deadline::from_now(std::time::Duration::from_secs(4)), None);
             self.proposing = scene.workers.start(move |cancel| next_round(&project, first, cancel));
         }
@@ -64,16 +74,32 @@ impl LiveRounds {
         };
         let mut round = self.round.unwrap_or(usize::MAX).min(live.rounds.len() - 1);
         ui.horizontal_wrapped(|ui| {
-            if widgets::combo(ui, "Round", 110.0, &mut round, (0..live.rounds.len()).map(|round| (round, format!("Round {}", round + 1)))) {
+            if widgets::combo(
+                ui,
+                "Round",
+                110.0,
+                &mut round,
+                (0..live.rounds.len()).map(|round| (round, format!("Round {}", round + 1))),
+            ) {
                 self.round = Some(round);
             }
-            widgets::quiet(ui, format!("Rates are over the {} known so far, not over all that there may be.", counted(live.known_defects, "defect")));
+            widgets::quiet(
+                ui,
+                format!(
+                    "Rates are over the {} known so far, not over all that there may be.",
+                    counted(live.known_defects, "defect")
+                ),
+            );
         });
         if live.known_defects > 0 {
             widgets::footer(ui, |ui| {
-                let (tests, rate) = (&live.records[best_round].1.groups[best_group].tests, live.rounds[best_round].rates[best_group]);
+                let (tests, rate) =
+                    (&live.records[best_round].1.groups[best_group].tests, live.rounds[best_round].rates[best_group]);
                 let place = format!("group {} of round {}", best_group + 1, best_round + 1);
-                ui.label(widgets::strong(ui, format!("Selected: {place}, {} at {:.0}%", counted(tests.len(), "test"), 100.0 * rate)));
+                ui.label(widgets::strong(
+                    ui,
+                    format!("Selected: {place}, {} at {:.0}%", counted(tests.len(), "test"), 100.0 * rate),
+                ));
                 super::selected_group(ui, scene, &mut self.name, tests);
             });
         }
@@ -93,12 +119,21 @@ impl LiveRounds {
             if ui.small_button("Run…").accessible_name(format!("Run group {}", index + 1)).clicked() {
                 scene.ask(Action::Run(group.plan.clone()));
             }
-            widgets::quiet(ui, if found.is_empty() { "No defects yet".into() } else { format!("Found {}", crate::facade::some_of(found)) });
+            widgets::quiet(
+                ui,
+                if found.is_empty() {
+                    "No defects yet".into()
+                } else {
+                    format!("Found {}", crate::facade::some_of(found))
+                },
+            );
         });
         ui.label(crate::facade::some_of(&group.tests));
         let was_typing = self.typing.take_if(|(typed, _)| *typed == index);
         let mut text = was_typing.clone().map_or_else(|| cell::write_names(&group.defects), |(_, text)| text);
-        let field = Field::new(&format!("Defects of group {}, beside those of its runs", index + 1), &mut text).hint("BUG-12; BUG-15").show(ui);
+        let field = Field::new(&format!("Defects of group {}, beside those of its runs", index + 1), &mut text)
+            .hint("BUG-12; BUG-15")
+            .show(ui);
         if field.has_focus() && !widgets::pressed(ui, egui::Modifiers::NONE, egui::Key::Enter) {
             self.typing = Some((index, text));
         } else if was_typing.is_some() {

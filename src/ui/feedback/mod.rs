@@ -29,9 +29,13 @@ impl FeedbackScreen {
         widgets::side(ui, Panel::left("inputs"), 290.0, |ui| {
             widgets::title(ui, "Feedback");
             ui.horizontal(|ui| widgets::tabs(ui, &mut self.is_simulating, &[(false, "Live"), (true, "Simulate")]));
-            widgets::scroll(ui, |ui| if self.is_simulating { self.simulate.inputs(ui, scene) } else { self.live.inputs(ui, scene) });
+            widgets::scroll(ui, |ui| {
+                if self.is_simulating { self.simulate.inputs(ui, scene) } else { self.live.inputs(ui, scene) }
+            });
         });
-        widgets::page(ui, |ui| if self.is_simulating { self.simulate.results(ui, scene) } else { self.live.results(ui, scene) });
+        widgets::page(ui, |ui| {
+            if self.is_simulating { self.simulate.results(ui, scene) } else { self.live.results(ui, scene) }
+        });
     }
 }
 
@@ -42,7 +46,9 @@ fn strategies() -> [(Strategy, &'static str); 3] {
 /// What can be done with the selected group. Saving and planning need its tests to be the project's.
 fn selected_group(ui: &mut Ui, scene: &mut Scene, name: &mut String, tests: &[String]) {
     ui.horizontal_wrapped(|ui| {
-        ui.allocate_ui(egui::vec2(160.0, 44.0), |ui| Field::new("Name of the selection", name).hint("Smoke tests").show(ui));
+        ui.allocate_ui(egui::vec2(160.0, 44.0), |ui| {
+            Field::new("Name of the selection", name).hint("Smoke tests").show(ui)
+        });
         let is_known = tests.iter().all(|id| scene.names.tests.has(&Key::of(id)));
         if widgets::button_if(ui, is_known && !name.trim().is_empty(), "Save selection") {
             scene.ask(Edit::SaveSelection(NamedSelection { name: name.trim().to_owned(), tests: tests.to_vec() }));
@@ -52,7 +58,9 @@ fn selected_group(ui: &mut Ui, scene: &mut Scene, name: &mut String, tests: &[St
         }
         if ui.button("Export ids…").clicked() {
             let ids: String = tests.iter().flat_map(|id| [id, "\n"]).collect();
-            scene.ask(AskPath::write("Export the ids", "selection", &[("txt", "Text")], move |path| crate::facade::save_file(path, ids.as_bytes())));
+            scene.ask(AskPath::write("Export the ids", "selection", &[("txt", "Text")], move |path| {
+                crate::facade::save_file(path, ids.as_bytes())
+            }));
         }
         if scene.project.selections.named(name).is_some_and(|(_, saved)| saved.tests == tests) {
             widgets::chip(ui, widgets::Tone::Good, "Saved");

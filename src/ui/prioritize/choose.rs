@@ -32,16 +32,27 @@ pub struct Chooser {
 fn bundles(project: &Project, by: By) -> Vec<Bundle> {
     let grouped = |names: fn(&TestCase) -> Vec<&str>| {
         let mut groups = BTreeMap::<Key, Bundle>::new();
-        for (id, name) in project.tests.iter().flat_map(|(id, test)| names(test).into_iter().map(move |name| (id, name.trim()))).filter(|(_, name)| !name.is_empty()) {
+        for (id, name) in project
+            .tests
+            .iter()
+            .flat_map(|(id, test)| names(test).into_iter().map(move |name| (id, name.trim())))
+            .filter(|(_, name)| !name.is_empty())
+        {
             groups.entry(Key::of(name)).or_insert_with(|| (name.to_owned(), Vec::new())).1.push(id);
         }
         groups.into_values().collect()
     };
     match by {
-        By::Test => project.tests.iter().map(|(id, test)| (format!("{}  {}", test.id, test.description), vec![id])).collect(),
+        By::Test => {
+            project.tests.iter().map(|(id, test)| (format!("{}  {}", test.id, test.description), vec![id])).collect()
+        }
         By::Suite => grouped(|test| test.suites().collect()),
         By::Cluster => grouped(|test| vec![&test.cluster]),
-        By::Selection => project.selections.values().map(|saved| (saved.name.clone(), ids_of(project, &saved.tests).into_iter().collect())).collect(),
+        By::Selection => project
+            .selections
+            .values()
+            .map(|saved| (saved.name.clone(), ids_of(project, &saved.tests).into_iter().collect()))
+            .collect(),
     }
 }
 
@@ -65,16 +76,26 @@ impl Chooser {
     }
 
     fn set(&mut self, tests: &[Id], is_ticked: bool) {
-        tests.iter().for_each(|test| _ = if is_ticked { self.unticked.remove(test) } else { self.unticked.insert(*test) });
+        tests
+            .iter()
+            .for_each(|test| _ = if is_ticked { self.unticked.remove(test) } else { self.unticked.insert(*test) });
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene) {
         let (by, query) = (self.by, self.query.clone());
-        let found = move |project: &Project| bundles(project, by).into_iter().filter(|(name, _)| widgets::matches(&query, [name.as_str()])).collect();
+        let found = move |project: &Project| {
+            bundles(project, by).into_iter().filter(|(name, _)| widgets::matches(&query, [name.as_str()])).collect()
+        };
         let bundles = scene.view(&mut self.bundles, (by, self.query.clone()), found).unwrap_or_default();
         widgets::search(ui, &mut self.query, f32::INFINITY);
         ui.horizontal(|ui| {
-            widgets::combo(ui, "Tick by", 130.0, &mut self.by, [(By::Test, "Tests"), (By::Suite, "Suites"), (By::Cluster, "Clusters"), (By::Selection, "Selections")]);
+            widgets::combo(
+                ui,
+                "Tick by",
+                130.0,
+                &mut self.by,
+                [(By::Test, "Tests"), (By::Suite, "Suites"), (By::Cluster, "Clusters"), (By::Selection, "Selections")],
+            );
             if ui.button("All").on_hover_text("Tick all that show").clicked() {
                 bundles.iter().for_each(|(_, tests)| self.set(tests, true));
             }
@@ -85,9 +106,18 @@ impl Chooser {
         Table::new("bundles", &[("", -1.0)]).show(ui, bundles.len(), |ui, row, _| {
             let (name, tests) = &bundles[row];
             let ticked = tests.iter().filter(|test| !self.unticked.contains(test)).count();
-            let (mut is_ticked, label) = (ticked == tests.len(), if by == By::Test { name.clone() } else { format!("{name} ({})", tests.len()) });
+            let (mut is_ticked, label) = (
+                ticked == tests.len(),
+                if by == By::Test { name.clone() } else { format!("{name} ({})", tests.len()) },
+            );
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-            if ui.add(Checkbox::new(&mut is_ticked, label.replace('\n', " ")).indeterminate(0 < ticked && ticked < tests.len())).changed() {
+            if ui
+                .add(
+                    Checkbox::new(&mut is_ticked, label.replace('\n', " "))
+                        .indeterminate(0 < ticked && ticked < tests.len()),
+                )
+                .changed()
+            {
                 self.set(tests, is_ticked);
             }
         });

@@ -24,7 +24,18 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         let [start, devices, tester, budget] = Default::default();
-        Self { model: None, technique: 0, techniques: Technique::all(), time_limit: "10 s".into(), seed: 1, start, devices, tester, testers: 1, budget }
+        Self {
+            model: None,
+            technique: 0,
+            techniques: Technique::all(),
+            time_limit: "10 s".into(),
+            seed: 1,
+            start,
+            devices,
+            tester,
+            testers: 1,
+            budget,
+        }
     }
 }
 
@@ -42,7 +53,10 @@ impl Options {
     }
 
     fn devices(&self) -> Result<Vec<(String, usize)>> {
-        cell::entries(&self.devices)?.into_iter().map(|text| Device::parse(text).map(|last| (last.role, last.number.into()))).collect()
+        cell::entries(&self.devices)?
+            .into_iter()
+            .map(|text| Device::parse(text).map(|last| (last.role, last.number.into())))
+            .collect()
     }
 
     /// With the time box.
@@ -68,17 +82,35 @@ impl Options {
             Field::new("Time box", &mut self.budget).hint("None; or 2h").fault(faults[0].as_ref()).show(budget);
         });
         let testers = scene.names.testers.iter().map(|name| (name.clone(), format!("As measured for {name}")));
-        widgets::choice(ui, "Times", &mut self.tester, [(String::new(), "As registered".into())].into_iter().chain(testers));
+        widgets::choice(
+            ui,
+            "Times",
+            &mut self.tester,
+            [(String::new(), "As registered".into())].into_iter().chain(testers),
+        );
         widgets::section(ui, "Bench");
-        Field::new("Holds at the start", &mut self.start).hint("2 Email; Language = de").completes(Completion::Entries(&scene.names)).show(ui);
+        Field::new("Holds at the start", &mut self.start)
+            .hint("2 Email; Language = de")
+            .completes(Completion::Entries(&scene.names))
+            .show(ui);
         if !scene.project.runs.is_empty() && ui.button("As the last run left it").clicked() {
-            self.start = RunView::all(&scene.project).last().map(|run| cell::write(run.believed_bench())).unwrap_or_default();
+            self.start =
+                RunView::all(&scene.project).last().map(|run| cell::write(run.believed_bench())).unwrap_or_default();
         }
         Field::new("Has devices up to", &mut self.devices).hint("PUT 2; AUX 3").fault(faults[1].as_ref()).show(ui);
-        let models = [(None, "As suits the tests"), (Some(Model::Stateful), "Stateful: devices keep all"), (Some(Model::Stateless), "Stateless: neighbours only")];
+        let models = [
+            (None, "As suits the tests"),
+            (Some(Model::Stateful), "Stateful: devices keep all"),
+            (Some(Model::Stateless), "Stateless: neighbours only"),
+        ];
         widgets::choice(ui, "Model", &mut self.model, models);
         widgets::section(ui, "Search");
-        widgets::choice(ui, "Technique", &mut self.technique, Technique::all().map(|technique| widgets::sentence(&technique.name())).into_iter().enumerate());
+        widgets::choice(
+            ui,
+            "Technique",
+            &mut self.technique,
+            Technique::all().map(|technique| widgets::sentence(&technique.name())).into_iter().enumerate(),
+        );
         self.parameters(ui, tests);
         ui.columns_const(|[limit, seed]| {
             Field::new("Time limit", &mut self.time_limit).fault(faults[2].as_ref()).show(limit);

@@ -50,13 +50,15 @@ pub struct PlanView {
 impl PlanView {
     pub fn start(scene: &Scene, request: Request) -> Self {
         let (project, limit) = (scene.project.clone(), request.time_limit);
-        let searching = Searching::start(&scene.workers, limit, move || Planning::new(&project, &request).map(Arc::new));
+        let searching =
+            Searching::start(&scene.workers, limit, move || Planning::new(&project, &request).map(Arc::new));
         Self { limit, searching: Some(searching), ..Self::default() }
     }
 
     fn replace(&mut self, shown: Shown) {
         let groups = shown.plan.outcome.setup_groups.get(self.chosen.0);
-        self.chosen = Some(self.chosen).filter(|chosen| groups.is_some_and(|it| chosen.1 < it.groups.len())).unwrap_or_default();
+        self.chosen =
+            Some(self.chosen).filter(|chosen| groups.is_some_and(|it| chosen.1 < it.groups.len())).unwrap_or_default();
         (self.shown, self.version, self.builder) = (Some(shown), self.version + 1, Builder::default());
     }
 
@@ -73,7 +75,8 @@ impl PlanView {
         self.searching.take_if(|_| ended.is_some());
         match ended {
             Some(Ok((planning, shown))) => {
-                self.unpinned_cost = if planning.pins().is_empty() { shown.plan.outcome.cost() } else { self.unpinned_cost };
+                self.unpinned_cost =
+                    if planning.pins().is_empty() { shown.plan.outcome.cost() } else { self.unpinned_cost };
                 self.planning = Some(planning);
                 self.replace(shown);
             }
@@ -101,7 +104,12 @@ impl PlanView {
         };
         self.totals(ui, scene, &shown);
         ui.add_enabled_ui(self.searching.is_none() || self.tab == Tab::Search, |ui| self.groups(ui, &mut shown));
-        let tabs = [(Tab::Builder, "Sequence"), (Tab::Ties, "Tied sequences"), (Tab::Timeline, "Timeline"), (Tab::Search, "Search")];
+        let tabs = [
+            (Tab::Builder, "Sequence"),
+            (Tab::Ties, "Tied sequences"),
+            (Tab::Timeline, "Timeline"),
+            (Tab::Search, "Search"),
+        ];
         ui.horizontal(|ui| widgets::tabs(ui, &mut self.tab, &tabs));
         if let Some(changed) = self.chosen_group(ui, scene, &shown) {
             shown.plan.outcome.setup_groups[self.chosen.0].groups[self.chosen.1] = changed;
@@ -116,9 +124,16 @@ impl PlanView {
         let (plan, outcome) = (&shown.plan, &shown.plan.outcome);
         ui.horizontal_wrapped(|ui| {
             widgets::title(ui, format!("{} of preparation", Millis(outcome.cost())));
-            plan.saving().into_iter().for_each(|saving| _ = widgets::chip(ui, Tone::Accent, saving).on_hover_text(format!("As listed: {}", Millis(outcome.listed))));
+            plan.saving().into_iter().for_each(|saving| {
+                _ = widgets::chip(ui, Tone::Accent, saving)
+                    .on_hover_text(format!("As listed: {}", Millis(outcome.listed)))
+            });
             widgets::chip(ui, if plan.is_proved() { Tone::Good } else { Tone::Warning }, plan.standing());
-            let searched = if self.searching.is_some() { "Best so far".into() } else { format!("Searched for {:.2} s", outcome.search_time.as_secs_f64()) };
+            let searched = if self.searching.is_some() {
+                "Best so far".into()
+            } else {
+                format!("Searched for {:.2} s", outcome.search_time.as_secs_f64())
+            };
             widgets::quiet(ui, format!("{} of setup. {searched}.", Millis(shown.setup_cost)));
         });
         if !self.searching.as_ref().is_some_and(|it| widgets::progress(ui, &it.job, it.deadline.share())) {
@@ -148,28 +163,53 @@ impl PlanView {
 
     fn groups(&mut self, ui: &mut Ui, shown: &mut Shown) {
         let setup_groups = &mut shown.plan.outcome.setup_groups;
-        let rows: Vec<(usize, usize)> = setup_groups.iter().enumerate().flat_map(|(index, it)| (0..it.groups.len()).map(move |group| (index, group))).collect();
+        let rows: Vec<(usize, usize)> = setup_groups
+            .iter()
+            .enumerate()
+            .flat_map(|(index, it)| (0..it.groups.len()).map(move |group| (index, group)))
+            .collect();
         let (before, mut swap) = (self.chosen, None);
         let is_selected = |row: usize| rows[row] == before;
-        let columns = [("Setup group", -1.3), ("Closure group", 96.0), ("Tests", 44.0), ("Preparation", 90.0), ("Ties", -1.0), ("", 56.0)];
-        let clicked = Table::new("groups", &columns).at_most(4.4).selected(&is_selected).show(ui, rows.len(), |ui, row, column| {
-            let (setup, index) = rows[row];
-            let (groups, group) = (&setup_groups[setup].groups, &setup_groups[setup].groups[index]);
-            match column {
-                0 if index == 0 => widgets::cell(ui, format!("{}  {}", setup + 1, shown.setups[setup].as_deref().unwrap_or("No setups"))),
-                1 if ui.add(egui::Button::new(format!("Group {}", row + 1)).frame(false)).clicked() => self.chosen = rows[row],
-                2 => widgets::cell(ui, group.problem.len().to_string()),
-                3 => widgets::cell(ui, Millis(group.cost).to_string()),
-                4 => widgets::cell(ui, ties_in_words(group)),
-                5 => {
-                    for (icon, name, other) in [(icons::UP, "earlier", index.wrapping_sub(1)), (icons::DOWN, "later", index + 1)] {
-                        let name = format!("Run group {} {name}", row + 1);
-                        swap = swap.or(ui.add_enabled_ui(other < groups.len(), |ui| widgets::icon_button(ui, icon, &name)).inner.then_some((setup, index, other)));
+        let columns = [
+            ("Setup group", -1.3),
+            ("Closure group", 96.0),
+            ("Tests", 44.0),
+            ("Preparation", 90.0),
+            ("Ties", -1.0),
+            ("", 56.0),
+        ];
+        let clicked = Table::new("groups", &columns).at_most(4.4).selected(&is_selected).show(
+            ui,
+            rows.len(),
+            |ui, row, column| {
+                let (setup, index) = rows[row];
+                let (groups, group) = (&setup_groups[setup].groups, &setup_groups[setup].groups[index]);
+                match column {
+                    0 if index == 0 => widgets::cell(
+                        ui,
+                        format!("{}  {}", setup + 1, shown.setups[setup].as_deref().unwrap_or("No setups")),
+                    ),
+                    1 if ui.add(egui::Button::new(format!("Group {}", row + 1)).frame(false)).clicked() => {
+                        self.chosen = rows[row]
                     }
+                    2 => widgets::cell(ui, group.problem.len().to_string()),
+                    3 => widgets::cell(ui, Millis(group.cost).to_string()),
+                    4 => widgets::cell(ui, ties_in_words(group)),
+                    5 => {
+                        for (icon, name, other) in
+                            [(icons::UP, "earlier", index.wrapping_sub(1)), (icons::DOWN, "later", index + 1)]
+                        {
+                            let name = format!("Run group {} {name}", row + 1);
+                            swap = swap.or(ui
+                                .add_enabled_ui(other < groups.len(), |ui| widgets::icon_button(ui, icon, &name))
+                                .inner
+                                .then_some((setup, index, other)));
+                        }
+                    }
+                    _ => {}
                 }
-                _ => {}
-            }
-        });
+            },
+        );
         self.chosen = clicked.map_or(self.chosen, |row| rows[row]);
         if let Some((setup, index, other)) = swap {
             setup_groups[setup].groups.swap(index, other);
@@ -186,8 +226,12 @@ impl PlanView {
         let group = outcome.setup_groups.get(self.chosen.0)?.groups.get(self.chosen.1)?;
         let (changed, is_settled) = (self.builder.collect(scene), self.searching.is_none());
         let wish = match self.tab {
-            Tab::Builder => ui.add_enabled_ui(is_settled, |ui| self.builder.show(ui, scene, shown, group, self.version)).inner,
-            Tab::Ties => ui.add_enabled_ui(is_settled, |ui| self.ties.show(ui, scene, shown, group, self.version)).inner,
+            Tab::Builder => {
+                ui.add_enabled_ui(is_settled, |ui| self.builder.show(ui, scene, shown, group, self.version)).inner
+            }
+            Tab::Ties => {
+                ui.add_enabled_ui(is_settled, |ui| self.ties.show(ui, scene, shown, group, self.version)).inner
+            }
             Tab::Timeline => {
                 let before: usize = outcome.setup_groups[..self.chosen.0].iter().map(|it| it.groups.len()).sum();
                 self.timeline.show(ui, scene, &shown.plan, before + self.chosen.1, self.version);
@@ -201,7 +245,9 @@ impl PlanView {
         match wish {
             Some(Wish::Pin(test, at)) => {
                 let (test, pins) = (group.problem.members[test], self.planning.as_ref()?.pins());
-                let stays = |&(other, place): &(usize, usize)| other != test && !(place == at && group.problem.members.contains(&other));
+                let stays = |&(other, place): &(usize, usize)| {
+                    other != test && !(place == at && group.problem.members.contains(&other))
+                };
                 self.search_again(scene, Some(pins.iter().copied().filter(stays).chain([(test, at)]).collect()));
             }
             Some(wish) => self.builder.grant(scene, group, wish),
@@ -212,10 +258,17 @@ impl PlanView {
 
     fn plot(&self, ui: &mut Ui, tests: usize) {
         widgets::quiet(ui, format!("No order of these {} can cost less than the bound.", counted(tests, "test")));
-        let ([best, bound, ..], line) = (Pen::all(ui), |which: usize| self.figures.iter().map(|point| [point[0], point[which]]).collect());
-        plot::show(ui, ["Seconds searched", "Minutes of preparation"], ui.available_height(), Corner::RightTop, |plot| {
-            plot.line(best.line("Best so far", line(1)));
-            plot.line(bound.line("Bound", line(2)));
-        });
+        let ([best, bound, ..], line) =
+            (Pen::all(ui), |which: usize| self.figures.iter().map(|point| [point[0], point[which]]).collect());
+        plot::show(
+            ui,
+            ["Seconds searched", "Minutes of preparation"],
+            ui.available_height(),
+            Corner::RightTop,
+            |plot| {
+                plot.line(best.line("Best so far", line(1)));
+                plot.line(bound.line("Bound", line(2)));
+            },
+        );
     }
 }

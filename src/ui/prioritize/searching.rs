@@ -39,17 +39,30 @@ pub struct Searching {
 }
 
 impl Searching {
-    pub fn start(workers: &Workers, limit: Duration, planning: impl FnOnce() -> Result<Arc<Planning>> + Send + 'static) -> Self {
+    pub fn start(
+        workers: &Workers,
+        limit: Duration,
+        planning: impl FnOnce() -> Result<Arc<Planning>> + Send + 'static,
+    ) -> Self {
         let ((sender, sightings), window) = (mpsc::channel(), workers.clone());
         let report = move |sighting| {
             _ = sender.send(sighting);
             window.redraw();
         };
-        Self { job: workers.start(move |cancel| search(planning()?, limit, cancel, report)), sightings, deadline: Deadline::from_now(limit) }
+        Self {
+            job: workers.start(move |cancel| search(planning()?, limit, cancel, report)),
+            sightings,
+            deadline: Deadline::from_now(limit),
+        }
     }
 }
 
-fn search(planning: Arc<Planning>, limit: Duration, cancel: &Cancel, report: impl Fn(Sighting)) -> Result<(Arc<Planning>, Shown)> {
+fn search(
+    planning: Arc<Planning>,
+    limit: Duration,
+    cancel: &Cancel,
+    report: impl Fn(Sighting),
+) -> Result<(Arc<Planning>, Shown)> {
     const BETWEEN_LOOKS: Duration = Duration::from_millis(40);
     let (began, equivalents) = (Instant::now(), Arc::<[_]>::from(planning.equivalents()));
     let figures = || {

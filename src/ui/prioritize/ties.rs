@@ -29,7 +29,14 @@ impl TieList {
         self.first = if rows < 0 { &self.first - distance.min(self.first.clone()) } else { &self.first + distance };
     }
 
-    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, shown: &Shown, group: &ClosureGroup, version: usize) -> Option<Wish> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        scene: &Scene,
+        shown: &Shown,
+        group: &ClosureGroup,
+        version: usize,
+    ) -> Option<Wish> {
         const TESTS_A_ROW: usize = 60;
         let (count, page) = (&group.narrowed.count, (ui.available_height() / ROW - 2.5).max(1.0) as usize);
         ui.horizontal_wrapped(|ui| self.controls(ui, count, page as i64));
@@ -43,28 +50,37 @@ impl TieList {
         let rows = self.rows.get(&scene.workers, (version, first.clone(), page), move || {
             let row = |number: BigUint| {
                 let order = group.narrowed.row(&number).order;
-                let ids: Vec<&str> = order.iter().take(TESTS_A_ROW).map(|&test| suite.id(group.problem.members[test])).collect();
+                let ids: Vec<&str> =
+                    order.iter().take(TESTS_A_ROW).map(|&test| suite.id(group.problem.members[test])).collect();
                 (number, ids.join("  "), order == group.sequence.order)
             };
             Ok((0..page).map(|row| &first + row).filter(|number| *number < group.narrowed.count).map(row).collect())
         })?;
         let (rows, mut used) = (rows.ok()?, None);
         let is_selected = |row: usize| rows[row].2;
-        Table::new("ties", &[("Row", 130.0), ("Sequence", -1.0), ("", 50.0)]).selected(&is_selected).show(ui, rows.len(), |ui, row, column| {
-            let (number, tests, _) = &rows[row];
-            match column {
-                0 => _ = widgets::quiet(ui, in_short(&(number + 1u8))),
-                1 => widgets::cell(ui, tests),
-                _ if ui.button("Use").accessible_name(format!("Use row {}", number + 1u8)).clicked() => used = Some(Wish::Row(number.clone())),
-                _ => {}
-            }
-        });
+        Table::new("ties", &[("Row", 130.0), ("Sequence", -1.0), ("", 50.0)]).selected(&is_selected).show(
+            ui,
+            rows.len(),
+            |ui, row, column| {
+                let (number, tests, _) = &rows[row];
+                match column {
+                    0 => _ = widgets::quiet(ui, in_short(&(number + 1u8))),
+                    1 => widgets::cell(ui, tests),
+                    _ if ui.button("Use").accessible_name(format!("Use row {}", number + 1u8)).clicked() => {
+                        used = Some(Wish::Row(number.clone()))
+                    }
+                    _ => {}
+                }
+            },
+        );
         used
     }
 
     fn controls(&mut self, ui: &mut Ui, count: &BigUint, page: i64) {
         const NOTCHES: u32 = 10_000;
-        let field = ui.add(egui::TextEdit::singleline(&mut self.typed).hint_text("Go to row").margin(4).desired_width(130.0)).accessible_name("Go to row");
+        let field = ui
+            .add(egui::TextEdit::singleline(&mut self.typed).hint_text("Go to row").margin(4).desired_width(130.0))
+            .accessible_name("Go to row");
         if let Some(row) = self.typed.replace([',', ' '], "").parse().ok().filter(|_| field.changed()) {
             self.first = row;
             self.move_by(-1);
@@ -76,7 +92,11 @@ impl TieList {
         }
         let mut notch = u32::try_from(&self.first * NOTCHES / count).unwrap_or(NOTCHES).min(NOTCHES);
         ui.spacing_mut().slider_width = 220.0;
-        if ui.add(egui::Slider::new(&mut notch, 0..=NOTCHES).show_value(false)).accessible_name("Place in the list").changed() {
+        if ui
+            .add(egui::Slider::new(&mut notch, 0..=NOTCHES).show_value(false))
+            .accessible_name("Place in the list")
+            .changed()
+        {
             self.first = count * notch / NOTCHES;
         }
         widgets::quiet(ui, format!("{} in all", in_short(count)));

@@ -47,9 +47,15 @@ fn cell(mark: &Mark) -> Cell {
         Some(Work::Set) => (Tone::Accent, format!("+ {}", value(&mark.want))),
         Some(work) => (Tone::Accent, work.verb().to_lowercase()),
     };
-    let leaves = if mark.left == mark.want || mark.is_phrase { String::new() } else { format!(" → {}", value(&mark.left)) };
+    let leaves =
+        if mark.left == mark.want || mark.is_phrase { String::new() } else { format!(" → {}", value(&mark.left)) };
     let from = mark.from.as_ref().map(|test| format!(", from {test}")).unwrap_or_default();
-    let hover = format!("Finds {}{from}\nNeeds {}\nLeaves {}", mark.have.in_words(), mark.need.as_deref().unwrap_or("nothing"), mark.left.in_words());
+    let hover = format!(
+        "Finds {}{from}\nNeeds {}\nLeaves {}",
+        mark.have.in_words(),
+        mark.need.as_deref().unwrap_or("nothing"),
+        mark.left.in_words()
+    );
     Cell { tone, text: (text + &leaves).trim().to_owned(), hover }
 }
 
@@ -69,16 +75,27 @@ fn chart(guide: &Guide, closure_group: usize) -> Chart {
 }
 
 fn label(ui: &mut Ui, rect: Rect, text: RichText) -> egui::Response {
-    let within = egui::UiBuilder::new().max_rect(rect.shrink2(vec2(5.0, 0.0))).layout(egui::Layout::left_to_right(egui::Align::Center));
+    let within = egui::UiBuilder::new()
+        .max_rect(rect.shrink2(vec2(5.0, 0.0)))
+        .layout(egui::Layout::left_to_right(egui::Align::Center));
     ui.new_child(within).add(egui::Label::new(text).truncate())
 }
 
 impl Timeline {
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene, plan: &Plan, closure_group: usize, version: usize) {
         let plan = plan.clone();
-        let Some(Ok(chart)) = self.0.get(&scene.workers, version, move || Ok(chart(&plan.sheaf("")?.guide, closure_group))) else { return };
+        let Some(Ok(chart)) =
+            self.0.get(&scene.workers, version, move || Ok(chart(&plan.sheaf("")?.guide, closure_group)))
+        else {
+            return;
+        };
         ui.horizontal_wrapped(|ui| {
-            let legend = [(Tone::Good, "= kept"), (Tone::Accent, "+ added or set"), (Tone::Bad, "− removed"), (Tone::Plain, "→ left by the test")];
+            let legend = [
+                (Tone::Good, "= kept"),
+                (Tone::Accent, "+ added or set"),
+                (Tone::Bad, "− removed"),
+                (Tone::Plain, "→ left by the test"),
+            ];
             legend.into_iter().for_each(|(tone, text)| _ = widgets::chip(ui, tone, text));
         });
         egui::ScrollArea::both().auto_shrink(false).show_viewport(ui, |ui, view| {
@@ -87,18 +104,21 @@ impl Timeline {
             let corner = origin + view.min.to_vec2();
             let steps = (view.min.x / STEP) as usize..((view.max.x / STEP) as usize + 1).min(chart.steps.len());
             let rows = (view.min.y / ROW) as usize..((view.max.y / ROW) as usize + 1).min(chart.rows.len());
-            let (x, y) = (|step: usize| origin.x + NAMES + STEP * step as f32, |row: usize| origin.y + ROW * (row + 1) as f32);
+            let (x, y) =
+                (|step: usize| origin.x + NAMES + STEP * step as f32, |row: usize| origin.y + ROW * (row + 1) as f32);
             for row in rows.clone() {
                 ui.painter().hline(corner.x..=x(steps.end), y(row) + ROW / 2.0, (1.0, colours.line));
                 for (step, cell) in steps.clone().filter_map(|step| Some((step, chart.steps[step].1.get(&row)?))) {
                     let rect = Rect::from_min_size(pos2(x(step), y(row)), vec2(STEP, ROW)).shrink(2.0);
                     ui.painter().rect_filled(rect, 4, cell.tone.tint(ui));
-                    label(ui, rect, RichText::new(&cell.text).small().color(cell.tone.colour(ui))).on_hover_text(&cell.hover);
+                    label(ui, rect, RichText::new(&cell.text).small().color(cell.tone.colour(ui)))
+                        .on_hover_text(&cell.hover);
                 }
             }
             // The names and the ids stay in sight, over what scrolls under them.
             let names = rows.map(|row| (pos2(corner.x, y(row)), NAMES, RichText::new(&chart.rows[row])));
-            let ids = steps.map(|step| (pos2(x(step), corner.y), STEP, RichText::new(&chart.steps[step].0).font(bold(11.5))));
+            let ids =
+                steps.map(|step| (pos2(x(step), corner.y), STEP, RichText::new(&chart.steps[step].0).font(bold(11.5))));
             for (place, width, text) in names.chain(ids).chain([(corner, NAMES, RichText::new(""))]) {
                 let rect = Rect::from_min_size(place, vec2(width, ROW));
                 ui.painter().rect_filled(rect, 0, colours.page);

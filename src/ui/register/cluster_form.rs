@@ -33,7 +33,8 @@ impl RecordForm for ClusterForm {
         project.tests.values().for_each(|test| members.entry(Key::of(&test.cluster)).or_default().push(&test.id));
         let row = |(id, cluster): (Id, &std::sync::Arc<Cluster>)| {
             let tests = members.remove(&Key::of(&cluster.name)).unwrap_or_default();
-            let cells = vec![text(&cluster.name), count(tests.len()), text(tests.join(", ")), text(&cluster.description)];
+            let cells =
+                vec![text(&cluster.name), count(tests.len()), text(tests.join(", ")), text(&cluster.description)];
             Row { id, cells, hidden: String::new(), tags: Vec::new() }
         };
         project.clusters.iter().map(row).collect()
@@ -41,7 +42,8 @@ impl RecordForm for ClusterForm {
 
     fn of(project: &Project, id: Id) -> Option<Self> {
         let Cluster { name, description } = Cluster::clone(project.clusters.get(id)?);
-        let tests: Vec<String> = project.tests.values().filter(|test| same(&test.cluster, &name)).map(|test| test.id.clone()).collect();
+        let tests: Vec<String> =
+            project.tests.values().filter(|test| same(&test.cluster, &name)).map(|test| test.id.clone()).collect();
         Some(Self { name, description, tests: cell::write_names(&tests) })
     }
 
@@ -52,12 +54,20 @@ impl RecordForm for ClusterForm {
     /// With no tests, since a test is in one cluster at most.
     fn duplicate(&self, project: &Project) -> Self {
         let known = project.clusters.by_name();
-        Self { name: following(&self.name, |name| known.contains_key(name)), description: self.description.clone(), tests: String::new() }
+        Self {
+            name: following(&self.name, |name| known.contains_key(name)),
+            description: self.description.clone(),
+            tests: String::new(),
+        }
     }
 
     fn show(&mut self, ui: &mut Ui, scene: &Scene, faults: &Faults, takes_focus: bool) {
         Field::new("Name", &mut self.name).fault(faults.of("name")).focus_if(takes_focus).show(ui);
-        Field::new("Tests", &mut self.tests).hint("T1; T2").completes(Completion::List(&scene.names.tests)).fault(faults.of("tests")).show(ui);
+        Field::new("Tests", &mut self.tests)
+            .hint("T1; T2")
+            .completes(Completion::List(&scene.names.tests))
+            .fault(faults.of("tests"))
+            .show(ui);
         widgets::quiet(ui, "A test that is in another cluster moves to this one.");
         Field::new("Description", &mut self.description).rows(3).show(ui);
     }
@@ -71,9 +81,14 @@ impl RecordForm for ClusterForm {
             fault("name", format!("\"{name}\" is there already"));
         }
         let tests = cell::read_names(&self.tests).map_err(|why| fault("tests", why.to_string())).unwrap_or_default();
-        if let unknown @ [_, ..] = &tests.iter().filter(|id| !known.contains_key(&Key::of(id))).collect::<Vec<_>>()[..] {
+        if let unknown @ [_, ..] = &tests.iter().filter(|id| !known.contains_key(&Key::of(id))).collect::<Vec<_>>()[..]
+        {
             fault("tests", format!("there is no test {}", some_of(unknown)));
         }
-        faults.unless_any(Some(Edit::SaveCluster(id, Cluster { name: name.to_owned(), description: self.description.trim().to_owned() }, tests)))
+        faults.unless_any(Some(Edit::SaveCluster(
+            id,
+            Cluster { name: name.to_owned(), description: self.description.trim().to_owned() },
+            tests,
+        )))
     }
 }

@@ -59,7 +59,14 @@ impl RecordForm for DataForm {
             Kind::Count | Kind::Setting => Listing {
                 title: "Data",
                 noun: "data item",
-                columns: &[("Name", -2.0), ("Kind", 60.0), ("Feature", -1.0), ("Tests", 50.0), ("Add or change", 110.0), ("Remove", 70.0)],
+                columns: &[
+                    ("Name", -2.0),
+                    ("Kind", 60.0),
+                    ("Feature", -1.0),
+                    ("Tests", 50.0),
+                    ("Add or change", 110.0),
+                    ("Remove", 70.0),
+                ],
                 advice: "Data is what a device holds: a count of contacts, or a setting such as the language. Say how long each takes to prepare.",
                 ..others
             },
@@ -73,10 +80,25 @@ impl RecordForm for DataForm {
             names.into_iter().for_each(|name| *users.entry(name).or_default() += 1);
         }
         let row = |(id, data): (Id, &std::sync::Arc<Data>)| {
-            let (kind, users) = (self.kinds().iter().find(|kind| kind.0 == data.kind)?.1, users.get(&Key::of(&data.name)).copied().unwrap_or(0));
+            let (kind, users) = (
+                self.kinds().iter().find(|kind| kind.0 == data.kind)?.1,
+                users.get(&Key::of(&data.name)).copied().unwrap_or(0),
+            );
             let add = (format!("{}{}", data.add, if data.assumed { ", assumed" } else { "" }), data.add.0);
-            let cells = vec![text(&data.name), text(kind), text(&data.feature), count(users), add, time(Some(data.remove).filter(|_| data.kind == Kind::Count))];
-            Some(Row { id, cells, hidden: data.description.clone(), tags: vec![usize::from(data.assumed), 2 * usize::from(users == 0)] })
+            let cells = vec![
+                text(&data.name),
+                text(kind),
+                text(&data.feature),
+                count(users),
+                add,
+                time(Some(data.remove).filter(|_| data.kind == Kind::Count)),
+            ];
+            Some(Row {
+                id,
+                cells,
+                hidden: data.description.clone(),
+                tags: vec![usize::from(data.assumed), 2 * usize::from(users == 0)],
+            })
         };
         project.data.iter().filter_map(row).collect()
     }
@@ -122,7 +144,10 @@ impl RecordForm for DataForm {
             });
             ui.columns_const(|[initial, within]| {
                 self.field(faults, F::Initial, "How many at first").hint("0").show(initial);
-                self.field(faults, F::Within, "Lives within").hint("Another count").completes(Completion::One(&scene.names.counts)).show(within);
+                self.field(faults, F::Within, "Lives within")
+                    .hint("Another count")
+                    .completes(Completion::One(&scene.names.counts))
+                    .show(within);
             });
         } else if self.kind == Kind::Setting {
             self.field(faults, F::Initial, "Value at first").hint("Unknown").show(ui);
@@ -134,8 +159,17 @@ impl RecordForm for DataForm {
     fn edit(&self, project: &Project, id: Option<Id>) -> Result<Edit, Faults> {
         let (mut form, mut faults) = (self.form.clone(), Faults::default());
         form[F::Kind] = self.kind.word().into();
-        [F::Remove, F::Clear, F::Within].into_iter().filter(|_| self.kind != Kind::Count).for_each(|unseen| form[unseen].clear());
-        let untimed = |data: Data| if form[F::Add].trim().is_empty() { Data { add: crate::facade::Millis::ASSUMED, assumed: true, ..data } } else { data };
+        [F::Remove, F::Clear, F::Within]
+            .into_iter()
+            .filter(|_| self.kind != Kind::Count)
+            .for_each(|unseen| form[unseen].clear());
+        let untimed = |data: Data| {
+            if form[F::Add].trim().is_empty() {
+                Data { add: crate::facade::Millis::ASSUMED, assumed: true, ..data }
+            } else {
+                data
+            }
+        };
         let data = Data::from_form(&form).map(untimed).map_err(|of_form| faults.add(of_form)).ok();
         data.iter().for_each(|data| faults.add(project.faults_of_data(id, data)));
         faults.unless_any(data.map(|data| Edit::SaveData(id, data)))

@@ -39,7 +39,13 @@ pub struct Editor<F> {
 
 impl<F: RecordForm> Editor<F> {
     pub fn new(blank: F) -> Self {
-        Self { drafts: [(None, Draft::of(blank))].into(), shown: None, faults: None, saving: Vec::new(), takes_focus: false }
+        Self {
+            drafts: [(None, Draft::of(blank))].into(),
+            shown: None,
+            faults: None,
+            saving: Vec::new(),
+            takes_focus: false,
+        }
     }
 
     pub fn take_focus(&mut self) {
@@ -90,7 +96,11 @@ impl<F: RecordForm> Editor<F> {
         let (before, mut must_save, mut copy) = (draft.form.clone(), false, None);
         widgets::footer(ui, |ui| {
             if let Some(faults) = self.faults.as_ref().filter(|faults| !faults.0.is_empty()) {
-                widgets::note(ui, Tone::Bad, format!("Not saved. See: {}.", crate::facade::some_of(faults.0.iter().map(|(field, _)| field))));
+                widgets::note(
+                    ui,
+                    Tone::Bad,
+                    format!("Not saved. See: {}.", crate::facade::some_of(faults.0.iter().map(|(field, _)| field))),
+                );
             }
             ui.horizontal_wrapped(|ui| {
                 must_save = widgets::primary(ui, if id.is_some() { "Save" } else { "Add" });
@@ -106,7 +116,11 @@ impl<F: RecordForm> Editor<F> {
         });
         ui.label(widgets::strong(ui, format!("{} {noun}", if id.is_some() { "Edit" } else { "New" })));
         let takes_focus = std::mem::take(&mut self.takes_focus);
-        ui.push_id(id.map(|id| id.0), |ui| widgets::scroll(ui, |ui| draft.form.show(ui, scene, self.faults.as_ref().unwrap_or(&Faults::default()), takes_focus)));
+        ui.push_id(id.map(|id| id.0), |ui| {
+            widgets::scroll(ui, |ui| {
+                draft.form.show(ui, scene, self.faults.as_ref().unwrap_or(&Faults::default()), takes_focus)
+            })
+        });
         if must_save || (self.faults.is_some() && draft.form != before) {
             match draft.form.edit(&scene.project, id) {
                 Ok(edit) if must_save => {
@@ -122,7 +136,9 @@ impl<F: RecordForm> Editor<F> {
             ui.ctx().request_repaint();
         }
         match copy {
-            Some(_) if self.drafts[&None].is_changed() => scene.ask(Action::Fail(crate::facade::Error::new(format!("the form of a new {noun} is half filled: add it or clear it first")))),
+            Some(_) if self.drafts[&None].is_changed() => scene.ask(Action::Fail(crate::facade::Error::new(format!(
+                "the form of a new {noun} is half filled: add it or clear it first"
+            )))),
             Some(copy) => {
                 *selected = None;
                 self.begin_with(copy);

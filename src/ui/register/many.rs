@@ -31,7 +31,10 @@ pub struct ManyForm {
 
 impl ManyForm {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, selection: &mut BTreeSet<Id>, noun: &str) {
-        ui.label(widgets::strong(ui, format!("{} selected", counted(selection.len(), if noun == "test" { noun } else { "row" }))));
+        ui.label(widgets::strong(
+            ui,
+            format!("{} selected", counted(selection.len(), if noun == "test" { noun } else { "row" })),
+        ));
         if selection.first().is_some_and(|&id| scene.project.tests.get(id).is_some()) {
             self.change_tests(ui, scene, selection);
         }
@@ -60,7 +63,11 @@ impl ManyForm {
         }
         .show(ui);
         if widgets::primary(ui, "Apply to all") {
-            scene.ask(Edit::EditMany(ManyTests { tests: selection.iter().copied().collect(), field, text: self.text.clone() }));
+            scene.ask(Edit::ChangeMany(ManyTests {
+                tests: selection.iter().copied().collect(),
+                field,
+                text: self.text.clone(),
+            }));
         }
         ui.separator();
         if ui.button("Prioritize these").clicked() {

@@ -102,7 +102,9 @@ fn in_natural_order(text: &str) -> Vec<(usize, String)> {
 
 impl Query {
     fn apply(&self, mut rows: Vec<Row>) -> Vec<Row> {
-        let is_found = |row: &Row| widgets::matches(&self.text, row.cells.iter().map(|cell| cell.0.as_str()).chain([row.hidden.as_str()]));
+        let is_found = |row: &Row| {
+            widgets::matches(&self.text, row.cells.iter().map(|cell| cell.0.as_str()).chain([row.hidden.as_str()]))
+        };
         rows.retain(|row| (self.filter == 0 || row.tags.contains(&self.filter)) && is_found(row));
         if let Some(column) = self.sort.column {
             rows.sort_by_cached_key(|row| (row.cells[column].1, in_natural_order(&row.cells[column].0)));
@@ -117,7 +119,15 @@ impl Query {
 impl<F: RecordForm> Register<F> {
     pub fn new(blank: F) -> Self {
         let editor = Editor::new(blank.clone());
-        Self { blank, query: Query::default(), rows: View::default(), selection: BTreeSet::new(), must_reveal: false, editor, many: Default::default() }
+        Self {
+            blank,
+            query: Query::default(),
+            rows: View::default(),
+            selection: BTreeSet::new(),
+            must_reveal: false,
+            editor,
+            many: Default::default(),
+        }
     }
 
     pub fn select(&mut self, id: Id) {
@@ -151,7 +161,9 @@ impl<F: RecordForm> Register<F> {
             match &rows {
                 None => {}
                 Some(_) if !shown.is_empty() => self.table(ui, &listing, shown, search),
-                Some(_) if self.query.text.is_empty() && self.query.filter == 0 => widgets::empty(ui, "Nothing here yet", listing.advice),
+                Some(_) if self.query.text.is_empty() && self.query.filter == 0 => {
+                    widgets::empty(ui, "Nothing here yet", listing.advice)
+                }
                 Some(_) => widgets::empty(ui, "Nothing matches", "Try fewer words, or another filter."),
             }
         });
@@ -163,7 +175,13 @@ impl<F: RecordForm> Register<F> {
             widgets::quiet(ui, limits::with_commas(rows.len()));
             widgets::at_right(ui, |ui| {
                 let label = format!("New {}", listing.noun);
-                if ui.button((icons::ADD, &label)).accessible_name(&label).on_hover_text(ui.ctx().format_shortcut(&NEW_ROW)).clicked() || widgets::shortcut(ui, NEW_ROW) {
+                if ui
+                    .button((icons::ADD, &label))
+                    .accessible_name(&label)
+                    .on_hover_text(ui.ctx().format_shortcut(&NEW_ROW))
+                    .clicked()
+                    || widgets::shortcut(ui, NEW_ROW)
+                {
                     self.selection.clear();
                     self.editor.take_focus();
                 }
@@ -187,16 +205,20 @@ impl<F: RecordForm> Register<F> {
         let stepped = widgets::step_through(ui, Some(search), current, rows.len());
         let reveal = stepped.or(current.filter(|_| std::mem::take(&mut self.must_reveal)));
         let is_selected = |row: usize| self.selection.contains(&rows[row].id);
-        let table = Table::new("rows", listing.columns).sorted(&mut self.query.sort).selected(&is_selected).reveal(reveal);
+        let table =
+            Table::new("rows", listing.columns).sorted(&mut self.query.sort).selected(&is_selected).reveal(reveal);
         let clicked = table.show(ui, rows.len(), |ui, row, column| {
             if column == 0 && self.editor.has_draft(rows[row].id) {
-                ui.colored_label(widgets::Tone::Warning.colour(ui), "•").on_hover_text("Its form has changes that are not saved");
+                ui.colored_label(widgets::Tone::Warning.colour(ui), "•")
+                    .on_hover_text("Its form has changes that are not saved");
             }
             widgets::cell(ui, &rows[row].cells[column].0);
         });
         let (Some(row), keys) = (clicked.or(stepped), ui.input(|input| input.modifiers)) else { return };
         match current {
-            Some(from) if keys.shift => self.selection.extend(rows[from.min(row)..=from.max(row)].iter().map(|row| row.id)),
+            Some(from) if keys.shift => {
+                self.selection.extend(rows[from.min(row)..=from.max(row)].iter().map(|row| row.id))
+            }
             _ if keys.command => _ = self.selection.remove(&rows[row].id) || self.selection.insert(rows[row].id),
             _ => self.selection = [rows[row].id].into(),
         }
@@ -220,7 +242,9 @@ fn time(time: Option<facade::Millis>) -> (String, i64) {
 fn following(name: &str, is_taken: impl Fn(&Key) -> bool) -> String {
     let stem = name.trim().trim_end_matches(|c: char| c.is_ascii_digit());
     let digits = &name.trim()[stem.len()..];
-    let (stem, first) = digits.parse::<u32>().map_or((format!("{} ", name.trim()), 2), |number| (stem.to_owned(), u64::from(number) + 1));
+    let (stem, first) = digits
+        .parse::<u32>()
+        .map_or((format!("{} ", name.trim()), 2), |number| (stem.to_owned(), u64::from(number) + 1));
     let width = if first == 2 && stem.ends_with(' ') { 0 } else { digits.len() };
     (first..).map(|number| format!("{stem}{number:0width$}")).find(|name| !is_taken(&Key::of(name))).unwrap_or_default()
 }

@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use egui::Ui;
 
 use super::{Faults, Listing, RecordForm, Row, following, test_rows};
-use crate::facade::{Data, Device, Edit, Entry, Field as _, Form, Id, Key, Kind, Millis, Project, Result, Side, TestCase, TestField as F, cell};
+use crate::facade::{
+    Data, Device, Edit, Entry, Field as _, Form, Id, Key, Kind, Millis, Project, Result, Side, TestCase,
+    TestField as F, cell,
+};
 use crate::ui::action::Scene;
 use crate::ui::icons;
 use crate::ui::names::{Completion, Names};
@@ -33,8 +36,13 @@ impl OnDevice {
     }
 
     fn entries(&self, side: Side) -> Result<Vec<Entry>> {
-        let (device, text) = (Device::parse(&self.device).unwrap_or_default(), if side == Side::Needs { &self.needs } else { &self.leaves });
-        let placed = |entry: Entry| if entry.device == Device::default() { Entry { device: device.clone(), ..entry } } else { entry };
+        let (device, text) = (
+            Device::parse(&self.device).unwrap_or_default(),
+            if side == Side::Needs { &self.needs } else { &self.leaves },
+        );
+        let placed = |entry: Entry| {
+            if entry.device == Device::default() { Entry { device: device.clone(), ..entry } } else { entry }
+        };
         Ok(Entry::parse_cell(text, side)?.into_iter().map(placed).collect())
     }
 }
@@ -45,12 +53,19 @@ impl TestForm {
     /// The test as far as it can be read, and what is wrong.
     fn read(&self) -> (Option<TestCase>, Faults) {
         let (mut form, mut faults) = (self.form.clone(), Faults::default());
-        let listed = cell::entries(&form[F::Devices]).unwrap_or_default().into_iter().filter_map(|text| Device::parse(text).ok()).collect::<Vec<_>>();
+        let listed = cell::entries(&form[F::Devices])
+            .unwrap_or_default()
+            .into_iter()
+            .filter_map(|text| Device::parse(text).ok())
+            .collect::<Vec<_>>();
         let (mut entries, mut unnamed) = ([Vec::new(), Vec::new()], Vec::new());
         for (on, number) in self.devices.iter().zip(1..) {
             let is_blank = on.needs.trim().is_empty() && on.leaves.trim().is_empty();
             match Device::parse(&on.device) {
-                Ok(device) => unnamed.extend((listed.contains(&device) || (is_blank && (number > 1 || device != Device::default()))).then(|| device.cell())),
+                Ok(device) => unnamed.extend(
+                    (listed.contains(&device) || (is_blank && (number > 1 || device != Device::default())))
+                        .then(|| device.cell()),
+                ),
                 Err(why) => faults.0.push((format!("device {number}"), why)),
             }
             for (side, name) in [(Side::Needs, "needs"), (Side::Leaves, "leaves")] {
@@ -70,7 +85,13 @@ impl TestForm {
         let entries = |side| self.devices.iter().flat_map(|on| on.entries(side).unwrap_or_default()).collect();
         let setups = crate::facade::Setup::parse_cell(&self.form[F::Setups]).unwrap_or_default();
         let resources = cell::read_names(&self.form[F::Resources]).unwrap_or_default();
-        let like = TestCase { needs: entries(Side::Needs), leaves: entries(Side::Leaves), setups, resources, ..TestCase::default() };
+        let like = TestCase {
+            needs: entries(Side::Needs),
+            leaves: entries(Side::Leaves),
+            setups,
+            resources,
+            ..TestCase::default()
+        };
         let mut seen = std::collections::HashSet::new();
         let new = like.named_data().filter(|(_, name, _)| !is_known(&Key::of(name)) && seen.insert(Key::of(name)));
         new.map(|(_, name, kind)| (name.to_owned(), kind)).collect()
@@ -92,11 +113,21 @@ impl TestForm {
         for (index, on) in self.devices.iter_mut().enumerate() {
             let fault = |what: &str| faults.of(&format!("{what}device {}", index + 1));
             let block = |ui: &mut Ui| {
-                Field::new("Device", &mut on.device).hint("PUT, AUX, PUT 2, Server").completes(Completion::One(&names.roles)).fault(fault("")).show(ui);
+                Field::new("Device", &mut on.device)
+                    .hint("PUT, AUX, PUT 2, Server")
+                    .completes(Completion::One(&names.roles))
+                    .fault(fault(""))
+                    .show(ui);
                 let needs = Field::new("Needs", &mut on.needs).hint("2 Email; at least 1 Contact; Language = de");
-                needs.completes(Completion::Entries(names)).fault(fault("needs of ").or(faults.of("needs").filter(|_| index == 0))).show(ui);
+                needs
+                    .completes(Completion::Entries(names))
+                    .fault(fault("needs of ").or(faults.of("needs").filter(|_| index == 0)))
+                    .show(ui);
                 let leaves = Field::new("Leaves", &mut on.leaves).hint("+1 Email; 0 Contact; Screen = ?; reset");
-                leaves.completes(Completion::Entries(names)).fault(fault("leaves of ").or(faults.of("leaves").filter(|_| index == 0))).show(ui);
+                leaves
+                    .completes(Completion::Entries(names))
+                    .fault(fault("leaves of ").or(faults.of("leaves").filter(|_| index == 0)))
+                    .show(ui);
                 if several && ui.small_button("Remove this device").clicked() {
                     removed = Some(index);
                 }
@@ -105,7 +136,9 @@ impl TestForm {
         }
         removed.into_iter().for_each(|index| _ = self.devices.remove(index));
         if ui.button((icons::ADD, "Another device")).accessible_name("Another device").clicked() {
-            let mut usual = ["PUT", "AUX", "PUT 2", "AUX 2", ""].into_iter().filter(|name| self.devices.iter().all(|on| on.device != *name));
+            let mut usual = ["PUT", "AUX", "PUT 2", "AUX 2", ""]
+                .into_iter()
+                .filter(|name| self.devices.iter().all(|on| on.device != *name));
             self.devices.push(OnDevice { device: usual.next().unwrap_or_default().into(), ..OnDevice::default() });
         }
     }
@@ -142,9 +175,19 @@ impl RecordForm for TestForm {
         for device in test.needs.iter().chain(&test.leaves).map(|entry| &entry.device).chain(&test.devices) {
             devices.extend(devices.iter().all(|known| !known.is(device)).then_some(device));
         }
-        let typed = |entries: &[Entry], device: &Device| cell::write(entries.iter().filter(|entry| entry.device.is(device)).map(Entry::what));
-        let on = |device: &Device| OnDevice { needs: typed(&test.needs, device), leaves: typed(&test.leaves, device), ..OnDevice::of(device) };
-        let devices = if devices.is_empty() { vec![OnDevice::of(&Device::default())] } else { devices.into_iter().map(on).collect() };
+        let typed = |entries: &[Entry], device: &Device| {
+            cell::write(entries.iter().filter(|entry| entry.device.is(device)).map(Entry::what))
+        };
+        let on = |device: &Device| OnDevice {
+            needs: typed(&test.needs, device),
+            leaves: typed(&test.leaves, device),
+            ..OnDevice::of(device)
+        };
+        let devices = if devices.is_empty() {
+            vec![OnDevice::of(&Device::default())]
+        } else {
+            devices.into_iter().map(on).collect()
+        };
         Some(Self { form: test.to_form(), devices, times: BTreeMap::new() })
     }
 
@@ -179,12 +222,21 @@ impl RecordForm for TestForm {
         });
         self.field(faults, F::Description, "Description").show(ui);
         self.show_devices(ui, names, faults);
-        self.field(faults, F::Setups, "Setups").hint("Browser = Firefox; Operator profile").completes(Completion::Setups(names)).show(ui);
-        self.field(faults, F::Resources, "Resources").hint("Headset; Card reader").completes(Completion::List(&names.resources)).show(ui);
+        self.field(faults, F::Setups, "Setups")
+            .hint("Browser = Firefox; Operator profile")
+            .completes(Completion::Setups(names))
+            .show(ui);
+        self.field(faults, F::Resources, "Resources")
+            .hint("Headset; Card reader")
+            .completes(Completion::List(&names.resources))
+            .show(ui);
         self.show_new_data(ui, names, faults);
         widgets::section(ui, "The test itself");
         self.field(faults, F::Steps, "Steps").hint("1. Open the cart\n2. Press Pay").rows(3).show(ui);
-        self.field(faults, F::Expected, "Expected results, by step number").hint("2. The receipt shows").rows(2).show(ui);
+        self.field(faults, F::Expected, "Expected results, by step number")
+            .hint("2. The receipt shows")
+            .rows(2)
+            .show(ui);
         ui.columns_const(|[duration, priority]| {
             self.field(faults, F::Duration, "Duration").hint("2 min").show(duration);
             self.field(faults, F::Priority, "Priority").hint("1; higher is more important").show(priority);
@@ -192,10 +244,16 @@ impl RecordForm for TestForm {
         self.tick(ui, F::Must, "Must run, whatever the time box");
         widgets::section(ui, "Among other tests");
         ui.columns_const(|[after, cluster]| {
-            self.field(faults, F::After, "Runs after").hint("T1; T2").completes(Completion::List(&names.tests)).show(after);
+            self.field(faults, F::After, "Runs after")
+                .hint("T1; T2")
+                .completes(Completion::List(&names.tests))
+                .show(after);
             self.field(faults, F::Cluster, "Cluster").completes(Completion::One(&names.clusters)).show(cluster);
         });
-        self.field(faults, F::Covers, "Covers requirements").hint("REQ-12; Refunds").completes(Completion::List(&names.covers)).show(ui);
+        self.field(faults, F::Covers, "Covers requirements")
+            .hint("REQ-12; Refunds")
+            .completes(Completion::List(&names.covers))
+            .show(ui);
         widgets::section(ui, "In words");
         self.field(faults, F::Summary, "Summary").rows(1).show(ui);
         self.field(faults, F::Preconditions, "Preconditions").rows(2).show(ui);
@@ -210,11 +268,18 @@ impl RecordForm for TestForm {
         let timed = |(name, kind): (String, Kind)| {
             let typed = self.times.get(&name).cloned().unwrap_or_default();
             let [add, remove] = [0, 1].map(|index| {
-                let time = Some(&typed[index]).filter(|text| !text.trim().is_empty()).map(|text| Millis::parse(text, Millis::SECOND))?;
+                let time = Some(&typed[index])
+                    .filter(|text| !text.trim().is_empty())
+                    .map(|text| Millis::parse(text, Millis::SECOND))?;
                 time.map_err(|why| faults.0.push((format!("{}: {name}", TIMES[index]), why))).ok()
             });
             let assumed = Data::assumed(&name, kind);
-            Data { add: add.unwrap_or(assumed.add), remove: remove.unwrap_or(assumed.remove), assumed: add.is_none(), ..assumed }
+            Data {
+                add: add.unwrap_or(assumed.add),
+                remove: remove.unwrap_or(assumed.remove),
+                assumed: add.is_none(),
+                ..assumed
+            }
         };
         let new_data = self.new_data(|name| known.contains_key(name)).into_iter().map(timed).collect();
         let origin = id.and_then(|id| project.tests.get(id)).map(|old| old.origin.clone()).unwrap_or_default();

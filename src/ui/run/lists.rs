@@ -20,7 +20,10 @@ pub struct Lists {
 }
 
 pub fn tally(run: &RunView) -> String {
-    let counts = Verdict::ALL.into_iter().zip(["passed", "failed", "blocked", "skipped"]).map(|(verdict, word)| (run.count(verdict), word));
+    let counts = Verdict::ALL
+        .into_iter()
+        .zip(["passed", "failed", "blocked", "skipped"])
+        .map(|(verdict, word)| (run.count(verdict), word));
     counts.filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect::<Vec<_>>().join(", ")
 }
 
@@ -45,9 +48,18 @@ impl Lists {
         let project = scene.project.clone();
         match project.plans.named(&self.plan).or(project.plans.iter().next_back()) {
             Some((id, plan)) => widgets::card(ui, |ui| self.start(ui, scene, id, plan)),
-            None => _ = widgets::note(ui, Tone::Plain, "No plan is saved yet. Prioritize some tests, and press Save plan or Run."),
+            None => {
+                _ = widgets::note(
+                    ui,
+                    Tone::Plain,
+                    "No plan is saved yet. Prioritize some tests, and press Save plan or Run.",
+                )
+            }
         }
-        let started = self.starting.take_if(|ticket| ticket.outcome().is_some()).and_then(|ticket| ticket.outcome().cloned()?.ok()?);
+        let started = self
+            .starting
+            .take_if(|ticket| ticket.outcome().is_some())
+            .and_then(|ticket| ticket.outcome().cloned()?.ok()?);
         widgets::section(ui, "Runs");
         self.runs(ui, scene, runs).or(started)
     }
@@ -57,26 +69,48 @@ impl Lists {
         let last = || scene.project.runs.values().next_back().map(|run| Run::clone(run)).unwrap_or_default();
         let run = self.new_run.get_or_insert_with(last);
         ui.columns_const(|[plans, tester, build, environment]| {
-            let named = scene.project.plans.values().rev().map(|plan| (plan.name.clone(), format!("{} ({})", plan.name, facade::counted(plan.steps.len(), "test"))));
+            let named = scene.project.plans.values().rev().map(|plan| {
+                (plan.name.clone(), format!("{} ({})", plan.name, facade::counted(plan.steps.len(), "test")))
+            });
             widgets::choice(plans, "Saved plan", &mut self.plan, named);
             Field::new("Tester", &mut run.tester).completes(Completion::One(&scene.names.testers)).show(tester);
             Field::new("Build", &mut run.build).show(build);
             Field::new("Environment", &mut run.environment).show(environment);
         });
         let checked = plan.clone();
-        if scene.view(&mut self.is_outdated, id, move |project| facade::is_outdated(project, &checked)).is_some_and(|is_outdated| *is_outdated) {
-            widgets::note(ui, Tone::Warning, "Its tests or their data have changed since it was made. It runs in the same order, which may no longer be the best.");
+        if scene
+            .view(&mut self.is_outdated, id, move |project| facade::is_outdated(project, &checked))
+            .is_some_and(|is_outdated| *is_outdated)
+        {
+            widgets::note(
+                ui,
+                Tone::Warning,
+                "Its tests or their data have changed since it was made. It runs in the same order, which may no longer be the best.",
+            );
         }
         ui.horizontal_wrapped(|ui| {
             if widgets::primary(ui, "Start run") && self.starting.is_none() {
-                let run = Run { plan: plan.name.clone(), tester: run.tester.trim().to_owned(), started: jiff::Timestamp::now().as_millisecond(), ..run.clone() };
+                let run = Run {
+                    plan: plan.name.clone(),
+                    tester: run.tester.trim().to_owned(),
+                    started: jiff::Timestamp::now().as_millisecond(),
+                    ..run.clone()
+                };
                 self.starting = Some(scene.edit(Edit::StartRun(run)));
             }
             let (project, saved) = (scene.project.clone(), plan.clone());
             if ui.button("Export guide…").clicked() {
-                scene.ask(AskPath::write("Export the guide", &plan.name, &GUIDES, move |path| Sheaf::of_saved(&project, &saved)?.save_guide(path)));
-            } else if ui.button("Save as a project…").on_hover_text("For another tester to run. Merge their runs back afterwards.").clicked() {
-                scene.ask(AskPath::write("Save as a project", &plan.name, &[("runorder", "Project")], move |path| facade::save_as_project(&project, &saved, path)));
+                scene.ask(AskPath::write("Export the guide", &plan.name, &GUIDES, move |path| {
+                    Sheaf::of_saved(&project, &saved)?.save_guide(path)
+                }));
+            } else if ui
+                .button("Save as a project…")
+                .on_hover_text("For another tester to run. Merge their runs back afterwards.")
+                .clicked()
+            {
+                scene.ask(AskPath::write("Save as a project", &plan.name, &[("runorder", "Project")], move |path| {
+                    facade::save_as_project(&project, &saved, path)
+                }));
             } else if ui.button("Remove plan").clicked() {
                 scene.ask(Edit::Remove(vec![id]));
             }
@@ -99,16 +133,28 @@ impl Lists {
             }
         });
         let (stepped, is_selected) = (widgets::step_through(ui, None, Some(current), runs.len()), |row| row == current);
-        let columns = [("Started", 120.0), ("Plan", -1.0), ("Tester", -1.0), ("Build", -1.0), ("Environment", -1.0), ("Done", 80.0), ("Verdicts", -2.0)];
-        let clicked = Table::new("runs", &columns).selected(&is_selected).reveal(stepped).show(ui, runs.len(), |ui, row, column| {
-            let (view, run) = (runs[row], &runs[row].run);
-            match column {
-                0 => widgets::cell(ui, run.started_text()),
-                5 => widgets::cell(ui, format!("{} of {}", view.done(), view.rows.len())),
-                6 => widgets::cell(ui, tally(view)),
-                _ => widgets::cell(ui, [&run.plan, &run.tester, &run.build, &run.environment][column - 1]),
-            }
-        });
+        let columns = [
+            ("Started", 120.0),
+            ("Plan", -1.0),
+            ("Tester", -1.0),
+            ("Build", -1.0),
+            ("Environment", -1.0),
+            ("Done", 80.0),
+            ("Verdicts", -2.0),
+        ];
+        let clicked = Table::new("runs", &columns).selected(&is_selected).reveal(stepped).show(
+            ui,
+            runs.len(),
+            |ui, row, column| {
+                let (view, run) = (runs[row], &runs[row].run);
+                match column {
+                    0 => widgets::cell(ui, run.started_text()),
+                    5 => widgets::cell(ui, format!("{} of {}", view.done(), view.rows.len())),
+                    6 => widgets::cell(ui, tally(view)),
+                    _ => widgets::cell(ui, [&run.plan, &run.tester, &run.build, &run.environment][column - 1]),
+                }
+            },
+        );
         self.run = clicked.or(stepped).map(|row| runs[row].id).or(self.run);
         opened
     }

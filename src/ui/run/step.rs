@@ -13,7 +13,12 @@ use crate::ui::icons;
 use crate::ui::session::Ticket;
 use crate::ui::widgets::{self, Field, Table, Tone};
 
-const VERDICTS: [(Verdict, Key, Tone); 4] = [(Verdict::Pass, Key::P, Tone::Good), (Verdict::Fail, Key::F, Tone::Bad), (Verdict::Blocked, Key::B, Tone::Warning), (Verdict::Skip, Key::S, Tone::Plain)];
+const VERDICTS: [(Verdict, Key, Tone); 4] = [
+    (Verdict::Pass, Key::P, Tone::Good),
+    (Verdict::Fail, Key::F, Tone::Bad),
+    (Verdict::Blocked, Key::B, Tone::Warning),
+    (Verdict::Skip, Key::S, Tone::Plain),
+];
 
 pub struct Running {
     id: Id,
@@ -32,7 +37,17 @@ pub struct Running {
 
 impl Running {
     pub fn new(id: Id) -> Self {
-        Self { id, view: None, looking: None, noted: None, note: String::new(), defects: String::new(), stopwatch: Stopwatch::default(), saving: None, replanning: None }
+        Self {
+            id,
+            view: None,
+            looking: None,
+            noted: None,
+            note: String::new(),
+            defects: String::new(),
+            stopwatch: Stopwatch::default(),
+            saving: None,
+            replanning: None,
+        }
     }
 
     /// Says whether the run stays open.
@@ -63,7 +78,10 @@ impl Running {
                     widgets::title(ui, "The run is finished");
                     ui.label(widgets::sentence(&tally(&run)));
                     ui.horizontal_wrapped(|ui| result_buttons(ui, scene, &run));
-                    widgets::quiet(ui, "What it measured is under Learned times. To correct a verdict, go back to its step.");
+                    widgets::quiet(
+                        ui,
+                        "What it measured is under Learned times. To correct a verdict, go back to its step.",
+                    );
                 }
             }
         });
@@ -76,11 +94,18 @@ impl Running {
 
     fn steps(&mut self, ui: &mut Ui, run: &RunView, at: Option<usize>) {
         ui.add(egui::Label::new(widgets::strong(ui, &run.run.plan)).truncate());
-        let (is_selected, is_new) = (|row| Some(row) == at, at.is_some_and(|at| self.noted.as_ref().is_none_or(|noted| noted.0 != run.rows[at].0)));
+        let (is_selected, is_new) = (
+            |row| Some(row) == at,
+            at.is_some_and(|at| self.noted.as_ref().is_none_or(|noted| noted.0 != run.rows[at].0)),
+        );
         let table = Table::new("steps", &[("", -1.0), ("", 66.0)]).selected(&is_selected).reveal(at.filter(|_| is_new));
         let clicked = table.show(ui, run.rows.len(), |ui, row, column| match (column, &run.rows[row].1) {
             (0, step) => widgets::cell(ui, format!("{}  {}", step.test.id, step.test.description)),
-            (_, step) => step.outcome.verdict.into_iter().for_each(|verdict| _ = widgets::chip(ui, VERDICTS[verdict as usize].2, verdict.word())),
+            (_, step) => step
+                .outcome
+                .verdict
+                .into_iter()
+                .for_each(|verdict| _ = widgets::chip(ui, VERDICTS[verdict as usize].2, verdict.word())),
         });
         clicked.into_iter().for_each(|row| self.look_at(run, row));
     }
@@ -89,20 +114,32 @@ impl Running {
         let (done, all, here) = (run.done(), run.rows.len(), at.unwrap_or(run.rows.len()));
         let row = |ui: &mut Ui| {
             let stays = !ui.button("All runs").clicked();
-            for (icon, name, key, to) in [(icons::BACK, "Previous step", Key::ArrowUp, here.saturating_sub(1)), (icons::FORWARD, "Next step", Key::ArrowDown, here + 1)] {
-                if widgets::icon_button(ui, icon, name) || (ui.memory(|memory| memory.focused().is_none()) && widgets::hotkey(ui, key)) {
+            for (icon, name, key, to) in [
+                (icons::BACK, "Previous step", Key::ArrowUp, here.saturating_sub(1)),
+                (icons::FORWARD, "Next step", Key::ArrowDown, here + 1),
+            ] {
+                if widgets::icon_button(ui, icon, name)
+                    || (ui.memory(|memory| memory.focused().is_none()) && widgets::hotkey(ui, key))
+                {
                     ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
                     self.look_at(run, to);
                 }
             }
-            if ui.button("Replan…").on_hover_text("Correct the bench, add or drop tests, and order the rest again").clicked() {
+            if ui
+                .button("Replan…")
+                .on_hover_text("Correct the bench, add or drop tests, and order the rest again")
+                .clicked()
+            {
                 self.replanning = Some(ReplanDialog::new(run));
             }
             widgets::quiet(ui, format!("{done} of {all} done, {} left", run.time_left().rounded()));
             stays
         };
         let stays = ui.horizontal_wrapped(row).inner;
-        ui.add(egui::ProgressBar::new(done as f32 / all.max(1) as f32).desired_height(4.0).fill(Tone::Accent.colour(ui))).accessible_name("Steps done");
+        ui.add(
+            egui::ProgressBar::new(done as f32 / all.max(1) as f32).desired_height(4.0).fill(Tone::Accent.colour(ui)),
+        )
+        .accessible_name("Steps done");
         stays
     }
 
@@ -114,10 +151,16 @@ impl Running {
         let (mut step, mut verdict) = (RunStep::clone(saved), None);
         widgets::footer(ui, |ui| verdict = self.verdicts(ui, &mut step));
         widgets::scroll(ui, |ui| {
-            let previous = at.checked_sub(1).map(|before| &run.rows[before].1).filter(|_| is_current && step.bench.is_none());
+            let previous =
+                at.checked_sub(1).map(|before| &run.rows[before].1).filter(|_| is_current && step.bench.is_none());
             if let Some(previous) = previous.filter(|it| it.outcome.verdict != Some(Verdict::Pass)) {
-                widgets::note(ui, Tone::Warning, format!("{} did not pass, so the bench may not be as planned.", previous.test.id));
-                self.replanning = ui.button("Replan from here").clicked().then(|| ReplanDialog::new(run)).or(self.replanning.take());
+                widgets::note(
+                    ui,
+                    Tone::Warning,
+                    format!("{} did not pass, so the bench may not be as planned.", previous.test.id),
+                );
+                self.replanning =
+                    ui.button("Replan from here").clicked().then(|| ReplanDialog::new(run)).or(self.replanning.take());
             }
             widgets::title(ui, format!("{}  {}", step.test.id, step.test.description));
             if is_current {
@@ -139,10 +182,22 @@ impl Running {
 
     fn clock(&mut self, ui: &mut Ui, step: &RunStep) {
         let (seconds, is_paused) = (self.stopwatch.lap().0 / 1000, self.stopwatch.is_paused);
-        let doing = if is_paused { "Paused" } else if step.is_prepared() { "Testing" } else { "Preparing" };
-        widgets::chip(ui, if is_paused { Tone::Warning } else { Tone::Accent }, format!("{doing} {}:{:02}", seconds / 60, seconds % 60));
+        let doing = if is_paused {
+            "Paused"
+        } else if step.is_prepared() {
+            "Testing"
+        } else {
+            "Preparing"
+        };
+        widgets::chip(
+            ui,
+            if is_paused { Tone::Warning } else { Tone::Accent },
+            format!("{doing} {}:{:02}", seconds / 60, seconds % 60),
+        );
         let (icon, name) = if is_paused { (icons::RUN, "Go on") } else { (icons::PAUSE, "Pause") };
-        self.stopwatch.is_paused ^= ui.add(Button::new((icon, name)).shortcut_text("T").small()).accessible_name(name).clicked() || widgets::hotkey(ui, Key::T);
+        self.stopwatch.is_paused ^=
+            ui.add(Button::new((icon, name)).shortcut_text("T").small()).accessible_name(name).clicked()
+                || widgets::hotkey(ui, Key::T);
         if !is_paused {
             ui.ctx().request_repaint_after_secs(1.0);
         }
@@ -152,23 +207,48 @@ impl Running {
         if is_new_group {
             widgets::note(ui, Tone::Accent, "A new setup group begins: start from fresh devices.");
         }
-        widgets::section(ui, if step.tasks.is_empty() { "Nothing to prepare".into() } else { format!("Prepare, in about {}", step.planned_preparation()) });
+        widgets::section(
+            ui,
+            if step.tasks.is_empty() {
+                "Nothing to prepare".into()
+            } else {
+                format!("Prepare, in about {}", step.planned_preparation())
+            },
+        );
         let is_free = is_current && self.saving.is_none();
-        let mut ticked = step.tasks.iter().position(|task| task.measured.is_none()).filter(|_| is_free && widgets::hotkey(ui, Key::Space));
+        let mut ticked = step
+            .tasks
+            .iter()
+            .position(|task| task.measured.is_none())
+            .filter(|_| is_free && widgets::hotkey(ui, Key::Space));
         for (index, task) in step.tasks.iter().enumerate() {
             ui.horizontal_wrapped(|ui| {
-                if ui.add_enabled(is_current, egui::Checkbox::new(&mut task.measured.is_some(), task.sentence_on_device())).changed() && is_free {
+                if ui
+                    .add_enabled(
+                        is_current,
+                        egui::Checkbox::new(&mut task.measured.is_some(), task.sentence_on_device()),
+                    )
+                    .changed()
+                    && is_free
+                {
                     ticked = Some(index);
                 }
                 widgets::quiet(ui, format!("{}{}", task.time, if task.assumed { ", assumed" } else { "" }));
             });
             if !task.how.is_empty() {
                 ui.add_space(-8.0);
-                egui::Frame::new().inner_margin(egui::Margin { left: 22, ..Default::default() }).show(ui, |ui| widgets::quiet(ui, &task.how));
+                egui::Frame::new()
+                    .inner_margin(egui::Margin { left: 22, ..Default::default() })
+                    .show(ui, |ui| widgets::quiet(ui, &task.how));
             }
         }
         ticked.into_iter().for_each(|task| step.tick(task, self.stopwatch.take_lap()));
-        if is_current && !step.is_prepared() && (ui.add(Button::new("All prepared").shortcut_text("R")).accessible_name("All prepared").clicked() || widgets::hotkey(ui, Key::R)) && is_free {
+        if is_current
+            && !step.is_prepared()
+            && (ui.add(Button::new("All prepared").shortcut_text("R")).accessible_name("All prepared").clicked()
+                || widgets::hotkey(ui, Key::R))
+            && is_free
+        {
             step.tick_all(self.stopwatch.take_lap());
         }
         if !step.holds.is_empty() {
@@ -180,15 +260,21 @@ impl Running {
     fn verdicts(&mut self, ui: &mut Ui, step: &mut RunStep) -> Option<Verdict> {
         let is_typing = ui.columns_const(|[note, defects]| {
             let note = Field::new("Note (N)", &mut self.note).focus_if(widgets::hotkey(note, Key::N)).show(note);
-            note.has_focus() | Field::new("Defects found", &mut self.defects).hint("BUG-12; BUG-15").show(defects).has_focus()
+            note.has_focus()
+                | Field::new("Defects found", &mut self.defects).hint("BUG-12; BUG-15").show(defects).has_focus()
         });
         let mut given = None;
         ui.horizontal_wrapped(|ui| {
             for (verdict, key, tone) in VERDICTS {
                 let is_given = step.outcome.verdict == Some(verdict);
-                let label = RichText::new(format!("{}{}", if is_given { icons::DONE } else { "" }, verdict.word())).font(crate::ui::theme::bold(13.0)).color(tone.colour(ui));
-                let button = Button::new(label).shortcut_text(key.name()).fill(tone.tint(ui)).min_size(egui::vec2(68.0, 30.0));
-                given = given.or((ui.add(button).accessible_name(verdict.word()).clicked() || widgets::hotkey(ui, key)).then_some(verdict));
+                let label = RichText::new(format!("{}{}", if is_given { icons::DONE } else { "" }, verdict.word()))
+                    .font(crate::ui::theme::bold(13.0))
+                    .color(tone.colour(ui));
+                let button =
+                    Button::new(label).shortcut_text(key.name()).fill(tone.tint(ui)).min_size(egui::vec2(68.0, 30.0));
+                given = given
+                    .or((ui.add(button).accessible_name(verdict.word()).clicked() || widgets::hotkey(ui, key))
+                        .then_some(verdict));
             }
         });
         if !is_typing || given.is_some() {
@@ -200,7 +286,10 @@ impl Running {
 }
 
 fn own_steps(ui: &mut Ui, step: &RunStep) {
-    for (heading, text) in [("Summary", &step.test.summary), ("Preconditions", &step.test.preconditions)].into_iter().filter(|(_, text)| !text.is_empty()) {
+    for (heading, text) in [("Summary", &step.test.summary), ("Preconditions", &step.test.preconditions)]
+        .into_iter()
+        .filter(|(_, text)| !text.is_empty())
+    {
         widgets::section(ui, heading);
         ui.add(egui::Label::new(text).selectable(true));
     }

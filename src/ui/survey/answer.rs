@@ -2,7 +2,9 @@
 
 use egui::{Button, Key, Modifiers, RichText, Ui};
 
-use crate::facade::{Amount, Answer, Edit, Entry, Error, Meaning, Millis, Phrase, Reply, Result, Survey, cell, counted, some_of};
+use crate::facade::{
+    Amount, Answer, Edit, Entry, Error, Meaning, Millis, Phrase, Reply, Result, Survey, cell, counted, some_of,
+};
 use crate::ui::action::Scene;
 use crate::ui::names::Completion;
 use crate::ui::theme::bold;
@@ -57,7 +59,15 @@ impl AnswerForm {
     pub fn of(phrase: &Phrase, survey: &Survey) -> Self {
         let meaning = phrase.answer.as_ref().map_or(&phrase.proposal, |(_, meaning)| meaning);
         let alike = survey.alike(phrase).into_iter().map(|other| other.wording.clone()).collect();
-        Self { key: phrase.key.clone(), sort: sort_of(meaning), text: meaning.cells().1, time: String::new(), alike, faults: [None, None], takes_focus: false }
+        Self {
+            key: phrase.key.clone(),
+            sort: sort_of(meaning),
+            text: meaning.cells().1,
+            time: String::new(),
+            alike,
+            faults: [None, None],
+            takes_focus: false,
+        }
     }
 
     /// What the proposal comes to as another sort of answer.
@@ -77,7 +87,10 @@ impl AnswerForm {
     }
 
     fn reply(&mut self, phrase: &Phrase) -> Option<Reply> {
-        let time: Result<_> = Some(&self.time).filter(|text| !text.trim().is_empty()).map(|text| Millis::parse(text, Millis::SECOND)).transpose();
+        let time: Result<_> = Some(&self.time)
+            .filter(|text| !text.trim().is_empty())
+            .map(|text| Millis::parse(text, Millis::SECOND))
+            .transpose();
         let meaning = Meaning::parse(SORTS[self.sort as usize].3, &self.text);
         self.faults = [meaning.clone().err(), time.clone().err()];
         Some(Reply { answer: Answer { phrase: phrase.wording.clone(), meaning: meaning.ok()? }, time: time.ok()? })
@@ -85,10 +98,20 @@ impl AnswerForm {
 
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, phrase: &Phrase) -> Outcome {
         ui.label(RichText::new(phrase.wording.chars().take(400).collect::<String>()).font(bold(15.0)));
-        let titles = phrase.tests.iter().take(2).filter_map(|&id| Some(format!("“{}”", scene.project.tests.get(id)?.description)));
+        let titles = phrase
+            .tests
+            .iter()
+            .take(2)
+            .filter_map(|&id| Some(format!("“{}”", scene.project.tests.get(id)?.description)));
         let place = if phrase.is_hint { "the titles or opening steps" } else { "the preconditions" };
-        widgets::quiet(ui, format!("In {place} of {}, such as {}", counted(phrase.tests.len(), "test"), some_of(titles)));
-        widgets::section(ui, if phrase.answer.is_some() { "It is" } else { "Proposed, and in no plan until you accept it" });
+        widgets::quiet(
+            ui,
+            format!("In {place} of {}, such as {}", counted(phrase.tests.len(), "test"), some_of(titles)),
+        );
+        widgets::section(
+            ui,
+            if phrase.answer.is_some() { "It is" } else { "Proposed, and in no plan until you accept it" },
+        );
         let mut accepts = widgets::hotkey(ui, Key::Enter);
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
@@ -124,7 +147,10 @@ impl AnswerForm {
     /// Says whether Enter was pressed in one.
     fn fields(&mut self, ui: &mut Ui, scene: &Scene) -> bool {
         let (names, takes_focus) = (&*scene.names, std::mem::take(&mut self.takes_focus));
-        let answer = Field::new("Answer", &mut self.text).hint(SORTS[self.sort as usize].4).fault(self.faults[0].as_ref()).focus_if(takes_focus);
+        let answer = Field::new("Answer", &mut self.text)
+            .hint(SORTS[self.sort as usize].4)
+            .fault(self.faults[0].as_ref())
+            .focus_if(takes_focus);
         let mut has_focus = match self.sort {
             Sort::Count | Sort::Setting => answer.completes(Completion::Entries(names)),
             Sort::Flag => answer.completes(Completion::Setups(names)),
@@ -136,7 +162,9 @@ impl AnswerForm {
         .show(ui)
         .has_focus();
         if !matches!(self.sort, Sort::After | Sort::SameAs) {
-            let time = Field::new("How long it takes (T)", &mut self.time).hint("As it is known, or else 30 s assumed").fault(self.faults[1].as_ref());
+            let time = Field::new("How long it takes (T)", &mut self.time)
+                .hint("As it is known, or else 30 s assumed")
+                .fault(self.faults[1].as_ref());
             has_focus |= time.focus_if(widgets::hotkey(ui, Key::T)).show(ui).has_focus();
         }
         has_focus && widgets::pressed(ui, Modifiers::NONE, Key::Enter)

@@ -27,23 +27,38 @@ impl Leaves {
         };
         self.data.clone_from(&shown[0].entry.name);
         let key = |proposal: &LeftBehind| (proposal.test, proposal.entry.name.clone());
-        widgets::quiet(ui, "These are proposals, from the tests' own words. They change no plan until you accept them.");
+        widgets::quiet(
+            ui,
+            "These are proposals, from the tests' own words. They change no plan until you accept them.",
+        );
         ui.horizontal_wrapped(|ui| {
-            let names = items.iter().map(|item| (item[0].entry.name.clone(), format!("{} ({})", item[0].entry.name, item.len())));
+            let names = items
+                .iter()
+                .map(|item| (item[0].entry.name.clone(), format!("{} ({})", item[0].entry.name, item.len())));
             widgets::combo(ui, "Data item", 260.0, &mut self.data, names);
-            let ticked: Vec<&LeftBehind> = shown.iter().filter(|proposal| !self.unticked.contains(&key(proposal))).collect();
-            if ui.add_enabled_ui(!ticked.is_empty(), |ui| widgets::primary(ui, &format!("Accept for {}", counted(ticked.len(), "test")))).inner {
+            let ticked: Vec<&LeftBehind> =
+                shown.iter().filter(|proposal| !self.unticked.contains(&key(proposal))).collect();
+            if ui
+                .add_enabled_ui(!ticked.is_empty(), |ui| {
+                    widgets::primary(ui, &format!("Accept for {}", counted(ticked.len(), "test")))
+                })
+                .inner
+            {
                 scene.ask(Edit::AcceptLeaves(ticked.iter().copied().cloned().collect()));
             }
             if ui.button(if ticked.is_empty() { "Tick all" } else { "Tick none" }).clicked() {
-                shown.iter().for_each(|it| _ = if ticked.is_empty() { self.unticked.remove(&key(it)) } else { self.unticked.insert(key(it)) });
+                shown.iter().for_each(|it| {
+                    _ = if ticked.is_empty() { self.unticked.remove(&key(it)) } else { self.unticked.insert(key(it)) }
+                });
             }
         });
         let columns = [("Test", 100.0), ("Description", -2.0), ("Would leave", -1.2), ("Because it says", -3.0)];
         Table::new("leaves", &columns).show(ui, shown.len(), |ui, row, column| {
             let (proposal, Some(test)) = (&shown[row], scene.project.tests.get(shown[row].test)) else { return };
             match column {
-                0 if ui.checkbox(&mut !self.unticked.contains(&key(proposal)), &test.id).changed() => _ = self.unticked.remove(&key(proposal)) || self.unticked.insert(key(proposal)),
+                0 if ui.checkbox(&mut !self.unticked.contains(&key(proposal)), &test.id).changed() => {
+                    _ = self.unticked.remove(&key(proposal)) || self.unticked.insert(key(proposal))
+                }
                 0 => {}
                 _ => widgets::cell(ui, [&test.description, &proposal.entry.to_string(), &proposal.because][column - 1]),
             }

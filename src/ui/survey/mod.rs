@@ -31,7 +31,11 @@ impl SurveyScreen {
         Panel::top("tabs").frame(egui::Frame::new().fill(ui.visuals().panel_fill).inner_margin(12)).show(ui, |ui| {
             ui.horizontal(|ui| {
                 widgets::title(ui, "Survey");
-                widgets::tabs(ui, &mut self.tab, &[(Tab::Needs, "What tests need"), (Tab::Leaves, "What they leave"), (Tab::Check, "Check")]);
+                widgets::tabs(
+                    ui,
+                    &mut self.tab,
+                    &[(Tab::Needs, "What tests need"), (Tab::Leaves, "What they leave"), (Tab::Check, "Check")],
+                );
             });
         });
         match self.tab {
@@ -44,16 +48,24 @@ impl SurveyScreen {
     fn check(&mut self, ui: &mut Ui, scene: &mut Scene) {
         let Some(findings) = scene.view(&mut self.findings, (), checks::findings) else { return };
         if findings.is_empty() {
-            return widgets::empty(ui, "Nothing looks wrong", "All the data that tests need has a time, and no two names are nearly the same.");
+            return widgets::empty(
+                ui,
+                "Nothing looks wrong",
+                "All the data that tests need has a time, and no two names are nearly the same.",
+            );
         }
-        Table::new("findings", &[("Name", -1.0), ("What looks wrong", -2.0), ("", 70.0)]).show(ui, findings.len(), |ui, row, column| {
-            let Finding { about, name, says } = &findings[row];
-            match (column, about) {
-                (0 | 1, _) => widgets::cell(ui, [name, says][column]),
-                _ if !ui.button("Open").accessible_name(format!("Open {name}")).clicked() => {}
-                (_, About::Data(kind)) => scene.ask(Action::ShowData(*kind, name.clone())),
-                (_, About::Test) => scene.ask(Action::ShowTest(name.clone())),
-            }
-        });
+        Table::new("findings", &[("Name", -1.0), ("What looks wrong", -2.0), ("", 70.0)]).show(
+            ui,
+            findings.len(),
+            |ui, row, column| {
+                let Finding { about, name, says } = &findings[row];
+                match (column, about) {
+                    (0 | 1, _) => widgets::cell(ui, [name, says][column]),
+                    _ if !ui.button("Open").accessible_name(format!("Open {name}")).clicked() => {}
+                    (_, About::Data(kind)) => scene.ask(Action::ShowData(*kind, name.clone())),
+                    (_, About::Test) => scene.ask(Action::ShowTest(name.clone())),
+                }
+            },
+        );
     }
 }

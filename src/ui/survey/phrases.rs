@@ -26,12 +26,15 @@ pub fn in_words(meaning: &Meaning) -> String {
 
 impl Phrases {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
-        let Some(survey) = scene.view(&mut self.survey, (), Survey::of) else { return widgets::page(ui, |ui| _ = ui.spinner()) };
+        let Some(survey) = scene.view(&mut self.survey, (), Survey::of) else {
+            return widgets::page(ui, |ui| _ = ui.spinner());
+        };
         if survey.phrases.is_empty() {
             let advice = "Imported preconditions show here as phrases. Answer each once, and the answer holds for every test that has it.";
             return widgets::page(ui, |ui| widgets::empty(ui, "Nothing to survey", advice));
         }
-        let shown: Vec<&Phrase> = survey.phrases.iter().filter(|phrase| widgets::matches(&self.query, [phrase.wording.as_str()])).collect();
+        let shown: Vec<&Phrase> =
+            survey.phrases.iter().filter(|phrase| widgets::matches(&self.query, [phrase.wording.as_str()])).collect();
         let open_from = |from: usize| (from..shown.len()).find(|&row| shown[row].answer.is_none());
         let current = self.form.as_ref().and_then(|form| shown.iter().position(|phrase| phrase.key == form.key));
         let mut next = current.is_none().then(|| open_from(0).unwrap_or(0)).filter(|_| !shown.is_empty());
@@ -47,7 +50,8 @@ impl Phrases {
             let search = self.header(ui, scene, &survey, &shown);
             next = next.or(widgets::step_through(ui, Some(search), current, shown.len()));
             let is_selected = |row| Some(row) == current;
-            let table = Table::new("phrases", &[("Tests", 44.0), ("Phrase", -1.2), ("Means", -1.0)]).selected(&is_selected);
+            let table =
+                Table::new("phrases", &[("Tests", 44.0), ("Phrase", -1.2), ("Means", -1.0)]).selected(&is_selected);
             let reveal = current.filter(|_| std::mem::take(&mut self.must_reveal));
             next = next.or(table.reveal(reveal).show(ui, shown.len(), |ui, row, column| draw(ui, shown[row], column)));
         });
@@ -59,14 +63,23 @@ impl Phrases {
 
     fn header(&mut self, ui: &mut Ui, scene: &mut Scene, survey: &Survey, shown: &[&Phrase]) -> egui::Id {
         let (share, first) = (survey.share_answered(), survey.phrases_for(0.8));
-        let cover = if first == 1 { "The first phrase covers".into() } else { format!("The first {first} phrases cover") };
+        let cover =
+            if first == 1 { "The first phrase covers".into() } else { format!("The first {first} phrases cover") };
         ui.label(format!("{:.0}% of the needs are answered. {cover} 80% of them.", (100.0 * share).floor()));
-        ui.add(egui::ProgressBar::new(share as f32).desired_height(6.0).fill(Tone::Accent.colour(ui))).accessible_name("Needs answered");
+        ui.add(egui::ProgressBar::new(share as f32).desired_height(6.0).fill(Tone::Accent.colour(ui)))
+            .accessible_name("Needs answered");
         let row = |ui: &mut Ui| {
             let search = widgets::search(ui, &mut self.query, 220.0);
             let open = || shown.iter().filter(|phrase| phrase.answer.is_none() && !phrase.is_hint);
-            if widgets::button_if(ui, open().next().is_some(), &format!("Accept {}", counted(open().count(), "proposal"))) {
-                let reply = |phrase: &&Phrase| Reply { answer: Answer { phrase: phrase.wording.clone(), meaning: phrase.proposal.clone() }, time: None };
+            if widgets::button_if(
+                ui,
+                open().next().is_some(),
+                &format!("Accept {}", counted(open().count(), "proposal")),
+            ) {
+                let reply = |phrase: &&Phrase| Reply {
+                    answer: Answer { phrase: phrase.wording.clone(), meaning: phrase.proposal.clone() },
+                    time: None,
+                };
                 scene.ask(Edit::Answer(open().map(reply).collect()));
             }
             search.id
@@ -88,6 +101,10 @@ fn draw(ui: &mut Ui, phrase: &Phrase, column: usize) {
             ui.colored_label(Tone::Good.colour(ui), icons::DONE);
             widgets::cell(ui, in_words(meaning));
         }
-        (_, None) => _ = ui.add(egui::Label::new(RichText::new(format!("Proposed: {}", in_words(&phrase.proposal))).weak()).truncate()),
+        (_, None) => {
+            _ = ui.add(
+                egui::Label::new(RichText::new(format!("Proposed: {}", in_words(&phrase.proposal))).weak()).truncate(),
+            )
+        }
     }
 }

@@ -59,8 +59,13 @@ impl<'a> Field<'a> {
 
     fn edit(self, ui: &mut Ui, id: Id) -> Response {
         let mut offering: Option<Offering> = ui.data(|data| data.get_temp(id));
-        let offers = self.completion.filter(|_| offering.is_some()).map(|completion| completion.offers(self.text)).unwrap_or_default();
-        let mut taken = offering.as_mut().filter(|_| !offers.is_empty()).and_then(|offering| offering.read_keys(ui, offers.len()));
+        let offers = self
+            .completion
+            .filter(|_| offering.is_some())
+            .map(|completion| completion.offers(self.text))
+            .unwrap_or_default();
+        let mut taken =
+            offering.as_mut().filter(|_| !offers.is_empty()).and_then(|offering| offering.read_keys(ui, offers.len()));
         if self.takes_focus {
             select(ui, id, 0, self.text);
         }
@@ -69,7 +74,9 @@ impl<'a> Field<'a> {
         let edit = if self.rows == 0 { edit.return_key(None) } else { edit };
         let outline = if self.fault.is_some() { palette(ui).bad } else { palette(ui).outline };
         ui.visuals_mut().widgets.inactive.bg_stroke.color = outline;
-        let mut response = ui.add(edit.id(id).hint_text(self.hint).margin(MARGIN).desired_width(f32::INFINITY)).accessible_name(self.label);
+        let mut response = ui
+            .add(edit.id(id).hint_text(self.hint).margin(MARGIN).desired_width(f32::INFINITY))
+            .accessible_name(self.label);
         if response.gained_focus() {
             response.scroll_to_me(None);
         }
@@ -85,7 +92,9 @@ impl<'a> Field<'a> {
             offering = Some(Offering::default());
             response.mark_changed();
         }
-        let is_kept = |offering: &Offering| self.completion.is_some() && (response.has_focus() || offering.is_hovered || taken.is_some());
+        let is_kept = |offering: &Offering| {
+            self.completion.is_some() && (response.has_focus() || offering.is_hovered || taken.is_some())
+        };
         match offering.filter(is_kept) {
             Some(offering) => ui.data_mut(|data| _ = data.insert_temp(id, offering)),
             None => ui.data_mut(|data| data.remove::<Offering>(id)),
@@ -106,20 +115,32 @@ fn select(ui: &Ui, id: Id, from: usize, text: &str) {
 impl Offering {
     fn read_keys(&mut self, ui: &Ui, offers: usize) -> Option<usize> {
         let pressed = |key| super::pressed(ui, Modifiers::NONE, key);
-        self.highlighted = (self.highlighted + offers + usize::from(pressed(Key::ArrowDown)) - usize::from(pressed(Key::ArrowUp))) % offers;
+        self.highlighted = (self.highlighted + offers + usize::from(pressed(Key::ArrowDown))
+            - usize::from(pressed(Key::ArrowUp)))
+            % offers;
         pressed(Key::Enter).then_some(self.highlighted)
     }
 
     /// Gives the one that was clicked.
     fn list(&mut self, field: &Response, offers: &[Offer]) -> Option<usize> {
-        let list = egui::Popup::from_response(field).gap(2.0).width(field.rect.width()).layout(egui::Layout::top_down_justified(egui::Align::Min)).show(|ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            let row = |(index, offer): &(usize, &Offer)| {
-                let is_highlighted = *index == self.highlighted;
-                ui.add(Button::selectable(is_highlighted, &offer.name).shortcut_text(if is_highlighted { "Enter" } else { "" }).truncate().sense(egui::Sense::CLICK)).clicked()
-            };
-            offers.iter().enumerate().filter(row).last().map(|(index, _)| index)
-        })?;
+        let list = egui::Popup::from_response(field)
+            .gap(2.0)
+            .width(field.rect.width())
+            .layout(egui::Layout::top_down_justified(egui::Align::Min))
+            .show(|ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                let row = |(index, offer): &(usize, &Offer)| {
+                    let is_highlighted = *index == self.highlighted;
+                    ui.add(
+                        Button::selectable(is_highlighted, &offer.name)
+                            .shortcut_text(if is_highlighted { "Enter" } else { "" })
+                            .truncate()
+                            .sense(egui::Sense::CLICK),
+                    )
+                    .clicked()
+                };
+                offers.iter().enumerate().filter(row).last().map(|(index, _)| index)
+            })?;
         self.is_hovered = list.response.contains_pointer();
         list.inner
     }

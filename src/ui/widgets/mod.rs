@@ -4,14 +4,17 @@ mod field;
 pub mod plot;
 mod table;
 
-use egui::{Align, Button, Color32, Frame, Key, KeyboardShortcut, Layout, Margin, Modifiers, Panel, Response, RichText, Ui, vec2};
+use egui::{
+    Align, Button, Color32, Frame, Key, KeyboardShortcut, Layout, Margin, Modifiers, Panel, Response, RichText, Ui,
+    vec2,
+};
 
 pub use field::Field;
 pub use table::{Column, Sort, Table, cell, step_through};
 
 use super::action::{Action, Scene};
-use super::dialogs::AskPath;
 use super::command::{FIND, GO_AHEAD};
+use super::dialogs::AskPath;
 use super::icons;
 use super::job::Job;
 use super::theme::{bold, palette};
@@ -41,7 +44,11 @@ pub fn sentence(why: &impl ToString) -> String {
     let why = why.to_string();
     let opens_with_a_word = why.split(' ').next().is_some_and(|word| word.chars().all(char::is_alphabetic));
     let mut letters = why.chars();
-    if opens_with_a_word { letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect() } else { why }
+    if opens_with_a_word {
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    } else {
+        why
+    }
 }
 
 pub fn side_frame(ui: &Ui) -> Frame {
@@ -55,7 +62,11 @@ pub fn page(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
 
 pub fn side(ui: &mut Ui, panel: Panel, width: f32, content: impl FnOnce(&mut Ui)) {
     let widest = ui.available_width() * 0.6;
-    panel.frame(side_frame(ui)).default_size(width.min(widest)).size_range(widest.min(240.0)..=widest).show(ui, content);
+    panel
+        .frame(side_frame(ui))
+        .default_size(width.min(widest))
+        .size_range(widest.min(240.0)..=widest)
+        .show(ui, content);
 }
 
 /// A strip under the rest of `ui`.
@@ -65,7 +76,9 @@ pub fn footer(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
 }
 
 pub fn scroll(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
-    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| Frame::new().inner_margin(Margin { right: 8, bottom: 8, left: 1, top: 0 }).show(ui, content));
+    egui::ScrollArea::vertical()
+        .auto_shrink(false)
+        .show(ui, |ui| Frame::new().inner_margin(Margin { right: 8, bottom: 8, left: 1, top: 0 }).show(ui, content));
 }
 
 pub fn card(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
@@ -107,13 +120,25 @@ pub fn notices(ui: &mut Ui, notices: &[String]) {
     if notices.len() <= 2 && notices.iter().all(|notice| notice.len() < 250) {
         return all(ui);
     }
-    let heading = RichText::new(format!("{} on what was assumed or ignored", crate::facade::counted(notices.len(), "notice"))).color(palette(ui).warning);
-    egui::CollapsingHeader::new(heading).id_salt("notices").show(ui, |ui| egui::ScrollArea::vertical().max_height(120.0).show(ui, all));
+    let heading =
+        RichText::new(format!("{} on what was assumed or ignored", crate::facade::counted(notices.len(), "notice")))
+            .color(palette(ui).warning);
+    egui::CollapsingHeader::new(heading)
+        .id_salt("notices")
+        .show(ui, |ui| egui::ScrollArea::vertical().max_height(120.0).show(ui, all));
 }
 
 pub fn chip(ui: &mut Ui, tone: Tone, text: impl Into<String>) -> Response {
     let text = RichText::new(text).font(bold(11.5)).color(tone.colour(ui));
-    ui.add(Button::new(text).small().sense(egui::Sense::hover()).fill(tone.tint(ui)).stroke(egui::Stroke::NONE).corner_radius(9).min_size(vec2(0.0, 19.0)))
+    ui.add(
+        Button::new(text)
+            .small()
+            .sense(egui::Sense::hover())
+            .fill(tone.tint(ui))
+            .stroke(egui::Stroke::NONE)
+            .corner_radius(9)
+            .min_size(vec2(0.0, 19.0)),
+    )
 }
 
 /// What a screen says where it has nothing to show.
@@ -176,16 +201,35 @@ pub fn caption(ui: &mut Ui, label: &str) -> Response {
     ui.add(egui::Label::new(RichText::new(label).small().weak()).truncate())
 }
 
-pub fn combo<T: Clone + PartialEq, S: AsRef<str>>(ui: &mut Ui, name: &str, width: f32, chosen: &mut T, all: impl IntoIterator<Item = (T, S)>) -> bool {
+pub fn combo<T: Clone + PartialEq, S: AsRef<str>>(
+    ui: &mut Ui,
+    name: &str,
+    width: f32,
+    chosen: &mut T,
+    all: impl IntoIterator<Item = (T, S)>,
+) -> bool {
     let (before, all) = (chosen.clone(), all.into_iter().collect::<Vec<_>>());
     let shown = all.iter().find(|(value, _)| value == chosen).map_or("", |(_, label)| label.as_ref());
-    let list = |ui: &mut Ui| all.iter().for_each(|(value, label)| _ = ui.selectable_value(chosen, value.clone(), label.as_ref()));
-    egui::ComboBox::from_id_salt(name).width(width).truncate().selected_text(shown).show_ui(ui, list).response.accessible_name(name);
+    let list = |ui: &mut Ui| {
+        all.iter().for_each(|(value, label)| _ = ui.selectable_value(chosen, value.clone(), label.as_ref()))
+    };
+    egui::ComboBox::from_id_salt(name)
+        .width(width)
+        .truncate()
+        .selected_text(shown)
+        .show_ui(ui, list)
+        .response
+        .accessible_name(name);
     *chosen != before
 }
 
 /// A drop-down list under its label.
-pub fn choice<T: Clone + PartialEq, S: AsRef<str>>(ui: &mut Ui, label: &str, chosen: &mut T, all: impl IntoIterator<Item = (T, S)>) -> bool {
+pub fn choice<T: Clone + PartialEq, S: AsRef<str>>(
+    ui: &mut Ui,
+    label: &str,
+    chosen: &mut T,
+    all: impl IntoIterator<Item = (T, S)>,
+) -> bool {
     labelled(ui, label, |ui| combo(ui, label, ui.available_width(), chosen, all))
 }
 
@@ -204,7 +248,10 @@ pub fn labelled<T>(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui) -> T)
 }
 
 pub fn search(ui: &mut Ui, query: &mut String, width: f32) -> Response {
-    let edit = egui::TextEdit::singleline(query).hint_text(format!("{} Search", icons::SEARCH)).margin(field::MARGIN).desired_width(width);
+    let edit = egui::TextEdit::singleline(query)
+        .hint_text(format!("{} Search", icons::SEARCH))
+        .margin(field::MARGIN)
+        .desired_width(width);
     let response = ui.add(edit).accessible_name("Search");
     if shortcut(ui, FIND) {
         response.request_focus();
@@ -228,7 +275,8 @@ pub fn progress<T>(ui: &mut Ui, job: &Job<T>, share: f32) -> bool {
             if ui.button("Cancel").clicked() {
                 job.cancel();
             }
-            ui.add(egui::ProgressBar::new(share).desired_height(6.0).fill(palette(ui).accent)).accessible_name("Progress");
+            ui.add(egui::ProgressBar::new(share).desired_height(6.0).fill(palette(ui).accent))
+                .accessible_name("Progress");
         });
         ui.ctx().request_repaint_after_secs(0.1);
     }
@@ -264,6 +312,8 @@ pub fn typed_path(text: &str) -> Option<std::path::PathBuf> {
 pub fn file_field(ui: &mut Ui, scene: &mut Scene, label: &str, field: usize, path: &mut String) {
     Field::new(label, path).hint("Type a path, or drop a file").show(ui);
     if ui.small_button("Choose…").accessible_name(format!("Choose {label}")).clicked() {
-        scene.ask(AskPath::open_many("Choose a file or a folder", move |mut paths| Action::FillPath(field, paths.swap_remove(0))));
+        scene.ask(AskPath::open_many("Choose a file or a folder", move |mut paths| {
+            Action::FillPath(field, paths.swap_remove(0))
+        }));
     }
 }

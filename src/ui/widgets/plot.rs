@@ -25,8 +25,29 @@ impl Pen {
     }
 }
 
-pub fn show<'a>(ui: &mut Ui, [across, up]: [&str; 2], height: f32, legend: Corner, draw: impl FnOnce(&mut PlotUi<'a>) + 'a) {
-    let plot = Plot::new(up).height(height).x_axis_label(across).y_axis_label(up).legend(Legend::default().position(legend)).show_background(false);
-    let plot = plot.allow_drag(false).allow_scroll(false).allow_zoom(false).allow_boxed_zoom(false).allow_axis_zoom_drag(false).grid_color(palette(ui).outline);
-    plot.grid_spacing(24.0..=300.0).y_axis_min_width(36.0).show(ui, draw).response.accessible_name(format!("Plot of {up} against {across}"));
+pub fn show<'a>(
+    ui: &mut Ui,
+    [across, up]: [&str; 2],
+    height: f32,
+    legend: Corner,
+    draw: impl FnOnce(&mut PlotUi<'a>) + 'a,
+) {
+    let plot = Plot::new(up)
+        .height(height)
+        .x_axis_label(across)
+        .y_axis_label(up)
+        .legend(Legend::default().position(legend))
+        .show_background(false);
+    let plot = plot
+        .allow_drag(false)
+        .allow_scroll(false)
+        .allow_zoom(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .grid_color(palette(ui).outline);
+    plot.grid_spacing(24.0..=300.0)
+        .y_axis_min_width(36.0)
+        .show(ui, draw)
+        .response
+        .accessible_name(format!("Plot of {up} against {across}"));
 }

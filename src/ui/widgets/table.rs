@@ -36,11 +36,13 @@ pub fn step_through(ui: &Ui, search: Option<egui::Id>, current: Option<usize>, r
     if ui.memory(|memory| memory.focused().is_some_and(|focused| Some(focused) != search)) || rows == 0 {
         return None;
     }
-    let (up, down) = (super::pressed(ui, Modifiers::NONE, Key::ArrowUp), super::pressed(ui, Modifiers::NONE, Key::ArrowDown));
+    let (up, down) =
+        (super::pressed(ui, Modifiers::NONE, Key::ArrowUp), super::pressed(ui, Modifiers::NONE, Key::ArrowDown));
     if up || down {
         ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
     }
-    (up || down).then(|| current.map_or(0, |row| (row + usize::from(down)).saturating_sub(usize::from(up)).min(rows - 1)))
+    (up || down)
+        .then(|| current.map_or(0, |row| (row + usize::from(down)).saturating_sub(usize::from(up)).min(rows - 1)))
 }
 
 impl<'a> Table<'a> {
@@ -83,10 +85,16 @@ impl<'a> Table<'a> {
         let squeeze = (0.8 * room / fixed).min(1.0);
         let share = (room - fixed * squeeze) / sum(-1.0).max(1.0);
         let height = self.height.unwrap_or(ui.available_height());
-        let mut table = TableBuilder::new(ui).sense(Sense::CLICK).cell_layout(Layout::left_to_right(Align::Center)).auto_shrink([false, self.height.is_some()]);
+        let mut table = TableBuilder::new(ui)
+            .sense(Sense::CLICK)
+            .cell_layout(Layout::left_to_right(Align::Center))
+            .auto_shrink([false, self.height.is_some()]);
         table = table.min_scrolled_height(0.0).max_scroll_height(height).animate_scrolling(false);
         for &(_, width) in self.columns {
-            table = table.column(egui_extras::Column::exact(if width < 0.0 { -width * share } else { width * squeeze }.max(1.0)).clip(true));
+            table = table.column(
+                egui_extras::Column::exact(if width < 0.0 { -width * share } else { width * squeeze }.max(1.0))
+                    .clip(true),
+            );
         }
         if let Some(row) = self.reveal {
             table = table.scroll_to_row(row, None);
@@ -103,7 +111,9 @@ impl<'a> Table<'a> {
         if self.columns.iter().all(|column| column.0.is_empty()) {
             table.body(body);
         } else {
-            table.header(ROW, |mut header| (0..columns).for_each(|column| _ = header.col(|ui| self.heading(ui, column)))).body(body);
+            table
+                .header(ROW, |mut header| (0..columns).for_each(|column| _ = header.col(|ui| self.heading(ui, column))))
+                .body(body);
         }
         clicked
     }
@@ -111,11 +121,21 @@ impl<'a> Table<'a> {
     fn heading(&mut self, ui: &mut Ui, column: usize) {
         let name = self.columns[column].0;
         let text = |mark: &str| RichText::new(format!("{name} {mark}").trim_end()).font(bold(11.5)).weak();
-        let Some(sort) = &mut self.sort else { return _ = ui.add(egui::Label::new(text("")).truncate()) };
+        let Some(sort) = &mut self.sort else { return drop(ui.add(egui::Label::new(text("")).truncate())) };
         let is_sorted = sort.column == Some(column);
-        let mark = if !is_sorted { "" } else if sort.is_descending { icons::DOWN } else { icons::UP };
-        if ui.add(Button::new(text(mark)).frame(false).truncate()).accessible_name(format!("Sort by {name}")).clicked() {
-            **sort = Sort { column: Some(column).filter(|_| !(is_sorted && sort.is_descending)), is_descending: is_sorted && !sort.is_descending };
+        let mark = if !is_sorted {
+            ""
+        } else if sort.is_descending {
+            icons::DOWN
+        } else {
+            icons::UP
+        };
+        if ui.add(Button::new(text(mark)).frame(false).truncate()).accessible_name(format!("Sort by {name}")).clicked()
+        {
+            **sort = Sort {
+                column: Some(column).filter(|_| !(is_sorted && sort.is_descending)),
+                is_descending: is_sorted && !sort.is_descending,
+            };
         }
     }
 }
