@@ -12,12 +12,16 @@ mod error;
 mod exchange;
 mod facade;
 mod feedback;
+#[cfg(test)]
+mod fuzz;
 mod matrix;
 mod model;
 mod plan;
 mod run;
 mod store;
 mod survey;
+#[cfg(test)]
+mod testing;
 #[cfg(feature = "window")]
 mod ui;
 

@@ -70,6 +70,13 @@ impl Millis {
         self.0 as f64 / 1000.0
     }
 
+    /// As it is shown, where that reads back the same.
+    pub fn typed(self) -> String {
+        Some(self.to_string())
+            .filter(|shown| Self::parse(shown, Self::SECOND) == Ok(self))
+            .unwrap_or_else(|| self.cell())
+    }
+
     /// Seconds as a bare number that reads back the same.
     pub fn cell(self) -> String {
         self.seconds().to_string()

@@ -1,6 +1,6 @@
 //! The sequence builder: a box a position, which offers the tests that stand there in some tied sequence.
 
-use egui::{Button, RichText, Ui, vec2};
+use egui::{Button, Ui, vec2};
 use num_bigint::BigUint;
 
 use super::searching::Shown;
@@ -166,7 +166,10 @@ impl Builder {
                 [("At no extra cost", free, false), ("In no tie here: replan with it pinned", untied, true)]
             {
                 tests.retain(|&own| widgets::matches(&self.query, [&*test(own).id, &test(own).description]));
-                ui.label(RichText::new(if tests.is_empty() { "" } else { heading }).small().weak());
+                if tests.is_empty() {
+                    continue;
+                }
+                widgets::caption(ui, heading);
                 ui.spacing_mut().item_spacing.y = 0.0;
                 egui::ScrollArea::vertical().id_salt(heading).max_height(6.5 * ROW).show_rows(
                     ui,

@@ -175,7 +175,7 @@ impl PlanView {
             ("Closure group", 96.0),
             ("Tests", 44.0),
             ("Preparation", 90.0),
-            ("Ties", -1.0),
+            ("Ties", -1.5),
             ("", 56.0),
         ];
         let clicked = Table::new("groups", &columns).at_most(4.4).selected(&is_selected).show(

@@ -48,13 +48,20 @@ impl TieList {
         self.first = self.first.clone().min(count - count.clone().min(page.into()));
         let (first, group, suite) = (self.first.clone(), group.clone(), shown.plan.outcome.suite.clone());
         let rows = self.rows.get(&scene.workers, (version, first.clone(), page), move || {
-            let row = |number: BigUint| {
-                let order = group.narrowed.row(&number).order;
-                let ids: Vec<&str> =
-                    order.iter().take(TESTS_A_ROW).map(|&test| suite.id(group.problem.members[test])).collect();
-                (number, ids.join("  "), order == group.sequence.order)
+            let numbers = (0..page).map(|row| &first + row).filter(|number| *number < group.narrowed.count);
+            let orders: Vec<_> = numbers.map(|number| (group.narrowed.row(&number).order, number)).collect();
+            // Neighbours in the list differ near their ends, so what they all begin with is cut short.
+            let is_shared =
+                |&at: &usize| orders.len() > 1 && orders.iter().all(|(order, _)| order[at] == orders[0].0[at]);
+            let shared = (0..group.problem.len()).take_while(is_shared).count();
+            let row = |(order, number): &(Vec<usize>, BigUint)| {
+                let mut ids: Vec<&str> = order.iter().map(|&test| suite.id(group.problem.members[test])).collect();
+                if shared > 6 && ids.len() > 12 {
+                    ids.splice(3..shared - 1, ["…"]);
+                }
+                (number.clone(), ids[..ids.len().min(TESTS_A_ROW)].join("  "), *order == group.sequence.order)
             };
-            Ok((0..page).map(|row| &first + row).filter(|number| *number < group.narrowed.count).map(row).collect())
+            Ok(orders.iter().map(row).collect())
         })?;
         let (rows, mut used) = (rows.ok()?, None);
         let is_selected = |row: usize| rows[row].2;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use egui::Ui;
 
 use super::{Faults, Listing, RecordForm, Row, count, following, text, time};
-use crate::facade::{Answers, Data, DataField as F, Edit, Field as _, Form, Id, Key, Kind, Project};
+use crate::facade::{Answers, Data, DataField as F, Edit, Field as _, Form, Id, Key, Kind, Millis, Project};
 use crate::ui::action::Scene;
 use crate::ui::names::Completion;
 use crate::ui::widgets::{self, Field, Tone};
@@ -104,7 +104,12 @@ impl RecordForm for DataForm {
     }
 
     fn of(project: &Project, id: Id) -> Option<Self> {
-        project.data.get(id).map(|data| Self { kind: data.kind, form: data.to_form() })
+        let data = project.data.get(id)?;
+        let mut form = data.to_form();
+        for (field, time) in [(F::Add, Some(data.add)), (F::Remove, Some(data.remove)), (F::Clear, data.clear)] {
+            form[field] = time.map(Millis::typed).unwrap_or_default();
+        }
+        Some(Self { kind: data.kind, form })
     }
 
     fn next(&self, _: &Project) -> Self {
@@ -164,11 +169,7 @@ impl RecordForm for DataForm {
             .filter(|_| self.kind != Kind::Count)
             .for_each(|unseen| form[unseen].clear());
         let untimed = |data: Data| {
-            if form[F::Add].trim().is_empty() {
-                Data { add: crate::facade::Millis::ASSUMED, assumed: true, ..data }
-            } else {
-                data
-            }
+            if form[F::Add].trim().is_empty() { Data { add: Millis::ASSUMED, assumed: true, ..data } } else { data }
         };
         let data = Data::from_form(&form).map(untimed).map_err(|of_form| faults.add(of_form)).ok();
         data.iter().for_each(|data| faults.add(project.faults_of_data(id, data)));

@@ -188,7 +188,9 @@ impl RecordForm for TestForm {
         } else {
             devices.into_iter().map(on).collect()
         };
-        Some(Self { form: test.to_form(), devices, times: BTreeMap::new() })
+        let mut form = test.to_form();
+        form[F::Duration] = test.duration.map(Millis::typed).unwrap_or_default();
+        Some(Self { form, devices, times: BTreeMap::new() })
     }
 
     fn next(&self, project: &Project) -> Self {

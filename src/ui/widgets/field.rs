@@ -75,7 +75,7 @@ impl<'a> Field<'a> {
         let outline = if self.fault.is_some() { palette(ui).bad } else { palette(ui).outline };
         ui.visuals_mut().widgets.inactive.bg_stroke.color = outline;
         let mut response = ui
-            .add(edit.id(id).hint_text(self.hint).margin(MARGIN).desired_width(f32::INFINITY))
+            .add(edit.id(id).hint_text(RichText::new(self.hint).italics()).margin(MARGIN).desired_width(f32::INFINITY))
             .accessible_name(self.label);
         if response.gained_focus() {
             response.scroll_to_me(None);

@@ -1,7 +1,7 @@
 //! Plots that fit their data and stay put.
 
 use egui::{Color32, Ui};
-use egui_plot::{Corner, Legend, Line, LineStyle, Plot, PlotUi};
+use egui_plot::{Corner, GridMark, Legend, Line, LineStyle, Plot, PlotUi};
 
 use crate::ui::theme::palette;
 
@@ -25,6 +25,20 @@ impl Pen {
     }
 }
 
+/// A handful of round numbers.
+fn marks((low, high): (f64, f64)) -> Vec<GridMark> {
+    const MOST: f64 = 6.0;
+    let decade = 10f64.powf(((high - low) / MOST).log10().floor());
+    let step_size = [1.0, 2.0, 5.0, 10.0]
+        .map(|step| step * decade)
+        .into_iter()
+        .find(|step| (high - low) / step <= MOST)
+        .unwrap_or(1.0);
+    (0..=MOST as u32)
+        .map(|at| GridMark { value: ((low / step_size).ceil() + f64::from(at)) * step_size, step_size })
+        .collect()
+}
+
 pub fn show<'a>(
     ui: &mut Ui,
     [across, up]: [&str; 2],
@@ -45,7 +59,8 @@ pub fn show<'a>(
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false)
         .grid_color(palette(ui).outline);
-    plot.grid_spacing(24.0..=300.0)
+    plot.x_grid_spacer(|axis| marks(axis.bounds))
+        .y_grid_spacer(|axis| marks(axis.bounds))
         .y_axis_min_width(36.0)
         .show(ui, draw)
         .response

@@ -6,6 +6,8 @@ use egui_extras::TableBuilder;
 use crate::ui::icons;
 use crate::ui::theme::{ROW, bold};
 
+const CELL_MARGIN: egui::Margin = egui::Margin::symmetric(4, 0);
+
 /// A heading and a width. Columns of a negative width share what the others leave, by its size.
 pub type Column<'a> = (&'a str, f32);
 
@@ -81,11 +83,13 @@ impl<'a> Table<'a> {
         ui.spacing_mut().interact_size.y = 18.0;
         ui.spacing_mut().button_padding = egui::vec2(5.0, 1.0);
         let sum = |sign: f32| self.columns.iter().map(|column| (column.1 * sign).max(0.0)).sum::<f32>();
-        let (room, fixed) = (ui.available_width() - 4.0 * self.columns.len() as f32, sum(1.0));
+        let (room, fixed) =
+            (ui.available_width() - 2.0 * f32::from(CELL_MARGIN.left) * self.columns.len() as f32 - 1.0, sum(1.0));
         let squeeze = (0.8 * room / fixed).min(1.0);
         let share = (room - fixed * squeeze) / sum(-1.0).max(1.0);
         let height = self.height.unwrap_or(ui.available_height());
         let mut table = TableBuilder::new(ui)
+            .cell_margin(CELL_MARGIN)
             .sense(Sense::CLICK)
             .cell_layout(Layout::left_to_right(Align::Center))
             .auto_shrink([false, self.height.is_some()]);

@@ -1,0 +1,97 @@
+//! What the tests of all modules share.
+
+use std::time::Duration;
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use crate::facade::{Cancel, Corrections, Plan, Planning, Request, Source, Workspace};
+use crate::model::Project;
+
+/// Far more than any test's search needs, so that each ends by itself.
+pub const NO_LIMIT: Duration = Duration::from_secs(600);
+
+pub fn workspace(sheets: &[&str]) -> Workspace {
+    let (mut workspace, sources) = (Workspace::in_memory(), sheets.iter().map(|sheet| Source::Pasted((*sheet).into())));
+    workspace
+        .import_with(&sources.collect::<Vec<_>>(), &Corrections::default())
+        .unwrap_or_else(|why| panic!("{why}\n{sheets:#?}"));
+    workspace
+}
+
+pub fn project(sheets: &[&str]) -> Project {
+    workspace(sheets).project().clone()
+}
+
+pub fn request() -> Request {
+    Request { time_limit: NO_LIMIT, ..Request::default() }
+}
+
+pub fn plan(project: &Project, request: &Request) -> crate::Result<Plan> {
+    let planning = Planning::new(project, request)?;
+    planning.run(request.time_limit, &Cancel::default()).map(|()| planning.plan())
+}
+
+/// How often a test repeats: `usual`, or what the environment asks for in a long run.
+pub fn repeats(variable: &str, usual: u64) -> u64 {
+    std::env::var(variable).map_or(usual, |text| text.parse().expect("a number"))
+}
+
+/// Few data and every rule of the model at once, but for flags unless `has_flags`.
+pub fn random_project(seed: u64, tests: usize, has_flags: bool) -> Project {
+    const DATA: &str = "name,kind,add,remove,clear,initial,within\nProject,count,40,15,20,,\nBuild,count,20,10,,,Project\n\
+        Email,count,10,8,12,2,\nScreen,setting,6,,,home,\nHeadset,resource,45,,,,\nDBMS,flag,60,,,,\n";
+    let mut rng = crate::plan::rng(seed, 0);
+    let mut sheet =
+        String::from("id,needs,leaves,resources,setups,cluster,after,duration,priority,preconditions,surveyed\n");
+    let (cluster_from, has_two) = (rng.random_range(0..2 * tests), rng.random_bool(0.4));
+    for test in 0..tests {
+        let (mut needs, mut leaves) = (Vec::new(), Vec::new());
+        for device in ["", " @ PUT 2"].into_iter().take(1 + usize::from(has_two && rng.random_bool(0.3))) {
+            for name in [["Project", "Build"][rng.random_range(0..2)], "Email"] {
+                needs.extend(
+                    ["0", "1", "3", "at least 1", "at least 2"]
+                        .get(rng.random_range(0..9))
+                        .map(|amount| format!("{amount} {name}{device}")),
+                );
+                leaves.extend(
+                    ["0", "1", "+1", "-1"]
+                        .get(rng.random_range(0..12))
+                        .map(|amount| format!("{amount} {name}{device}")),
+                );
+            }
+            needs
+                .extend(["home", "inbox"].get(rng.random_range(0..5)).map(|value| format!("Screen = {value}{device}")));
+            leaves.extend(
+                ["Screen = ?", "Screen = inbox", "reset"]
+                    .get(rng.random_range(0..16))
+                    .map(|entry| format!("{entry}{device}")),
+            );
+        }
+        let is_clustered = (cluster_from..cluster_from + 2).contains(&test);
+        let after =
+            if test > 0 && rng.random_bool(0.15) { format!("T{}", rng.random_range(0..test)) } else { String::new() };
+        let mut one_of = |cells: &[&'static str]| *cells.choose(&mut rng).unwrap();
+        let (resources, phrase) = (one_of(&["Headset", "", "", ""]), one_of(&["Online", "", "", "", "", ""]));
+        let setups = if has_flags && !is_clustered { one_of(&["DBMS = a", "DBMS = b", ""]) } else { "" };
+        let (cluster, duration, priority) =
+            (if is_clustered { "C" } else { "" }, one_of(&["30", "60", "200"]), one_of(&["1", "2", "5"]));
+        sheet += &format!(
+            "T{test},{},{},{resources},{setups},{cluster},{after},{duration},{priority},{phrase},no\n",
+            needs.join(";"),
+            leaves.join(";")
+        );
+    }
+    project(&[&sheet, DATA])
+}
+
+/// Every order of `items`.
+pub fn permutations(items: &[usize]) -> Vec<Vec<usize>> {
+    let with = |orders: Vec<Vec<usize>>, &item: &usize| {
+        orders
+            .iter()
+            .flat_map(|order| (0..=order.len()).map(move |at| [&order[..at], &[item], &order[at..]].concat()))
+            .collect()
+    };
+    items.iter().fold(vec![Vec::new()], with)
+}
