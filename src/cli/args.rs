@@ -73,6 +73,9 @@ pub enum Command {
     Feedback(super::feedback::FeedbackArgs),
     /// Print the completions for a shell
     Completions { shell: clap_complete::Shell },
+    #[cfg(feature = "benchmarks")]
+    #[command(hide = true)]
+    Benchmark { large: PathBuf, huge: PathBuf },
     /// Write the manual pages to a folder
     #[command(hide = true)]
     Manual { folder: PathBuf },

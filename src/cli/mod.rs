@@ -1,6 +1,8 @@
 //! The command line. Results go to standard output; progress and warnings to standard error.
 
 mod args;
+#[cfg(feature = "benchmarks")]
+mod benchmark;
 mod coverage;
 mod feedback;
 mod plan;
@@ -55,6 +57,8 @@ fn run(command: Command) -> Result<String> {
         }
         Command::Coverage(args) => coverage::run(&args),
         Command::Feedback(args) => feedback::run(&args),
+        #[cfg(feature = "benchmarks")]
+        Command::Benchmark { large, huge } => benchmark::run(&large, &huge),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "runorder", &mut script);

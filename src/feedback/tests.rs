@@ -19,11 +19,12 @@ const USUAL: Simulation =
 
 #[test]
 fn auto_cannot_see_results_test_by_test() {
-    let seen = USUAL.run(&matrix(1, 100), &Cancel::default()).unwrap().rounds;
+    let long = Simulation { target: 1.0, groups: 8, ..USUAL };
+    let seen = long.run(&matrix(1, 100), &Cancel::default()).unwrap().rounds;
     // No test has a result here: there are only the groups' rates, played back in turn.
     let mut rates = seen.iter().flat_map(|round| round.rates.clone());
     assert!(seen.len() > 3);
-    assert_eq!(USUAL.play(100, |_| rates.next().unwrap(), &Cancel::default()), seen);
+    assert_eq!(long.play(100, |_| rates.next().unwrap(), &Cancel::default()), seen);
 }
 
 #[test]

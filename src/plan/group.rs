@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::bound::Bound;
+use super::bound::tolls::{Rises, Tolls};
 use super::effort::Effort;
 use super::exact::prover::{MOST_TESTS, Prover};
 use super::exact::{Exact, Unfinished};
@@ -125,9 +126,14 @@ impl Group {
     /// Says whether more effort could raise it further.
     pub fn raise_bound(&self, effort: &mut Effort) -> bool {
         let mut bound = locked(self.bound());
-        let goes_on = self.gap() > 0 && bound.raise(self.kernel(), self.cost_and_bound().0, effort);
+        let best = self.best();
+        let goes_on = self.gap() > 0 && bound.raise(self.kernel(), best.cost, &best.sequence.order, effort);
         self.note_bound(bound.least(self.kernel()));
         goes_on
+    }
+
+    pub fn rises(&self) -> Option<Rises> {
+        locked(self.bound()).tolls.as_mut().map(Tolls::rises)
     }
 
     pub fn can_be_proved(&self) -> bool {
@@ -138,7 +144,7 @@ impl Group {
     pub fn prove(&self, most_situations: usize, effort: &mut Effort) {
         let mut proof = locked(&self.proof);
         if let Proof::NotBegun = *proof {
-            let duals = locked(self.bound()).tolls.as_ref().map(|tolls| tolls.duals());
+            let duals = locked(self.bound()).tolls.as_mut().map(Tolls::duals);
             *proof = match Prover::new(self.kernel(), duals, effort) {
                 Ok(prover) => Proof::Going(Box::new(prover)),
                 Err(Unfinished::CutOff) => Proof::NotBegun,

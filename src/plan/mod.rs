@@ -20,7 +20,6 @@ mod neighbours;
 mod oracle;
 mod outcome;
 mod pins;
-mod potentials;
 mod price;
 mod problem;
 mod rules;
@@ -71,8 +70,4 @@ fn fingerprint(one: u64, other: u64) -> u128 {
 /// A search that panicked has left nothing half-written that matters more than its best order.
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|text| text.parse().ok()).unwrap_or(default)
 }

@@ -4,7 +4,6 @@ use rayon::prelude::*;
 
 use super::bench::Bench;
 use super::casting;
-use super::potentials::Potentials;
 use super::price::{Cost, FORBIDDEN};
 use super::problem::{Effect, Problem};
 
@@ -17,7 +16,6 @@ pub struct Neighbours {
     needs: Vec<Vec<Effect>>,
     /// A row for each test and a last one for the start; a column for each test and a last one for the end.
     table: Option<Vec<Cost>>,
-    potentials: std::sync::OnceLock<Potentials>,
 }
 
 impl Neighbours {
@@ -40,7 +38,7 @@ impl Neighbours {
             };
             (0..=tests).into_par_iter().flat_map_iter(row).collect()
         });
-        Self { problem, needs, table, potentials: Default::default() }
+        Self { problem, needs, table }
     }
 
     /// The index that stands for the start before the first test, and for the end after the last.
@@ -51,10 +49,6 @@ impl Neighbours {
     /// Whether costs can be looked up, and are small enough to carry penalties.
     pub fn is_tabled(&self) -> bool {
         self.table.is_some() && self.problem.dearest() < (FORBIDDEN >> 4).into()
-    }
-
-    pub fn potentials(&self) -> &Potentials {
-        self.potentials.get_or_init(|| Potentials::of(self.edge() + 1, |before, test| self.cost(before, test)))
     }
 
     /// The work of one call to [`Self::cost`].

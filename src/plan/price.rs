@@ -28,11 +28,13 @@ impl Price {
     #[inline]
     pub fn between(self, have: Value, want: Value) -> Cost {
         match self {
-            Self::Count { add, .. } if want >= have => (want - have) * add,
-            Self::Count { remove, clear: None, .. } => (have - want) * remove,
-            Self::Count { add, remove, clear: Some(clear) } => ((have - want) * remove).min(clear + want * add),
+            // With no branch on the values, which the search cannot predict.
+            Self::Count { add, remove, clear } => {
+                let down = ((have - want) * remove).min(clear.map_or(Cost::MAX, |clear| clear + want * add));
+                ((want - have) * add).max(down)
+            }
+            Self::Setting { change } => change * Cost::from(have != want),
             _ if have == want => 0,
-            Self::Setting { change } => change,
             Self::Setup { set } if have == 0 => set,
             Self::Setup { .. } => FORBIDDEN,
         }
@@ -76,12 +78,12 @@ impl Touch {
 
     #[inline]
     pub fn want(self, have: Value) -> Value {
-        if self.exact { self.need.into() } else { have.max(self.need.into()) }
+        std::hint::select_unpredictable(self.exact, 0, have).max(self.need.into())
     }
 
     #[inline]
     pub fn left(self, prepared: Value) -> Value {
-        (if self.keeps { prepared } else { 0 } + Value::from(self.by)).max(self.floor.into())
+        (std::hint::select_unpredictable(self.keeps, prepared, 0) + Value::from(self.by)).max(self.floor.into())
     }
 
     pub fn is_need(self) -> bool {

@@ -11,9 +11,9 @@ use super::local::anneal::Best;
 use super::local::walk::Walk;
 use super::price::{FORBIDDEN, Touch};
 use super::problem::{Effect, Problem};
+use super::rng;
 use super::rules::{Rules, listed};
 use super::suite::Suite;
-use super::{rng, tune};
 use crate::model::limits;
 
 const RUNS: u64 = 2;
@@ -33,7 +33,7 @@ impl Suite {
         let order =
             groups.iter().zip(dividers).flat_map(|(group, divider)| group.iter().copied().chain(divider)).collect();
         let (first, kernel) = (problem.plainly_cast(order), Kernel::new(&problem));
-        let allowed = limit.as_secs_f64() * tune("SPLIT", 0.6) * WORK_A_SECOND as f64;
+        let allowed = limit.as_secs_f64() * 0.6 * WORK_A_SECOND as f64;
         let work = (10_000 * (tests as u64).pow(2)).min(allowed as u64);
         let run = |run| {
             let mut walk = Walk::new(&kernel, first.clone(), rng(seed, 1000 + run));

@@ -82,7 +82,12 @@ fn no_bound_is_over_the_optimum_and_every_known_tie_is_one() {
             let (kernel, oracle) = (Kernel::new(&group.problem), oracle::solve(&group.problem));
             let mut bound = Bound::new(&kernel);
             for work in [0, 10_000, 1_000_000] {
-                bound.raise(&kernel, 2 * oracle.cost + 1000, &mut Stop::after(NO_LIMIT, &Cancel::default()).work(work));
+                bound.raise(
+                    &kernel,
+                    2 * oracle.cost + 1000,
+                    &group.sequence.order,
+                    &mut Stop::after(NO_LIMIT, &Cancel::default()).work(work),
+                );
                 assert!(bound.least(&kernel) <= oracle.cost);
             }
             let known = Narrowed::all(Ties::around(&kernel, &[(*group.sequence).clone()]).into());

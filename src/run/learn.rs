@@ -33,8 +33,9 @@ fn median(mut values: Vec<i64>) -> Option<i64> {
 /// The median, its spread, and the samples that it rests on. `expected` is what was planned.
 fn estimate(mut samples: Vec<i64>, expected: Millis) -> Option<(i64, i64, usize)> {
     const A_BREAK: i64 = 10 * Millis::MINUTE.0;
-    // A few samples cannot outvote a forgotten timer, so there the plan is the judge.
-    let usual = if samples.len() < 5 { expected.0 } else { median(samples.clone())? };
+    samples.sort_unstable();
+    // A forgotten timer only ever makes a sample long. Few samples may all be such, so there the plan is the judge.
+    let usual = if samples.len() < 5 { expected.0 } else { samples[samples.len() / 4] };
     samples.retain(|&sample| sample <= (4 * usual).max(usual + A_BREAK).min(limits::TIME_MS));
     let middle = median(samples.clone())?;
     Some((middle, median(samples.iter().map(|sample| (sample - middle).abs()).collect())?, samples.len()))

@@ -14,7 +14,7 @@ fn item(ui: &mut Ui, scene: &mut Scene, command: Command, is_enabled: bool, deta
     let (label, shortcut) = command.label_and_shortcut();
     let button = Button::new(format!("{label} {detail}").trim_end())
         .shortcut_text(shortcut.map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default());
-    if ui.add_enabled(is_enabled, button).clicked() {
+    if ui.add_enabled(is_enabled, button).accessible_name(label).clicked() {
         scene.ask(command);
     }
 }

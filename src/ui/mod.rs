@@ -3,6 +3,8 @@
 //! A screen draws from a [`Scene`](action::Scene) and leaves `Action`s in it, which [`Window`] carries out afterwards.
 
 mod action;
+#[cfg(feature = "benchmarks")]
+pub mod benchmark;
 mod chrome;
 mod command;
 mod coverage;

@@ -154,7 +154,7 @@ fn a_suite_is_typed_prioritized_built_exported_and_reopened() {
         ["Send", "Attach", "Reply", "Read"].map(|title| guide.find(title).unwrap()).is_sorted()
             && guide.contains("Add 1 GIF")
     );
-    user.clicks("Sequence").clicks("Position 1").clicks("Pin T1").sees("Pins add 5 s");
+    user.clicks("Sequence").clicks("Position 1").clicks("Pin T1").sees("Pins add 15 s");
     let before = user.project();
     user.quits();
     assert!(User::starts(folder.path()).project() == before && before.plans.len() == 1);

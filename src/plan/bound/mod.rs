@@ -3,6 +3,7 @@
 mod floor;
 mod parts;
 pub mod tolls;
+mod tree;
 
 use super::effort::Effort;
 use super::kernel::Kernel;
@@ -33,10 +34,11 @@ impl Bound {
     }
 
     /// Says whether more effort could raise it further. `best` is the cost of a known order.
-    pub fn raise(&mut self, kernel: &Kernel, best: Cost, effort: &mut Effort) -> bool {
-        let tolls = self.tolls.as_mut().zip(kernel.neighbours.as_ref());
-        let tolls_go_on =
-            tolls.is_some_and(|(tolls, them)| tolls.raise(them, best - kernel.fixed - self.parts.least(), effort));
+    pub fn raise(&mut self, kernel: &Kernel, best: Cost, order: &[usize], effort: &mut Effort) -> bool {
+        let tolls_go_on = self
+            .tolls
+            .as_mut()
+            .is_some_and(|tolls| tolls.raise(best - kernel.fixed - self.parts.least(), order, effort));
         let enough = best - (self.least(kernel) - self.parts.least());
         self.parts.raise(&kernel.chains, enough, effort) || tolls_go_on
     }

@@ -3,31 +3,43 @@
 //! An order is a tree from the start in which no test has two successors. The cheapest tree ignores that, so each test
 //! is charged a toll for every successor, and the tolls are tuned until the tree is nearly a path.
 
-use crate::plan::closure::Sets;
+use rand::RngExt;
+
+use super::tree::Tree;
 use crate::plan::effort::Effort;
 use crate::plan::exact::prover::Tests;
 use crate::plan::neighbours::Neighbours;
 use crate::plan::price::{Cost, FORBIDDEN};
 use crate::plan::rules::{Rules, listed};
+use crate::plan::{Rng, rng};
+
+const STEPS_BETWEEN_CHECKS: usize = 25;
+/// The weight of the latest tree in the running mean.
+const BLEND: f64 = 0.4;
+const IDLE_STEPS: usize = 4;
+/// Of the arcs into a test: how many a check adds, and how many it keeps.
+const ARCS_ADDED: usize = 6;
+const ARCS_KEPT: usize = 20;
 
 pub struct Tolls {
     pub least: Cost,
     /// By test and then by the test before it, with arcs that `after` rules out at [`FORBIDDEN`].
     costs: Vec<Vec<Cost>>,
     can_be_last: Vec<usize>,
-    tolls: Vec<f64>,
-    best_tolls: Vec<Cost>,
+    /// Tolls are tuned on a few arcs into each test, and then checked against all, which renews the few.
+    arcs: Vec<Vec<(u32, Cost)>>,
+    tolls: Vec<Cost>,
+    /// The tolls and the prices that prove `least`.
+    proof: Option<(Vec<Cost>, Tree)>,
     direction: Vec<f64>,
     step: f64,
-    idle_steps: usize,
+    rng: Rng,
 }
 
-/// The cheapest tree, and the nested sets of tests whose prices for being entered prove it so.
-struct Tree {
-    least: Cost,
-    successors: Vec<i32>,
-    /// The tests come first, each as a set of its own. Each set has its price and the next larger one.
-    sets: Vec<(Cost, Option<usize>)>,
+pub struct Rises {
+    pub tolls: Vec<Cost>,
+    /// By test or the end, and then by the test before it: how far the bound rises if they are neighbours.
+    pub by_arc: Vec<Vec<Cost>>,
 }
 
 impl Tolls {
@@ -38,121 +50,154 @@ impl Tolls {
         if rules.has_afters() {
             rule_out(rules, &mut costs);
         }
-        let can_be_last = (0..tests).filter(|&test| rules.later[test].is_empty()).collect();
-        let (direction, best_tolls) = (vec![0.0; tests + 1], vec![0; tests + 1]);
-        Self { least: 0, costs, can_be_last, direction, tolls: Vec::new(), best_tolls, step: 0.5, idle_steps: 0 }
+        Self {
+            least: 0,
+            can_be_last: (0..tests).filter(|&test| rules.later[test].is_empty()).collect(),
+            arcs: costs.iter().map(|costs| vec![(tests as u32, costs[tests])]).collect(),
+            costs,
+            tolls: vec![0; tests + 1],
+            proof: None,
+            direction: vec![0.0; tests + 1],
+            step: 0.1,
+            rng: rng(0, 0),
+        }
     }
 
     /// Says whether more effort could raise the bound further, short of `enough`.
-    pub fn raise(&mut self, neighbours: &Neighbours, enough: Cost, effort: &mut Effort) -> bool {
-        while self.least < enough && self.step > 0.001 {
-            if !effort.spend(neighbours.edge().pow(2) + 200) {
+    pub fn raise(&mut self, enough: Cost, order: &[usize], effort: &mut Effort) -> bool {
+        while self.least < enough && self.step > 0.0005 {
+            if !effort.spend(0) {
                 return true;
             }
-            if self.tolls.is_empty() {
-                self.tolls = neighbours.potentials().leaving.iter().map(|&potential| -potential as f64).collect();
-            }
-            let tolls: Vec<Cost> = self.tolls.iter().map(|&toll| toll as Cost).collect();
-            let tree = self.tree(&tolls);
-            self.idle_steps += 1;
-            if tree.least > self.least {
-                (self.least, self.best_tolls, self.idle_steps) = (tree.least, tolls, 0);
-            } else if self.idle_steps > 12 {
-                (self.step, self.idle_steps) = (self.step / 2.0, 0);
-            }
-            if tree.successors.iter().all(|&count| count == 1) {
-                break;
-            }
-            // Some of the last direction is kept, which damps the zigzag.
-            self.direction
-                .iter_mut()
-                .zip(&tree.successors)
-                .for_each(|(way, count)| *way = 0.6 * *way + f64::from(count - 1));
-            let length: f64 = self.direction.iter().map(|way| way * way).sum();
-            let stride = self.step * (enough - tree.least.max(0)) as f64 / length.max(1.0);
-            self.tolls.iter_mut().zip(&self.direction).for_each(|(toll, way)| *toll += stride * way);
+            // With no order among the arcs, the tolls would run away.
+            order.windows(2).for_each(|pair| self.keep_arc(pair[0], pair[1]));
+            self.climb(enough, effort);
+            self.check();
+            effort.spend(3 * self.costs.len().pow(2));
         }
         false
     }
 
-    /// Edmonds' method: follow the cheapest arcs backwards, and make each circle that closes into one set.
-    fn tree(&self, tolls: &[Cost]) -> Tree {
-        let start = self.costs.len();
-        let last = self.can_be_last.iter().copied().min_by_key(|&test| tolls[test]).unwrap_or(0);
-        // For each outermost set, known by its lowest test: what it costs to enter from each test, and at which.
-        let mut entries: Vec<Vec<(Cost, u32)>> = vec![Vec::new(); start];
-        let (mut sets, mut arcs) = (vec![(0, None); start], vec![(0, 0); start]);
-        let (mut outer, mut set_of, mut is_rooted) = (Sets::new(start + 1), listed(start), vec![false; start + 1]);
-        is_rooted[start] = true;
-        for first in 0..start {
-            let (mut path, mut head) = (Vec::new(), outer.root(first));
-            while !is_rooted[head] {
-                if entries[head].is_empty() {
-                    entries[head] =
-                        self.costs[head].iter().zip(tolls).map(|(cost, toll)| (cost + toll, head as u32)).collect();
-                    entries[head][head].0 = Cost::MAX;
-                }
-                let cheapest = entries[head].iter().enumerate().min_by_key(|(_, (cost, _))| *cost);
-                let Some((from, &(price, into))) = cheapest else { break };
-                (sets[set_of[head]].0, arcs[set_of[head]]) = (price, (from, into as usize));
-                path.push(head);
-                head = outer.root(from);
-                let Some(circle) = path.iter().rposition(|&member| member == head) else { continue };
-                let mut merged = vec![(Cost::MIN, 0); start + 1];
-                for member in path.split_off(circle) {
-                    let price = sets[set_of[member]].0;
-                    for (best, (cost, into)) in merged.iter_mut().zip(std::mem::take(&mut entries[member])) {
-                        // `MAX` marks a test inside the set.
-                        if cost == Cost::MAX {
-                            best.0 = Cost::MAX;
-                        } else if best.0 == Cost::MIN || (best.0 != Cost::MAX && cost - price < best.0) {
-                            *best = (cost - price, into);
-                        }
-                    }
-                    sets[set_of[member]].1 = Some(sets.len());
-                    outer.join(head, member);
-                }
-                head = outer.root(head);
-                (entries[head], set_of[head]) = (merged, sets.len());
-                sets.push((0, None));
-                arcs.push((0, 0));
+    fn last(&self, tolls: &[Cost]) -> usize {
+        self.can_be_last.iter().copied().min_by_key(|&test| tolls[test]).unwrap_or(0)
+    }
+
+    fn bound_by(&self, tolls: &[Cost], tree: &Tree) -> Cost {
+        tree.cost() + tolls[self.last(tolls)] - tolls.iter().sum::<Cost>()
+    }
+
+    /// The volume algorithm: steps from the best tolls in the direction that a running mean of the trees gives.
+    fn climb(&mut self, enough: Cost, effort: &mut Effort) {
+        let (mut best, mut idle_steps) = (self.bound_by(&self.tolls, &Tree::cheapest(&self.arcs, &self.tolls)), 0);
+        let work = 20 * self.arcs.iter().map(Vec::len).sum::<usize>();
+        for _ in 0..STEPS_BETWEEN_CHECKS {
+            if self.proof.is_none() || best >= enough || !effort.spend(work) {
+                return;
             }
-            for member in path {
-                (is_rooted[member], entries[member]) = (true, Vec::new());
+            let length: f64 = self.direction.iter().map(|way| way * way).sum();
+            let stride = self.step * (enough - best.max(0)) as f64 / length.max(0.1);
+            let tolls: Vec<Cost> =
+                self.tolls.iter().zip(&self.direction).map(|(toll, way)| toll + (stride * way) as Cost).collect();
+            let mut tree = Tree::cheapest(&self.arcs, &tolls);
+            tree.successors[self.last(&tolls)] += 1;
+            let (blend, mut agreement) = (if length == 0.0 { 1.0 } else { BLEND }, 0.0);
+            for (way, count) in self.direction.iter_mut().zip(&tree.successors) {
+                agreement += *way * f64::from(count - 1);
+                *way += blend * (f64::from(count - 1) - *way);
+            }
+            idle_steps += 1;
+            if let bound = self.bound_by(&tolls, &tree)
+                && bound > best
+            {
+                (best, self.tolls, idle_steps) = (bound, tolls, 0);
+                self.step = (self.step * if agreement >= 0.0 { 1.1 } else { 1.0 }).min(2.0);
+            } else if idle_steps >= IDLE_STEPS {
+                (self.step, idle_steps) = (self.step * 0.66, 0);
             }
         }
-        let (mut successors, mut is_entered) = (vec![0; start + 1], vec![false; sets.len()]);
-        successors[last] += 1;
-        for set in (0..sets.len()).rev() {
-            let (from, into) = arcs[set];
-            if !is_entered[set] {
-                successors[from] += 1;
-                let inner = std::iter::successors(Some(into), |&inner| sets[inner].1).take_while(|&inner| inner != set);
-                inner.for_each(|inner| is_entered[inner] = true);
+    }
+
+    /// Lowers each test's price until no arc at all costs less than it pays, and keeps the arcs that come nearest.
+    fn check(&mut self) {
+        let (mut tree, start) = (Tree::cheapest(&self.arcs, &self.tolls), self.costs.len());
+        let mut best_ways_on = vec![[(Cost::MAX, 0, 0); 2]; start + 1];
+        for test in 0..start {
+            let (rises, shuffle) = (self.rises_into(test, &self.tolls, &tree), self.rng.random::<u32>() | 1);
+            // Of the many arcs that cost the same, each test keeps others.
+            let rank = |from: u32| (rises[from as usize], from.wrapping_add(1).wrapping_mul(shuffle));
+            let mut nearest: Vec<u32> = Vec::new();
+            for from in (0..=start as u32).filter(|&from| from as usize != test) {
+                let (own, ways_on) = (rank(from), &mut best_ways_on[from as usize]);
+                if nearest.get(ARCS_ADDED - 1).is_none_or(|&worst| own < rank(worst)) {
+                    nearest.insert(nearest.partition_point(|&other| rank(other) < own), from);
+                    nearest.truncate(ARCS_ADDED);
+                }
+                if (own.0, own.1, test) < ways_on[1] {
+                    ways_on[1] = (own.0, own.1, test);
+                    ways_on.sort_unstable();
+                }
             }
+            tree.sets[test].0 += rises[nearest[0] as usize].min(0);
+            self.arcs[test].sort_by_key(|&(from, _)| (from as usize != start, rises[from as usize]));
+            self.arcs[test].truncate(ARCS_KEPT);
+            nearest.into_iter().for_each(|from| self.keep_arc(from as usize, test));
         }
-        let least = sets.iter().map(|(price, _)| price).sum::<Cost>() + tolls[last] - tolls.iter().sum::<Cost>();
-        Tree { least, successors, sets }
+        for (from, ways_on) in best_ways_on.into_iter().enumerate() {
+            ways_on.into_iter().filter(|way| way.0 < Cost::MAX).for_each(|(.., test)| self.keep_arc(from, test));
+        }
+        let bound = self.bound_by(&self.tolls, &tree);
+        if bound > self.least || self.proof.is_none() {
+            (self.least, self.proof) = (bound, Some((self.tolls.clone(), tree)));
+        } else {
+            self.step *= 0.85;
+        }
+    }
+
+    fn keep_arc(&mut self, from: usize, test: usize) {
+        if self.arcs[test].iter().all(|arc| arc.0 as usize != from) {
+            self.arcs[test].push((from as u32, self.costs[test][from]));
+        }
+    }
+
+    fn rises_into(&self, test: usize, tolls: &[Cost], tree: &Tree) -> Vec<Cost> {
+        let mut rises = tree.paid_into(test);
+        rises.iter_mut().zip(&self.costs[test]).zip(tolls).for_each(|((paid, cost), toll)| *paid = cost + toll - *paid);
+        rises
+    }
+
+    fn proof(&mut self) -> (&Self, &[Cost], &Tree) {
+        while self.proof.is_none() {
+            self.check();
+        }
+        let (tolls, tree) = self.proof.as_ref().expect("a check leaves a proof");
+        (self, tolls, tree)
+    }
+
+    pub fn rises(&mut self) -> Rises {
+        let (this, tolls, tree) = self.proof();
+        let by_test = (0..this.costs.len()).map(|test| this.rises_into(test, tolls, tree));
+        Rises { tolls: tolls.to_vec(), by_arc: by_test.chain([this.endings(tolls)]).collect() }
+    }
+
+    fn endings(&self, tolls: &[Cost]) -> Vec<Cost> {
+        let lowest = tolls[self.last(tolls)];
+        tolls.iter().map(|toll| toll - lowest).collect()
     }
 
     /// For the exact search, so only on as many tests as that takes.
-    pub fn duals(&self) -> Duals {
-        let (tree, tolls, tests) = (self.tree(&self.best_tolls), &self.best_tolls, self.costs.len());
-        let around = |test: usize| std::iter::successors(Some(test), |&set| tree.sets[set].1);
-        let mut members = vec![0; tree.sets.len()];
-        (0..tests).for_each(|test| around(test).for_each(|set| members[set] |= 1 << test));
-        let priced =
-            |test| around(test).map(|set| (members[set], tree.sets[set].0)).filter(|&(_, price)| price != 0).collect();
-        let lowest = self.can_be_last.iter().map(|&test| tolls[test]).min().unwrap_or(0);
+    pub fn duals(&mut self) -> Duals {
+        let (this, tolls, tree) = self.proof();
+        let (tests, mut members) = (this.costs.len(), vec![0; tree.sets.len()]);
+        (0..tests).for_each(|test| tree.around(test).for_each(|set| members[set] |= 1 << test));
+        let priced = |test| {
+            tree.around(test).map(|set| (members[set], tree.sets[set].0)).filter(|&(_, price)| price != 0).collect()
+        };
+        let tolled = |costs: &Vec<Cost>| costs.iter().zip(tolls).map(|(cost, toll)| cost + toll).collect();
         Duals {
-            least: tree.least,
-            costs: self
-                .costs
-                .iter()
-                .map(|costs| costs.iter().zip(tolls).map(|(cost, toll)| cost + toll).collect())
-                .collect(),
+            least: this.least,
+            costs: this.costs.iter().map(tolled).collect(),
             sets: (0..tests).map(priced).collect(),
-            endings: tolls.iter().map(|toll| toll - lowest).collect(),
+            endings: this.endings(tolls),
         }
     }
 }

@@ -39,9 +39,7 @@ fn levels(users: &[Tests]) -> Vec<Vec<Vec<usize>>> {
     let mut parts: Vec<(Tests, Vec<usize>)> =
         users.iter().zip(0..).map(|(&users, pattern)| (users, vec![pattern])).collect();
     let mut levels = Vec::new();
-    let tune = crate::plan::tune;
-    let sizes = std::iter::successors(Some(all as f64 * tune("TOP", 0.6)), |size| Some(size * tune("STEP", 0.6)))
-        .take_while(|&size| size >= tune("MIN", 12.0));
+    let sizes = std::iter::successors(Some(all as f64 * 0.95), |size| Some(size * 0.9)).take_while(|&size| size >= 8.0);
     for most_tests in sizes.collect::<Vec<_>>().into_iter().rev().filter(|_| users.len() <= 300) {
         loop {
             let pairs = (0..parts.len()).flat_map(|one| (0..one).map(move |other| (one, other)));

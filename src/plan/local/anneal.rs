@@ -4,13 +4,19 @@ use super::walk::Walk;
 use crate::plan::effort::Effort;
 use crate::plan::price::Cost;
 use crate::plan::problem::Sequence;
-use crate::plan::tune;
 
 /// The temperatures at which a run begins and ends, in milliseconds of preparation.
 #[derive(Debug, Clone, Copy)]
 pub struct Heat {
     pub first: f64,
     pub last: f64,
+}
+
+impl Heat {
+    /// Where there is time for only a small share of one walk, melting loses more than cooling can win back.
+    pub fn for_time(self, walks: f64) -> Self {
+        Self { first: (self.first * (10.0 * walks).min(1.0).sqrt()).max(self.last), ..self }
+    }
 }
 
 /// The best that a walk has seen.
@@ -25,21 +31,25 @@ impl Walk<'_> {
         Best { sequence: self.now.sequence.clone(), cost: self.now.cost }
     }
 
+    /// Copying a long order at every improvement would cost more than finding them.
+    pub fn moves_between_copies(&self) -> usize {
+        let tests = self.now.kernel.len();
+        if tests > 200 { tests / 2 } else { 1 }
+    }
+
     /// The range in which this problem freezes, judged by how dear its smallest worsening moves are.
     pub fn heat(&mut self) -> Heat {
         let mut rises: Vec<Cost> =
             (0..64).filter_map(|_| self.smallest_rise()).filter(|&rise| rise < 1 << 45).collect();
         rises.sort_unstable();
         let typical = rises.get(rises.len() / 2).copied().unwrap_or(self.now.kernel.grain) as f64;
-        Heat { first: typical * tune("HOT", 0.35), last: typical * tune("COLD", 0.05) }
+        Heat { first: typical * (0.38 + 0.5 * self.of_settings), last: typical * 0.045 }
     }
 
     /// Cools geometrically while `effort` lasts. `report` hears of the best so far now and then, and may end the run.
     pub fn anneal(&mut self, heat: Heat, effort: &mut Effort, report: &mut dyn FnMut(&Best) -> bool) -> Best {
         let mut best = self.here();
-        let tests = self.now.kernel.len();
-        // Copying a long order at every improvement would cost more than finding them.
-        let moves_between_copies = if tests > 200 { tests / 8 } else { 1 };
+        let moves_between_copies = self.moves_between_copies();
         let (mut moves, mut reported) = (0, best.cost);
         while !effort.is_over() {
             let temperature = heat.first * (heat.last / heat.first).powf(effort.share_used());

@@ -13,8 +13,9 @@ use crate::plan::problem::{Role, Sequence, Track};
 pub struct Link {
     pub test: u32,
     pub touch: Touch,
-    /// What the cell holds before the test.
+    /// What the cell holds before the test, and what preparing it from that costs.
     pub have: Value,
+    pub cost: Cost,
 }
 
 pub struct Chain {
@@ -34,7 +35,7 @@ impl Chain {
                 break;
             }
             let (cost, left) = self.track.pass(have, link.touch);
-            change += cost - self.track.price.between(link.have, link.touch.want(link.have));
+            change += cost - link.cost;
             have = left;
             *work += 1;
         }
@@ -49,8 +50,8 @@ impl Chain {
                 break;
             }
             let (cost, left) = self.track.pass(have, link.touch);
-            change += cost - self.track.pass(link.have, link.touch).0;
-            (link.have, have) = (have, left);
+            change += cost - link.cost;
+            (link.have, link.cost, have) = (have, cost, left);
         }
         change
     }
@@ -88,14 +89,15 @@ impl<'a> Chains<'a> {
             place[test] = at as u32;
             for effect in &problem.effects[test] {
                 let cell = problem.cell(effect, &sequence.castings[test]);
-                chains[cell].links.push(Link { test: test as u32, touch: effect.touch, have: values[cell] });
-                values[cell] = problem.track(effect).pass(values[cell], effect.touch).1;
+                let (have, cost);
+                (have, (cost, values[cell])) = (values[cell], problem.track(effect).pass(values[cell], effect.touch));
+                chains[cell].links.push(Link { test: test as u32, touch: effect.touch, have, cost });
             }
         }
         chains
             .iter_mut()
             .zip(values)
-            .for_each(|(chain, have)| chain.links.push(Link { test: tests as u32, touch: Touch::NONE, have }));
+            .for_each(|(chain, have)| chain.links.push(Link { test: tests as u32, touch: Touch::NONE, have, cost: 0 }));
         let (cost, work) = (kernel.cost(&sequence), 8 * chains.iter().map(|chain| chain.links.len()).sum::<usize>());
         Self { kernel, sequence, place, chains, cost, work, block: 0..0, carried: Vec::new(), parts: Vec::new() }
     }
@@ -154,8 +156,7 @@ impl<'a> Chains<'a> {
                 let count = chain.links[from..].iter().take_while(in_block).count();
                 let (have, first) = (chain.links[from].have, self.carried.len());
                 self.carried.extend(chain.links.drain(from..from + count));
-                let own: Cost =
-                    self.carried[first..].iter().map(|link| chain.track.pass(link.have, link.touch).0).sum();
+                let own: Cost = self.carried[first..].iter().map(|link| link.cost).sum();
                 self.cost += chain.feed(from, have) - own;
                 chain.is_lifted_from = true;
                 self.parts.push((cell, first..first + count));
@@ -164,6 +165,27 @@ impl<'a> Chains<'a> {
         }
         self.parts.iter().for_each(|(cell, _)| self.chains[*cell].is_lifted_from = false);
         self.cost -= self.seams(block.start);
+    }
+
+    /// Leaves a test where it stands, but out of the chains.
+    pub fn set_aside(&mut self, test: usize) {
+        let at = self.place[test] as usize;
+        self.lift(at..at + 1);
+        self.cost += self.seams(at);
+        self.block = 0..0;
+    }
+
+    /// Lifts a test that was set aside.
+    pub fn take_up(&mut self, test: usize) {
+        let (problem, at) = (&self.kernel.chains, self.place[test] as usize);
+        self.block = at..at + 1;
+        self.carried.clear();
+        self.parts.clear();
+        for (index, effect) in problem.effects[test].iter().enumerate() {
+            self.carried.push(Link { test: test as u32, touch: effect.touch, have: 0, cost: 0 });
+            self.parts.push((problem.cell(effect, &self.sequence.castings[test]), index..index + 1));
+        }
+        self.cost -= self.seams(at);
     }
 
     pub fn twist(&mut self, twist: Twist) {
@@ -235,8 +257,12 @@ impl<'a> Chains<'a> {
                 }
                 let here = known.1 + chain.change(at, known.2, &mut work);
                 prices[gap - first] += here - price;
-                (gap, price, at) = (self.gap_before(link.test as usize) + 1, here, at + 1);
-                work += 1;
+                // Before a link that overwrites the cell, the price depends on that link alone. Runs of them are common.
+                let is_alike = |next: &&Link| next.have == link.have && next.touch == link.touch;
+                let alike =
+                    if link.touch.keeps { 0 } else { chain.links[at + 1..].iter().take_while(is_alike).count() };
+                (gap, price, at) = (self.gap_before(chain.links[at + alike].test as usize) + 1, here, at + alike + 1);
+                work += 1 + alike / 4;
             }
         }
         let mut sum = 0;
@@ -259,7 +285,7 @@ impl<'a> Chains<'a> {
             let mut have = chain.links[at].have;
             for link in &mut self.carried[links.clone()] {
                 let (cost, left) = chain.track.pass(have, link.touch);
-                (link.have, have) = (have, left);
+                (link.have, link.cost, have) = (have, cost, left);
                 self.cost += cost;
             }
             self.cost += chain.feed(at, have);

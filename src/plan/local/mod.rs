@@ -2,5 +2,9 @@
 
 pub mod anneal;
 mod chains;
+pub mod cohort;
+pub mod map;
+mod rebuild;
 pub mod tours;
 pub mod walk;
+mod worm;

@@ -1,19 +1,25 @@
-//! The one move of the local search: lift a block, and drop it at a gap drawn by Boltzmann weight among all that the
+//! The main move of the local search: lift a block, and drop it at a gap drawn by Boltzmann weight among all that the
 //! rules allow. One such move does the work of as many ordinary proposals as there are gaps.
 
 use std::ops::{Range, RangeInclusive};
 
 use rand::RngExt;
+use rand::seq::IndexedRandom;
 
 use super::chains::{Chains, Twist};
 use crate::plan::Rng;
 use crate::plan::kernel::Kernel;
-use crate::plan::price::Cost;
-use crate::plan::problem::{Role, Sequence};
-use crate::plan::tune;
+use crate::plan::price::{Cost, Price};
+use crate::plan::problem::{Effect, Role, Sequence};
 
 /// A gap that is this many temperatures dearer than the best is never drawn.
-const HOPELESS: f64 = 12.0;
+const HOPELESS: f64 = 9.0;
+/// The shares of the moves that rebuild, that take a run, and that reverse a block or swap its devices.
+const REBUILDS: f64 = 0.13;
+const RUNS: f64 = 0.12;
+const TWISTS: f64 = 0.3;
+/// The most gaps that one move weighs.
+const WINDOW: usize = 320;
 
 pub struct Walk<'a> {
     pub now: Chains<'a>,
@@ -24,7 +30,8 @@ pub struct Walk<'a> {
     has_afters: bool,
     prices: Vec<Cost>,
     weights: Vec<(f64, usize)>,
-    p: [f64; 8],
+    /// The share of the entries that are of settings. Those make long runs, which have to move whole and freeze early.
+    pub(super) of_settings: f64,
 }
 
 impl<'a> Walk<'a> {
@@ -33,17 +40,19 @@ impl<'a> Walk<'a> {
         let shared_roles =
             problem.shared_roles().filter(|role| problem.tracks.iter().any(|track| track.role == *role)).collect();
         let (now, has_afters) = (Chains::new(kernel, sequence), problem.rules.has_afters());
-        let p = [
-            tune("SINGLE", 0.5),
-            tune("RUN", 0.1),
-            tune("LONG", 1.0),
-            tune("REV", 0.15),
-            tune("WIN", 400.0),
-            tune("SWAP", 0.3),
-            tune("FLAT", 1.0),
-            tune("BASE", 2.0),
-        ];
-        Self { span: 0..kernel.len(), now, rng, shared_roles, has_afters, prices: Vec::new(), weights: Vec::new(), p }
+        let is_setting = |effect: &&Effect| matches!(problem.track(effect).price, Price::Setting { .. });
+        let effects = || problem.effects.iter().flatten();
+        let of_settings = (effects().filter(is_setting).count() as f64 / effects().count().max(1) as f64).min(0.55);
+        Self {
+            span: 0..kernel.len(),
+            now,
+            rng,
+            shared_roles,
+            has_afters,
+            prices: Vec::new(),
+            weights: Vec::new(),
+            of_settings,
+        }
     }
 
     /// Makes one move, and gives the work that it took.
@@ -51,6 +60,8 @@ impl<'a> Walk<'a> {
         let block = self.pick_block();
         if !self.now.kernel.chains.rules.pins.is_empty() {
             self.move_among_pins(block, temperature);
+        } else if self.rng.random_bool(REBUILDS) {
+            self.rebuild(temperature);
         } else {
             self.move_block(block, temperature);
         }
@@ -71,13 +82,15 @@ impl<'a> Walk<'a> {
     fn pick_block(&mut self) -> Range<usize> {
         let at = self.rng.random_range(self.span.clone());
         let kind: f64 = self.rng.random();
-        let block = if kind < self.p[0] {
+        let singles = 0.82 - 0.6 * self.of_settings;
+        let block = if kind < singles {
             at..at + 1
-        } else if kind < self.p[0] + self.p[1] {
+        } else if kind < singles + RUNS {
             self.run_around(at)
         } else {
-            // Twice as long is half as likely, so that every scale gets about the same work.
-            let length = ((self.p[7] / self.rng.random::<f64>().powf(self.p[2])) as usize).min(self.span.len());
+            // Lengths follow a power law, so that every scale gets some of the work.
+            let length =
+                ((2.0 / self.rng.random::<f64>().powf(0.6 + 1.2 * self.of_settings)) as usize).min(self.span.len());
             let start = at.saturating_sub(length / 2);
             start..start + length
         };
@@ -86,22 +99,27 @@ impl<'a> Walk<'a> {
         if first == last && self.rng.random() { block } else { first.start..last.end }
     }
 
-    /// The stretch around `at` in which one of that test's cells needs no work. Whole runs of a setting move this way.
-    fn run_around(&mut self, at: usize) -> Range<usize> {
+    /// One cell of the test at `at`, and the links around it among which that cell needs no work.
+    pub(super) fn run_at(&mut self, at: usize) -> Option<(usize, Range<usize>)> {
         let (problem, test) = (&self.now.kernel.chains, self.now.sequence.order[at]);
-        let effects = &problem.effects[test];
-        let Some(effect) = effects.get(self.rng.random_range(0..effects.len().max(1))) else { return at..at + 1 };
-        let cell = problem.cell(effect, &self.now.sequence.castings[test]);
+        let cell = problem.cell(problem.effects[test].choose(&mut self.rng)?, &self.now.sequence.castings[test]);
         let (links, own) = (&self.now.chains[cell].links, self.now.link_at(cell, at));
-        let is_seam = |&index: &usize| links[index].touch.want(links[index].have) != links[index].have;
-        let first = (0..=own).rev().find(is_seam).unwrap_or(0);
-        let last = (own + 1..links.len() - 1).find(is_seam).unwrap_or(links.len() - 1) - 1;
-        let place = |index: usize| self.now.place[links[index].test as usize] as usize;
-        self.now.work += last - first;
+        let is_seam = |&index: &usize| links[index].cost > 0;
+        let run =
+            (0..=own).rev().find(is_seam).unwrap_or(0)..(own + 1..links.len()).find(is_seam).unwrap_or(links.len() - 1);
+        self.now.work += run.len();
+        Some((cell, run))
+    }
+
+    /// The positions of such a run, or of one side of it. Whole runs of a setting move this way.
+    fn run_around(&mut self, at: usize) -> Range<usize> {
+        let Some((cell, run)) = self.run_at(at) else { return at..at + 1 };
+        let place = |index: usize| self.now.place[self.now.chains[cell].links[index].test as usize] as usize;
+        let (start, end) = (place(run.start), place(run.end - 1) + 1);
         let run = match self.rng.random_range(0..4) {
-            0 => place(first)..at + 1,
-            1 => at..place(last) + 1,
-            _ => place(first)..place(last) + 1,
+            0 => start..at + 1,
+            1 => at..end,
+            _ => start..end,
         };
         if self.rng.random_range(0..run.len()) < 16 { run } else { at..at + 1 }
     }
@@ -114,7 +132,7 @@ impl<'a> Walk<'a> {
     }
 
     /// The gaps that keep `after`, and the block's own cluster if it is a part of one; and whether it may be reversed.
-    fn allowed_gaps(
+    pub(super) fn allowed_gaps(
         &mut self,
         block: &Range<usize>,
         is_inside: Option<&Range<usize>>,
@@ -136,8 +154,8 @@ impl<'a> Walk<'a> {
     }
 
     /// On a long order, only the gaps around a test that shares a cell with the lifted block.
-    fn window(&mut self, block: &Range<usize>, gaps: RangeInclusive<usize>) -> RangeInclusive<usize> {
-        let ((first, last), width) = (gaps.into_inner(), self.p[4] as usize);
+    pub(super) fn window(&mut self, block: &Range<usize>, gaps: RangeInclusive<usize>) -> RangeInclusive<usize> {
+        let ((first, last), width) = (gaps.into_inner(), WINDOW);
         if last - first <= width {
             return first..=last;
         }
@@ -155,13 +173,13 @@ impl<'a> Walk<'a> {
     }
 
     fn pick_twist(&mut self, block: &Range<usize>, is_reversible: bool) -> Option<Twist> {
-        if !self.shared_roles.is_empty() && self.rng.random_bool(self.p[5]) {
+        if !self.shared_roles.is_empty() && self.rng.random_bool(TWISTS) {
             let role = self.shared_roles[self.rng.random_range(0..self.shared_roles.len())];
             let one = self.rng.random_range(0..role.devices);
             let other = (one + self.rng.random_range(1..role.devices)) % role.devices;
             return Some(Twist::SwapDevices(role, one as u8, other as u8));
         }
-        (is_reversible && block.len() > 1 && self.rng.random_bool(self.p[3])).then_some(Twist::Reverse)
+        (is_reversible && block.len() > 1 && self.rng.random_bool(TWISTS)).then_some(Twist::Reverse)
     }
 
     fn splits_a_cluster(&self, gap: usize) -> bool {
@@ -203,35 +221,27 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Draws one of `gaps` for the lifted block, which is no part of a cluster. The last gap must be open to it.
-    pub fn draw_gap(&mut self, gaps: RangeInclusive<usize>, temperature: f64) -> usize {
+    /// Draws one of `gaps` for the lifted block, which is no part of a cluster; unless each would split one.
+    pub fn draw_open_gap(&mut self, gaps: RangeInclusive<usize>, temperature: f64) -> Option<usize> {
         self.price(&gaps, false);
-        gaps.start() + self.draw(temperature)
+        self.prices.iter().any(|&price| price < Cost::MAX).then(|| gaps.start() + self.draw(temperature))
     }
 
     fn draw(&mut self, temperature: f64) -> usize {
         let least = self.prices.iter().copied().min().unwrap_or(0);
         let dearest = least.saturating_add((temperature * HOPELESS).min(1e17) as Cost);
         self.weights.clear();
-        let (mut total, mut at) = (0.0, 0);
-        for run in self.prices.chunk_by(|a, b| a == b) {
-            if run[0] <= dearest {
-                let weight = if run[0] == least {
-                    1.0
-                } else {
-                    f64::from((((least - run[0]) as f64 / temperature) as f32).exp())
-                };
-                total += weight * if self.p[6] > 0.5 { run.len() as f64 } else { 1.0 };
-                self.weights.push((total, at));
+        let (mut total, mut known) = (0.0, (least, 1.0));
+        for (at, &price) in self.prices.iter().enumerate().filter(|(_, price)| **price <= dearest) {
+            if price != known.0 {
+                known = (price, f64::from((((least - price) as f64 / temperature) as f32).exp()));
             }
-            at += run.len();
+            total += known.1;
+            self.weights.push((total, at));
         }
-        self.now.work += 2 * self.weights.len();
+        self.now.work += self.weights.len();
         let drawn = self.rng.random::<f64>() * total;
-        let (_, first) =
-            self.weights[self.weights.partition_point(|&(sum, _)| sum <= drawn).min(self.weights.len() - 1)];
-        let run = self.prices[first..].iter().take_while(|&&price| price == self.prices[first]).count();
-        first + self.rng.random_range(0..run)
+        self.weights[self.weights.partition_point(|&(sum, _)| sum <= drawn).min(self.weights.len() - 1)].1
     }
 
     /// Moves as if there were no pins, puts the pinned tests back, and undoes it all if that fails or costs too much.

@@ -16,9 +16,9 @@ use crate::plan::kernel::Kernel;
 use crate::plan::local::walk::Walk;
 use crate::plan::price::Cost;
 use crate::plan::problem::Problem;
+use crate::plan::rng;
 use crate::plan::rules::{listed, places};
 use crate::plan::suite::Suite;
-use crate::plan::{rng, tune};
 
 /// `tests` cut into lanes of about equal duration, as listed.
 pub(super) fn first(suite: &Suite, tests: &[usize], testers: usize) -> Vec<Lane> {
@@ -135,10 +135,7 @@ impl<'a> Lanes<'a> {
         heat.first = heat.first.max(typical / 30.0);
         let mut price =
             (typical + heat.first) * tests as f64 / (0..tests).map(|test| self.priority(test)).sum::<i128>() as f64;
-        let (prices, give) = (
-            (price / 1e4, price * 1e6),
-            (typical * typical / heat.first * tune("GIVE", 2.0), heat.last * tune("GIVE2", 100.0)),
-        );
+        let (prices, give) = ((price / 1e4, price * 1e6), (typical * typical / heat.first * 2.0, heat.last * 100.0));
         while !effort.is_over() {
             let share = effort.share_used();
             let (temperature, give) = (
@@ -231,8 +228,8 @@ impl<'a> Lanes<'a> {
             return start;
         }
         let earlier = rules.linked_units(unit, &rules.earlier).flat_map(|other| &rules.units[other]);
-        let gaps = earlier.map(|&test| now.gap_before(test) + 1).fold(start, usize::max)..=end(lane);
-        self.walk.draw_gap(gaps, temperature)
+        let (first, last) = (earlier.map(|&test| now.gap_before(test) + 1).fold(start, usize::max), end(lane));
+        self.walk.draw_open_gap(first..=last, temperature).unwrap_or(last)
     }
 
     /// Gives the gap that the unit came from.

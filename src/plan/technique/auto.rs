@@ -8,13 +8,17 @@ use rayon::prelude::*;
 use crate::plan::effort::{Cancel, Effort, Stop};
 use crate::plan::group::{Group, MOST_SITUATIONS};
 use crate::plan::local::anneal::{Best, Heat};
-use crate::plan::local::tours::{Map, breed};
+use crate::plan::local::cohort;
+use crate::plan::local::map::Map;
+use crate::plan::local::tours::breed;
 use crate::plan::local::walk::Walk;
 use crate::plan::price::Cost;
-use crate::plan::{Rng, rng, tune};
+use crate::plan::{Rng, rng};
 
 const OPENING_WORK: u64 = 3_000_000;
-const FIRST_POPULATION: usize = 16;
+const FIRST_POPULATION: usize = 8;
+/// The share of its time that the first thread gives to bounds and proofs that do not look promising.
+const TRIAL: f64 = 0.2;
 
 pub fn search(groups: &[&Group], seed: u64, stop: &Stop) {
     open(groups, seed, stop);
@@ -76,13 +80,13 @@ fn anneal(group: &Group, from: Best, heat: impl FnOnce(Heat) -> Heat, rng: Rng, 
 /// Raises bounds and proves, in turns of growing length, for as long as that promises more than improving would.
 fn prove(groups: &[&Group], stop: &Stop) {
     let first_gaps: Vec<Cost> = groups.iter().map(|group| group.gap()).collect();
-    let (trial, mut work) = (stop.share(tune("TRIAL", 0.2)), OPENING_WORK);
+    let (trial, mut work) = (stop.share(TRIAL), OPENING_WORK);
     let mut can_be_raised = vec![true; groups.len()];
     loop {
         let provable = groups.iter().filter(|group| group.can_be_proved()).count();
         let mut is_busy = false;
         for (index, group) in groups.iter().enumerate().filter(|(_, group)| !group.is_done()) {
-            let is_promising = group.len() <= 32 || group.gap() <= first_gaps[index] / 3;
+            let is_promising = group.len() <= 45 || group.gap() <= first_gaps[index] / 3;
             let stop = if is_promising && group.can_be_proved() { stop } else { &trial };
             if can_be_raised[index] && !stop.is_due() {
                 can_be_raised[index] = group.raise_bound(&mut stop.work(work / if group.len() <= 45 { 4 } else { 1 }));
@@ -106,7 +110,7 @@ fn improve_by_gap(groups: &[&Group], lane: u64, rng: &mut Rng, stop: &Stop) {
         let mut gaps: Vec<(Cost, &Group)> =
             groups.iter().map(|&group| (group.gap(), group)).filter(|&(gap, _)| gap > 0).collect();
         // Lanes begin at opposite ends, so that they seldom work on the same group at once.
-        gaps.sort_by_key(|&(gap, _)| if lane % 2 == 0 { -gap } else { gap });
+        gaps.sort_by_key(|&(gap, _)| if lane.is_multiple_of(2) { -gap } else { gap });
         let mut gaps_left: Cost = gaps.iter().map(|(gap, _)| gap).sum();
         for (gap, group) in gaps {
             improve(group, rng, &stop.share(gap as f64 / gaps_left as f64));
@@ -116,27 +120,29 @@ fn improve_by_gap(groups: &[&Group], lane: u64, rng: &mut Rng, stop: &Stop) {
 }
 
 fn improve(group: &Group, rng: &mut Rng, stop: &Stop) {
-    use rand::SeedableRng;
-    let kernel = group.kernel();
-    if let Some(map) = Map::of(kernel, rng) {
-        let report = &mut |order: Vec<usize>| {
-            let sequence = kernel.chains.plainly_cast(order);
-            if kernel.chains.rules.allow(&sequence.order) {
-                group.offer(&Best { cost: kernel.cost(&sequence), sequence });
-            }
-            group.gap() > 0
-        };
-        let mut size = tune("POP", FIRST_POPULATION as f64) as usize;
-        while !stop.is_due() && group.gap() > 0 {
-            breed(&map, size, rng, &mut stop.all_the_time(), report);
-            size = (2 * size).min(400);
-        }
+    let (kernel, mut population) = (group.kernel(), FIRST_POPULATION);
+    let report = &mut |best: &Best| {
+        group.offer(best);
+        group.gap() > 0
+    };
+    // The tolls tell which arcs are worth trying.
+    let mut has_tours = Map::suits(kernel);
+    if has_tours {
+        group.raise_bound(&mut stop.share(0.15).all_the_time());
     }
-    // Past a length that grows with the group, several runs find more than one longer one.
-    let run = std::time::Duration::from_secs_f64(tune("LEN", 0.00005) * (group.len() as f64).powi(2));
+    // Breeding does not know the rules, so with clusters it has only part of the time.
+    let breeding = stop.share(if kernel.chains.rules.has_clusters() { 0.6 } else { 1.0 });
     while !stop.is_due() && group.gap() > 0 {
-        let runs_left = stop.time_left().div_duration_f64(run).floor().max(1.0);
-        anneal(group, group.best(), |heat| heat, Rng::from_rng(rng), &mut stop.share(1.0 / runs_left).all_the_time());
+        has_tours &= !breeding.is_due();
+        let Some(map) = has_tours.then(|| Map::of(kernel, &group.rises()?, rng)).flatten() else {
+            cohort::cool(kernel, group.best(), rng, stop, report);
+            continue;
+        };
+        breed(&map, population, &group.best().sequence.order, rng, &mut breeding.all_the_time(), &mut |order| {
+            let sequence = kernel.chains.plainly_cast(order);
+            !kernel.chains.rules.allow(&sequence.order) || report(&Best { cost: kernel.cost(&sequence), sequence })
+        });
+        population = (population * 4 / 3).min(300);
     }
 }
 

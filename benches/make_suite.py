@@ -1,0 +1,156 @@
+"""Synthetic suites, as tests.csv and data.csv.
+
+phone  counts on one PUT and one AUX, grouped by feature, mostly read and left alone
+web    many-valued settings, "at least" needs and relative leaves on one device
+dense  every test names half of twelve items: little structure to exploit
+mixed  phone, plus two-PUT tests, settings, resources, clusters and `after`
+flags  mixed, plus conflicting flags and general configurations
+"""
+
+import csv
+import random
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+Test = dict[str, Any]
+Data = list[tuple[object, ...]]
+COLUMNS = [
+    "id",
+    "suite",
+    "description",
+    "needs",
+    "leaves",
+    "devices",
+    "setups",
+    "resources",
+    "cluster",
+    "after",
+    "duration",
+    "priority",
+]
+
+
+def skewed(rng: random.Random, names: list[str]) -> str:
+    return rng.choices(names, [1 / rank for rank in range(1, len(names) + 1)])[0]
+
+
+def counts(rng: random.Random, data: Data, prefix: str, n: int) -> list[str]:
+    names = [f"{prefix} item {chr(65 + i)}" for i in range(n)]
+    data += [(name, "count", rng.randint(14, 57), rng.randint(12, 33), "") for name in names]
+    return names
+
+
+def count_entry(rng: random.Random, test: Test, item: str, device: str) -> None:
+    need = rng.choices([0, 1, 2, 3, 10], [12, 68, 12, 5, 3])[0]
+    test["needs"].append(f"{need} {item}{device}")
+    if rng.random() < 0.3:
+        test["leaves"].append(f"{rng.choice([0, need + 1]) if need else 1} {item}{device}")
+
+
+def phone(
+    rng: random.Random, n: int, data: Data, devices: Callable[[], list[str]] = lambda: ["", "", "", "", " @ AUX"]
+) -> list[Test]:
+    shared = counts(rng, data, "Shared", 6)
+    features = [counts(rng, data, f"F{f + 1}", 9) for f in range(max(1, n // 18))]
+    tests: list[Test] = []
+    while len(tests) < n:
+        if tests and rng.random() < 0.1:
+            twin = rng.choice(tests)
+            tests.append({key: value[:] for key, value in twin.items()})
+            continue
+        f, places = rng.randrange(len(features)), devices()
+        test: Test = {"suite": f"F{f + 1}", "needs": [], "leaves": []}
+        draws = 2 + sum(rng.random() < 0.4 for _ in range(5))
+        picks = [(skewed(rng, shared if rng.random() < 0.2 else features[f]), rng.choice(places)) for _ in range(draws)]
+        for i, (item, device) in enumerate(dict.fromkeys(picks)):
+            if i and rng.random() < 0.12:
+                test["leaves"].append(f"{rng.randint(1, 2)} {item}{device}")
+            else:
+                count_entry(rng, test, item, device)
+        tests.append(test)
+    return tests
+
+
+def dense(rng: random.Random, n: int, data: Data) -> list[Test]:
+    items = counts(rng, data, "Shared", 12)
+    tests: list[Test] = [{"suite": "Dense", "needs": [], "leaves": []} for _ in range(n)]
+    for test in tests:
+        for item in rng.sample(items, 6):
+            count_entry(rng, test, item, "")
+    return tests
+
+
+def web(rng: random.Random, n: int, data: Data) -> list[Test]:
+    settings = {
+        "Signed in as": (40, 0.9, ["member", "admin", "guest", "auditor", "owner"]),
+        "Plan": (90, 0.4, ["free", "team", "enterprise"]),
+        "Language": (25, 0.25, ["en", "de", "pt", "zh"]),
+        "Browser": (60, 0.3, ["Firefox", "Chrome", "Safari"]),
+        "Two-factor": (120, 0.15, ["off", "on"]),
+    }
+    data += [(name, "setting", cost, "", "") for name, (cost, _, _) in settings.items()]
+    features = [counts(rng, data, f"F{f + 1}", 5) for f in range(max(1, n // 15))]
+    tests: list[Test] = []
+    for _ in range(n):
+        f = rng.randrange(len(features))
+        test: Test = {"suite": f"F{f + 1}", "needs": [], "leaves": []}
+        for name, (_, share, values) in settings.items():
+            if rng.random() < share:
+                test["needs"].append(f"{name} = {skewed(rng, values)}")
+        if rng.random() < 0.1:
+            test["leaves"].append("Signed in as = guest")
+        for item in dict.fromkeys(skewed(rng, features[f]) for _ in range(rng.randint(1, 3))):
+            need = rng.choices(["at least 1", "at least 3", "0", "1", ""], [45, 10, 15, 15, 15])[0]
+            test["needs"] += [f"{need} {item}"] if need else []
+            if not need or rng.random() < 0.3:
+                test["leaves"].append(f"{'+1' if need in ('', '0') else rng.choice(['+1', '-1'])} {item}")
+        tests.append(test)
+    return tests
+
+
+def mixed(rng: random.Random, n: int, data: Data) -> list[Test]:
+    places = [["", "", "", " @ AUX"]] * 5 + [["", " @ PUT 2"]]
+    tests = phone(rng, n, data, lambda: rng.choice(places))
+    data += [
+        ("Network", "setting", 35, "", "4G"),
+        ("Headset", "resource", 45, "", ""),
+        ("Spare SIM", "resource", 70, "", ""),
+    ]
+    for i, test in enumerate(tests):
+        test["needs"] += [f"Network = {skewed(rng, ['4G', 'Wi-Fi', 'Offline'])}"] if rng.random() < 0.3 else []
+        test["resources"] = [name for name in ("Headset", "Spare SIM") if rng.random() < 0.1]
+        if i % 20 in (3, 4, 5):
+            test["cluster"] = f"C{i // 20 + 1}"
+        elif i and rng.random() < 0.08:
+            test["after"] = [f"T{rng.randrange(i) + 1}"]
+    return tests
+
+
+def flags(rng: random.Random, n: int, data: Data) -> list[Test]:
+    tests = mixed(rng, n, data)
+    data += [(f"Flag {c}", "flag", 240, "", "") for c in "ABC"] + [("Operator profile", "config", 120, "", "")]
+    for test in tests:
+        if "cluster" not in test:
+            test["setups"] = [f"Flag {c} = {skewed(rng, ['on', 'off'])}" for c in "ABC" if rng.random() < 0.25]
+            test["setups"] += ["Operator profile"] if rng.random() < 0.2 else []
+        test.pop("after", None)
+    return tests
+
+
+def write(family: str, n: int, seed: int, folder: Path) -> None:
+    data: Data = []
+    families: list[Callable[[random.Random, int, Data], list[Test]]] = [phone, web, dense, mixed, flags]
+    tests = {make.__name__: make for make in families}[family](random.Random(f"{family}-{n}-{seed}"), n, data)
+    folder.mkdir(parents=True, exist_ok=True)
+    with open(folder / "data.csv", "w", newline="") as file:
+        header = ("name", "kind", "add", "remove", "initial", "clear", "within")
+        csv.writer(file, lineterminator="\n").writerows((*row, "", "")[: len(header)] for row in [header, *data])
+    with open(folder / "tests.csv", "w", newline="") as file:
+        out = csv.DictWriter(file, COLUMNS, lineterminator="\n")
+        out.writeheader()
+        weights = random.Random(seed)
+        for i, test in enumerate(tests, 1):
+            row = {key: "; ".join(value) if isinstance(value, list) else value for key, value in test.items()}
+            worth = {"duration": 60 * weights.randint(1, 10), "priority": weights.randint(1, 5)}
+            out.writerow({"id": f"T{i}", "description": f"{test['suite']} case {i}", **worth, **row})

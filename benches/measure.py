@@ -1,0 +1,175 @@
+"""Prints the tables of docs/benchmarks.md:  measure.py PROGRAM [TABLE]..."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import make_suite
+import peers
+
+Rows = Iterator[Sequence[object]]
+
+
+@dataclass
+class Run:
+    answer: Any
+    seconds: float
+    megabytes: int
+
+
+@dataclass
+class Bench:
+    program: str
+    scratch: Path
+
+    def suite(self, family: str, tests: int) -> Path:
+        folder = self.scratch / f"{family}-{tests}"
+        make_suite.write(family, tests, 1, folder)
+        return folder
+
+    def run(self, *arguments: object, threads: int = 2) -> Run:
+        """Runs on just `threads` cores."""
+        cores, began = sorted(os.sched_getaffinity(0))[:threads], time.monotonic()
+        command = [
+            "taskset",
+            "-c",
+            ",".join(map(str, cores)),
+            "time",
+            "-f",
+            "%M",
+            self.program,
+            *map(str, arguments),
+            "--json",
+        ]
+        done = subprocess.run(command, capture_output=True, text=True, check=True)
+        return Run(json.loads(done.stdout), time.monotonic() - began, int(done.stderr.split()[-1]) // 1024)
+
+    def plan(self, folder: Path, limit: float, *flags: object, threads: int = 2) -> Run:
+        return self.run("plan", folder, "--time-limit", limit, *flags, threads=threads)
+
+
+def cost(run: Run) -> str:
+    return f"{run.answer['seconds']:,}" + (f", proved in {run.seconds:.2f} s" if run.answer["proved"] else "")
+
+
+def techniques(bench: Bench) -> Rows:
+    names = ["auto", "permutation", "greedy", "annealing", "genetic"]
+    yield ["Suite", "Limit", "As listed", "Bound", *names, "CP-SAT, 10 s"]
+    cases = [("phone", 28, 2), ("web", 20, 2), ("phone", 40, 10), ("phone", 100, 2), ("web", 100, 2), ("phone", 300, 5)]
+    for family, tests, limit in cases:
+        folder = bench.suite(family, tests)
+        runs = [bench.plan(folder, limit, "--technique", name) for name in names]
+        peer = peers.cpsat(peers.Suite(folder), 10)
+        figures = [f"{runs[0].answer[key]:,}" for key in ("listed_seconds", "lower_bound")]
+        yield [
+            f"{family} {tests}",
+            f"{limit} s",
+            *figures,
+            *map(cost, runs),
+            f"{peer[0]:,}{', proved' * peer[1]}" if peer else "none",
+        ]
+
+
+def stateless(bench: Bench) -> Rows:
+    yield ["Suite", "Limit", "Bound", "auto", "LKH", "LKH's time"]
+    for family, tests, limit in [
+        ("phone", 100, 0.2),
+        ("web", 100, 0.2),
+        ("phone", 300, 1),
+        ("web", 300, 1),
+        ("phone", 1000, 10),
+    ]:
+        folder = bench.suite(family, tests)
+        run, began = bench.plan(folder, limit, "--model", "stateless"), time.monotonic()
+        peer = peers.lkh(peers.Suite(folder))
+        yield [
+            f"{family} {tests}",
+            f"{limit} s",
+            f"{run.answer['lower_bound']:,}",
+            cost(run),
+            f"{peer:,}",
+            f"{time.monotonic() - began:.1f} s",
+        ]
+
+
+def growth(bench: Bench) -> Rows:
+    yield ["Suite", "Limit", "Time in all", "Memory", "Under as listed", "Above the bound", "Dearer on one core"]
+    for tests, limit in [(100, 1), (1000, 1), (5000, 1), (10000, 10), (20000, 10)]:
+        two, one = (bench.plan(bench.suite("phone", tests), limit, threads=threads) for threads in (2, 1))
+        found = two.answer["seconds"]
+        shares = [
+            1 - found / two.answer["listed_seconds"],
+            found / two.answer["lower_bound"] - 1,
+            one.answer["seconds"] / found - 1,
+        ]
+        yield [
+            f"phone {tests:,}",
+            f"{limit} s",
+            f"{two.seconds:.1f} s",
+            f"{two.megabytes} MB",
+            *(f"{share:.1%}" for share in shares),
+        ]
+
+
+def sharing(bench: Bench) -> Rows:
+    folder, budget = bench.suite("phone", 300), 8 * 3600
+    rows = {row["id"]: row for row in csv.DictReader((folder / "tests.csv").read_text().splitlines())}
+    steps = [
+        step
+        for setup in bench.plan(folder, 10).answer["setup_groups"]
+        for group in setup["groups"]
+        for step in group["steps"]
+    ]
+    order = [step["test"] for step in steps]
+
+    def whole(ids: list[str]) -> int:
+        return int(bench.run("cost", folder, "--order", ",".join(ids)).answer["seconds"]) + sum(
+            int(rows[i]["duration"]) for i in ids
+        )
+
+    def priority(ids: list[str]) -> int:
+        return sum(int(rows[i]["priority"]) for i in ids)
+
+    quarters: list[list[str]] = [[], [], [], []]
+    spent, total = 0, whole(order)
+    for step in steps:
+        quarters[4 * spent // total].append(step["test"])
+        spent += step["seconds"] + int(rows[step["test"]]["duration"])
+    taken: list[str] = []
+    for candidate in sorted(rows, key=lambda i: -int(rows[i]["priority"]) / int(rows[i]["duration"])):
+        more = sorted([*taken, candidate], key=order.index)
+        taken = more if whole(more) <= budget else taken
+    finishes = [plan["finish_seconds"] for plan in bench.plan(folder, 10, "--testers", 4).answer["testers"]]
+    left_out = bench.plan(folder, 10, "--budget", budget).answer["left_out"]
+    yield ["Job", "Runorder", "Baseline"]
+    yield ["Four testers: last finish", f"{max(finishes):,} s", f"{max(map(whole, quarters)):,} s"]
+    yield ["Four testers: first finish", f"{min(finishes):,} s", f"{min(map(whole, quarters)):,} s"]
+    yield ["Time box of 8 h: priority", priority(order) - priority(left_out), priority(taken)]
+
+
+def inside(bench: Bench) -> Rows:
+    folders = [str(bench.suite("phone", tests)) for tests in (1000, 20000)]
+    lines = subprocess.run([bench.program, "benchmark", *folders], capture_output=True, text=True, check=True).stdout
+    yield ["Job", "Measured"]
+    yield from (line.split("\t") for line in lines.splitlines())
+
+
+def main() -> None:
+    tables: list[Callable[[Bench], Rows]] = [techniques, stateless, growth, sharing, inside]
+    with tempfile.TemporaryDirectory() as scratch:
+        for table in (table for table in tables if table.__name__ in sys.argv[2:] or not sys.argv[2:]):
+            print(f"\n{table.__name__}\n")
+            for index, row in enumerate(table(Bench(sys.argv[1], Path(scratch)))):
+                print("|", " | ".join(map(str, row)), "|" + f"\n{'|---' * len(row)}|" * (index == 0), flush=True)
+
+
+if __name__ == "__main__":
+    main()
