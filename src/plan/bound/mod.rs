@@ -1,6 +1,7 @@
 //! Lower bounds. Each is true whenever it is read, and grows with the effort that it is given.
 
 mod floor;
+mod gilmore;
 mod parts;
 pub mod tolls;
 mod tree;

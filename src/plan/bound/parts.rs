@@ -5,7 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::floor;
+use super::{floor, gilmore};
 use crate::plan::casting;
 use crate::plan::effort::Effort;
 use crate::plan::exact::pattern::Pattern;
@@ -40,15 +40,16 @@ pub struct Parts {
 
 impl Parts {
     pub fn new(problem: &Problem) -> Self {
-        let floors = floor::of_tracks(problem);
+        let users = problem.users();
+        let part = |(floor, track): (Cost, usize)| {
+            let solved = gilmore::of_track(problem, &problem.tracks[track], &users[track]);
+            Part { tracks: vec![track], least: solved.unwrap_or(floor), is_solved: solved.is_some() }
+        };
+        let parts: Vec<Part> = floor::of_tracks(problem).into_iter().zip(0..).map(part).collect();
         Self {
-            users: problem.users(),
-            least: floors.iter().sum(),
-            parts: floors
-                .into_iter()
-                .zip(0..)
-                .map(|(least, track)| Part { tracks: vec![track], least, is_solved: false })
-                .collect(),
+            users,
+            least: parts.iter().map(|part| part.least).sum(),
+            parts,
             agenda: Vec::new(),
             too_hard: FxHashSet::default(),
             allowance: FIRST_ALLOWANCE,
