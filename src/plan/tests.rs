@@ -133,6 +133,27 @@ fn every_incremental_cost_equals_a_full_replay() {
 }
 
 #[test]
+fn a_weave_keeps_the_rules_and_the_true_cost() {
+    let mut woven = 0;
+    for seed in 0..10 {
+        let mut rng = rng(seed, 0);
+        let mut row = |test: usize| format!("T{test},{} Own {}; {} Shared,{}\n", rng.random_range(0..3), test % 4, rng.random_range(0..3), if test < 3 { "C" } else { "" });
+        let sheet = "id,needs,cluster\n".to_owned() + &(0..32).map(&mut row).collect::<String>();
+        let plan = crate::facade::Planning::new(&project(&[&sheet]), &request()).unwrap().glimpse();
+        let (group, stop) = (plan.outcome.groups().next().unwrap(), Stop::after(NO_LIMIT, &Cancel::default()));
+        let kernel = Kernel::new(&group.problem);
+        let mut walk = Walk::new(&kernel, (*group.sequence).clone(), super::rng(seed, 1));
+        for mut strand in local::strand::Strand::all(&kernel, &mut rng) {
+            let before = walk.now.cost;
+            walk.weave(&strand.good_order(&mut rng, &stop), 5_000.0);
+            assert!(walk.now.cost == group.problem.cost(&walk.now.sequence) && group.problem.rules.allow(&walk.now.sequence.order));
+            woven += usize::from(walk.now.cost < before);
+        }
+    }
+    assert!(woven >= 10);
+}
+
+#[test]
 fn the_worked_example_costs_what_the_model_says() {
     let project = project(&[
         "id,needs,leaves\nA,1 Email,2 Email; 1 GIF\nB,2 Email,\nC,2 Email; 2 GIF,\n",

@@ -187,9 +187,6 @@ impl Found {
         use TestField as F;
         let is_given =
             |text: &&str| !["", "-", "undefined", "none", "n/a"].iter().any(|word| text.eq_ignore_ascii_case(word));
-        if test.preconditions.len() < 30 && phrase::split(&test.preconditions).is_empty() {
-            test.preconditions.clear();
-        }
         let mut note = |why: Error| self.skip(place.clone(), why.to_string());
         test.duration =
             Some(estimate).filter(is_given).and_then(|text| Millis::parse(text, unit).map_err(&mut note).ok());

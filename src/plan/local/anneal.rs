@@ -40,10 +40,10 @@ impl Walk<'_> {
     /// The range in which this problem freezes, judged by how dear its smallest worsening moves are.
     pub fn heat(&mut self) -> Heat {
         let mut rises: Vec<Cost> =
-            (0..64).filter_map(|_| self.smallest_rise()).filter(|&rise| rise < 1 << 45).collect();
+            (0..128).filter_map(|_| self.smallest_rise()).filter(|&rise| rise < 1 << 45).collect();
         rises.sort_unstable();
         let typical = rises.get(rises.len() / 2).copied().unwrap_or(self.now.kernel.grain) as f64;
-        Heat { first: typical * (0.38 + 0.5 * self.of_settings), last: typical * 0.045 }
+        Heat { first: typical * (0.38 + 0.35 * self.of_settings), last: typical * 0.045 }
     }
 
     /// Cools geometrically while `effort` lasts. `report` hears of the best so far now and then, and may end the run.

@@ -171,7 +171,12 @@ impl<'a> Chains<'a> {
     pub fn set_aside(&mut self, test: usize) {
         let at = self.place[test] as usize;
         self.lift(at..at + 1);
-        self.cost += self.seams(at);
+        self.put_down();
+    }
+
+    /// Sets the lifted block aside.
+    pub fn put_down(&mut self) {
+        self.cost += self.seams(self.block.start);
         self.block = 0..0;
     }
 

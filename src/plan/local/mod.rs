@@ -7,4 +7,6 @@ pub mod map;
 mod rebuild;
 pub mod tours;
 pub mod walk;
+pub mod strand;
+mod weave;
 mod worm;

@@ -30,6 +30,7 @@ pub struct Walk<'a> {
     has_afters: bool,
     prices: Vec<Cost>,
     weights: Vec<(f64, usize)>,
+
     /// The share of the entries that are of settings. Those make long runs, which have to move whole and freeze early.
     pub(super) of_settings: f64,
 }
@@ -51,7 +52,7 @@ impl<'a> Walk<'a> {
             has_afters,
             prices: Vec::new(),
             weights: Vec::new(),
-            of_settings,
+            of_settings, 
         }
     }
 
@@ -62,7 +63,7 @@ impl<'a> Walk<'a> {
             self.move_among_pins(block, temperature);
         } else if self.rng.random_bool(REBUILDS) {
             self.rebuild(temperature);
-        } else {
+                } else {
             self.move_block(block, temperature);
         }
         std::mem::take(&mut self.now.work)
@@ -77,6 +78,14 @@ impl<'a> Walk<'a> {
         self.now.drop_at(at);
         let least = *self.prices.iter().min()?;
         self.prices.iter().map(|price| price - least).filter(|&rise| rise > 0).min()
+    }
+
+    /// What a test that is set aside would cost at each gap.
+    pub(super) fn price_everywhere(&mut self, test: usize) -> &[Cost] {
+        self.now.take_up(test);
+        self.price(&(0..=self.now.kernel.len() - 1), false);
+        self.now.put_down();
+        &self.prices
     }
 
     fn pick_block(&mut self) -> Range<usize> {
