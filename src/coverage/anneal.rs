@@ -8,10 +8,10 @@ use super::merged::Merged;
 use crate::plan::{Effort, Rng, Stop, rng};
 
 /// Temperatures, as shares of the sum of waits. Early places weigh thousands of times more than late ones.
-const HOTTEST: f64 = 3e-3;
-const COLDEST: f64 = 1e-6;
+const HOTTEST: f64 = 3e-2;
+const COLDEST: f64 = 3e-7;
 const LANES: u64 = 2;
-const ROUNDS_WITH_NO_GAIN: usize = 4;
+const ROUNDS_WITH_NO_GAIN: usize = 12;
 
 /// The tests that are first to cover something. The index past the last test stands for nobody.
 struct Prefix<'a> {
@@ -113,7 +113,7 @@ impl<'a> Prefix<'a> {
     fn cool(mut self, first_temperature: f64, last: f64, mut rng: Rng, mut effort: Effort) -> Vec<usize> {
         let mut temperature = first_temperature;
         for step in 1.. {
-            let is_inside = rng.random_bool(0.3);
+            let is_inside = rng.random_bool(0.6);
             let test = if is_inside {
                 self.order[rng.random_range(0..self.order.len())]
             } else {
@@ -143,8 +143,8 @@ pub fn search(merged: &Merged, greedy: Vec<usize>, seed: u64, stop: &Stop) -> Fo
         }
         // One lane may change the first tests; the other keeps them, and works on the rest.
         let lane = |lane: u64| {
-            let hottest = wait * HOTTEST * if lane == 0 { 1.0 } else { 0.1 };
-            let effort = stop.work(sweep * (40 << round.min(5)));
+            let hottest = wait * HOTTEST * if lane == 0 { 1.0 } else { 0.2f64.powi(round as i32 % 4 + 1) };
+            let effort = stop.work(sweep * (30 << round.min(3)));
             let order = Prefix::new(merged, &best).cool(
                 hottest,
                 wait * COLDEST,

@@ -10,7 +10,7 @@ use super::Round;
 use crate::plan::Rng;
 
 /// Shares in units of the rates' spread, and how likely each is against no share.
-const SHARES: [(f64, f64); 4] = [(0.0, 1.0), (0.6, 0.12), (1.2, 0.025), (2.4, 0.004)];
+const SHARES: [(f64, f64); 4] = [(0.0, 1.0), (0.5, 0.12), (1.0, 0.025), (2.0, 0.004)];
 const NOISE: f64 = 0.5;
 const SWEEPS: usize = 120;
 const WARM_UP: usize = 20;
@@ -58,7 +58,7 @@ pub fn first_group(tests: usize, rounds: &[Round], places: usize, rng: &mut Rng)
     ranked.sort_by(|&a, &b| sums[b].total_cmp(&sums[a]));
     // A tenth of the places are drawn anew, so that a group that just falls short is not tried for ever.
     let (sure, open) = ranked.split_at(places - places.div_ceil(10));
-    super::filled_up(sure.to_vec(), open.iter().copied().take(places).collect(), places, rng)
+    super::filled_up(sure.to_vec(), open.iter().copied().take(places.div_ceil(2)).collect(), places, rng)
 }
 
 /// Of the groups that were drawn at random, within their rounds.

@@ -137,7 +137,15 @@ fn a_weave_keeps_the_rules_and_the_true_cost() {
     let mut woven = 0;
     for seed in 0..10 {
         let mut rng = rng(seed, 0);
-        let mut row = |test: usize| format!("T{test},{} Own {}; {} Shared,{}\n", rng.random_range(0..3), test % 4, rng.random_range(0..3), if test < 3 { "C" } else { "" });
+        let mut row = |test: usize| {
+            format!(
+                "T{test},{} Own {}; {} Shared,{}\n",
+                rng.random_range(0..3),
+                test % 4,
+                rng.random_range(0..3),
+                if test < 3 { "C" } else { "" }
+            )
+        };
         let sheet = "id,needs,cluster\n".to_owned() + &(0..32).map(&mut row).collect::<String>();
         let plan = crate::facade::Planning::new(&project(&[&sheet]), &request()).unwrap().glimpse();
         let (group, stop) = (plan.outcome.groups().next().unwrap(), Stop::after(NO_LIMIT, &Cancel::default()));
@@ -146,7 +154,10 @@ fn a_weave_keeps_the_rules_and_the_true_cost() {
         for mut strand in local::strand::Strand::all(&kernel, &mut rng) {
             let before = walk.now.cost;
             walk.weave(&strand.good_order(&mut rng, &stop), 5_000.0);
-            assert!(walk.now.cost == group.problem.cost(&walk.now.sequence) && group.problem.rules.allow(&walk.now.sequence.order));
+            assert!(
+                walk.now.cost == group.problem.cost(&walk.now.sequence)
+                    && group.problem.rules.allow(&walk.now.sequence.order)
+            );
             woven += usize::from(walk.now.cost < before);
         }
     }

@@ -22,7 +22,7 @@ pub use own_tables::{CLUSTER_COLUMNS, SURVEY_COLUMNS};
 
 use crate::error::{At, Error, Result, refuse};
 use crate::model::form::Field;
-use crate::model::{Answer, Cluster, DataField, Millis, Project, TestCase, TestField, limits, phrase, read_priority};
+use crate::model::{Answer, Cluster, DataField, Millis, Project, TestCase, TestField, limits, read_priority};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Source {
@@ -187,6 +187,9 @@ impl Found {
         use TestField as F;
         let is_given =
             |text: &&str| !["", "-", "undefined", "none", "n/a"].iter().any(|word| text.eq_ignore_ascii_case(word));
+        if test.preconditions.eq_ignore_ascii_case("n/a") || !test.preconditions.contains(char::is_alphanumeric) {
+            test.preconditions.clear();
+        }
         let mut note = |why: Error| self.skip(place.clone(), why.to_string());
         test.duration =
             Some(estimate).filter(is_given).and_then(|text| Millis::parse(text, unit).map_err(&mut note).ok());

@@ -10,8 +10,12 @@ use crate::plan::problem::{Effect, Problem, Track};
 const MOST_VALUES: usize = 200;
 
 pub fn of_track(problem: &Problem, track: &Track, users: &[(usize, Effect)]) -> Option<Cost> {
-    let (Price::Count { add, remove, clear: None }, &[start]) = (track.price, &problem.start[track.cells()]) else { return None };
-    let arc = |(_, Effect { touch, .. }): &(usize, Effect)| Some((Value::from(touch.need), touch.always_leaves().filter(|_| touch.exact)?));
+    let (Price::Count { add, remove, clear: None }, &[start]) = (track.price, &problem.start[track.cells()]) else {
+        return None;
+    };
+    let arc = |(_, Effect { touch, .. }): &(usize, Effect)| {
+        Some((Value::from(touch.need), touch.always_leaves().filter(|_| touch.exact)?))
+    };
     let arcs: Vec<(Value, Value)> = users.iter().map(arc).collect::<Option<_>>()?;
     let mut values: Vec<Value> = arcs.iter().flat_map(|&(need, left)| [need, left]).chain([start]).collect();
     values.sort_unstable();

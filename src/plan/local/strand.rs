@@ -30,7 +30,11 @@ pub struct Strand {
 impl Strand {
     pub fn all(kernel: &Kernel, rng: &mut Rng) -> Vec<Self> {
         let problem = &kernel.chains;
-        if kernel.neighbours.is_some() || problem.castings_linger() || !problem.rules.pins.is_empty() || problem.len() > LARGEST_GROUP {
+        if kernel.neighbours.is_some()
+            || problem.castings_linger()
+            || !problem.rules.pins.is_empty()
+            || problem.len() > LARGEST_GROUP
+        {
             return Vec::new();
         }
         let users = problem.users();
@@ -71,22 +75,28 @@ fn tests_of_strands(problem: &Problem) -> Vec<Vec<usize>> {
     let mut tracks: Vec<usize> = (0..users.len()).filter(|&track| users[track].len() <= most).collect();
     tracks.sort_by_key(|&track| std::cmp::Reverse(users[track].len()));
     for first in tracks {
-        let (mut tests, mut inside, mut next) = (Vec::new(), FxHashMap::<usize, usize>::default(), Some(first).filter(|&first| !is_used[first]));
+        let (mut tests, mut inside, mut next) =
+            (Vec::new(), FxHashMap::<usize, usize>::default(), Some(first).filter(|&first| !is_used[first]));
         while let Some(track) = next {
             for &(test, _) in &users[track] {
                 if !tests.contains(&test) {
                     tests.push(test);
-                    problem.effects[test].iter().for_each(|effect| *inside.entry(effect.track as usize).or_default() += 1);
+                    problem.effects[test]
+                        .iter()
+                        .for_each(|effect| *inside.entry(effect.track as usize).or_default() += 1);
                 }
             }
             let outside = |&(&track, &count): &(&usize, &usize)| users[track].len().saturating_sub(count);
             inside.iter().filter(|pair| outside(pair) == 0).for_each(|(&track, _)| is_used[track] = true);
-            let fitting = inside.iter().filter(|pair| (1..=most.saturating_sub(tests.len()).min(*pair.1)).contains(&outside(pair)));
-            next = fitting.max_by_key(|&(&track, &count)| (1000 * count / users[track].len(), track)).map(|(&track, _)| track);
+            let fitting = inside
+                .iter()
+                .filter(|pair| (1..=most.saturating_sub(tests.len()).min(*pair.1)).contains(&outside(pair)));
+            next = fitting
+                .max_by_key(|&(&track, &count)| (1000 * count / users[track].len(), track))
+                .map(|(&track, _)| track);
         }
         tests.retain(is_free);
         strands.extend((tests.len() > 2).then_some(tests));
     }
     strands
 }
-

@@ -52,7 +52,7 @@ impl<'a> Walk<'a> {
             has_afters,
             prices: Vec::new(),
             weights: Vec::new(),
-            of_settings, 
+            of_settings,
         }
     }
 
@@ -63,7 +63,7 @@ impl<'a> Walk<'a> {
             self.move_among_pins(block, temperature);
         } else if self.rng.random_bool(REBUILDS) {
             self.rebuild(temperature);
-                } else {
+        } else {
             self.move_block(block, temperature);
         }
         std::mem::take(&mut self.now.work)

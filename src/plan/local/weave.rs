@@ -55,7 +55,9 @@ impl Walk<'_> {
     /// For each position, the first test from there on that is not at one of the `taken` positions.
     fn anchors(&self, positions: &[usize], taken: &[usize]) -> Vec<usize> {
         let order = &self.now.sequence.order;
-        let anchor = |&from: &usize| (from..order.len()).find(|at| taken.binary_search(at).is_err()).map_or(order.len(), |at| order[at]);
+        let anchor = |&from: &usize| {
+            (from..order.len()).find(|at| taken.binary_search(at).is_err()).map_or(order.len(), |at| order[at])
+        };
         positions.iter().map(anchor).collect()
     }
 

@@ -87,8 +87,8 @@ fn prove(groups: &[&Group], stop: &Stop) {
         let mut is_busy = false;
         for (index, group) in groups.iter().enumerate().filter(|(_, group)| !group.is_done()) {
             let (cost, bound) = group.cost_and_bound();
-let is_close = group.len() <= 50 && 8 * (cost - bound) <= cost;
-let is_promising = group.len() <= 32 || is_close || group.gap() <= first_gaps[index] / 3;
+            let is_close = group.len() <= 50 && 8 * (cost - bound) <= cost;
+            let is_promising = group.len() <= 32 || is_close || group.gap() <= first_gaps[index] / 3;
             let stop = if is_promising && group.can_be_proved() { stop } else { &trial };
             if can_be_raised[index] && !stop.is_due() {
                 can_be_raised[index] = group.raise_bound(&mut stop.work(work / if group.len() <= 45 { 4 } else { 1 }));
