@@ -26,6 +26,9 @@ pub fn read(text: &str, matrix: &Matrix) -> Result<Vec<f64>> {
         cost(line).or_else(|| cost(named(line).1)).is_none() && !known.contains(&Key::of(named(line).0))
     };
     let lines: Vec<(usize, &str)> = lines.skip_while(is_heading).take(limits::TESTS + 1).collect();
+    if lines.is_empty() {
+        refuse!("no line gives a cost: write one a line, perhaps after the test's name");
+    }
     // "3,5" is test 3 at 5 only where every line begins with another test.
     let names: Vec<String> = lines.iter().map(|(_, line)| unquote(named(line).0)).collect();
     let all_are_tests = names.iter().map(|name| Key::of(name)).collect::<rustc_hash::FxHashSet<_>>() == known;

@@ -27,6 +27,13 @@ fn is_row_of_bits(text: &str) -> bool {
     cells(text).all(is_bits) && (cells(text).count() == 1 || cells(text).map(<[u8]>::len).max() == Some(1))
 }
 
+/// A header that numbers its columns is not.
+fn is_mostly_bits(line: &str) -> bool {
+    let cells: Vec<_> = cells(line).skip(1).collect();
+    let counts_up = cells.iter().all(|cell| is_number(cell)) && cells.is_sorted_by(|a, b| (a.len(), a) < (b.len(), b));
+    !counts_up && 2 * cells.iter().filter(|cell| matches!(cell, [b'0' | b'1'])).count() >= cells.len()
+}
+
 /// The first cell, and the rest.
 pub fn split_name(line: &str) -> (&str, &str) {
     let line = line.trim_matches(' ');
@@ -86,6 +93,8 @@ fn find_table(text: &str) -> Result<Option<Table>> {
     }
     let has_zero = rows.iter().any(|(_, bits)| bits.contains('0'));
     let is_table = (is_sure && 2 * rows.len() > filled.len() - first) || (is_even && has_zero);
+    // A row with one bad cell must be refused, and not passed over as a header.
+    let first = filled[..first].iter().position(|(_, line)| is_mostly_bits(line)).unwrap_or(first);
     Ok(is_table.then_some(Table { first_line: filled[first].0, has_names }))
 }
 
@@ -146,7 +155,8 @@ fn read_ids(text: &str) -> Result<Matrix> {
                 let item = cell.iter().try_fold(0, digit).map_or(Item::Name(cell), Item::Number);
                 if matches!(item, Item::Name(_)) && !has_names && !is_number(cell) {
                     refuse!(
-                        "\"{}\" is not an item's number; names of items need a test's name before them, as in t17:login cart",
+                        "\"{}\" is not an item's number. Named items need a test's name before them, as in t17:login cart; \
+                         and past its first column of names, a table holds only 0 and 1",
                         String::from_utf8_lossy(cell)
                     );
                 }

@@ -46,6 +46,7 @@ fn a_bad_matrix_is_refused_with_its_line() {
     let cases = [
         ("1,0,1\n1,0\n0,0,1\n", "line 2: it has 2 cells"),
         ("1,0,1\n1,0,2\n0,0,1\n", "line 2: \"2\""),
+        ("test,a,b,c\nt1,n/a,0,1\nt2,0,1,0\nt3,1,1,0\n", "line 2: \"n/a\""),
         ("10\n11\n", "may be one id"),
         ("a:1\n2\nb:3\n", "line 2"),
         ("a:1\nA:2\n", "stands twice"),

@@ -13,7 +13,8 @@ impl Key {
             return Self(name.to_ascii_lowercase());
         }
         // Going through upper case makes "ß" and "SS" one.
-        Self(name.nfd().flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect())
+        let spaced = name.chars().map(|c| if matches!(c, '\u{a0}' | '\u{202f}') { ' ' } else { c });
+        Self(spaced.nfd().flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect())
     }
 
     pub fn as_str(&self) -> &str {
@@ -59,6 +60,7 @@ mod tests {
     #[test]
     fn names_match_across_case_spaces_and_normal_form() {
         assert!(same(" E\u{301}MAIL ", "\u{e9}mail"));
+        assert!(same("IM\u{a0}contact", "im contact"));
         assert!(same("Straße", "STRASSE"));
         assert!(!same("email", "\u{e9}mail"));
     }

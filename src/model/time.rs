@@ -84,7 +84,9 @@ impl Millis {
 }
 
 fn number(text: &str) -> Option<f64> {
-    text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.').then(|| text.parse().ok())?
+    // A spreadsheet may save 29 as 2.9E+01.
+    let digits = text.split_once("e+").or(text.split_once("e-")).map_or(text, |(digits, _)| digits);
+    digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.').then(|| text.parse().ok())?
 }
 
 fn clock(text: &str) -> Option<f64> {
@@ -154,6 +156,7 @@ mod tests {
             ("00:00:57", 57_000),
             ("1,5", 1_500),
             ("0,125", 125),
+            ("2.9E+01", 29_000),
             ("5 мин.", 300_000),
         ];
         for (text, millis) in spellings {

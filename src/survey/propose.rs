@@ -18,8 +18,9 @@ pub fn for_all(project: &Project, phrases: &[Phrase]) -> Vec<Meaning> {
     let by_frame = frames::settings(phrases);
     let propose = |(phrase, by_frame): (&Phrase, Option<Entry>)| {
         let is_other = |(id, _): &&(_, &String)| !phrase.is_hint && !phrase.tests.contains(id);
-        match by_wording(phrase).or(by_frame.filter(|_| !phrase.is_hint)) {
-            Some(need) => Meaning::Needs(vec![need]),
+        let of_counts = || Some(counts(&phrase.wording)).filter(|needs| !phrase.is_hint && !needs.is_empty());
+        match by_wording(phrase).map(|need| vec![need]).or_else(of_counts).or(by_frame.map(|need| vec![need])) {
+            Some(needs) => Meaning::Needs(needs),
             None if phrase.is_hint => Meaning::Nothing,
             None => match titles.get(&phrase.key).filter(is_other) {
                 Some((_, test)) => Meaning::After(vec![(*test).clone()]),
@@ -49,13 +50,22 @@ fn by_wording(Phrase { key, wording, is_hint, .. }: &Phrase) -> Option<Entry> {
         None
     } else if words::RIGHTS.is_match(key) {
         setting(SIGNED_IN, wording)
-    } else if let Some(found) = words::SWITCH.captures(key) {
+    } else {
+        let found = words::SWITCH.captures(key)?;
         let is_on = found.get(2).is_some() != words::NOT.is_match(key);
         let name = found[1].trim_end_matches(" not").trim_end_matches(" is");
         Some(Entry::new(Amount::Value(if is_on { "on" } else { "off" }.into()), &capital(&as_worded(name, wording))))
-    } else {
-        count(key)
     }
+}
+
+/// "One build, no platforms" is two needs.
+fn counts(wording: &str) -> Vec<Entry> {
+    let plain = words::ASIDE.replace_all(wording, "");
+    let mut needs: Vec<Entry> =
+        plain.split(", ").filter(|_| plain.len() <= 200).filter_map(|part| count(&phrase::key(part))).collect();
+    let mut seen = rustc_hash::FxHashSet::default();
+    needs.retain(|need| seen.insert(need.name.clone()));
+    needs
 }
 
 /// A part of a key in the letter case that the phrase has it in.
@@ -65,7 +75,7 @@ fn as_worded(part: &str, wording: &str) -> String {
 }
 
 fn count(key: &str) -> Option<Entry> {
-    let named = |amount, noun: &str| Some(Entry::new(amount, &capital(&singular(&words::NOUN_END.replace(noun, "")))));
+    let named = |amount, noun: &str| Some(Entry::new(amount, &capital(&singular(noun))));
     if let Some(holder) = part(&words::EMPTY, key) {
         return named(Amount::Exactly(0), &format!("{holder} item"));
     }
@@ -79,7 +89,10 @@ fn count(key: &str) -> Option<Entry> {
         let is_exact = count == 0
             || found.get(2).is_some()
             || (found.get(1).or(found.get(4)).is_none() && found[3].parse::<u32>().is_ok());
-        return named(if is_exact { Amount::Exactly(count) } else { Amount::AtLeast(count) }, &found[5]);
+        return named(
+            if is_exact { Amount::Exactly(count) } else { Amount::AtLeast(count) },
+            &words::NOUN_END.replace(&found[5], ""),
+        );
     }
     let is_absent = words::NOT.is_match(key);
     let noun = part(&words::EXISTS, key)?.trim_end_matches(" not").trim_end_matches(" does").trim_end_matches(" is");

@@ -26,6 +26,8 @@ fn proposals_read_counts_accounts_screens_and_switches() {
         ("Пользователь авторизован", "Signed in as = user"),
         ("I am on the Sites page", "Screen = Sites"),
         ("Bluetooth is disabled", "Bluetooth = off"),
+        ("I load the Sites editor", "Screen = Sites editor"),
+        ("Just one build (1B), no platforms", "1 Build; 0 Platform"),
         ("Case 0", "T0"),
     ];
     assert_eq!(proposed(&cases.map(|case| case.0)), cases.map(|case| case.1));

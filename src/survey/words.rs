@@ -13,17 +13,18 @@ macro_rules! patterns {
 patterns! {
     SIGN_IN = r"\b(?:(?:log(?:ged|s)?|sign(?:ed|s)?) ?(?:in|on|into)|authenticated|authori[sz]ed|angemeldet|eingeloggt|logad[oa]|autenticad[oa]|connecté|авторизован\w*|залогинен\w*|вош[её]л|войти)\b|登录";
     SIGN_OUT = r"\b(?:(?:log(?:ged|s)?|sign(?:ed|s)?) ?(?:out|off)|abgemeldet|ausgeloggt|deslogad[oa]|unauthenticated|unauthori[sz]ed|неавторизован\w*|выйти)\b|注销|退出登录|未登录";
-    SIGN_IN_PAGE = r"\b(?:log|sign) ?(?:in|on) (?:page|screen|form|button|link|window)";
+    SIGN_IN_PAGE = r"\b(?:log|sign) ?(?:in|on) (?:page|screen|form|button|link|window|password)";
     NOT = r"\b(?:not|no|never|\w+n t|nicht|kein\w*|não|nao|не|нет|pas)\b|未|不";
     ROLE = r"\b(?:as|als|como|как|with role|with) (?:(?:an?|the|ein\w*|um|un) )?(\w+(?: \w+){0,2})$";
     RIGHTS = r"\b(?:rights?|permissions?|privileges?|role|rechte|permissão|прав\w*)\b|权限";
-    SCREEN = r"\b(?:am|is|are|be|go|navigate|navigates) (?:on|in|at|to) (?:the )?(.+?) (?:page|screen|tab|view)\b|^(?:open|access) (?:the )?(.+?) (?:page|screen)$|^(?:the )?(.+?) (?:page|screen) is (?:open|opened|displayed|shown)$|(?:находится на|открыта) страниц\w (.+)|\b(?:na|en la) (?:tela|página|pantalla) (?:de )?(.+)|auf der (?:seite (.+)|(\w+seite))";
+    SCREEN = r"\b(?:am|is|are|be|go|navigate|navigates) (?:on|in|at|to) (?:the )?(.+?) (?:page|screen|tab|view)\b|^(?:i )?(?:open|access|load) (?:the )?(?:(.+?) (?:page|screen)|(.+? (?:editor|dialog|form)))$|^(?:the )?(.+?) (?:page|screen) is (?:open|opened|displayed|shown)$|(?:находится на|открыта) страниц\w (.+)|\b(?:na|en la) (?:tela|página|pantalla) (?:de )?(.+)|auf der (?:seite (.+)|(\w+seite))";
     MOVES_ON = r"\b(?:navigat\w*|redirect\w*|(?:taken|brought|directed|returned|go|goes|go back) to|перенаправл\w*|переход\w*|weitergeleitet|redirecionad\w)\b";
     SWITCH = r"^(?:the )?(.+?) (?:is |are |ist |está )?(?:(enabled|turned on|switched on|on|activated|aktiviert|ativad[oa]|включ[её]н\w?)|(disabled|turned off|switched off|off|deactivated|deaktiviert|desativad[oa]|выключен\w?|отключ[её]н\w?))$";
     EMPTY = r"^(?:the |der |o )?(.+?) (?:is|ist|está)? ?(?:empty|leer|vazi[oa]|пуст\w?)$";
-    EXISTS = r"^(?:(?:there is|there are|i have|have) )?(?:an? )?existing (.+)$|^(?:there is|there are|i have|have) (?:an? )?(.+)$|^(?:an? |the )?(.+?) (?:(?:is|are|has been) )?(?:exists?|available|present|created|vorhanden|existiert|cadastrad\w+|существует|создан\w?)$";
+    EXISTS = r"^(?:(?:there is|there are|i have|have) )?(?:an? )?existing (.+)$|^(?:there is|there are|i have|have) (?:an? )?(.+)$|^(?:an? |the )?(.+?) (?:(?:is|are|has been) )?(?:exists?(?: in .*)?|available|present|created|vorhanden|existiert|cadastrad\w+|существует|создан\w?)$";
     COUNT = r"\b(?:(at least|a least|minimum|mindestens|pelo menos|al menos|не менее|как минимум|хотя бы) |(exactly|just|only|genau|exatamente|ровно|только) )?(\w+)( or more| oder mehr| ou mais| o más| или более)? (\pL.*)$";
     NOUN_END = r" (?:is|are|has|have|in|on|for|with|to|that|which|must|should|exists?|available|connected|created|defined|ist|sind|im|vorhanden|в|на|no|na|em)\b.*$";
+    ASIDE = r"\([^)]*\)";
     CREATES = r"\b(?:creat|add|regist|upload|erstell|anleg|hinzufüg|cria|cadastr|adicion|crear|созда|добав)\w*|创建|添加|新建";
     DELETES = r"\b(?:delet|remov|eras|lösch|entfern|exclu|elimin|borra|удал)\w*|删除";
     CHANGES = r"\b(?:chang|switch|set|toggl|enabl|disabl|änder|wechsel|alter|cambi|измен|переключ)\w*|修改|切换";

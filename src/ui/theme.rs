@@ -120,8 +120,8 @@ fn dress(style: &mut egui::Style, colours: &Palette) {
     let widgets = &mut visuals.widgets;
     let states = [
         (&mut widgets.noninteractive, colours.page, colours.line, colours.text),
-        (&mut widgets.inactive, colours.button, colours.line, colours.text),
-        (&mut widgets.hovered, colours.hovered, colours.outline, colours.strong),
+        (&mut widgets.inactive, colours.button, colours.outline, colours.text),
+        (&mut widgets.hovered, colours.hovered, colours.quiet, colours.strong),
         (&mut widgets.active, colours.hovered, colours.accent, colours.strong),
         (&mut widgets.open, colours.hovered, colours.outline, colours.strong),
     ];

@@ -147,7 +147,7 @@ impl Found {
         } else if text.trim_start().starts_with('<') {
             xml::read(&text, &place, source, self).at(&place)
         } else if path.extension().is_some_and(|extension| extension == "feature") || gherkin::is_gherkin(&text) {
-            gherkin::read(&text, &place, source, self).at(&place)
+            gherkin::read(&text.replace('\u{a0}', " "), &place, source, self).at(&place)
         } else {
             self.read_grid(&Grid::from_csv(&place, &text, separator(&text)).at(&place)?, source, corrections)
         }

@@ -150,7 +150,9 @@ fn rates(ui: &mut Ui, played: &Played) {
         ui.available_height() * 0.58,
         Corner::RightBottom,
         |plot| {
-            let rounds: Vec<f64> = (1..=played.averages[0].rates.len()).map(|round| round as f64).collect();
+            let last_gain = |it: &Averaged| it.rates.windows(2).rposition(|pair| pair[0] != pair[1]).unwrap_or(0) + 2;
+            let shown = played.averages.iter().map(last_gain).fold(5, usize::max).min(played.averages[0].rates.len());
+            let rounds: Vec<f64> = (1..=shown).map(|round| round as f64).collect();
             for (it, pen) in played.averages.iter().zip(pens) {
                 let name = format!(
                     "{}: {:.1} rounds, {} of {} seeds reach the target",
@@ -160,7 +162,7 @@ fn rates(ui: &mut Ui, played: &Played) {
                     it.seeds
                 );
                 let edge = |side: f64| {
-                    it.rates.iter().map(|(mean, spread)| (mean + side * spread).min(1.0)).collect::<Vec<_>>()
+                    it.rates[..shown].iter().map(|(mean, spread)| (mean + side * spread).min(1.0)).collect::<Vec<_>>()
                 };
                 plot.add(FilledArea::new("", &rounds, &edge(-1.0), &edge(1.0)).fill_color(pen.0.gamma_multiply(0.1)));
                 plot.line(pen.line(&name, rounds.iter().zip(edge(0.0)).map(|(&round, rate)| [round, rate]).collect()));

@@ -136,10 +136,7 @@ impl Running {
             stays
         };
         let stays = ui.horizontal_wrapped(row).inner;
-        ui.add(
-            egui::ProgressBar::new(done as f32 / all.max(1) as f32).desired_height(4.0).fill(Tone::Accent.colour(ui)),
-        )
-        .accessible_name("Steps done");
+        widgets::bar(ui, "Steps done", done as f32 / all.max(1) as f32);
         stays
     }
 

@@ -66,8 +66,7 @@ impl Phrases {
         let cover =
             if first == 1 { "The first phrase covers".into() } else { format!("The first {first} phrases cover") };
         ui.label(format!("{:.0}% of the needs are answered. {cover} 80% of them.", (100.0 * share).floor()));
-        ui.add(egui::ProgressBar::new(share as f32).desired_height(6.0).fill(Tone::Accent.colour(ui)))
-            .accessible_name("Needs answered");
+        widgets::bar(ui, "Needs answered", share as f32);
         let row = |ui: &mut Ui| {
             let search = widgets::search(ui, &mut self.query, 220.0);
             let open = || shown.iter().filter(|phrase| phrase.answer.is_none() && !phrase.is_hint);

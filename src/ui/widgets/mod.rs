@@ -62,11 +62,10 @@ pub fn page(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
 
 pub fn side(ui: &mut Ui, panel: Panel, width: f32, content: impl FnOnce(&mut Ui)) {
     let widest = ui.available_width() * 0.6;
-    panel
-        .frame(side_frame(ui))
-        .default_size(width.min(widest))
-        .size_range(widest.min(240.0)..=widest)
-        .show(ui, content);
+    panel.frame(side_frame(ui)).default_size(width.min(widest)).size_range(widest.min(240.0)..=widest).show(ui, |ui| {
+        ui.take_available_width();
+        content(ui);
+    });
 }
 
 /// A strip under the rest of `ui`.
@@ -172,7 +171,9 @@ pub fn hotkey(ui: &Ui, key: Key) -> bool {
 }
 
 pub fn accented<'a>(ui: &Ui, label: &str) -> Button<'a> {
-    Button::new(RichText::new(label).font(bold(13.0)).color(palette(ui).on_accent)).fill(palette(ui).accent)
+    Button::new(RichText::new(label).font(bold(13.0)).color(palette(ui).on_accent))
+        .fill(palette(ui).accent)
+        .stroke((1.0, palette(ui).accent))
 }
 
 /// The one main button of a screen. Ctrl+Enter presses it too.
@@ -268,6 +269,13 @@ pub fn matches<'a>(query: &str, texts: impl IntoIterator<Item = &'a str>) -> boo
     }
 }
 
+pub fn bar(ui: &mut Ui, name: &str, share: f32) {
+    ui.scope(|ui| {
+        ui.visuals_mut().extreme_bg_color = palette(ui).button;
+        ui.add(egui::ProgressBar::new(share).desired_height(6.0).fill(palette(ui).accent)).accessible_name(name);
+    });
+}
+
 /// A bar and a Cancel button while the job runs. Says whether it does.
 pub fn progress<T>(ui: &mut Ui, job: &Job<T>, share: f32) -> bool {
     if job.is_running() {
@@ -275,8 +283,7 @@ pub fn progress<T>(ui: &mut Ui, job: &Job<T>, share: f32) -> bool {
             if ui.button("Cancel").clicked() {
                 job.cancel();
             }
-            ui.add(egui::ProgressBar::new(share).desired_height(6.0).fill(palette(ui).accent))
-                .accessible_name("Progress");
+            bar(ui, "Progress", share);
         });
         ui.ctx().request_repaint_after_secs(0.1);
     }

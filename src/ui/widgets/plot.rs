@@ -34,9 +34,8 @@ fn marks((low, high): (f64, f64)) -> Vec<GridMark> {
         .into_iter()
         .find(|step| (high - low) / step <= MOST)
         .unwrap_or(1.0);
-    (0..=MOST as u32)
-        .map(|at| GridMark { value: ((low / step_size).ceil() + f64::from(at)) * step_size, step_size })
-        .collect()
+    let mark = |at: u32| GridMark { value: ((low / step_size).ceil() + f64::from(at)) * step_size, step_size };
+    (0..=MOST as u32).map(mark).filter(|mark| mark.value <= high).collect()
 }
 
 pub fn show<'a>(
@@ -59,7 +58,10 @@ pub fn show<'a>(
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false)
         .grid_color(palette(ui).outline);
-    plot.x_grid_spacer(|axis| marks(axis.bounds))
+    let number = |mark: GridMark, _: &_| ((mark.value * 1e6).round() / 1e6 + 0.0).to_string();
+    plot.x_axis_formatter(number)
+        .y_axis_formatter(number)
+        .x_grid_spacer(|axis| marks(axis.bounds))
         .y_grid_spacer(|axis| marks(axis.bounds))
         .y_axis_min_width(36.0)
         .show(ui, draw)
