@@ -132,35 +132,52 @@ fn read_table(text: &str, table: &Table) -> Result<Matrix> {
 
 #[derive(PartialEq, Eq, Hash)]
 enum Item<'a> {
-    Number(u64),
+    Number(usize),
+    /// Or a number too long to be read as one.
     Name(&'a [u8]),
 }
 
+/// The cell that `text` begins with, and its length. One pass reads it, since matrices are large.
+fn first_item(text: &[u8]) -> (Item<'_>, usize) {
+    const MOST_DIGITS: usize = 9;
+    let (mut number, mut length) = (0, 0);
+    while let Some(digit @ b'0'..=b'9') = text.get(length).filter(|_| length < MOST_DIGITS) {
+        (number, length) = (10 * number + usize::from(digit - b'0'), length + 1);
+    }
+    match text[length..].iter().take_while(|&&byte| !is_gap(byte)).count() {
+        0 => (Item::Number(number), length),
+        more => (Item::Name(&text[..length + more]), length + more),
+    }
+}
+
 fn read_ids(text: &str) -> Result<Matrix> {
-    let (mut growing, has_names) = (
-        Growing::default(),
-        text.lines().filter(|line| line.contains(':')).take(2).count() > usize::from(text.trim().contains('\n')),
-    );
+    const MOST_LOOKED_UP: usize = 1 << 20;
+    let has_names = text.lines().filter(|line| line.contains(':')).take(2).count() > usize::from(text.trim().contains('\n'));
+    // The columns of small numbers are looked up with no hashing.
+    let (mut growing, mut columns) = (Growing::default(), vec![u32::MAX; MOST_LOOKED_UP.min(text.len())]);
     for (index, line) in text.lines().enumerate().filter(|(_, line)| !has_names || cells(line).next().is_some()) {
         let mut read_row = || {
-            let (name, items) = match line.rsplit_once(':').filter(|_| has_names) {
-                None if has_names => refuse!("it has no name and colon, as the other lines do"),
-                named => named.map_or((None, line), |(name, items)| (Some(unquote(name)), items)),
+            let (name, items) = match has_names.then(|| line.rsplit_once(':')) {
+                Some(None) => refuse!("it has no name and colon, as the other lines do"),
+                named => named.flatten().map_or((None, line), |(name, items)| (Some(unquote(name)), items)),
             };
-            let row = growing.add_test(name)?;
-            for cell in cells(items) {
-                let digit = |number: u64, byte: &u8| {
-                    number.checked_mul(10)?.checked_add(char::from(*byte).to_digit(10)?.into())
-                };
-                let item = cell.iter().try_fold(0, digit).map_or(Item::Name(cell), Item::Number);
-                if matches!(item, Item::Name(_)) && !has_names && !is_number(cell) {
-                    refuse!(
-                        "\"{}\" is not an item's number. Named items need a test's name before them, as in t17:login cart; \
-                         and past its first column of names, a table holds only 0 and 1",
-                        String::from_utf8_lossy(cell)
-                    );
+            let (row, mut rest) = (growing.add_test(name)?, items.as_bytes());
+            while !rest.is_empty() {
+                let (item, length) = first_item(rest);
+                rest = rest.get(length + 1..).unwrap_or_default();
+                match item {
+                    _ if length == 0 => {}
+                    Item::Number(number) if number < columns.len() => match columns[number] {
+                        u32::MAX => columns[number] = growing.cover(row, item)? as u32,
+                        column => growing.matrix.rows[row].insert(column as usize),
+                    },
+                    Item::Name(name) if !has_names && !is_number(name) => refuse!(
+                        "\"{}\" is not an item's number. Named items need a test's name before them, as in \
+                         t17:login cart; and past its first column of names, a table holds only 0 and 1",
+                        String::from_utf8_lossy(name)
+                    ),
+                    item => _ = growing.cover(row, item)?,
                 }
-                growing.cover(row, item)?;
             }
             Ok(())
         };

@@ -44,7 +44,7 @@ impl Traces {
                     source = *self.sources.entry(path).or_insert(next);
                 }
                 Record::LineData { line, count: 1.., .. } => match row {
-                    Some(row) => self.growing.cover(row, (source, line))?,
+                    Some(row) => _ = self.growing.cover(row, (source, line))?,
                     None => refuse!(
                         "line {number}: no TN: record names its test; name each test, or give a folder with a file a test"
                     ),

@@ -46,7 +46,7 @@ impl Matrix {
         let mut growing = Growing::default();
         for (name, items) in tests {
             let row = growing.add_test(Some(name))?;
-            items.into_iter().try_for_each(|item| growing.cover(row, item))?;
+            items.into_iter().try_for_each(|item| growing.cover(row, item).map(drop))?;
         }
         Ok(growing.finish())
     }
@@ -156,14 +156,15 @@ impl<I: Hash + Eq> Growing<I> {
         limits::at_most(width * self.matrix.rows.len(), limits::MATRIX_CELLS, "cells in a matrix, tests times items")
     }
 
+    /// Gives the item's column.
     #[inline]
-    fn cover(&mut self, row: usize, item: I) -> Result<()> {
+    fn cover(&mut self, row: usize, item: I) -> Result<usize> {
         let column = *self.columns.entry(item).or_insert(self.width);
         if column == self.width {
             self.widen(column + 1)?;
         }
         self.matrix.rows[row].grow_and_insert(column);
-        Ok(())
+        Ok(column)
     }
 
     fn finish(mut self) -> Matrix {
