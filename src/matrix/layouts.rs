@@ -152,7 +152,8 @@ fn first_item(text: &[u8]) -> (Item<'_>, usize) {
 
 fn read_ids(text: &str) -> Result<Matrix> {
     const MOST_LOOKED_UP: usize = 1 << 20;
-    let has_names = text.lines().filter(|line| line.contains(':')).take(2).count() > usize::from(text.trim().contains('\n'));
+    let has_names =
+        text.lines().filter(|line| line.contains(':')).take(2).count() > usize::from(text.trim().contains('\n'));
     // The columns of small numbers are looked up with no hashing.
     let (mut growing, mut columns) = (Growing::default(), vec![u32::MAX; MOST_LOOKED_UP.min(text.len())]);
     for (index, line) in text.lines().enumerate().filter(|(_, line)| !has_names || cells(line).next().is_some()) {

@@ -12,13 +12,6 @@ pub struct Heat {
     pub last: f64,
 }
 
-impl Heat {
-    /// Where there is time for only a small share of one walk, melting loses more than cooling can win back.
-    pub fn for_time(self, walks: f64) -> Self {
-        Self { first: (self.first * (10.0 * walks).min(1.0).sqrt()).max(self.last), ..self }
-    }
-}
-
 /// The best that a walk has seen.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Best {
@@ -32,7 +25,7 @@ impl Walk<'_> {
     }
 
     /// Copying a long order at every improvement would cost more than finding them.
-    pub fn moves_between_copies(&self) -> usize {
+    fn moves_between_copies(&self) -> usize {
         let tests = self.now.kernel.len();
         if tests > 200 { tests / 2 } else { 1 }
     }
@@ -43,17 +36,29 @@ impl Walk<'_> {
             (0..128).filter_map(|_| self.smallest_rise()).filter(|&rise| rise < 1 << 45).collect();
         rises.sort_unstable();
         let typical = rises.get(rises.len() / 2).copied().unwrap_or(self.now.kernel.grain) as f64;
-        Heat { first: typical * (0.38 + 0.35 * self.of_settings), last: typical * 0.045 }
+        Heat { first: typical * (0.38 + 0.4 * self.of_settings), last: typical * 0.045 }
     }
 
     /// Cools geometrically while `effort` lasts. `report` hears of the best so far now and then, and may end the run.
     pub fn anneal(&mut self, heat: Heat, effort: &mut Effort, report: &mut dyn FnMut(&Best) -> bool) -> Best {
+        self.anneal_with(heat, effort, &mut |_, _| {}, report)
+    }
+
+    /// The same, with a turn for one more move after every few steps.
+    pub fn anneal_with(
+        &mut self,
+        heat: Heat,
+        effort: &mut Effort,
+        also: &mut dyn FnMut(&mut Walk, f64),
+        report: &mut dyn FnMut(&Best) -> bool,
+    ) -> Best {
         let mut best = self.here();
         let moves_between_copies = self.moves_between_copies();
         let (mut moves, mut reported) = (0, best.cost);
         while !effort.is_over() {
             let temperature = heat.first * (heat.last / heat.first).powf(effort.share_used());
-            for _ in 0..64 {
+            also(self, temperature);
+            for _ in 0..48 {
                 let goes_on = effort.spend(self.step(temperature));
                 moves += 1;
                 if self.now.cost < best.cost && (moves % moves_between_copies == 0 || !goes_on) {
@@ -65,7 +70,7 @@ impl Walk<'_> {
                     break;
                 }
             }
-            if (best.cost < reported || moves % 4096 == 0) && !report(&best) {
+            if (best.cost < reported || moves % 4800 == 0) && !report(&best) {
                 break;
             }
             reported = best.cost;

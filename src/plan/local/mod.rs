@@ -2,7 +2,7 @@
 
 pub mod anneal;
 mod chains;
-pub mod cohort;
+pub mod cooling;
 pub mod map;
 mod rebuild;
 pub mod strand;

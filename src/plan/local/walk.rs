@@ -14,12 +14,32 @@ use crate::plan::problem::{Effect, Role, Sequence};
 
 /// A gap that is this many temperatures dearer than the best is never drawn.
 const HOPELESS: f64 = 9.0;
-/// The shares of the moves that rebuild, that take a run, and that reverse a block or swap its devices.
-const REBUILDS: f64 = 0.13;
-const RUNS: f64 = 0.12;
+/// The share of the blocks that are reversed, and of those that swap their devices.
 const TWISTS: f64 = 0.3;
-/// The most gaps that one move weighs.
-const WINDOW: usize = 320;
+
+/// How a walk moves. Settings make long runs, which have to move whole and far, so their share of the entries decides.
+struct Gait {
+    /// The shares of the moves that rebuild; and of the blocks that are one test, and that are a run.
+    rebuilds: f64,
+    singles: f64,
+    runs: f64,
+    /// Of the power law of the other blocks' lengths.
+    exponent: f64,
+    /// The most gaps that one move weighs.
+    window: usize,
+}
+
+impl Gait {
+    fn of(settings: f64) -> Self {
+        Self {
+            rebuilds: 0.13 + 0.4 * settings,
+            singles: 0.82 - 0.5 * settings,
+            runs: 0.12 + 0.25 * settings,
+            exponent: 0.6 + 0.9 * settings,
+            window: 320 + (1600.0 * settings) as usize,
+        }
+    }
+}
 
 pub struct Walk<'a> {
     pub now: Chains<'a>,
@@ -31,8 +51,9 @@ pub struct Walk<'a> {
     prices: Vec<Cost>,
     weights: Vec<(f64, usize)>,
 
-    /// The share of the entries that are of settings. Those make long runs, which have to move whole and freeze early.
+    /// The share of the entries that are of settings. Those freeze early.
     pub(super) of_settings: f64,
+    gait: Gait,
 }
 
 impl<'a> Walk<'a> {
@@ -53,6 +74,7 @@ impl<'a> Walk<'a> {
             prices: Vec::new(),
             weights: Vec::new(),
             of_settings,
+            gait: Gait::of(of_settings),
         }
     }
 
@@ -61,7 +83,7 @@ impl<'a> Walk<'a> {
         let block = self.pick_block();
         if !self.now.kernel.chains.rules.pins.is_empty() {
             self.move_among_pins(block, temperature);
-        } else if self.rng.random_bool(REBUILDS) {
+        } else if self.rng.random_bool(self.gait.rebuilds) {
             self.rebuild(temperature);
         } else {
             self.move_block(block, temperature);
@@ -91,15 +113,14 @@ impl<'a> Walk<'a> {
     fn pick_block(&mut self) -> Range<usize> {
         let at = self.rng.random_range(self.span.clone());
         let kind: f64 = self.rng.random();
-        let singles = 0.82 - 0.6 * self.of_settings;
+        let Gait { singles, runs, exponent, .. } = self.gait;
         let block = if kind < singles {
             at..at + 1
-        } else if kind < singles + RUNS {
+        } else if kind < singles + runs {
             self.run_around(at)
         } else {
             // Lengths follow a power law, so that every scale gets some of the work.
-            let length =
-                ((2.0 / self.rng.random::<f64>().powf(0.6 + 1.2 * self.of_settings)) as usize).min(self.span.len());
+            let length = ((2.0 / self.rng.random::<f64>().powf(exponent)) as usize).min(self.span.len());
             let start = at.saturating_sub(length / 2);
             start..start + length
         };
@@ -164,7 +185,7 @@ impl<'a> Walk<'a> {
 
     /// On a long order, only the gaps around a test that shares a cell with the lifted block.
     pub(super) fn window(&mut self, block: &Range<usize>, gaps: RangeInclusive<usize>) -> RangeInclusive<usize> {
-        let ((first, last), width) = (gaps.into_inner(), WINDOW);
+        let ((first, last), width) = (gaps.into_inner(), self.gait.window);
         if last - first <= width {
             return first..=last;
         }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::plan::effort::{Cancel, Effort, Stop};
 use crate::plan::group::{Group, MOST_SITUATIONS};
 use crate::plan::local::anneal::{Best, Heat};
-use crate::plan::local::cohort;
+use crate::plan::local::cooling;
 use crate::plan::local::map::Map;
 use crate::plan::local::tours::breed;
 use crate::plan::local::walk::Walk;
@@ -137,7 +137,7 @@ fn improve(group: &Group, rng: &mut Rng, stop: &Stop) {
     while !stop.is_due() && group.gap() > 0 {
         has_tours &= !breeding.is_due();
         let Some(map) = has_tours.then(|| Map::of(kernel, &group.rises()?, rng)).flatten() else {
-            cohort::cool(kernel, group.best(), rng, stop, report);
+            cooling::cool(kernel, group.best(), rng, stop, report);
             continue;
         };
         breed(&map, population, &group.best().sequence.order, rng, &mut breeding.all_the_time(), &mut |order| {
