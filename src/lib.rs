@@ -14,6 +14,7 @@ mod facade;
 mod feedback;
 #[cfg(test)]
 mod fuzz;
+mod input;
 mod matrix;
 mod model;
 mod plan;

@@ -38,7 +38,7 @@ pub(crate) use crate::model::{
     some_of,
 };
 pub(crate) use crate::plan::{Cancel, Technique};
-pub(crate) use crate::plan::{ClosureGroup, Guide, Mark};
+pub(crate) use crate::plan::{ClosureGroup, Guide, Mark, Suite};
 pub(crate) use crate::run::{Replan, RunView, last_verdicts, learn};
 pub(crate) use crate::survey::{Phrase, Reply, Survey, checks, leaves};
 

@@ -13,7 +13,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use crate::error::{At, Result, refuse};
-use crate::exchange::read::text;
+use crate::input;
 use crate::model::{Key, counted, limits, some_of};
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -112,7 +112,7 @@ impl Matrix {
 }
 
 fn text_of(path: &Path) -> Result<String> {
-    let text = text::decode(&text::bytes_of(path)?).into_owned();
+    let text = input::decode(&input::bytes_of(path)?).into_owned();
     if text.contains('\0') {
         refuse!("it is not text");
     }

@@ -34,18 +34,23 @@ pub fn proposals(project: &Project) -> Vec<LeftBehind> {
     }
     let setting = |name| needs.iter().copied().find(|need| same(&need.name, name) && need.amount.is_of_setting());
     let (account, screen) = (setting(SIGNED_IN), setting(SCREEN));
+    let values =
+        tests.iter().flat_map(|(_, test)| &test.needs).filter(|need| same(&need.name, SCREEN)).map(|need| &need.amount);
+    let screens = values
+        .filter_map(|amount| if let Amount::Value(name) = amount { Some((plain(name), amount)) } else { None })
+        .collect();
     let of_test = |(id, test): &(Id, std::sync::Arc<TestCase>)| {
         let mut found: Vec<LeftBehind> = Vec::new();
         for (line, is_action) in lines(test) {
             let key = plain(line);
-            let moved = screen.filter(|_| words::MOVES_ON.is_match(&key)).map(|need| (need, Amount::Unknown));
+            let moved = screen.zip(screen_after(&key, &screens));
             let signed_out = account
                 .filter(|_| is_action && words::SIGN_OUT.is_match(&key))
                 .map(|need| (need, Amount::Value(NOBODY.into())));
             let changed = is_action.then(|| changed_by(&key, &needed)).into_iter().flatten();
             for (need, amount) in changed.chain(moved).chain(signed_out) {
                 let entry = Entry { amount, ..need.clone() };
-                // What the test does last holds.
+                // The last line holds.
                 found.retain(|earlier| !earlier.entry.is_about_the_same(&entry));
                 found.push(LeftBehind { test: *id, entry, because: line.to_owned() });
             }
@@ -62,12 +67,19 @@ pub fn proposals(project: &Project) -> Vec<LeftBehind> {
     all
 }
 
-/// Each with whether it says what the tester does.
+/// Where a line leaves the tester, if it moves them: on a screen that some test needs, or on an unknown one.
+fn screen_after(line: &str, screens: &FxHashMap<String, &Amount>) -> Option<Amount> {
+    let shown =
+        words::SHOWS.captures(line).map(|found| screens.get(found[1].trim_end_matches(" page")).copied().cloned());
+    shown.or(words::MOVES_ON.is_match(line).then_some(None)).map(|known| known.unwrap_or(Amount::Unknown))
+}
+
+/// Each with whether it says what the tester does. The title comes last, since it says what all the steps are for.
 fn lines(test: &TestCase) -> impl Iterator<Item = (&str, bool)> {
     let steps = test.steps.iter().flat_map(|step| {
         step.action.lines().map(|line| (line, true)).chain(step.expected.lines().map(|line| (line, false)))
     });
-    [(test.description.as_str(), true)].into_iter().chain(steps)
+    steps.chain([(test.description.as_str(), true)])
 }
 
 /// The data that a line names within a few words of a verb.

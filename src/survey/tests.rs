@@ -72,6 +72,13 @@ fn an_answer_holds_for_later_imports_and_proposals_change_nothing() {
 }
 
 #[test]
+fn a_test_that_opens_another_screen_is_proposed_to_leave_it() {
+    let sheet = "id,needs,expected\nA,Screen = Sites,The Sites editor should be loaded\nB,Screen = Sites editor,I am redirected home\n";
+    let left: Vec<_> = leaves::proposals(&project(&[sheet])).iter().map(|it| it.entry.to_string()).collect();
+    assert_eq!(left, ["Screen = Sites editor", "Screen = ?"]);
+}
+
+#[test]
 fn two_phrases_cannot_each_be_the_other() {
     let mut workspace = workspace(&["ID,Title,Preconditions\nA,One,Online\nB,Two,Connected\n"]);
     let same = |phrase: &str, other: &str| {

@@ -18,6 +18,7 @@ patterns! {
     ROLE = r"\b(?:as|als|como|как|with role|with) (?:(?:an?|the|ein\w*|um|un) )?(\w+(?: \w+){0,2})$";
     RIGHTS = r"\b(?:rights?|permissions?|privileges?|role|rechte|permissão|прав\w*)\b|权限";
     SCREEN = r"\b(?:am|is|are|be|go|navigate|navigates) (?:on|in|at|to) (?:the )?(.+?) (?:page|screen|tab|view)\b|^(?:i )?(?:open|access|load) (?:the )?(?:(.+?) (?:page|screen)|(.+? (?:editor|dialog|form)))$|^(?:the )?(.+?) (?:page|screen) is (?:open|opened|displayed|shown)$|(?:находится на|открыта) страниц\w (.+)|\b(?:na|en la) (?:tela|página|pantalla) (?:de )?(.+)|auf der (?:seite (.+)|(\w+seite))";
+    SHOWS = r"(?:the|a new) (.+? (?:editor|dialog|form)|.*page|.*screen) (?:should be|is) (?:loaded|opened)";
     MOVES_ON = r"\b(?:navigat\w*|redirect\w*|(?:taken|brought|directed|returned|go|goes|go back) to|перенаправл\w*|переход\w*|weitergeleitet|redirecionad\w)\b";
     SWITCH = r"^(?:the )?(.+?) (?:is |are |ist |está )?(?:(enabled|turned on|switched on|on|activated|aktiviert|ativad[oa]|включ[её]н\w?)|(disabled|turned off|switched off|off|deactivated|deaktiviert|desativad[oa]|выключен\w?|отключ[её]н\w?))$";
     EMPTY = r"^(?:the |der |o )?(.+?) (?:is|ist|está)? ?(?:empty|leer|vazi[oa]|пуст\w?)$";

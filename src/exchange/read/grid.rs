@@ -4,9 +4,9 @@ use std::io::Cursor;
 
 use calamine::{Data, DataRef, Reader, Sheets};
 
-use super::text;
 use crate::error::{At, Error, Result, refuse};
 use crate::exchange::needs_guard;
+use crate::input;
 use crate::model::limits;
 
 #[derive(Debug, Clone, Default)]
@@ -53,7 +53,7 @@ impl Grid {
         let Some(Row { cells, .. }) = self.rows.last_mut() else { return Ok(()) };
         self.size = (self.size.0 + (column + 1).saturating_sub(cells.len()), self.size.1 + text.len());
         limits::at_most(self.size.0, limits::CELLS, "cells")?;
-        text::check_size(self.size.1 as u64)?;
+        input::check_size(self.size.1 as u64)?;
         cells.resize(cells.len().max(column + 1), String::new());
         cells[column] = text.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(text).replace("\r\n", "\n");
         Ok(())
@@ -168,13 +168,13 @@ impl Grid {
 fn check_unpacked_size(bytes: &[u8]) -> Result<()> {
     use std::io::Read;
     let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) else { return Ok(()) };
-    text::check_size(archive.decompressed_size().unwrap_or(0).try_into().unwrap_or(u64::MAX))?;
+    input::check_size(archive.decompressed_size().unwrap_or(0).try_into().unwrap_or(u64::MAX))?;
     // The sizes that an archive states need not be true.
     let mut unpacked = 0;
     for index in 0..archive.len() {
         let mut part = archive.by_index(index).at("it cannot be read as a workbook")?.take(limits::FILE_BYTES + 1);
         unpacked += std::io::copy(&mut part, &mut std::io::sink()).at("it cannot be read as a workbook")?;
-        text::check_size(unpacked)?;
+        input::check_size(unpacked)?;
     }
     Ok(())
 }

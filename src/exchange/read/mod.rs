@@ -10,7 +10,7 @@ mod run_first;
 mod step_cells;
 #[cfg(test)]
 mod tests;
-pub mod text;
+mod text;
 mod xml;
 
 use std::path::{Path, PathBuf};
@@ -21,6 +21,7 @@ pub use merge::{Report, merge};
 pub use own_tables::{CLUSTER_COLUMNS, SURVEY_COLUMNS};
 
 use crate::error::{At, Error, Result, refuse};
+use crate::input;
 use crate::model::form::Field;
 use crate::model::{Answer, Cluster, DataField, Millis, Project, TestCase, TestField, limits, read_priority};
 
@@ -128,7 +129,7 @@ impl Found {
 
     fn read_file(&mut self, path: &Path, source: &str, corrections: &Corrections) -> Result<()> {
         let place = path.display().to_string();
-        let bytes = text::bytes_of(path).at(&place)?;
+        let bytes = input::bytes_of(path).at(&place)?;
         if crate::store::is_project(&bytes) {
             let (project, notice) = crate::store::read(&bytes).at(&place)?;
             self.notices.extend(notice.map(|notice| format!("{place}: {notice}")));
@@ -141,7 +142,7 @@ impl Found {
                 .iter()
                 .try_for_each(|grid| self.read_grid(grid, source, corrections));
         }
-        let text = text::decode(&bytes);
+        let text = input::decode(&bytes);
         if text.contains('\0') {
             refuse!("{place}: it is no workbook, no text and no Runorder project, or it is damaged");
         } else if text.trim_start().starts_with('<') {

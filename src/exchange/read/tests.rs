@@ -2,6 +2,7 @@ use std::fs;
 
 use super::*;
 use crate::facade::{Cancel, Edit, Preview, Workspace};
+use crate::model::phrase;
 use crate::testing::{project, request, workspace};
 
 #[test]

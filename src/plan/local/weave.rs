@@ -35,7 +35,7 @@ impl Walk<'_> {
             for (position, &price) in prices[..=at].iter().chain(&prices[at..]).enumerate() {
                 if price != known.0 {
                     // The floor keeps a way open, whatever the others cost; but not into a cluster.
-                    let weight = ((least - price) as f64 / temperature).max(-200.0).exp();
+                    let weight = (least.saturating_sub(price) as f64 / temperature).max(-200.0).exp();
                     known = (price, if price == Cost::MAX { 0.0 } else { scale * weight });
                 }
                 sum += known.1 * weights[above + position];

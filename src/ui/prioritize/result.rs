@@ -230,7 +230,7 @@ impl PlanView {
                 ui.add_enabled_ui(is_settled, |ui| self.builder.show(ui, scene, shown, group, self.version)).inner
             }
             Tab::Ties => {
-                ui.add_enabled_ui(is_settled, |ui| self.ties.show(ui, scene, shown, group, self.version)).inner
+                ui.add_enabled_ui(is_settled, |ui| self.ties.show(ui, scene, &outcome.suite, group, self.version)).inner
             }
             Tab::Timeline => {
                 let before: usize = outcome.setup_groups[..self.chosen.0].iter().map(|it| it.groups.len()).sum();

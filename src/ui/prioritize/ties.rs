@@ -1,11 +1,12 @@
 //! The list of tied sequences. Only the rows in sight are ever worked out.
 
+use std::sync::Arc;
+
 use egui::Ui;
 use num_bigint::BigUint;
 
 use super::builder::Wish;
-use super::searching::Shown;
-use crate::facade::{ClosureGroup, in_short};
+use crate::facade::{ClosureGroup, Suite, in_short};
 use crate::ui::action::Scene;
 use crate::ui::job::Derived;
 use crate::ui::theme::ROW;
@@ -33,7 +34,7 @@ impl TieList {
         &mut self,
         ui: &mut Ui,
         scene: &Scene,
-        shown: &Shown,
+        suite: &Arc<Suite>,
         group: &ClosureGroup,
         version: usize,
     ) -> Option<Wish> {
@@ -46,7 +47,7 @@ impl TieList {
             self.scrolled = self.scrolled.fract();
         }
         self.first = self.first.clone().min(count - count.clone().min(page.into()));
-        let (first, group, suite) = (self.first.clone(), group.clone(), shown.plan.outcome.suite.clone());
+        let (first, group, suite) = (self.first.clone(), group.clone(), suite.clone());
         let rows = self.rows.get(&scene.workers, (version, first.clone(), page), move || {
             let numbers = (0..page).map(|row| &first + row).filter(|number| *number < group.narrowed.count);
             let orders: Vec<_> = numbers.map(|number| (group.narrowed.row(&number).order, number)).collect();
