@@ -1,6 +1,6 @@
 //! `auto`: learns from every group of every round which tests are strong.
 //!
-//! A group's rate is taken to be a base, plus a share for each of its tests, plus noise. Most tests have no share,
+//! A group's strength is taken to be a base, plus a share for each of its tests, plus noise. Most tests have no share,
 //! since others reveal their faults too. Gibbs sampling gives each test's likely share, and the first group takes the
 //! tests with the greatest.
 
@@ -9,20 +9,25 @@ use rand::RngExt;
 use super::Round;
 use crate::plan::Rng;
 
-/// Shares in units of the rates' spread, and how likely each is against no share.
+/// Shares in units of the strengths' spread, and how likely each is against no share.
 const SHARES: [(f64, f64); 4] = [(0.0, 1.0), (0.5, 0.12), (1.0, 0.025), (2.0, 0.004)];
 const NOISE: f64 = 0.5;
 const SWEEPS: usize = 120;
 const WARM_UP: usize = 20;
 
+/// Each further fault is harder to find, so a step near the top counts for more.
+fn strength(rate: f64) -> f64 {
+    -(1.1 - rate).ln()
+}
+
 pub fn first_group(tests: usize, rounds: &[Round], places: usize, rng: &mut Rng) -> Vec<usize> {
     let (mut stood_in, mut unexplained) = (vec![Vec::new(); tests], Vec::new());
     for (group, &rate) in rounds.iter().flat_map(|round| round.groups.iter().zip(&round.rates)) {
         group.iter().for_each(|&test| stood_in[test].push(unexplained.len()));
-        unexplained.push(rate);
+        unexplained.push(strength(rate));
     }
     let unit = spread(rounds);
-    unexplained.iter_mut().for_each(|rate| *rate /= unit);
+    unexplained.iter_mut().for_each(|strength| *strength /= unit);
     // A larger group has no more tests that matter, so each is less likely to be one.
     let rarity = (25.0 / places as f64).min(2.0);
     let (mut shares, mut sums) = (vec![0.0; tests], vec![0.0; tests]);
@@ -66,8 +71,8 @@ fn spread(rounds: &[Round]) -> f64 {
     let (mut squares, mut freedom) = (0.0, 0.0);
     for (index, round) in rounds.iter().enumerate() {
         let rates = &round.rates[usize::from(index > 0 && round.rates.len() > 2)..];
-        let mean = rates.iter().sum::<f64>() / rates.len() as f64;
-        squares += rates.iter().map(|rate| (rate - mean).powi(2)).sum::<f64>();
+        let mean = rates.iter().map(|&rate| strength(rate)).sum::<f64>() / rates.len() as f64;
+        squares += rates.iter().map(|&rate| (strength(rate) - mean).powi(2)).sum::<f64>();
         freedom += rates.len() as f64 - 1.0;
     }
     (squares / f64::max(freedom, 1.0)).sqrt().max(1e-4)
