@@ -98,7 +98,25 @@ fn find_table(text: &str) -> Result<Option<Table>> {
     Ok(is_table.then_some(Table { first_line: filled[first].0, has_names }))
 }
 
+/// Programs that keep a table as fractions write 1 as `1.0` or `1.000e+00`.
+fn with_whole_bits(text: &str) -> String {
+    let is_end = |c: char| c == '\n' || u8::try_from(c).is_ok_and(is_gap);
+    let whole = |piece| {
+        let (cell, end) = str::split_at(piece, str::trim_end_matches(piece, is_end).len());
+        match cell.parse().ok().filter(|_| cell.contains(['.', '+'])) {
+            Some(0.0) => ["0", end],
+            Some(1.0_f64) => ["1", end],
+            _ => [cell, end],
+        }
+    };
+    text.split_inclusive(is_end).flat_map(whole).collect()
+}
+
 pub fn read(text: &str) -> Result<Matrix> {
+    let has_fractions =
+        text.lines().take(5).any(|line| cells(line).skip(1).any(|cell| matches!(cell, [b'0' | b'1', b'.' | b'E', ..])));
+    let whole = has_fractions.then(|| with_whole_bits(text));
+    let text = whole.as_deref().unwrap_or(text);
     find_table(text)?.map_or_else(|| read_ids(text), |table| read_table(text, &table))
 }
 

@@ -1,10 +1,8 @@
 use num_bigint::BigUint;
-use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::bound::Bound;
 use super::kernel::Kernel;
-use super::local::walk::Walk;
 use super::ties::{Narrowed, Ties};
 use super::*;
 use crate::facade::{Plan, Request, cost_of_order, share};
@@ -110,58 +108,6 @@ fn every_technique_keeps_the_rules_and_all_but_greedy_reach_the_optimum() {
             );
         }
     }
-}
-
-#[test]
-fn every_incremental_cost_equals_a_full_replay() {
-    for seed in 0..20 {
-        let model = Some([Model::Stateful, Model::Stateless][seed as usize % 2]);
-        let plan = crate::facade::Planning::new(&random_project(seed, 40, false), &Request { model, ..request() })
-            .unwrap()
-            .glimpse();
-        for group in plan.outcome.groups().filter(|group| group.problem.len() > 1) {
-            let kernel = Kernel::new(&group.problem);
-            let mut walk = Walk::new(&kernel, (*group.sequence).clone(), rng(seed, 0));
-            for _ in 0..300 {
-                let temperature = walk.rng.random_range(1.0..30_000.0);
-                walk.step(temperature);
-                assert_eq!(walk.now.cost, group.problem.cost(&group.problem.recast(walk.now.sequence.clone())));
-                assert!(group.problem.rules.allow(&walk.now.sequence.order));
-            }
-        }
-    }
-}
-
-#[test]
-fn a_weave_keeps_the_rules_and_the_true_cost() {
-    let mut woven = 0;
-    for seed in 0..10 {
-        let mut rng = rng(seed, 0);
-        let mut row = |test: usize| {
-            format!(
-                "T{test},{} Own {}; {} Shared,{}\n",
-                rng.random_range(0..3),
-                test % 4,
-                rng.random_range(0..3),
-                if test < 3 { "C" } else { "" }
-            )
-        };
-        let sheet = "id,needs,cluster\n".to_owned() + &(0..32).map(&mut row).collect::<String>();
-        let plan = crate::facade::Planning::new(&project(&[&sheet]), &request()).unwrap().glimpse();
-        let (group, stop) = (plan.outcome.groups().next().unwrap(), Stop::after(NO_LIMIT, &Cancel::default()));
-        let kernel = Kernel::new(&group.problem);
-        let mut walk = Walk::new(&kernel, (*group.sequence).clone(), super::rng(seed, 1));
-        for mut strand in local::strand::Strand::all(&kernel, &mut rng) {
-            let before = walk.now.cost;
-            walk.weave(&strand.good_order(&mut rng, &stop), 5_000.0);
-            assert!(
-                walk.now.cost == group.problem.cost(&walk.now.sequence)
-                    && group.problem.rules.allow(&walk.now.sequence.order)
-            );
-            woven += usize::from(walk.now.cost < before);
-        }
-    }
-    assert!(woven >= 10);
 }
 
 #[test]

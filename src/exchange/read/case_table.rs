@@ -9,10 +9,10 @@ use super::columns::{Column, Corrections, Header, name_and_unit};
 use super::grid::{Grid, Row};
 use super::step_cells::{self, add_line};
 use super::text::{pattern, plain};
-use super::{Found, FoundTest, own_tables};
+use super::{Found, FoundTest, filler, own_tables};
 use crate::error::{At, Result, refuse};
 use crate::model::form::{Field, Form};
-use crate::model::{Key, Millis, Origin, TestCase, TestField as F, limits, same};
+use crate::model::{Millis, Origin, TestCase, TestField as F, limits, phrase, same};
 
 /// How far down a header is looked for.
 const MOST_ROWS_ABOVE: usize = 60;
@@ -57,6 +57,7 @@ pub fn read(
             .flat_map(|case| &case.rows)
             .for_each(|row| table.skip(row, "it stands under the table and has no steps"));
     }
+    table.note_rewritten_ids(&cases);
     cases.iter().try_for_each(|case| table.add(case))
 }
 
@@ -84,7 +85,7 @@ struct Table<'a> {
     grid: &'a Grid,
     source: &'a str,
     /// What a code or an id stands for among the preconditions.
-    legend: FxHashMap<Key, String>,
+    legend: FxHashMap<String, String>,
     found: &'a mut Found,
 }
 
@@ -113,6 +114,20 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
+    /// An id is text and stays as the cell shows it, so a later import of 1 would not find 1.0.
+    fn note_rewritten_ids(&mut self, cases: &[Case]) {
+        static WHOLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\d+[.,]0$"));
+        static EXPONENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\d([.,]\d+)?E\+\d+$"));
+        let ids = || cases.iter().map(|case| case.header.cell(case.rows[0], F::Id));
+        let whole = ids().next().filter(|_| ids().all(|id| WHOLE.is_match(id)));
+        self.found.notices.extend(whole.or_else(|| ids().find(|id| EXPONENT.is_match(id))).map(|id| {
+            format!(
+                "{}: the id {id} is kept as it stands; if a spreadsheet rewrote it, save the ids as text",
+                self.grid.place
+            )
+        }));
+    }
+
     fn cases(&mut self, first: usize, mut header: Header, corrections: &Corrections) -> Result<Vec<Case<'a>>> {
         static CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\pL{1,5}[-_ ]?\d{1,3}$"));
         let (mut cases, mut section, mut is_open) = (Vec::<Case>::new(), String::new(), false);
@@ -121,8 +136,10 @@ impl<'a> Table<'a> {
             let cells: Vec<&str> = row.filled().collect();
             if at < first {
                 match cells[..] {
-                    [code, text, ..] if CODE.is_match(code) => _ = self.legend.insert(Key::of(code), text.to_owned()),
-                    [_] if at + 1 == first && self.repeats_header(first) => lone_row = Some(row),
+                    [code, text, ..] if CODE.is_match(code) => {
+                        _ = self.legend.insert(phrase::key(code), text.to_owned())
+                    }
+                    [_] if at + 1 == first && self.has_sections(first, &header) => lone_row = Some(row),
                     [hint, ..] if hint.starts_with("sep=") => {}
                     _ => self.skip(row, "it stands above the table"),
                 }
@@ -132,6 +149,10 @@ impl<'a> Table<'a> {
                 is_open = false;
                 continue;
             }
+            if let Some(why) = filler::why_no_record(self.grid, first, at) {
+                self.skip(row, why);
+                continue;
+            }
             let cell = |field| header.cell(row, field);
             let (id, title) = (cell(F::Id), cell(F::Description));
             let has_steps = [F::Steps, F::Expected, F::Preconditions].iter().any(|&field| !cell(field).is_empty())
@@ -139,7 +160,7 @@ impl<'a> Table<'a> {
             let kind = header
                 .cells(row, Column::RowType)
                 .first()
-                .map(|(_, kind)| kind.to_lowercase().replace([' ', '-'], ""))
+                .map(|(_, kind)| phrase::key(kind).replace(' ', ""))
                 .unwrap_or_default();
             let is_strict = header.is_model() || (header.is_own && !header.has(F::Steps));
             if is_strict && row.cells.len() > header.columns.len() {
@@ -149,7 +170,7 @@ impl<'a> Table<'a> {
                 );
             }
             let continues = |case: &&mut Case| {
-                let repeats = |field, text: &str| text.is_empty() || same(text, header.cell(case.rows[0], field));
+                let first = |field| header.cell(case.rows[0], field);
                 let only_steps = || {
                     (0..row.cells.len()).all(|at| {
                         row.cell(at).is_empty() || matches!(header.columns[at], Column::Field(F::Steps | F::Expected))
@@ -157,12 +178,13 @@ impl<'a> Table<'a> {
                 };
                 is_open
                     && has_steps
-                    && repeats(F::Id, id)
-                    && (title.is_empty() || (!id.is_empty() && repeats(F::Description, title)))
+                    && (id.is_empty() || same(id, first(F::Id)))
+                    && (title.is_empty()
+                        || (!id.is_empty() && phrase::key(title) == phrase::key(first(F::Description))))
                     && (!is_strict || only_steps())
             };
             if kind.contains("precondition") {
-                self.legend.insert(Key::of(id), [title, cell(F::Summary)].join("\n"));
+                self.legend.insert(phrase::key(id), [title, cell(F::Summary)].join("\n"));
                 is_open = false;
             } else if !["", "test", "testcase", "xraytest"].contains(&kind.as_str()) {
                 self.skip(row, &format!("it is a {kind}, not a test"));
@@ -203,9 +225,11 @@ impl<'a> Table<'a> {
         Ok(cases)
     }
 
-    /// Where the header comes again and again, the line above it names a section and not the whole sheet.
-    fn repeats_header(&self, first: usize) -> bool {
-        self.grid.rows[first + 1..].iter().any(|row| row.cells == self.grid.rows[first].cells)
+    /// Where the header comes again under a line of its own, the line above the first names a section too.
+    fn has_sections(&self, first: usize, header: &Header) -> bool {
+        self.grid.rows[first + 1..]
+            .windows(2)
+            .any(|rows| rows[0].filled().count() == 1 && is_same_row(&rows[1], header))
     }
 
     fn is_new_header(&self, row: &Row, header: &mut Header, corrections: &Corrections) -> bool {
@@ -324,7 +348,12 @@ impl<'a> Table<'a> {
     fn written_out(&self, preconditions: &str) -> String {
         let line = |line: &str| {
             let parts: Vec<&str> = line.split([',', ';']).map(str::trim).filter(|part| !part.is_empty()).collect();
-            let meaning = |part: &str| self.legend.get(&Key::of(part.trim_end_matches('.'))).map(|text| plain(text));
+            let meaning = |part: &str| {
+                self.legend
+                    .get(&phrase::key(part))
+                    .filter(|_| part.contains(char::is_alphanumeric))
+                    .map(|text| plain(text))
+            };
             if !parts.iter().any(|part| meaning(part).is_some()) {
                 return line.to_owned();
             }
@@ -334,9 +363,12 @@ impl<'a> Table<'a> {
     }
 }
 
+/// The header again. Columns that are not read may hold anything.
 fn is_same_row(row: &Row, header: &Header) -> bool {
-    row.cells.len() == header.headings.len()
-        && row.cells.iter().zip(&*header.headings).all(|(cell, heading)| same(cell, heading))
+    let is_read = |&at: &usize| header.columns[at] != Column::Ignore;
+    let mut alike = (0..header.columns.len()).map(|at| (at, same(row.cell(at), &header.headings[at])));
+    alike.all(|(at, is_alike)| is_alike || (!is_read(&at) && header.meanings() >= 3))
+        && row.cells.len() <= header.columns.len()
 }
 
 /// Prose in the column of ids is a remark.

@@ -2,6 +2,7 @@
 
 mod case_table;
 mod columns;
+mod filler;
 mod gherkin;
 mod grid;
 mod merge;

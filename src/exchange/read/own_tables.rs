@@ -86,7 +86,11 @@ pub fn read(grid: &Grid, (first, table): (usize, OwnTable), found: &mut Found) -
             found.skip(format!("{}, column {}", grid.place, header.cell(at)), why_unread::<DataField>(name));
         }
     }
-    for row in grid.rows[first + 1..].iter().filter(|row| row.cells != header.cells) {
+    for (at, row) in grid.rows.iter().enumerate().skip(first + 1).filter(|(_, row)| row.cells != header.cells) {
+        if let Some(why) = super::filler::why_no_record(grid, first, at) {
+            found.skip(place(row), why);
+            continue;
+        }
         if row.cells.len() > names.len() {
             refuse!(
                 "{}: it has more cells than the header; put a cell that holds the separator in double quotes",

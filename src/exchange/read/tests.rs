@@ -187,3 +187,33 @@ fn a_sheet_as_people_save_it_reads_like_a_clean_one() {
         assert_eq!(form(sheet), clean, "{sheet:?}");
     }
 }
+
+#[test]
+fn units_totals_and_titles_are_listed_and_are_no_tests() {
+    let read = |sheet: &str| {
+        let found = Found::read(&[Source::Pasted(sheet.into())], &Corrections::default()).unwrap();
+        let tests = found.tests.iter().map(|found| format!("{}/{}", found.test.suite, found.test.id));
+        (tests.collect::<Vec<_>>().join(" "), found.data.len(), found.skipped.len(), found.notices.len())
+    };
+    let head = "ID,Title,Step,Step Action\n";
+    for (sheet, tests, data, skipped, notices) in [
+        (format!("{head},,-,\nA,One,1,Go\nB,Two,2,Go\nTotal,,3,\n"), "/A /B", 0, 3, 0),
+        (format!("Report\nValues\n{head}A,One,,Go\n{head}B,Two,,Go\n"), "/A /B", 0, 2, 0),
+        (format!("Cart\n{head}A,One,,Go\nMail\n{}B,Two,,Go\n", head.to_uppercase()), "Cart/A Mail/B", 0, 0, 0),
+        (format!("{head}1.0,One,,Go\n2.0,Two,,Go\n"), "/1.0 /2.0", 0, 0, 1),
+        ("```csv\nid,needs,duration\nA,Email,5\nB,,7\n```\n".into(), "/A /B", 0, 2, 0),
+        ("id,needs,duration\nA,Email,5\nB,,7\nSum,,12\n".into(), "/A /B", 0, 1, 0),
+        ("id,needs,duration\nA,Email,5\nB,,7\nSum,,9\n".into(), "/A /B /Sum", 0, 0, 0),
+        ("name,kind,add\n,,(s)\nEmail,count,5\nGIF,count,7\nTotal,,12\n".into(), "", 2, 2, 0),
+    ] {
+        assert_eq!(read(&sheet), (tests.into(), data, skipped, notices), "{sheet}");
+    }
+}
+
+#[test]
+fn a_precondition_is_found_however_its_row_is_typed() {
+    let sheet = "TCID,Issue type,Test Summary,Precondition,Action\n８,Ｐｒｅｃｏｎｄｉｔｉｏｎ,Online,,\n1,Test,Pay,8,Go\n1,,Pay.,,Confirm\n";
+    let project = project(&[sheet]);
+    let tests: Vec<_> = project.tests.values().map(|test| (test.preconditions.as_str(), test.steps.len())).collect();
+    assert_eq!(tests, [("Online", 2)]);
+}

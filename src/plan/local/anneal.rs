@@ -36,7 +36,7 @@ impl Walk<'_> {
             (0..128).filter_map(|_| self.smallest_rise()).filter(|&rise| rise < 1 << 45).collect();
         rises.sort_unstable();
         let typical = rises.get(rises.len() / 2).copied().unwrap_or(self.now.kernel.grain) as f64;
-        Heat { first: typical * (0.38 + 0.4 * self.of_settings), last: typical * 0.045 }
+        Heat { first: typical * (0.36 + 0.8 * self.of_settings), last: typical * 0.045 }
     }
 
     /// Cools geometrically while `effort` lasts. `report` hears of the best so far now and then, and may end the run.

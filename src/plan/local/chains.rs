@@ -1,61 +1,19 @@
 //! An order that knows what it costs as it changes.
 //!
-//! Each cell has a chain of the tests that touch it. A block of tests is lifted out of the chains, priced at every gap
-//! at once, and dropped into one. Gaps are counted in the order without the block: gap 0 is before the first test.
+//! Each cell is a chain or a row. A block of tests is lifted out of them, priced at every gap at once, and dropped into
+//! one. Gaps are counted in the order without the block: gap 0 is before the first test.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
+use super::chain::{Chain, Link, Touches};
+use super::row::{Legend, Row, Table};
 use crate::plan::kernel::Kernel;
-use crate::plan::price::{Cost, Touch, Value};
+use crate::plan::price::{Cost, Touch};
 use crate::plan::problem::{Role, Sequence, Track};
 
-#[derive(Clone, Copy)]
-pub struct Link {
-    pub test: u32,
-    pub touch: Touch,
-    /// What the cell holds before the test, and what preparing it from that costs.
-    pub have: Value,
-    pub cost: Cost,
-}
-
-pub struct Chain {
-    pub track: Track,
-    /// Ends in a link that needs nothing, so that every gap has a link behind it.
-    pub links: Vec<Link>,
-    is_lifted_from: bool,
-}
-
-impl Chain {
-    /// What it would add to the cost if `have` reached the link at `from` instead.
-    #[inline]
-    fn change(&self, from: usize, mut have: Value, work: &mut usize) -> Cost {
-        let mut change = 0;
-        for link in &self.links[from..] {
-            if link.have == have {
-                break;
-            }
-            let (cost, left) = self.track.pass(have, link.touch);
-            change += cost - link.cost;
-            have = left;
-            *work += 1;
-        }
-        change
-    }
-
-    /// Makes that change.
-    fn feed(&mut self, from: usize, mut have: Value) -> Cost {
-        let mut change = 0;
-        for link in self.links[from..].iter_mut() {
-            if link.have == have {
-                break;
-            }
-            let (cost, left) = self.track.pass(have, link.touch);
-            change += cost - link.cost;
-            (link.have, link.cost, have) = (have, cost, left);
-        }
-        change
-    }
-}
+/// A row pays where a track has at least this many tests, and at least one in this many of all.
+const FEWEST_FOR_A_ROW: usize = 10;
+const SPARSEST_ROW: usize = 14;
 
 /// A way to change a lifted block. Doing it twice undoes it.
 #[derive(Clone, Copy)]
@@ -69,19 +27,24 @@ pub struct Chains<'a> {
     pub sequence: Sequence,
     /// Each test's position, and one more for the links that end the chains.
     pub place: Vec<u32>,
-    pub chains: Vec<Chain>,
     pub cost: Cost,
     pub work: usize,
+    /// By cell.
+    pub(super) chains: Vec<Chain>,
+    pub(super) touches: Touches,
+    /// Sorted by cell.
+    pub(super) rows: Vec<Row>,
     /// The positions of the lifted block; its links; and which of those go into which cell.
-    block: Range<usize>,
-    carried: Vec<Link>,
-    parts: Vec<(usize, Range<usize>)>,
+    pub(super) block: Range<usize>,
+    pub(super) carried: Vec<Link>,
+    pub(super) parts: Vec<(usize, Range<usize>)>,
+    pub(super) tables: Vec<Table>,
 }
 
 impl<'a> Chains<'a> {
     pub fn new(kernel: &'a Kernel, sequence: Sequence) -> Self {
         let (problem, tests) = (&kernel.chains, kernel.len());
-        let chain = |track: &Track| Chain { track: *track, links: Vec::new(), is_lifted_from: false };
+        let chain = |track: &Track| Chain { track: *track, links: Vec::new(), is_marked: false };
         let mut chains: Vec<Chain> =
             problem.tracks.iter().flat_map(|track| track.cells().map(|_| chain(track))).collect();
         let (mut values, mut place) = (problem.start.clone(), vec![tests as u32; tests + 1]);
@@ -91,26 +54,25 @@ impl<'a> Chains<'a> {
                 let cell = problem.cell(effect, &sequence.castings[test]);
                 let (have, cost);
                 (have, (cost, values[cell])) = (values[cell], problem.track(effect).pass(values[cell], effect.touch));
-                chains[cell].links.push(Link { test: test as u32, touch: effect.touch, have, cost });
+                chains[cell].links.push(Link { have, cost, ..Link::loose(test, effect.touch) });
             }
         }
-        chains
-            .iter_mut()
-            .zip(values)
-            .for_each(|(chain, have)| chain.links.push(Link { test: tests as u32, touch: Touch::NONE, have, cost: 0 }));
-        let (cost, work) = (kernel.cost(&sequence), 8 * chains.iter().map(|chain| chain.links.len()).sum::<usize>());
-        Self { kernel, sequence, place, chains, cost, work, block: 0..0, carried: Vec::new(), parts: Vec::new() }
-    }
-
-    /// The index of the first link of a cell at or after `position`.
-    #[inline]
-    pub fn link_at(&self, cell: usize, position: usize) -> usize {
-        self.chains[cell].links.partition_point(|link| (self.place[link.test as usize] as usize) < position)
+        let (cost, work) =
+            (kernel.cost(&sequence), 8 * chains.iter().map(|chain| chain.links.len() + 1).sum::<usize>());
+        let rows: Vec<Row> =
+            problem.tracks.iter().filter_map(|track| rows(kernel, track, &chains, &place)).flatten().collect();
+        for (chain, have) in chains.iter_mut().zip(values) {
+            chain.links.push(Link { have, ..Link::loose(tests, Touch::NONE) });
+        }
+        rows.iter().for_each(|row| chains[row.cell].links = Vec::new());
+        let touches = Touches::new(problem, &sequence, |cell| !chains[cell].links.is_empty());
+        let (carried, parts, tables) = (Vec::new(), Vec::new(), vec![Table::EMPTY; rows.len().min(2)]);
+        Self { kernel, sequence, place, cost, work, chains, touches, rows, block: 0..0, carried, parts, tables }
     }
 
     /// The position of the test behind `gap`.
     #[inline]
-    fn behind(&self, gap: usize) -> usize {
+    pub(super) fn behind(&self, gap: usize) -> usize {
         if gap < self.block.start { gap } else { gap + self.block.len() }
     }
 
@@ -118,7 +80,7 @@ impl<'a> Chains<'a> {
     #[inline]
     pub fn gap_before(&self, test: usize) -> usize {
         let at = self.place[test] as usize;
-        if at < self.block.start { at } else { at - self.block.len() }
+        at - std::hint::select_unpredictable(at < self.block.start, 0, self.block.end - self.block.start)
     }
 
     /// The tests on both sides of `gap`; past either end, the number of tests.
@@ -131,40 +93,51 @@ impl<'a> Chains<'a> {
 
     /// What the block adds at `gap` to the cost between neighbours.
     #[inline]
-    fn seams(&self, gap: usize) -> Cost {
+    pub(super) fn seams(&self, gap: usize) -> Cost {
         let Some(neighbours) = &self.kernel.neighbours else { return 0 };
         let ((before, behind), order) = (self.sides(gap), &self.sequence.order);
         neighbours.cost(before, order[self.block.start]) + neighbours.cost(order[self.block.end - 1], behind)
             - neighbours.cost(before, behind)
     }
 
+    /// Fills `positions` with those of the tests around the one `at` among which `cell` needs no work.
+    pub fn run(&mut self, cell: usize, at: usize, positions: &mut Vec<usize>) {
+        positions.clear();
+        match self.rows.binary_search_by_key(&cell, |row| row.cell) {
+            Ok(row) => self.rows[row].run(at).for_each(|at| positions.push(at)),
+            Err(_) => {
+                let links = self.chains[cell].run(self.chains[cell].link_at(&self.place, at));
+                positions.extend(links.iter().map(|link| self.place[link.test as usize] as usize));
+            }
+        }
+        self.work += positions.len();
+    }
+
     pub fn lift(&mut self, block: Range<usize>) {
         self.block = block.clone();
         self.carried.clear();
         self.parts.clear();
-        let problem = &self.kernel.chains;
         for at in block.clone() {
-            let test = self.sequence.order[at];
-            for effect in &problem.effects[test] {
-                let cell = problem.cell(effect, &self.sequence.castings[test]);
-                if self.chains[cell].is_lifted_from {
+            for &(cell, _) in self.touches.of(self.sequence.order[at]) {
+                let chain = &mut self.chains[cell];
+                if chain.is_marked {
                     continue;
                 }
-                let from = self.link_at(cell, at);
-                let chain = &mut self.chains[cell];
+                let (from, first) = (chain.link_at(&self.place, at), self.carried.len());
                 let in_block = |link: &&Link| (self.place[link.test as usize] as usize) < block.end;
-                let count = chain.links[from..].iter().take_while(in_block).count();
-                let (have, first) = (chain.links[from].have, self.carried.len());
-                self.carried.extend(chain.links.drain(from..from + count));
-                let own: Cost = self.carried[first..].iter().map(|link| link.cost).sum();
-                self.cost += chain.feed(from, have) - own;
-                chain.is_lifted_from = true;
+                let count = 1 + chain.links[from + 1..].iter().take_while(in_block).count();
+                self.cost -= chain.take(from, count, &mut self.carried);
+                chain.is_marked = true;
                 self.parts.push((cell, first..first + count));
                 self.work += 24 + 3 * count + chain.links.len() / 4;
             }
         }
-        self.parts.iter().for_each(|(cell, _)| self.chains[*cell].is_lifted_from = false);
+        self.parts.iter().for_each(|(cell, _)| self.chains[*cell].is_marked = false);
+        for row in &mut self.rows {
+            self.cost -= row.lift(block.clone());
+        }
         self.cost -= self.seams(block.start);
+        self.work += self.rows.len() * (8 + block.len());
     }
 
     /// Leaves a test where it stands, but out of the chains.
@@ -174,140 +147,117 @@ impl<'a> Chains<'a> {
         self.put_down();
     }
 
-    /// Sets the lifted block aside.
+    /// Sets the lifted test aside.
     pub fn put_down(&mut self) {
-        self.cost += self.seams(self.block.start);
+        let at = self.block.start;
+        self.rows.iter_mut().for_each(|row| row.set_aside(self.sequence.order[at], at));
+        self.cost += self.seams(at);
         self.block = 0..0;
     }
 
     /// Lifts a test that was set aside.
     pub fn take_up(&mut self, test: usize) {
-        let (problem, at) = (&self.kernel.chains, self.place[test] as usize);
+        let at = self.place[test] as usize;
         self.block = at..at + 1;
         self.carried.clear();
         self.parts.clear();
-        for (index, effect) in problem.effects[test].iter().enumerate() {
-            self.carried.push(Link { test: test as u32, touch: effect.touch, have: 0, cost: 0 });
-            self.parts.push((problem.cell(effect, &self.sequence.castings[test]), index..index + 1));
-        }
+        let own = self.touches.of(test);
+        self.parts.extend(own.iter().zip(0..).map(|(&(cell, _), index)| (cell, index..index + 1)));
+        self.carried.extend(own.iter().map(|&(_, touch)| Link::loose(test, touch)));
+        self.rows.iter_mut().for_each(|row| row.take_up(test, at));
         self.cost -= self.seams(at);
     }
 
     pub fn twist(&mut self, twist: Twist) {
-        let tests = &mut self.sequence.order[self.block.clone()];
         match twist {
-            Twist::Reverse => {
-                let inside = |tests: &[usize]| -> Cost {
-                    let neighbours = self.kernel.neighbours.iter();
-                    neighbours.flat_map(|them| tests.windows(2).map(|pair| them.cost(pair[0], pair[1]))).sum()
-                };
-                self.cost -= inside(tests);
-                tests.reverse();
-                self.cost += inside(tests);
-                tests.iter().zip(self.block.clone()).for_each(|(&test, at)| self.place[test] = at as u32);
-                self.parts.iter().for_each(|(_, links)| self.carried[links.clone()].reverse());
-            }
-            Twist::SwapDevices(role, one, other) => {
-                let swapped = |device: u8| {
-                    if device == one {
-                        other
-                    } else if device == other {
-                        one
-                    } else {
-                        device
-                    }
-                };
-                for &test in &*tests {
-                    let seats = &mut self.sequence.castings[test][role.first_seat..][..role.devices];
-                    seats.iter_mut().for_each(|seat| *seat = swapped(*seat));
-                }
-                for (cell, _) in self.parts.iter_mut().filter(|(cell, _)| self.chains[*cell].track.role == role) {
-                    let first = self.chains[*cell].track.first_cell;
-                    *cell = first + usize::from(swapped((*cell - first) as u8));
-                }
-            }
+            Twist::Reverse => self.reverse(),
+            Twist::SwapDevices(role, one, other) => self.swap_devices(role, one, other),
         }
-        self.work += self.block.len() + self.carried.len();
+        self.rows.iter_mut().for_each(|row| row.weigh(self.block.clone()));
+        self.work += self.block.len() * (1 + self.rows.len()) + self.carried.len();
     }
 
-    /// Fills `prices` with what dropping the block would add to the cost, for each of `gaps`.
-    pub fn price(&mut self, gaps: RangeInclusive<usize>, prices: &mut Vec<Cost>) {
-        let (first, last) = gaps.into_inner();
-        prices.clear();
-        prices.resize(last - first + 1, 0);
-        let mut work = prices.len();
-        // The price of a cell changes only at its own links, so note the steps and add them up at the end.
-        for (cell, links) in &self.parts {
-            let (chain, links) = (&self.chains[*cell], &self.carried[links.clone()]);
-            let through = |links: &[Link], have: Value| {
-                links.iter().fold((0, have), |(sum, have), link| {
-                    let (cost, left) = chain.track.pass(have, link.touch);
-                    (sum + cost, left)
-                })
-            };
-            // Past the first link that overwrites the cell, nothing depends on what the block found.
-            let head =
-                links.iter().position(|link| link.touch.always_leaves().is_some()).map_or(links.len(), |at| at + 1);
-            let (head, tail) = links.split_at(head);
-            let tail =
-                head[head.len() - 1].touch.always_leaves().map(|have| through(tail, have.min(chain.track.ceiling)));
-            let (mut gap, mut price, mut known) = (first, 0, (-1, 0, 0));
-            let mut at = if first == 0 { 0 } else { self.link_at(*cell, self.behind(first)) };
-            while gap <= last {
-                let link = &chain.links[at];
-                if known.0 != link.have {
-                    let (cost, left) = through(head, link.have);
-                    known = tail.map_or((link.have, cost, left), |(more, left)| (link.have, cost + more, left));
-                    work += head.len();
-                }
-                let here = known.1 + chain.change(at, known.2, &mut work);
-                prices[gap - first] += here - price;
-                // Before a link that overwrites the cell, the price depends on that link alone. Runs of them are common.
-                let is_alike = |next: &&Link| next.have == link.have && next.touch == link.touch;
-                let alike =
-                    if link.touch.keeps { 0 } else { chain.links[at + 1..].iter().take_while(is_alike).count() };
-                (gap, price, at) = (self.gap_before(chain.links[at + alike].test as usize) + 1, here, at + alike + 1);
-                work += 1 + alike / 4;
+    fn reverse(&mut self) {
+        let inside = |tests: &[usize]| -> Cost {
+            let neighbours = self.kernel.neighbours.iter();
+            neighbours.flat_map(|them| tests.windows(2).map(|pair| them.cost(pair[0], pair[1]))).sum()
+        };
+        let tests = &mut self.sequence.order[self.block.clone()];
+        self.cost -= inside(tests);
+        tests.reverse();
+        self.cost += inside(tests);
+        tests.iter().zip(self.block.clone()).for_each(|(&test, at)| self.place[test] = at as u32);
+        self.parts.iter().for_each(|(_, links)| self.carried[links.clone()].reverse());
+        self.rows.iter_mut().for_each(|row| row.spots[self.block.clone()].reverse());
+    }
+
+    fn swap_devices(&mut self, role: Role, one: u8, other: u8) {
+        let swapped = |device: u8| if device == one || device == other { one + other - device } else { device };
+        let swap_cell = |cell: &mut usize| {
+            let track = &self.chains[*cell].track;
+            if track.role == role {
+                *cell = track.first_cell + usize::from(swapped((*cell - track.first_cell) as u8));
+            }
+        };
+        for &test in &self.sequence.order[self.block.clone()] {
+            self.touches.of_mut(test).iter_mut().for_each(|(cell, _)| swap_cell(cell));
+            let seats = &mut self.sequence.castings[test][role.first_seat..][..role.devices];
+            seats.iter_mut().for_each(|seat| *seat = swapped(*seat));
+        }
+        self.parts.iter_mut().for_each(|(cell, _)| swap_cell(cell));
+        for rows in self.rows.chunk_by_mut(|a, b| a.track().first_cell == b.track().first_cell) {
+            if rows[0].track().role == role
+                && let Ok([a, b]) = rows.get_disjoint_mut([one.into(), usize::from(other)])
+            {
+                a.spots[self.block.clone()].swap_with_slice(&mut b.spots[self.block.clone()]);
             }
         }
-        let mut sum = 0;
-        for price in prices.iter_mut() {
-            sum += *price;
-            *price = sum;
-        }
-        if let Some(neighbours) = &self.kernel.neighbours {
-            prices.iter_mut().zip(first..).for_each(|(price, gap)| *price += self.seams(gap));
-            work += 2 * prices.len() * neighbours.work();
-        }
-        self.work += work;
     }
 
     pub fn drop_at(&mut self, gap: usize) {
         self.cost += self.seams(gap);
+        let behind = self.behind(gap);
         for (cell, links) in &self.parts {
-            let at = self.link_at(*cell, self.behind(gap));
             let chain = &mut self.chains[*cell];
-            let mut have = chain.links[at].have;
-            for link in &mut self.carried[links.clone()] {
-                let (cost, left) = chain.track.pass(have, link.touch);
-                (link.have, link.cost, have) = (have, cost, left);
-                self.cost += cost;
-            }
-            self.cost += chain.feed(at, have);
-            match self.carried[links.clone()] {
-                [link] => chain.links.insert(at, link),
-                ref links => drop(chain.links.splice(at..at, links.iter().copied())),
-            }
+            self.cost += chain.put(chain.link_at(&self.place, behind), &mut self.carried[links.clone()]);
         }
-        let Range { start, end } = std::mem::replace(&mut self.block, 0..0);
-        let moved = start.min(gap)..end.max(gap + end - start);
-        let tests = &mut self.sequence.order[moved.clone()];
-        if gap < start {
-            tests.rotate_right(end - start)
-        } else {
-            tests.rotate_left(end - start)
+        let block = std::mem::replace(&mut self.block, 0..0);
+        for row in &mut self.rows {
+            shift(&mut row.spots, &block, gap);
+            self.cost += row.settle(gap..gap + block.len());
         }
-        tests.iter().zip(moved.clone()).for_each(|(&test, at)| self.place[test] = at as u32);
-        self.work += 30 + moved.len() / 3;
+        shift(&mut self.sequence.order, &block, gap);
+        let moved = block.start.min(gap)..block.end.max(gap + block.len());
+        let place = &mut self.place[..];
+        self.sequence.order[moved.clone()].iter().zip(moved.clone()).for_each(|(&test, at)| place[test] = at as u32);
+        self.work += 30 + moved.len() / 3 + self.rows.len() * (8 + block.len());
     }
+}
+
+/// A row for each cell of `track`, where that is possible and pays.
+fn rows(kernel: &Kernel, track: &Track, chains: &[Chain], place: &[u32]) -> Option<Vec<Row>> {
+    let (start, links) = (&kernel.chains.start, || chains[track.cells()].iter().flat_map(|chain| &chain.links));
+    let fewest = FEWEST_FOR_A_ROW.max(kernel.len() / SPARSEST_ROW) * track.role.devices;
+    if links().count() < fewest {
+        return None;
+    }
+    let legend = Legend::of(track, &start[track.cells()], links().map(|link| link.touch))?;
+    let row = |cell: usize| {
+        let touches = chains[cell].links.iter().map(|link| (place[link.test as usize] as usize, link.touch));
+        Row::new(cell, legend.clone(), start[cell], kernel.len(), touches)
+    };
+    track.cells().map(row).collect()
+}
+
+/// Moves `block` so that it begins at `gap`.
+#[inline]
+fn shift<T: Copy>(items: &mut [T], block: &Range<usize>, gap: usize) {
+    let first = items[block.start];
+    match (block.len(), gap < block.start) {
+        (1, true) => items.copy_within(gap..block.start, gap + 1),
+        (1, false) => items.copy_within(block.end..gap + 1, block.start),
+        (length, true) => items[gap..block.end].rotate_right(length),
+        (length, false) => items[block.start..gap + length].rotate_left(length),
+    }
+    items[gap] = first;
 }

@@ -5,9 +5,8 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::walk::Walk;
-use crate::plan::price::Cost;
 
-const MOST_TESTS: usize = 20;
+const MOST_TESTS: usize = 14;
 /// In temperatures of the walk: how carelessly a test is put back, and how much dearer the whole may come out.
 const CARELESSNESS: f64 = 0.3;
 const TOLERANCE: f64 = 2.0;
@@ -16,44 +15,44 @@ impl Walk<'_> {
     /// A run of one cell, or one end of it; or now and then some neighbours.
     fn pick_tests(&mut self) -> Vec<usize> {
         let (at, some) = (self.rng.random_range(self.span.clone()), self.rng.random_range(2..=MOST_TESTS));
-        let Some((cell, run)) = self.run_at(at).filter(|_| self.rng.random_bool(0.9)) else {
-            return self.now.sequence.order[at..(at + some).min(self.span.end)].to_vec();
+        let (is_run, is_front) = (self.rng.random_bool(0.95), self.rng.random());
+        let mut tests = match is_run.then(|| self.run_at(at)).flatten() {
+            None => (at..(at + some).min(self.span.end)).collect(),
+            Some(run) if run.len() <= MOST_TESTS => run.to_vec(),
+            Some(run) if is_front => run[..some].to_vec(),
+            Some(run) => run[run.len() - some..].to_vec(),
         };
-        let run = match run.len() {
-            ..=MOST_TESTS => run,
-            _ if self.rng.random() => run.start..run.start + some,
-            _ => run.end - some..run.end,
-        };
-        self.now.chains[cell].links[run].iter().map(|link| link.test as usize).collect()
+        tests.iter_mut().for_each(|at| *at = self.now.sequence.order[*at]);
+        tests
     }
 
     pub(super) fn rebuild(&mut self, temperature: f64) {
         let (mut tests, rules) = (self.pick_tests(), &self.now.kernel.chains.rules);
         tests.retain(|&test| rules.cluster_of(test).len() == 1 && self.span.contains(&(self.now.place[test] as usize)));
         tests.shuffle(&mut self.rng);
-        let dearest = self.now.cost + (-temperature * TOLERANCE * self.rng.random::<f64>().ln()).min(1e13) as Cost;
+        let dearest = self.now.cost + self.slack(temperature * TOLERANCE);
         // Only the chains lose the tests: what they cost their neighbours stays until each is taken up.
         let gives_up_early = self.now.kernel.neighbours.is_none();
+        self.bookmark.set(&mut self.now, &tests);
         tests.iter().for_each(|&test| self.now.set_aside(test));
-        let mut moves = Vec::new();
         for &test in &tests {
-            let at = self.now.place[test] as usize;
-            let gaps = self.allowed_gaps(&(at..at + 1), None).0;
-            self.now.take_up(test);
-            let gap = if gives_up_early && self.now.cost > dearest {
-                at
-            } else {
-                let gaps = self.window(&(at..at + 1), gaps);
-                self.draw_open_gap(gaps, temperature * CARELESSNESS).unwrap_or(at)
-            };
-            self.now.drop_at(gap);
-            moves.push((at, gap));
-        }
-        if self.now.cost > dearest {
-            for (at, gap) in moves.into_iter().rev().filter(|(at, gap)| at != gap) {
-                self.now.lift(gap..gap + 1);
-                self.now.drop_at(at);
+            self.put_back(test, temperature * CARELESSNESS);
+            if gives_up_early && self.now.cost > dearest {
+                break;
             }
         }
+        if self.now.cost > dearest {
+            self.bookmark.go_back(&mut self.now);
+        }
+    }
+
+    /// Draws a gap for a test that is set aside, and is no part of a cluster.
+    pub(super) fn put_back(&mut self, test: usize, temperature: f64) {
+        let at = self.now.place[test] as usize;
+        let gaps = self.allowed_gaps(&(at..at + 1), None).0;
+        self.now.take_up(test);
+        let gaps = self.window(&(at..at + 1), gaps);
+        let gap = self.draw_open_gap(gaps, temperature).unwrap_or(at);
+        self.now.drop_at(gap);
     }
 }

@@ -1,4 +1,4 @@
-//! The main move of the local search: lift a block, and drop it at a gap drawn by Boltzmann weight among all that the
+//! The main move of the local search: lift a block, and drop it at a gap drawn among the cheapest of all that the
 //! rules allow. One such move does the work of as many ordinary proposals as there are gaps.
 
 use std::ops::{Range, RangeInclusive};
@@ -6,14 +6,16 @@ use std::ops::{Range, RangeInclusive};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use super::bookmark::Bookmark;
 use super::chains::{Chains, Twist};
 use crate::plan::Rng;
 use crate::plan::kernel::Kernel;
 use crate::plan::price::{Cost, Price};
 use crate::plan::problem::{Effect, Role, Sequence};
 
-/// A gap that is this many temperatures dearer than the best is never drawn.
-const HOPELESS: f64 = 9.0;
+/// A draw looks at this many gaps as one, and on average takes a gap up to this many temperatures dearer than the best.
+const STRETCH: usize = 8;
+const GENEROSITY: f64 = 1.8;
 /// The share of the blocks that are reversed, and of those that swap their devices.
 const TWISTS: f64 = 0.3;
 
@@ -32,11 +34,11 @@ struct Gait {
 impl Gait {
     fn of(settings: f64) -> Self {
         Self {
-            rebuilds: 0.13 + 0.4 * settings,
+            rebuilds: 0.2 + 0.8 * settings,
             singles: 0.82 - 0.5 * settings,
             runs: 0.12 + 0.25 * settings,
             exponent: 0.6 + 0.9 * settings,
-            window: 320 + (1600.0 * settings) as usize,
+            window: 1000 + (400.0 * settings) as usize,
         }
     }
 }
@@ -49,7 +51,9 @@ pub struct Walk<'a> {
     shared_roles: Vec<Role>,
     has_afters: bool,
     prices: Vec<Cost>,
-    weights: Vec<(f64, usize)>,
+    cheapest: Vec<Cost>,
+    positions: Vec<usize>,
+    pub(super) bookmark: Bookmark,
 
     /// The share of the entries that are of settings. Those freeze early.
     pub(super) of_settings: f64,
@@ -72,7 +76,9 @@ impl<'a> Walk<'a> {
             shared_roles,
             has_afters,
             prices: Vec::new(),
-            weights: Vec::new(),
+            cheapest: Vec::new(),
+            positions: Vec::new(),
+            bookmark: Bookmark::default(),
             of_settings,
             gait: Gait::of(of_settings),
         }
@@ -129,23 +135,18 @@ impl<'a> Walk<'a> {
         if first == last && self.rng.random() { block } else { first.start..last.end }
     }
 
-    /// One cell of the test at `at`, and the links around it among which that cell needs no work.
-    pub(super) fn run_at(&mut self, at: usize) -> Option<(usize, Range<usize>)> {
+    /// For one cell of the test `at` this position, the positions of the tests around it among which it needs no work.
+    pub(super) fn run_at(&mut self, at: usize) -> Option<&[usize]> {
         let (problem, test) = (&self.now.kernel.chains, self.now.sequence.order[at]);
         let cell = problem.cell(problem.effects[test].choose(&mut self.rng)?, &self.now.sequence.castings[test]);
-        let (links, own) = (&self.now.chains[cell].links, self.now.link_at(cell, at));
-        let is_seam = |&index: &usize| links[index].cost > 0;
-        let run =
-            (0..=own).rev().find(is_seam).unwrap_or(0)..(own + 1..links.len()).find(is_seam).unwrap_or(links.len() - 1);
-        self.now.work += run.len();
-        Some((cell, run))
+        self.now.run(cell, at, &mut self.positions);
+        Some(&self.positions)
     }
 
     /// The positions of such a run, or of one side of it. Whole runs of a setting move this way.
     fn run_around(&mut self, at: usize) -> Range<usize> {
-        let Some((cell, run)) = self.run_at(at) else { return at..at + 1 };
-        let place = |index: usize| self.now.place[self.now.chains[cell].links[index].test as usize] as usize;
-        let (start, end) = (place(run.start), place(run.end - 1) + 1);
+        let Some(&[start, .., last]) = self.run_at(at) else { return at..at + 1 };
+        let end = last + 1;
         let run = match self.rng.random_range(0..4) {
             0 => start..at + 1,
             1 => at..end,
@@ -191,11 +192,10 @@ impl<'a> Walk<'a> {
         }
         let (problem, test) = (&self.now.kernel.chains, self.now.sequence.order[self.rng.random_range(block.clone())]);
         let effects = &problem.effects[test];
-        let anchor = match effects.get(self.rng.random_range(0..=effects.len())) {
-            Some(effect) => {
-                let links = &self.now.chains[problem.cell(effect, &self.now.sequence.castings[test])].links;
-                self.now.gap_before(links[self.rng.random_range(0..(links.len() - 1).max(1))].test as usize)
-            }
+        let cell = effects.get(self.rng.random_range(0..=effects.len()));
+        let cell = cell.map(|effect| problem.cell(effect, &self.now.sequence.castings[test]));
+        let anchor = match cell.and_then(|cell| self.now.chains[cell].links.split_last()?.1.choose(&mut self.rng)) {
+            Some(link) => self.now.gap_before(link.test as usize),
             None => self.rng.random_range(first..=last),
         };
         let start = anchor.saturating_sub(width / 2).clamp(first, last - width);
@@ -257,21 +257,26 @@ impl<'a> Walk<'a> {
         self.prices.iter().any(|&price| price < Cost::MAX).then(|| gaps.start() + self.draw(temperature))
     }
 
+    /// Draws how much dearer than the best a gap may be, then a stretch that has such gaps, then one of them. Unlike
+    /// Boltzmann weights, this does not favour a wide plateau over a narrow dip.
     fn draw(&mut self, temperature: f64) -> usize {
-        let least = self.prices.iter().copied().min().unwrap_or(0);
-        let dearest = least.saturating_add((temperature * HOPELESS).min(1e17) as Cost);
-        self.weights.clear();
-        let (mut total, mut known) = (0.0, (least, 1.0));
-        for (at, &price) in self.prices.iter().enumerate().filter(|(_, price)| **price <= dearest) {
-            if price != known.0 {
-                known = (price, f64::from((((least - price) as f64 / temperature) as f32).exp()));
-            }
-            total += known.1;
-            self.weights.push((total, at));
-        }
-        self.now.work += self.weights.len();
-        let drawn = self.rng.random::<f64>() * total;
-        self.weights[self.weights.partition_point(|&(sum, _)| sum <= drawn).min(self.weights.len() - 1)].1
+        let (stretches, rest) = self.prices.as_chunks::<STRETCH>();
+        let cheapest = |prices: &[Cost]| prices.iter().fold(Cost::MAX, |least, &price| least.min(price));
+        self.cheapest.clear();
+        self.cheapest.extend(stretches.iter().map(|prices| cheapest(prices)).chain([cheapest(rest)]));
+        let dearest = cheapest(&self.cheapest).saturating_add(self.slack(temperature * GENEROSITY));
+        let from = STRETCH * any_up_to(dearest, &self.cheapest, &mut self.positions, &mut self.rng);
+        from + any_up_to(
+            dearest,
+            &self.prices[from..self.prices.len().min(from + STRETCH)],
+            &mut self.positions,
+            &mut self.rng,
+        )
+    }
+
+    /// How much dearer a move may come out.
+    pub(super) fn slack(&mut self, temperature: f64) -> Cost {
+        (-temperature * f64::from(self.rng.random::<f32>().ln())).min(1e13) as Cost
     }
 
     /// Moves as if there were no pins, puts the pinned tests back, and undoes it all if that fails or costs too much.
@@ -298,7 +303,7 @@ impl<'a> Walk<'a> {
             self.now.drop_at(gap);
             undo.push((gap..gap + unit.len(), unit.start, None));
         }
-        let is_too_dear = (self.now.cost - cost_unpinned) as f64 > -temperature * self.rng.random::<f64>().ln();
+        let is_too_dear = self.now.cost - cost_unpinned > self.slack(temperature);
         if is_too_dear || pins.iter().any(|pin| strays(&self.now, pin)) {
             for (block, gap, twist) in undo.into_iter().rev() {
                 self.now.lift(block);
@@ -307,4 +312,16 @@ impl<'a> Walk<'a> {
             }
         }
     }
+}
+
+/// The index of one of the `prices` that are at most `dearest`, of which there is one at least.
+#[inline]
+fn any_up_to(dearest: Cost, prices: &[Cost], scratch: &mut Vec<usize>, rng: &mut Rng) -> usize {
+    scratch.resize(scratch.len().max(prices.len()), 0);
+    let (mut count, open) = (0, &mut scratch[..]);
+    for (at, &price) in prices.iter().enumerate() {
+        open[count] = at;
+        count += usize::from(price <= dearest);
+    }
+    open[rng.random_range(0..count)]
 }

@@ -8,17 +8,18 @@ use crate::plan::price::Cost;
 
 impl Walk<'_> {
     pub fn weave(&mut self, tests: &[usize], temperature: f64) {
-        let (mut as_they_stood, length) = (tests.to_vec(), self.now.kernel.len());
-        let dearest = self.now.cost + (-temperature * self.rng.random::<f64>().ln()).min(1e13) as Cost;
-        as_they_stood.sort_unstable_by_key(|&test| self.now.place[test]);
-        let old: Vec<usize> = as_they_stood.iter().map(|&test| self.now.place[test] as usize).collect();
+        let dearest = self.now.cost + self.slack(temperature);
+        let mut taken: Vec<usize> = tests.iter().map(|&test| self.now.place[test] as usize).collect();
+        taken.sort_unstable();
+        self.bookmark.set(&mut self.now, tests);
         tests.iter().for_each(|&test| self.now.set_aside(test));
-        let new = self.draw_positions(tests, length, temperature / 2.0);
-        let [old, new] = [&old, &new].map(|positions| self.anchors(positions, &old));
-        self.drop_before(tests, &new);
+        let positions = self.draw_positions(tests, self.now.kernel.len(), temperature / 2.0);
+        for (&test, anchor) in tests.iter().zip(self.anchors(&positions, &taken)) {
+            self.now.take_up(test);
+            self.now.drop_at(self.now.gap_before(anchor));
+        }
         if self.now.cost > dearest {
-            tests.iter().for_each(|&test| self.now.set_aside(test));
-            self.drop_before(&as_they_stood, &old);
+            self.bookmark.go_back(&mut self.now);
         }
     }
 
@@ -59,12 +60,5 @@ impl Walk<'_> {
             (from..order.len()).find(|at| taken.binary_search(at).is_err()).map_or(order.len(), |at| order[at])
         };
         positions.iter().map(anchor).collect()
-    }
-
-    fn drop_before(&mut self, tests: &[usize], anchors: &[usize]) {
-        for (&test, &anchor) in tests.iter().zip(anchors) {
-            self.now.take_up(test);
-            self.now.drop_at(self.now.gap_before(anchor));
-        }
     }
 }
