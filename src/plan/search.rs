@@ -108,8 +108,12 @@ impl Search {
         let order_of = |groups: &Vec<Arc<Group>>| {
             groups.iter().flat_map(|group| group.first.order.iter().map(|&test| group.problem.members[test])).collect()
         };
-        let orders =
-            self.suite.improve_split(first.setup_groups.iter().map(order_of).collect(), self.options.seed, limit, stop);
+        let show = |orders: &[Vec<usize>]| {
+            let found = lay_out_found(&self.suite, orders, self.options.technique);
+            *locked(&self.layout) = Layout { is_provisional: true, ..found };
+        };
+        let orders = first.setup_groups.iter().map(order_of).collect();
+        let orders = self.suite.improve_split(orders, self.options.seed, limit, stop, show);
         let mut layout = lay_out_found(&self.suite, &orders, self.options.technique);
         pin(&self.suite, &mut layout, &self.options.pins)?;
         Ok(layout)

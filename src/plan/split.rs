@@ -3,6 +3,8 @@
 //! All the groups are strung into one order with a divider between them, a made-up test that resets everything. Flags
 //! become tracks that cost their time to set and cannot be changed. The ordinary annealer then does the work.
 
+use std::time::{Duration, Instant};
+
 use rayon::prelude::*;
 
 use super::effort::{Stop, WORK_A_SECOND};
@@ -17,15 +19,18 @@ use super::suite::Suite;
 use crate::model::limits;
 
 const RUNS: u64 = 2;
+const BETWEEN_REPORTS: Duration = Duration::from_millis(100);
 
 impl Suite {
     /// `groups` with tests moved between them. Each group goes in and comes out as an order that obeys the rules.
+    /// `report` hears of the best so far now and then.
     pub fn improve_split(
         &self,
         groups: Vec<Vec<usize>>,
         seed: u64,
-        limit: std::time::Duration,
+        limit: Duration,
         stop: &Stop,
+        report: impl Fn(&[Vec<usize>]) + Sync,
     ) -> Vec<Vec<usize>> {
         let tests = self.cases.len();
         let Some(problem) = self.with_dividers(groups.len() - 1) else { return groups };
@@ -37,12 +42,24 @@ impl Suite {
         let work = (10_000 * (tests as u64).pow(2)).min(allowed as u64);
         let run = |run| {
             let mut walk = Walk::new(&kernel, first.clone(), rng(seed, 1000 + run));
-            let heat = walk.heat();
-            walk.anneal(heat, &mut stop.share(0.85).work(work), &mut |_| true)
+            let (heat, mut next_report) = (walk.heat(), Instant::now() + BETWEEN_REPORTS);
+            walk.anneal(heat, &mut stop.share(0.85).work(work), &mut |best| {
+                let began = Instant::now();
+                if run == 0 && began >= next_report {
+                    report(&self.cut_at_dividers(best));
+                    // Reporting must not take the search's time.
+                    next_report = began + BETWEEN_REPORTS.max(40 * began.elapsed());
+                }
+                true
+            })
         };
-        let Some(Best { sequence, .. }) = (0..RUNS).into_par_iter().map(run).min() else { return groups };
+        (0..RUNS).into_par_iter().map(run).min().map_or(groups, |best| self.cut_at_dividers(&best))
+    }
+
+    fn cut_at_dividers(&self, best: &Best) -> Vec<Vec<usize>> {
+        let tests = self.cases.len();
         let mut groups: Vec<Vec<usize>> =
-            sequence.order.split(|&test| test >= tests).filter(|group| !group.is_empty()).map(Vec::from).collect();
+            best.sequence.order.split(|&test| test >= tests).filter(|group| !group.is_empty()).map(Vec::from).collect();
         if !self.rules.has_afters() && self.start.is_empty() {
             groups.sort_by_key(|group| group.iter().copied().min());
         }
