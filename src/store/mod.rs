@@ -32,6 +32,13 @@ impl Stamp {
         let facts = file.metadata()?;
         Ok(Self { length: facts.len(), modified: facts.modified().ok(), created: facts.created().ok() })
     }
+
+    /// Windows may set a file's time only when the handle that wrote to it closes.
+    fn on_closing(file: File, path: &Path) -> io::Result<Self> {
+        let length = file.metadata()?.len();
+        drop(file);
+        Ok(Self { length, ..Self::of(&File::open(path)?)? })
+    }
 }
 
 pub struct Store {
@@ -155,7 +162,7 @@ impl Store {
             let file = OpenOptions::new().write(true).open(&self.path)?;
             self.disk.cut(&file, good_length)?;
             self.disk.sync(&file)?;
-            Stamp::of(&file)
+            Stamp::on_closing(file, &self.path)
         };
         match mend() {
             Ok(stamp) => self.stamp = stamp,
@@ -207,16 +214,15 @@ impl Store {
             if cut {
                 self.disk.cut(&file, self.stamp.length)?;
             }
-            self.disk.sync(&file).and_then(|()| Stamp::of(&file))
+            self.disk.sync(&file)
         };
-        match settle(written.is_err()) {
-            Ok(stamp) => self.stamp = stamp,
-            // After a failed sync nobody knows what the disk holds, and a second one may succeed without having written.
-            Err(why) => {
-                _ = self.disk.cut(&file, self.stamp.length);
-                return Err(self.stop_writing(format!("the disk failed to store a change ({why})")));
-            }
+        // After a failed sync nobody knows what the disk holds, and a second one may succeed without having written.
+        if let Err(why) = settle(written.is_err()) {
+            _ = self.disk.cut(&file, self.stamp.length);
+            return Err(self.stop_writing(format!("the disk failed to store a change ({why})")));
         }
+        self.stamp = Stamp::on_closing(file, &self.path)
+            .map_err(|why| self.stop_writing(format!("its file cannot be found again ({why})")))?;
         written.at("the change was not saved")?;
         self.lines += 1;
         Ok(())
