@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use calamine::{Data, DataRef, Reader, Sheets};
 
+use super::unpacked;
 use crate::error::{At, Error, Result, refuse};
 use crate::exchange::needs_guard;
 use crate::input;
@@ -96,7 +97,7 @@ impl Grid {
     }
 
     pub fn from_workbook(place: &str, bytes: &[u8]) -> Result<Vec<Self>> {
-        check_unpacked_size(bytes)?;
+        unpacked::check_size(bytes)?;
         let mut workbook =
             calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).at("it cannot be read as a workbook")?;
         let read = |sheet: String| {
@@ -163,18 +164,4 @@ impl Grid {
         }
         Ok(())
     }
-}
-
-fn check_unpacked_size(bytes: &[u8]) -> Result<()> {
-    use std::io::Read;
-    let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) else { return Ok(()) };
-    input::check_size(archive.decompressed_size().unwrap_or(0).try_into().unwrap_or(u64::MAX))?;
-    // The sizes that an archive states need not be true.
-    let mut unpacked = 0;
-    for index in 0..archive.len() {
-        let mut part = archive.by_index(index).at("it cannot be read as a workbook")?.take(limits::FILE_BYTES + 1);
-        unpacked += std::io::copy(&mut part, &mut std::io::sink()).at("it cannot be read as a workbook")?;
-        input::check_size(unpacked)?;
-    }
-    Ok(())
 }

@@ -12,6 +12,7 @@ mod step_cells;
 #[cfg(test)]
 mod tests;
 mod text;
+mod unpacked;
 mod xml;
 
 use std::path::{Path, PathBuf};

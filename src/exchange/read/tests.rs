@@ -177,6 +177,39 @@ fn input_past_a_limit_is_refused_by_name() {
 }
 
 #[test]
+fn an_open_document_is_refused_if_its_repeats_come_to_too_much() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let read = |rows: usize, columns: usize, text: &str| {
+        let cell = |text: &str, columns: usize| match text {
+            "" => format!("<table:table-cell table:number-columns-repeated='{columns}'/>"),
+            _ => format!(
+                "<table:table-cell table:number-columns-repeated='{columns}' office:value-type='string'>\
+                 <text:p>{text}</text:p></table:table-cell>"
+            ),
+        };
+        let row =
+            |rows, cells| format!("<table:table-row table:number-rows-repeated='{rows}'>{cells}</table:table-row>");
+        let rows = row(1, cell("id", 1) + &cell("needs", 1)) + &row(1, cell("A", 1)) + &row(rows, cell(text, columns));
+        let content = format!(
+            "<office:body xmlns:office='o' xmlns:table='t' xmlns:text='x'>\
+             <table:table table:name='tests'>{rows}</table:table></office:body>"
+        );
+        let mut archive = zip::ZipWriter::new(file.reopen().unwrap());
+        file.as_file().set_len(0).unwrap();
+        let kind = "application/vnd.oasis.opendocument.spreadsheet";
+        for (name, text) in [("mimetype", kind), ("META-INF/manifest.xml", ""), ("content.xml", &content)] {
+            archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+            std::io::Write::write_all(&mut archive, text.as_bytes()).unwrap();
+        }
+        archive.finish().unwrap();
+        Workspace::read(&[file.path()]).map(|read| read.project().tests.len()).map_err(|why| why.to_string())
+    };
+    assert_eq!(read(1_000_000, 16_000, ""), Ok(1));
+    assert!(read(90_000, 1_000, "x").unwrap_err().contains("10,000,000"));
+    assert!(read(9_000, 1_000, &"x".repeat(1_000)).unwrap_err().contains("200 MB"));
+}
+
+#[test]
 fn a_sheet_as_people_save_it_reads_like_a_clean_one() {
     let form = |sheet: &str| project(&[sheet]).tests.values().map(|test| test.to_form()).collect::<Vec<_>>();
     let clean = form("id,needs,duration\nA,1 Email; 2 GIF,90\nB,1 Email,60\n");

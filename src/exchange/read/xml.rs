@@ -8,12 +8,15 @@ use super::text::{from_html, plain, tidy};
 use crate::error::{At, Result, refuse};
 use crate::model::{Millis, Origin, Step, TestCase, limits};
 
-pub fn read(text: &str, place: &str, source: &str, found: &mut Found) -> Result<()> {
+pub fn parse(text: &str) -> Result<Document<'_>> {
     check_depth(text)?;
     let options =
         ParsingOptions { allow_dtd: true, nodes_limit: limits::XML_NODES as u32, ..ParsingOptions::default() };
-    let document = Document::parse_with_options(text.trim_start(), options)
-        .at("it is not well-formed XML, or has too many elements")?;
+    Document::parse_with_options(text.trim_start(), options).at("it is not well-formed XML, or has too many elements")
+}
+
+pub fn read(text: &str, place: &str, source: &str, found: &mut Found) -> Result<()> {
+    let document = parse(text)?;
     let (tag, read_case): (&str, fn(Node) -> Case) = match document.root_element().tag_name().name() {
         "suite" | "sections" => ("case", testrail),
         "testsuite" | "testcases" => ("testcase", testlink),
