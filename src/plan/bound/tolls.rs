@@ -176,7 +176,9 @@ impl Tolls {
     pub fn rises(&mut self) -> Rises {
         let (this, tolls, tree) = self.proof();
         let by_test = (0..this.costs.len()).map(|test| this.rises_into(test, tolls, tree));
-        Rises { tolls: tolls.to_vec(), by_arc: by_test.chain([this.endings(tolls)]).collect() }
+        let (mut endings, open) = (vec![FORBIDDEN; tolls.len()], this.endings(tolls));
+        this.can_be_last.iter().for_each(|&test| endings[test] = open[test]);
+        Rises { tolls: tolls.to_vec(), by_arc: by_test.chain([endings]).collect() }
     }
 
     fn endings(&self, tolls: &[Cost]) -> Vec<Cost> {

@@ -8,8 +8,9 @@ pub mod cooling;
 pub mod map;
 mod pricing;
 mod rebuild;
+mod relink;
 mod row;
-pub mod strand;
+mod strand;
 #[cfg(test)]
 mod tests;
 pub mod tours;

@@ -1,15 +1,21 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use super::map::Map;
 use super::strand::Strand;
+use super::tours::breed;
 use super::upheaval::Upheavals;
 use super::walk::Walk;
 use crate::facade::{Planning, Request};
 use crate::model::{Model, Project};
 use crate::plan::effort::{Cancel, Stop};
+use crate::plan::group::Group;
 use crate::plan::kernel::Kernel;
+use crate::plan::price::Cost;
+use crate::plan::problem::Problem;
 use crate::plan::rng;
-use crate::testing::{NO_LIMIT, project, random_project, repeats, request};
+use crate::plan::rules::listed;
+use crate::testing::{NO_LIMIT, permutations, project, random_project, repeats, request};
 
 #[test]
 fn every_incremental_cost_equals_a_full_replay() {
@@ -103,5 +109,36 @@ fn rows_and_upheavals_keep_the_rules_and_the_true_cost() {
             assert_eq!(walk.now.cost, group.problem.cost(&group.problem.recast(walk.now.sequence.clone())));
             assert!(group.problem.rules.allow(&walk.now.sequence.order));
         }
+    }
+}
+
+#[test]
+fn bred_tours_keep_after_and_reach_the_best_order() {
+    const TESTS: usize = 8;
+    for seed in 0..repeats("RUNORDER_SEEDS", 8) {
+        let mut rng = rng(seed, 0);
+        let mut row = |test: usize| {
+            let after = if test % 2 == 1 { format!("T{}", rng.random_range(0..test)) } else { String::new() };
+            let [email, file, left] = [(); 3].map(|()| rng.random_range(0..9));
+            format!("T{test},{email} Email; {file} File,{left} Email,{after}\n")
+        };
+        let sheet = "id,needs,leaves,after\n".to_owned() + &(0..TESTS).map(&mut row).collect::<String>();
+        let request = Request { model: Some(Model::Stateless), ..request() };
+        let plan = Planning::new(&project(&[&sheet]), &request).unwrap().glimpse();
+        let (first, stop) = (plan.outcome.groups().next().unwrap(), Stop::after(NO_LIMIT, &Cancel::default()));
+        let group = Group::new(Problem::clone(&first.problem), (*first.sequence).clone());
+        let (problem, kernel) = (&group.problem, group.kernel());
+        let cost = |order: Vec<usize>| problem.cost(&problem.plainly_cast(order));
+        let allowed = permutations(&listed(TESTS)).into_iter().filter(|order| problem.rules.allow(order));
+        let (least, dearest) = allowed.map(cost).fold((Cost::MAX, 0), |(low, high), it| (low.min(it), high.max(it)));
+        group.raise_bound(&mut stop.work(10_000));
+        assert!(Map::suits(kernel) && least < dearest, "seed {seed}");
+        let (map, mut costs) = (Map::of(kernel, &group.rises().unwrap(), &mut rng).unwrap(), Vec::new());
+        breed(&map, 8, &listed(TESTS), &mut rng, &mut stop.all_the_time(), &mut |order| {
+            assert!(problem.rules.allow(&order), "seed {seed}");
+            costs.push(cost(order));
+            true
+        });
+        assert!(costs.is_sorted_by(|earlier, later| earlier > later) && costs.last() == Some(&least), "seed {seed}");
     }
 }

@@ -5,7 +5,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::map::Map;
-use super::worm;
+use super::{relink, worm};
 use crate::plan::Rng;
 use crate::plan::closure::Sets;
 use crate::plan::effort::Effort;
@@ -39,14 +39,24 @@ impl Tour {
         Self::new(map, places(cities).into_iter().map(|at| cities[(at + 1) % cities.len()]).collect())
     }
 
-    fn order(&self) -> Vec<usize> {
-        let ends = self.next.len() - 1;
-        std::iter::successors(Some(self.next[ends]), |&city| Some(self.next[city])).take(ends).collect()
+    /// The worm knows only which arcs `after` rules out. Where that is not enough, its tour is mended.
+    fn fresh(map: &Map, rng: &mut Rng, effort: &mut Effort) -> Self {
+        let free = worm::anneal(map, rng, effort);
+        match map.rules.sorted(&free[1..]) {
+            Ok(mended) if mended != free[1..] => Self::through(map, &relink::anneal(map, mended, rng, effort)),
+            _ => Self::through(map, &free),
+        }
     }
 }
 
+/// The tests as they follow each other.
+fn order(next: &[usize]) -> Vec<usize> {
+    let ends = next.len() - 1;
+    std::iter::successors(Some(next[ends]), |&city| Some(next[city])).take(ends).collect()
+}
+
 struct Breeder<'a> {
-    map: &'a Map,
+    map: &'a Map<'a>,
     /// How many tours use each arc, and what an arc used that often adds to the population's entropy.
     uses: Vec<u16>,
     entropy: Vec<f64>,
@@ -55,6 +65,7 @@ struct Breeder<'a> {
     previous: Vec<usize>,
     changed: Vec<usize>,
     is_marked: Vec<bool>,
+    has_afters: bool,
     work: usize,
 }
 
@@ -69,13 +80,22 @@ pub fn breed(
 ) {
     let mut tours = vec![Tour::through(map, &[known, &[map.cities - 1]].concat())];
     while tours.len() < size && (tours.is_empty() || !effort.is_over()) {
-        tours.push(Tour::through(map, &worm::anneal(map, rng, effort)));
+        tours.push(Tour::fresh(map, rng, effort));
     }
     let share = |uses: usize| uses as f64 / size as f64;
     let entropy = (0..=size + 1).map(|uses| if uses == 0 { 0.0 } else { -share(uses) * share(uses).ln() }).collect();
     let (uses, is_marked) = (vec![0; map.cities * map.cities], vec![false; map.cities]);
-    let mut breeder =
-        Breeder { map, uses, entropy, next: Vec::new(), previous: Vec::new(), changed: Vec::new(), is_marked, work: 0 };
+    let mut breeder = Breeder {
+        map,
+        uses,
+        entropy,
+        next: Vec::new(),
+        previous: Vec::new(),
+        changed: Vec::new(),
+        is_marked,
+        has_afters: map.rules.has_afters(),
+        work: 0,
+    };
     tours
         .iter()
         .for_each(|tour| tour.next.iter().enumerate().for_each(|(from, to)| breeder.uses[from * map.cities + to] += 1));
@@ -83,7 +103,7 @@ pub fn breed(
     loop {
         if let Some(tour) = tours.iter().min_by_key(|tour| tour.cost).filter(|tour| tour.cost < best) {
             (best, idle_generations) = (tour.cost, 0);
-            if !report(tour.order()) {
+            if !report(order(&tour.next)) {
                 return;
             }
         }
@@ -136,7 +156,7 @@ impl Breeder<'_> {
                 entropy_lost += self.entropy[old] - self.entropy[old - 1] + self.entropy[new] - self.entropy[new + 1];
             }
             let merit = gain as f64 / entropy_lost.max(1e-9);
-            if gain > 0 && best.as_ref().is_none_or(|(best, _)| merit > *best) {
+            if gain > 0 && best.as_ref().is_none_or(|(best, _)| merit > *best) && self.keeps_afters() {
                 best = Some((merit, self.changed.iter().map(|&city| (city, self.next[city])).collect()));
             }
             self.work += 60 + 20 * self.changed.len();
@@ -191,6 +211,11 @@ impl Breeder<'_> {
         }
         self.is_marked.fill(false);
         cycles
+    }
+
+    fn keeps_afters(&mut self) -> bool {
+        self.work += usize::from(self.has_afters) * 3 * self.map.cities;
+        !self.has_afters || self.map.rules.broken_after(&order(&self.next)).is_none()
     }
 
     fn link(&mut self, from: usize, to: usize) {

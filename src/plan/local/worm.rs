@@ -21,7 +21,7 @@ const COLDEST: f64 = 0.02;
 const RESTLESSNESS: f32 = 0.15;
 
 struct Worm<'a> {
-    map: &'a Map,
+    map: &'a Map<'a>,
     /// Begins at the city for both ends.
     order: Vec<usize>,
     place: Vec<usize>,

@@ -132,7 +132,7 @@ fn improve(group: &Group, rng: &mut Rng, stop: &Stop) {
     if has_tours {
         group.raise_bound(&mut stop.share(0.15).all_the_time());
     }
-    // Breeding does not know the rules, so with clusters it has only part of the time.
+    // Breeding knows little of clusters, so with them it has only part of the time.
     let breeding = stop.share(if kernel.chains.rules.has_clusters() { 0.6 } else { 1.0 });
     while !stop.is_due() && group.gap() > 0 {
         has_tours &= !breeding.is_due();
