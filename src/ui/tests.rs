@@ -183,6 +183,18 @@ fn a_half_filled_form_is_kept_and_what_is_in_use_stays() {
 }
 
 #[test]
+fn a_panic_in_a_job_shows_a_message_and_the_work_goes_on() {
+    let (folder, _) = scratch();
+    let mut user = User::starts(folder.path());
+    let before = user.clicks("Web shop").project();
+    let mut job = user.window().scene.workers.start::<()>(|_| panic!("out of cheese"));
+    assert!(user.waits().0.state_mut().as_mut().unwrap().scene.collect(&mut job).is_none());
+    user.waits().sees("a fault of its own, and changed nothing: out of cheese").clicks("OK");
+    assert!(user.project() == before);
+    user.clicks("Go to Prioritize").presses(Modifiers::COMMAND, Key::Enter).sees("Proved");
+}
+
+#[test]
 fn a_run_fails_is_replanned_reopened_finished_and_teaches_a_time() {
     let (folder, file) = scratch();
     std::fs::write(file("tests.csv"), "id,needs,leaves,after\nA,1 Email,2 Email,\nB,2 Email,,A\nC,3 Email,,\n")
