@@ -23,6 +23,14 @@ pub fn check_size(bytes: u64) -> Result<()> {
     Ok(())
 }
 
+/// `what` is "a row", say.
+pub fn check_piece(bytes: usize, what: &str) -> Result<()> {
+    if bytes as u64 > limits::PIECE_BYTES {
+        refuse!("it is over the limit of {} MB for {what}", limits::PIECE_BYTES / 1_000_000);
+    }
+    Ok(())
+}
+
 pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     let encoding = encoding_rs::Encoding::for_label(csv_nose::detect_encoding(bytes).name.as_bytes());
     encoding.unwrap_or(encoding_rs::UTF_8).decode(bytes).0

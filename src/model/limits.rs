@@ -10,6 +10,8 @@ pub const COUNT: u32 = 1_000_000;
 pub const TIME_MS: i64 = 24 * 60 * 60 * 1000;
 pub const TOTAL_MS: i64 = 1 << 62;
 pub const FILE_BYTES: u64 = 200_000_000;
+/// What a parser takes in at once, at many times the size: a row, a cell, a Gherkin file.
+pub const PIECE_BYTES: u64 = 10_000_000;
 pub const ROWS: usize = 1_000_000;
 pub const COLUMNS: usize = 1_000;
 pub const CELLS: usize = 10_000_000;

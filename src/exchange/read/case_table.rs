@@ -9,7 +9,7 @@ use super::columns::{Column, Corrections, Header, name_and_unit};
 use super::grid::{Grid, Row};
 use super::step_cells::{self, add_line};
 use super::text::{pattern, plain};
-use super::{Found, FoundTest, filler, own_tables};
+use super::{Found, filler, own_tables};
 use crate::error::{At, Result, refuse};
 use crate::model::form::{Field, Form};
 use crate::model::{Millis, Origin, TestCase, TestField as F, limits, phrase, same};
@@ -293,8 +293,7 @@ impl<'a> Table<'a> {
             if case.rows.len() > 1 {
                 test.steps = self.steps(case, &mut String::new());
             }
-            self.found.tests.push(FoundTest { test: TestCase { origin, ..test }, place, stated, is_own: true });
-            return Ok(());
+            return self.found.add_own(TestCase { origin, ..test }, place, stated);
         }
         let mut test = TestCase {
             id: form[F::Id].clone(),

@@ -6,6 +6,7 @@ use super::Found;
 use super::step_cells::add_line;
 use super::text::{plain, tidy};
 use crate::error::{At, Result};
+use crate::input;
 use crate::model::{Millis, Origin, Step, TestCase};
 
 pub fn is_gherkin(text: &str) -> bool {
@@ -21,7 +22,12 @@ fn parse(text: &str) -> Result<Feature> {
 }
 
 pub fn read(text: &str, place: &str, source: &str, found: &mut Found) -> Result<()> {
-    let feature = parse(text)?;
+    input::check_piece(text.len(), "a Gherkin file")?;
+    if text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#')) {
+        found.skip(place.to_owned(), "it is empty, or holds only comments");
+        return Ok(());
+    }
+    let feature = parse(&text.replace('\u{a0}', " "))?;
     let in_rules =
         feature.rules.iter().flat_map(|rule| rule.scenarios.iter().map(move |scenario| (Some(rule), scenario)));
     for (rule, scenario) in feature.scenarios.iter().map(|scenario| (None, scenario)).chain(in_rules) {

@@ -1,6 +1,6 @@
 //! A CSV file or a sheet of a workbook as rows of the text that its cells show.
 
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 
 use calamine::{Data, DataRef, Reader, Sheets};
 
@@ -47,6 +47,7 @@ impl Grid {
             return Ok(());
         }
         limits::at_most(column + 1, limits::COLUMNS, "columns")?;
+        input::check_piece(text.len(), "a cell").at(format_args!("row {number}"))?;
         if self.rows.last().is_none_or(|row| row.number != number) {
             limits::at_most(self.rows.len() + 1, limits::ROWS, "rows")?;
             self.rows.push(Row { number, cells: Vec::new() });
@@ -73,11 +74,13 @@ impl Grid {
     }
 
     pub fn from_csv(place: &str, text: &str, delimiter: u8) -> Result<Self> {
+        // Cuts a row short once it is well past the limit, however far the reader has read ahead.
+        const A_ROW: u64 = 2 * limits::PIECE_BYTES;
         let mut reader = csv::ReaderBuilder::new()
             .delimiter(delimiter)
             .has_headers(false)
             .flexible(true)
-            .from_reader(text.as_bytes());
+            .from_reader(text.as_bytes().take(A_ROW));
         let (mut grid, mut record) = (Self { place: place.to_owned(), ..Self::default() }, csv::StringRecord::new());
         let mut number = 0;
         while let from = reader.position().byte() as usize
@@ -91,6 +94,8 @@ impl Grid {
             if raw.matches('"').count() % 2 == 1 && record.iter().any(|cell| cell.contains('\n')) {
                 refuse!("row {number}: a quote is opened and never closed");
             }
+            input::check_piece(raw.len(), "a row").at(format_args!("row {number}"))?;
+            reader.get_mut().set_limit(A_ROW);
             record.iter().enumerate().try_for_each(|(column, cell)| grid.put(number, column, cell))?;
         }
         Ok(grid)

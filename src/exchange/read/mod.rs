@@ -17,6 +17,8 @@ mod xml;
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 pub use columns::{Column, Corrections, Header, header_key};
 use grid::Grid;
 pub use merge::{Report, merge};
@@ -25,7 +27,7 @@ pub use own_tables::{CLUSTER_COLUMNS, SURVEY_COLUMNS};
 use crate::error::{At, Error, Result, refuse};
 use crate::input;
 use crate::model::form::Field;
-use crate::model::{Answer, Cluster, DataField, Millis, Project, TestCase, TestField, limits, read_priority};
+use crate::model::{Answer, Cluster, DataField, Key, Millis, Project, TestCase, TestField, limits, read_priority};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Source {
@@ -69,6 +71,8 @@ pub struct Found {
     clusters: Vec<Cluster>,
     answers: Vec<Answer>,
     notices: Vec<String>,
+    /// The data that the tests name, listed or not.
+    named_data: FxHashSet<Key>,
 }
 
 impl Found {
@@ -150,7 +154,7 @@ impl Found {
         } else if text.trim_start().starts_with('<') {
             xml::read(&text, &place, source, self).at(&place)
         } else if path.extension().is_some_and(|extension| extension == "feature") || gherkin::is_gherkin(&text) {
-            gherkin::read(&text.replace('\u{a0}', " "), &place, source, self).at(&place)
+            gherkin::read(&text, &place, source, self).at(&place)
         } else {
             self.read_grid(&Grid::from_csv(&place, &text, separator(&text)).at(&place)?, source, corrections)
         }
@@ -176,6 +180,14 @@ impl Found {
             None if grid.rows.is_empty() => self.skip(grid.place.clone(), "it is empty"),
             None => self.skip(grid.place.clone(), "no row is a header of tests (with an id or a title) or of data (with a name); say what its columns mean"),
         }
+        Ok(())
+    }
+
+    fn add_own(&mut self, test: TestCase, place: String, stated: Vec<TestField>) -> Result<()> {
+        let names = test.needs.iter().chain(&test.leaves).map(|entry| &entry.name).filter(|name| !name.is_empty());
+        self.named_data.extend(names.map(|name| Key::of(name)));
+        limits::at_most(self.named_data.len(), limits::DATA, "data").at(&place)?;
+        self.tests.push(FoundTest { test, place, stated, is_own: true });
         Ok(())
     }
 
@@ -235,5 +247,6 @@ fn name_of(path: &Path) -> String {
 }
 
 fn separator(text: &str) -> u8 {
-    csv_nose::Sniffer::new().sniff_bytes(text.as_bytes()).map_or(b',', |found| found.dialect.delimiter)
+    let sample = &text.as_bytes()[..text.floor_char_boundary(1_000_000)];
+    csv_nose::Sniffer::new().sniff_bytes(sample).map_or(b',', |found| found.dialect.delimiter)
 }

@@ -163,6 +163,10 @@ fn input_past_a_limit_is_refused_by_name() {
         (format!("id,needs\n{}", many(20_001, &|at| format!("T{at},\n"))), "20,000"),
         (format!("name,add\n{}", many(20_001, &|at| format!("D{at},1\n"))), "20,000"),
         (format!("id,needs\nA,{}\n", many(1_001, &|at| format!("D{at};"))), "1,000"),
+        (format!("id,needs\n{}", many(10_001, &|at| format!("T{at},D{at}; E{at}\n"))), "20,000"),
+        (format!("id,needs{}\n", ",".repeat(10_000_000)), "10 MB for a row"),
+        (format!("Feature: Long\n{}", "Scenario: Again\n".repeat(700_000)), "10 MB for a Gherkin file"),
+        (format!("<testsuite {}/>", "=".repeat(5_000_000)), "5,000,000"),
         ("id,needs\nA,Email @ PUT 7\n".into(), "limit is 6"),
         ("id,needs\nA,1000001 Email\n".into(), "1,000,000"),
         ("name,add\nEmail,25 h\n".into(), "24 h"),
@@ -174,6 +178,15 @@ fn input_past_a_limit_is_refused_by_name() {
         let why = Workspace::read(&[folder.path().join("input")]).unwrap_err().to_string();
         assert!(why.contains("limit") && why.contains(limit), "{why}");
     }
+}
+
+#[test]
+fn a_feature_that_is_commented_out_is_skipped_with_the_reason() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("old.feature"), "# Feature: Old\n\n#  Scenario: Gone\n").unwrap();
+    fs::write(folder.path().join("new.feature"), "Feature: New\n Scenario: Here\n  Given a cart\n").unwrap();
+    let found = super::Found::read(&[super::Source::Path(folder.path().into())], &Default::default()).unwrap();
+    assert!(found.tests.len() == 1 && found.skipped[0].why.contains("only comments"), "{found:?}");
 }
 
 #[test]

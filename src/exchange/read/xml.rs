@@ -9,7 +9,7 @@ use crate::error::{At, Result, refuse};
 use crate::model::{Millis, Origin, Step, TestCase, limits};
 
 pub fn parse(text: &str) -> Result<Document<'_>> {
-    check_depth(text)?;
+    check_size(text)?;
     let options =
         ParsingOptions { allow_dtd: true, nodes_limit: limits::XML_NODES as u32, ..ParsingOptions::default() };
     Document::parse_with_options(text.trim_start(), options).at("it is not well-formed XML, or has too many elements")
@@ -41,9 +41,9 @@ pub fn read(text: &str, place: &str, source: &str, found: &mut Found) -> Result<
     Ok(())
 }
 
-/// The parser recurses, so a file could nest deeply enough to overflow the stack.
-fn check_depth(text: &str) -> Result<()> {
-    let (mut depth, mut rest) = (0usize, text);
+/// The parser recurses, so a file could nest deeply enough to overflow the stack; and it has no limit on attributes.
+fn check_size(text: &str) -> Result<()> {
+    let (mut depth, mut parts, mut rest) = (0usize, 0, text);
     while let Some((_, tag)) = rest.split_once('<') {
         let end = [("![CDATA[", "]]>"), ("!--", "-->")]
             .into_iter()
@@ -56,6 +56,10 @@ fn check_depth(text: &str) -> Result<()> {
             depth + usize::from(!inside.starts_with(['!', '?']) && !inside.ends_with('/'))
         };
         limits::at_most(depth, limits::NESTING, "levels of nesting")?;
+        if !inside.starts_with(['/', '!', '?']) {
+            parts += 1 + inside.matches('=').count();
+            limits::at_most(parts, limits::XML_NODES, "elements and attributes")?;
+        }
         rest = after;
     }
     Ok(())
