@@ -76,11 +76,9 @@ impl CoverageScreen {
                         ui,
                         "Higher is better. A is the chance that a run beats greedy, with a draw counting half.",
                     );
-                    Table::new("experiment", &Summary::HEADINGS.map(|heading| (heading, -1.0))).of_text(
-                        ui,
-                        summaries.len(),
-                        |row| summaries[row].cells(),
-                    );
+                    let mut columns = Summary::HEADINGS.map(|heading| (heading, -1.0));
+                    columns[0].1 = 110.0;
+                    Table::new("experiment", &columns).of_text(ui, summaries.len(), |row| summaries[row].cells());
                 }
                 None => widgets::empty(
                     ui,
