@@ -81,8 +81,8 @@ type Guess = (Column, usize);
 const ONLY_IF_NO_OTHER: usize = 1000;
 
 struct Headings {
-    whole: FxHashMap<&'static str, Guess>,
-    parts: Vec<(&'static str, Column)>,
+    whole: FxHashMap<String, Guess>,
+    parts: Vec<(String, Column)>,
 }
 
 static HEADINGS: LazyLock<Headings> = LazyLock::new(|| {
@@ -92,18 +92,22 @@ static HEADINGS: LazyLock<Headings> = LazyLock::new(|| {
         let column = Column::parse(meaning.trim().trim_end_matches('?')).expect("a known meaning");
         for (word, rank) in words.trim().split('|').zip(if meaning.contains('?') { ONLY_IF_NO_OTHER } else { 0 }..) {
             if line.contains('~') {
-                headings.parts.push((word, column))
+                headings.parts.push((heading_key(word), column))
             } else {
-                _ = headings.whole.insert(word, (column, rank))
+                _ = headings.whole.insert(heading_key(word), (column, rank))
             }
         }
     }
     headings
 });
 
+fn heading_key(heading: &str) -> String {
+    if heading == "#" { heading.to_owned() } else { phrase::key(heading) }
+}
+
 /// A heading without the unit that it may end in, as `duration (min)` does; and that unit.
 pub fn name_and_unit(heading: &str) -> (String, Millis) {
-    let key = if heading == "#" { heading.to_owned() } else { phrase::key(heading) };
+    let key = heading_key(heading);
     let unit = key
         .rsplit_once(' ')
         .and_then(|(name, unit)| Some((name.trim_end_matches(" in").to_owned(), Millis::unit(unit)?)));

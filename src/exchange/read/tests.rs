@@ -59,6 +59,23 @@ fn importing_again_updates_keeps_the_survey_and_is_undone_at_once() {
 }
 
 #[test]
+fn headings_are_known_in_many_languages() {
+    for header in [
+        "№;Название;Предусловие;№ шага;Действие;Ожидаемый результат",
+        "Lp.;Tytuł;Warunki wstępne;Nr kroku;Kroki;Oczekiwany rezultat",
+        "No;TEST ADI;Ön Koşullar;Adım No;Test Adımları;Beklenen Sonuç",
+        "STT;Tiêu đề;Tiền điều kiện;Step;Các bước thực hiện;Kết quả mong đợi",
+        "用例編號;測試項目;前置條件;Step;測試步驟;預期結果",
+    ] {
+        let project = project(&[&format!("{header}\n7;Pay;Online;1;Press Pay;Paid\n8;Quit;;1;Close;Gone\n")]);
+        let test = project.tests.named("7").unwrap().1;
+        let [step] = &test.steps[..] else { panic!("{header}: {:?}", test.steps) };
+        let read = [&test.description, &test.preconditions, &step.action, &step.expected];
+        assert_eq!(read, ["Pay", "Online", "Press Pay", "Paid"], "{header}");
+    }
+}
+
+#[test]
 fn a_corrected_header_is_remembered() {
     let (mut workspace, rows) =
         (Workspace::in_memory(), |rows: &str| [Source::Pasted(format!("Tunnus\tOtsikko\tEhdot\n{rows}"))]);
