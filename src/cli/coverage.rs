@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::args::{one_of, time_limit};
-use super::terminal::{cancel_on_ctrl_c, table, with_progress};
+use super::terminal::{cancel_on_ctrl_c, table, warn, with_progress};
 use crate::facade::coverage::{Experiment, Method, Subject, Summary, read_subject, save_folder};
 use crate::facade::{Result, counted};
 
@@ -44,6 +44,7 @@ pub struct CoverageArgs {
 pub fn run(args: &CoverageArgs) -> Result<String> {
     let (subject, cancel) =
         (read_subject(&args.matrix, args.costs.as_deref(), args.faults.as_deref())?, cancel_on_ctrl_c());
+    warn(subject.coverage.doubt());
     if let Some(runs) = args.experiment {
         let (experiment, done) = (Experiment { runs, limit: args.time_limit, seed: args.seed }, AtomicUsize::new(0));
         let status = || format!("{} of {runs} runs", done.load(Ordering::Relaxed));

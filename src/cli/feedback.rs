@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::args::one_of;
-use super::terminal::{cancel_on_ctrl_c, table};
+use super::terminal::{cancel_on_ctrl_c, table, warn};
 use crate::facade::feedback::{Averaged, Matrix, Round, Simulation, Strategy, direct};
 use crate::facade::{Result, counted};
 
@@ -50,6 +50,7 @@ pub fn run(args: &FeedbackArgs) -> Result<String> {
         Matrix::read(&args.faults)?,
         cancel_on_ctrl_c(),
     );
+    warn(matrix.doubt());
     if let Some(seeds) = args.compare {
         return Ok(comparison(&simulation.averaged(&matrix, seeds, &cancel)?, args.json));
     }

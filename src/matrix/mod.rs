@@ -51,6 +51,13 @@ impl Matrix {
         Ok(growing.finish())
     }
 
+    /// Where tests have no names, a stray line break at the end of the file cannot be told from a test.
+    pub fn doubt(&self) -> Option<String> {
+        let empty = self.rows.iter().rev().take_while(|row| !self.is_named && row.is_clear()).count();
+        let tests = counted(empty, "test");
+        (empty > 0).then(|| format!("the matrix ends in {tests} with no items; an empty line counts as a test"))
+    }
+
     pub fn width(&self) -> usize {
         self.rows.first().map_or(0, FixedBitSet::len)
     }

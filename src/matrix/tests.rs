@@ -43,6 +43,13 @@ fn small_ids_are_not_taken_for_a_table() {
 }
 
 #[test]
+fn empty_lines_at_the_end_are_tests_and_that_is_said() {
+    let doubt = |text| Matrix::parse(text).unwrap().doubt();
+    assert!(doubt("4 5\n\n6\n\n \n").is_some_and(|doubt| doubt.contains("2 tests")));
+    assert_eq!([doubt("4 5\n\n6\n"), doubt("a:4\nb:\n\n")], [None, None]);
+}
+
+#[test]
 fn a_bad_matrix_is_refused_with_its_line() {
     let cases = [
         ("1,0,1\n1,0\n0,0,1\n", "line 2: it has 2 cells"),
@@ -65,6 +72,10 @@ fn costs_join_by_name_or_by_row() {
     for text in ["1.5\n0\n", "b:0\nA:1.5\n", "test;cost\nb;0\na;1,5\n\n", "cost\n1,5\n0\n", "a 1.5\nb 0"] {
         assert_eq!(costs::read(text, &named), Ok(vec![1.5, 0.0]), "{text:?}");
     }
+    for text in ["cost,test\n1.5,a\n0,b\n", "test;owner;cost;remark\na;QA;1,5;slow\nb;;0;\n"] {
+        assert_eq!(costs::read(text, &named), Ok(vec![1.5, 0.0]), "{text:?}");
+    }
+    assert_eq!(costs::read("a,0:57\nb,2 min\n", &named), Ok(vec![57.0, 120.0]));
     assert_eq!(costs::read("2,7\n1,5\n", &numbered), Ok(vec![5.0, 7.0]));
     let why = |text| costs::read(text, &named).unwrap_err().to_string();
     assert!(why("a:1\nc:2\n").contains("matrix: b; and the coverage matrix lacks these of its tests: c"));

@@ -44,6 +44,7 @@ impl Results {
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        widgets::notices(ui, self.subject.coverage.doubt().as_slice());
         self.techniques(ui);
         self.curves(ui);
         let (ordered, names) = (&self.orders[self.chosen], &self.subject.coverage.tests);
