@@ -31,7 +31,9 @@ fn line(number: usize, content: &impl Serialize) -> Result<String> {
 
 /// The RON of a line whose checksum holds, with its number.
 fn checked(line: &[u8]) -> Option<(usize, &str)> {
-    let (sum, body) = str::from_utf8(line).ok()?.strip_suffix('\n')?.split_once(' ')?;
+    let line = str::from_utf8(line).ok()?.strip_suffix('\n')?;
+    // Git on Windows turns line ends into CRLF.
+    let (sum, body) = line.strip_suffix('\r').unwrap_or(line).split_once(' ')?;
     let (number, content) =
         body.split_once(' ').filter(|_| sum == format!("{:08x}", crc32fast::hash(body.as_bytes())))?;
     Some((number.parse().ok()?, content))

@@ -63,6 +63,16 @@ fn a_file_cut_at_any_byte_keeps_every_whole_change_and_goes_on() {
 }
 
 #[test]
+fn a_file_with_windows_line_ends_opens_whole_and_goes_on() {
+    let (_folder, path) = scratch();
+    let mut expected = small_file(&path).pop().unwrap().1;
+    fs::write(&path, fs::read_to_string(&path).unwrap().replace('\n', "\r\n")).unwrap();
+    Store::open(&path).unwrap().store.append(&renaming(9)).unwrap();
+    expected.apply(renaming(9));
+    assert_eq!(read(&fs::read(&path).unwrap()), Ok((expected, None)));
+}
+
+#[test]
 fn a_flipped_byte_is_never_wrong_in_silence() {
     let (_folder, path) = scratch();
     let (states, bytes) = (small_file(&path), fs::read(&path).unwrap());
