@@ -106,7 +106,7 @@ impl<'a> Table<'a> {
             if header.is_model() && !header.is_corrected && F::named(&name_and_unit(heading).0).is_some() {
                 refuse!("{}: the column {heading} stands twice", self.place(&self.grid.rows[first]));
             }
-            if below.iter().any(|row| !row.cell(at).is_empty()) {
+            if below.iter().any(|row| !row.cell(at).is_empty() && !is_same_row(row, header)) {
                 let name = if heading.is_empty() { (at + 1).to_string() } else { heading.clone() };
                 self.found.skip(format!("{}, column {name}", self.grid.place), own_tables::why_unread::<F>(heading));
             }
