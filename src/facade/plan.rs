@@ -156,6 +156,14 @@ pub fn standing(cost: i64, bound: i64) -> String {
 
 /// "24", "15,230,808" or "3.1 × 10^58", rounded down.
 pub fn in_short(number: &num_bigint::BigUint) -> String {
+    const ROUNDING: f64 = 1e-9;
+    // Spelling out tens of thousands of digits takes longer than a frame.
+    if number.bits() > 1024 {
+        let dropped = number.bits() - 64;
+        let top = u64::try_from(number >> dropped).unwrap_or(u64::MAX);
+        let log = (top as f64).log10() + dropped as f64 * std::f64::consts::LOG10_2 - ROUNDING;
+        return format!("{:.1} × 10^{}", (10f64.powf(log.fract() + 1.0)).floor() / 10.0, log.floor());
+    }
     let digits = number.to_string();
     if digits.len() <= 15 {
         limits::with_commas(digits)
@@ -188,4 +196,18 @@ pub fn setups_in_words(suite: &Suite, group: &SetupGroup) -> Option<String> {
 pub fn numbered(path: &Path, number: usize) -> std::path::PathBuf {
     let (stem, ending) = (path.file_stem().unwrap_or_default(), path.extension().unwrap_or_default());
     path.with_file_name(format!("{}-{number}.{}", stem.display(), ending.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use num_bigint::BigUint;
+
+    #[test]
+    fn counts_of_any_size_are_rounded_down() {
+        let short = |front: u32, zeros| super::in_short(&(BigUint::from(10u8).pow(zeros) * front));
+        assert_eq!(short(15_230_808, 0), "15,230,808");
+        assert_eq!(short(319, 56), "3.1 × 10^58");
+        assert_eq!(short(319, 70_000), "3.1 × 10^70002");
+        assert_eq!(short(9999, 400), "9.9 × 10^403");
+    }
 }

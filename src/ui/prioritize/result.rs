@@ -55,11 +55,14 @@ impl PlanView {
         Self { limit, searching: Some(searching), ..Self::default() }
     }
 
-    fn replace(&mut self, shown: Shown) {
+    fn replace(&mut self, scene: &Scene, shown: Shown) {
         let groups = shown.plan.outcome.setup_groups.get(self.chosen.0);
         self.chosen =
             Some(self.chosen).filter(|chosen| groups.is_some_and(|it| chosen.1 < it.groups.len())).unwrap_or_default();
-        (self.shown, self.version, self.builder) = (Some(shown), self.version + 1, Builder::default());
+        (self.version, self.builder) = (self.version + 1, Builder::default());
+        // Freeing a plan of thousands of tests takes longer than a frame.
+        let old = self.shown.replace(shown);
+        scene.workers.start(move |_| Ok(old.map(drop)));
     }
 
     /// Fails if there is no plan at all.
@@ -68,7 +71,7 @@ impl PlanView {
         let (ended, sightings) = (searching.job.take(), searching.sightings.try_iter().collect::<Vec<_>>());
         for sighting in sightings {
             match sighting {
-                Sighting::Plan(shown) => self.replace(*shown),
+                Sighting::Plan(shown) => self.replace(scene, *shown),
                 Sighting::Figures([time, cost, bound]) => self.figures.push([self.searched_before + time, cost, bound]),
             }
         }
@@ -78,7 +81,7 @@ impl PlanView {
                 self.unpinned_cost =
                     if planning.pins().is_empty() { shown.plan.outcome.cost() } else { self.unpinned_cost };
                 self.planning = Some(planning);
-                self.replace(shown);
+                self.replace(scene, shown);
             }
             Some(Err(why)) if self.planning.is_some() => scene.ask(Action::Fail(why)),
             Some(Err(why)) => return Err(why),
