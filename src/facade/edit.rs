@@ -37,7 +37,10 @@ pub enum Edit {
     MergeRuns(PathBuf),
     AcceptTimes(Vec<Estimate>),
     Answer(Vec<Reply>),
-    AcceptLeaves(Vec<LeftBehind>),
+    DecideLeaves {
+        accepted: Vec<LeftBehind>,
+        declined: Vec<LeftBehind>,
+    },
     /// With the plans of its groups, where it is new.
     SaveRound(Option<Id>, FeedbackRound, Vec<SavedPlan>),
 }
@@ -118,9 +121,9 @@ impl Edit {
                 let label = format!("answer {}", counted(replies.len(), "phrase"));
                 (Reply::save_all(replies, draft).map(|()| label)?, None)
             }
-            Self::AcceptLeaves(accepted) => {
-                leaves::accept(draft, accepted);
-                ("accept what tests leave".into(), None)
+            Self::DecideLeaves { accepted, declined } => {
+                leaves::decide(draft, accepted, &declined);
+                ("decide what tests leave".into(), None)
             }
             Self::SaveRound(id, round, plans) => {
                 Self::SavePlans(plans).draft(draft)?;

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::propose::{NOBODY, SCREEN, SIGNED_IN};
 use super::words::{self, singular};
-use crate::model::{Amount, Draft, Entry, Id, Key, Project, TestCase, phrase, same};
+use crate::model::{Amount, Answer, Draft, Entry, Id, Key, Meaning, Project, TestCase, phrase, same};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct LeftBehind {
@@ -20,6 +20,11 @@ type Needed<'a> = FxHashMap<String, Vec<(String, &'a Entry)>>;
 
 fn plain(text: &str) -> String {
     phrase::key(text).split(' ').map(singular).collect::<Vec<_>>().join(" ")
+}
+
+/// A proposal that is turned down is kept as this phrase, answered with "nothing".
+fn question(test: &TestCase, entry: &Entry) -> String {
+    format!("What test {} leaves of {}", test.id, entry.name)
 }
 
 /// By data item, and then as the tests are listed.
@@ -39,6 +44,7 @@ pub fn proposals(project: &Project) -> Vec<LeftBehind> {
     let screens = values
         .filter_map(|amount| if let Amount::Value(name) = amount { Some((plain(name), amount)) } else { None })
         .collect();
+    let answered: FxHashSet<Key> = project.answers.values().map(|answer| Key::of(&answer.phrase)).collect();
     let of_test = |(id, test): &(Id, std::sync::Arc<TestCase>)| {
         let mut found: Vec<LeftBehind> = Vec::new();
         for (line, is_action) in lines(test) {
@@ -59,6 +65,7 @@ pub fn proposals(project: &Project) -> Vec<LeftBehind> {
         found.retain(|it| {
             (!backs_out || it.entry.amount.is_of_setting())
                 && !test.leaves.iter().any(|known| known.is_about_the_same(&it.entry))
+                && !answered.contains(&Key::of(&question(test, &it.entry)))
         });
         found
     };
@@ -100,7 +107,12 @@ fn changed_by<'a>(line: &str, needed: &Needed<'a>) -> Vec<(&'a Entry, Amount)> {
     changed
 }
 
-pub fn accept(draft: &mut Draft, accepted: Vec<LeftBehind>) {
+pub fn decide(draft: &mut Draft, accepted: Vec<LeftBehind>, declined: &[LeftBehind]) {
+    for LeftBehind { test, entry, .. } in declined {
+        if let Some(phrase) = draft.tests.get(*test).map(|test| question(test, entry)) {
+            draft.put(None, Answer { phrase, meaning: Meaning::Nothing });
+        }
+    }
     for LeftBehind { test: id, entry, .. } in accepted {
         if let Some(mut test) = draft.tests.get(id).map(|test| TestCase::clone(test)) {
             test.leaves.retain(|known| !known.is_about_the_same(&entry));

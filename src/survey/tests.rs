@@ -67,8 +67,18 @@ fn an_answer_holds_for_later_imports_and_proposals_change_nothing() {
         left.iter().map(|it| format!("{}: {}", it.entry, it.because)).collect::<Vec<_>>(),
         ["-1 User: Delete the user", "-1 User: Remove a user"]
     );
-    workspace.apply(Edit::AcceptLeaves(left)).unwrap();
+    workspace.apply(Edit::DecideLeaves { accepted: left, declined: Vec::new() }).unwrap();
     assert_eq!((cost(&workspace), leaves::proposals(workspace.project())), (150, Vec::new()));
+}
+
+#[test]
+fn a_declined_proposal_changes_no_test_and_is_not_made_again() {
+    let mut workspace = workspace(&["id,description,needs\nA,Delete a user,1 User\nB,Remove a user,1 User\n"]);
+    let (before, mut left) = (workspace.project().clone(), leaves::proposals(workspace.project()));
+    let declined = vec![left.remove(0)];
+    workspace.apply(Edit::DecideLeaves { accepted: Vec::new(), declined }).unwrap();
+    assert_eq!((left.len(), &leaves::proposals(workspace.project())), (1, &left));
+    assert!(workspace.project().tests == before.tests && Survey::of(workspace.project()).phrases.is_empty());
 }
 
 #[test]

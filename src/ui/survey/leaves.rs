@@ -36,15 +36,15 @@ impl Leaves {
                 .iter()
                 .map(|item| (item[0].entry.name.clone(), format!("{} ({})", item[0].entry.name, item.len())));
             widgets::combo(ui, "Data item", 260.0, &mut self.data, names);
-            let ticked: Vec<&LeftBehind> =
-                shown.iter().filter(|proposal| !self.unticked.contains(&key(proposal))).collect();
-            if ui
-                .add_enabled_ui(!ticked.is_empty(), |ui| {
-                    widgets::primary(ui, &format!("Accept for {}", counted(ticked.len(), "test")))
-                })
-                .inner
-            {
-                scene.ask(Edit::AcceptLeaves(ticked.iter().copied().cloned().collect()));
+            let (ticked, unticked): (Vec<_>, Vec<_>) = shown.iter().partition(|it| !self.unticked.contains(&key(it)));
+            let label = match (ticked.len(), unticked.len()) {
+                (accepted, 0) => format!("Accept for {}", counted(accepted, "test")),
+                (0, declined) => format!("Decline for {}", counted(declined, "test")),
+                (accepted, declined) => format!("Accept {accepted}, decline {declined}"),
+            };
+            if widgets::primary(ui, &label) {
+                let [accepted, declined] = [&ticked, &unticked].map(|part| part.iter().copied().cloned().collect());
+                scene.ask(Edit::DecideLeaves { accepted, declined });
             }
             if ui.button(if ticked.is_empty() { "Tick all" } else { "Tick none" }).clicked() {
                 shown.iter().for_each(|it| {
