@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use replan::{Replan, Replanned};
 
-use crate::model::{Draft, Entry, Id, Key, Millis, Outcome, Project, Run, RunStep, Verdict};
+use crate::model::{Device, Draft, Entry, Id, Key, Millis, Outcome, Project, Run, RunStep, Verdict};
 use crate::plan::{Guide, GuideStep};
 
 /// One run with its steps in order.
@@ -90,6 +90,16 @@ pub fn last_verdicts(project: &Project) -> FxHashMap<Key, Verdict> {
 }
 
 impl RunView {
+    /// What its tasks end in, " on PUT 1", where there is no other device to tell that from. Otherwise nothing.
+    pub fn needless_ending(&self) -> String {
+        let usual = Device::default();
+        let keeps_to_it = |step: &RunStep| {
+            let of_data = step.prepared.iter().chain(&step.left).map(|entry| &entry.device);
+            of_data.chain(&step.test.devices).all(|device| *device == usual)
+        };
+        if self.rows.iter().all(|(_, step)| keeps_to_it(step)) { format!(" on {usual}") } else { String::new() }
+    }
+
     pub fn of(project: &Project, id: Id) -> Option<Self> {
         let mut rows: Vec<_> =
             project.run_steps.iter().filter(|(_, step)| step.run == id).map(|(id, step)| (id, step.clone())).collect();

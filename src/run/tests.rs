@@ -34,6 +34,16 @@ const DATA: &str = "name,add,remove\nEmail,10,20\n";
 const TESTS: &str = "id,needs,leaves,after\nA,1 Email,2 Email,\nB,2 Email,,A\nC,2 Email,,\nD,5 Email,,\n";
 
 #[test]
+fn a_device_is_named_only_where_there_is_another() {
+    let ending = |tests: &str| {
+        let mut workspace = workspace(&[tests, DATA]);
+        let run = started(&mut workspace, "");
+        view(&workspace, run).needless_ending()
+    };
+    assert_eq!([ending(TESTS), ending(&format!("{TESTS}E,1 Email @ AUX,,\n"))], [" on PUT 1", ""]);
+}
+
+#[test]
 fn replanning_begins_from_the_corrected_bench() {
     let mut workspace = workspace(&[TESTS, DATA]);
     let run = started(&mut workspace, "");

@@ -24,6 +24,7 @@ pub struct Running {
     id: Id,
     /// With the revision that it is of.
     view: Option<(u64, Arc<RunView>)>,
+    needless_ending: String,
     /// The step that is looked at, if it is not the one to do.
     looking: Option<usize>,
     /// The step whose note and defects are in the fields.
@@ -40,6 +41,7 @@ impl Running {
         Self {
             id,
             view: None,
+            needless_ending: String::new(),
             looking: None,
             noted: None,
             note: String::new(),
@@ -54,6 +56,7 @@ impl Running {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) -> bool {
         if self.view.as_ref().is_none_or(|(revision, _)| *revision != scene.revision) {
             self.view = RunView::of(&scene.project, self.id).map(|view| (scene.revision, Arc::new(view)));
+            self.needless_ending = self.view.iter().map(|(_, run)| run.needless_ending()).collect();
         }
         let Some((_, run)) = self.view.clone() else { return false };
         self.saving.take_if(|ticket| ticket.outcome().is_some());
@@ -212,6 +215,7 @@ impl Running {
                 format!("Prepare, in about {}", step.planned_preparation())
             },
         );
+        let briefly = |text: &str| text.strip_suffix(&self.needless_ending).unwrap_or(text).to_owned();
         let is_free = is_current && self.saving.is_none();
         let mut ticked = step
             .tasks
@@ -220,23 +224,15 @@ impl Running {
             .filter(|_| is_free && widgets::hotkey(ui, Key::Space));
         for (index, task) in step.tasks.iter().enumerate() {
             ui.horizontal_wrapped(|ui| {
-                if ui
-                    .add_enabled(
-                        is_current,
-                        egui::Checkbox::new(&mut task.measured.is_some(), task.sentence_on_device()),
-                    )
-                    .changed()
-                    && is_free
-                {
+                let (mut is_done, sentence) = (task.measured.is_some(), briefly(&task.sentence_on_device()));
+                if ui.add_enabled(is_current, egui::Checkbox::new(&mut is_done, sentence)).changed() && is_free {
                     ticked = Some(index);
                 }
                 widgets::quiet(ui, format!("{}{}", task.time, if task.assumed { ", assumed" } else { "" }));
             });
             if !task.how.is_empty() {
                 ui.add_space(-8.0);
-                egui::Frame::new()
-                    .inner_margin(egui::Margin { left: 22, ..Default::default() })
-                    .show(ui, |ui| widgets::quiet(ui, &task.how));
+                indented(ui, 22, RichText::new(&task.how).weak());
             }
         }
         ticked.into_iter().for_each(|task| step.tick(task, self.stopwatch.take_lap()));
@@ -250,7 +246,7 @@ impl Running {
         }
         if !step.holds.is_empty() {
             widgets::section(ui, "The bench should now hold");
-            ui.label(step.holds.join("; "));
+            ui.label(step.holds.iter().map(|held| briefly(held)).collect::<Vec<_>>().join("; "));
         }
     }
 
@@ -282,6 +278,10 @@ impl Running {
     }
 }
 
+fn indented(ui: &mut Ui, left: i8, text: RichText) {
+    egui::Frame::new().inner_margin(egui::Margin { left, ..Default::default() }).show(ui, |ui| ui.label(text));
+}
+
 fn own_steps(ui: &mut Ui, step: &RunStep) {
     for (heading, text) in [("Summary", &step.test.summary), ("Preconditions", &step.test.preconditions)]
         .into_iter()
@@ -297,7 +297,7 @@ fn own_steps(ui: &mut Ui, step: &RunStep) {
         ui.add(egui::Label::new(format!("{number}. {}", own.action)).selectable(true));
         if !own.expected.is_empty() {
             ui.add_space(-4.0);
-            ui.colored_label(Tone::Good.colour(ui), format!("    Expected: {}", own.expected));
+            indented(ui, 15, RichText::new(format!("Expected: {}", own.expected)).color(Tone::Good.colour(ui)));
         }
     }
 }
