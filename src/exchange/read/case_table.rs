@@ -95,8 +95,9 @@ impl<'a> Table<'a> {
     }
 
     fn skip(&mut self, row: &Row, why: &str) {
-        let text: String = row.filled().next().unwrap_or_default().chars().take(40).collect();
-        self.found.skip(self.place(row), format!("{why}: \"{}\"", text.replace('\n', " ")));
+        let text = row.filled().next().unwrap_or_default().replace('\n', " ");
+        let shown = text.char_indices().nth(40).map_or(text.clone(), |(at, _)| format!("{}…", &text[..at]));
+        self.found.skip(self.place(row), format!("{why}: \"{shown}\""));
     }
 
     fn note_unread_columns(&mut self, first: usize, header: &Header) -> Result<()> {
