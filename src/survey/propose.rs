@@ -61,8 +61,11 @@ fn by_wording(Phrase { key, wording, is_hint, .. }: &Phrase) -> Option<Entry> {
 /// "One build, no platforms" is two needs.
 fn counts(wording: &str) -> Vec<Entry> {
     let plain = words::ASIDE.replace_all(wording, "");
-    let mut needs: Vec<Entry> =
-        plain.split(", ").filter(|_| plain.len() <= 200).filter_map(|part| count(&phrase::key(part))).collect();
+    let mut needs: Vec<Entry> = plain
+        .split(", ")
+        .filter(|_| plain.len() <= 200)
+        .filter_map(|part| count(&words::ALREADY.replace_all(&phrase::key(part), "")))
+        .collect();
     let mut seen = rustc_hash::FxHashSet::default();
     needs.retain(|need| seen.insert(need.name.clone()));
     needs

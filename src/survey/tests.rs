@@ -28,6 +28,9 @@ fn proposals_read_counts_accounts_screens_and_switches() {
         ("Bluetooth is disabled", "Bluetooth = off"),
         ("I load the Sites editor", "Screen = Sites editor"),
         ("Just one build (1B), no platforms", "1 Build; 0 Platform"),
+        ("A coupon has already been added", "at least 1 Coupon"),
+        ("Ein Avatar ist bereits vorhanden", "at least 1 Avatar"),
+        ("Заказ уже создан", "at least 1 Заказ"),
         ("Case 0", "T0"),
     ];
     assert_eq!(proposed(&cases.map(|case| case.0)), cases.map(|case| case.1));

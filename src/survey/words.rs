@@ -22,7 +22,8 @@ patterns! {
     MOVES_ON = r"\b(?:navigat\w*|redirect\w*|(?:taken|brought|directed|returned|go|goes|go back) to|перенаправл\w*|переход\w*|weitergeleitet|redirecionad\w)\b";
     SWITCH = r"^(?:the )?(.+?) (?:is |are |ist |está )?(?:(enabled|turned on|switched on|on|activated|aktiviert|ativad[oa]|включ[её]н\w?)|(disabled|turned off|switched off|off|deactivated|deaktiviert|desativad[oa]|выключен\w?|отключ[её]н\w?))$";
     EMPTY = r"^(?:the |der |o )?(.+?) (?:is|ist|está)? ?(?:empty|leer|vazi[oa]|пуст\w?)$";
-    EXISTS = r"^(?:(?:there is|there are|i have|have) )?(?:an? )?existing (.+)$|^(?:there is|there are|i have|have) (?:an? )?(.+)$|^(?:an? |the )?(.+?) (?:(?:is|are|has been) )?(?:exists?(?: in .*)?|available|present|created|vorhanden|existiert|cadastrad\w+|существует|создан\w?)$";
+    EXISTS = r"^(?:(?:there is|there are|i have|have) )?(?:an? )?existing (.+)$|^(?:there is|there are|i have|have) (?:an? )?(.+)$|^(?:(?:an?|the|eine?|d(?:er|ie|as)|uma?|una?) )?(.+?) (?:(?:is|are|was|ha(?:s|ve) been|ist|sind|wurden?|foi|está) )?(?:exists?(?: in .*)?|available|present|created|added|vorhanden|existiert|angelegt|erstellt|hinzugefügt|durchgeführt|cadastrad\w+|criad\w+|существует|создан\w?|добавлен\w?)$";
+    ALREADY = r"\b(?:already|previously|bereits|schon|já|ya|уже) ";
     COUNT = r"\b(?:(at least|a least|minimum|mindestens|pelo menos|al menos|не менее|как минимум|хотя бы) |(exactly|just|only|genau|exatamente|ровно|только) )?(\w+)( or more| oder mehr| ou mais| o más| или более)? (\pL.*)$";
     NOUN_END = r" (?:is|are|has|have|in|on|for|with|to|that|which|must|should|exists?|available|connected|created|defined|ist|sind|im|vorhanden|в|на|no|na|em)\b.*$";
     ASIDE = r"\([^)]*\)";
