@@ -1,6 +1,6 @@
 //! What stands around every screen: the menus, the rail and brief messages.
 
-use egui::{Align, Align2, Button, Context, Frame, Key, Layout, Margin, Modifiers, Panel, RichText, Ui, vec2};
+use egui::{Align, Align2, Button, Context, Event, Frame, Key, Layout, Margin, Modifiers, Panel, RichText, Ui, vec2};
 
 use super::action::{Action, Scene};
 use super::command::Command;
@@ -93,13 +93,23 @@ pub fn rail(ui: &mut Ui, scene: &mut Scene, current: Screen) {
             };
             let response =
                 ui.add(button.min_size(vec2(ui.available_width(), 30.0))).accessible_name(format!("Go to {name}"));
-            if response.on_hover_text(format!("{name} (Alt+{})", digit.name())).clicked()
-                || widgets::pressed(ui, Modifiers::ALT, digit)
+            if response.on_hover_text(format!("{name} (Alt+{})", digit.name())).clicked() || pressed_with_alt(ui, digit)
             {
                 scene.ask(Action::Go(screen));
             }
         }
     });
+}
+
+/// Alt and a digit come with text: the digit, which no field must get, or on macOS a sign such as @, which it must.
+fn pressed_with_alt(ui: &Ui, digit: Key) -> bool {
+    let is_sign = |event: &Event| matches!(event, Event::Text(text) if text != digit.name());
+    let types_a_sign = ui.ctx().text_edit_focused() && ui.input(|input| input.events.iter().any(is_sign));
+    let is_pressed = !types_a_sign && widgets::pressed(ui, Modifiers::ALT, digit);
+    if is_pressed {
+        widgets::drop_typed_text(ui);
+    }
+    is_pressed
 }
 
 pub fn read_only_banner(ui: &mut Ui, scene: &mut Scene, opened: &Opened) {

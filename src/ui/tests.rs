@@ -183,6 +183,21 @@ fn a_half_filled_form_is_kept_and_what_is_in_use_stays() {
 }
 
 #[test]
+fn alt_and_a_digit_changes_the_screen_and_types_only_a_sign() {
+    let (folder, _) = scratch();
+    let mut user = User::starts(folder.path());
+    user.clicks("Web shop").fills("Description", "Write to me");
+    for text in ["@", "2"] {
+        let (key, modifiers) = (Key::Num2, Modifiers::ALT);
+        let event = |pressed| egui::Event::Key { key, modifiers, pressed, physical_key: None, repeat: false };
+        user.0.input_mut().events.extend([event(true), egui::Event::Text(text.into()), event(false)]);
+        user.waits();
+    }
+    user.sees("New data item").clicks("Go to Test cases").clicks("Add");
+    assert_eq!(user.project().tests.named("W25").unwrap().1.description, "Write to me@");
+}
+
+#[test]
 fn a_panic_in_a_job_shows_a_message_and_the_work_goes_on() {
     let (folder, _) = scratch();
     let mut user = User::starts(folder.path());

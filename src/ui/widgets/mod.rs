@@ -165,9 +165,13 @@ pub fn hotkey(ui: &Ui, key: Key) -> bool {
     let is_pressed = !is_taken && ui.input(|input| input.modifiers.is_none()) && pressed(ui, Modifiers::NONE, key);
     if is_pressed {
         // The key may move the cursor into a field, which must not get its letter.
-        ui.input_mut(|input| input.events.retain(|event| !matches!(event, egui::Event::Text(_))));
+        drop_typed_text(ui);
     }
     is_pressed
+}
+
+pub fn drop_typed_text(ui: &Ui) {
+    ui.input_mut(|input| input.events.retain(|event| !matches!(event, egui::Event::Text(_))));
 }
 
 pub fn accented<'a>(ui: &Ui, label: &str) -> Button<'a> {
