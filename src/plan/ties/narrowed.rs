@@ -123,7 +123,8 @@ impl Narrowed {
 
     /// Every order is as likely as any other.
     pub fn random_row(&self, rng: &mut Rng) -> BigUint {
-        let bytes: Vec<u8> = (0..self.count.bits() / 8 + 16).map(|_| rng.random()).collect();
+        let mut bytes = vec![0; self.count.bits() as usize / 8 + 16];
+        rng.fill(&mut bytes[..]);
         BigUint::from_bytes_le(&bytes) % &self.count
     }
 }
