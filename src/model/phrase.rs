@@ -90,7 +90,7 @@ fn logical_lines(text: &str) -> Vec<String> {
 }
 
 fn says_nothing(key: &str, phrase: &str) -> bool {
-    const NOTHING: &str = "|n a|na|none|no|nil|nothing|not applicable|no preconditions|keine|нет|отсутствуют|nenhuma|nenhum|não há|ninguna|aucune|无";
+    const NOTHING: &str = "|n a|na|none|no|nil|nothing|not applicable|no preconditions|keine|нет|без предусловий|отсутствуют|nenhuma|nenhum|não há|ninguna|aucune|无";
     const HEADINGS: &str = "preconditions|precondition|pre conditions|prerequisites|given";
     NOTHING.split('|').any(|word| word == key) || (phrase.ends_with(':') && HEADINGS.split('|').any(|word| word == key))
 }

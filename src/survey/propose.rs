@@ -17,9 +17,13 @@ pub fn for_all(project: &Project, phrases: &[Phrase]) -> Vec<Meaning> {
         project.tests.iter().map(|(id, test)| (phrase::key(&test.description), (id, &test.id))).collect();
     let by_frame = frames::settings(phrases);
     let propose = |(phrase, by_frame): (&Phrase, Option<Entry>)| {
+        if let Some(equipment) = part(&words::EQUIPMENT, &phrase.key).filter(|_| !phrase.is_hint) {
+            return Meaning::Resource(vec![capital(&as_worded(equipment, &phrase.wording))]);
+        }
         let is_other = |(id, _): &&(_, &String)| !phrase.is_hint && !phrase.tests.contains(id);
         let of_counts = || Some(counts(&phrase.wording)).filter(|needs| !phrase.is_hint && !needs.is_empty());
-        match by_wording(phrase).map(|need| vec![need]).or_else(of_counts).or(by_frame.map(|need| vec![need])) {
+        let of_shape = || by_label(phrase).or(by_frame).map(|need| vec![need]);
+        match by_wording(phrase).map(|need| vec![need]).or_else(of_counts).or_else(of_shape) {
             Some(needs) => Meaning::Needs(needs),
             None if phrase.is_hint => Meaning::Nothing,
             None => match titles.get(&phrase.key).filter(is_other) {
@@ -48,6 +52,8 @@ fn by_wording(Phrase { key, wording, is_hint, .. }: &Phrase) -> Option<Entry> {
         setting(SCREEN, screen)
     } else if *is_hint {
         None
+    } else if let Some(found) = words::SET_TO.captures(key).filter(|found| !words::NOT.is_match(&found[1])) {
+        setting(&capital(&as_worded(&found[1], wording)), &found[2])
     } else if words::RIGHTS.is_match(key) {
         setting(SIGNED_IN, wording)
     } else {
@@ -56,6 +62,12 @@ fn by_wording(Phrase { key, wording, is_hint, .. }: &Phrase) -> Option<Entry> {
         let name = found[1].trim_end_matches(" not").trim_end_matches(" is");
         Some(Entry::new(Amount::Value(if is_on { "on" } else { "off" }.into()), &capital(&as_worded(name, wording))))
     }
+}
+
+/// "Browser: Firefox", in any language.
+fn by_label(phrase: &Phrase) -> Option<Entry> {
+    let found = words::LABELLED.captures(&phrase.wording).filter(|_| !phrase.is_hint)?;
+    Some(Entry::new(Amount::Value(found[2].into()), &capital(&found[1])))
 }
 
 /// "One build, no platforms" is two needs.
@@ -71,13 +83,15 @@ fn counts(wording: &str) -> Vec<Entry> {
     needs
 }
 
-/// A part of a key in the letter case that the phrase has it in.
+/// A part of a key with the letter case and hyphens that the phrase gives it.
 fn as_worded(part: &str, wording: &str) -> String {
-    let at = wording.to_lowercase().find(part).and_then(|at| wording.get(at..at + part.len()));
-    at.filter(|found| found.to_lowercase() == part).unwrap_or(part).to_owned()
+    let plain = |text: &str| text.to_lowercase().replace('-', " ");
+    let at = plain(wording).find(part).and_then(|at| wording.get(at..at + part.len()));
+    at.filter(|found| plain(found) == part).unwrap_or(part).to_owned()
 }
 
 fn count(key: &str) -> Option<Entry> {
+    let key = &*words::NOT_A_COUNT.replace_all(key, "");
     let named = |amount, noun: &str| Some(Entry::new(amount, &capital(&singular(noun))));
     if let Some(holder) = part(&words::EMPTY, key) {
         return named(Amount::Exactly(0), &format!("{holder} item"));

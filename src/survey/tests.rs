@@ -14,7 +14,7 @@ fn proposed(preconditions: &[&str]) -> Vec<String> {
 }
 
 #[test]
-fn proposals_read_counts_accounts_screens_and_switches() {
+fn proposals_read_counts_accounts_screens_settings_and_equipment() {
     let cases = [
         ("Two or more users", "at least 2 User"),
         ("Exactly one build exists", "1 Build"),
@@ -31,6 +31,15 @@ fn proposals_read_counts_accounts_screens_and_switches() {
         ("A coupon has already been added", "at least 1 Coupon"),
         ("Ein Avatar ist bereits vorhanden", "at least 1 Avatar"),
         ("Заказ уже создан", "at least 1 Заказ"),
+        ("The language is set to German", "Language = German"),
+        ("Die Währung ist auf EUR eingestellt", "Währung = EUR"),
+        ("Locale = pt-BR", "Locale = pt-BR"),
+        ("Two-factor sign-in is enabled", "Two-factor sign-in = on"),
+        ("A USB barcode scanner is connected", "USB barcode scanner"),
+        ("Browser: Firefox", "Browser = Firefox"),
+        ("Version 2 is installed", "at least 1 Version 2 is installed"),
+        ("Android 12 with two accounts", "at least 2 Account"),
+        ("Two-factor codes are configured", "at least 1 Two-factor codes are configured"),
         ("Case 0", "T0"),
     ];
     assert_eq!(proposed(&cases.map(|case| case.0)), cases.map(|case| case.1));

@@ -13,7 +13,7 @@ macro_rules! patterns {
 patterns! {
     SIGN_IN = r"\b(?:(?:log(?:ged|s)?|sign(?:ed|s)?) ?(?:in|on|into)|authenticated|authori[sz]ed|angemeldet|eingeloggt|logad[oa]|autenticad[oa]|connecté|авторизован\w*|залогинен\w*|вош[её]л|войти)\b|登录";
     SIGN_OUT = r"\b(?:(?:log(?:ged|s)?|sign(?:ed|s)?) ?(?:out|off)|abgemeldet|ausgeloggt|deslogad[oa]|unauthenticated|unauthori[sz]ed|неавторизован\w*|выйти)\b|注销|退出登录|未登录";
-    SIGN_IN_PAGE = r"\b(?:log|sign) ?(?:in|on) (?:page|screen|form|button|link|window|password)";
+    SIGN_IN_AS_NOUN = r"\b(?:log|sign) ?(?:in|on) (?:page|screen|form|button|link|window|password|attempt|method|is |enabled|disabled)";
     NOT = r"\b(?:not|no|never|\w+n t|nicht|kein\w*|não|nao|не|нет|pas)\b|未|不";
     ROLE = r"\b(?:as|als|como|как|with role|with) (?:(?:an?|the|ein\w*|um|un) )?(\w+(?: \w+){0,2})$";
     RIGHTS = r"\b(?:rights?|permissions?|privileges?|role|rechte|permissão|прав\w*)\b|权限";
@@ -21,10 +21,14 @@ patterns! {
     SHOWS = r"(?:the|a new) (.+? (?:editor|dialog|form)|.*page|.*screen) (?:should be|is) (?:loaded|opened)";
     MOVES_ON = r"\b(?:navigat\w*|redirect\w*|(?:taken|brought|directed|returned|go|goes|go back) to|перенаправл\w*|переход\w*|weitergeleitet|redirecionad\w)\b";
     SWITCH = r"^(?:the )?(.+?) (?:is |are |ist |está )?(?:(enabled|turned on|switched on|on|activated|aktiviert|ativad[oa]|включ[её]н\w?)|(disabled|turned off|switched off|off|deactivated|deaktiviert|desativad[oa]|выключен\w?|отключ[её]н\w?))$";
+    SET_TO = r"^(?:(?:the|d(?:er|ie|as)|[oa]|el|la) )?(.+?) (?:(?:(?:is|are|has been|must be|should be) )?(?:set|switched|configured) to|(?:está )?(?:configurad|definid)[oa] (?:como|para|en)|установлен\w? (?:в|на)|ist auf|=) (.+?)(?: eingestellt| gestellt| gesetzt)?$";
+    EQUIPMENT = r"^(?:(?:an?|the) )?((?:\w+ ){0,2}(?:printer|scanner|reader|headset|headphones|microphone|webcam|monitor|cable|charger|dongle|keyboard|mouse|drive)) (?:is |are )?(?:connected|plugged in|attached|paired|available)$";
     EMPTY = r"^(?:the |der |o )?(.+?) (?:is|ist|está)? ?(?:empty|leer|vazi[oa]|пуст\w?)$";
     EXISTS = r"^(?:(?:there is|there are|i have|have) )?(?:an? )?existing (.+)$|^(?:there is|there are|i have|have) (?:an? )?(.+)$|^(?:(?:an?|the|eine?|d(?:er|ie|as)|uma?|una?) )?(.+?) (?:(?:is|are|was|ha(?:s|ve) been|ist|sind|wurden?|foi|está) )?(?:exists?(?: in .*)?|available|present|created|added|vorhanden|existiert|angelegt|erstellt|hinzugefügt|durchgeführt|cadastrad\w+|criad\w+|существует|создан\w?|добавлен\w?)$";
     ALREADY = r"\b(?:already|previously|bereits|schon|já|ya|уже) ";
     COUNT = r"\b(?:(at least|a least|minimum|mindestens|pelo menos|al menos|не менее|как минимум|хотя бы) |(exactly|just|only|genau|exatamente|ровно|только) )?(\w+)( or more| oder mehr| ou mais| o más| или более)? (\pL.*)$";
+    NOT_A_COUNT = r"\b(?:version|версия|versão|versión|android|ios|macos|windows|ubuntu|chrome|firefox|safari|port|step|level) \d[\d.]*|\b(?:two|2) (?:factor|step)\b|\b\d+ or (?:later|newer|higher)";
+    LABELLED = r"^(\pL+(?: \pL+)?)(?:: |：)(\pL[\w.-]*(?: [\w.]+)?)$";
     NOUN_END = r" (?:is|are|has|have|in|on|for|with|to|that|which|must|should|exists?|available|connected|created|defined|ist|sind|im|vorhanden|в|на|no|na|em)\b.*$";
     ASIDE = r"\([^)]*\)";
     CREATES = r"\b(?:creat|add|regist|upload|erstell|anleg|hinzufüg|cria|cadastr|adicion|crear|созда|добав)\w*|创建|添加|新建";
@@ -34,7 +38,7 @@ patterns! {
 }
 
 pub fn signs_in(key: &str) -> bool {
-    SIGN_IN.is_match(key) && !SIGN_IN_PAGE.is_match(key)
+    SIGN_IN.is_match(key) && !SIGN_IN_AS_NOUN.is_match(key)
 }
 
 pub fn number(word: &str) -> Option<u32> {
