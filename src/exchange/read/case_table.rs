@@ -353,6 +353,7 @@ impl<'a> Table<'a> {
                     .get(&phrase::key(part))
                     .filter(|_| part.contains(char::is_alphanumeric))
                     .map(|text| plain(text))
+                    .filter(|text| !text.is_empty())
             };
             if !parts.iter().any(|part| meaning(part).is_some()) {
                 return line.to_owned();

@@ -280,3 +280,10 @@ fn a_precondition_is_found_however_its_row_is_typed() {
     let tests: Vec<_> = project.tests.values().map(|test| (test.preconditions.as_str(), test.steps.len())).collect();
     assert_eq!(tests, [("Online", 2)]);
 }
+
+#[test]
+fn a_precondition_with_no_text_stays_as_its_code() {
+    let project =
+        project(&["TCID,Issue type,Test Summary,Precondition,Action\n8,Precondition,,,\n1,Test,Pay,8; Online,Go\n"]);
+    assert_eq!(project.tests.values().map(|test| &test.preconditions).collect::<Vec<_>>(), ["8; Online"]);
+}
