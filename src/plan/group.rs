@@ -166,7 +166,7 @@ impl Group {
         while let (cost, bound) = self.cost_and_bound()
             && bound < cost
         {
-            let budget = (bound + (bound - prover.least) / 10).min(cost - kernel.grain) - prover.least;
+            let budget = (bound + (bound - prover.least) / 4).min(cost - kernel.grain) - prover.least;
             let regret = prover.least_regret(prover.first_spot(), &start, budget, effort)?;
             self.note_bound((prover.least.saturating_add(regret)).min(cost));
             if regret <= budget {

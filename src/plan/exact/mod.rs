@@ -1,6 +1,7 @@
 //! The exact search: proves an order best, and counts those that tie with it.
 
 mod count;
+mod levels;
 pub mod pattern;
 pub mod prover;
 

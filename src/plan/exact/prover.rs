@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::levels::levels;
 use super::pattern::{Move, Pattern, SETTLED};
 use super::{Exact, Unfinished, spend};
 use crate::plan::bound::tolls::Duals;
@@ -33,34 +34,6 @@ fn set_of(tests: impl IntoIterator<Item = usize>) -> Tests {
     tests.into_iter().fold(0, |set, test| set | 1 << test)
 }
 
-/// Merges the patterns that share most tests, first into small parts and then into larger ones.
-fn levels(users: &[Tests]) -> Vec<Vec<Vec<usize>>> {
-    let all = users.iter().fold(0, |all, users| all | users).count_ones();
-    let mut parts: Vec<(Tests, Vec<usize>)> =
-        users.iter().zip(0..).map(|(&users, pattern)| (users, vec![pattern])).collect();
-    let mut levels = Vec::new();
-    let sizes = std::iter::successors(Some(all as f64 * 0.95), |size| Some(size * 0.9)).take_while(|&size| size >= 8.0);
-    for most_tests in sizes.collect::<Vec<_>>().into_iter().rev().filter(|_| users.len() <= 300) {
-        loop {
-            let pairs = (0..parts.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
-            let sizes = pairs.map(|(one, other)| {
-                ((parts[one].0 & parts[other].0).count_ones(), (parts[one].0 | parts[other].0).count_ones(), one, other)
-            });
-            let fitting = sizes.filter(|&(shared, union, ..)| shared > 1 && f64::from(union) <= most_tests);
-            let Some((.., one, other)) = fitting.max_by_key(|&(shared, union, ..)| 1000 * shared * shared / union)
-            else {
-                break;
-            };
-            let (users, patterns) = parts.swap_remove(one);
-            parts[other].0 |= users;
-            parts[other].1.extend(patterns);
-        }
-        levels.push(parts.iter().map(|(_, patterns)| patterns.clone()).filter(|patterns| patterns.len() > 1).collect());
-    }
-    levels.dedup();
-    levels
-}
-
 /// One way to run a test: its casting, and the symbol that this is to each pattern that it touches.
 pub struct Way {
     pub casting: Casting,
@@ -87,6 +60,7 @@ pub struct Prover {
     in_clusters: Tests,
     /// Sets that rules hold together.
     bonds: Vec<Tests>,
+    in_bonds: Tests,
     pins: Vec<(usize, usize)>,
     duals: Option<Duals>,
     /// For each level, the patterns in parts. The regrets of one level's parts, each solved alone, bound the next.
@@ -115,7 +89,7 @@ impl Prover {
             .iter()
             .zip(0..)
             .flat_map(|(&earlier, test): (_, usize)| each(earlier).map(move |other| set_of([test, other])));
-        let bonds = afters.chain(clusters.iter().copied()).collect();
+        let bonds: Vec<Tests> = afters.chain(clusters.iter().copied()).collect();
         kernel.twins.iter().flat_map(|twins| twins.windows(2)).for_each(|pair| waits[pair[1]] |= 1 << pair[0]);
         let mut prover = Self {
             least: kernel.fixed + duals.as_ref().map_or(0, |duals| duals.least),
@@ -126,6 +100,7 @@ impl Prover {
             waits,
             in_clusters: clusters.iter().fold(0, |all, cluster| all | cluster),
             clusters,
+            in_bonds: bonds.iter().fold(0, |all, bond| all | bond),
             bonds,
             pins: rules.pins.clone(),
             duals,
@@ -194,17 +169,28 @@ impl Prover {
     }
 
     #[inline]
-    fn advance(moves: &[Vec<Move>], way: &Way, states: &mut [u32]) {
-        for &(pattern, symbol) in &way.symbols {
-            let state = &mut states[pattern as usize];
-            *state = moves[pattern as usize][(*state + symbol) as usize].to;
-        }
+    fn next_state(&self, states: &[u32], (pattern, symbol): (u32, u32)) -> u32 {
+        self.moves[pattern as usize][(states[pattern as usize] + symbol) as usize].to
     }
 
     pub fn after(&self, states: &[u32], test: usize, way: usize) -> Vec<u32> {
-        let mut states = states.to_vec();
-        Self::advance(&self.moves, &self.ways[test][way], &mut states);
-        states
+        let mut after = states.to_vec();
+        self.ways[test][way].symbols.iter().for_each(|&it| after[it.0 as usize] = self.next_state(states, it));
+        after
+    }
+
+    /// Runs a test on the top states. Returns the tests that this may have made harmless.
+    #[inline]
+    fn advance(&mut self, test: usize, way: usize) -> Tests {
+        let top = self.states.len() - self.moves.len();
+        let mut stirred = if self.in_bonds >> test & 1 == 1 { Tests::MAX } else { 0 };
+        for &(pattern, symbol) in &self.ways[test][way].symbols {
+            if self.states[top + pattern as usize] != SETTLED {
+                stirred |= self.users[pattern as usize];
+                self.states[top + pattern as usize] = self.next_state(&self.states[top..], (pattern, symbol));
+            }
+        }
+        stirred
     }
 
     /// The same for situations with the same future.
@@ -225,19 +211,26 @@ impl Prover {
         self.states.clear();
         self.states.extend_from_slice(states);
         self.untried.clear();
-        self.solve(spot, budget, self.levels.len(), effort)
+        self.solve(spot, Tests::MAX, budget, self.levels.len(), effort)
     }
 
     fn top(&self) -> &[u32] {
         &self.states[self.states.len() - self.moves.len()..]
     }
 
-    fn solve(&mut self, mut spot: Spot, budget: Cost, level: usize, effort: &mut Effort) -> Exact<Cost> {
+    fn solve(
+        &mut self,
+        mut spot: Spot,
+        stirred: Tests,
+        budget: Cost,
+        level: usize,
+        effort: &mut Effort,
+    ) -> Exact<Cost> {
         spend(effort, 20 + 2 * self.moves.len() + 2 * spot.left.count_ones() as usize)?;
         if self.duals.is_some() || !self.pins.is_empty() {
             return self.branch(spot, budget, level, effort);
         }
-        spot.left = self.run_harmless(spot.left);
+        spot.left = self.run_harmless(spot.left, stirred);
         let first = self.component(spot.left);
         if first == spot.left {
             return self.branch(spot, budget, level, effort);
@@ -260,21 +253,17 @@ impl Prover {
         Ok(total)
     }
 
-    fn run_harmless(&mut self, mut left: Tests) -> Tests {
-        let top = self.states.len() - self.moves.len();
-        loop {
-            let before = left;
-            for test in each(self.open_cluster(left).unwrap_or(left & !self.in_clusters)) {
-                let is_harmless = |way: &&Way| self.moves(&self.states[top..], way).all(|next| next.is_harmless);
-                if let Some(way) = self.ways[test].iter().find(is_harmless).filter(|_| self.waits[test] & left == 0) {
-                    Self::advance(&self.moves, way, &mut self.states[top..]);
-                    left &= !(1 << test);
-                }
-            }
-            if left == before {
-                return left;
+    /// Only the `stirred` tests are looked at, since the others did harm when they last were.
+    fn run_harmless(&mut self, mut left: Tests, mut stirred: Tests) -> Tests {
+        while let Some(test) = each(stirred & self.open_cluster(left).unwrap_or(left & !self.in_clusters)).next() {
+            stirred &= !(1 << test);
+            let is_harmless = |way: &Way| self.moves(self.top(), way).all(|next| next.is_harmless);
+            if let Some(way) = self.ways[test].iter().position(is_harmless).filter(|_| self.waits[test] & left == 0) {
+                stirred |= self.advance(test, way);
+                left &= !(1 << test);
             }
         }
+        left
     }
 
     /// The tests of `left` that are linked to its first.
@@ -304,12 +293,15 @@ impl Prover {
         let (top, patterns, mut total) = (self.states.len(), self.moves.len(), 0);
         for part in 0..self.levels[level].len() {
             self.states.resize(top + patterns, SETTLED);
-            let mut unsettled = 0;
+            let (mut unsettled, mut involved) = (0, self.in_bonds);
             for &pattern in self.levels[level][part].iter().filter(|&&pattern| self.users[pattern] & spot.left != 0) {
                 self.states[top + pattern] = self.states[top - patterns + pattern];
-                unsettled += usize::from(self.states[top + pattern] != SETTLED);
+                if self.states[top + pattern] != SETTLED {
+                    (unsettled, involved) = (unsettled + 1, involved | self.users[pattern]);
+                }
             }
-            total += if unsettled > 1 { self.solve(spot, budget - total, level, effort)? } else { 0 };
+            let spot = Spot { left: spot.left & involved, ..spot };
+            total += if unsettled > 1 { self.solve(spot, Tests::MAX, budget - total, level, effort)? } else { 0 };
             self.states.truncate(top);
             if total > budget {
                 break;
@@ -356,9 +348,8 @@ impl Prover {
                 break;
             }
             self.states.extend_from_within(top - self.moves.len()..);
-            Self::advance(&self.moves, &self.ways[test][usize::from(way)], &mut self.states[top..]);
-            let rest =
-                self.solve(Spot { left: spot.left & !(1 << test), last: test }, to_beat - regret, level, effort)?;
+            let (next, stirred) = (Spot { left: spot.left & !(1 << test), last: test }, self.advance(test, way.into()));
+            let rest = self.solve(next, stirred, to_beat - regret, level, effort)?;
             self.states.truncate(top);
             best = best.min(regret.saturating_add(rest));
         }
