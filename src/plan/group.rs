@@ -9,6 +9,7 @@ use super::exact::prover::{MOST_TESTS, Prover};
 use super::exact::{Exact, Unfinished};
 use super::kernel::Kernel;
 use super::local::anneal::Best;
+use super::local::race::Race;
 use super::locked;
 use super::price::Cost;
 use super::problem::{Problem, Sequence};
@@ -38,6 +39,7 @@ pub struct Group {
     pub problem: Arc<Problem>,
     /// The listed order, mended.
     pub first: Sequence,
+    pub race: Race,
     kernel: OnceLock<Kernel>,
     standing: Mutex<Standing>,
     bound: OnceLock<Mutex<Bound>>,
@@ -51,6 +53,7 @@ impl Group {
         Self {
             problem: Arc::new(problem),
             first,
+            race: Race::default(),
             kernel: OnceLock::new(),
             standing: Mutex::new(Standing { best, also: Vec::new(), bound: 0, all_ties: None, is_done: false }),
             bound: OnceLock::new(),

@@ -1,9 +1,11 @@
-//! One run of annealing with all the moves, as long as suits the group; and then upheavals of the order that it found.
+//! One run of annealing with all the moves, or a race of them, as long as suits the group; and then upheavals of the
+//! order that it found.
 
 use rand::SeedableRng;
 use rand::seq::IndexedMutRandom;
 
 use super::anneal::{Best, Heat};
+use super::race::Race;
 use super::strand::Strand;
 use super::upheaval::Upheavals;
 use super::walk::Walk;
@@ -20,7 +22,14 @@ const SECONDS_TO_MELT: f64 = 2.5e-6;
 const WORK_A_TEST_TO_SETTLE: u64 = 12_000;
 
 /// Takes all the time left, or a share of it. `report` hears of the best so far, and may end the run.
-pub fn cool(kernel: &Kernel, from: Best, rng: &mut Rng, stop: &Stop, report: &mut dyn FnMut(&Best) -> bool) {
+pub fn cool(
+    kernel: &Kernel,
+    from: Best,
+    race: &Race,
+    rng: &mut Rng,
+    stop: &Stop,
+    report: &mut dyn FnMut(&Best) -> bool,
+) {
     let (tests, seconds) = (kernel.len() as f64, stop.time_left().as_secs_f64());
     let runs = (seconds / (SECONDS_A_RUN * tests.max(40.0).powi(3))).floor().max(1.0);
     let (first, mut strands) = (stop.share(1.0 / runs), Strand::all(kernel, rng));
@@ -35,7 +44,11 @@ pub fn cool(kernel: &Kernel, from: Best, rng: &mut Rng, stop: &Stop, report: &mu
     let heat = walk.heat();
     let melt = (seconds / (SECONDS_TO_MELT * tests * tests)).min(1.0).sqrt();
     let whole = Heat { first: (heat.first * melt).max(heat.last), ..heat };
-    let mut kept = walk.anneal_with(whole, &mut first.all_the_time(), weave, report);
+    let mut kept = if Race::suits(&walk, &first) {
+        race.run(walk, whole, &first, weave, report)
+    } else {
+        walk.anneal_with(whole, &mut first.all_the_time(), weave, report)
+    };
     let Some(upheavals) = report(&kept).then(|| Upheavals::of(kernel)).flatten() else { return };
     let settling = Heat { first: heat.first * 0.45, last: heat.last * 1.5 };
     while !stop.is_due() {

@@ -7,6 +7,7 @@ mod chains;
 pub mod cooling;
 pub mod map;
 mod pricing;
+pub mod race;
 mod rebuild;
 mod relink;
 mod row;

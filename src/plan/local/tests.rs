@@ -1,7 +1,11 @@
+use std::time::Duration;
+
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use super::anneal::Best;
 use super::map::Map;
+use super::race::Race;
 use super::strand::Strand;
 use super::tours::breed;
 use super::upheaval::Upheavals;
@@ -109,6 +113,26 @@ fn rows_and_upheavals_keep_the_rules_and_the_true_cost() {
             assert_eq!(walk.now.cost, group.problem.cost(&group.problem.recast(walk.now.sequence.clone())));
             assert!(group.problem.rules.allow(&walk.now.sequence.order));
         }
+    }
+}
+
+#[test]
+fn a_race_keeps_the_rules_and_gives_the_best_that_it_saw() {
+    for seed in 0..repeats("RUNORDER_SEEDS", 6) {
+        let pins = Vec::from_iter((seed % 4 == 3).then(|| ("T1".into(), 9)));
+        let plan = Planning::new(&much_used_project(seed), &Request { pins, ..request() }).unwrap().glimpse();
+        let group = plan.outcome.groups().max_by_key(|group| group.problem.len()).unwrap();
+        let kernel = Kernel::new(&group.problem);
+        let mut walk = Walk::new(&kernel, (*group.sequence).clone(), rng(seed, 0));
+        let (heat, mut least) = (walk.heat(), walk.now.cost);
+        let stop = Stop::after(Duration::from_millis(100), &Cancel::default());
+        let winner = Race::default().run(walk, heat, &stop, &mut |_, _| {}, &mut |best: &Best| {
+            assert_eq!(best.cost, group.problem.cost(&group.problem.recast(best.sequence.clone())));
+            assert!(group.problem.rules.allow(&best.sequence.order));
+            least = least.min(best.cost);
+            true
+        });
+        assert_eq!(winner.cost, least, "seed {seed}");
     }
 }
 

@@ -137,7 +137,7 @@ fn improve(group: &Group, rng: &mut Rng, stop: &Stop) {
     while !stop.is_due() && group.gap() > 0 {
         has_tours &= !breeding.is_due();
         let Some(map) = has_tours.then(|| Map::of(kernel, &group.rises()?, rng)).flatten() else {
-            cooling::cool(kernel, group.best(), rng, stop, report);
+            cooling::cool(kernel, group.best(), &group.race, rng, stop, report);
             continue;
         };
         breed(&map, population, &group.best().sequence.order, rng, &mut breeding.all_the_time(), &mut |order| {
