@@ -94,15 +94,20 @@ fn much_used_project(seed: u64) -> Project {
     project(&[&sheet, "name,kind,add,remove,clear\nUser,setting,20,,\nEmail,count,10,8,12\nFile,count,15,5,\n"])
 }
 
+/// The largest group of such a project. Every fourth has a pin.
+fn much_used_group(seed: u64) -> Group {
+    let pins = Vec::from_iter((seed % 4 == 3).then(|| ("T1".into(), 9)));
+    let plan = Planning::new(&much_used_project(seed), &Request { pins, ..request() }).unwrap().glimpse();
+    let largest = plan.outcome.groups().max_by_key(|group| group.problem.len()).unwrap();
+    Group::new(Problem::clone(&largest.problem), (*largest.sequence).clone())
+}
+
 #[test]
 fn rows_and_upheavals_keep_the_rules_and_the_true_cost() {
     for seed in 0..repeats("RUNORDER_SEEDS", 12) {
-        let pins = Vec::from_iter((seed % 4 == 3).then(|| ("T1".into(), 9)));
-        let plan = Planning::new(&much_used_project(seed), &Request { pins, ..request() }).unwrap().glimpse();
-        let group = plan.outcome.groups().max_by_key(|group| group.problem.len()).unwrap();
-        let kernel = Kernel::new(&group.problem);
+        let group = much_used_group(seed);
         let (mut walk, upheavals) =
-            (Walk::new(&kernel, (*group.sequence).clone(), rng(seed, 0)), Upheavals::of(&kernel));
+            (Walk::new(group.kernel(), group.first.clone(), rng(seed, 0)), Upheavals::of(group.kernel()));
         assert!(!walk.now.rows.is_empty() && upheavals.is_some() == (seed % 4 != 3), "seed {seed}");
         for step in 0..400 {
             let temperature = walk.rng.random_range(1.0..30_000.0);
@@ -119,11 +124,8 @@ fn rows_and_upheavals_keep_the_rules_and_the_true_cost() {
 #[test]
 fn a_race_keeps_the_rules_and_gives_the_best_that_it_saw() {
     for seed in 0..repeats("RUNORDER_SEEDS", 6) {
-        let pins = Vec::from_iter((seed % 4 == 3).then(|| ("T1".into(), 9)));
-        let plan = Planning::new(&much_used_project(seed), &Request { pins, ..request() }).unwrap().glimpse();
-        let group = plan.outcome.groups().max_by_key(|group| group.problem.len()).unwrap();
-        let kernel = Kernel::new(&group.problem);
-        let mut walk = Walk::new(&kernel, (*group.sequence).clone(), rng(seed, 0));
+        let group = much_used_group(seed);
+        let mut walk = Walk::new(group.kernel(), group.first.clone(), rng(seed, 0));
         let (heat, mut least) = (walk.heat(), walk.now.cost);
         let stop = Stop::after(Duration::from_millis(100), &Cancel::default());
         let winner = Race::default().run(walk, heat, &stop, &mut |_, _| {}, &mut |best: &Best| {
