@@ -7,27 +7,17 @@
 #![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 mod cli;
-mod coverage;
+mod core;
 mod error;
-mod exchange;
 mod facade;
-mod feedback;
-#[cfg(test)]
-mod fuzz;
-mod input;
-mod matrix;
-mod model;
-mod plan;
-mod run;
-mod store;
-mod survey;
 #[cfg(test)]
 mod testing;
 #[cfg(feature = "window")]
 mod ui;
 
-pub use cli::main;
-pub use error::{Error, Result};
-pub use facade::{Plan, Request, Workspace};
-pub use model::Model;
-pub use plan::{Annealing, Cancel, Genetic, Technique};
+pub use crate::cli::main;
+pub use crate::core::model::Model;
+pub use crate::core::plan::{Annealing, Genetic, Technique};
+pub use crate::core::stop::Cancel;
+pub use crate::error::{Error, ErrorKind, Result};
+pub use crate::facade::{Plan, Request, Workspace};

@@ -2,11 +2,15 @@
 
 use std::time::Duration;
 
+use proptest::collection::vec;
+use proptest::prelude::{Just, ProptestConfig, Strategy, any, prop_oneof};
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use crate::core::model::Project;
 use crate::facade::{Cancel, Corrections, Plan, Planning, Request, Source, Workspace};
-use crate::model::Project;
 
 /// Far more than any test's search needs, so that each ends by itself.
 pub const NO_LIMIT: Duration = Duration::from_secs(600);
@@ -41,7 +45,7 @@ pub fn repeats(variable: &str, usual: u64) -> u64 {
 pub fn random_project(seed: u64, tests: usize, has_flags: bool) -> Project {
     const DATA: &str = "name,kind,add,remove,clear,initial,within\nProject,count,40,15,20,,\nBuild,count,20,10,,,Project\n\
         Email,count,10,8,12,2,\nScreen,setting,6,,,home,\nHeadset,resource,45,,,,\nDBMS,flag,60,,,,\n";
-    let mut rng = crate::plan::rng(seed, 0);
+    let mut rng = crate::core::random::rng(seed, 0);
     let mut sheet =
         String::from("id,needs,leaves,resources,setups,cluster,after,duration,priority,preconditions,surveyed\n");
     let (cluster_from, has_two) = (rng.random_range(0..2 * tests), rng.random_bool(0.4));
@@ -94,4 +98,43 @@ pub fn permutations(items: &[usize]) -> Vec<Vec<usize>> {
             .collect()
     };
     items.iter().fold(vec![Vec::new()], with)
+}
+
+/// Settings for `proptest`: `usual` cases, or `RUNORDER_FUZZ` times as many, and the same ones in every run.
+pub fn seeded(usual: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases: usual * repeats("RUNORDER_FUZZ", 1) as u32,
+        rng_seed: RngSeed::Fixed(repeats("RUNORDER_SEED", 1)),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+/// One of `samples` with up to four spans replaced, for feeding to a parser. A failure shrinks to the fewest changes.
+pub fn mutated(samples: Vec<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
+    /// What means something to one of the parsers, between bars.
+    const PIECES: &str = "\"|;|,|\t|\n|\r| @ |=|?|:|+|-|0|1|.|<|>|</|&|{|}|é|ß|İ|邮|\u{301}|\u{feff}| |reset|at least |\
+        999999|99999999999999999999| min|1. |PUT 2|<p>|]]>|# |**|---";
+    const LONGEST_COPY: usize = 40;
+    let pieces: Vec<Vec<u8>> = PIECES.split('|').map(|piece| piece.as_bytes().to_vec()).collect();
+    let copy_of_a_span =
+        (select(samples.clone()), any::<Index>(), 0..LONGEST_COPY).prop_map(|(sample, start, length)| {
+            sample[start.index(sample.len() + 1)..].iter().copied().take(length).collect()
+        });
+    let replacement =
+        prop_oneof![1 => Just(Vec::new()), 2 => select(pieces), 1 => vec(any::<u8>(), 1), 1 => copy_of_a_span];
+    let mutation = (any::<Index>(), select(vec![0, 1, 8, 27]), replacement);
+    (select(samples), vec(mutation, 1..5)).prop_map(|(mut bytes, mutations)| {
+        for (start, length, replacement) in mutations {
+            let start = start.index(bytes.len() + 1);
+            let end = bytes.len().min(start + length);
+            bytes.splice(start..end, replacement);
+        }
+        bytes
+    })
+}
+
+pub fn mutated_text(samples: &[&str]) -> impl Strategy<Value = String> + use<> {
+    let samples = samples.iter().map(|text| text.as_bytes().to_vec()).collect();
+    mutated(samples).prop_map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -33,7 +33,7 @@ pub fn run(large: &Path, huge: &Path) -> Result<String> {
     let path = huge.with_extension("runorder");
     Workspace::read(&[huge])?.save_as(&path)?;
     let mut workspace = figures.time("Open a project of 20,000 tests", || Workspace::open(&path))?;
-    let edit = Edit::SaveTest(
+    let edit = Edit::save_test(
         workspace.project().tests.named("T9").map(|(id, _)| id),
         Box::new(TestCase { id: "T9".into(), ..TestCase::default() }),
         Vec::new(),
@@ -50,7 +50,7 @@ fn builder(figures: &mut Figures, suite: &Path) -> Result<()> {
     let planning = figures.time("First plan of 1,000 tests", first)?;
     planning.run(Duration::from_secs(1), &Cancel::default())?;
     let plan = planning.plan();
-    let group = plan.outcome.groups().max_by_key(|group| group.problem.len()).ok_or(Error::new("no tests"))?;
+    let group = plan.solution.groups().max_by_key(|group| group.problem.len()).ok_or(Error::new("no tests"))?;
     let mut chosen = group.ties.chosen.clone();
     chosen[500] = group.ties.choices(500).pop();
     figures.time("One choice in its builder", || group.narrowed_to(chosen));

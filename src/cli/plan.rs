@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::args::PlanArgs;
+use super::plan_args::PlanArgs;
 use super::terminal::{cancel_on_ctrl_c, table, warn, with_progress};
 use crate::facade::{
-    self, Cancel, Millis, Plan, Planning, Project, Request, Result, Sheaf, counted, some_of, ties_in_words,
+    self, Cancel, Millis, Plan, Planning, Project, Request, Result, TitledGuide, counted, some_of, ties_in_words,
 };
 
 pub fn run(args: &PlanArgs) -> Result<String> {
-    args.guide.iter().try_for_each(|path| Sheaf::check_path(path, &Sheaf::GUIDE_ENDINGS))?;
-    args.hand_back.iter().try_for_each(|path| Sheaf::check_path(path, &Sheaf::HAND_BACK_ENDINGS))?;
-    let workspace = super::read(&args.sources)?;
+    args.guide.iter().try_for_each(|path| TitledGuide::check_path(path, &TitledGuide::GUIDE_ENDINGS))?;
+    args.hand_back.iter().try_for_each(|path| TitledGuide::check_path(path, &TitledGuide::HAND_BACK_ENDINGS))?;
+    let workspace = super::sources::read(&args.sources)?;
     let (project, search) = (workspace.project(), &args.search);
     let mut request = Request {
         suites: args.suite.clone(),
@@ -74,7 +74,7 @@ fn share(args: &PlanArgs, project: &Project, request: &Request, cancel: &Cancel)
             _ = writeln!(
                 text,
                 "\n== Tester {tester}, on a bench of their own: {} in all",
-                Millis(plan.outcome.whole_time())
+                Millis(plan.solution.whole_time())
             );
         }
         text += &readable(plan, args.choices);
@@ -94,17 +94,18 @@ fn write_files(args: &PlanArgs, plan: &Plan, tester: Option<usize>) -> Result<()
         return Ok(());
     }
     let name = args.sources.paths[0].file_stem().unwrap_or_default().to_string_lossy();
-    let sheaf = plan.sheaf(&tester.map_or_else(|| name.to_string(), |tester| format!("{name}, tester {tester}")))?;
+    let titled_guide =
+        plan.titled_guide(&tester.map_or_else(|| name.to_string(), |tester| format!("{name}, tester {tester}")))?;
     let own = |path: &Path| tester.map_or_else(|| PathBuf::from(path), |tester| facade::numbered(path, tester));
-    args.guide.iter().try_for_each(|path| sheaf.save_guide(&own(path)))?;
-    args.hand_back.iter().try_for_each(|path| sheaf.hand_back(&own(path)))
+    args.guide.iter().try_for_each(|path| titled_guide.save_guide(&own(path)))?;
+    args.hand_back.iter().try_for_each(|path| titled_guide.hand_back(&own(path)))
 }
 
 fn comparison(plans: &[Plan], as_json: bool) -> String {
-    let (name, cost) = (|plan: &Plan| plan.outcome.technique.name(), |plan: &Plan| Millis(plan.outcome.cost()));
-    let took = |plan: &Plan| Millis(plan.outcome.search_time.as_millis() as i64);
+    let (name, cost) = (|plan: &Plan| plan.solution.technique.name(), |plan: &Plan| Millis(plan.solution.cost()));
+    let took = |plan: &Plan| Millis(plan.solution.search_time.as_millis() as i64);
     if as_json {
-        let row = |plan: &Plan| json!({"technique": name(plan), "seconds": cost(plan), "lower_bound": Millis(plan.outcome.bound()), "search_seconds": took(plan)});
+        let row = |plan: &Plan| json!({"technique": name(plan), "seconds": cost(plan), "lower_bound": Millis(plan.solution.bound()), "search_seconds": took(plan)});
         return json!({"techniques": plans.iter().map(row).collect::<Vec<_>>()}).to_string();
     }
     let rows = plans.iter().map(|plan| {
@@ -114,7 +115,7 @@ fn comparison(plans: &[Plan], as_json: bool) -> String {
 }
 
 fn readable(plan: &Plan, with_choices: bool) -> String {
-    let (outcome, suite) = (&plan.outcome, &plan.outcome.suite);
+    let (outcome, suite) = (&plan.solution, &plan.solution.suite);
     let saving = plan.saving().map(|saving| format!(" {saving} ({}).", Millis(outcome.listed))).unwrap_or_default();
     let mut text = format!("{} of preparation.{saving} {}.\n", Millis(outcome.cost()), plan.standing());
     for (setup_group, number) in outcome.setup_groups.iter().zip(1..) {

@@ -1,16 +1,15 @@
 //! A project that is open: its file, its undo history, and the way to change it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::import;
-use super::{Cancel, Corrections, Edit, Plan, Planning, Request, Source};
-use crate::error::{At, Error, Result, refuse};
-use crate::exchange::read::merge;
-use crate::exchange::write::sheets;
-use crate::model::{Change, Id, Project};
-use crate::store::{self, Store};
+use super::planning::Planning;
+use super::{Cancel, Edit, Plan, ProjectView, Request, examples};
+use crate::core::exchange::write::sheets;
+use crate::core::model::{Change, Id, Project, Transaction};
+use crate::core::store::Store;
+use crate::error::{At, Result, refuse};
 
-const MOST_UNDONE: usize = 500;
+const MOST_UNDO_STEPS: usize = 500;
 
 /// A project. Every change is on disk before the call that makes it returns.
 ///
@@ -38,17 +37,14 @@ impl std::fmt::Debug for Workspace {
     }
 }
 
-pub(super) fn sources(paths: &[impl AsRef<Path>]) -> Vec<Source> {
-    paths.iter().map(|path| Source::Path(PathBuf::from(path.as_ref()))).collect()
-}
-
 impl Workspace {
-    fn of(project: Project, store: Option<Store>, notices: impl IntoIterator<Item = String>) -> Self {
-        Self { project, store, undo: Vec::new(), redo: Vec::new(), notices: notices.into_iter().collect() }
+    /// A project that lives in memory only.
+    pub(super) fn holding(project: Project, notices: impl IntoIterator<Item = String>) -> Self {
+        Self { project, store: None, undo: Vec::new(), redo: Vec::new(), notices: notices.into_iter().collect() }
     }
 
     pub(crate) fn in_memory() -> Self {
-        Self::of(Project::default(), None, None)
+        Self::holding(Project::default(), None)
     }
 
     /// Makes an empty project. An existing file is never replaced.
@@ -56,49 +52,26 @@ impl Workspace {
         Self::create_with(path.as_ref(), Project::default())
     }
 
-    pub(crate) fn create_with(path: &Path, project: Project) -> Result<Self> {
-        let store = Store::create(path, &project)?;
-        Ok(Self::of(project, Some(store), None))
+    pub(super) fn create_with(path: &Path, project: Project) -> Result<Self> {
+        let mut workspace = Self::holding(project, None);
+        workspace.save_as(path)?;
+        Ok(workspace)
+    }
+
+    /// Makes a project of the example with this index, and the folder for it.
+    pub(crate) fn create_example(path: &Path, index: usize) -> Result<Self> {
+        if let Some(folder) = path.parent() {
+            std::fs::create_dir_all(folder).at(folder.display())?;
+        }
+        Self::create_with(path, examples::project(index)?)
     }
 
     /// Opens a project file. One that is damaged, or open elsewhere, is opened read-only.
+    ///
+    /// One of an older format is upgraded, and the file as it was is kept beside it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let opened = Store::open(path.as_ref())?;
-        Ok(Self::of(opened.project, Some(opened.store), opened.notice))
-    }
-
-    /// Reads projects, sheets, folders and other tools' exports into a project that lives in memory only.
-    pub fn read(sources: &[impl AsRef<Path>]) -> Result<Self> {
-        Ok(Self::read_with(sources, &Corrections::default())?.0)
-    }
-
-    pub(crate) fn read_with(paths: &[impl AsRef<Path>], corrections: &Corrections) -> Result<(Self, super::Report)> {
-        let (mut workspace, mut paths) = (Self::in_memory(), paths);
-        // A project is taken whole, with its runs, and whatever follows is laid over it.
-        if let Some(first) = paths.first().map(AsRef::as_ref).filter(|path| store::is_project_file(path)) {
-            let (project, notice) =
-                std::fs::read(first).map_err(Error::new).and_then(|bytes| store::read(&bytes)).at(first.display())?;
-            (workspace, paths) = (Self::of(project, None, notice), &paths[1..]);
-        }
-        let report =
-            if paths.is_empty() { Default::default() } else { workspace.import_with(&sources(paths), corrections)? };
-        Ok((workspace, report))
-    }
-
-    /// Adds and updates tests and data, all or nothing.
-    pub fn import(&mut self, paths: &[impl AsRef<Path>]) -> Result<()> {
-        let report = self.import_with(&sources(paths), &Corrections::default())?;
-        self.notices
-            .extend(report.skipped.iter().map(|skipped| format!("Not imported: {}: {}", skipped.place, skipped.why)));
-        Ok(())
-    }
-
-    pub(crate) fn import_with(&mut self, sources: &[Source], corrections: &Corrections) -> Result<super::Report> {
-        let (found, mut draft) = (import::find(&self.project, sources, corrections)?, self.project.draft());
-        let report = found.check_any().and_then(|()| merge(&mut draft, &found))?;
-        self.record(draft.into_change("import"))?;
-        self.notices.extend_from_slice(&report.notices);
-        Ok(report)
+        Ok(Self { store: Some(opened.store), ..Self::holding(opened.project, opened.notices) })
     }
 
     /// Writes the sheets: to a workbook if the name ends in `.xlsx`, and otherwise to a folder of CSV files.
@@ -108,7 +81,7 @@ impl Workspace {
 
     /// Searches until all is proved, the request's time limit passes, or `cancel` is called.
     pub fn plan(&self, request: &Request, cancel: &Cancel) -> Result<Plan> {
-        let planning = Planning::new(&self.project, request)?;
+        let planning = Planning::new(&self.view(), request)?;
         planning.run(request.time_limit, cancel)?;
         Ok(planning.plan())
     }
@@ -123,9 +96,17 @@ impl Workspace {
         &self.notices
     }
 
+    pub(super) fn add_notices(&mut self, notices: impl IntoIterator<Item = String>) {
+        self.notices.extend(notices);
+    }
+
     /// Why changes are refused, if they are.
     pub fn why_read_only(&self) -> Option<&str> {
         self.store.as_ref()?.why_read_only()
+    }
+
+    pub(crate) fn view(&self) -> ProjectView {
+        ProjectView::of(&self.project)
     }
 
     pub(crate) fn project(&self) -> &Project {
@@ -138,47 +119,62 @@ impl Workspace {
 
     /// Gives the id of the record that the edit saved, if it saved one.
     pub(crate) fn apply(&mut self, edit: Edit) -> Result<Option<Id>> {
-        let mut draft = self.project.draft();
-        let (label, id) = edit.draft(&mut draft)?;
-        self.record(draft.into_change(label)).map(|()| id)
+        let mut transaction = self.project.begin();
+        let saved = (edit.work)(&mut transaction)?;
+        self.commit(transaction, &edit.label)?;
+        Ok(saved)
     }
 
-    fn record(&mut self, change: Change) -> Result<()> {
-        if !change.edits.is_empty() {
-            let inverse = self.commit(change)?;
-            self.undo.drain(..self.undo.len().saturating_sub(MOST_UNDONE));
-            self.undo.push(inverse);
-            self.redo.clear();
+    pub(super) fn commit(&mut self, transaction: Transaction, label: &str) -> Result<()> {
+        let change = transaction.commit(label)?;
+        if change.edits.is_empty() {
+            return Ok(());
         }
+        let inverse = self.store_and_apply(change)?;
+        if self.undo.len() == MOST_UNDO_STEPS {
+            self.undo.remove(0);
+        }
+        self.undo.push(inverse);
+        self.redo.clear();
         Ok(())
     }
 
-    fn commit(&mut self, change: Change) -> Result<Change> {
-        self.store.iter_mut().try_for_each(|store| store.append(&change))?;
+    /// Gives the change that takes it back.
+    fn store_and_apply(&mut self, change: Change) -> Result<Change> {
+        let Some(store) = &mut self.store else { return Ok(self.project.apply(change)) };
+        store.append(&change)?;
         let inverse = self.project.apply(change);
-        self.store.iter_mut().for_each(|store| store.compact_if_due(&self.project));
+        store.compact_if_due(&self.project);
         Ok(inverse)
     }
 
-    /// What undo and redo would each take back.
-    pub(crate) fn history(&self) -> [Option<String>; 2] {
-        [&self.undo, &self.redo].map(|changes| changes.last().map(|change| change.label.clone()))
+    /// The name of the edit that [`Self::undo`] would take back.
+    pub(crate) fn next_to_undo(&self) -> Option<String> {
+        Some(self.undo.last()?.label.clone())
     }
 
-    pub(crate) fn undo(&mut self) -> Result<()> {
+    pub(crate) fn next_to_redo(&self) -> Option<String> {
+        Some(self.redo.last()?.label.clone())
+    }
+
+    /// Gives the name of the edit.
+    pub(crate) fn undo(&mut self) -> Result<String> {
         let Some(change) = self.undo.last().cloned() else { refuse!("there is nothing to undo") };
-        let inverse = self.commit(change)?;
+        let inverse = self.store_and_apply(change)?;
+        let label = inverse.label.clone();
         self.undo.pop();
         self.redo.push(inverse);
-        Ok(())
+        Ok(label)
     }
 
-    pub(crate) fn redo(&mut self) -> Result<()> {
+    /// Gives the name of the edit.
+    pub(crate) fn redo(&mut self) -> Result<String> {
         let Some(change) = self.redo.last().cloned() else { refuse!("there is nothing to redo") };
-        let inverse = self.commit(change)?;
+        let inverse = self.store_and_apply(change)?;
+        let label = inverse.label.clone();
         self.redo.pop();
         self.undo.push(inverse);
-        Ok(())
+        Ok(label)
     }
 
     /// Goes on in a new file, and leaves the old one as it is.

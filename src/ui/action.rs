@@ -1,5 +1,6 @@
 //! What a screen is given to draw from, and what it may ask for.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -8,15 +9,15 @@ use super::dialogs::AskPath;
 use super::job::{Derived, Job, Workers};
 use super::names::Names;
 use super::screens::Screen;
-use super::session::{Order, Ticket};
+use super::session::{Instruction, Ticket};
 use super::settings::Look;
-use crate::facade::{Edit, Error, Kind, Project, Result, Source};
+use crate::facade::{Edit, Error, Kind, ProjectView, Result, Source};
 
 pub enum Action {
     Command(Command),
-    Order(Order, Ticket),
+    Instruct(Instruction, Ticket),
     /// Goes ahead although forms are half filled. With no order, quits.
-    Abandon(Option<Order>),
+    Abandon(Option<Instruction>),
     Ask(AskPath),
     /// A project to open, or files to import.
     Take(Vec<PathBuf>),
@@ -41,15 +42,15 @@ pub enum Action {
     Fail(Error),
 }
 
-impl From<Order> for Action {
-    fn from(order: Order) -> Self {
-        Self::Order(order, Ticket::default())
+impl From<Instruction> for Action {
+    fn from(order: Instruction) -> Self {
+        Self::Instruct(order, Ticket::default())
     }
 }
 
 impl From<Edit> for Action {
     fn from(edit: Edit) -> Self {
-        Order::Apply(edit).into()
+        Instruction::Apply(edit).into()
     }
 }
 
@@ -66,7 +67,13 @@ impl From<AskPath> for Action {
 }
 
 pub struct Scene {
-    pub project: Project,
+    pub project: ProjectView,
+    /// The project's file.
+    pub path: PathBuf,
+    pub is_read_only: bool,
+    /// For what belongs to this user and computer, and not to the project.
+    pub data_folder: PathBuf,
+    pub remembered: BTreeMap<String, String>,
     /// Grows whenever the project changes.
     pub revision: u64,
     pub names: Arc<Names>,
@@ -79,10 +86,21 @@ impl Scene {
         self.actions.push(action.into());
     }
 
+    /// What [`Self::remember`] was last given under `key`, also before the program was last started.
+    pub fn recall<T: serde::de::DeserializeOwned>(&self, key: &str) -> Option<T> {
+        ron::from_str(self.remembered.get(key)?).ok()
+    }
+
+    pub fn remember(&mut self, key: &str, value: &impl serde::Serialize) {
+        if let Ok(text) = ron::to_string(value) {
+            self.remembered.insert(key.to_owned(), text);
+        }
+    }
+
     /// A failure is shown to the user whether or not the ticket is looked at.
     pub fn edit(&mut self, edit: Edit) -> Ticket {
         let ticket = Ticket::default();
-        self.ask(Action::Order(Order::Apply(edit), ticket.clone()));
+        self.ask(Action::Instruct(Instruction::Apply(edit), ticket.clone()));
         ticket
     }
 
@@ -96,7 +114,7 @@ impl Scene {
         &self,
         view: &mut View<K, T>,
         key: K,
-        make: impl FnOnce(&Project) -> T + Send + 'static,
+        make: impl FnOnce(&ProjectView) -> T + Send + 'static,
     ) -> Option<Arc<T>> {
         let project = self.project.clone();
         view.get(&self.workers, (self.revision, key), move || Ok(make(&project)))?.ok()

@@ -5,7 +5,7 @@ use egui::{Align, Align2, Button, Context, Event, Frame, Key, Layout, Margin, Mo
 use super::action::{Action, Scene};
 use super::command::Command;
 use super::screens::Screen;
-use super::session::{Opened, Order};
+use super::session::{Instruction, Opened};
 use super::settings::{Look, Settings};
 use super::theme::palette;
 use super::widgets::{self, Tone};
@@ -69,14 +69,25 @@ pub fn recent(ui: &mut Ui, scene: &mut Scene, settings: &Settings) {
     for path in &settings.recent {
         let name = Button::new(path.file_stem().unwrap_or_default().to_string_lossy()).frame_when_inactive(false);
         if ui.add(name).on_hover_text(path.display().to_string()).clicked() {
-            scene.ask(Order::Open(path.clone()));
+            scene.ask(Instruction::Open(path.clone()));
         }
     }
 }
 
 pub fn rail(ui: &mut Ui, scene: &mut Scene, current: Screen) {
-    const DIGITS: [Key; 10] =
-        [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9, Key::Num0];
+    const DIGITS: [Key; 11] = [
+        Key::Num1,
+        Key::Num2,
+        Key::Num3,
+        Key::Num4,
+        Key::Num5,
+        Key::Num6,
+        Key::Num7,
+        Key::Num8,
+        Key::C,
+        Key::Num9,
+        Key::Num0,
+    ];
     let is_narrow = ui.available_width() < 900.0;
     let frame = Frame::new().fill(palette(ui).panel).inner_margin(if is_narrow { 4 } else { 8 });
     Panel::left("rail").resizable(false).exact_size(if is_narrow { 44.0 } else { 140.0 }).frame(frame).show(ui, |ui| {

@@ -86,7 +86,7 @@ impl Names {
             names.suites.add(&test.suite);
             names.features.add(&test.feature);
             test.covers.iter().for_each(|name| names.covers.add(name));
-            test.named_data().for_each(|(_, name, kind)| names.add_data(name, kind));
+            test.named_data().into_iter().for_each(|(_, name, kind)| names.add_data(name, kind));
             test.setups.iter().for_each(|setup| names.add_value(&setup.name, setup.value.as_ref()));
             for entry in test.needs.iter().chain(&test.leaves) {
                 names.roles.add(&entry.device.role);
@@ -102,6 +102,7 @@ impl Names {
         match kind {
             Kind::Count => [&mut self.held, &mut self.counts].into_iter().for_each(|set| set.add(name)),
             Kind::Setting => self.held.add(name),
+            Kind::Value => {}
             Kind::Resource => self.resources.add(name),
             Kind::Flag | Kind::Config => self.setups.add(name),
         }

@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::action::Scene;
 use super::register::{ClusterForm, DataForm, Register, TestForm};
-use super::{coverage, feedback, icons, prioritize, run, survey};
+use super::{coverage, cycle, feedback, icons, prioritize, run, survey};
 use crate::facade::Kind;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -18,12 +18,13 @@ pub enum Screen {
     Survey,
     Prioritize,
     Run,
+    Cycle,
     Coverage,
     Feedback,
 }
 
 impl Screen {
-    pub const RAIL: [(Self, &str, &str); 10] = [
+    pub const RAIL: [(Self, &str, &str); 11] = [
         (Self::Tests, icons::TESTS, "Test cases"),
         (Self::Data, icons::DATA, "Data"),
         (Self::Setups, icons::SETUPS, "Setups"),
@@ -32,6 +33,7 @@ impl Screen {
         (Self::Survey, icons::SURVEY, "Survey"),
         (Self::Prioritize, icons::PRIORITIZE, "Prioritize"),
         (Self::Run, icons::RUN, "Run"),
+        (Self::Cycle, icons::DONE, "Cycle"),
         (Self::Coverage, icons::COVERAGE, "Coverage"),
         (Self::Feedback, icons::FEEDBACK, "Feedback"),
     ];
@@ -46,6 +48,7 @@ pub struct Screens {
     survey: survey::SurveyScreen,
     pub prioritize: prioritize::PrioritizeScreen,
     pub run: run::RunScreen,
+    pub cycle: cycle::CycleScreen,
     pub coverage: coverage::CoverageScreen,
     pub feedback: feedback::FeedbackScreen,
 }
@@ -60,6 +63,7 @@ impl Default for Screens {
             survey: Default::default(),
             prioritize: Default::default(),
             run: Default::default(),
+            cycle: Default::default(),
             coverage: Default::default(),
             feedback: Default::default(),
         }
@@ -77,6 +81,7 @@ impl Screens {
             Screen::Survey => self.survey.show(ui, scene),
             Screen::Prioritize => self.prioritize.show(ui, scene),
             Screen::Run => self.run.show(ui, scene),
+            Screen::Cycle => self.cycle.show(ui, scene),
             Screen::Coverage => self.coverage.show(ui, scene),
             Screen::Feedback => self.feedback.show(ui, scene),
         });
@@ -84,7 +89,7 @@ impl Screens {
 
     pub fn show_data(&mut self, scene: &Scene, kind: Kind, name: &str) {
         let (screen, register) = match kind {
-            Kind::Count | Kind::Setting => (Screen::Data, &mut self.data[0]),
+            Kind::Count | Kind::Setting | Kind::Value => (Screen::Data, &mut self.data[0]),
             Kind::Flag | Kind::Config => (Screen::Setups, &mut self.data[1]),
             Kind::Resource => (Screen::Resources, &mut self.data[2]),
         };

@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock, mpsc};
 use std::thread::JoinHandle;
 
 use super::job::{Busy, Workers};
-use crate::facade::{Edit, Error, Id, Preview, Project, Result, Workspace, guarded};
+use crate::facade::{Edit, Error, Id, ProjectView, Result, Workspace, guarded};
 
-pub enum Order {
+pub enum Instruction {
     Create(PathBuf),
     /// Makes the example at this path, unless it is there from an earlier time.
     Example(usize, PathBuf),
@@ -19,7 +19,7 @@ pub enum Order {
     Redo,
 }
 
-impl Order {
+impl Instruction {
     pub fn leaves_the_project(&self) -> bool {
         matches!(self, Self::Create(_) | Self::Example(..) | Self::Open(_) | Self::Close)
     }
@@ -37,7 +37,7 @@ impl Ticket {
 
 #[derive(Clone, Default)]
 pub struct Opened {
-    pub project: Project,
+    pub project: ProjectView,
     pub path: PathBuf,
     pub history: [Option<String>; 2],
     pub why_read_only: Option<String>,
@@ -63,14 +63,14 @@ pub struct Session {
     /// Grows with every change.
     pub revision: u64,
     workers: Workers,
-    orders: Option<mpsc::Sender<(Order, Ticket, Busy)>>,
+    orders: Option<mpsc::Sender<(Instruction, Ticket, Busy)>>,
     replies: mpsc::Receiver<Reply>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Session {
     pub fn new(workers: Workers) -> Self {
-        let ((orders, inbox), (outbox, replies)) = (mpsc::channel::<(Order, Ticket, Busy)>(), mpsc::channel());
+        let ((orders, inbox), (outbox, replies)) = (mpsc::channel::<(Instruction, Ticket, Busy)>(), mpsc::channel());
         let thread = std::thread::spawn(move || {
             let mut workspace = None;
             for (order, ticket, _busy) in inbox {
@@ -78,9 +78,9 @@ impl Session {
                 let outcome = guarded(|| obey(order, &mut workspace, &mut news));
                 news.extend(outcome.clone().err().map(News::Failed));
                 let opened = workspace.as_ref().map(|open| Opened {
-                    project: open.project().clone(),
+                    project: open.view(),
                     path: open.path().map(PathBuf::from).unwrap_or_default(),
-                    history: open.history(),
+                    history: [open.next_to_undo(), open.next_to_redo()],
                     why_read_only: open.why_read_only().map(String::from),
                 });
                 _ = outbox.send(Reply { opened, outcome, news, ticket });
@@ -89,7 +89,7 @@ impl Session {
         Self { opened: None, revision: 0, workers, orders: Some(orders), replies, thread: Some(thread) }
     }
 
-    pub fn send(&self, order: Order, ticket: Ticket) {
+    pub fn send(&self, order: Instruction, ticket: Ticket) {
         self.orders
             .iter()
             .zip([(order, ticket, self.workers.busy())])
@@ -113,14 +113,11 @@ impl Session {
     }
 }
 
-fn obey(order: Order, open: &mut Option<Workspace>, news: &mut Vec<News>) -> Result<Option<Id>> {
+fn obey(order: Instruction, open: &mut Option<Workspace>, news: &mut Vec<News>) -> Result<Option<Id>> {
     let next = match (order, open.as_mut()) {
-        (Order::Create(path), _) => Some(Workspace::create(path)?),
-        (Order::Example(index, path), _) if !path.exists() => {
-            path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(Error::new)?;
-            Some(Workspace::create_with(&path, Preview::example(index)?)?)
-        }
-        (Order::Open(path) | Order::Example(_, path), current) => {
+        (Instruction::Create(path), _) => Some(Workspace::create(path)?),
+        (Instruction::Example(index, path), _) if !path.exists() => Some(Workspace::create_example(&path, index)?),
+        (Instruction::Open(path) | Instruction::Example(_, path), current) => {
             // Our own lock would make a second opening read-only.
             if current.is_some_and(|current| {
                 current.path().and_then(|own| own.canonicalize().ok()) == path.canonicalize().ok()
@@ -130,22 +127,20 @@ fn obey(order: Order, open: &mut Option<Workspace>, news: &mut Vec<News>) -> Res
             }
             Some(Workspace::open(path)?)
         }
-        (Order::Close, _) => None,
+        (Instruction::Close, _) => None,
         (_, None) => return Err(Error::new("no project is open")),
-        (Order::Apply(edit), Some(workspace)) => return workspace.apply(edit),
-        (Order::SaveAs(path), Some(workspace)) => {
+        (Instruction::Apply(edit), Some(workspace)) => return workspace.apply(edit),
+        (Instruction::SaveAs(path), Some(workspace)) => {
             workspace.save_as(&path)?;
             news.push(News::Said(format!("Changes now go to {}", path.display())));
             return Ok(None);
         }
-        (order @ (Order::Undo | Order::Redo), Some(workspace)) => {
-            let ([undone, redone], is_undo) = (workspace.history(), matches!(order, Order::Undo));
-            let (verb, label) = if is_undo {
-                workspace.undo().map(|()| ("Undone", undone))
-            } else {
-                workspace.redo().map(|()| ("Redone", redone))
-            }?;
-            news.push(News::Said(format!("{verb}: {}", label.unwrap_or_default())));
+        (order @ (Instruction::Undo | Instruction::Redo), Some(workspace)) => {
+            let said = match order {
+                Instruction::Undo => format!("Undone: {}", workspace.undo()?),
+                _ => format!("Redone: {}", workspace.redo()?),
+            };
+            news.push(News::Said(said));
             return Ok(None);
         }
     };

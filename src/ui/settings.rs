@@ -1,7 +1,9 @@
 //! What the window remembers from one start to the next.
 
-use std::io::Write;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+
+use crate::facade::{self, Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Look {
@@ -22,6 +24,8 @@ pub struct Settings {
     /// The newest first.
     pub recent: Vec<PathBuf>,
     pub reopens_last: bool,
+    /// What the screens remember, each under a key of its own, in RON.
+    pub remembered: BTreeMap<String, String>,
 }
 
 impl Default for Settings {
@@ -33,6 +37,7 @@ impl Default for Settings {
             size: [1280.0, 720.0],
             recent: Vec::new(),
             reopens_last: false,
+            remembered: BTreeMap::new(),
         }
     }
 }
@@ -49,11 +54,10 @@ impl Settings {
         Self { folder, ..read.filter(is_sound).unwrap_or_default() }
     }
 
-    pub fn save(&self) -> std::io::Result<()> {
+    pub fn save(&self) -> Result<()> {
         std::fs::create_dir_all(&self.folder)?;
-        let mut file = atomic_write_file::AtomicWriteFile::open(self.folder.join(FILE))?;
-        file.write_all(ron::to_string(self).map_err(std::io::Error::other)?.as_bytes())?;
-        file.commit()
+        let text = ron::to_string(self).map_err(Error::new)?;
+        facade::save_file(&self.folder.join(FILE), text.as_bytes())
     }
 
     pub fn remember(&mut self, project: Option<&Path>) {

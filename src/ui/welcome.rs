@@ -4,7 +4,7 @@ use egui::{Button, RichText, Ui, vec2};
 
 use super::action::Scene;
 use super::command::Command;
-use super::session::Order;
+use super::session::Instruction;
 use super::settings::Settings;
 use super::theme::{bold, palette};
 use super::{chrome, icons, widgets};
@@ -51,7 +51,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene, settings: &Settings) {
                 widgets::section(ui, "Try an example");
                 for (index, (name, detail, _)) in EXAMPLES.into_iter().enumerate() {
                     if offer(ui, icons::TESTS, name, detail) {
-                        scene.ask(Order::Example(index, settings.folder.join(name).with_extension("runorder")));
+                        scene.ask(Instruction::Example(index, settings.folder.join(name).with_extension("runorder")));
                     }
                 }
                 if !settings.recent.is_empty() {

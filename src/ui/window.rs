@@ -10,7 +10,7 @@ use super::dialogs::{AskPath, Dialog, ImportDialog};
 use super::job::{Job, Workers};
 use super::names::Names;
 use super::screens::{Screen, Screens};
-use super::session::{News, Order, Session};
+use super::session::{Instruction, News, Session};
 use super::settings::Settings;
 use super::{chrome, theme, welcome};
 use crate::facade::{self, Source};
@@ -42,7 +42,17 @@ impl Window {
             .collect();
         Self {
             session: Session::new(workers.clone()),
-            scene: Scene { project: Default::default(), revision: 0, names: Default::default(), workers, actions },
+            scene: Scene {
+                project: Default::default(),
+                path: PathBuf::new(),
+                is_read_only: false,
+                data_folder: settings.folder.clone(),
+                remembered: settings.remembered.clone(),
+                revision: 0,
+                names: Default::default(),
+                workers,
+                actions,
+            },
             saved_settings: settings.clone(),
             settings,
             screens: Screens::default(),
@@ -100,15 +110,18 @@ impl Window {
             let opened = self.session.opened.as_ref();
             (self.scene.project, self.scene.revision) =
                 (opened.map(|open| open.project.clone()).unwrap_or_default(), self.session.revision);
+            self.scene.path = opened.map(|open| open.path.clone()).unwrap_or_default();
+            self.scene.is_read_only = opened.is_some_and(|open| open.why_read_only.is_some());
             self.settings.remember(opened.map(|open| open.path.as_path()));
             let name = opened.and_then(|open| open.path.file_stem()).map(|name| format!("{} - ", name.display()));
             ctx.send_viewport_cmd(ViewportCommand::Title(name.unwrap_or_default() + "Runorder"));
         }
-        self.scene.names = self.scene.view(&mut self.names, (), Names::of).unwrap_or_default();
+        self.scene.names = self.scene.view(&mut self.names, (), |project| Names::of(project)).unwrap_or_default();
         for job in &mut self.writing {
             self.scene.collect(job).into_iter().for_each(|said| self.scene.ask(Action::Say(said)));
         }
         self.writing.retain(Job::is_running);
+        self.settings.remembered.clone_from(&self.scene.remembered);
         self.settings.zoom = ctx.zoom_factor();
         self.settings.size = (ctx.content_rect().size() * ctx.zoom_factor()).into();
         // The size changes with every frame of a drag, so it waits for the end.
@@ -166,10 +179,10 @@ impl Window {
     fn act(&mut self, ctx: &Context, action: Action) {
         match action {
             Action::Command(command) => self.obey(ctx, command),
-            Action::Order(order, _) if order.leaves_the_project() && self.screens.half_filled_forms() > 0 => {
+            Action::Instruct(order, _) if order.leaves_the_project() && self.screens.half_filled_forms() > 0 => {
                 self.dialogs.push(Dialog::Abandon(Some(order)))
             }
-            Action::Order(order, ticket) => self.session.send(order, ticket),
+            Action::Instruct(order, ticket) => self.session.send(order, ticket),
             Action::Abandon(Some(order)) => self.session.send(order, Default::default()),
             Action::Abandon(None) => {
                 self.may_quit = true;
@@ -177,14 +190,14 @@ impl Window {
             }
             Action::Ask(ask) => self.dialogs.push(Dialog::Path(ask.beginning_in(self.near("")))),
             Action::Take(paths) => self.scene.ask(match &paths[..] {
-                [path] if facade::is_project(path) => Order::Open(path.clone()).into(),
+                [path] if facade::is_project(path) => Instruction::Open(path.clone()).into(),
                 _ => Action::Import(paths.into_iter().map(Source::Path).collect()),
             }),
             Action::Import(sources) => {
                 let dialog = Dialog::Import(Box::new(ImportDialog::new(sources)));
                 self.dialogs.push(dialog);
                 if self.session.opened.is_none() {
-                    self.scene.ask(AskPath::project("Name the project to import into", Order::Create));
+                    self.scene.ask(AskPath::project("Name the project to import into", Instruction::Create));
                 }
             }
             Action::Write(write) => self.writing.push(self.scene.workers.start(|_| write())),
@@ -221,9 +234,9 @@ impl Window {
         let project = self.scene.project.clone();
         match command {
             _ if command.needs_a_project() && self.session.opened.is_none() => {}
-            Command::New => self.scene.ask(AskPath::project("New project", Order::Create)),
-            Command::Open => self.scene.ask(AskPath::open("Open a project", |path| Order::Open(path).into())),
-            Command::SaveAs => self.scene.ask(AskPath::project("Save as", Order::SaveAs)),
+            Command::New => self.scene.ask(AskPath::project("New project", Instruction::Create)),
+            Command::Open => self.scene.ask(AskPath::open("Open a project", |path| Instruction::Open(path).into())),
+            Command::SaveAs => self.scene.ask(AskPath::project("Save as", Instruction::SaveAs)),
             Command::Import => self.scene.ask(AskPath::open_many("Import files or a folder", |paths| {
                 Action::Import(paths.into_iter().map(Source::Path).collect())
             })),
@@ -234,10 +247,10 @@ impl Window {
                     facade::export_sheets(&project, path)
                 }));
             }
-            Command::Close => self.scene.ask(Order::Close),
+            Command::Close => self.scene.ask(Instruction::Close),
             Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
-            Command::Undo => self.scene.actions.extend(history[0].is_some().then(|| Order::Undo.into())),
-            Command::Redo => self.scene.actions.extend(history[1].is_some().then(|| Order::Redo.into())),
+            Command::Undo => self.scene.actions.extend(history[0].is_some().then(|| Instruction::Undo.into())),
+            Command::Redo => self.scene.actions.extend(history[1].is_some().then(|| Instruction::Redo.into())),
             Command::ZoomIn => egui::gui_zoom::zoom_in(ctx),
             Command::ZoomOut => egui::gui_zoom::zoom_out(ctx),
             Command::ActualSize => ctx.set_zoom_factor(1.0),

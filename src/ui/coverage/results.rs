@@ -7,7 +7,7 @@ use egui::Ui;
 use egui_plot::{Corner, Points};
 
 use crate::facade::coverage::{Method, Ordered, Subject, preparation_of, save_folder};
-use crate::facade::{Cancel, Millis, Project, Result, counted};
+use crate::facade::{Cancel, Millis, ProjectView, Result, counted};
 use crate::ui::action::{Action, Scene};
 use crate::ui::dialogs::AskPath;
 use crate::ui::widgets::plot::{self, Pen};
@@ -26,17 +26,17 @@ pub struct Results {
 impl Results {
     pub fn search(
         subject: Subject,
-        project: Option<Project>,
+        project: Option<ProjectView>,
         limit: Duration,
         seed: u64,
         cancel: &Cancel,
     ) -> Result<Self> {
         let orders = Method::ALL.map(|method| subject.order(method, limit, seed, cancel)).to_vec();
-        let so_far = |project: &Project, ordered: &Ordered| {
+        let so_far = |project: &ProjectView, ordered: &Ordered| {
             let ids: Vec<&str> = ordered.order.iter().map(|&test| subject.coverage.tests[test].as_str()).collect();
             let mut times = preparation_of(project, &ids)?;
             (1..times.len()).for_each(|at| times[at] = times[at] + times[at - 1]);
-            Ok(times)
+            Result::Ok(times)
         };
         let preparation =
             project.map(|project| orders.iter().map(|ordered| so_far(&project, ordered)).collect()).transpose()?;

@@ -105,9 +105,8 @@ impl ImportDialog {
                 }
             });
             if super::buttons(ui, "Import", ready.is_some() && self.preview.is_current() && self.importing.is_none()) {
-                self.importing = ready.map(|(preview, summary)| {
-                    (scene.edit(Edit::Import { preview, remove_gone: self.removes_gone }), summary)
-                });
+                self.importing =
+                    ready.map(|(preview, summary)| (scene.edit(Edit::import(preview, self.removes_gone)), summary));
             }
         })
     }

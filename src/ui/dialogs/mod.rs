@@ -10,7 +10,7 @@ pub use path::AskPath;
 
 use super::action::{Action, Scene};
 use super::command::{Command, FIND, GO_AHEAD, NEW_ROW};
-use super::session::Order;
+use super::session::Instruction;
 use super::widgets::{self, Field};
 use crate::facade::Source;
 
@@ -20,7 +20,7 @@ pub enum Dialog {
     Import(Box<ImportDialog>),
     Paste(String),
     /// Asks before half-filled forms are lost to this order, or to quitting.
-    Abandon(Option<Order>),
+    Abandon(Option<Instruction>),
     Shortcuts,
 }
 

@@ -7,7 +7,7 @@ use egui::{Context, Key, Modifiers, Ui};
 use crate::facade::Result;
 use crate::ui::action::{Action, Scene};
 use crate::ui::job::Job;
-use crate::ui::session::Order;
+use crate::ui::session::Instruction;
 use crate::ui::widgets::{self, Field, Tone};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,7 +56,7 @@ impl AskPath {
         Self::new(title, Purpose::OpenMany, then)
     }
 
-    pub fn project(title: &'static str, order: fn(PathBuf) -> Order) -> Self {
+    pub fn project(title: &'static str, order: fn(PathBuf) -> Instruction) -> Self {
         let ask = Self::new(title, Purpose::Create, move |mut paths| order(paths.swap_remove(0)).into());
         Self { text: "My tests.runorder".into(), formats: vec![("runorder", "Project")], ..ask }
     }

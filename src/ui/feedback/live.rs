@@ -58,7 +58,7 @@ impl LiveRounds {
         }
         scene.collect(&mut self.proposing).into_iter().for_each(|edit| scene.ask(edit));
         if widgets::button_if(ui, rounds > 0, "Start over") {
-            scene.ask(Edit::Remove(scene.project.rounds.iter().map(|(id, _)| id).collect()));
+            scene.ask(Edit::remove(scene.project.rounds.iter().map(|(id, _)| id).collect()));
         }
         if let Some(first) = scene.project.rounds.values().next() {
             self.groups = first.groups.len();
@@ -67,7 +67,7 @@ impl LiveRounds {
     }
 
     pub fn results(&mut self, ui: &mut Ui, scene: &mut Scene) {
-        let live = scene.view(&mut self.live, (), Live::of).unwrap_or_default();
+        let live = scene.view(&mut self.live, (), |project| Live::of(project)).unwrap_or_default();
         let Some((best_round, best_group)) = best_of(&live.rounds) else {
             let advice = "Runorder splits the tests into groups, and plans each. Run them and record the defects; the next round learns from which groups found most.";
             return widgets::empty(ui, "Find a small group that finds nearly all", advice);
@@ -100,7 +100,12 @@ impl LiveRounds {
                     ui,
                     format!("Selected: {place}, {} at {:.0}%", counted(tests.len(), "test"), 100.0 * rate),
                 ));
-                super::selected_group(ui, scene, &mut self.name, tests);
+                super::selected_group(
+                    ui,
+                    scene,
+                    &mut self.name,
+                    &tests.iter().map(ToString::to_string).collect::<Vec<_>>(),
+                );
             });
         }
         widgets::scroll(ui, |ui| {
@@ -117,7 +122,7 @@ impl LiveRounds {
             ui.label(widgets::strong(ui, format!("Group {}", index + 1)));
             widgets::chip(ui, Tone::Accent, format!("{:.0}%", 100.0 * live.rounds[round].rates[index]));
             if ui.small_button("Run…").accessible_name(format!("Run group {}", index + 1)).clicked() {
-                scene.ask(Action::Run(group.plan.clone()));
+                scene.ask(Action::Run(group.plan.to_string()));
             }
             widgets::quiet(
                 ui,
@@ -140,7 +145,7 @@ impl LiveRounds {
             let mut changed = FeedbackRound::clone(record);
             changed.groups[index].defects = cell::read_ids(&text);
             field.surrender_focus();
-            scene.ask(Edit::SaveRound(Some(*id), changed, Vec::new()));
+            scene.ask(Edit::save_round(Some(*id), changed, Vec::new()));
         }
     }
 }

@@ -51,7 +51,10 @@ fn selected_group(ui: &mut Ui, scene: &mut Scene, name: &mut String, tests: &[St
         });
         let is_known = tests.iter().all(|id| scene.names.tests.has(&Key::of(id)));
         if widgets::button_if(ui, is_known && !name.trim().is_empty(), "Save selection") {
-            scene.ask(Edit::SaveSelection(NamedSelection { name: name.trim().to_owned(), tests: tests.to_vec() }));
+            scene.ask(Edit::save_selection(NamedSelection {
+                name: name.trim().to_owned(),
+                tests: tests.iter().map(|id| id.as_str().into()).collect(),
+            }));
         }
         if widgets::button_if(ui, is_known, "Prioritize these") {
             scene.ask(Action::Prioritize { tests: Some(tests.to_vec()), start: None });
@@ -62,7 +65,12 @@ fn selected_group(ui: &mut Ui, scene: &mut Scene, name: &mut String, tests: &[St
                 crate::facade::save_file(path, ids.as_bytes())
             }));
         }
-        if scene.project.selections.named(name).is_some_and(|(_, saved)| saved.tests == tests) {
+        if scene
+            .project
+            .selections
+            .named(name)
+            .is_some_and(|(_, saved)| saved.tests.iter().map(|test| test.as_str()).eq(tests))
+        {
             widgets::chip(ui, widgets::Tone::Good, "Saved");
         }
     });

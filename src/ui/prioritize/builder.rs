@@ -69,7 +69,7 @@ impl Builder {
             .get(&scene.workers, version, move || Ok(problem.step_costs(&sequence).into_iter().collect()))
             .and_then(Result::ok)
             .unwrap_or_default();
-        let (suite, narrowed) = (&shown.plan.outcome.suite, &group.narrowed);
+        let (suite, narrowed) = (&shown.plan.solution.suite, &group.narrowed);
         let columns = [
             ("", 36.0),
             ("Test", 120.0),
@@ -133,7 +133,7 @@ impl Builder {
     }
 
     fn position_box(&mut self, ui: &mut Ui, shown: &Shown, group: &ClosureGroup, at: usize) -> Option<Wish> {
-        let test = |own: usize| &shown.plan.outcome.suite.cases[group.problem.members[own]].test;
+        let test = |own: usize| &shown.plan.solution.suite.cases[group.problem.members[own]].test;
         let label = (test(group.sequence.order[at]).id.as_str(), egui::Atom::grow(), icons::DOWN);
         let button = ui
             .add(Button::new(label).truncate().min_size(vec2(ui.available_width(), 20.0)))

@@ -51,7 +51,7 @@ fn bundles(project: &Project, by: By) -> Vec<Bundle> {
         By::Selection => project
             .selections
             .values()
-            .map(|saved| (saved.name.clone(), ids_of(project, &saved.tests).into_iter().collect()))
+            .map(|saved| (saved.name.clone(), saved.tests.iter().filter_map(|test| test.id()).collect()))
             .collect(),
     }
 }
@@ -83,7 +83,7 @@ impl Chooser {
 
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene) {
         let (by, query) = (self.by, self.query.clone());
-        let found = move |project: &Project| {
+        let found = move |project: &crate::facade::ProjectView| {
             bundles(project, by).into_iter().filter(|(name, _)| widgets::matches(&query, [name.as_str()])).collect()
         };
         let bundles = scene.view(&mut self.bundles, (by, self.query.clone()), found).unwrap_or_default();

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use egui::Ui;
 
-use crate::facade::{Edit, Plan, Result, Sheaf, numbered};
+use crate::facade::{Edit, Plan, Result, TitledGuide, numbered};
 use crate::ui::action::{Action, Scene};
 use crate::ui::dialogs::AskPath;
 use crate::ui::job::Job;
@@ -38,12 +38,12 @@ fn ask(
     formats: &[(&'static str, &'static str)],
     name: &str,
     plans: &[Plan],
-    save: fn(&Sheaf, &Path) -> Result<()>,
+    save: fn(&TitledGuide, &Path) -> Result<()>,
 ) -> AskPath {
     let (names, plans) = (names(name, plans.len()), plans.to_vec());
     AskPath::write(title, name, formats, move |path| {
         let own = |index: usize| if plans.len() == 1 { path.to_owned() } else { numbered(path, index + 1) };
-        plans.iter().enumerate().try_for_each(|(index, plan)| save(&plan.sheaf(&names[index])?, &own(index)))
+        plans.iter().enumerate().try_for_each(|(index, plan)| save(&plan.titled_guide(&names[index])?, &own(index)))
     })
 }
 
@@ -58,10 +58,10 @@ impl Exports {
         ui.add(egui::TextEdit::singleline(name).margin(4).desired_width(120.0)).accessible_name("Plan name");
         let saves = ui.button(if replaces { "Save over" } else { "Save plan" }).clicked();
         if ui.button(if plans.len() == 1 { "Export guide…" } else { "Export a guide each…" }).clicked() {
-            scene.ask(ask("Export the guide", &GUIDES, name, plans, Sheaf::save_guide));
+            scene.ask(ask("Export the guide", &GUIDES, name, plans, TitledGuide::save_guide));
         }
         if ui.button("Hand back…").on_hover_text("The order, for the tool that the tests came from").clicked() {
-            scene.ask(ask("Hand the order back", &HAND_BACKS, name, plans, Sheaf::hand_back));
+            scene.ask(ask("Hand the order back", &HAND_BACKS, name, plans, TitledGuide::hand_back));
         }
         let (starts_run, names) = (ui.button("Run…").clicked(), names(name, plans.len()));
         if let Some(outcome) =
@@ -78,7 +78,7 @@ impl Exports {
             let plans = plans.to_vec();
             self.starts_run = starts_run;
             self.preparing = scene.workers.start(move |_| {
-                Ok(Edit::SavePlans(plans.iter().zip(names).map(|(plan, name)| plan.to_saved(&name)).collect()))
+                Ok(Edit::save_plans(plans.iter().zip(names).map(|(plan, name)| plan.to_saved(&name)).collect()))
             });
         }
         if let Some(edit) = scene.collect(&mut self.preparing) {

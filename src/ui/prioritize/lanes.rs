@@ -30,7 +30,7 @@ pub struct Lanes {
 
 impl Lanes {
     pub fn of(shared: Shared) -> Self {
-        let lanes: Vec<_> = shared.plans.iter().map(|plan| plan.outcome.finishing_times()).collect();
+        let lanes: Vec<_> = shared.plans.iter().map(|plan| plan.solution.finishing_times()).collect();
         let mut all: Vec<_> = lanes.iter().flatten().collect();
         all.sort_by_key(|(_, done)| *done);
         let mut curve = vec![[0.0, 0.0]];

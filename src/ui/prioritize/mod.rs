@@ -147,7 +147,7 @@ fn compare(
 
 fn comparison(ui: &mut Ui, plans: &[Plan]) {
     widgets::title(ui, "The techniques on these tests");
-    let best = plans.iter().map(|plan| plan.outcome.cost()).min().unwrap_or(0);
+    let best = plans.iter().map(|plan| plan.solution.cost()).min().unwrap_or(0);
     let columns = [
         ("Technique", 110.0),
         ("Preparation", 110.0),
@@ -156,7 +156,7 @@ fn comparison(ui: &mut Ui, plans: &[Plan]) {
         ("What it can show", -1.0),
     ];
     Table::new("techniques", &columns).of_text(ui, plans.len(), |row| {
-        let (plan, outcome) = (&plans[row], &plans[row].outcome);
+        let (plan, outcome) = (&plans[row], &plans[row].solution);
         let times = [outcome.cost(), outcome.cost() - best, outcome.search_time.as_millis() as i64]
             .map(|time| Millis(time).to_string());
         [widgets::sentence(&outcome.technique.name())]

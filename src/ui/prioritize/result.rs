@@ -56,7 +56,7 @@ impl PlanView {
     }
 
     fn replace(&mut self, scene: &Scene, shown: Shown) {
-        let groups = shown.plan.outcome.setup_groups.get(self.chosen.0);
+        let groups = shown.plan.solution.setup_groups.get(self.chosen.0);
         self.chosen =
             Some(self.chosen).filter(|chosen| groups.is_some_and(|it| chosen.1 < it.groups.len())).unwrap_or_default();
         (self.version, self.builder) = (self.version + 1, Builder::default());
@@ -79,7 +79,7 @@ impl PlanView {
         match ended {
             Some(Ok((planning, shown))) => {
                 self.unpinned_cost =
-                    if planning.pins().is_empty() { shown.plan.outcome.cost() } else { self.unpinned_cost };
+                    if planning.pins().is_empty() { shown.plan.solution.cost() } else { self.unpinned_cost };
                 self.planning = Some(planning);
                 self.replace(scene, shown);
             }
@@ -115,7 +115,7 @@ impl PlanView {
         ];
         ui.horizontal(|ui| widgets::tabs(ui, &mut self.tab, &tabs));
         if let Some(changed) = self.chosen_group(ui, scene, &shown) {
-            shown.plan.outcome.setup_groups[self.chosen.0].groups[self.chosen.1] = changed;
+            shown.plan.solution.setup_groups[self.chosen.0].groups[self.chosen.1] = changed;
             self.version += 1;
             ui.ctx().request_repaint();
         }
@@ -124,7 +124,7 @@ impl PlanView {
     }
 
     fn totals(&mut self, ui: &mut Ui, scene: &mut Scene, shown: &Shown) {
-        let (plan, outcome) = (&shown.plan, &shown.plan.outcome);
+        let (plan, outcome) = (&shown.plan, &shown.plan.solution);
         ui.horizontal_wrapped(|ui| {
             widgets::title(ui, format!("{} of preparation", Millis(outcome.cost())));
             plan.saving().into_iter().for_each(|saving| {
@@ -165,7 +165,7 @@ impl PlanView {
     }
 
     fn groups(&mut self, ui: &mut Ui, shown: &mut Shown) {
-        let setup_groups = &mut shown.plan.outcome.setup_groups;
+        let setup_groups = &mut shown.plan.solution.setup_groups;
         let rows: Vec<(usize, usize)> = setup_groups
             .iter()
             .enumerate()
@@ -225,7 +225,7 @@ impl PlanView {
 
     /// Gives the group as the tester has changed it.
     fn chosen_group(&mut self, ui: &mut Ui, scene: &mut Scene, shown: &Shown) -> Option<ClosureGroup> {
-        let outcome = &shown.plan.outcome;
+        let outcome = &shown.plan.solution;
         let group = outcome.setup_groups.get(self.chosen.0)?.groups.get(self.chosen.1)?;
         let (changed, is_settled) = (self.builder.collect(scene), self.searching.is_none());
         let wish = match self.tab {

@@ -20,7 +20,7 @@ pub struct Shown {
 
 impl Shown {
     fn of(plan: Plan, equivalents: Arc<[Option<usize>]>) -> Self {
-        let outcome = &plan.outcome;
+        let outcome = &plan.solution;
         let setups = outcome.setup_groups.iter().map(|group| setups_in_words(&outcome.suite, group)).collect();
         Self { setups, setup_cost: outcome.setup_cost(), equivalents, plan }
     }

@@ -85,7 +85,7 @@ impl Timeline {
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene, plan: &Plan, closure_group: usize, version: usize) {
         let plan = plan.clone();
         let Some(Ok(chart)) =
-            self.0.get(&scene.workers, version, move || Ok(chart(&plan.sheaf("")?.guide, closure_group)))
+            self.0.get(&scene.workers, version, move || Ok(chart(&plan.titled_guide("")?.guide, closure_group)))
         else {
             return;
         };

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use egui::Ui;
 
-use super::{Faults, Listing, RecordForm, Row, count, following, text};
+use super::{FieldErrors, Listing, RecordForm, Row, count, following, text};
 use crate::facade::{Cluster, Edit, Error, Id, Key, Project, cell, same, some_of};
 use crate::ui::action::Scene;
 use crate::ui::names::Completion;
@@ -61,7 +61,7 @@ impl RecordForm for ClusterForm {
         }
     }
 
-    fn show(&mut self, ui: &mut Ui, scene: &Scene, faults: &Faults, takes_focus: bool) {
+    fn show(&mut self, ui: &mut Ui, scene: &Scene, faults: &FieldErrors, takes_focus: bool) {
         Field::new("Name", &mut self.name).fault(faults.of("name")).focus_if(takes_focus).show(ui);
         Field::new("Tests", &mut self.tests)
             .hint("T1; T2")
@@ -72,8 +72,8 @@ impl RecordForm for ClusterForm {
         Field::new("Description", &mut self.description).rows(3).show(ui);
     }
 
-    fn edit(&self, project: &Project, id: Option<Id>) -> Result<Edit, Faults> {
-        let (mut faults, name, known) = (Faults::default(), self.name.trim(), project.tests.by_name());
+    fn edit(&self, project: &crate::facade::ProjectView, id: Option<Id>) -> Result<Edit, FieldErrors> {
+        let (mut faults, name, known) = (FieldErrors::default(), self.name.trim(), project.tests.by_name());
         let mut fault = |field: &str, why: String| faults.0.push((field.to_owned(), Error::new(why)));
         if name.is_empty() {
             fault("name", "the name is missing".into());
@@ -85,7 +85,7 @@ impl RecordForm for ClusterForm {
         {
             fault("tests", format!("there is no test {}", some_of(unknown)));
         }
-        faults.unless_any(Some(Edit::SaveCluster(
+        faults.unless_any(Some(Edit::save_cluster(
             id,
             Cluster { name: name.to_owned(), description: self.description.trim().to_owned() },
             tests,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use egui::Ui;
 
-use super::{Faults, Listing, RecordForm, Row, count, following, text, time};
+use super::{FieldErrors, Listing, RecordForm, Row, count, following, text, time};
 use crate::facade::{Answers, Data, DataField as F, Edit, Field as _, Form, Id, Key, Kind, Millis, Project};
 use crate::ui::action::Scene;
 use crate::ui::names::Completion;
@@ -28,13 +28,13 @@ impl DataForm {
     /// Those that share a screen with this one.
     fn kinds(&self) -> &'static [(Kind, &'static str)] {
         match self.kind {
-            Kind::Count | Kind::Setting => &[(Kind::Count, "Count"), (Kind::Setting, "Setting")],
+            Kind::Count | Kind::Setting | Kind::Value => &[(Kind::Count, "Count"), (Kind::Setting, "Setting")],
             Kind::Flag | Kind::Config => &[(Kind::Flag, "Flag"), (Kind::Config, "Configuration")],
             Kind::Resource => &[(Kind::Resource, "Resource")],
         }
     }
 
-    fn field<'a>(&'a mut self, faults: &Faults, field: F, label: &'a str) -> Field<'a> {
+    fn field<'a>(&'a mut self, faults: &FieldErrors, field: F, label: &'a str) -> Field<'a> {
         Field::new(label, &mut self.form[field]).fault(faults.of(field.column()))
     }
 }
@@ -56,7 +56,7 @@ impl RecordForm for DataForm {
                 advice: "A setup is done once before a run of tests and never changed in it, such as Browser = Firefox.",
                 ..others
             },
-            Kind::Count | Kind::Setting => Listing {
+            Kind::Count | Kind::Setting | Kind::Value => Listing {
                 title: "Data",
                 noun: "data item",
                 columns: &[
@@ -76,7 +76,8 @@ impl RecordForm for DataForm {
     fn rows(&self, project: &Project) -> Vec<Row> {
         let (mut users, answers) = (HashMap::<Key, usize>::new(), Answers::of(project));
         for test in project.tests.values().map(|test| answers.apply(test).test) {
-            let names: std::collections::HashSet<Key> = test.named_data().map(|(_, name, _)| Key::of(name)).collect();
+            let names: std::collections::HashSet<Key> =
+                test.named_data().into_iter().map(|(_, name, _)| Key::of(name)).collect();
             names.into_iter().for_each(|name| *users.entry(name).or_default() += 1);
         }
         let row = |(id, data): (Id, &std::sync::Arc<Data>)| {
@@ -122,7 +123,7 @@ impl RecordForm for DataForm {
         copy
     }
 
-    fn show(&mut self, ui: &mut Ui, scene: &Scene, faults: &Faults, takes_focus: bool) {
+    fn show(&mut self, ui: &mut Ui, scene: &Scene, faults: &FieldErrors, takes_focus: bool) {
         self.field(faults, F::Name, "Name").focus_if(takes_focus).show(ui);
         if let kinds @ [_, _, ..] = self.kinds() {
             ui.horizontal(|ui| kinds.iter().for_each(|&(kind, name)| _ = ui.radio_value(&mut self.kind, kind, name)));
@@ -130,7 +131,7 @@ impl RecordForm for DataForm {
         faults.of("kind").into_iter().for_each(|why| _ = widgets::note(ui, Tone::Bad, widgets::sentence(why)));
         let (meaning, time) = match self.kind {
             Kind::Count => ("A device holds some number of it: contacts, e-mails.", "Time to add one"),
-            Kind::Setting => ("It has one value at a time: Signed in as = admin.", "Time to change it"),
+            Kind::Setting | Kind::Value => ("It has one value at a time: Signed in as = admin.", "Time to change it"),
             Kind::Resource => ("Equipment for the whole bench.", "Time to get it ready"),
             Kind::Flag => ("Tests that want it at different values go in different setup groups.", "Time to set it"),
             Kind::Config => ("It is made once in each setup group that names it.", "Time to make it"),
@@ -161,8 +162,8 @@ impl RecordForm for DataForm {
         self.field(faults, F::Description, "How to prepare it, for the guide").rows(3).show(ui);
     }
 
-    fn edit(&self, project: &Project, id: Option<Id>) -> Result<Edit, Faults> {
-        let (mut form, mut faults) = (self.form.clone(), Faults::default());
+    fn edit(&self, project: &crate::facade::ProjectView, id: Option<Id>) -> Result<Edit, FieldErrors> {
+        let (mut form, mut faults) = (self.form.clone(), FieldErrors::default());
         form[F::Kind] = self.kind.word().into();
         [F::Remove, F::Clear, F::Within]
             .into_iter()
@@ -172,7 +173,7 @@ impl RecordForm for DataForm {
             if form[F::Add].trim().is_empty() { Data { add: Millis::ASSUMED, assumed: true, ..data } } else { data }
         };
         let data = Data::from_form(&form).map(untimed).map_err(|of_form| faults.add(of_form)).ok();
-        data.iter().for_each(|data| faults.add(project.faults_of_data(id, data)));
-        faults.unless_any(data.map(|data| Edit::SaveData(id, data)))
+        data.iter().for_each(|data| faults.check(project, Edit::save_data(id, data.clone())));
+        faults.unless_any(data.map(|data| Edit::save_data(id, data)))
     }
 }

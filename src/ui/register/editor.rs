@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use egui::Ui;
 
-use super::{Faults, RecordForm};
+use super::{FieldErrors, RecordForm};
 use crate::facade::{Edit, Id};
 use crate::ui::action::{Action, Scene};
 use crate::ui::session::Ticket;
@@ -32,7 +32,7 @@ pub struct Editor<F> {
     drafts: HashMap<Option<Id>, Draft<F>>,
     shown: Option<(Option<Id>, u64)>,
     /// From the first try to save on.
-    faults: Option<Faults>,
+    faults: Option<FieldErrors>,
     saving: Vec<(Ticket, Option<Id>, F)>,
     takes_focus: bool,
 }
@@ -110,7 +110,7 @@ impl<F: RecordForm> Editor<F> {
                 let Some(id) = id else { return };
                 copy = ui.button("Duplicate").clicked().then(|| draft.form.duplicate(&scene.project));
                 if ui.button("Remove").clicked() {
-                    scene.ask(Edit::Remove(vec![id]));
+                    scene.ask(Edit::remove(vec![id]));
                 }
             });
         });
@@ -118,7 +118,7 @@ impl<F: RecordForm> Editor<F> {
         let takes_focus = std::mem::take(&mut self.takes_focus);
         ui.push_id(id.map(|id| id.0), |ui| {
             widgets::scroll(ui, |ui| {
-                draft.form.show(ui, scene, self.faults.as_ref().unwrap_or(&Faults::default()), takes_focus)
+                draft.form.show(ui, scene, self.faults.as_ref().unwrap_or(&FieldErrors::default()), takes_focus)
             })
         });
         if must_save || (self.faults.is_some() && draft.form != before) {

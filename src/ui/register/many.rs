@@ -40,7 +40,7 @@ impl ManyForm {
         }
         ui.horizontal(|ui| {
             if ui.button("Remove them").clicked() {
-                scene.ask(Edit::Remove(std::mem::take(selection).into_iter().collect()));
+                scene.ask(Edit::remove(std::mem::take(selection).into_iter().collect()));
             }
             if ui.button("Select none").clicked() {
                 selection.clear();
@@ -63,7 +63,7 @@ impl ManyForm {
         }
         .show(ui);
         if widgets::primary(ui, "Apply to all") {
-            scene.ask(Edit::ChangeMany(ManyTests {
+            scene.ask(Edit::change_many(ManyTests {
                 tests: selection.iter().copied().collect(),
                 field,
                 text: self.text.clone(),

@@ -44,15 +44,19 @@ pub struct Row {
 
 /// What is wrong with a form, by the name of the field.
 #[derive(Default)]
-pub struct Faults(Vec<(String, Error)>);
+pub struct FieldErrors(Vec<(String, Error)>);
 
-impl Faults {
+impl FieldErrors {
     fn of(&self, field: &str) -> Option<&Error> {
         self.0.iter().find(|(name, _)| name == field).map(|(_, why)| why)
     }
 
-    fn add<F: facade::Field>(&mut self, faults: facade::Faults<F>) {
+    fn add<F: facade::Field>(&mut self, faults: facade::FieldErrors<F>) {
         self.0.extend(faults.into_iter().map(|(field, why)| (field.column().to_owned(), why)));
+    }
+
+    fn check(&mut self, project: &facade::ProjectView, edit: Edit) {
+        self.0.extend(project.errors_of(edit).into_iter().map(|wrong| (wrong.column.to_owned(), wrong.error)));
     }
 
     fn unless_any<T>(self, value: Option<T>) -> Result<T, Self> {
@@ -71,8 +75,8 @@ pub trait RecordForm: Clone + PartialEq + Send + 'static {
         self.clone()
     }
     fn duplicate(&self, project: &Project) -> Self;
-    fn show(&mut self, ui: &mut Ui, scene: &Scene, faults: &Faults, takes_focus: bool);
-    fn edit(&self, project: &Project, id: Option<Id>) -> Result<Edit, Faults>;
+    fn show(&mut self, ui: &mut Ui, scene: &Scene, faults: &FieldErrors, takes_focus: bool);
+    fn edit(&self, project: &crate::facade::ProjectView, id: Option<Id>) -> Result<Edit, FieldErrors>;
 }
 
 #[derive(Clone, PartialEq, Default)]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use egui::Ui;
 
-use super::{Faults, Listing, RecordForm, Row, following, test_rows};
+use super::{FieldErrors, Listing, RecordForm, Row, following, test_rows};
 use crate::facade::{
     Data, Device, Edit, Entry, Field as _, Form, Id, Key, Kind, Millis, Project, Result, Side, TestCase,
     TestField as F, cell,
@@ -51,8 +51,8 @@ const TIMES: [&str; 2] = ["Time", "Time to remove one"];
 
 impl TestForm {
     /// The test as far as it can be read, and what is wrong.
-    fn read(&self) -> (Option<TestCase>, Faults) {
-        let (mut form, mut faults) = (self.form.clone(), Faults::default());
+    fn read(&self) -> (Option<TestCase>, FieldErrors) {
+        let (mut form, mut faults) = (self.form.clone(), FieldErrors::default());
         let listed = cell::entries(&form[F::Devices])
             .unwrap_or_default()
             .into_iter()
@@ -89,15 +89,18 @@ impl TestForm {
             needs: entries(Side::Needs),
             leaves: entries(Side::Leaves),
             setups,
-            resources,
+            resources: resources.into_iter().map(Into::into).collect(),
             ..TestCase::default()
         };
         let mut seen = std::collections::HashSet::new();
-        let new = like.named_data().filter(|(_, name, _)| !is_known(&Key::of(name)) && seen.insert(Key::of(name)));
-        new.map(|(_, name, kind)| (name.to_owned(), kind)).collect()
+        let new = like
+            .named_data()
+            .into_iter()
+            .filter(|(_, name, _)| !is_known(&Key::of(name)) && seen.insert(Key::of(name)));
+        new.map(|(_, name, kind)| (name.to_string(), kind)).collect()
     }
 
-    fn field<'a>(&'a mut self, faults: &Faults, field: F, label: &'a str) -> Field<'a> {
+    fn field<'a>(&'a mut self, faults: &FieldErrors, field: F, label: &'a str) -> Field<'a> {
         Field::new(label, &mut self.form[field]).fault(faults.of(field.column()))
     }
 
@@ -108,7 +111,7 @@ impl TestForm {
         }
     }
 
-    fn show_devices(&mut self, ui: &mut Ui, names: &Names, faults: &Faults) {
+    fn show_devices(&mut self, ui: &mut Ui, names: &Names, faults: &FieldErrors) {
         let (mut removed, several) = (None, self.devices.len() > 1);
         for (index, on) in self.devices.iter_mut().enumerate() {
             let fault = |what: &str| faults.of(&format!("{what}device {}", index + 1));
@@ -143,7 +146,7 @@ impl TestForm {
         }
     }
 
-    fn show_new_data(&mut self, ui: &mut Ui, names: &Names, faults: &Faults) {
+    fn show_new_data(&mut self, ui: &mut Ui, names: &Names, faults: &FieldErrors) {
         let new = self.new_data(|name| names.kinds.contains_key(name));
         self.times.retain(|name, _| new.iter().any(|(new, _)| new == name));
         for (name, kind) in new {
@@ -212,7 +215,7 @@ impl RecordForm for TestForm {
         copy
     }
 
-    fn show(&mut self, ui: &mut Ui, scene: &Scene, faults: &Faults, takes_focus: bool) {
+    fn show(&mut self, ui: &mut Ui, scene: &Scene, faults: &FieldErrors, takes_focus: bool) {
         let names = &*scene.names;
         if !self.form[F::Changed].is_empty() {
             self.tick(ui, F::Changed, "To review: an import changed its preconditions");
@@ -264,9 +267,9 @@ impl RecordForm for TestForm {
         }
     }
 
-    fn edit(&self, project: &Project, id: Option<Id>) -> std::result::Result<Edit, Faults> {
+    fn edit(&self, project: &crate::facade::ProjectView, id: Option<Id>) -> std::result::Result<Edit, FieldErrors> {
         let ((test, mut faults), known) = (self.read(), project.data.by_name());
-        test.iter().for_each(|test| faults.add(project.faults_of_test(id, test)));
+        test.iter().for_each(|test| faults.check(project, Edit::save_test(id, Box::new(test.clone()), Vec::new())));
         let timed = |(name, kind): (String, Kind)| {
             let typed = self.times.get(&name).cloned().unwrap_or_default();
             let [add, remove] = [0, 1].map(|index| {
@@ -285,6 +288,6 @@ impl RecordForm for TestForm {
         };
         let new_data = self.new_data(|name| known.contains_key(name)).into_iter().map(timed).collect();
         let origin = id.and_then(|id| project.tests.get(id)).map(|old| old.origin.clone()).unwrap_or_default();
-        faults.unless_any(test.map(|test| Edit::SaveTest(id, Box::new(TestCase { origin, ..test }), new_data)))
+        faults.unless_any(test.map(|test| Edit::save_test(id, Box::new(TestCase { origin, ..test }), new_data)))
     }
 }

@@ -42,7 +42,7 @@ pub fn rows(project: &Project) -> Vec<Row> {
         let shown_id =
             if test.changed { format!("{} {}", test.id, crate::ui::icons::WARNING) } else { test.id.clone() };
         let others =
-            [cell::write(&test.leaves), cell::write(&test.setups), test.resources.join(" "), test.covers.join(" ")];
+            [cell::write(&test.leaves), cell::write(&test.setups), cell::write(&test.resources), test.covers.join(" ")];
         Row {
             id,
             cells: vec![

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use crate::facade::{self, Edit, Id, Run, RunView, SavedPlan, Sheaf, Verdict, cell};
+use crate::facade::{self, Edit, Id, Run, RunView, SavedPlan, TitledGuide, Verdict, cell};
 use crate::ui::action::{Action, Scene, View};
 use crate::ui::dialogs::AskPath;
 use crate::ui::names::Completion;
@@ -91,17 +91,17 @@ impl Lists {
         ui.horizontal_wrapped(|ui| {
             if widgets::primary(ui, "Start run") && self.starting.is_none() {
                 let run = Run {
-                    plan: plan.name.clone(),
+                    plan: plan.name.as_str().into(),
                     tester: run.tester.trim().to_owned(),
                     started: jiff::Timestamp::now().as_millisecond(),
                     ..run.clone()
                 };
-                self.starting = Some(scene.edit(Edit::StartRun(run)));
+                self.starting = Some(scene.edit(Edit::start_run(run)));
             }
             let (project, saved) = (scene.project.clone(), plan.clone());
             if ui.button("Export guide…").clicked() {
                 scene.ask(AskPath::write("Export the guide", &plan.name, &GUIDES, move |path| {
-                    Sheaf::of_saved(&project, &saved)?.save_guide(path)
+                    TitledGuide::of_saved(&project, &saved)?.save_guide(path)
                 }));
             } else if ui
                 .button("Save as a project…")
@@ -112,7 +112,7 @@ impl Lists {
                     facade::save_as_project(&project, &saved, path)
                 }));
             } else if ui.button("Remove plan").clicked() {
-                scene.ask(Edit::Remove(vec![id]));
+                scene.ask(Edit::remove(vec![id]));
             }
         });
     }
@@ -125,11 +125,11 @@ impl Lists {
                 opened = ui.button(if run.current().is_some() { "Resume" } else { "Open" }).clicked().then_some(run.id);
                 result_buttons(ui, scene, run);
                 if ui.button("Remove run").clicked() {
-                    scene.ask(Edit::Remove(vec![run.id]));
+                    scene.ask(Edit::remove(vec![run.id]));
                 }
             }
             if ui.button("Merge runs from a project…").clicked() {
-                scene.ask(AskPath::open("Merge a tester's runs", |path| Edit::MergeRuns(path).into()));
+                scene.ask(AskPath::open("Merge a tester's runs", |path| Edit::merge_runs(path).into()));
             }
         });
         let (stepped, is_selected) = (widgets::step_through(ui, None, Some(current), runs.len()), |row| row == current);
@@ -151,7 +151,7 @@ impl Lists {
                     0 => widgets::cell(ui, run.started_text()),
                     5 => widgets::cell(ui, format!("{} of {}", view.done(), view.rows.len())),
                     6 => widgets::cell(ui, tally(view)),
-                    _ => widgets::cell(ui, [&run.plan, &run.tester, &run.build, &run.environment][column - 1]),
+                    _ => widgets::cell(ui, [run.plan.as_str(), &run.tester, &run.build, &run.environment][column - 1]),
                 }
             },
         );

@@ -42,7 +42,7 @@ impl RunScreen {
             self.running = None;
             return ui.ctx().request_repaint();
         }
-        let runs = scene.view(&mut self.runs, (), RunView::all).unwrap_or_default();
+        let runs = scene.view(&mut self.runs, (), |project| RunView::all(project)).unwrap_or_default();
         widgets::page(ui, |ui| {
             ui.horizontal(|ui| {
                 widgets::title(ui, "Run");

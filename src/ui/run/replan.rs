@@ -78,7 +78,7 @@ impl ReplanDialog {
             if dialogs::buttons(ui, "Replan", !self.replanning.is_running()) {
                 let (replan, project, run) = (self.replan(run), scene.project.clone(), run.clone());
                 self.replanning =
-                    scene.workers.start(move |cancel| Ok(Edit::Replan(Box::new(replan?.of(&project, &run, cancel)?))));
+                    scene.workers.start(move |cancel| Ok(Edit::replan(Box::new(replan?.of(&project, &run, cancel)?))));
             }
         })
     }

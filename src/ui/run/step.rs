@@ -96,7 +96,7 @@ impl Running {
     }
 
     fn steps(&mut self, ui: &mut Ui, run: &RunView, at: Option<usize>) {
-        ui.add(egui::Label::new(widgets::strong(ui, &run.run.plan)).truncate());
+        ui.add(egui::Label::new(widgets::strong(ui, run.run.plan.as_str())).truncate());
         let (is_selected, is_new) = (
             |row| Some(row) == at,
             at.is_some_and(|at| self.noted.as_ref().is_none_or(|noted| noted.0 != run.rows[at].0)),
@@ -176,7 +176,7 @@ impl Running {
             self.looking = None;
         }
         if step != **saved && self.saving.is_none() {
-            self.saving = Some(scene.edit(Edit::SaveRunSteps(vec![(*id, step)])));
+            self.saving = Some(scene.edit(Edit::save_run_steps(vec![(*id, step)])));
         }
     }
 

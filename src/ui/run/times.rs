@@ -32,7 +32,7 @@ impl Times {
                 [(String::new(), "The whole team")].into_iter().chain(testers),
             );
             if widgets::button_if(ui, all.iter().any(|estimate| is_new(&estimate)), "Accept all") {
-                scene.ask(Edit::AcceptTimes(all.iter().filter(is_new).cloned().collect()));
+                scene.ask(Edit::accept_times(all.iter().filter(is_new).cloned().collect()));
             }
             widgets::quiet(ui, "An estimate is a median, so a forgotten timer does not move it.");
         });
@@ -69,7 +69,7 @@ impl Times {
                 Some(text) => widgets::cell(ui, text),
                 None if !is_new(&it) => _ = ui.colored_label(Tone::Good.colour(ui), format!("{} In use", icons::DONE)),
                 None if ui.button("Accept").accessible_name(format!("Accept {}, {what}", it.name)).clicked() => {
-                    scene.ask(Edit::AcceptTimes(vec![it.clone()]))
+                    scene.ask(Edit::accept_times(vec![it.clone()]))
                 }
                 None => {}
             }

@@ -73,7 +73,7 @@ impl AnswerForm {
     /// What the proposal comes to as another sort of answer.
     fn pick(&mut self, sort: Sort, phrase: &Phrase) {
         let need = if let Meaning::Needs(needs) = &phrase.proposal { needs.first() } else { None };
-        let name = need.filter(|need| !need.amount.is_of_setting()).map_or(&phrase.wording, |need| &need.name);
+        let name = need.filter(|need| !need.amount.is_of_setting()).map_or(phrase.wording.as_str(), |need| &need.name);
         self.text = match sort {
             _ if sort == sort_of(&phrase.proposal) => phrase.proposal.cells().1,
             Sort::Flag if sort_of(&phrase.proposal) == Sort::Setting => phrase.proposal.cells().1,
@@ -127,7 +127,7 @@ impl AnswerForm {
         ui.horizontal(|ui| {
             accepts |= ui.add(widgets::accented(ui, "Accept")).on_hover_text("Enter").clicked();
             if let Some((id, _)) = phrase.answer.as_ref().filter(|_| ui.button("Take the answer back").clicked()) {
-                scene.ask(Edit::Remove(vec![*id]));
+                scene.ask(Edit::remove(vec![*id]));
             }
         });
         if !self.alike.is_empty() {
@@ -139,7 +139,7 @@ impl AnswerForm {
             }
         }
         let Some(reply) = accepts.then(|| self.reply(phrase)).flatten() else { return Outcome::Open };
-        scene.ask(Edit::Answer(vec![reply]));
+        scene.ask(Edit::answer(vec![reply]));
         ui.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
         Outcome::Answered
     }

@@ -19,14 +19,14 @@ pub struct Leaves {
 
 impl Leaves {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
-        let Some(all) = scene.view(&mut self.proposals, (), proposals) else { return };
+        let Some(all) = scene.view(&mut self.proposals, (), |project| proposals(project)) else { return };
         let items: Vec<&[LeftBehind]> = all.chunk_by(|a, b| a.entry.name == b.entry.name).collect();
-        let Some(&shown) = items.iter().find(|item| item[0].entry.name == self.data).or(items.first()) else {
+        let Some(&shown) = items.iter().find(|item| item[0].entry.name == self.data.as_str()).or(items.first()) else {
             let advice = "Once tests need data, those whose steps seem to create, delete or change it show here. You can also type what a test leaves in its form.";
             return widgets::empty(ui, "Nothing to propose", advice);
         };
-        self.data.clone_from(&shown[0].entry.name);
-        let key = |proposal: &LeftBehind| (proposal.test, proposal.entry.name.clone());
+        self.data = shown[0].entry.name.to_string();
+        let key = |proposal: &LeftBehind| (proposal.test, proposal.entry.name.to_string());
         widgets::quiet(
             ui,
             "These are proposals, from the tests' own words. They change no plan until you accept them.",
@@ -34,7 +34,7 @@ impl Leaves {
         ui.horizontal_wrapped(|ui| {
             let names = items
                 .iter()
-                .map(|item| (item[0].entry.name.clone(), format!("{} ({})", item[0].entry.name, item.len())));
+                .map(|item| (item[0].entry.name.to_string(), format!("{} ({})", item[0].entry.name, item.len())));
             widgets::combo(ui, "Data item", 260.0, &mut self.data, names);
             let (ticked, unticked): (Vec<_>, Vec<_>) = shown.iter().partition(|it| !self.unticked.contains(&key(it)));
             let label = match (ticked.len(), unticked.len()) {
@@ -44,7 +44,7 @@ impl Leaves {
             };
             if widgets::primary(ui, &label) {
                 let [accepted, declined] = [&ticked, &unticked].map(|part| part.iter().copied().cloned().collect());
-                scene.ask(Edit::DecideLeaves { accepted, declined });
+                scene.ask(Edit::decide_leaves(accepted, declined));
             }
             if ui.button(if ticked.is_empty() { "Tick all" } else { "Tick none" }).clicked() {
                 shown.iter().for_each(|it| {

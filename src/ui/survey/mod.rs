@@ -46,7 +46,7 @@ impl SurveyScreen {
     }
 
     fn check(&mut self, ui: &mut Ui, scene: &mut Scene) {
-        let Some(findings) = scene.view(&mut self.findings, (), checks::findings) else { return };
+        let Some(findings) = scene.view(&mut self.findings, (), |project| checks::findings(project)) else { return };
         if findings.is_empty() {
             return widgets::empty(
                 ui,

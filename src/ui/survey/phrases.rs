@@ -26,7 +26,7 @@ pub fn in_words(meaning: &Meaning) -> String {
 
 impl Phrases {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
-        let Some(survey) = scene.view(&mut self.survey, (), Survey::of) else {
+        let Some(survey) = scene.view(&mut self.survey, (), |project| Survey::of(project)) else {
             return widgets::page(ui, |ui| _ = ui.spinner());
         };
         if survey.phrases.is_empty() {
@@ -79,7 +79,7 @@ impl Phrases {
                     answer: Answer { phrase: phrase.wording.clone(), meaning: phrase.proposal.clone() },
                     time: None,
                 };
-                scene.ask(Edit::Answer(open().map(reply).collect()));
+                scene.ask(Edit::answer(open().map(reply).collect()));
             }
             search.id
         };

@@ -1,0 +1,1 @@
+//! Drafts what tests need and leave.

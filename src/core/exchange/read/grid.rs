@@ -1,0 +1,172 @@
+//! A CSV file or a sheet of a workbook as rows of the text that its cells show.
+
+use std::io::{Cursor, Read};
+
+use calamine::{Data, DataRef, Reader, Sheets};
+
+use super::unpacked;
+use crate::core::exchange::needs_guard;
+use crate::core::input;
+use crate::core::model::limits;
+use crate::error::{At, Error, Result, refuse};
+
+#[derive(Debug, Clone, Default)]
+pub struct Row {
+    /// As a spreadsheet numbers it.
+    pub number: usize,
+    /// Without the empty ones at the end.
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+
+    pub fn filled(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Grid {
+    /// For messages: the file, and the sheet if it has any.
+    pub place: String,
+    pub sheet: String,
+    /// Those that hold anything.
+    pub rows: Vec<Row>,
+    /// Cells merged downwards: the column, and the numbers of the first and the last row. Sorted.
+    merged: Vec<(usize, usize, usize)>,
+    size: (usize, usize),
+}
+
+impl Grid {
+    fn put(&mut self, number: usize, column: usize, text: &str) -> Result<()> {
+        let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}');
+        if text.is_empty() {
+            return Ok(());
+        }
+        limits::at_most(column + 1, limits::COLUMNS, "columns")?;
+        input::check_piece(text.len(), "a cell").at(format_args!("row {number}"))?;
+        if self.rows.last().is_none_or(|row| row.number != number) {
+            limits::at_most(self.rows.len() + 1, limits::ROWS, "rows")?;
+            self.rows.push(Row { number, cells: Vec::new() });
+        }
+        let Some(Row { cells, .. }) = self.rows.last_mut() else { return Ok(()) };
+        self.size = (self.size.0 + (column + 1).saturating_sub(cells.len()), self.size.1 + text.len());
+        limits::at_most(self.size.0, limits::CELLS, "cells")?;
+        input::check_size(self.size.1 as u64)?;
+        cells.resize(cells.len().max(column + 1), String::new());
+        cells[column] = text.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(text).replace("\r\n", "\n");
+        Ok(())
+    }
+
+    /// What the cell shows, if it is the lower part of a merged one.
+    pub fn merged_into(&self, row: &Row, column: usize) -> Option<&str> {
+        let &(found, first, last) =
+            self.merged[..self.merged.partition_point(|merged| (merged.0, merged.1) < (column, row.number))].last()?;
+        let top = self
+            .rows
+            .binary_search_by_key(&first, |row| row.number)
+            .ok()
+            .filter(|_| found == column && row.number <= last)?;
+        Some(self.rows[top].cell(column))
+    }
+
+    pub fn from_csv(place: &str, text: &str, delimiter: u8) -> Result<Self> {
+        // Cuts a row short once it is well past the limit, however far the reader has read ahead.
+        const A_ROW: u64 = 2 * limits::PIECE_BYTES;
+        let mut reader = csv::ReaderBuilder::new()
+            .delimiter(delimiter)
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(text.as_bytes().take(A_ROW));
+        let (mut grid, mut record) = (Self { place: place.to_owned(), ..Self::default() }, csv::StringRecord::new());
+        let mut number = 0;
+        while let from = reader.position().byte() as usize
+            && reader.read_record(&mut record).map_err(Error::new)?
+        {
+            // The reader skips empty lines, which a spreadsheet counts as rows.
+            let raw = text.get(from..reader.position().byte() as usize).unwrap_or_default();
+            let breaks = &raw[..raw.len() - raw.trim_start_matches(['\r', '\n']).len()];
+            number +=
+                1 + breaks.matches('\n').count() - usize::from(raw.starts_with('\n') && text[..from].ends_with('\r'));
+            if raw.matches('"').count() % 2 == 1 && record.iter().any(|cell| cell.contains('\n')) {
+                refuse!("row {number}: a quote is opened and never closed");
+            }
+            input::check_piece(raw.len(), "a row").at(format_args!("row {number}"))?;
+            reader.get_mut().set_limit(A_ROW);
+            record.iter().enumerate().try_for_each(|(column, cell)| grid.put(number, column, cell))?;
+        }
+        Ok(grid)
+    }
+
+    pub fn from_workbook(place: &str, bytes: &[u8]) -> Result<Vec<Self>> {
+        unpacked::check_size(bytes)?;
+        let mut workbook =
+            calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).at("it cannot be read as a workbook")?;
+        let read = |sheet: String| {
+            let mut grid = Self { place: format!("{place}, sheet {sheet}"), sheet: sheet.clone(), ..Self::default() };
+            match &mut workbook {
+                Sheets::Xlsx(workbook) => grid.fill_from_xlsx(workbook),
+                other => grid.fill_from_range(&other.worksheet_range(&sheet).map_err(Error::new)?),
+            }
+            .at(format_args!("sheet {sheet}"))?;
+            Ok(grid)
+        };
+        let sheets =
+            calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(Error::new)?.sheets_metadata().to_vec();
+        sheets
+            .into_iter()
+            .filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet)
+            .map(|sheet| sheet.name)
+            .map(read)
+            .collect()
+    }
+
+    fn fill_from_xlsx(&mut self, workbook: &mut calamine::Xlsx<Cursor<&[u8]>>) -> Result<()> {
+        let merged = workbook.merge_cells_by_sheet_name(&self.sheet).map_err(Error::new)?;
+        self.merged = merged
+            .iter()
+            .map(|area| (area.start.1 as usize, area.start.0 as usize + 1, area.end.0 as usize + 1))
+            .collect();
+        self.merged.sort_unstable();
+        let date_system =
+            if workbook.has_1904_epoch() { ssfmt::DateSystem::Date1904 } else { ssfmt::DateSystem::Date1900 };
+        let options = ssfmt::FormatOptions { date_system, ..Default::default() };
+        let mut cells = workbook.worksheet_cells_reader(&self.sheet.clone()).map_err(Error::new)?;
+        while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(Error::new)? {
+            let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
+            let shown = |number: f64| ssfmt::format(number, &format?.format_code, &options).ok();
+            let text = match cell.get_value() {
+                DataRef::DateTime(time) => shown(time.as_f64()),
+                // An id may be shown as 007 or 1.10. Rounding and separators would change what a number says.
+                DataRef::Float(number) => shown(*number).filter(|text| text.parse() == Ok(*number)),
+                _ => None,
+            };
+            let (row, column) = cell.get_position();
+            self.put(
+                row as usize + 1,
+                column as usize,
+                &text.unwrap_or_else(|| Data::from(cell.get_value().clone()).to_string()),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Older workbooks and OpenDocument do not tell how a cell is shown.
+    fn fill_from_range(&mut self, range: &calamine::Range<Data>) -> Result<()> {
+        let (top, left) = range.start().unwrap_or_default();
+        for (row, column, value) in range.used_cells() {
+            let text = match value {
+                Data::DateTime(time) if time.as_f64() < 2.0 => {
+                    ssfmt::format_default(time.as_f64(), "[h]:mm:ss").map_err(Error::new)?
+                }
+                Data::DurationIso(time) => time.trim_start_matches("PT").to_lowercase(),
+                other => other.to_string(),
+            };
+            self.put(top as usize + row + 1, left as usize + column, &text)?;
+        }
+        Ok(())
+    }
+}

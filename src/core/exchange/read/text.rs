@@ -1,0 +1,48 @@
+//! Marked-up text as plain text.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::core::model::limits;
+
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("a valid pattern")
+}
+
+/// A field that may hold HTML or Markdown. Text such as `<name>` or `a < b` stays as it is.
+pub fn plain(text: &str) -> String {
+    static HTML: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?i)</(p|div|li|[uo]l|span|b|i|u|a|em|strong|td|h\d|font|pre)>|<br\s*/?>|<p>|&nbsp;")
+    });
+    static IMAGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"!\[([^\]]*)\]\(([^)]*)\)"));
+    static LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[([^\]]+)\]\((https?://[^)\s]+)\)"));
+    static EMPHASIS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)\*\*([^*\s](?:[^*]*[^*])?)\*\*|(?m:^```\w*$)"));
+    if HTML.is_match(text) {
+        let has_own_breaks = ["<p", "<br", "<li", "<div"].iter().any(|tag| text.to_lowercase().contains(tag));
+        return from_html(&if has_own_breaks { text.to_owned() } else { text.replace('\n', "<br>") });
+    }
+    tidy(&EMPHASIS.replace_all(&LINK.replace_all(&IMAGE.replace_all(text, "(image $2)"), "$1 ($2)"), "$1"))
+}
+
+pub fn from_html(html: &str) -> String {
+    const NO_WRAPPING: usize = 100_000;
+    static TARGET: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(?is)<a\s[^>]*href="(https?://[^"]+)"[^>]*>([^<:]*)</a>"#));
+    // Deep nesting takes the parser a time that grows with its square.
+    if !html.contains(['<', '&']) || html.matches('<').count() > limits::TAGS_A_FIELD {
+        return tidy(html);
+    }
+    let config = html2text::config::plain_no_decorate().raw_mode(true).link_footnotes(false).allow_width_overflow();
+    tidy(
+        &config
+            .string_from_read(TARGET.replace_all(html, "$2 ($1)").as_bytes(), NO_WRAPPING)
+            .unwrap_or_else(|_| html.to_owned()),
+    )
+}
+
+/// No empty lines, and no odd or trailing spaces.
+pub fn tidy(text: &str) -> String {
+    let text = text.replace(['\u{a0}', '\u{202f}'], " ").replace(['\u{200b}', '\u{feff}'], "").replace('\r', "\n");
+    text.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n").trim().to_owned()
+}

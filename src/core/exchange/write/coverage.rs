@@ -1,0 +1,63 @@
+//! An order by coverage as a folder: the order, its fitness, its curve and the search's log.
+
+use std::path::Path;
+
+use serde_json::json;
+
+use super::{Sheet, render, save};
+use crate::core::coverage::{Ordered, Subject};
+use crate::error::{At, Result};
+
+pub fn save_folder(subject: &Subject, ordered: &Ordered, folder: &Path) -> Result<()> {
+    use super::Cell::Number;
+    std::fs::create_dir_all(folder).at(folder.display())?;
+    let name = |test: usize| subject.coverage.tests[test].as_str();
+    save(
+        &folder.join("order.txt"),
+        ordered.order.iter().flat_map(|&test| [name(test), "\n"]).collect::<String>().as_bytes(),
+    )?;
+    let measures = [
+        ("area", Some(ordered.area)),
+        ("published area", Some(ordered.published_area)),
+        ("apfd", ordered.apfd),
+        ("apfd_cost", ordered.apfd_cost),
+    ];
+    let fitness = measures.into_iter().filter_map(|(name, value)| Some(vec![name.into(), Number(value?)]));
+    let point = |(at, (&test, &(spent, covered))): (usize, (&usize, &(f64, usize)))| {
+        vec![(at + 1).into(), name(test).into(), ordered.adds(at).into(), covered.into(), Number(spent)]
+    };
+    let sheets = [
+        Sheet::new("fitness.csv", ["measure", "value"], fitness),
+        Sheet::new(
+            "curve.csv",
+            ["position", "test", "adds", "covered", "cost spent"],
+            ordered.order.iter().zip(&ordered.curve).enumerate().map(point),
+        ),
+        Sheet::new(
+            "log.csv",
+            ["generation or round", "best area"],
+            ordered.log.iter().map(|&(step, area)| vec![step.into(), Number(area)]),
+        ),
+    ];
+    sheets.iter().try_for_each(|sheet| save(&folder.join(sheet.name), &sheet.csv()?))?;
+    save(&folder.join("curve.svg"), figure(ordered)?.as_bytes())
+}
+
+/// Up to a little past full coverage, since the rest is flat.
+fn figure(ordered: &Ordered) -> Result<String> {
+    let (full, all) = (ordered.curve[ordered.full_after() - 1].0, ordered.curve[ordered.curve.len() - 1].0);
+    let widest = if full > 0.0 { (full * 1.15).min(all) } else { all };
+    let place = |&(spent, covered): &(f64, usize)| {
+        (600.0 * spent.min(widest) / widest, 300.0 - 300.0 * covered as f64 / ordered.items() as f64)
+    };
+    let corners = ordered.curve[..ordered.full_after()].iter().chain(ordered.curve.last()).map(place);
+    let content = json!({
+        "title": format!("{}: area {:.6}", ordered.method.name(), ordered.area),
+        "points": corners.map(|(x, y)| format!(" {x:.1},{y:.1}")).collect::<String>(),
+        "full": 600.0 * full / widest,
+        "full_after": ordered.full_after(),
+        "costs": ([0.0, 0.25, 0.5, 0.75, 1.0].map(|share| format!("{:.*}", if widest < 100.0 { 2 } else { 0 }, share * widest))),
+        "items": ordered.items(),
+    });
+    render("curve.xml", include_str!("../../../../assets/templates/curve.svg"), &content)
+}

@@ -1,0 +1,76 @@
+//! Puts bytes in a file that the user named: all of them or none, and never over a project or a source.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::core::store::{Disk, RealDisk, is_project_file};
+use crate::error::{At, Result, refuse};
+
+pub fn check_target(path: &Path) -> Result<()> {
+    if is_project_file(path) {
+        refuse!("{}: it is a Runorder project, and is not written over", path.display());
+    }
+    if let Some(folder) = path.parent()
+        && !folder.as_os_str().is_empty()
+        && !folder.is_dir()
+    {
+        refuse!("{}: there is no such folder", path.display());
+    }
+    Ok(())
+}
+
+/// Refuses a `path` that is one of the files that were read, by whatever name.
+pub fn check_not_a_source(path: &Path, sources: &[PathBuf]) -> Result<()> {
+    let Ok(target) = path.canonicalize() else { return Ok(()) };
+    for source in sources {
+        if source.canonicalize().is_ok_and(|source| source == target) {
+            refuse!("{}: the tests were read from it, so it is not written over; give another name", path.display());
+        }
+    }
+    Ok(())
+}
+
+/// A symbolic link stays, and the file that it leads to is written.
+pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    check_target(path)?;
+    replace_contents(&follow_links(path).at(path.display())?, bytes).at(path.display())
+}
+
+/// Unlike `canonicalize`, also where the last link leads to a file that is not there yet.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    /// As many as Linux follows.
+    const MOST_LINKS: usize = 40;
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MOST_LINKS {
+        if !path.is_symlink() {
+            return Ok(path);
+        }
+        let target = fs::read_link(&path)?;
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("its symbolic links run in a circle"))
+}
+
+fn replace_contents(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    // Made like any other file, since `tempfile`'s own are for their owner alone.
+    let mut temporary = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    if let Ok(old) = fs::metadata(path) {
+        // Some shares have no permissions to set.
+        _ = temporary.as_file().set_permissions(old.permissions());
+    }
+    RealDisk.write(temporary.as_file_mut(), bytes)?;
+    RealDisk.sync(temporary.as_file())?;
+    RealDisk.replace(&temporary.into_temp_path(), path)
+}
+
+/// The file's ending in lower case, if it is one of `known`.
+pub fn ending<'a>(path: &Path, known: &[&'a str]) -> Result<&'a str> {
+    let ending = path.extension().unwrap_or_default();
+    match known.iter().find(|known| ending.eq_ignore_ascii_case(known)) {
+        Some(ending) => Ok(ending),
+        None => refuse!("{}: the name must end in .{}", path.display(), known.join(", .")),
+    }
+}

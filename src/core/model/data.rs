@@ -1,0 +1,112 @@
+//! Counts, settings, resources and setups, with the time that each takes.
+
+use super::form::FieldErrors;
+use super::{DataField, Entry, Link, Linkable, Millis, Named, Target, links_in, same};
+use crate::error::{Error, Result, refuse};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Kind {
+    #[default]
+    Count,
+    Setting,
+    Resource,
+    Flag,
+    Config,
+    /// One value of a setting, with a time or a recipe of its own. Its name is `Page = editor`.
+    Value,
+}
+
+impl Kind {
+    pub const ALL: [Self; 6] = [Self::Count, Self::Setting, Self::Resource, Self::Flag, Self::Config, Self::Value];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Count => "count",
+            Self::Setting => "setting",
+            Self::Resource => "resource",
+            Self::Flag => "flag",
+            Self::Config => "config",
+            Self::Value => "value",
+        }
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        let text = if same(text, "configuration") { "config" } else { text };
+        match Self::ALL.into_iter().find(|kind| same(kind.word(), text)) {
+            Some(kind) => Ok(kind),
+            None => refuse!("\"{text}\" is not a kind: type count, setting, resource, flag, config or value"),
+        }
+    }
+
+    /// How a test names data of this kind.
+    pub fn usage(self, name: &str) -> String {
+        match self {
+            Self::Count => format!("write \"1 {name}\" under needs or leaves"),
+            Self::Setting => format!("write \"{name} = value\" under needs or leaves"),
+            Self::Resource => "name it under resources".into(),
+            Self::Flag => format!("write \"{name} = value\" under setups"),
+            Self::Config => "name it under setups, with no value".into(),
+            Self::Value => format!("write {name} under needs or leaves, without quotes"),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Data {
+    pub name: String,
+    pub kind: Kind,
+    /// To add one of a count; the whole time of any other kind.
+    pub add: Millis,
+    pub remove: Millis,
+    pub clear: Option<Millis>,
+    /// A number for a count, a value for a setting; empty for 0 or unknown.
+    pub initial: String,
+    pub within: Link<Data>,
+    /// The recipe: what preparing this data needs.
+    pub needs: Vec<Entry>,
+    /// The recipe: what preparing this data leaves.
+    pub leaves: Vec<Entry>,
+    /// Wider names for a value: `admin` counts as `anyone`.
+    pub counts_as: Vec<String>,
+    pub feature: String,
+    pub description: String,
+    /// What the guide calls several of a count: "contacts". Empty where it is not given.
+    pub plural: String,
+    /// How the guide says the act of preparing it: "Sign in as {}". Empty for the usual verb.
+    pub wording: String,
+    /// Nobody has timed it.
+    pub assumed: bool,
+}
+
+links_in!(Data: within, needs, leaves);
+
+impl Linkable for Data {
+    const TARGET: Target = Target::Data;
+}
+
+impl Named for Data {
+    fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+impl Data {
+    /// What stands in for data that no table lists.
+    pub fn assumed(name: &str, kind: Kind) -> Self {
+        let remove = if kind == Kind::Count { Millis::ASSUMED } else { Millis(0) };
+        Self { name: name.to_owned(), kind, add: Millis::ASSUMED, remove, assumed: true, ..Self::default() }
+    }
+
+    pub fn initial_count(&self) -> u32 {
+        self.initial.parse().unwrap_or(0)
+    }
+
+    /// What is wrong with the item by itself, whatever project it is in.
+    pub fn contradictions(&self) -> FieldErrors<DataField> {
+        let mut errors = Vec::new();
+        if self.kind != Kind::Count && !self.within.is_empty() {
+            errors.push((DataField::Within, Error::new("only a count can be within another")));
+        }
+        errors
+    }
+}

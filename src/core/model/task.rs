@@ -1,0 +1,60 @@
+//! One line of preparation, as the guide and the run show it.
+
+use super::{Data, Link, Millis, links_in};
+
+/// What the tester does to one data item.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Work {
+    SetUp,
+    Clear,
+    Remove,
+    Add,
+    Set,
+    GetReady,
+    MakeSure,
+}
+
+impl Work {
+    pub fn verb(self) -> &'static str {
+        ["Set up", "Clear", "Remove", "Add", "Set", "Get ready", "Make sure"][self as usize]
+    }
+}
+
+/// One line of a step's preparation.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Task {
+    pub work: Work,
+    pub data: Link<Data>,
+    /// How many are added or removed; 1 for other work.
+    pub count: u64,
+    /// The value that a setting or a flag gets.
+    pub value: String,
+    /// Empty for what the whole bench shares.
+    pub device: String,
+    pub how: String,
+    pub time: Millis,
+    pub assumed: bool,
+    /// The time that it took in a run, once it is ticked.
+    pub measured: Option<Millis>,
+}
+
+links_in!(Task: data);
+
+impl Task {
+    /// "Add 2 Email".
+    pub fn sentence(&self) -> String {
+        let (verb, data) = (self.work.verb(), &self.data);
+        match self.work {
+            Work::Add | Work::Remove => format!("{verb} {} {data}", self.count),
+            Work::Clear => format!("Clear all {data}"),
+            Work::MakeSure => format!("Make sure: {data}"),
+            Work::GetReady => format!("Get {data} ready"),
+            Work::Set | Work::SetUp if !self.value.is_empty() => format!("{verb} {data} = {}", self.value),
+            Work::Set | Work::SetUp => format!("{verb} {data}"),
+        }
+    }
+
+    pub fn sentence_on_device(&self) -> String {
+        if self.device.is_empty() { self.sentence() } else { format!("{} on {}", self.sentence(), self.device) }
+    }
+}

@@ -1,0 +1,251 @@
+//! A bound for the cost between neighbours, after Held and Karp.
+//!
+//! An order is a tree from the start in which no test has two successors. The cheapest tree ignores that, so each test
+//! is charged a toll for every successor, and the tolls are tuned until the tree is nearly a path.
+
+use rand::RngExt;
+
+use super::tree::Tree;
+use crate::core::plan::exact::prover::Tests;
+use crate::core::plan::neighbours::Neighbours;
+use crate::core::plan::price::{Cost, FORBIDDEN};
+use crate::core::plan::rules::{Rules, listed};
+use crate::core::random::{Rng, rng};
+use crate::core::stop::Effort;
+
+const STEPS_BETWEEN_CHECKS: usize = 25;
+/// The weight of the latest tree in the running mean.
+const BLEND: f64 = 0.4;
+const IDLE_STEPS: usize = 4;
+/// Of the arcs into a test: how many a check adds, and how many it keeps.
+const ARCS_ADDED: usize = 6;
+const ARCS_KEPT: usize = 20;
+
+pub struct Tolls {
+    pub least: Cost,
+    /// By test and then by the test before it, with arcs that `after` rules out at [`FORBIDDEN`].
+    costs: Vec<Vec<Cost>>,
+    can_be_last: Vec<usize>,
+    /// Tolls are tuned on a few arcs into each test, and then checked against all, which renews the few.
+    arcs: Vec<Vec<(u32, Cost)>>,
+    tolls: Vec<Cost>,
+    /// The tolls and the prices that prove `least`.
+    proof: Option<(Vec<Cost>, Tree)>,
+    direction: Vec<f64>,
+    step: f64,
+    rng: Rng,
+}
+
+pub struct Rises {
+    pub tolls: Vec<Cost>,
+    /// By test or the end, and then by the test before it: how far the bound rises if they are neighbours.
+    pub by_arc: Vec<Vec<Cost>>,
+}
+
+impl Tolls {
+    pub fn new(neighbours: &Neighbours) -> Self {
+        let (tests, rules) = (neighbours.edge(), &neighbours.problem.rules);
+        let mut costs: Vec<Vec<Cost>> =
+            (0..tests).map(|test| (0..=tests).map(|before| neighbours.cost(before, test)).collect()).collect();
+        if rules.has_afters() {
+            rule_out(rules, &mut costs);
+        }
+        Self {
+            least: 0,
+            can_be_last: (0..tests).filter(|&test| rules.later[test].is_empty()).collect(),
+            arcs: costs.iter().map(|costs| vec![(tests as u32, costs[tests])]).collect(),
+            costs,
+            tolls: vec![0; tests + 1],
+            proof: None,
+            direction: vec![0.0; tests + 1],
+            step: 0.1,
+            rng: rng(0, 0),
+        }
+    }
+
+    /// Says whether more effort could raise the bound further, short of `enough`.
+    pub fn raise(&mut self, enough: Cost, order: &[usize], effort: &mut Effort) -> bool {
+        while self.least < enough && self.step > 0.0005 {
+            if !effort.spend(0) {
+                return true;
+            }
+            // With no order among the arcs, the tolls would run away.
+            order.windows(2).for_each(|pair| self.keep_arc(pair[0], pair[1]));
+            self.climb(enough, effort);
+            self.check();
+            effort.spend(3 * self.costs.len().pow(2));
+        }
+        false
+    }
+
+    fn last(&self, tolls: &[Cost]) -> usize {
+        self.can_be_last.iter().copied().min_by_key(|&test| tolls[test]).unwrap_or(0)
+    }
+
+    fn bound_by(&self, tolls: &[Cost], tree: &Tree) -> Cost {
+        tree.cost() + tolls[self.last(tolls)] - tolls.iter().sum::<Cost>()
+    }
+
+    /// The volume algorithm: steps from the best tolls in the direction that a running mean of the trees gives.
+    fn climb(&mut self, enough: Cost, effort: &mut Effort) {
+        let (mut best, mut idle_steps) = (self.bound_by(&self.tolls, &Tree::cheapest(&self.arcs, &self.tolls)), 0);
+        let work = 20 * self.arcs.iter().map(Vec::len).sum::<usize>();
+        for _ in 0..STEPS_BETWEEN_CHECKS {
+            if self.proof.is_none() || best >= enough || !effort.spend(work) {
+                return;
+            }
+            let length: f64 = self.direction.iter().map(|way| way * way).sum();
+            let stride = self.step * (enough - best.max(0)) as f64 / length.max(0.1);
+            let tolls: Vec<Cost> =
+                self.tolls.iter().zip(&self.direction).map(|(toll, way)| toll + (stride * way) as Cost).collect();
+            let mut tree = Tree::cheapest(&self.arcs, &tolls);
+            tree.successors[self.last(&tolls)] += 1;
+            let (blend, mut agreement) = (if length == 0.0 { 1.0 } else { BLEND }, 0.0);
+            for (way, count) in self.direction.iter_mut().zip(&tree.successors) {
+                agreement += *way * f64::from(count - 1);
+                *way += blend * (f64::from(count - 1) - *way);
+            }
+            idle_steps += 1;
+            if let bound = self.bound_by(&tolls, &tree)
+                && bound > best
+            {
+                (best, self.tolls, idle_steps) = (bound, tolls, 0);
+                self.step = (self.step * if agreement >= 0.0 { 1.1 } else { 1.0 }).min(2.0);
+            } else if idle_steps >= IDLE_STEPS {
+                (self.step, idle_steps) = (self.step * 0.66, 0);
+            }
+        }
+    }
+
+    /// Lowers each test's price until no arc at all costs less than it pays, and keeps the arcs that come nearest.
+    fn check(&mut self) {
+        let (mut tree, start) = (Tree::cheapest(&self.arcs, &self.tolls), self.costs.len());
+        let mut best_ways_on = vec![[(Cost::MAX, 0, 0); 2]; start + 1];
+        for test in 0..start {
+            let (rises, shuffle) = (self.rises_into(test, &self.tolls, &tree), self.rng.random::<u32>() | 1);
+            // Of the many arcs that cost the same, each test keeps others.
+            let rank = |from: u32| (rises[from as usize], from.wrapping_add(1).wrapping_mul(shuffle));
+            let mut nearest: Vec<u32> = Vec::new();
+            for from in (0..=start as u32).filter(|&from| from as usize != test) {
+                let (own, ways_on) = (rank(from), &mut best_ways_on[from as usize]);
+                if nearest.get(ARCS_ADDED - 1).is_none_or(|&worst| own < rank(worst)) {
+                    nearest.insert(nearest.partition_point(|&other| rank(other) < own), from);
+                    nearest.truncate(ARCS_ADDED);
+                }
+                if (own.0, own.1, test) < ways_on[1] {
+                    ways_on[1] = (own.0, own.1, test);
+                    ways_on.sort_unstable();
+                }
+            }
+            tree.sets[test].0 += rises[nearest[0] as usize].min(0);
+            self.arcs[test].sort_by_key(|&(from, _)| (from as usize != start, rises[from as usize]));
+            self.arcs[test].truncate(ARCS_KEPT);
+            nearest.into_iter().for_each(|from| self.keep_arc(from as usize, test));
+        }
+        for (from, ways_on) in best_ways_on.into_iter().enumerate() {
+            ways_on.into_iter().filter(|way| way.0 < Cost::MAX).for_each(|(.., test)| self.keep_arc(from, test));
+        }
+        let bound = self.bound_by(&self.tolls, &tree);
+        if bound > self.least || self.proof.is_none() {
+            (self.least, self.proof) = (bound, Some((self.tolls.clone(), tree)));
+        } else {
+            self.step *= 0.85;
+        }
+    }
+
+    fn keep_arc(&mut self, from: usize, test: usize) {
+        if self.arcs[test].iter().all(|arc| arc.0 as usize != from) {
+            self.arcs[test].push((from as u32, self.costs[test][from]));
+        }
+    }
+
+    fn rises_into(&self, test: usize, tolls: &[Cost], tree: &Tree) -> Vec<Cost> {
+        let mut rises = tree.paid_into(test);
+        rises.iter_mut().zip(&self.costs[test]).zip(tolls).for_each(|((paid, cost), toll)| *paid = cost + toll - *paid);
+        rises
+    }
+
+    fn proof(&mut self) -> (&Self, &[Cost], &Tree) {
+        while self.proof.is_none() {
+            self.check();
+        }
+        let (tolls, tree) = self.proof.as_ref().expect("a check leaves a proof");
+        (self, tolls, tree)
+    }
+
+    pub fn rises(&mut self) -> Rises {
+        let (this, tolls, tree) = self.proof();
+        let by_test = (0..this.costs.len()).map(|test| this.rises_into(test, tolls, tree));
+        let (mut endings, open) = (vec![FORBIDDEN; tolls.len()], this.endings(tolls));
+        this.can_be_last.iter().for_each(|&test| endings[test] = open[test]);
+        Rises { tolls: tolls.to_vec(), by_arc: by_test.chain([endings]).collect() }
+    }
+
+    fn endings(&self, tolls: &[Cost]) -> Vec<Cost> {
+        let lowest = tolls[self.last(tolls)];
+        tolls.iter().map(|toll| toll - lowest).collect()
+    }
+
+    /// For the exact search, so only on as many tests as that takes.
+    pub fn duals(&mut self) -> Duals {
+        let (this, tolls, tree) = self.proof();
+        let (tests, mut members) = (this.costs.len(), vec![0; tree.sets.len()]);
+        (0..tests).for_each(|test| tree.around(test).for_each(|set| members[set] |= 1 << test));
+        let priced = |test| {
+            tree.around(test).map(|set| (members[set], tree.sets[set].0)).filter(|&(_, price)| price != 0).collect()
+        };
+        let tolled = |costs: &Vec<Cost>| costs.iter().zip(tolls).map(|(cost, toll)| cost + toll).collect();
+        Duals {
+            least: this.least,
+            costs: this.costs.iter().map(tolled).collect(),
+            sets: (0..tests).map(priced).collect(),
+            endings: this.endings(tolls),
+        }
+    }
+}
+
+/// No test directly follows one that must come later, or one that must come before something that it waits for.
+fn rule_out(rules: &Rules, costs: &mut [Vec<Cost>]) {
+    let tests = costs.len();
+    let mut ancestors = vec![vec![0u64; tests.div_ceil(64)]; tests];
+    for test in rules.sorted(&listed(tests)).unwrap_or_default() {
+        let mut far = vec![0u64; tests.div_ceil(64)];
+        rules.earlier[test]
+            .iter()
+            .for_each(|&other| far.iter_mut().zip(&ancestors[other]).for_each(|(all, more)| *all |= more));
+        let mut all = far.clone();
+        for &other in &rules.earlier[test] {
+            all[other / 64] |= 1 << (other % 64);
+            costs[test][tests] = FORBIDDEN;
+        }
+        for other in (0..tests).filter(|other| all[other / 64] >> (other % 64) & 1 == 1) {
+            costs[other][test] = FORBIDDEN;
+            if far[other / 64] >> (other % 64) & 1 == 1 {
+                costs[test][other] = FORBIDDEN;
+            }
+        }
+        ancestors[test] = all;
+    }
+}
+
+/// The bound, in a form that says what each step gives away against it.
+pub struct Duals {
+    pub least: Cost,
+    costs: Vec<Vec<Cost>>,
+    /// For each test, the priced sets that hold it, smallest first.
+    sets: Vec<Vec<(Tests, Cost)>>,
+    endings: Vec<Cost>,
+}
+
+impl Duals {
+    /// The bound has paid for entering each set once.
+    #[inline]
+    pub fn regret(&self, before: usize, test: usize, left: Tests) -> Cost {
+        let first_entered = self.sets[test].iter().take_while(|(members, _)| members & !left == 0);
+        self.costs[test][before] - first_entered.map(|(_, price)| price).sum::<Cost>()
+    }
+
+    pub fn regret_of_ending(&self, last: usize) -> Cost {
+        self.endings[last]
+    }
+}

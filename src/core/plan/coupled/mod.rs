@@ -1,0 +1,1 @@
+//! Plans suites with recipes, values and waits.

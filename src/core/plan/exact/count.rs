@@ -1,0 +1,72 @@
+//! Builds the graph of all the orders that tie, a position at a time.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::prover::{Prover, Spot, each};
+use super::{Exact, Unfinished, spend};
+use crate::core::plan::kernel::Kernel;
+use crate::core::plan::price::Cost;
+use crate::core::plan::ties::Ties;
+use crate::core::random::fingerprint;
+use crate::core::stop::Effort;
+
+const MOST_EDGES: usize = 1_500_000;
+
+/// Every bench that one order can have left on its way to a tie, with the regret still to come.
+/// Were each bench a node, an order that ties under two assignments would count twice.
+struct Node {
+    index: usize,
+    spot: Spot,
+    benches: Vec<(Vec<u32>, Cost)>,
+}
+
+impl Prover {
+    /// `regret` is the least there is.
+    pub fn all_ties(&mut self, kernel: &Kernel, regret: Cost, effort: &mut Effort) -> Exact<Ties> {
+        let mut ties = Ties::empty(kernel, true);
+        let assignments: Vec<Vec<u32>> =
+            self.ways.iter().map(|ways| ways.iter().map(|way| ties.assignment(&way.assignment)).collect()).collect();
+        let mut layer = vec![Node { index: 0, spot: self.first_spot(), benches: vec![(self.start.clone(), regret)] }];
+        for _ in 0..kernel.len() {
+            let (mut next_layer, mut known) = (Vec::new(), FxHashMap::default());
+            for node in &layer {
+                for test in each(self.ready(node.spot.left)) {
+                    let (mut reached, mut spot) = (BTreeMap::new(), node.spot);
+                    for (from, (states, regret)) in node.benches.iter().enumerate() {
+                        for (way, &assignment) in assignments[test].iter().enumerate() {
+                            if let Some((next, states, rest)) =
+                                self.follow((node.spot, states, *regret), (test, way), effort)?
+                            {
+                                spot = next;
+                                reached
+                                    .entry(self.print(next, &states))
+                                    .or_insert(((from as u32, assignment), (states, rest)));
+                            }
+                        }
+                    }
+                    spend(effort, 10 + 60 * reached.len())?;
+                    if reached.is_empty() {
+                        continue;
+                    }
+                    let print = reached
+                        .keys()
+                        .fold(0, |all, &bench: &u128| all ^ fingerprint(bench as u64, (bench >> 64) as u64));
+                    let (origins, benches): (Vec<_>, Vec<_>) = reached.into_values().unzip();
+                    let to = *known.entry(print).or_insert_with(|| {
+                        let index = ties.add_node();
+                        next_layer.push(Node { index, spot, benches });
+                        index
+                    });
+                    ties.add_edge(node.index, test, to, &origins);
+                }
+                if ties.size() > MOST_EDGES {
+                    return Err(Unfinished::TooLarge);
+                }
+            }
+            layer = next_layer;
+        }
+        Ok(ties)
+    }
+}

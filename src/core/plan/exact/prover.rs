@@ -1,0 +1,396 @@
+//! Depth-first search for the least total regret, with a table of what is known of each situation.
+//!
+//! Two reductions make it reach far. A test that harms no pattern is run at once, and tests that no unsettled pattern
+//! links are solved apart. Both keep the best cost but drop ties, so counting only asks this search yes or no.
+
+use rustc_hash::FxHashMap;
+
+use super::levels::levels;
+use super::pattern::{Move, Pattern, SETTLED};
+use super::{Exact, Unfinished, spend};
+use crate::core::plan::assignment;
+use crate::core::plan::bound::tolls::Duals;
+use crate::core::plan::kernel::Kernel;
+use crate::core::plan::price::Cost;
+use crate::core::plan::problem::{Assignment, Sequence};
+use crate::core::random::fingerprint;
+use crate::core::stop::Effort;
+
+/// A set of tests.
+pub type Tests = u128;
+pub const MOST_TESTS: usize = Tests::BITS as usize;
+const MOST_CASTINGS: usize = 720;
+const MOST_MOVES: usize = 12_000_000;
+const NEVER: Cost = Cost::MAX;
+
+pub fn each(mut tests: Tests) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let test = (tests != 0).then(|| tests.trailing_zeros() as usize)?;
+        tests &= tests - 1;
+        Some(test)
+    })
+}
+
+fn set_of(tests: impl IntoIterator<Item = usize>) -> Tests {
+    tests.into_iter().fold(0, |set, test| set | 1 << test)
+}
+
+/// One way to run a test: its assignment, and the symbol that this is to each pattern that it touches.
+pub struct Way {
+    pub assignment: Assignment,
+    symbols: Vec<(u32, u32)>,
+}
+
+/// Where a search stands, but for the states of the patterns.
+#[derive(Clone, Copy)]
+pub struct Spot {
+    pub left: Tests,
+    pub last: usize,
+}
+
+pub struct Prover {
+    /// What an order with no regret would cost.
+    pub least: Cost,
+    pub ways: Vec<Vec<Way>>,
+    pub start: Vec<u32>,
+    moves: Vec<Vec<Move>>,
+    users: Vec<Tests>,
+    /// For each test, those that go first: its `after`s and its earlier twin.
+    waits: Vec<Tests>,
+    clusters: Vec<Tests>,
+    in_clusters: Tests,
+    /// Sets that rules hold together.
+    bonds: Vec<Tests>,
+    in_bonds: Tests,
+    pins: Vec<(usize, usize)>,
+    duals: Option<Duals>,
+    /// For each level, the patterns in parts. The regrets of one level's parts, each solved alone, bound the next.
+    levels: Vec<Vec<Vec<usize>>>,
+    /// A bound on the regret of each situation met, and whether it is the very regret.
+    known: FxHashMap<(u64, u64), (Cost, bool)>,
+    pub most_known: usize,
+    /// The patterns' states at each depth, and the moves yet to try.
+    states: Vec<u32>,
+    untried: Vec<(Cost, u8, u16)>,
+}
+
+impl Prover {
+    pub fn new(kernel: &Kernel, duals: Option<Duals>, effort: &mut Effort) -> Exact<Self> {
+        let (problem, rules) = (&kernel.chains, &kernel.chains.rules);
+        if kernel.len() > MOST_TESTS || duals.is_none() != kernel.neighbours.is_none() {
+            return Err(Unfinished::TooLarge);
+        }
+        let assignments = problem.effects.iter().map(|effects| assignment::all(problem, effects, MOST_CASTINGS));
+        let assignments: Vec<Vec<Assignment>> = assignments.collect::<Option<_>>().ok_or(Unfinished::TooLarge)?;
+        let way = |assignment: &Assignment| Way { assignment: assignment.clone(), symbols: Vec::new() };
+        let mut waits: Vec<Tests> = rules.earlier.iter().map(|earlier| set_of(earlier.iter().copied())).collect();
+        let clusters: Vec<Tests> =
+            rules.units.iter().filter(|unit| unit.len() > 1).map(|unit| set_of(unit.iter().copied())).collect();
+        let afters = waits
+            .iter()
+            .zip(0..)
+            .flat_map(|(&earlier, test): (_, usize)| each(earlier).map(move |other| set_of([test, other])));
+        let bonds: Vec<Tests> = afters.chain(clusters.iter().copied()).collect();
+        kernel.twins.iter().flat_map(|twins| twins.windows(2)).for_each(|pair| waits[pair[1]] |= 1 << pair[0]);
+        let mut prover = Self {
+            least: kernel.fixed + duals.as_ref().map_or(0, |duals| duals.least),
+            ways: assignments.iter().map(|assignments| assignments.iter().map(way).collect()).collect(),
+            start: Vec::new(),
+            moves: Vec::new(),
+            users: Vec::new(),
+            waits,
+            in_clusters: clusters.iter().fold(0, |all, cluster| all | cluster),
+            clusters,
+            in_bonds: bonds.iter().fold(0, |all, bond| all | bond),
+            bonds,
+            pins: rules.pins.clone(),
+            duals,
+            levels: Vec::new(),
+            known: FxHashMap::default(),
+            most_known: usize::MAX,
+            states: Vec::new(),
+            untried: Vec::new(),
+        };
+        for track in 0..problem.tracks.len() {
+            let room = MOST_MOVES.saturating_sub(prover.moves.iter().map(Vec::len).sum());
+            prover.add(Pattern::new(problem, &[track], &assignments, Some(room), effort)?);
+        }
+        if prover.duals.is_none() && prover.pins.is_empty() {
+            prover.levels = levels(&prover.users);
+        }
+        Ok(prover)
+    }
+
+    fn add(&mut self, pattern: Pattern) {
+        self.least += pattern.least;
+        if pattern.start == SETTLED {
+            return;
+        }
+        for (test, symbols) in &pattern.symbols {
+            self.ways[*test]
+                .iter_mut()
+                .zip(symbols)
+                .for_each(|(way, &symbol)| way.symbols.push((self.moves.len() as u32, symbol)));
+        }
+        self.users.push(set_of(pattern.symbols.iter().map(|&(test, _)| test)));
+        self.start.push(pattern.start);
+        self.moves.push(pattern.moves);
+    }
+
+    pub fn first_spot(&self) -> Spot {
+        Spot { left: set_of(0..self.ways.len()), last: self.ways.len() }
+    }
+
+    /// The members left of the cluster that has been begun, if there is one.
+    fn open_cluster(&self, left: Tests) -> Option<Tests> {
+        self.clusters.iter().find(|&&cluster| cluster & left != 0 && cluster & !left != 0).map(|cluster| cluster & left)
+    }
+
+    /// The tests that may run next.
+    pub fn ready(&self, left: Tests) -> Tests {
+        let position = self.ways.len() - left.count_ones() as usize;
+        let mut ready = self.open_cluster(left).unwrap_or(left);
+        for &(at, test) in &self.pins {
+            ready &= if at == position { 1 << test } else { !(1 << test) };
+        }
+        set_of(each(ready).filter(|&test| self.waits[test] & left == 0))
+    }
+
+    #[inline]
+    fn moves<'a>(&'a self, states: &'a [u32], way: &'a Way) -> impl Iterator<Item = &'a Move> {
+        way.symbols
+            .iter()
+            .map(|&(pattern, symbol)| &self.moves[pattern as usize][(states[pattern as usize] + symbol) as usize])
+    }
+
+    #[inline]
+    pub fn regret(&self, spot: Spot, states: &[u32], test: usize, way: usize) -> Cost {
+        let of_neighbours = self.duals.as_ref().map_or(0, |duals| duals.regret(spot.last, test, spot.left));
+        of_neighbours + self.moves(states, &self.ways[test][way]).map(|next| next.regret).sum::<Cost>()
+    }
+
+    #[inline]
+    fn next_state(&self, states: &[u32], (pattern, symbol): (u32, u32)) -> u32 {
+        self.moves[pattern as usize][(states[pattern as usize] + symbol) as usize].to
+    }
+
+    pub fn after(&self, states: &[u32], test: usize, way: usize) -> Vec<u32> {
+        let mut after = states.to_vec();
+        self.ways[test][way].symbols.iter().for_each(|&it| after[it.0 as usize] = self.next_state(states, it));
+        after
+    }
+
+    /// Runs a test on the top states. Returns the tests that this may have made harmless.
+    #[inline]
+    fn advance(&mut self, test: usize, way: usize) -> Tests {
+        let top = self.states.len() - self.moves.len();
+        let mut stirred = if self.in_bonds >> test & 1 == 1 { Tests::MAX } else { 0 };
+        for &(pattern, symbol) in &self.ways[test][way].symbols {
+            if self.states[top + pattern as usize] != SETTLED {
+                stirred |= self.users[pattern as usize];
+                self.states[top + pattern as usize] = self.next_state(&self.states[top..], (pattern, symbol));
+            }
+        }
+        stirred
+    }
+
+    /// The same for situations with the same future.
+    pub fn print(&self, spot: Spot, states: &[u32]) -> u128 {
+        let last = if self.duals.is_some() { spot.last as u64 + 1 } else { 0 };
+        let mut print =
+            fingerprint(spot.left as u64, u64::MAX - last) ^ fingerprint(u64::MAX, (spot.left >> 64) as u64);
+        for (pattern, (&state, users)) in states.iter().zip(&self.users).enumerate() {
+            if state != SETTLED && users & spot.left != 0 {
+                print ^= fingerprint(pattern as u64, state.into());
+            }
+        }
+        print
+    }
+
+    /// The least regret from here if that is within `budget`; otherwise a bound on it that is over the budget.
+    pub fn least_regret(&mut self, spot: Spot, states: &[u32], budget: Cost, effort: &mut Effort) -> Exact<Cost> {
+        self.states.clear();
+        self.states.extend_from_slice(states);
+        self.untried.clear();
+        self.solve(spot, Tests::MAX, budget, self.levels.len(), effort)
+    }
+
+    fn top(&self) -> &[u32] {
+        &self.states[self.states.len() - self.moves.len()..]
+    }
+
+    fn solve(
+        &mut self,
+        mut spot: Spot,
+        stirred: Tests,
+        budget: Cost,
+        level: usize,
+        effort: &mut Effort,
+    ) -> Exact<Cost> {
+        spend(effort, 20 + 2 * self.moves.len() + 2 * spot.left.count_ones() as usize)?;
+        if self.duals.is_some() || !self.pins.is_empty() {
+            return self.branch(spot, budget, level, effort);
+        }
+        spot.left = self.run_harmless(spot.left, stirred);
+        let first = self.component(spot.left);
+        if first == spot.left {
+            return self.branch(spot, budget, level, effort);
+        }
+        let rest =
+            |&(_, rest): &(Tests, Tests)| (rest != 0).then(|| self.component(rest)).map(|part| (part, rest & !part));
+        let parts = std::iter::successors(Some((first, spot.left & !first)), rest);
+        let mut parts: Vec<(Spot, Cost)> = parts
+            .map(|(left, _)| Spot { left, ..spot })
+            .map(|part| (part, self.look_up(part).1.map_or(0, |known| known.0)))
+            .collect();
+        parts.sort_unstable_by_key(|(part, _)| part.left.count_ones());
+        let mut total = parts.iter().fold(0, |sum: Cost, (_, bound)| sum.saturating_add(*bound));
+        for (part, bound) in parts {
+            if total > budget {
+                break;
+            }
+            total = (total - bound).saturating_add(self.branch(part, budget - (total - bound), level, effort)?);
+        }
+        Ok(total)
+    }
+
+    /// Only the `stirred` tests are looked at, since the others did harm when they last were.
+    fn run_harmless(&mut self, mut left: Tests, mut stirred: Tests) -> Tests {
+        while let Some(test) = each(stirred & self.open_cluster(left).unwrap_or(left & !self.in_clusters)).next() {
+            stirred &= !(1 << test);
+            let is_harmless = |way: &Way| self.moves(self.top(), way).all(|next| next.is_harmless);
+            if let Some(way) = self.ways[test].iter().position(is_harmless).filter(|_| self.waits[test] & left == 0) {
+                stirred |= self.advance(test, way);
+                left &= !(1 << test);
+            }
+        }
+        left
+    }
+
+    /// The tests of `left` that are linked to its first.
+    fn component(&self, left: Tests) -> Tests {
+        let mut found = left & left.wrapping_neg();
+        loop {
+            let before = found;
+            let unsettled =
+                self.users.iter().zip(self.top()).filter(|&(_, &state)| state != SETTLED).map(|(users, _)| users);
+            for linked in unsettled.chain(&self.bonds) {
+                found |= if linked & found != 0 { linked & left } else { 0 };
+            }
+            if found == before || found == left {
+                return found;
+            }
+        }
+    }
+
+    fn look_up(&self, spot: Spot) -> ((u64, u64), Option<(Cost, bool)>) {
+        let print = self.print(spot, self.top());
+        let key = (print as u64, (print >> 64) as u64);
+        (key, self.known.get(&key).copied())
+    }
+
+    /// The regret that the parts of a level cannot avoid even if each has its own order.
+    fn regret_of_parts(&mut self, spot: Spot, budget: Cost, level: usize, effort: &mut Effort) -> Exact<Cost> {
+        let (top, patterns, mut total) = (self.states.len(), self.moves.len(), 0);
+        for part in 0..self.levels[level].len() {
+            self.states.resize(top + patterns, SETTLED);
+            let (mut unsettled, mut involved) = (0, self.in_bonds);
+            for &pattern in self.levels[level][part].iter().filter(|&&pattern| self.users[pattern] & spot.left != 0) {
+                self.states[top + pattern] = self.states[top - patterns + pattern];
+                if self.states[top + pattern] != SETTLED {
+                    (unsettled, involved) = (unsettled + 1, involved | self.users[pattern]);
+                }
+            }
+            let spot = Spot { left: spot.left & involved, ..spot };
+            total += if unsettled > 1 { self.solve(spot, Tests::MAX, budget - total, level, effort)? } else { 0 };
+            self.states.truncate(top);
+            if total > budget {
+                break;
+            }
+        }
+        Ok(total)
+    }
+
+    fn branch(&mut self, spot: Spot, budget: Cost, level: usize, effort: &mut Effort) -> Exact<Cost> {
+        if spot.left == 0 {
+            return Ok(self.duals.as_ref().map_or(0, |duals| duals.regret_of_ending(spot.last)));
+        }
+        let (key, known) = self.look_up(spot);
+        let (mut bound, is_exact) = known.unwrap_or_default();
+        if is_exact || bound > budget {
+            return Ok(bound);
+        }
+        if level > 0 {
+            bound = bound.max(self.regret_of_parts(spot, budget, level - 1, effort)?);
+            // The parts may have been the whole.
+            if bound > budget || self.known.get(&key).is_some_and(|known| known.1) {
+                return Ok(bound);
+            }
+        }
+        if self.known.len() >= self.most_known {
+            return Err(Unfinished::TooLarge);
+        }
+        let (first, mut best) = (self.untried.len(), NEVER);
+        for test in each(self.ready(spot.left)) {
+            for way in 0..self.ways[test].len() {
+                match self.regret(spot, self.top(), test, way) {
+                    regret if regret <= budget => self.untried.push((regret, test as u8, way as u16)),
+                    regret => best = best.min(regret),
+                }
+            }
+        }
+        spend(effort, 30 + 4 * spot.left.count_ones() as usize)?;
+        self.untried[first..].sort_unstable();
+        let top = self.states.len();
+        for at in first..self.untried.len() {
+            let (regret, test, way) = self.untried[at];
+            let (test, to_beat) = (usize::from(test), budget.min(best - 1));
+            if regret > to_beat || best == bound {
+                break;
+            }
+            self.states.extend_from_within(top - self.moves.len()..);
+            let (next, stirred) = (Spot { left: spot.left & !(1 << test), last: test }, self.advance(test, way.into()));
+            let rest = self.solve(next, stirred, to_beat - regret, level, effort)?;
+            self.states.truncate(top);
+            best = best.min(regret.saturating_add(rest));
+        }
+        self.untried.truncate(first);
+        self.known.insert(key, (best, best <= budget));
+        Ok(best)
+    }
+
+    /// The situation after a move and the regret still to come, if the move lies on an order with just `regret`.
+    pub fn follow(
+        &mut self,
+        (spot, states, regret): (Spot, &[u32], Cost),
+        (test, way): (usize, usize),
+        effort: &mut Effort,
+    ) -> Exact<Option<(Spot, Vec<u32>, Cost)>> {
+        let rest = regret - self.regret(spot, states, test, way);
+        if rest < 0 {
+            return Ok(None);
+        }
+        let (next, states) = (Spot { left: spot.left & !(1 << test), last: test }, self.after(states, test, way));
+        Ok((self.least_regret(next, &states, rest, effort)? <= rest).then_some((next, states, rest)))
+    }
+
+    /// Of the orders with the least regret, which is `regret`, the nearest to the listed one.
+    pub fn first_order(&mut self, mut regret: Cost, effort: &mut Effort) -> Exact<Sequence> {
+        let (mut spot, mut states) = (self.first_spot(), self.start.clone());
+        let mut sequence = Sequence { order: Vec::new(), assignments: vec![Assignment::new(); self.ways.len()] };
+        'position: while spot.left != 0 {
+            for test in each(self.ready(spot.left)) {
+                for way in 0..self.ways[test].len() {
+                    if let Some(next) = self.follow((spot, &states, regret), (test, way), effort)? {
+                        (spot, states, regret) = next;
+                        sequence.order.push(test);
+                        sequence.assignments[test].clone_from(&self.ways[test][way].assignment);
+                        continue 'position;
+                    }
+                }
+            }
+            unreachable!("the least regret is the regret of some order");
+        }
+        Ok(sequence)
+    }
+}

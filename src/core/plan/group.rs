@@ -1,0 +1,197 @@
+//! One closure group while it is searched: the best order, the bound, and the proof so far. Threads share it.
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use super::bound::Bound;
+use super::bound::tolls::{Rises, Tolls};
+use super::exact::prover::{MOST_TESTS, Prover};
+use super::exact::{Exact, Unfinished};
+use super::kernel::Kernel;
+use super::local::anneal::Best;
+use super::local::race::Race;
+use super::locked;
+use super::price::Cost;
+use super::problem::{Problem, Sequence};
+use super::ties::{Narrowed, Ties};
+use crate::core::stop::Effort;
+
+/// Situations that the exact searches of one plan may remember between them: about 300 MB.
+pub const MOST_SITUATIONS: usize = 7_000_000;
+
+#[derive(Clone)]
+pub struct Standing {
+    pub best: Best,
+    /// Other orders of the same cost that a technique wants kept.
+    pub also: Vec<Sequence>,
+    pub bound: Cost,
+    pub all_ties: Option<Arc<Narrowed>>,
+    /// Nothing more can be learned, and `best` does not depend on how the threads ran.
+    pub is_done: bool,
+}
+
+enum Proof {
+    NotBegun,
+    Going(Box<Prover>),
+    Over,
+}
+
+pub struct Group {
+    pub problem: Arc<Problem>,
+    /// The listed order, mended.
+    pub first: Sequence,
+    pub race: Race,
+    kernel: OnceLock<Kernel>,
+    standing: Mutex<Standing>,
+    bound: OnceLock<Mutex<Bound>>,
+    proof: Mutex<Proof>,
+}
+
+impl Group {
+    pub fn new(problem: Problem, first: Sequence) -> Self {
+        let best = Best { cost: problem.cost(&first), sequence: first.clone() };
+        let proof = if problem.len() <= MOST_TESTS { Proof::NotBegun } else { Proof::Over };
+        Self {
+            problem: Arc::new(problem),
+            first,
+            race: Race::default(),
+            kernel: OnceLock::new(),
+            standing: Mutex::new(Standing { best, also: Vec::new(), bound: 0, all_ties: None, is_done: false }),
+            bound: OnceLock::new(),
+            proof: Mutex::new(proof),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.problem.len()
+    }
+
+    pub fn kernel(&self) -> &Kernel {
+        // Building uses the thread pool, whose waiting threads must not find this cell locked.
+        self.kernel.get().unwrap_or_else(|| {
+            let kernel = Kernel::new(&self.problem);
+            self.kernel.get_or_init(|| kernel)
+        })
+    }
+
+    pub fn standing(&self) -> Standing {
+        locked(&self.standing).clone()
+    }
+
+    pub fn best(&self) -> Best {
+        locked(&self.standing).best.clone()
+    }
+
+    pub fn cost_and_bound(&self) -> (Cost, Cost) {
+        let standing = locked(&self.standing);
+        (standing.best.cost, standing.bound)
+    }
+
+    pub fn gap(&self) -> Cost {
+        let (cost, bound) = self.cost_and_bound();
+        cost - bound
+    }
+
+    pub fn is_done(&self) -> bool {
+        locked(&self.standing).is_done
+    }
+
+    /// Keeps `found` if it is better. Of equals it keeps the nearer to the listed order, whichever came first.
+    pub fn offer(&self, found: &Best) {
+        debug_assert!(self.problem.rules.allow(&found.sequence.order));
+        let mut standing = locked(&self.standing);
+        if !standing.is_done && *found < standing.best {
+            (standing.best, standing.also) = (found.clone(), Vec::new());
+        }
+    }
+
+    /// Takes these orders of one cost as the answer, even if the listed order is better.
+    pub fn replace(&self, best: Best, also: Vec<Sequence>) {
+        let mut standing = locked(&self.standing);
+        (standing.best, standing.also) = (best, also);
+    }
+
+    pub fn finish_with(&self, best: Best) {
+        let mut standing = locked(&self.standing);
+        (standing.best, standing.also, standing.is_done) = (best, Vec::new(), true);
+    }
+
+    fn note_bound(&self, bound: Cost) {
+        let bound = self.kernel().round_up(bound);
+        let mut standing = locked(&self.standing);
+        standing.bound = standing.bound.max(bound);
+    }
+
+    fn bound(&self) -> &Mutex<Bound> {
+        let kernel = self.kernel();
+        self.bound.get_or_init(|| Mutex::new(Bound::new(kernel)))
+    }
+
+    /// Says whether more effort could raise it further.
+    pub fn raise_bound(&self, effort: &mut Effort) -> bool {
+        let mut bound = locked(self.bound());
+        let best = self.best();
+        let goes_on = self.gap() > 0 && bound.raise(self.kernel(), best.cost, &best.sequence.order, effort);
+        self.note_bound(bound.least(self.kernel()));
+        goes_on
+    }
+
+    pub fn rises(&self) -> Option<Rises> {
+        locked(self.bound()).tolls.as_mut().map(Tolls::rises)
+    }
+
+    pub fn can_be_proved(&self) -> bool {
+        !matches!(*locked(&self.proof), Proof::Over)
+    }
+
+    /// Goes on with the exact search, remembering at most `most_situations`.
+    pub fn prove(&self, most_situations: usize, effort: &mut Effort) {
+        let mut proof = locked(&self.proof);
+        if let Proof::NotBegun = *proof {
+            let duals = locked(self.bound()).tolls.as_mut().map(Tolls::duals);
+            *proof = match Prover::new(self.kernel(), duals, effort) {
+                Ok(prover) => Proof::Going(Box::new(prover)),
+                Err(Unfinished::CutOff) => Proof::NotBegun,
+                Err(Unfinished::TooLarge) => Proof::Over,
+            };
+        }
+        if let Proof::Going(prover) = &mut *proof {
+            prover.most_known = most_situations;
+            if self.prove_and_count(prover, effort) != Err(Unfinished::CutOff) {
+                *proof = Proof::Over;
+            }
+        }
+    }
+
+    fn prove_and_count(&self, prover: &mut Prover, effort: &mut Effort) -> Exact<()> {
+        let (kernel, start) = (self.kernel(), prover.start.clone());
+        self.note_bound(prover.least);
+        // Each step of the budget takes several times the work of the one before, and leaves a higher bound behind.
+        while let (cost, bound) = self.cost_and_bound()
+            && bound < cost
+        {
+            let budget = (bound + (bound - prover.least) / 4).min(cost - kernel.grain) - prover.least;
+            let regret = prover.least_regret(prover.first_spot(), &start, budget, effort)?;
+            self.note_bound((prover.least.saturating_add(regret)).min(cost));
+            if regret <= budget {
+                self.offer(&Best { sequence: prover.first_order(regret, effort)?, cost: prover.least + regret });
+            }
+        }
+        let cost = self.cost_and_bound().0;
+        let sequence = prover.first_order(cost - prover.least, effort)?;
+        let all_ties = match prover.all_ties(kernel, cost - prover.least, effort) {
+            Err(Unfinished::CutOff) => return Err(Unfinished::CutOff),
+            counted => counted.ok().map(|ties| Arc::new(Narrowed::all(Arc::new(ties)))),
+        };
+        locked(&self.standing).all_ties = all_ties;
+        self.finish_with(Best { sequence, cost });
+        Ok(())
+    }
+
+    /// All the ties if they were counted, or else those that are known.
+    pub fn ties(&self, standing: &Standing) -> Arc<Narrowed> {
+        standing.all_ties.clone().unwrap_or_else(|| {
+            let found = [std::slice::from_ref(&standing.best.sequence), &standing.also].concat();
+            Arc::new(Narrowed::all(Arc::new(Ties::around(self.kernel(), &found))))
+        })
+    }
+}

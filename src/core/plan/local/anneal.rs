@@ -1,0 +1,81 @@
+//! Simulated annealing: the walk, from warm to cold.
+
+use super::walk::Walk;
+use crate::core::plan::price::Cost;
+use crate::core::plan::problem::Sequence;
+use crate::core::stop::Effort;
+
+/// The temperatures at which a run begins and ends, in milliseconds of preparation.
+#[derive(Debug, Clone, Copy)]
+pub struct Heat {
+    pub first: f64,
+    pub last: f64,
+}
+
+/// The best that a walk has seen.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Best {
+    pub cost: Cost,
+    pub sequence: Sequence,
+}
+
+impl Walk<'_> {
+    pub fn here(&self) -> Best {
+        Best { sequence: self.now.sequence.clone(), cost: self.now.cost }
+    }
+
+    /// Copying a long order at every improvement would cost more than finding them.
+    fn moves_between_copies(&self) -> usize {
+        let tests = self.now.kernel.len();
+        if tests > 200 { tests / 2 } else { 1 }
+    }
+
+    /// The range in which this problem freezes, judged by how dear its smallest worsening moves are.
+    pub fn heat(&mut self) -> Heat {
+        let mut rises: Vec<Cost> =
+            (0..128).filter_map(|_| self.smallest_rise()).filter(|&rise| rise < 1 << 45).collect();
+        rises.sort_unstable();
+        let typical = rises.get(rises.len() / 2).copied().unwrap_or(self.now.kernel.grain) as f64;
+        Heat { first: typical * (0.36 + 0.8 * self.of_settings), last: typical * 0.045 }
+    }
+
+    /// Cools geometrically while `effort` lasts. `report` hears of the best so far now and then, and may end the run.
+    pub fn anneal(&mut self, heat: Heat, effort: &mut Effort, report: &mut dyn FnMut(&Best) -> bool) -> Best {
+        self.anneal_with(heat, effort, &mut |_, _| {}, report)
+    }
+
+    /// The same, with a turn for one more move after every few steps.
+    pub fn anneal_with(
+        &mut self,
+        heat: Heat,
+        effort: &mut Effort,
+        also: &mut dyn FnMut(&mut Walk, f64),
+        report: &mut dyn FnMut(&Best) -> bool,
+    ) -> Best {
+        let mut best = self.here();
+        let moves_between_copies = self.moves_between_copies();
+        let (mut moves, mut reported) = (0, best.cost);
+        while !effort.is_over() {
+            let temperature = heat.first * (heat.last / heat.first).powf(effort.share_used());
+            also(self, temperature);
+            for _ in 0..48 {
+                let goes_on = effort.spend(self.step(temperature));
+                moves += 1;
+                if self.now.cost < best.cost && (moves % moves_between_copies == 0 || !goes_on) {
+                    best.sequence.order.clone_from(&self.now.sequence.order);
+                    best.sequence.assignments.clone_from(&self.now.sequence.assignments);
+                    best.cost = self.now.cost;
+                }
+                if !goes_on {
+                    break;
+                }
+            }
+            if (best.cost < reported || moves % 4800 == 0) && !report(&best) {
+                break;
+            }
+            reported = best.cost;
+        }
+        debug_assert_eq!(best.cost, self.now.kernel.cost(&best.sequence));
+        best
+    }
+}

@@ -1,0 +1,49 @@
+//! Tries every order with every choice of devices. It shares nothing with the search but the evaluator.
+
+use super::bench::Bench;
+use super::price::Cost;
+use super::problem::{Assignment, Problem};
+use crate::testing::permutations;
+
+pub struct Oracle {
+    pub cost: Cost,
+    /// Sorted.
+    pub ties: Vec<Vec<usize>>,
+}
+
+fn obeys(problem: &Problem, order: &[usize]) -> bool {
+    let (rules, place) = (&problem.rules, |test: usize| order.iter().position(|&other| other == test).unwrap());
+    let is_whole =
+        |unit: &Vec<usize>| unit.iter().all(|&a| unit.iter().all(|&b| place(a).abs_diff(place(b)) < unit.len()));
+    (0..order.len()).all(|test| rules.earlier[test].iter().all(|&other| place(other) < place(test)))
+        && rules.units.iter().all(is_whole)
+        && rules.pins.iter().all(|&(at, test)| order[at] == test)
+}
+
+fn assignments(problem: &Problem) -> Vec<Assignment> {
+    problem.shared_roles().fold(vec![Assignment::new()], |so_far, role| {
+        let seatings = permutations(&(0..role.devices).collect::<Vec<_>>());
+        let seated = |first: &Assignment, seating: &Vec<usize>| {
+            first.iter().copied().chain(seating.iter().map(|&seat| seat as u8)).collect()
+        };
+        so_far.iter().flat_map(|first| seatings.iter().map(|seating| seated(first, seating))).collect()
+    })
+}
+
+fn least(bench: &Bench, order: &[usize], assignments: &[Assignment]) -> Cost {
+    let Some((&test, rest)) = order.split_first() else { return 0 };
+    let by = |assignment: &Assignment| {
+        let mut bench = bench.clone();
+        bench.run(test, assignment) + least(&bench, rest, assignments)
+    };
+    assignments.iter().map(by).min().unwrap()
+}
+
+pub fn solve(problem: &Problem) -> Oracle {
+    let (orders, assignments) = (permutations(&(0..problem.len()).collect::<Vec<_>>()), assignments(problem));
+    let allowed = orders.into_iter().filter(|order| obeys(problem, order));
+    let mut costed: Vec<_> = allowed.map(|order| (least(&Bench::new(problem), &order, &assignments), order)).collect();
+    costed.sort();
+    let cost = costed[0].0;
+    Oracle { cost, ties: costed.into_iter().take_while(|tie| tie.0 == cost).map(|tie| tie.1).collect() }
+}

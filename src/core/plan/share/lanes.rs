@@ -1,0 +1,267 @@
+//! Anneals the lanes of a suite of any size.
+//!
+//! They are strung into one order between dividers, as setup groups are in `split`, with what is left out at the end.
+//! Within a lane the ordinary walk runs. Between lanes tests are carried by hand, and judged by the total time, by a
+//! spring that pulls the lanes level, and in a time box by a price on priority that rises and falls until it is full.
+
+use std::ops::Range;
+
+use rand::RngExt;
+use rayon::prelude::*;
+
+use super::{Lane, Sharing};
+use crate::core::plan::closure::Sets;
+use crate::core::plan::kernel::Kernel;
+use crate::core::plan::local::walk::Walk;
+use crate::core::plan::price::Cost;
+use crate::core::plan::problem::Problem;
+use crate::core::plan::rules::{listed, places};
+use crate::core::plan::suite::Suite;
+use crate::core::random::rng;
+use crate::core::stop::{Effort, Stop};
+
+/// `tests` cut into lanes of about equal duration, as listed.
+pub(super) fn first(suite: &Suite, tests: &[usize], testers: usize) -> Vec<Lane> {
+    let (rules, mut joined) = (&suite.rules, Sets::new(suite.cases.len()));
+    for &test in tests {
+        rules.earlier[test].iter().chain(&rules.cluster_of(test)[..1]).for_each(|&other| joined.join(test, other));
+    }
+    let duration = |tests: &[usize]| tests.iter().map(|&test| suite.cases[test].test.duration().0 + 1).sum::<Cost>();
+    let (mut lane_of, mut so_far, all) = (vec![0; suite.cases.len()], 0, duration(tests));
+    for together in joined.into_lists() {
+        let lane = (so_far + duration(&together) / 2) * testers as Cost / (all + 1);
+        together.iter().for_each(|&test| lane_of[test] = lane as usize);
+        so_far += duration(&together);
+    }
+    let groups: Lane = suite.fewest_setup_groups().iter().map(|members| suite.as_listed(members)).collect();
+    let own = |lane, order: &Vec<usize>| order.iter().copied().filter(|&test| lane_of[test] == lane).collect();
+    (0..testers).map(|lane| groups.iter().map(|order| own(lane, order)).collect()).collect()
+}
+
+pub(super) fn anneal(suite: &Suite, first: Vec<Lane>, sharing: Sharing, seed: u64, stop: &Stop) -> Vec<Lane> {
+    let (tests, testers) = (suite.cases.len(), sharing.testers);
+    let groups = first.iter().map(Vec::len).fold(suite.fewest_setup_groups().len(), usize::max);
+    let Some(problem) = suite.with_dividers(testers * groups).filter(|_| testers > 1 || sharing.budget.is_some())
+    else {
+        return first;
+    };
+    // The dividers that end the lanes come right after the tests. The others part setup groups, and may move.
+    let (mut order, mut spare) = (Vec::new(), tests + testers..);
+    for (index, lane) in first.iter().enumerate() {
+        for group in 0..groups {
+            order.extend(lane.get(group).into_iter().flatten());
+            order.extend(if group + 1 < groups { spare.next() } else { Some(tests + index) });
+        }
+    }
+    let (sorted, mut is_placed) = (suite.rules.sorted(&listed(tests)).unwrap_or_default(), vec![false; problem.len()]);
+    order.iter().for_each(|&test| is_placed[test] = true);
+    order.extend(sorted.iter().filter(|&&test| !is_placed[test]));
+    let (kernel, rank) = (Kernel::new(&problem), places(&sorted));
+    let run = |run| {
+        let walk = Walk::new(&kernel, problem.plainly_cast(order.clone()), rng(seed, 2000 + run));
+        Lanes::new(suite, &problem, walk, sharing, &rank).anneal(&mut stop.work(100_000 * (tests as u64).pow(2)))
+    };
+    let Some((_, order)) = (0..2u64).into_par_iter().map(run).min() else { return first };
+    let lanes = order.split(|test| (tests..tests + testers).contains(test)).take(testers);
+    lanes.map(|lane| lane.split(|&test| test >= tests).map(Vec::from).collect()).collect()
+}
+
+/// Lower is better: time over the budget, priority left out in millionths, the finish, and the total.
+type Merit = (Cost, i128, Cost, Cost);
+
+struct Lanes<'a> {
+    suite: &'a Suite,
+    walk: Walk<'a>,
+    sharing: Sharing,
+    /// Each test's place in an order that keeps `after`.
+    rank: &'a [usize],
+    /// What each test takes wherever it stands.
+    own_time: Vec<Cost>,
+    /// One more than there are testers, for what is left out.
+    times: Vec<Cost>,
+    lane_of: Vec<usize>,
+    priority_left_out: i128,
+    /// How to take back the carries since the last verdict: a unit, its lane, and its gap.
+    undo: Vec<(usize, usize, usize)>,
+}
+
+impl<'a> Lanes<'a> {
+    fn new(suite: &'a Suite, problem: &Problem, walk: Walk<'a>, sharing: Sharing, rank: &'a [usize]) -> Self {
+        let (kernel, sequence, tests) = (walk.now.kernel, &walk.now.sequence, suite.cases.len());
+        let (whole, of_chains) =
+            (problem.step_costs(&problem.recast(sequence.clone())), kernel.chains.step_costs(sequence));
+        let (mut own_time, mut times, mut lane_of) = (vec![0; tests], vec![0; sharing.testers + 1], vec![0; tests]);
+        let (mut lane, mut before) = (0, problem.len());
+        for (at, &test) in sequence.order.iter().enumerate() {
+            let varying = of_chains[at] + kernel.neighbours.as_ref().map_or(0, |them| them.cost(before, test));
+            if test < tests {
+                (own_time[test], lane_of[test]) = (suite.cases[test].test.duration().0 + whole[at] - varying, lane);
+                times[lane] += own_time[test] + varying;
+            }
+            (lane, before) = (lane + usize::from(test == tests + lane && lane < sharing.testers), test);
+        }
+        let mut lanes =
+            Self { suite, walk, sharing, rank, own_time, times, lane_of, priority_left_out: 0, undo: Vec::new() };
+        lanes.priority_left_out =
+            (0..tests).filter(|&test| lanes.lane_of[test] == sharing.testers).map(|test| lanes.priority(test)).sum();
+        lanes
+    }
+
+    fn priority(&self, test: usize) -> i128 {
+        // Even a test of no priority is better run than not.
+        (self.suite.cases[test].test.priority() * 1e6) as i128 + 1
+    }
+
+    fn tester_times(&self) -> &[Cost] {
+        &self.times[..self.sharing.testers]
+    }
+
+    fn merit(&self) -> Merit {
+        let finish = self.tester_times().iter().copied().max().unwrap_or(0);
+        let over = self.sharing.budget.map_or(0, |budget| (finish - budget).max(0));
+        (over, self.priority_left_out, finish, self.tester_times().iter().sum())
+    }
+
+    /// The positions of a tester's lane.
+    fn span(&self, lane: usize) -> Range<usize> {
+        let end = |lane: usize| self.walk.now.place[self.lane_of.len() + lane] as usize;
+        lane.checked_sub(1).map_or(0, |before| end(before) + 1)..end(lane)
+    }
+
+    fn anneal(mut self, effort: &mut Effort) -> (Merit, Vec<usize>) {
+        let (testers, tests) = (self.sharing.testers, self.lane_of.len());
+        let typical = self.own_time.iter().sum::<Cost>() as f64 / tests as f64;
+        let (mut heat, mut best) = (self.walk.heat(), (self.merit(), self.walk.now.sequence.order.clone()));
+        heat.first = heat.first.max(typical / 30.0);
+        let mut price =
+            (typical + heat.first) * tests as f64 / (0..tests).map(|test| self.priority(test)).sum::<i128>() as f64;
+        let (prices, give) = ((price / 1e4, price * 1e6), (typical * typical / heat.first * 2.0, heat.last * 100.0));
+        while !effort.is_over() {
+            let share = effort.share_used();
+            let (temperature, give) = (
+                heat.first * (heat.last / heat.first).powf(share),
+                (give.0 + 1.0) * (give.1 / (give.0 + 1.0)).powf(share),
+            );
+            let aim = self.sharing.budget.map_or(f64::MAX, |budget| budget as f64 - (give * temperature / 2.0).sqrt());
+            for _ in 0..32 {
+                let mean = |lanes: &Self| lanes.tester_times().iter().sum::<Cost>() as f64 / testers as f64;
+                let energy = |lanes: &Self| {
+                    let level = mean(lanes).min(aim);
+                    let of_lane = |&time: &Cost| time as f64 + (time as f64 - level).powi(2) / give;
+                    lanes.tester_times().iter().map(of_lane).sum::<f64>() + price * lanes.priority_left_out as f64
+                };
+                let before = energy(&self);
+                self.exchange(temperature);
+                if energy(&self) - before > -temperature * self.walk.rng.random::<f64>().ln() {
+                    self.take_back();
+                }
+                self.undo.clear();
+                price = (price * if mean(&self) < aim { 1.0005 } else { 0.9995 }).clamp(prices.0, prices.1);
+                self.reorder(temperature, effort);
+                if self.merit() < best.0 {
+                    best = (self.merit(), self.walk.now.sequence.order.clone());
+                    effort.spend(tests / 4);
+                }
+            }
+        }
+        best
+    }
+
+    fn reorder(&mut self, temperature: f64, effort: &mut Effort) {
+        let lane = self.walk.rng.random_range(0..self.sharing.testers);
+        self.walk.span = self.span(lane);
+        let before = self.walk.now.cost;
+        let work =
+            if self.walk.span.is_empty() { 0 } else { self.walk.step(temperature) + self.walk.step(temperature) };
+        self.times[lane] += self.walk.now.cost - before;
+        effort.spend(50 + work);
+    }
+
+    /// Carries a test to another lane, and more often than not one back.
+    fn exchange(&mut self, temperature: f64) {
+        let (tests, lanes) = (self.lane_of.len(), self.sharing.testers + usize::from(self.sharing.budget.is_some()));
+        let test = self.walk.rng.random_range(0..tests);
+        let from = self.lane_of[test];
+        let to = (from + self.walk.rng.random_range(1..lanes)) % lanes;
+        self.carry_with_company(test, to, temperature);
+        let tries = if self.walk.rng.random_bool(0.3) { 0 } else { 8 * lanes };
+        let others: Vec<usize> = (0..tries)
+            .map(|_| self.walk.rng.random_range(0..tests))
+            .filter(|&other| other != test && self.lane_of[other] == to)
+            .collect();
+        if let Some(other) = others.into_iter().min_by_key(|&other| (self.own_time[other] - self.own_time[test]).abs())
+        {
+            self.carry_with_company(other, from, temperature);
+        }
+    }
+
+    /// Carries a test with all that must go along, if the rules let it go.
+    fn carry_with_company(&mut self, test: usize, to: usize, temperature: f64) {
+        let (rules, from, out) = (&self.suite.rules, self.lane_of[test], self.sharing.testers);
+        let (mut units, mut next) = (vec![rules.unit[test]], 0);
+        while let Some(&unit) = units.get(next) {
+            let earlier = rules.linked_units(unit, &rules.earlier).filter(|_| to != out);
+            for other in earlier.chain(rules.linked_units(unit, &rules.later).filter(|_| from != out)) {
+                match self.lane_of[rules.units[other][0]] {
+                    lane if lane == from && !units.contains(&other) => units.push(other),
+                    lane if lane != from && lane != to && lane != out => return,
+                    _ => {}
+                }
+            }
+            if to == out && rules.units[unit].iter().any(|&test| self.suite.cases[test].test.must) {
+                return;
+            }
+            next += 1;
+        }
+        units.sort_by_key(|&unit| self.rank[rules.units[unit][0]]);
+        for unit in units {
+            let gap = self.carry(unit, to, |lanes| lanes.pick_gap(unit, to, temperature));
+            self.undo.push((unit, from, gap));
+        }
+    }
+
+    fn pick_gap(&mut self, unit: usize, lane: usize, temperature: f64) -> usize {
+        let (rules, now) = (&self.suite.rules, &self.walk.now);
+        let end = |lane: usize| now.gap_before(self.lane_of.len() + lane);
+        let start = lane.checked_sub(1).map_or(0, |before| end(before) + 1);
+        if lane == self.sharing.testers {
+            return start;
+        }
+        let earlier = rules.linked_units(unit, &rules.earlier).flat_map(|other| &rules.units[other]);
+        let (first, last) = (earlier.map(|&test| now.gap_before(test) + 1).fold(start, usize::max), end(lane));
+        self.walk.draw_open_gap(first..=last, temperature).unwrap_or(last)
+    }
+
+    /// Gives the gap that the unit came from.
+    fn carry(&mut self, unit: usize, to: usize, gap: impl FnOnce(&mut Self) -> usize) -> usize {
+        let members = &self.suite.rules.units[unit];
+        let (from, block) =
+            (self.lane_of[members[0]], self.walk.cluster_span(self.walk.now.place[members[0]] as usize));
+        let (own, before) = (members.iter().map(|&test| self.own_time[test]).sum::<Cost>(), self.walk.now.cost);
+        // The cost between the unit's own tests is not lifted with it.
+        let pairs = self.walk.now.sequence.order[block.clone()].windows(2);
+        let own = own
+            + self
+                .walk
+                .now
+                .kernel
+                .neighbours
+                .as_ref()
+                .map_or(0, |them| pairs.map(|pair| them.cost(pair[0], pair[1])).sum());
+        self.walk.now.lift(block.clone());
+        let (lifted, gap) = (self.walk.now.cost, gap(self));
+        self.walk.now.drop_at(gap);
+        self.times[from] += lifted - before - own;
+        self.times[to] += self.walk.now.cost - lifted + own;
+        let leaves = i128::from(to == self.sharing.testers) - i128::from(from == self.sharing.testers);
+        self.priority_left_out += leaves * members.iter().map(|&test| self.priority(test)).sum::<i128>();
+        members.iter().for_each(|&test| self.lane_of[test] = to);
+        block.start
+    }
+
+    fn take_back(&mut self) {
+        while let Some((unit, lane, gap)) = self.undo.pop() {
+            self.carry(unit, lane, |_| gap);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The ties that can be had without proof: orders that differ from a found one only in tests that do not interact.
+//!
+//! All of those would be too many to hold, so the order is cut into windows, each as long as a share of nodes allows.
+
+use rustc_hash::FxHashMap;
+
+use super::Ties;
+use crate::core::plan::kernel::Kernel;
+use crate::core::plan::price::Touch;
+use crate::core::plan::problem::Sequence;
+use crate::core::plan::rules::listed;
+
+const MOST_NODES: usize = 24_000;
+
+/// Some tests in a row: for each, as bits, the earlier ones that it may not pass; and every set that can have run.
+struct Window {
+    waits: Vec<u64>,
+    done: Vec<u64>,
+}
+
+impl Ties {
+    /// Just this one order.
+    pub fn only(sequence: &Sequence) -> Self {
+        let tests = listed(sequence.order.len());
+        let mut ties = Self::of_classes(tests.iter().map(|&test| vec![test]).collect(), tests);
+        sequence.order.iter().fold(0, |from, &test| ties.add_step(from, test, sequence));
+        ties
+    }
+
+    fn add_step(&mut self, from: usize, test: usize, sequence: &Sequence) -> usize {
+        let (to, assignment) = (self.add_node(), self.assignment(&sequence.assignments[test]));
+        self.add_edge(from, test, to, &[(0, assignment)]);
+        to
+    }
+
+    /// The orders known to cost what all of `found` do.
+    pub fn around(kernel: &Kernel, found: &[Sequence]) -> Self {
+        // Orders that begin differently cannot be counted twice.
+        let mut found: Vec<&Sequence> = found.iter().collect();
+        found.sort_by_key(|sequence| kernel.class[sequence.order[0]]);
+        found.dedup_by_key(|sequence| kernel.class[sequence.order[0]]);
+        found.truncate((4 * MOST_NODES / kernel.len()).max(1));
+        let most_sets = (12 * MOST_NODES / found.len() / kernel.len()).clamp(8, 4096);
+        let mut ties = Self::empty(kernel, false);
+        for sequence in &found {
+            let (mut node, mut rest) = (0, &sequence.order[..]);
+            if found.len() > 1 {
+                (node, rest) = (ties.add_step(0, rest[0], sequence), &rest[1..]);
+            }
+            while !rest.is_empty() {
+                let window = Window::at_start_of(rest, kernel, sequence, most_sets);
+                let tests;
+                (tests, rest) = rest.split_at(window.waits.len());
+                node = ties.add_window(node, tests, &window, sequence);
+            }
+        }
+        ties
+    }
+
+    fn add_window(&mut self, first: usize, tests: &[usize], window: &Window, sequence: &Sequence) -> usize {
+        let nodes: Vec<usize> =
+            std::iter::once(first).chain(window.done[1..].iter().map(|_| self.add_node())).collect();
+        let mut as_listed: Vec<(usize, usize, u32)> = tests
+            .iter()
+            .enumerate()
+            .map(|(bit, &test)| (test, bit, self.assignment(&sequence.assignments[test])))
+            .collect();
+        as_listed.sort_unstable();
+        for (&done, &from) in window.done.iter().zip(&nodes) {
+            for &(test, bit, assignment) in
+                as_listed.iter().filter(|(_, bit, _)| done >> bit & 1 == 0 && window.waits[*bit] & !done == 0)
+            {
+                let to = window.done.partition_point(|&other| other < done | 1 << bit);
+                self.add_edge(from, test, nodes[to], &[(0, assignment)]);
+            }
+        }
+        nodes[nodes.len() - 1]
+    }
+}
+
+impl Window {
+    fn at_start_of(tests: &[usize], kernel: &Kernel, sequence: &Sequence, most_sets: usize) -> Self {
+        let (problem, rules) = (&kernel.chains, &kernel.chains.rules);
+        let mut window = Self { waits: Vec::new(), done: vec![0] };
+        let mut touched: FxHashMap<usize, Vec<(usize, Touch)>> = FxHashMap::default();
+        let is_held = |test: usize, other: usize| {
+            rules.is_pinned(test) || (rules.cluster_of(test).len() > 1 && rules.unit[test] != rules.unit[other])
+        };
+        for (bit, &test) in tests.iter().enumerate().take(if kernel.neighbours.is_some() { 1 } else { 64 }) {
+            let is_bound_to = |other: usize| {
+                is_held(test, other)
+                    || is_held(other, test)
+                    || kernel.class[test] == kernel.class[other]
+                    || rules.earlier[test].contains(&other)
+            };
+            let mut waits =
+                (0..bit).filter(|&other| is_bound_to(tests[other])).fold(0, |waits, other| waits | 1 << other);
+            for effect in &problem.effects[test] {
+                let earlier = touched.entry(problem.cell(effect, &sequence.assignments[test])).or_default();
+                earlier
+                    .iter()
+                    .filter(|(_, touch)| !commute(*touch, effect.touch))
+                    .for_each(|(other, _)| waits |= 1 << other);
+                earlier.push((bit, effect.touch));
+            }
+            let more: Vec<u64> =
+                window.done.iter().filter(|&&done| waits & !done == 0).map(|done| done | 1 << bit).collect();
+            if window.done.len() + more.len() > most_sets {
+                break;
+            }
+            window.done.extend(more);
+            window.waits.push(waits);
+        }
+        window
+    }
+}
+
+fn commute(one: Touch, other: Touch) -> bool {
+    let only_tops_up = |touch: Touch| !touch.exact && touch.only_reads();
+    one == other || (only_tops_up(one) && only_tops_up(other))
+}

@@ -1,0 +1,1 @@
+//! Chooses the whole order among those that tie.

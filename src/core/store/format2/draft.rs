@@ -1,0 +1,1 @@
+//! What readers propose that tests need and leave.

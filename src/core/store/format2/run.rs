@@ -1,0 +1,178 @@
+//! A run, and its steps.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Entry, Link, Task, Test, is_default, load_all, store_all};
+use crate::core::model::{self, Id, Millis};
+
+#[derive(Serialize, Deserialize, Default, PartialEq)]
+#[serde(default)]
+pub struct Run {
+    #[serde(skip_serializing_if = "is_default")]
+    pub plan: Link,
+    #[serde(skip_serializing_if = "is_default")]
+    pub tester: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub build: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub environment: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub started: i64,
+}
+
+impl From<&model::Run> for Run {
+    fn from(run: &model::Run) -> Self {
+        Self {
+            plan: (&run.plan).into(),
+            tester: run.tester.clone(),
+            build: run.build.clone(),
+            environment: run.environment.clone(),
+            started: run.started,
+        }
+    }
+}
+
+impl From<Run> for model::Run {
+    fn from(run: Run) -> Self {
+        Self {
+            plan: run.plan.into(),
+            tester: run.tester,
+            build: run.build,
+            environment: run.environment,
+            started: run.started,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize, Default, PartialEq)]
+#[serde(default)]
+pub struct RunStep {
+    pub run: u64,
+    pub position: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    pub setup_group: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    pub of: Link,
+    #[serde(skip_serializing_if = "is_default")]
+    pub test: Test,
+    #[serde(skip_serializing_if = "is_default")]
+    pub tasks: Vec<Task>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub holds: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub prepared: Vec<Entry>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub left: Vec<Entry>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub bench: Option<Vec<Entry>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub result: StepResult,
+}
+
+impl From<&model::RunStep> for RunStep {
+    fn from(step: &model::RunStep) -> Self {
+        Self {
+            run: step.run.0,
+            position: step.position,
+            setup_group: step.setup_group,
+            of: (&step.of).into(),
+            test: step.test.as_ref().into(),
+            tasks: store_all(&step.tasks),
+            holds: step.holds.clone(),
+            prepared: store_all(&step.prepared),
+            left: store_all(&step.left),
+            bench: step.bench.as_deref().map(store_all),
+            result: (&step.outcome).into(),
+        }
+    }
+}
+
+impl From<RunStep> for model::RunStep {
+    fn from(step: RunStep) -> Self {
+        Self {
+            run: Id(step.run),
+            position: step.position,
+            setup_group: step.setup_group,
+            of: step.of.into(),
+            test: Arc::new(step.test.into()),
+            tasks: load_all(step.tasks),
+            holds: step.holds,
+            prepared: load_all(step.prepared),
+            left: load_all(step.left),
+            bench: step.bench.map(load_all),
+            outcome: step.result.into(),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize, Default, PartialEq)]
+#[serde(default)]
+pub struct StepResult {
+    #[serde(skip_serializing_if = "is_default")]
+    pub verdict: Option<Verdict>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub note: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub defects: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub preparation_ms: Option<i64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub steps_ms: Option<i64>,
+}
+
+impl From<&model::StepResult> for StepResult {
+    fn from(result: &model::StepResult) -> Self {
+        Self {
+            verdict: result.verdict.map(Into::into),
+            note: result.note.clone(),
+            defects: result.defects.clone(),
+            preparation_ms: result.preparation.map(|time| time.0),
+            steps_ms: result.steps.map(|time| time.0),
+        }
+    }
+}
+
+impl From<StepResult> for model::StepResult {
+    fn from(result: StepResult) -> Self {
+        Self {
+            verdict: result.verdict.map(Into::into),
+            note: result.note,
+            defects: result.defects,
+            preparation: result.preparation_ms.map(Millis),
+            steps: result.steps_ms.map(Millis),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize, Default, PartialEq)]
+pub enum Verdict {
+    #[default]
+    Pass,
+    Fail,
+    Blocked,
+    Skip,
+}
+
+impl From<model::Verdict> for Verdict {
+    fn from(verdict: model::Verdict) -> Self {
+        match verdict {
+            model::Verdict::Pass => Self::Pass,
+            model::Verdict::Fail => Self::Fail,
+            model::Verdict::Blocked => Self::Blocked,
+            model::Verdict::Skip => Self::Skip,
+        }
+    }
+}
+
+impl From<Verdict> for model::Verdict {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Pass => Self::Pass,
+            Verdict::Fail => Self::Fail,
+            Verdict::Blocked => Self::Blocked,
+            Verdict::Skip => Self::Skip,
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Cycles: their views, edits and reports.

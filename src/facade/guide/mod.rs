@@ -1,0 +1,44 @@
+//! The guide that a tester follows, and the order handed back to another tool.
+
+use std::path::Path;
+
+use super::planning::tests_of;
+use crate::core::exchange::write;
+use crate::core::model::{Project, SavedPlan};
+use crate::core::plan::Guide;
+use crate::core::run::learn;
+use crate::error::Result;
+
+/// A guide with its title, ready to be written in any form.
+#[derive(Debug, Clone)]
+pub struct TitledGuide {
+    pub title: String,
+    pub guide: Guide,
+}
+
+impl TitledGuide {
+    pub const GUIDE_ENDINGS: [&str; 4] = write::guide::ENDINGS;
+    pub const HAND_BACK_ENDINGS: [&str; 4] = write::hand_back::ENDINGS;
+
+    /// Lets a wrong name be refused before the search and not after it.
+    pub fn check_path(path: &Path, endings: &[&str]) -> Result<()> {
+        write::ending(path, endings).and_then(|_| write::check_target(path))
+    }
+
+    pub fn save_guide(&self, path: &Path) -> Result<()> {
+        write::guide::save(&self.guide, &self.title, path)
+    }
+
+    pub fn hand_back(&self, path: &Path) -> Result<()> {
+        write::hand_back::save(&self.guide, &self.title, path)
+    }
+}
+
+impl TitledGuide {
+    /// The saved order, replayed with the tests as they are now.
+    pub fn of_saved(project: &Project, plan: &SavedPlan) -> Result<Self> {
+        let project = learn::as_timed_by(project, &plan.tester);
+        let guide = Guide::replay(&project, &tests_of(&project, plan)?, &plan.steps, &plan.start)?;
+        Ok(Self { title: plan.name.clone(), guide })
+    }
+}

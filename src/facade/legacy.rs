@@ -1,0 +1,28 @@
+//! Core names that screens still use in place of views. Nothing may be added here.
+
+pub(crate) use crate::core::exchange::read::{Column, Corrections, Report, Source, header_key};
+pub(crate) use crate::core::exchange::write::results::save as save_results;
+pub(crate) use crate::core::exchange::write::sheets::export as export_sheets;
+pub(crate) use crate::core::model::form::{Field, FieldErrors, Form};
+pub(crate) use crate::core::model::phrase::Answers;
+pub(crate) use crate::core::model::{
+    Amount, Answer, Cluster, Data, DataField, Device, Entry, Key, Kind, Meaning, NamedSelection, Project, Run, RunStep,
+    SavedPlan, Setup, Side, TestCase, TestField, Verdict, Work, cell, same,
+};
+pub(crate) use crate::core::plan::{ClosureGroup, Guide, Mark, Suite};
+pub(crate) use crate::core::run::{Replan, RunView, last_verdicts, learn};
+pub(crate) use crate::core::survey::{Phrase, Reply, Survey, checks, leaves};
+
+pub(crate) use super::examples::EXAMPLES;
+pub(crate) use super::guide::TitledGuide;
+pub(crate) use super::import::{Preview, list_json};
+pub(crate) use super::planning::*;
+pub(crate) use super::register::ManyTests;
+
+impl std::ops::Deref for super::ProjectView {
+    type Target = Project;
+
+    fn deref(&self) -> &Project {
+        self.project()
+    }
+}

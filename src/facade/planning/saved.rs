@@ -1,0 +1,103 @@
+//! Plans that are kept in the project.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::core::model::phrase::Answers;
+use crate::core::model::{
+    Id, Key, NamedSelection, PlacedTest, Project, SavedPlan, TestCase, TestField as F, Transaction, some_of,
+};
+use crate::error::{Result, refuse};
+use crate::facade::{Edit, Workspace};
+
+/// Of all that decides what the steps cost and whether they keep the rules.
+pub(super) fn fingerprint(project: &Project, steps: &[PlacedTest]) -> u32 {
+    let (tests, data, answers) = (project.tests.by_name(), project.data.by_name(), Answers::of(project));
+    let mut print = crc32fast::Hasher::new();
+    for test in steps.iter().filter_map(|step| tests.get(&Key::of(&step.test))).map(|(_, test)| answers.apply(test)) {
+        let form = test.test.to_form();
+        let fields = [F::Needs, F::Leaves, F::Devices, F::Setups, F::Resources, F::Cluster, F::After]
+            .map(|field| form[field].clone());
+        let times =
+            test.test.named_data().into_iter().filter_map(|(_, name, _)| data.get(&Key::of(name))).map(|(_, data)| {
+                format!(
+                    "{} {} {} {} {}",
+                    data.add.0,
+                    data.remove.0,
+                    data.clear.map_or(-1, |clear| clear.0),
+                    data.initial,
+                    data.within
+                )
+            });
+        fields
+            .into_iter()
+            .chain(times)
+            .chain(test.phrases.iter().map(|(key, _)| key.clone()))
+            .for_each(|text| print.update((text + "\n").as_bytes()));
+    }
+    print.finalize()
+}
+
+pub fn is_outdated(project: &Project, plan: &SavedPlan) -> bool {
+    fingerprint(project, &plan.steps) != plan.fingerprint
+}
+
+pub fn tests_of(project: &Project, plan: &SavedPlan) -> Result<Vec<Arc<TestCase>>> {
+    let mut tests = Vec::new();
+    let mut gone = Vec::new();
+    for step in &plan.steps {
+        match project.tests.linked(&step.test) {
+            Some((_, test)) => tests.push(test.clone()),
+            None => gone.push(&step.test),
+        }
+    }
+    if !gone.is_empty() {
+        refuse!("the plan {} has tests that were removed since, so prioritize again: {}", plan.name, some_of(gone));
+    }
+    Ok(tests)
+}
+
+/// Makes a project with just what one plan needs, for a tester to run it in. Its records keep their ids.
+pub fn save_as_project(project: &Project, plan: &SavedPlan, path: &Path) -> Result<()> {
+    tests_of(project, plan)?;
+    let mut transaction = Project::default().begin();
+    for (id, data) in project.data.iter() {
+        transaction.put(Some(id), (**data).clone());
+    }
+    for (id, answer) in project.answers.iter() {
+        transaction.put(Some(id), (**answer).clone());
+    }
+    for (id, test) in plan.steps.iter().filter_map(|step| project.tests.linked(&step.test)) {
+        if let Some((id, cluster)) = project.clusters.linked(&test.cluster) {
+            transaction.put(Some(id), (**cluster).clone());
+        }
+        transaction.put(Some(id), (**test).clone());
+    }
+    transaction.put(project.plans.named(&plan.name).map(|(id, _)| id), plan.clone());
+    transaction.update_links();
+    Workspace::create_with(path, Project::clone(&transaction)).map(drop)
+}
+
+/// Replaces those of the same names. Gives the id of the last.
+pub fn put_plans(transaction: &mut Transaction, plans: Vec<SavedPlan>) -> Option<Id> {
+    let mut last = None;
+    for plan in plans {
+        let same_name = transaction.plans.named(&plan.name).map(|(id, _)| id);
+        last = Some(transaction.put(same_name, plan));
+    }
+    last
+}
+
+impl Edit {
+    pub fn save_plans(plans: Vec<SavedPlan>) -> Self {
+        Self::new("save plan", |transaction| Ok(put_plans(transaction, plans)))
+    }
+
+    /// Replaces the one of the same name.
+    pub fn save_selection(selection: NamedSelection) -> Self {
+        Self::new("save selection", |transaction| {
+            let same_name = transaction.selections.named(&selection.name).map(|(id, _)| id);
+            Ok(Some(transaction.put(same_name, selection)))
+        })
+    }
+}

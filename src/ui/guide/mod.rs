@@ -1,0 +1,1 @@
+//! Previews and exports a guide.
