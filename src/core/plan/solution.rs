@@ -38,6 +38,18 @@ pub struct ClosureGroup {
 }
 
 impl Solution {
+    /// `groups` are the closure groups of each setup group.
+    pub fn new(
+        suite: Arc<Suite>,
+        technique: Technique,
+        groups: Vec<Vec<ClosureGroup>>,
+        listed: Cost,
+        search_time: Duration,
+    ) -> Self {
+        let setup_groups = groups.into_iter().map(|groups| SetupGroup { groups }).collect();
+        Self { suite, technique, setup_groups, listed, search_time }
+    }
+
     pub fn groups(&self) -> impl Iterator<Item = &ClosureGroup> {
         self.setup_groups.iter().flat_map(|setup_group| &setup_group.groups)
     }
