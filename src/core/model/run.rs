@@ -1,25 +1,58 @@
-//! A run of a saved plan, and its steps with what came of each.
+//! A run of a plan, and its steps with what came of each.
 
 use std::sync::Arc;
 
-use super::{Entry, Id, Link, Millis, SavedPlan, Task, TestCase, links_in};
+use super::{Data, Entry, Id, Link, Millis, SavedPlan, Task, TestCase, links_in};
+
+/// A moment on the wall clock, in milliseconds since 1970.
+pub type Moment = i64;
+
+pub fn now() -> Moment {
+    jiff::Timestamp::now().as_millisecond()
+}
+
+/// "2026-03-02 14:05", in this computer's time zone.
+pub fn moment_text(moment: Moment) -> String {
+    let moment = jiff::Timestamp::from_millisecond(moment).unwrap_or_default();
+    moment.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
+}
 
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Run {
     pub plan: Link<SavedPlan>,
+    /// The cycle that the run is a share of. Such a run is kept in the team folder, and not in the project file.
+    pub cycle: String,
     pub tester: String,
     pub build: String,
+    /// For the steps that name none.
     pub environment: String,
-    /// Milliseconds since 1970. With the tester it tells a run from others when projects are merged.
-    pub started: i64,
+    /// With the tester it tells a run from others when projects are merged.
+    pub started: Moment,
 }
 
 links_in!(Run: plan);
 
 impl Run {
+    /// The cycle of the runs that name neither a cycle nor a build.
+    pub const NO_BUILD: &str = "No build";
+
     pub fn started_text(&self) -> String {
-        let started = jiff::Timestamp::from_millisecond(self.started).unwrap_or_default();
-        started.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
+        moment_text(self.started)
+    }
+
+    pub fn is_share(&self) -> bool {
+        !self.cycle.is_empty()
+    }
+
+    /// A run of a saved plan falls into the cycle that is named after its build.
+    pub fn cycle_name(&self) -> &str {
+        if self.is_share() {
+            &self.cycle
+        } else if self.build.trim().is_empty() {
+            Self::NO_BUILD
+        } else {
+            self.build.trim()
+        }
     }
 }
 
@@ -35,12 +68,22 @@ impl Verdict {
     pub const ALL: [Self; 4] = [Self::Pass, Self::Fail, Self::Blocked, Self::Skip];
 
     pub fn word(self) -> &'static str {
-        ["Pass", "Fail", "Blocked", "Skip"][self as usize]
+        match self {
+            Self::Pass => "Pass",
+            Self::Fail => "Fail",
+            Self::Blocked => "Blocked",
+            Self::Skip => "Skip",
+        }
+    }
+
+    /// Whether the tester went through the test, and so changed the bench.
+    pub fn was_run(self) -> bool {
+        matches!(self, Self::Pass | Self::Fail)
     }
 }
 
 /// One step of a run. It keeps its own copy of the test, so that later edits leave the run as it was.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct RunStep {
     pub run: Id,
     pub position: usize,
@@ -48,6 +91,8 @@ pub struct RunStep {
     /// The test in the project, which may have been renamed or removed since.
     pub of: Link<TestCase>,
     pub test: Arc<TestCase>,
+    /// Empty for the run's own.
+    pub environment: String,
     pub tasks: Vec<Task>,
     /// What the prepared bench holds of the data that the test needs.
     pub holds: Vec<String>,
@@ -59,7 +104,7 @@ pub struct RunStep {
     pub outcome: StepResult,
 }
 
-links_in!(RunStep: of, test, tasks, prepared, left, bench);
+links_in!(RunStep: of, test, tasks, prepared, left, bench, outcome);
 
 impl RunStep {
     pub fn planned_preparation(&self) -> Millis {
@@ -68,6 +113,14 @@ impl RunStep {
 
     pub fn is_prepared(&self) -> bool {
         self.tasks.iter().all(|task| task.measured.is_some())
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.outcome.verdict.is_none()
+    }
+
+    pub fn environment_in<'a>(&'a self, run: &'a Run) -> &'a str {
+        if self.environment.is_empty() { run.environment.trim() } else { &self.environment }
     }
 
     /// Ticks a task `lap` after the tick before, or takes its tick back.
@@ -91,11 +144,61 @@ impl RunStep {
     }
 }
 
+/// What came of one test.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct StepResult {
     pub verdict: Option<Verdict>,
+    /// When the first verdict was given. Earlier releases did not keep it.
+    pub ended: Option<Moment>,
     pub note: String,
     pub defects: Vec<String>,
+    /// What happened in place of the expected result.
+    pub actual: String,
+    /// One for each of the test's own steps, as far as the last that has one.
+    pub step_verdicts: Vec<Option<Verdict>>,
+    pub attachments: Vec<Attachment>,
+    /// The id of the test that it runs after and that did not pass.
+    pub blocked_by: String,
+    pub surprises: Vec<Surprise>,
+    /// The measured times.
     pub preparation: Option<Millis>,
     pub steps: Option<Millis>,
 }
+
+links_in!(StepResult: surprises);
+
+/// A file that is kept in the team folder.
+#[derive(Debug, Clone, PartialEq, Eq, Default)]
+pub struct Attachment {
+    /// What the tester's own file was called.
+    pub name: String,
+    /// The SHA-256 of its content, in hexadecimal.
+    pub digest: String,
+    pub bytes: u64,
+}
+
+/// How the bench differed from what the plan believed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SurpriseKind {
+    /// The plan took a need to hold, and the tester had to bring it about.
+    NotThere,
+    /// The plan asked for work on a need that held.
+    ThereAlready,
+    /// The tester had to prepare something that the test does not list.
+    AlsoHadTo,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Surprise {
+    pub kind: SurpriseKind,
+    /// The data item or the unsurveyed phrase. Empty for [`SurpriseKind::AlsoHadTo`].
+    pub data: Link<Data>,
+    /// What the prepared bench was to hold of it, on the bench's device. `None` for a phrase and for typed work.
+    pub entry: Option<Entry>,
+    /// The need in words, or what the tester typed.
+    pub text: String,
+    /// What putting it right took. 0 for [`SurpriseKind::ThereAlready`].
+    pub time: Millis,
+}
+
+links_in!(Surprise: data, entry);

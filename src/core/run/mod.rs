@@ -1,5 +1,6 @@
 //! A plan as it is carried out: its steps, their verdicts, and what the bench is believed to hold.
 
+pub mod history;
 pub mod learn;
 mod replan;
 #[cfg(test)]
@@ -42,6 +43,7 @@ fn step_of(step: &GuideStep, setup_group: usize) -> RunStep {
         setup_group,
         of: step.test.id.as_str().into(),
         test: Arc::new(crate::core::model::TestCase { origin: Default::default(), ..(*step.test).clone() }),
+        environment: String::new(),
         tasks: step.tasks.clone(),
         holds: step.marks.iter().filter_map(|mark| Some(mark.on_device(mark.need.as_ref()?))).collect(),
         prepared: data().filter(|mark| mark.need.is_some()).map(|mark| mark.want.clone()).collect(),

@@ -3,11 +3,18 @@
 use std::path::PathBuf;
 
 use super::guide::TitledGuide;
-use super::{Edit, Workspace};
-use crate::core::model::{Id, Run, RunStep, counted};
+use super::{Edit, ProjectView, Workspace};
+use crate::core::model::{Id, Run, RunStep, cell, counted};
 use crate::core::run::learn::{self, Estimate};
-use crate::core::run::{self, Replanned};
+use crate::core::run::{self, Replanned, RunView};
 use crate::error::refuse;
+
+impl ProjectView {
+    /// What the latest run left on its bench, as it is typed. `None` where there is no run.
+    pub fn last_run_bench(&self) -> Option<String> {
+        Some(cell::write(RunView::all(self.project()).last()?.believed_bench()))
+    }
+}
 
 impl Edit {
     /// Of the saved plan that it names.

@@ -13,6 +13,8 @@ pub struct Run {
     #[serde(skip_serializing_if = "is_default")]
     pub plan: Link,
     #[serde(skip_serializing_if = "is_default")]
+    pub cycle: String,
+    #[serde(skip_serializing_if = "is_default")]
     pub tester: String,
     #[serde(skip_serializing_if = "is_default")]
     pub build: String,
@@ -26,6 +28,7 @@ impl From<&model::Run> for Run {
     fn from(run: &model::Run) -> Self {
         Self {
             plan: (&run.plan).into(),
+            cycle: run.cycle.clone(),
             tester: run.tester.clone(),
             build: run.build.clone(),
             environment: run.environment.clone(),
@@ -38,6 +41,7 @@ impl From<Run> for model::Run {
     fn from(run: Run) -> Self {
         Self {
             plan: run.plan.into(),
+            cycle: run.cycle,
             tester: run.tester,
             build: run.build,
             environment: run.environment,
@@ -57,6 +61,8 @@ pub struct RunStep {
     pub of: Link,
     #[serde(skip_serializing_if = "is_default")]
     pub test: Test,
+    #[serde(skip_serializing_if = "is_default")]
+    pub environment: String,
     #[serde(skip_serializing_if = "is_default")]
     pub tasks: Vec<Task>,
     #[serde(skip_serializing_if = "is_default")]
@@ -79,6 +85,7 @@ impl From<&model::RunStep> for RunStep {
             setup_group: step.setup_group,
             of: (&step.of).into(),
             test: step.test.as_ref().into(),
+            environment: step.environment.clone(),
             tasks: store_all(&step.tasks),
             holds: step.holds.clone(),
             prepared: store_all(&step.prepared),
@@ -97,6 +104,7 @@ impl From<RunStep> for model::RunStep {
             setup_group: step.setup_group,
             of: step.of.into(),
             test: Arc::new(step.test.into()),
+            environment: step.environment,
             tasks: load_all(step.tasks),
             holds: step.holds,
             prepared: load_all(step.prepared),
@@ -117,6 +125,18 @@ pub struct StepResult {
     #[serde(skip_serializing_if = "is_default")]
     pub defects: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
+    pub ended: Option<i64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub actual: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub step_verdicts: Vec<Option<Verdict>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub attachments: Vec<Attachment>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub blocked_by: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub surprises: Vec<Surprise>,
+    #[serde(skip_serializing_if = "is_default")]
     pub preparation_ms: Option<i64>,
     #[serde(skip_serializing_if = "is_default")]
     pub steps_ms: Option<i64>,
@@ -128,6 +148,12 @@ impl From<&model::StepResult> for StepResult {
             verdict: result.verdict.map(Into::into),
             note: result.note.clone(),
             defects: result.defects.clone(),
+            ended: result.ended,
+            actual: result.actual.clone(),
+            step_verdicts: result.step_verdicts.iter().map(|verdict| verdict.map(Into::into)).collect(),
+            attachments: store_all(&result.attachments),
+            blocked_by: result.blocked_by.clone(),
+            surprises: store_all(&result.surprises),
             preparation_ms: result.preparation.map(|time| time.0),
             steps_ms: result.steps.map(|time| time.0),
         }
@@ -140,6 +166,12 @@ impl From<StepResult> for model::StepResult {
             verdict: result.verdict.map(Into::into),
             note: result.note,
             defects: result.defects,
+            ended: result.ended,
+            actual: result.actual,
+            step_verdicts: result.step_verdicts.into_iter().map(|verdict| verdict.map(Into::into)).collect(),
+            attachments: load_all(result.attachments),
+            blocked_by: result.blocked_by,
+            surprises: load_all(result.surprises),
             preparation: result.preparation_ms.map(Millis),
             steps: result.steps_ms.map(Millis),
         }
@@ -173,6 +205,78 @@ impl From<Verdict> for model::Verdict {
             Verdict::Fail => Self::Fail,
             Verdict::Blocked => Self::Blocked,
             Verdict::Skip => Self::Skip,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize, Default, PartialEq)]
+#[serde(default)]
+pub struct Attachment {
+    pub name: String,
+    pub sha256: String,
+    pub bytes: u64,
+}
+
+impl From<&model::Attachment> for Attachment {
+    fn from(attachment: &model::Attachment) -> Self {
+        Self { name: attachment.name.clone(), sha256: attachment.digest.clone(), bytes: attachment.bytes }
+    }
+}
+
+impl From<Attachment> for model::Attachment {
+    fn from(attachment: Attachment) -> Self {
+        Self { name: attachment.name, digest: attachment.sha256, bytes: attachment.bytes }
+    }
+}
+
+#[derive(Serialize, Deserialize, Default, PartialEq)]
+#[serde(default)]
+pub struct Surprise {
+    pub kind: SurpriseKind,
+    #[serde(skip_serializing_if = "is_default")]
+    pub data: Link,
+    #[serde(skip_serializing_if = "is_default")]
+    pub entry: Option<Entry>,
+    pub text: String,
+    pub ms: i64,
+}
+
+#[derive(Serialize, Deserialize, Default, PartialEq)]
+pub enum SurpriseKind {
+    #[default]
+    NotThere,
+    ThereAlready,
+    AlsoHadTo,
+}
+
+impl From<&model::Surprise> for Surprise {
+    fn from(surprise: &model::Surprise) -> Self {
+        Self {
+            kind: match surprise.kind {
+                model::SurpriseKind::NotThere => SurpriseKind::NotThere,
+                model::SurpriseKind::ThereAlready => SurpriseKind::ThereAlready,
+                model::SurpriseKind::AlsoHadTo => SurpriseKind::AlsoHadTo,
+            },
+            data: (&surprise.data).into(),
+            entry: surprise.entry.as_ref().map(Into::into),
+            text: surprise.text.clone(),
+            ms: surprise.time.0,
+        }
+    }
+}
+
+impl From<Surprise> for model::Surprise {
+    fn from(surprise: Surprise) -> Self {
+        Self {
+            kind: match surprise.kind {
+                SurpriseKind::NotThere => model::SurpriseKind::NotThere,
+                SurpriseKind::ThereAlready => model::SurpriseKind::ThereAlready,
+                SurpriseKind::AlsoHadTo => model::SurpriseKind::AlsoHadTo,
+            },
+            data: surprise.data.into(),
+            entry: surprise.entry.map(Into::into),
+            text: surprise.text,
+            time: Millis(surprise.ms),
         }
     }
 }
