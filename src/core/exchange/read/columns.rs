@@ -111,7 +111,8 @@ pub fn name_and_unit(heading: &str) -> (String, Millis) {
     let unit = key
         .rsplit_once(' ')
         .and_then(|(name, unit)| Some((name.trim_end_matches(" in").to_owned(), Millis::unit(unit)?)));
-    unit.unwrap_or((key, Millis::SECOND))
+    let (name, unit) = unit.unwrap_or((key, Millis::SECOND));
+    if name == "counts as" || name == "opening steps" { (name.replace(' ', "_"), unit) } else { (name, unit) }
 }
 
 fn guess(heading: &str) -> Option<Guess> {

@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 pub use columns::{Column, Corrections, Header, header_key};
-use grid::Grid;
+pub use grid::{Grid, Row};
 pub use merge::{Report, merge};
 pub use own_tables::{CLUSTER_COLUMNS, SURVEY_COLUMNS};
 
@@ -244,6 +244,17 @@ impl Found {
         self.clusters.extend(project.clusters.values().map(|cluster| Cluster::clone(cluster)));
         self.answers.extend(project.answers.values().map(|answer| Answer::clone(answer)));
     }
+}
+
+/// The tables of a CSV file or a workbook, as the text that their cells show.
+pub fn grids_of(path: &Path) -> Result<Vec<Grid>> {
+    let place = path.display().to_string();
+    let bytes = input::bytes_of(path).at(&place)?;
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        return Grid::from_workbook(&place, &bytes).at(&place);
+    }
+    let text = input::decode(&bytes);
+    Ok(vec![Grid::from_csv(&place, &text, separator(&text)).at(&place)?])
 }
 
 fn name_of(path: &Path) -> String {

@@ -36,6 +36,11 @@ pub fn read(text: &str, place: &str, source: &str, found: &mut Found) -> Result<
             continue;
         }
         case.test.origin.source = source.to_owned();
+        case.test.origin.tool = match tag {
+            "case" => "testrail".into(),
+            "testcase" => "testlink".into(),
+            _ => "zephyr".into(),
+        };
         found.add_foreign(case.test, place, (&case.estimate.0, case.estimate.1), &case.priority)?;
     }
     Ok(())
@@ -140,7 +145,7 @@ fn testlink(case: Node) -> Case {
             .filter(|id| !id.is_empty())
             .collect(),
         steps,
-        origin: Origin { version: text(case, "version"), ..Origin::default() },
+        origin: Origin { version: text(case, "version"), external_id: text(case, "fullexternalid"), ..Origin::default() },
         ..TestCase::default()
     };
     Case { test, estimate: (text(case, "estimated_exec_duration"), Millis::MINUTE), priority: text(case, "importance") }
