@@ -7,7 +7,7 @@ use crate::error::{Error, ErrorKind, Result};
 
 const CHECKSUM_DIGITS: usize = 8;
 
-fn checksum(body: &str) -> String {
+pub fn checksum(body: &str) -> String {
     format!("{:0CHECKSUM_DIGITS$x}", crc32fast::hash(body.as_bytes()))
 }
 

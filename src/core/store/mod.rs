@@ -16,7 +16,7 @@ use std::io::Read;
 use std::path::Path;
 
 pub use disk::{Disk, RealDisk};
-pub use file::{Opened, Store};
+pub use file::Store;
 use lines::Health;
 
 use crate::core::model::Project;
