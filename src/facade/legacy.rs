@@ -1,6 +1,6 @@
 //! Core names that screens still use in place of views. Nothing may be added here.
 
-pub(crate) use crate::core::exchange::read::{Column, Corrections, Report, Source, header_key};
+pub(crate) use crate::core::exchange::read::{Column, Corrections, Report, header_key};
 pub(crate) use crate::core::exchange::write::results::save as save_results;
 pub(crate) use crate::core::exchange::write::sheets::export as export_sheets;
 pub(crate) use crate::core::model::form::{Field, FieldErrors, Form};

@@ -26,6 +26,7 @@ pub(crate) use project_view::ProjectView;
 pub use workspace::Workspace;
 
 // Plain values, with no way from them to a record or a search. `tests/layers.rs` holds this list.
+pub(crate) use crate::core::exchange::read::Source;
 pub(crate) use crate::core::model::{Id, Millis, Model, counted, limits, some_of};
 pub(crate) use crate::core::plan::Technique;
 pub(crate) use crate::core::stop::Cancel;

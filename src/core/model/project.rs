@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::draft::{DraftItem, Reading};
 use super::{
     Answer, Cluster, Data, FeedbackRound, Id, LinkPolicy, Links, Mapping, NamedSelection, Place, Run, RunStep,
     SavedPlan, Table, Target, TestCase,
@@ -96,6 +97,8 @@ tables! {
     runs: Run, Saved;
     run_steps: RunStep, History;
     rounds: FeedbackRound, Saved;
+    draft_items: DraftItem, Registered;
+    readings: Reading, Registered;
 }
 
 /// A record with its place in its table.

@@ -43,6 +43,11 @@ impl Transaction {
                 self.delete(id);
             }
         }
+        for (id, reading) in before.readings.iter() {
+            if leads_to_any(&reading.test, &removed) {
+                self.delete(id);
+            }
+        }
         Ok(())
     }
 

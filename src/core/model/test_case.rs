@@ -69,6 +69,8 @@ impl Named for TestCase {
 pub struct Origin {
     /// The name of the file or folder.
     pub source: String,
+    /// The file within the folder, or the sheet within the workbook, that held it.
+    pub part: String,
     /// The tool that wrote it, in lower case, such as `testlink`. Empty where that is not known.
     pub tool: String,
     /// What that tool calls the test when it takes results, where that is not the test's id: TestLink's `BK-1`.

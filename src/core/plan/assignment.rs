@@ -94,9 +94,9 @@ pub fn cheapest(
 
 /// `order` with the best assignments that a beam of a fixed amount of work finds: the best there are, on a short order.
 pub fn for_order(problem: &Problem, order: Vec<usize>, work: usize) -> Sequence {
-    let mut sequence = problem.plainly_cast(order);
-    if !problem.castings_linger() {
-        return problem.recast(sequence);
+    let mut sequence = problem.with_own_devices(order);
+    if !problem.assignments_matter_later() {
+        return problem.with_best_devices(sequence);
     }
     // Roles share no cell, so each is cast by itself.
     for role in problem.shared_roles() {

@@ -92,13 +92,13 @@ impl Problem {
     }
 
     /// Whether any choice of devices reaches further than the next test.
-    pub fn castings_linger(&self) -> bool {
+    pub fn assignments_matter_later(&self) -> bool {
         self.tracks.iter().any(|track| track.kept && track.role.devices > 1)
     }
 
     /// `sequence` with the best assignments filled in, where they matter to neighbours only and the search leaves them out.
-    pub fn recast(&self, mut sequence: Sequence) -> Sequence {
-        if !self.castings_linger() && self.shared_roles().next().is_some() {
+    pub fn with_best_devices(&self, mut sequence: Sequence) -> Sequence {
+        if !self.assignments_matter_later() && self.shared_roles().next().is_some() {
             let mut bench = Bench::new(self);
             for &test in &sequence.order {
                 sequence.assignments[test] = bench.cheapest_assignment(test);

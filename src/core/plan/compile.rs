@@ -118,7 +118,7 @@ fn check(suite: &Suite) -> Result<()> {
             }
         }
     }
-    if suite.problem_with_setups(&all).dearest() > limits::TOTAL_MS.into() {
+    if suite.problem_with_setups(&all).highest_cost() > limits::TOTAL_MS.into() {
         refuse!(OverLimit: "the preparation of these tests could pass the limit of 2^62 ms in total");
     }
     Ok(())

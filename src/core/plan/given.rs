@@ -65,14 +65,14 @@ impl Suite {
             own.sort_by_key(|&test| place[&group[test]]);
             let sequence = assignment::for_order(&problem, own, CASTING_WORK * group.len() / self.cases.len());
             let (mut bench, mut next) = (Bench::new(&problem), None);
-            let castings_linger = problem.castings_linger();
+            let assignments_matter_later = problem.assignments_matter_later();
             for &test in &sequence.order {
                 let at = place[&group[test]];
                 if next.replace(at + 1).is_some_and(|next| next != at) {
                     bench.forget();
                 }
                 let assignment =
-                    if castings_linger { sequence.assignments[test].clone() } else { bench.cheapest_assignment(test) };
+                    if assignments_matter_later { sequence.assignments[test].clone() } else { bench.cheapest_assignment(test) };
                 costs[at] = bench.run(test, &assignment);
             }
             (problem, sequence)

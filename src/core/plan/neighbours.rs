@@ -48,7 +48,7 @@ impl Neighbours {
 
     /// Whether costs can be looked up, and are small enough to carry penalties.
     pub fn is_tabled(&self) -> bool {
-        self.table.is_some() && self.problem.dearest() < (FORBIDDEN >> 4).into()
+        self.table.is_some() && self.problem.highest_cost() < (FORBIDDEN >> 4).into()
     }
 
     /// The work of one call to [`Self::cost`].

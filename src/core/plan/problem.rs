@@ -109,7 +109,7 @@ impl Problem {
         self.shared_roles().flat_map(|role| 0..role.devices as u8).collect()
     }
 
-    pub fn plainly_cast(&self, order: Vec<usize>) -> Sequence {
+    pub fn with_own_devices(&self, order: Vec<usize>) -> Sequence {
         Sequence { order, assignments: vec![self.plain_assignment(); self.len()] }
     }
 
@@ -151,7 +151,7 @@ impl Problem {
     }
 
     /// No order costs more.
-    pub fn dearest(&self) -> i128 {
+    pub fn highest_cost(&self) -> i128 {
         let of_effect = |effect: &Effect| {
             let (Touch { need, by, floor, .. }, track) = (effect.touch, self.track(effect));
             match track.price {

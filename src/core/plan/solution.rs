@@ -117,7 +117,7 @@ impl SetupGroup {
 
 impl ClosureGroup {
     pub fn new(problem: Arc<Problem>, cost: Cost, bound: Cost, ties: Arc<Narrowed>) -> Self {
-        let sequence = Arc::new(problem.recast(ties.row(&BigUint::ZERO)));
+        let sequence = Arc::new(problem.with_best_devices(ties.row(&BigUint::ZERO)));
         debug_assert_eq!(problem.cost(&sequence), cost);
         Self { problem, cost, bound, narrowed: ties.clone(), ties, sequence }
     }
@@ -140,7 +140,7 @@ impl ClosureGroup {
 
     /// The group with another of the orders that agree with its choices.
     pub fn with_row(&self, row: &BigUint) -> Self {
-        Self { sequence: Arc::new(self.problem.recast(self.narrowed.row(row))), ..self.clone() }
+        Self { sequence: Arc::new(self.problem.with_best_devices(self.narrowed.row(row))), ..self.clone() }
     }
 
     pub fn with_random_row(&self) -> Self {

@@ -37,7 +37,7 @@ impl Suite {
         let dividers = (tests..problem.len()).map(Some).chain([None]);
         let order =
             groups.iter().zip(dividers).flat_map(|(group, divider)| group.iter().copied().chain(divider)).collect();
-        let (first, kernel) = (problem.plainly_cast(order), Kernel::new(&problem));
+        let (first, kernel) = (problem.with_own_devices(order), Kernel::new(&problem));
         let allowed = limit.as_secs_f64() * 0.6 * WORK_A_SECOND as f64;
         let work = (10_000 * (tests as u64).pow(2)).min(allowed as u64);
         let run = |run| {
@@ -69,7 +69,7 @@ impl Suite {
     /// All the tests with their setups, and after them this many dividers.
     pub fn with_dividers(&self, dividers: usize) -> Option<Problem> {
         let mut problem = self.problem_with_setups(&listed(self.cases.len()));
-        if problem.dearest() >= (FORBIDDEN / 2).into() || dividers * problem.start.len() > limits::WRITTEN_OUT_ENTRIES {
+        if problem.highest_cost() >= (FORBIDDEN / 2).into() || dividers * problem.start.len() > limits::WRITTEN_OUT_ENTRIES {
             return None;
         }
         let kept = problem.tracks.iter().zip(0..).filter(|(track, _)| track.kept);

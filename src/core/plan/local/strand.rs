@@ -31,7 +31,7 @@ impl Strand {
     pub fn all(kernel: &Kernel, rng: &mut Rng) -> Vec<Self> {
         let problem = &kernel.chains;
         if kernel.neighbours.is_some()
-            || problem.castings_linger()
+            || problem.assignments_matter_later()
             || !problem.rules.pins.is_empty()
             || problem.len() > LARGEST_GROUP
         {
@@ -42,7 +42,7 @@ impl Strand {
             let own = problem.with_tracks(|track| users[track].iter().all(|(test, _)| tests.contains(test)));
             let effects = tests.iter().map(|&test| own.effects[test].clone()).collect();
             let kernel = Kernel::new(&Problem { effects, rules: Rules::none(tests.len()), ..own });
-            let mut walk = Walk::new(&kernel, kernel.chains.plainly_cast(listed(tests.len())), Rng::from_rng(rng));
+            let mut walk = Walk::new(&kernel, kernel.chains.with_own_devices(listed(tests.len())), Rng::from_rng(rng));
             let (best, heat) = (walk.here(), walk.heat());
             Self { tests, kernel, best, heat, draws: 0 }
         };

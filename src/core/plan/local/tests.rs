@@ -32,7 +32,7 @@ fn every_incremental_cost_equals_a_full_replay() {
             for _ in 0..300 {
                 let temperature = walk.rng.random_range(1.0..30_000.0);
                 walk.step(temperature);
-                assert_eq!(walk.now.cost, group.problem.cost(&group.problem.recast(walk.now.sequence.clone())));
+                assert_eq!(walk.now.cost, group.problem.cost(&group.problem.with_best_devices(walk.now.sequence.clone())));
                 assert!(group.problem.rules.allow(&walk.now.sequence.order));
             }
         }
@@ -115,7 +115,7 @@ fn rows_and_upheavals_keep_the_rules_and_the_true_cost() {
                 Some(upheavals) if step % 20 == 0 => upheavals.stir(&mut walk, temperature),
                 _ => drop(walk.step(temperature)),
             }
-            assert_eq!(walk.now.cost, group.problem.cost(&group.problem.recast(walk.now.sequence.clone())));
+            assert_eq!(walk.now.cost, group.problem.cost(&group.problem.with_best_devices(walk.now.sequence.clone())));
             assert!(group.problem.rules.allow(&walk.now.sequence.order));
         }
     }
@@ -129,7 +129,7 @@ fn a_race_keeps_the_rules_and_gives_the_best_that_it_saw() {
         let (heat, mut least) = (walk.heat(), walk.now.cost);
         let stop = Stop::after(Duration::from_millis(100), &Cancel::default());
         let winner = Race::default().run(walk, heat, &stop, &mut |_, _| {}, &mut |best: &Best| {
-            assert_eq!(best.cost, group.problem.cost(&group.problem.recast(best.sequence.clone())));
+            assert_eq!(best.cost, group.problem.cost(&group.problem.with_best_devices(best.sequence.clone())));
             assert!(group.problem.rules.allow(&best.sequence.order));
             least = least.min(best.cost);
             true
@@ -154,7 +154,7 @@ fn bred_tours_keep_after_and_reach_the_best_order() {
         let (first, stop) = (plan.solution.groups().next().unwrap(), Stop::after(NO_LIMIT, &Cancel::default()));
         let group = Group::new(Problem::clone(&first.problem), (*first.sequence).clone());
         let (problem, kernel) = (&group.problem, group.kernel());
-        let cost = |order: Vec<usize>| problem.cost(&problem.plainly_cast(order));
+        let cost = |order: Vec<usize>| problem.cost(&problem.with_own_devices(order));
         let allowed = permutations(&listed(TESTS)).into_iter().filter(|order| problem.rules.allow(order));
         let (least, dearest) = allowed.map(cost).fold((Cost::MAX, 0), |(low, high), it| (low.min(it), high.max(it)));
         group.raise_bound(&mut stop.work(10_000));

@@ -58,7 +58,7 @@ pub(super) fn anneal(suite: &Suite, first: Vec<Lane>, sharing: Sharing, seed: u6
     order.extend(sorted.iter().filter(|&&test| !is_placed[test]));
     let (kernel, rank) = (Kernel::new(&problem), places(&sorted));
     let run = |run| {
-        let walk = Walk::new(&kernel, problem.plainly_cast(order.clone()), rng(seed, 2000 + run));
+        let walk = Walk::new(&kernel, problem.with_own_devices(order.clone()), rng(seed, 2000 + run));
         Lanes::new(suite, &problem, walk, sharing, &rank).anneal(&mut stop.work(100_000 * (tests as u64).pow(2)))
     };
     let Some((_, order)) = (0..2u64).into_par_iter().map(run).min() else { return first };
@@ -89,7 +89,7 @@ impl<'a> Lanes<'a> {
     fn new(suite: &'a Suite, problem: &Problem, walk: Walk<'a>, sharing: Sharing, rank: &'a [usize]) -> Self {
         let (kernel, sequence, tests) = (walk.now.kernel, &walk.now.sequence, suite.cases.len());
         let (whole, of_chains) =
-            (problem.step_costs(&problem.recast(sequence.clone())), kernel.chains.step_costs(sequence));
+            (problem.step_costs(&problem.with_best_devices(sequence.clone())), kernel.chains.step_costs(sequence));
         let (mut own_time, mut times, mut lane_of) = (vec![0; tests], vec![0; sharing.testers + 1], vec![0; tests]);
         let (mut lane, mut before) = (0, problem.len());
         for (at, &test) in sequence.order.iter().enumerate() {

@@ -141,7 +141,7 @@ fn improve(group: &Group, rng: &mut Rng, stop: &Stop) {
             continue;
         };
         breed(&map, population, &group.best().sequence.order, rng, &mut breeding.all_the_time(), &mut |order| {
-            let sequence = kernel.chains.plainly_cast(order);
+            let sequence = kernel.chains.with_own_devices(order);
             !kernel.chains.rules.allow(&sequence.order) || report(&Best { cost: kernel.cost(&sequence), sequence })
         });
         population = (population * 4 / 3).min(300);

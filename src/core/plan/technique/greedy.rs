@@ -35,7 +35,7 @@ fn waits(problem: &Problem, test: usize) -> usize {
 
 fn run(problem: &Problem, users: &[Vec<(usize, Effect)>], first: usize, effort: &mut Effort) -> Option<Best> {
     let rules = &problem.rules;
-    let (mut bench, mut sequence) = (Bench::new(problem), problem.plainly_cast(Vec::new()));
+    let (mut bench, mut sequence) = (Bench::new(problem), problem.with_own_devices(Vec::new()));
     let mut unit_waits: Vec<usize> = rules.units.iter().map(|unit| waits(problem, unit[0])).collect();
     let mut test_waits: Vec<usize> = rules.earlier.iter().map(Vec::len).collect();
     // A test is priced again only once something that it names has changed.
@@ -78,6 +78,6 @@ fn run(problem: &Problem, users: &[Vec<(usize, Effect)>], first: usize, effort: 
     }
     let wish = [&sequence.order[..], &left].concat();
     sequence.order = rules.mended(&wish).ok()?;
-    let sequence = problem.recast(sequence);
+    let sequence = problem.with_best_devices(sequence);
     Some(Best { cost: problem.cost(&sequence), sequence })
 }

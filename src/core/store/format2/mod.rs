@@ -39,6 +39,8 @@ pub enum Stored {
     Run(Run),
     RunStep(Box<RunStep>),
     Round(Round),
+    DraftItem(Box<draft::DraftItem>),
+    Reading(Box<draft::Reading>),
 }
 
 impl From<&Record> for Stored {
@@ -56,6 +58,8 @@ impl From<&Record> for Stored {
             Record::Run(run) => Self::Run(run.as_ref().into()),
             Record::RunStep(step) => Self::RunStep(Box::new(step.as_ref().into())),
             Record::FeedbackRound(round) => Self::Round(round.as_ref().into()),
+            Record::DraftItem(item) => Self::DraftItem(Box::new(item.as_ref().into())),
+            Record::Reading(reading) => Self::Reading(Box::new(reading.as_ref().into())),
         }
     }
 }
@@ -73,6 +77,8 @@ impl From<Stored> for Record {
             Stored::Run(run) => model::Run::from(run).into(),
             Stored::RunStep(step) => model::RunStep::from(*step).into(),
             Stored::Round(round) => model::FeedbackRound::from(round).into(),
+            Stored::DraftItem(item) => model::draft::DraftItem::from(*item).into(),
+            Stored::Reading(reading) => model::draft::Reading::from(*reading).into(),
         }
     }
 }

@@ -151,6 +151,8 @@ pub struct Origin {
     #[serde(skip_serializing_if = "is_default")]
     pub source: String,
     #[serde(skip_serializing_if = "is_default")]
+    pub part: String,
+    #[serde(skip_serializing_if = "is_default")]
     pub tool: String,
     #[serde(skip_serializing_if = "is_default")]
     pub external_id: String,
@@ -168,6 +170,7 @@ impl From<&model::Origin> for Origin {
     fn from(origin: &model::Origin) -> Self {
         Self {
             source: origin.source.clone(),
+            part: origin.part.clone(),
             tool: origin.tool.clone(),
             external_id: origin.external_id.clone(),
             made_up_id: origin.made_up_id,
@@ -182,6 +185,7 @@ impl From<Origin> for model::Origin {
     fn from(origin: Origin) -> Self {
         Self {
             source: origin.source,
+            part: origin.part,
             tool: origin.tool,
             external_id: origin.external_id,
             made_up_id: origin.made_up_id,

@@ -118,7 +118,8 @@ fn format_1_gives_back_any_name() {
         let text = format!("+2 {quoted} @ {quoted} 2; {quoted} = {quoted}; reset @ {quoted}; 1 me@example.org");
         let entries = Entry::parse_cell(&text, Side::Leaves).unwrap();
         let cells = format!("{{\"id\":\"A\",\"leaves\":{}}}", ron::to_string(&cell::write(&entries)).unwrap());
-        let file = with_checksums(&format!("{}1\n- 2 (project:1,records:1)\n- 3 (1,Test((cells:{cells})))", lines::MAGIC));
+        let file =
+            with_checksums(&format!("{}1\n- 2 (project:1,records:1)\n- 3 (1,Test((cells:{cells})))", lines::MAGIC));
         let (project, _) = read(file.as_bytes()).unwrap();
         assert_eq!(project.tests.named("A").unwrap().1.leaves, entries);
     }
