@@ -2,7 +2,12 @@
 
 use egui::{Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle, Theme, vec2};
 
+/// The height of a table's row, and of a button.
 pub const ROW: f32 = 24.0;
+/// The sizes of text.
+pub const BODY: f32 = 13.0;
+pub const SMALL: f32 = 11.5;
+const HEADING: f32 = 18.0;
 
 #[derive(Clone, Copy)]
 pub struct Palette {
@@ -75,48 +80,70 @@ pub fn bold(size: f32) -> FontId {
 }
 
 pub fn install(ctx: &egui::Context) {
+    ctx.set_fonts(fonts());
+    for (theme, colours) in [(Theme::Light, LIGHT), (Theme::Dark, DARK)] {
+        ctx.style_mut_of(theme, |style| {
+            set_sizes(style);
+            set_colours(&mut style.visuals, &colours);
+        });
+    }
+}
+
+fn fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
     let files: [(&str, &[u8]); 3] = [
         ("text", include_bytes!("../../assets/fonts/Inter-Regular.otf")),
         ("bold", include_bytes!("../../assets/fonts/Inter-SemiBold.otf")),
         ("icons", include_bytes!("../../assets/fonts/Phosphor.ttf")),
     ];
-    fonts.font_data.extend(files.map(|(name, bytes)| (name.to_owned(), FontData::from_static(bytes).into())));
-    let fallbacks = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
-    for (family, first) in [(FontFamily::Proportional, "text"), (bold(0.0).family, "bold")] {
-        fonts
-            .families
-            .insert(family, [first, "icons"].map(String::from).into_iter().chain(fallbacks.clone()).collect());
+    for (name, bytes) in files {
+        fonts.font_data.insert(name.to_owned(), FontData::from_static(bytes).into());
     }
-    ctx.set_fonts(fonts);
-    ctx.style_mut_of(Theme::Light, |style| dress(style, &LIGHT));
-    ctx.style_mut_of(Theme::Dark, |style| dress(style, &DARK));
+    let fallbacks = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
+    for (family, first) in [(FontFamily::Proportional, "text"), (bold(BODY).family, "bold")] {
+        let mut in_order = vec![first.to_owned(), "icons".to_owned()];
+        in_order.extend_from_slice(&fallbacks);
+        fonts.families.insert(family, in_order);
+    }
+    fonts
 }
 
-fn dress(style: &mut egui::Style, colours: &Palette) {
-    let sizes = [(TextStyle::Body, 13.0), (TextStyle::Button, 13.0), (TextStyle::Small, 11.5)];
-    style.text_styles.extend(sizes.map(|(text, size)| (text, FontId::proportional(size))));
-    style.text_styles.insert(TextStyle::Heading, bold(18.0));
+fn set_sizes(style: &mut egui::Style) {
+    style.text_styles.insert(TextStyle::Body, FontId::proportional(BODY));
+    style.text_styles.insert(TextStyle::Button, FontId::proportional(BODY));
+    style.text_styles.insert(TextStyle::Small, FontId::proportional(SMALL));
+    style.text_styles.insert(TextStyle::Heading, bold(HEADING));
     style.interaction.selectable_labels = false;
     let spacing = &mut style.spacing;
-    (spacing.item_spacing, spacing.button_padding, spacing.interact_size) =
-        (vec2(8.0, 8.0), vec2(9.0, 4.0), vec2(ROW, ROW));
-    (spacing.icon_width, spacing.icon_spacing, spacing.combo_height) = (15.0, 6.0, 400.0);
+    spacing.item_spacing = vec2(8.0, 8.0);
+    spacing.button_padding = vec2(9.0, 4.0);
+    spacing.interact_size = vec2(ROW, ROW);
+    spacing.icon_width = 15.0;
+    spacing.icon_spacing = 6.0;
+    spacing.combo_height = 400.0;
     spacing.scroll.dormant_handle_opacity = 0.35;
-    let (visuals, line) = (&mut style.visuals, Stroke::new(1.0, colours.line));
-    (visuals.panel_fill, visuals.window_fill, visuals.window_stroke) =
-        (colours.page, colours.panel, Stroke::new(1.0, colours.outline));
-    (visuals.extreme_bg_color, visuals.faint_bg_color, visuals.weak_text_color) =
-        (colours.field, colours.panel, Some(colours.quiet));
-    (visuals.hyperlink_color, visuals.warn_fg_color, visuals.error_fg_color) =
-        (colours.accent, colours.warning, colours.bad);
-    (visuals.selection.bg_fill, visuals.selection.stroke) = (colours.selected, Stroke::new(1.0, colours.accent));
+}
+
+fn set_colours(visuals: &mut egui::Visuals, colours: &Palette) {
+    visuals.panel_fill = colours.page;
+    visuals.window_fill = colours.panel;
+    visuals.window_stroke = Stroke::new(1.0, colours.outline);
+    visuals.extreme_bg_color = colours.field;
+    visuals.faint_bg_color = colours.panel;
+    visuals.weak_text_color = Some(colours.quiet);
+    visuals.hyperlink_color = colours.accent;
+    visuals.warn_fg_color = colours.warning;
+    visuals.error_fg_color = colours.bad;
+    visuals.selection.bg_fill = colours.selected;
+    visuals.selection.stroke = Stroke::new(1.0, colours.accent);
     // A blinking cursor would keep an idle window drawing.
     visuals.text_cursor.blink = false;
     visuals.text_cursor.stroke.color = colours.accent;
-    (visuals.table.striped, visuals.table.row_stroke, visuals.table.header_stroke) =
-        (false, line, Stroke::new(1.0, colours.outline));
-    (visuals.table.hovered_row_fill, visuals.table.resize_stroke) = (Some(colours.panel), Some(Stroke::NONE));
+    visuals.table.striped = false;
+    visuals.table.row_stroke = Stroke::new(1.0, colours.line);
+    visuals.table.header_stroke = Stroke::new(1.0, colours.outline);
+    visuals.table.hovered_row_fill = Some(colours.panel);
+    visuals.table.resize_stroke = Some(Stroke::NONE);
     let widgets = &mut visuals.widgets;
     let states = [
         (&mut widgets.noninteractive, colours.page, colours.line, colours.text),
@@ -126,8 +153,11 @@ fn dress(style: &mut egui::Style, colours: &Palette) {
         (&mut widgets.open, colours.hovered, colours.outline, colours.strong),
     ];
     for (state, fill, outline, text) in states {
-        (state.bg_fill, state.weak_bg_fill, state.expansion, state.corner_radius) =
-            (fill, fill, 0.0, CornerRadius::same(4));
-        (state.bg_stroke, state.fg_stroke) = (Stroke::new(1.0, outline), Stroke::new(1.4, text));
+        state.bg_fill = fill;
+        state.weak_bg_fill = fill;
+        state.expansion = 0.0;
+        state.corner_radius = CornerRadius::same(4);
+        state.bg_stroke = Stroke::new(1.0, outline);
+        state.fg_stroke = Stroke::new(1.4, text);
     }
 }

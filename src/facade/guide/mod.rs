@@ -17,6 +17,10 @@ pub struct TitledGuide {
 }
 
 impl TitledGuide {
+    pub(super) fn new(title: &str, guide: Guide) -> Self {
+        Self { title: title.to_owned(), guide }
+    }
+
     pub const GUIDE_ENDINGS: [&str; 4] = write::guide::ENDINGS;
     pub const HAND_BACK_ENDINGS: [&str; 4] = write::hand_back::ENDINGS;
 

@@ -1,5 +1,15 @@
 //! Registering tests, data and clusters.
 
+mod completion;
+mod kind;
+mod names;
+mod suites;
+
+pub use completion::Completion;
+pub use kind::DataKind;
+pub use names::{NameSet, Names, matches};
+pub use suites::SuiteRow;
+
 use super::Edit;
 use crate::core::model::form::first_error;
 use crate::core::model::{Cluster, Data, Id, TestCase, TestField, counted};

@@ -19,13 +19,15 @@ pub use test_form::TestForm;
 use super::action::{Scene, View};
 use super::command::NEW_ROW;
 use super::icons;
-use super::widgets::{self, Column, Sort, Table};
+use super::screens::Screen;
+use crate::facade::register::DataKind;
+use super::widgets::{self, Sort, Table};
 use crate::facade::{self, Edit, Error, Id, Key, Project, limits};
 
 pub struct Listing {
     title: &'static str,
     noun: &'static str,
-    columns: &'static [Column<'static>],
+    columns: &'static [(&'static str, f32)],
     /// Shown while there are no records.
     advice: &'static str,
     /// The first lets every row through.
@@ -251,4 +253,57 @@ fn following(name: &str, is_taken: impl Fn(&Key) -> bool) -> String {
         .map_or((format!("{} ", name.trim()), 2), |number| (stem.to_owned(), u64::from(number) + 1));
     let width = if first == 2 && stem.ends_with(' ') { 0 } else { digits.len() };
     (first..).map(|number| format!("{stem}{number:0width$}")).find(|name| !is_taken(&Key::of(name))).unwrap_or_default()
+}
+
+/// The five registering screens.
+pub struct Registers {
+    tests: Register<TestForm>,
+    data: [Register<DataForm>; 3],
+    clusters: Register<ClusterForm>,
+}
+
+impl Default for Registers {
+    fn default() -> Self {
+        use facade::Kind;
+        Self {
+            tests: Register::new(TestForm::default()),
+            data: [Kind::Count, Kind::Flag, Kind::Resource].map(|kind| Register::new(DataForm::blank(kind))),
+            clusters: Register::new(ClusterForm::default()),
+        }
+    }
+}
+
+impl Registers {
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, screen: Screen) {
+        match screen {
+            Screen::Data => self.data[0].show(ui, scene),
+            Screen::Setups => self.data[1].show(ui, scene),
+            Screen::Resources => self.data[2].show(ui, scene),
+            Screen::Clusters => self.clusters.show(ui, scene),
+            _ => self.tests.show(ui, scene),
+        }
+    }
+
+    pub fn select_test(&mut self, scene: &Scene, id: &str) {
+        if let Some((id, _)) = scene.project.tests.named(id) {
+            self.tests.select(id);
+        }
+    }
+
+    pub fn select_data(&mut self, scene: &Scene, kind: DataKind, name: &str) -> Screen {
+        let (screen, register) = match kind {
+            DataKind::Count | DataKind::Setting | DataKind::Value => (Screen::Data, &mut self.data[0]),
+            DataKind::Flag | DataKind::Config => (Screen::Setups, &mut self.data[1]),
+            DataKind::Resource => (Screen::Resources, &mut self.data[2]),
+        };
+        match scene.project.data.named(name) {
+            Some((id, _)) => register.select(id),
+            None => register.begin_with(DataForm::named(kind.into(), name)),
+        }
+        screen
+    }
+
+    pub fn half_filled_forms(&self) -> usize {
+        self.tests.drafts() + self.clusters.drafts() + self.data.iter().map(Register::drafts).sum::<usize>()
+    }
 }

@@ -1,34 +1,56 @@
-//! A text field under its label. It completes names, and says what is wrong with it.
+//! A text field under its label. It completes names or offers things to pick, and says what is wrong with it.
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Button, Id, Key, Margin, Modifiers, Response, RichText, TextEdit, Ui};
+use egui::{Id, Key, KeyboardShortcut, Margin, Modifiers, Response, RichText, TextEdit, Ui};
 
-use crate::ui::names::{Completion, Offer};
+use super::offers::OfferList;
+use crate::ui::command::FIND;
+use crate::ui::icons;
+use crate::ui::names::Completion;
 use crate::ui::theme::palette;
 
-pub const MARGIN: Margin = Margin::symmetric(6, 4);
+const MARGIN: Margin = Margin::symmetric(6, 4);
 
 pub struct Field<'a> {
     label: &'a str,
     text: &'a mut String,
     hint: &'a str,
-    /// 0 for a single line.
-    rows: usize,
+    lines: Lines,
     fault: Option<String>,
     completion: Option<Completion<'a>>,
     takes_focus: bool,
+    shows_label: bool,
 }
 
-/// The list under a field, while it shows.
-#[derive(Clone, Default)]
-struct Offering {
-    highlighted: usize,
-    is_hovered: bool,
+#[derive(Clone, Copy)]
+enum Lines {
+    /// It wraps, which keeps long lists in sight, but Enter breaks no line.
+    One,
+    /// Shift+Enter breaks a line, so that Enter is free to move on.
+    InCell,
+    AtLeast(usize),
+}
+
+/// When the list under a field opens.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Opens {
+    OnTyping,
+    /// Also on a click or the Down key. Tab passes through without opening it.
+    OnAsking,
 }
 
 impl<'a> Field<'a> {
     pub fn new(label: &'a str, text: &'a mut String) -> Self {
-        Self { label, text, hint: "", rows: 0, fault: None, completion: None, takes_focus: false }
+        Self {
+            label,
+            text,
+            hint: "",
+            lines: Lines::One,
+            fault: None,
+            completion: None,
+            takes_focus: false,
+            shows_label: true,
+        }
     }
 
     pub fn hint(self, hint: &'a str) -> Self {
@@ -36,11 +58,21 @@ impl<'a> Field<'a> {
     }
 
     pub fn rows(self, rows: usize) -> Self {
-        Self { rows, ..self }
+        Self { lines: Lines::AtLeast(rows), ..self }
+    }
+
+    /// For a row or a table, where only a screen reader needs the label.
+    pub fn bare(self) -> Self {
+        Self { shows_label: false, ..self }
+    }
+
+    /// A bare field that may hold several lines.
+    pub fn in_cell(self) -> Self {
+        Self { lines: Lines::InCell, ..self.bare() }
     }
 
     pub fn fault(self, fault: Option<impl ToString>) -> Self {
-        Self { fault: fault.map(|why| super::sentence(&why)), ..self }
+        Self { fault: fault.map(|error| super::sentence(&error)), ..self }
     }
 
     pub fn completes(self, completion: Completion<'a>) -> Self {
@@ -52,54 +84,108 @@ impl<'a> Field<'a> {
         Self { takes_focus, ..self }
     }
 
-    pub fn show(self, ui: &mut Ui) -> Response {
-        let id = ui.make_persistent_id(self.label);
-        super::labelled(ui, self.label, |ui| self.edit(ui, id))
+    /// The id that a field with this label gets in `ui`.
+    pub fn id(ui: &Ui, label: &str) -> Id {
+        ui.make_persistent_id(label)
     }
 
-    fn edit(self, ui: &mut Ui, id: Id) -> Response {
-        let mut offering: Option<Offering> = ui.data(|data| data.get_temp(id));
-        let offers = self
-            .completion
-            .filter(|_| offering.is_some())
-            .map(|completion| completion.offers(self.text))
-            .unwrap_or_default();
-        let mut taken =
-            offering.as_mut().filter(|_| !offers.is_empty()).and_then(|offering| offering.read_keys(ui, offers.len()));
+    pub fn show(self, ui: &mut Ui) -> Response {
+        let completion = self.completion;
+        let opens = match completion {
+            Some(Completion::One(_)) => Opens::OnAsking,
+            _ => Opens::OnTyping,
+        };
+        let offers = |text: &str| match completion {
+            Some(completion) => completion.offers(text).into_iter().map(|offer| (offer.name, offer.text)).collect(),
+            None => Vec::new(),
+        };
+        self.show_with_list(ui, opens, offers, |text, completed: &String| text.clone_from(completed)).0
+    }
+
+    /// A picker: `offers` gives the labels and things that fit what is typed. Taking one empties the field.
+    pub fn pick<T>(self, ui: &mut Ui, offers: impl Fn(&str) -> Vec<(String, T)>) -> Option<T> {
+        self.show_with_list(ui, Opens::OnAsking, offers, |text, _| text.clear()).1
+    }
+
+    fn show_with_list<T>(
+        mut self,
+        ui: &mut Ui,
+        opens: Opens,
+        offers_for: impl Fn(&str) -> Vec<(String, T)>,
+        take: impl FnOnce(&mut String, &T),
+    ) -> (Response, Option<T>) {
+        let id = Self::id(ui, self.label);
+        let has_focus = ui.memory(|memory| memory.has_focus(id));
+        let mut list = OfferList::load(ui, id);
+        let mut offers = if list.is_some() { offers_for(self.text) } else { Vec::new() };
+        // Where text and Enter come in one frame, the offers are still those of the text before.
+        let is_typing = ui.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Text(_))));
+        let mut taken = None;
+        if let Some(list) = &mut list
+            && has_focus
+            && !is_typing
+        {
+            taken = list.read_keys(ui, offers.len());
+        }
+
+        let mut response = self.draw(ui, id);
+
+        let is_asked = response.clicked() || (has_focus && ui.input(|input| input.key_pressed(Key::ArrowDown)));
+        if response.changed() || (is_asked && opens == Opens::OnAsking && list.is_none()) {
+            offers = offers_for(self.text);
+            taken = list.insert(OfferList::default()).read_keys(ui, if is_typing { offers.len() } else { 0 });
+        }
+        if let Some(list) = &mut list {
+            let labels: Vec<&str> = offers.iter().map(|(label, _)| label.as_str()).collect();
+            taken = taken.or(list.show(&response, &labels));
+        }
+        let taken = taken.map(|index| offers.swap_remove(index).1);
+        if let Some(taken) = &taken {
+            take(self.text, taken);
+            select(ui, id, self.text.chars().count(), self.text);
+            response.mark_changed();
+            // After `Language = `, the values are offered next.
+            list = if opens == Opens::OnTyping { Some(OfferList::default()) } else { None };
+            ui.ctx().request_repaint();
+        } else if !response.has_focus() && !list.as_ref().is_some_and(OfferList::is_hovered) {
+            list = None;
+        }
+        OfferList::store(list, ui, id);
+        (response, taken)
+    }
+
+    fn draw(&mut self, ui: &mut Ui, id: Id) -> Response {
+        let stacked = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.y = 3.0;
+            if self.shows_label {
+                super::caption(ui, self.label);
+            }
+            let response = self.draw_box(ui, id);
+            if let Some(fault) = &self.fault {
+                ui.label(RichText::new(fault).small().color(palette(ui).bad));
+            }
+            response
+        };
+        ui.vertical(stacked).inner
+    }
+
+    fn draw_box(&mut self, ui: &mut Ui, id: Id) -> Response {
         if self.takes_focus {
             select(ui, id, 0, self.text);
         }
-        // A field of one line that wraps keeps long lists in sight.
-        let edit = TextEdit::multiline(self.text).desired_rows(self.rows.max(1));
-        let edit = if self.rows == 0 { edit.return_key(None) } else { edit };
+        let edit = TextEdit::multiline(self.text);
+        let edit = match self.lines {
+            Lines::One => edit.desired_rows(1).return_key(None),
+            Lines::InCell => edit.desired_rows(1).return_key(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter)),
+            Lines::AtLeast(rows) => edit.desired_rows(rows),
+        };
         let outline = if self.fault.is_some() { palette(ui).bad } else { palette(ui).outline };
         ui.visuals_mut().widgets.inactive.bg_stroke.color = outline;
-        let mut response = ui
-            .add(edit.id(id).hint_text(RichText::new(self.hint).italics()).margin(MARGIN).desired_width(f32::INFINITY))
-            .accessible_name(self.label);
+        let edit = edit.id(id).hint_text(RichText::new(self.hint).italics()).margin(MARGIN);
+        let response = ui.add(edit.desired_width(f32::INFINITY)).accessible_name(self.label);
         if response.gained_focus() {
             response.scroll_to_me(None);
         }
-        if response.changed() {
-            offering = Some(Offering::default());
-        }
-        if let Some(offering) = offering.as_mut().filter(|_| !offers.is_empty()) {
-            taken = taken.or(offering.list(&response, &offers));
-        }
-        if let Some(Offer { text, .. }) = taken.and_then(|index| offers.get(index)) {
-            self.text.clone_from(text);
-            select(ui, id, text.chars().count(), text);
-            offering = Some(Offering::default());
-            response.mark_changed();
-        }
-        let is_kept = |offering: &Offering| {
-            self.completion.is_some() && (response.has_focus() || offering.is_hovered || taken.is_some())
-        };
-        match offering.filter(is_kept) {
-            Some(offering) => ui.data_mut(|data| _ = data.insert_temp(id, offering)),
-            None => ui.data_mut(|data| data.remove::<Offering>(id)),
-        }
-        self.fault.into_iter().for_each(|why| _ = ui.label(RichText::new(why).small().color(palette(ui).bad)));
         response
     }
 }
@@ -109,39 +195,17 @@ fn select(ui: &Ui, id: Id, from: usize, text: &str) {
     let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
     state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(from), CCursor::new(text.chars().count()))));
     state.store(ui.ctx(), id);
-    ui.memory_mut(|memory| memory.request_focus(id));
+    if !ui.memory(|memory| memory.has_focus(id)) {
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
 }
 
-impl Offering {
-    fn read_keys(&mut self, ui: &Ui, offers: usize) -> Option<usize> {
-        let pressed = |key| super::pressed(ui, Modifiers::NONE, key);
-        self.highlighted = (self.highlighted + offers + usize::from(pressed(Key::ArrowDown))
-            - usize::from(pressed(Key::ArrowUp)))
-            % offers;
-        pressed(Key::Enter).then_some(self.highlighted)
+pub fn search(ui: &mut Ui, query: &mut String, width: f32) -> Response {
+    let edit =
+        TextEdit::singleline(query).hint_text(format!("{} Search", icons::SEARCH)).margin(MARGIN).desired_width(width);
+    let response = ui.add(edit).accessible_name("Search");
+    if super::shortcut(ui, FIND) {
+        response.request_focus();
     }
-
-    /// Gives the one that was clicked.
-    fn list(&mut self, field: &Response, offers: &[Offer]) -> Option<usize> {
-        let list = egui::Popup::from_response(field)
-            .gap(2.0)
-            .width(field.rect.width())
-            .layout(egui::Layout::top_down_justified(egui::Align::Min))
-            .show(|ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                let row = |(index, offer): &(usize, &Offer)| {
-                    let is_highlighted = *index == self.highlighted;
-                    ui.add(
-                        Button::selectable(is_highlighted, &offer.name)
-                            .shortcut_text(if is_highlighted { "Enter" } else { "" })
-                            .truncate()
-                            .sense(egui::Sense::CLICK),
-                    )
-                    .clicked()
-                };
-                offers.iter().enumerate().filter(row).last().map(|(index, _)| index)
-            })?;
-        self.is_hovered = list.response.contains_pointer();
-        list.inner
-    }
+    response
 }

@@ -1,15 +1,35 @@
-//! A table that draws only the rows in sight.
+//! A table that draws only the rows in sight. Columns and a way to draw a cell come in; the clicked row goes out.
 
-use egui::{Align, Button, Key, Layout, Modifiers, RichText, Sense, Ui};
-use egui_extras::TableBuilder;
+use std::collections::BTreeMap;
+
+use egui::{Align, Button, CursorIcon, Key, Label, Layout, Margin, Modifiers, Rect, RichText, Sense, Ui};
+use egui_extras::{TableBody, TableBuilder};
 
 use crate::ui::icons;
-use crate::ui::theme::{ROW, bold};
+use crate::ui::theme::{ROW, SMALL, bold, palette};
 
-const CELL_MARGIN: egui::Margin = egui::Margin::symmetric(4, 0);
+const CELL_MARGIN: Margin = Margin::symmetric(4, 0);
+const NARROWEST_DRAGGED: f32 = 24.0;
 
-/// A heading and a width. Columns of a negative width share what the others leave, by its size.
-pub type Column<'a> = (&'a str, f32);
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Width {
+    /// In points. It is squeezed where the table is too narrow.
+    Fixed(f32),
+    /// In points, and never squeezed: for ids.
+    Whole(f32),
+    /// Its weight among the columns that share what the others leave.
+    Share(f32),
+}
+
+/// The earlier form, in which a negative number is a share.
+impl From<f32> for Width {
+    fn from(width: f32) -> Self {
+        if width < 0.0 { Self::Share(-width) } else { Self::Fixed(width) }
+    }
+}
+
+/// A heading and a width.
+pub type Column<'a> = (&'a str, Width);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct Sort {
@@ -18,10 +38,24 @@ pub struct Sort {
     pub is_descending: bool,
 }
 
+impl Sort {
+    /// Clicks on a heading go round: ascending, descending, as listed.
+    fn after_click_on(self, column: usize) -> Self {
+        if self.column != Some(column) {
+            Self { column: Some(column), is_descending: false }
+        } else if self.is_descending {
+            Self::default()
+        } else {
+            Self { is_descending: true, ..self }
+        }
+    }
+}
+
 pub struct Table<'a> {
     name: &'a str,
-    columns: &'a [Column<'a>],
+    columns: Vec<Column<'a>>,
     sort: Option<&'a mut Sort>,
+    dragged_widths: Option<&'a mut BTreeMap<String, f32>>,
     is_selected: &'a dyn Fn(usize) -> bool,
     reveal: Option<usize>,
     height: Option<f32>,
@@ -29,31 +63,51 @@ pub struct Table<'a> {
 
 /// One line of text, with the whole of it on hover where it is cut.
 pub fn cell(ui: &mut Ui, text: impl AsRef<str>) {
-    let line: String = text.as_ref().chars().take(300).map(|c| if c == '\n' { ' ' } else { c }).collect();
-    ui.add(egui::Label::new(line).truncate());
+    const LONGEST: usize = 300;
+    let line: String = text.as_ref().chars().take(LONGEST).collect();
+    ui.add(Label::new(line.replace('\n', " ")).truncate());
 }
 
 /// The row that Up or Down moves to, while nothing or just the `search` field has the focus.
 pub fn step_through(ui: &Ui, search: Option<egui::Id>, current: Option<usize>, rows: usize) -> Option<usize> {
-    if ui.memory(|memory| memory.focused().is_some_and(|focused| Some(focused) != search)) || rows == 0 {
+    let focused = ui.memory(|memory| memory.focused());
+    if rows == 0 || (focused.is_some() && focused != search) {
         return None;
     }
-    let (up, down) =
-        (super::pressed(ui, Modifiers::NONE, Key::ArrowUp), super::pressed(ui, Modifiers::NONE, Key::ArrowDown));
-    if up || down {
-        ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+    let step = if super::pressed(ui, Modifiers::NONE, Key::ArrowUp) {
+        -1
+    } else if super::pressed(ui, Modifiers::NONE, Key::ArrowDown) {
+        1
+    } else {
+        return None;
+    };
+    ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+    match current {
+        Some(row) => Some(row.saturating_add_signed(step).min(rows - 1)),
+        None => Some(0),
     }
-    (up || down)
-        .then(|| current.map_or(0, |row| (row + usize::from(down)).saturating_sub(usize::from(up)).min(rows - 1)))
 }
 
 impl<'a> Table<'a> {
-    pub fn new(name: &'a str, columns: &'a [Column<'a>]) -> Self {
-        Self { name, columns, sort: None, is_selected: &|_| false, reveal: None, height: None }
+    pub fn new<W: Into<Width> + Copy>(name: &'a str, columns: &[(&'a str, W)]) -> Self {
+        Self {
+            name,
+            columns: columns.iter().map(|&(heading, width)| (heading, width.into())).collect(),
+            sort: None,
+            dragged_widths: None,
+            is_selected: &|_| false,
+            reveal: None,
+            height: None,
+        }
     }
 
     pub fn sorted(self, sort: &'a mut Sort) -> Self {
         Self { sort: Some(sort), ..self }
+    }
+
+    /// Lets the edges of the headings be dragged. `widths` holds what they were dragged to, by heading.
+    pub fn resizable(self, widths: &'a mut BTreeMap<String, f32>) -> Self {
+        Self { dragged_widths: Some(widths), ..self }
     }
 
     pub fn selected(self, is_selected: &'a dyn Fn(usize) -> bool) -> Self {
@@ -69,7 +123,7 @@ impl<'a> Table<'a> {
         Self { height: Some(rows * ROW), ..self }
     }
 
-    /// Gives the row that was clicked.
+    /// `draw` is given a row and a column. Gives the row that was clicked.
     pub fn show(self, ui: &mut Ui, rows: usize, draw: impl FnMut(&mut Ui, usize, usize)) -> Option<usize> {
         ui.push_id(self.name, |ui| self.draw(ui, rows, draw)).inner
     }
@@ -82,64 +136,126 @@ impl<'a> Table<'a> {
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 0.0);
         ui.spacing_mut().interact_size.y = 18.0;
         ui.spacing_mut().button_padding = egui::vec2(5.0, 1.0);
-        let sum = |sign: f32| self.columns.iter().map(|column| (column.1 * sign).max(0.0)).sum::<f32>();
-        let (room, fixed) =
-            (ui.available_width() - 2.0 * f32::from(CELL_MARGIN.left) * self.columns.len() as f32 - 1.0, sum(1.0));
-        let squeeze = (0.8 * room / fixed).min(1.0);
-        let share = (room - fixed * squeeze) / sum(-1.0).max(1.0);
+        let columns = self.columns.len();
+        let widths = self.widths_in(ui.available_width() - CELL_MARGIN.sum().x * columns as f32 - 1.0);
         let height = self.height.unwrap_or(ui.available_height());
         let mut table = TableBuilder::new(ui)
             .cell_margin(CELL_MARGIN)
             .sense(Sense::CLICK)
             .cell_layout(Layout::left_to_right(Align::Center))
-            .auto_shrink([false, self.height.is_some()]);
-        table = table.min_scrolled_height(0.0).max_scroll_height(height).animate_scrolling(false);
-        for &(_, width) in self.columns {
-            table = table.column(
-                egui_extras::Column::exact(if width < 0.0 { -width * share } else { width * squeeze }.max(1.0))
-                    .clip(true),
-            );
+            .auto_shrink([false, self.height.is_some()])
+            .min_scrolled_height(0.0)
+            .max_scroll_height(height)
+            .animate_scrolling(false);
+        for &width in &widths {
+            table = table.column(egui_extras::Column::exact(width).clip(true));
         }
         if let Some(row) = self.reveal {
             table = table.scroll_to_row(row, None);
         }
-        let (columns, is_selected, mut clicked) = (self.columns.len(), self.is_selected, None);
-        let body = |body: egui_extras::TableBody| {
+        let is_selected = self.is_selected;
+        let mut clicked = None;
+        let body = |body: TableBody| {
             body.rows(ROW, rows, |mut row| {
                 let index = row.index();
                 row.set_selected(is_selected(index));
-                (0..columns).for_each(|column| _ = row.col(|ui| draw(ui, index, column)));
-                clicked = clicked.or(row.response().clicked().then_some(index));
+                for column in 0..columns {
+                    row.col(|ui| draw(ui, index, column));
+                }
+                if row.response().clicked() {
+                    clicked = Some(index);
+                }
             });
         };
-        if self.columns.iter().all(|column| column.0.is_empty()) {
+        if self.columns.iter().all(|(heading, _)| heading.is_empty()) {
             table.body(body);
-        } else {
-            table
-                .header(ROW, |mut header| (0..columns).for_each(|column| _ = header.col(|ui| self.heading(ui, column))))
-                .body(body);
+            return clicked;
         }
+        let mut headings = Vec::new();
+        let table = table.header(ROW, |mut header| {
+            for column in 0..columns {
+                let (_, response) = header.col(|ui| self.heading(ui, column));
+                headings.push(response.rect);
+            }
+        });
+        table.body(body);
+        self.drag_edges(ui, &headings, &widths);
         clicked
     }
 
-    fn heading(&mut self, ui: &mut Ui, column: usize) {
-        let name = self.columns[column].0;
-        let text = |mark: &str| RichText::new(format!("{name} {mark}").trim_end()).font(bold(11.5)).weak();
-        let Some(sort) = &mut self.sort else { return drop(ui.add(egui::Label::new(text("")).truncate())) };
-        let is_sorted = sort.column == Some(column);
-        let mark = if !is_sorted {
-            ""
-        } else if sort.is_descending {
-            icons::DOWN
-        } else {
-            icons::UP
+    /// The width of each column, where all of them have `room`.
+    fn widths_in(&self, room: f32) -> Vec<f32> {
+        /// Fixed columns leave the rest to those that share.
+        const MOST_FOR_FIXED: f32 = 0.8;
+        let mut widths = Vec::new();
+        for &(heading, width) in &self.columns {
+            let dragged = self.dragged_widths.as_ref().and_then(|widths| widths.get(heading));
+            widths.push(match (width, dragged) {
+                (_, None) => width,
+                (Width::Whole(least), Some(&dragged)) => Width::Whole(dragged.max(least)),
+                (_, Some(&dragged)) => Width::Fixed(dragged.max(NARROWEST_DRAGGED)),
+            });
+        }
+        let mut room = room;
+        let mut fixed = 0.0;
+        let mut shares = 0.0;
+        for width in &widths {
+            match width {
+                Width::Whole(points) => room -= points,
+                Width::Fixed(points) => fixed += points,
+                Width::Share(weight) => shares += weight,
+            }
+        }
+        let room_for_fixed = if shares > 0.0 { MOST_FOR_FIXED * room } else { room };
+        let squeeze = if fixed > 0.0 { (room_for_fixed / fixed).clamp(0.0, 1.0) } else { 1.0 };
+        let in_points = |width| match width {
+            Width::Whole(points) => points,
+            Width::Fixed(points) => points * squeeze,
+            Width::Share(weight) => (room - fixed * squeeze) * weight / shares,
         };
-        if ui.add(Button::new(text(mark)).frame(false).truncate()).accessible_name(format!("Sort by {name}")).clicked()
-        {
-            **sort = Sort {
-                column: Some(column).filter(|_| !(is_sorted && sort.is_descending)),
-                is_descending: is_sorted && !sort.is_descending,
-            };
+        widths.into_iter().map(|width| in_points(width).max(1.0)).collect()
+    }
+
+    fn heading(&mut self, ui: &mut Ui, column: usize) {
+        let (name, _) = self.columns[column];
+        let text = |arrow: &str| RichText::new(format!("{name} {arrow}").trim_end()).font(bold(SMALL)).weak();
+        let Some(sort) = &mut self.sort else {
+            ui.add(Label::new(text("")).truncate());
+            return;
+        };
+        let arrow = match (sort.column == Some(column), sort.is_descending) {
+            (false, _) => "",
+            (true, true) => icons::DOWN,
+            (true, false) => icons::UP,
+        };
+        let button = Button::new(text(arrow)).frame(false).truncate();
+        if ui.add(button).accessible_name(format!("Sort by {name}")).clicked() {
+            **sort = sort.after_click_on(column);
+        }
+    }
+
+    /// A double click on an edge gives its column the usual width again.
+    fn drag_edges(&mut self, ui: &Ui, headings: &[Rect], widths: &[f32]) {
+        const GRIP: f32 = 8.0;
+        let Some(dragged_widths) = &mut self.dragged_widths else { return };
+        for (column, heading) in headings.iter().enumerate() {
+            let (name, _) = self.columns[column];
+            let grip = Rect::from_center_size(heading.right_center(), egui::vec2(GRIP, heading.height()));
+            let edge = ui
+                .interact(grip, ui.make_persistent_id(("edge", name)), Sense::CLICK | Sense::DRAG)
+                .accessible_name(format!("Width of {name}"))
+                .on_hover_cursor(CursorIcon::ResizeColumn);
+            let colour = if edge.hovered() || edge.dragged() { palette(ui).accent } else { palette(ui).outline };
+            ui.painter().vline(heading.right(), heading.y_range().shrink(6.0), (1.0, colour));
+            if edge.double_clicked() {
+                dragged_widths.remove(name);
+            } else if edge.dragged() {
+                // The columns to the left keep their widths, so that the edge stays under the pointer.
+                for (&(earlier, _), &width) in self.columns[..column].iter().zip(widths) {
+                    dragged_widths.insert(earlier.to_owned(), width);
+                }
+                dragged_widths.insert(name.to_owned(), widths[column] + edge.drag_delta().x);
+            }
         }
     }
 }
