@@ -2,7 +2,6 @@
 
 pub(crate) use crate::core::exchange::read::{Column, Corrections, Report, header_key};
 pub(crate) use crate::core::exchange::write::results::save as save_results;
-pub(crate) use crate::core::exchange::write::sheets::export as export_sheets;
 pub(crate) use crate::core::model::form::{Field, FieldErrors, Form};
 pub(crate) use crate::core::model::phrase::Answers;
 pub(crate) use crate::core::model::{

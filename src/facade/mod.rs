@@ -30,7 +30,7 @@ pub(crate) use crate::core::exchange::read::Source;
 pub(crate) use crate::core::model::{Id, Millis, Model, counted, limits, some_of};
 pub(crate) use crate::core::plan::Technique;
 pub(crate) use crate::core::stop::Cancel;
-pub(crate) use crate::error::{At, Error, Result};
+pub(crate) use crate::error::{At, Error, ErrorKind, Result};
 
 /// Writes a whole file or none of it, and never over a project.
 pub(crate) fn save_file(path: &std::path::Path, bytes: &[u8]) -> Result<()> {
@@ -44,11 +44,14 @@ pub(crate) fn is_project(path: &std::path::Path) -> bool {
 
 /// Turns a panic, which is a fault of Runorder's own, into an error.
 pub(crate) fn guarded<T>(task: impl FnOnce() -> Result<T>) -> Result<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(task)).unwrap_or_else(|panic| {
-        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Error::new(format!(
-            "Runorder ran into a fault of its own, and changed nothing: {}",
-            cause.unwrap_or("no cause given")
-        )))
-    })
+    let panic = match std::panic::catch_unwind(std::panic::AssertUnwindSafe(task)) {
+        Ok(result) => return result,
+        Err(panic) => panic,
+    };
+    let cause = match panic.downcast_ref::<String>() {
+        Some(formatted) => formatted.as_str(),
+        None => panic.downcast_ref::<&str>().copied().unwrap_or("no cause given"),
+    };
+    let message = format!("Runorder ran into a fault of its own, and changed nothing: {cause}");
+    Err(Error::of_kind(ErrorKind::Internal, message))
 }

@@ -1,6 +1,10 @@
 //! The project as it stood at one moment. Each screen's module adds the views that it makes from it.
 
+use std::path::Path;
+
+use crate::core::exchange::write::sheets;
 use crate::core::model::Project;
+use crate::error::Result;
 
 /// Cheap to clone and safe to send to a thread. It hands out views, never records.
 #[derive(Debug, Clone, Default)]
@@ -9,6 +13,11 @@ pub struct ProjectView(Project);
 impl ProjectView {
     pub(super) fn of(project: &Project) -> Self {
         Self(project.clone())
+    }
+
+    /// Writes the sheets: to a workbook if the name ends in `.xlsx`, and otherwise to a folder of CSV files.
+    pub fn export(&self, path: &Path) -> Result<()> {
+        sheets::export(&self.0, path)
     }
 
     #[cfg(test)]

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::planning::Planning;
 use super::{Cancel, Edit, Plan, ProjectView, Request, examples};
-use crate::core::exchange::write::sheets;
 use crate::core::model::{Change, Id, Project, Transaction};
 use crate::core::store::Store;
 use crate::error::{At, Result, refuse};
@@ -76,7 +75,7 @@ impl Workspace {
 
     /// Writes the sheets: to a workbook if the name ends in `.xlsx`, and otherwise to a folder of CSV files.
     pub fn export(&self, path: impl AsRef<Path>) -> Result<()> {
-        sheets::export(&self.project, path.as_ref())
+        self.view().export(path.as_ref())
     }
 
     /// Searches until all is proved, the request's time limit passes, or `cancel` is called.

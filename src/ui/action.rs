@@ -16,12 +16,14 @@ use crate::facade::{Edit, Error, Kind, ProjectView, Result, Source};
 pub enum Action {
     Command(Command),
     Instruct(Instruction, Ticket),
-    /// Goes ahead although forms are half filled. With no order, quits.
+    /// Goes ahead although forms are half filled. With no instruction, quits.
     Abandon(Option<Instruction>),
     Ask(AskPath),
     /// A project to open, or files to import.
     Take(Vec<PathBuf>),
     Import(Vec<Source>),
+    /// Makes a project at this path first.
+    ImportIntoNew(PathBuf, Vec<Source>),
     /// Gives what to tell the user afterwards.
     Write(Box<dyn FnOnce() -> Result<String> + Send>),
     Go(Screen),
@@ -43,8 +45,8 @@ pub enum Action {
 }
 
 impl From<Instruction> for Action {
-    fn from(order: Instruction) -> Self {
-        Self::Instruct(order, Ticket::default())
+    fn from(instruction: Instruction) -> Self {
+        Self::Instruct(instruction, Ticket::default())
     }
 }
 
@@ -106,10 +108,16 @@ impl Scene {
 
     /// What a job has just made. A failure is shown to the user.
     pub fn collect<T>(&mut self, job: &mut Job<T>) -> Option<T> {
-        job.take()?.map_err(|why| self.ask(Action::Fail(why))).ok()
+        match job.take()? {
+            Ok(made) => Some(made),
+            Err(error) => {
+                self.ask(Action::Fail(error));
+                None
+            }
+        }
     }
 
-    /// A view of the project that follows it and `key`.
+    /// A view of the project that follows it and `key`. A panic in `make` is shown to the user.
     pub fn view<K: PartialEq, T: Send + 'static>(
         &self,
         view: &mut View<K, T>,

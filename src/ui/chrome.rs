@@ -1,67 +1,84 @@
 //! What stands around every screen: the menus, the rail and brief messages.
 
-use egui::{Align, Align2, Button, Context, Event, Frame, Key, Layout, Margin, Modifiers, Panel, RichText, Ui, vec2};
+use egui::{Align2, Button, Context, Event, Frame, Key, Margin, Modifiers, Panel, RichText, Ui, vec2};
 
 use super::action::{Action, Scene};
 use super::command::Command;
 use super::screens::Screen;
-use super::session::{Instruction, Opened};
+use super::session::{History, Instruction, Opened};
 use super::settings::{Look, Settings};
 use super::theme::palette;
 use super::widgets::{self, Tone};
 
-fn item(ui: &mut Ui, scene: &mut Scene, command: Command, is_enabled: bool, detail: &str) {
-    let (label, shortcut) = command.label_and_shortcut();
-    let button = Button::new(format!("{label} {detail}").trim_end())
-        .shortcut_text(shortcut.map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default());
-    if ui.add_enabled(is_enabled, button).accessible_name(label).clicked() {
-        scene.ask(command);
-    }
-}
-
-pub fn menu_bar(ui: &mut Ui, scene: &mut Scene, opened: Option<&Opened>, settings: &Settings) {
+pub fn menu_bar(ui: &mut Ui, scene: &mut Scene, opened: Option<&Opened>, history: &History, settings: &Settings) {
     let frame = Frame::new().fill(palette(ui).panel).inner_margin(Margin::symmetric(10, 3));
     Panel::top("menus").frame(frame).show(ui, |ui| {
         egui::MenuBar::new().ui(ui, |ui| {
             ui.spacing_mut().button_padding.x = 6.0;
-            ui.menu_button("File", |ui| {
-                for command in Command::FILE {
-                    item(ui, scene, command, opened.is_some() || !command.needs_a_project(), "");
-                    if command == Command::Open && !settings.recent.is_empty() {
-                        ui.menu_button("Open recent", |ui| recent(ui, scene, settings));
-                    }
+            ui.menu_button("File", |ui| file_menu(ui, scene, opened.is_some(), settings));
+            ui.menu_button("Edit", |ui| edit_menu(ui, scene, history));
+            ui.menu_button("View", |ui| view_menu(ui, scene, settings));
+            ui.menu_button("Help", |ui| {
+                for command in Command::HELP {
+                    menu_item(ui, scene, command, command.label());
                 }
             });
-            ui.menu_button("Edit", |ui| {
-                for (command, label) in [Command::Undo, Command::Redo]
-                    .into_iter()
-                    .zip(opened.map(|open| open.history.clone()).unwrap_or_default())
-                {
-                    item(ui, scene, command, label.is_some(), &label.unwrap_or_default());
-                }
-            });
-            ui.menu_button("View", |ui| {
-                Command::VIEW.into_iter().for_each(|command| item(ui, scene, command, true, ""));
-                ui.separator();
-                for (look, label) in [(Look::System, "As the system"), (Look::Light, "Light"), (Look::Dark, "Dark")] {
-                    if ui.radio(settings.look == look, label).clicked() {
-                        scene.ask(Action::Look(look));
-                    }
-                }
-            });
-            ui.menu_button("Help", |ui| item(ui, scene, Command::Shortcuts, true, ""));
-            if let Some(Opened { path, why_read_only: None, .. }) = opened {
-                let saved = RichText::new(format!(
-                    "Every change is saved to {}",
-                    path.file_name().unwrap_or_default().display()
-                ))
-                .weak()
-                .small();
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    ui.add(egui::Label::new(saved).truncate()).on_hover_text(path.display().to_string())
-                });
+            if let Some(opened) = opened
+                && opened.why_read_only.is_none()
+            {
+                say_where_changes_go(ui, opened);
             }
         });
+    });
+}
+
+fn menu_item(ui: &mut Ui, scene: &mut Scene, command: Command, text: &str) {
+    let mut button = Button::new(text);
+    if let Some(keys) = command.shortcut() {
+        button = button.shortcut_text(ui.ctx().format_shortcut(&keys));
+    }
+    if ui.add(button).accessible_name(command.label()).clicked() {
+        scene.ask(command);
+    }
+}
+
+fn file_menu(ui: &mut Ui, scene: &mut Scene, has_project: bool, settings: &Settings) {
+    for command in Command::FILE {
+        let is_enabled = has_project || !command.needs_a_project();
+        ui.add_enabled_ui(is_enabled, |ui| menu_item(ui, scene, command, command.label()));
+        if command == Command::Open && !settings.recent.is_empty() {
+            ui.menu_button("Open recent", |ui| recent(ui, scene, settings));
+        }
+    }
+}
+
+fn edit_menu(ui: &mut Ui, scene: &mut Scene, history: &History) {
+    for (command, edit) in [(Command::Undo, &history.undo), (Command::Redo, &history.redo)] {
+        let text = match edit {
+            Some(edit) => format!("{} {edit}", command.label()),
+            None => command.label().to_owned(),
+        };
+        ui.add_enabled_ui(edit.is_some(), |ui| menu_item(ui, scene, command, &text));
+    }
+}
+
+fn view_menu(ui: &mut Ui, scene: &mut Scene, settings: &Settings) {
+    for command in Command::VIEW {
+        menu_item(ui, scene, command, command.label());
+    }
+    ui.separator();
+    for (look, label) in [(Look::System, "As the system"), (Look::Light, "Light"), (Look::Dark, "Dark")] {
+        if ui.radio(settings.look == look, label).clicked() {
+            scene.ask(Action::Look(look));
+        }
+    }
+}
+
+fn say_where_changes_go(ui: &mut Ui, opened: &Opened) {
+    let file = opened.path.file_name().unwrap_or_default();
+    let text = RichText::new(format!("Every change is saved to {}", file.display())).weak().small();
+    widgets::at_right(ui, |ui| {
+        ui.add(egui::Label::new(text).truncate()).on_hover_text(opened.path.display().to_string());
     });
 }
 
@@ -75,48 +92,38 @@ pub fn recent(ui: &mut Ui, scene: &mut Scene, settings: &Settings) {
 }
 
 pub fn rail(ui: &mut Ui, scene: &mut Scene, current: Screen) {
-    const DIGITS: [Key; 11] = [
-        Key::Num1,
-        Key::Num2,
-        Key::Num3,
-        Key::Num4,
-        Key::Num5,
-        Key::Num6,
-        Key::Num7,
-        Key::Num8,
-        Key::C,
-        Key::Num9,
-        Key::Num0,
-    ];
-    let is_narrow = ui.available_width() < 900.0;
-    let frame = Frame::new().fill(palette(ui).panel).inner_margin(if is_narrow { 4 } else { 8 });
-    Panel::left("rail").resizable(false).exact_size(if is_narrow { 44.0 } else { 140.0 }).frame(frame).show(ui, |ui| {
+    const ICONS_ONLY_UNDER: f32 = 900.0;
+    let icons_only = ui.available_width() < ICONS_ONLY_UNDER;
+    let (width, margin) = if icons_only { (44.0, 4) } else { (140.0, 8) };
+    let frame = Frame::new().fill(palette(ui).panel).inner_margin(margin);
+    Panel::left("rail").resizable(false).exact_size(width).frame(frame).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        for ((screen, icon, name), digit) in Screen::RAIL.into_iter().zip(DIGITS) {
+        for (screen, icon, name, key) in Screen::RAIL {
             if matches!(screen, Screen::Survey | Screen::Coverage) {
                 ui.add_space(14.0);
             }
             let icon = RichText::new(icon).size(16.0);
-            let button = if is_narrow {
+            let button = if icons_only {
                 Button::selectable(screen == current, icon)
             } else {
                 Button::selectable(screen == current, (icon, name, egui::Atom::grow()))
             };
-            let response =
-                ui.add(button.min_size(vec2(ui.available_width(), 30.0))).accessible_name(format!("Go to {name}"));
-            if response.on_hover_text(format!("{name} (Alt+{})", digit.name())).clicked() || pressed_with_alt(ui, digit)
-            {
+            let response = ui
+                .add(button.min_size(vec2(ui.available_width(), 30.0)))
+                .accessible_name(format!("Go to {name}"))
+                .on_hover_text(format!("{name} (Alt+{})", key.name()));
+            if response.clicked() || pressed_with_alt(ui, key) {
                 scene.ask(Action::Go(screen));
             }
         }
     });
 }
 
-/// Alt and a digit come with text: the digit, which no field must get, or on macOS a sign such as @, which it must.
-fn pressed_with_alt(ui: &Ui, digit: Key) -> bool {
-    let is_sign = |event: &Event| matches!(event, Event::Text(text) if text != digit.name());
+/// Alt and a key come with text: the key's own, which no field must get, or on macOS a sign such as @, which it must.
+fn pressed_with_alt(ui: &Ui, key: Key) -> bool {
+    let is_sign = |event: &Event| matches!(event, Event::Text(text) if !text.eq_ignore_ascii_case(key.name()));
     let types_a_sign = ui.ctx().text_edit_focused() && ui.input(|input| input.events.iter().any(is_sign));
-    let is_pressed = !types_a_sign && widgets::pressed(ui, Modifiers::ALT, digit);
+    let is_pressed = !types_a_sign && widgets::pressed(ui, Modifiers::ALT, key);
     if is_pressed {
         widgets::drop_typed_text(ui);
     }
@@ -135,14 +142,32 @@ pub fn read_only_banner(ui: &mut Ui, scene: &mut Scene, opened: &Opened) {
     });
 }
 
-/// Says whether it still shows.
-pub fn toast(ctx: &Context, text: &str, since: f64) -> bool {
-    let left = since + 3.0 + text.len() as f64 / 25.0 - ctx.input(|input| input.time);
-    let area = egui::Area::new(egui::Id::unique(("toast", text)))
-        .anchor(Align2::CENTER_BOTTOM, [0.0, -64.0])
-        .order(egui::Order::Tooltip)
-        .interactable(false);
-    area.show(ctx, |ui| Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| widgets::note(ui, Tone::Good, text)));
-    ctx.request_repaint_after_secs(left.max(0.0) as f32);
-    left > 0.0
+/// A brief message at the foot of the window.
+pub struct Toast {
+    text: String,
+    /// On egui's clock.
+    ends_at: f64,
+}
+
+impl Toast {
+    pub fn new(ctx: &Context, text: String) -> Self {
+        const SECONDS_TO_NOTICE: f64 = 3.0;
+        const LETTERS_READ_A_SECOND: f64 = 25.0;
+        let seconds = SECONDS_TO_NOTICE + text.len() as f64 / LETTERS_READ_A_SECOND;
+        Self { text, ends_at: ctx.input(|input| input.time) + seconds }
+    }
+
+    /// Says whether it still shows.
+    pub fn show(&self, ctx: &Context) -> bool {
+        let area = egui::Area::new(egui::Id::unique(("toast", &self.text)))
+            .anchor(Align2::CENTER_BOTTOM, [0.0, -64.0])
+            .order(egui::Order::Tooltip)
+            .interactable(false);
+        area.show(ctx, |ui| {
+            Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| widgets::note(ui, Tone::Good, &self.text));
+        });
+        let seconds_left = self.ends_at - ctx.input(|input| input.time);
+        ctx.request_repaint_after_secs(seconds_left.max(0.0) as f32);
+        seconds_left > 0.0
+    }
 }

@@ -18,6 +18,7 @@ pub enum Command {
     ZoomOut,
     ActualSize,
     Shortcuts,
+    Log,
 }
 
 /// Does what the screen is mainly for.
@@ -29,31 +30,50 @@ impl Command {
     pub const FILE: [Self; 8] =
         [Self::New, Self::Open, Self::SaveAs, Self::Import, Self::PasteRows, Self::Export, Self::Close, Self::Quit];
     pub const VIEW: [Self; 3] = [Self::ZoomIn, Self::ZoomOut, Self::ActualSize];
+    pub const HELP: [Self; 2] = [Self::Shortcuts, Self::Log];
 
     /// Redo stands before Undo, since a shortcut with no Shift also matches one with it.
-    pub fn all() -> impl Iterator<Item = Self> {
-        Self::FILE.into_iter().chain([Self::Redo, Self::Undo]).chain(Self::VIEW).chain([Self::Shortcuts])
+    pub fn all() -> Vec<Self> {
+        [&Self::FILE[..], &[Self::Redo, Self::Undo], &Self::VIEW, &Self::HELP].concat()
     }
 
-    pub fn label_and_shortcut(self) -> (&'static str, Option<KeyboardShortcut>) {
-        let with = |key| Some(KeyboardShortcut::new(Modifiers::COMMAND, key));
-        let with_shift = |key| Some(KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, key));
+    pub fn label(self) -> &'static str {
         match self {
-            Self::New => ("New project…", with(Key::N)),
-            Self::Open => ("Open…", with(Key::O)),
-            Self::SaveAs => ("Save as…", with_shift(Key::S)),
-            Self::Import => ("Import…", with(Key::I)),
-            Self::PasteRows => ("Paste rows…", None),
-            Self::Export => ("Export sheets…", with(Key::E)),
-            Self::Close => ("Close project", None),
-            Self::Quit => ("Quit", with(Key::Q)),
-            Self::Undo => ("Undo", with(Key::Z)),
-            Self::Redo => ("Redo", with_shift(Key::Z)),
-            Self::ZoomIn => ("Zoom in", with(Key::Plus)),
-            Self::ZoomOut => ("Zoom out", with(Key::Minus)),
-            Self::ActualSize => ("Actual size", with(Key::Num0)),
-            Self::Shortcuts => ("Keyboard shortcuts", Some(KeyboardShortcut::new(Modifiers::NONE, Key::F1))),
+            Self::New => "New project…",
+            Self::Open => "Open…",
+            Self::SaveAs => "Save as…",
+            Self::Import => "Import…",
+            Self::PasteRows => "Paste rows…",
+            Self::Export => "Export sheets…",
+            Self::Close => "Close project",
+            Self::Quit => "Quit",
+            Self::Undo => "Undo",
+            Self::Redo => "Redo",
+            Self::ZoomIn => "Zoom in",
+            Self::ZoomOut => "Zoom out",
+            Self::ActualSize => "Actual size",
+            Self::Shortcuts => "Keyboard shortcuts",
+            Self::Log => "Open the log",
         }
+    }
+
+    pub fn shortcut(self) -> Option<KeyboardShortcut> {
+        let (modifiers, key) = match self {
+            Self::New => (Modifiers::COMMAND, Key::N),
+            Self::Open => (Modifiers::COMMAND, Key::O),
+            Self::SaveAs => (Modifiers::COMMAND | Modifiers::SHIFT, Key::S),
+            Self::Import => (Modifiers::COMMAND, Key::I),
+            Self::Export => (Modifiers::COMMAND, Key::E),
+            Self::Quit => (Modifiers::COMMAND, Key::Q),
+            Self::Undo => (Modifiers::COMMAND, Key::Z),
+            Self::Redo => (Modifiers::COMMAND | Modifiers::SHIFT, Key::Z),
+            Self::ZoomIn => (Modifiers::COMMAND, Key::Plus),
+            Self::ZoomOut => (Modifiers::COMMAND, Key::Minus),
+            Self::ActualSize => (Modifiers::COMMAND, Key::Num0),
+            Self::Shortcuts => (Modifiers::NONE, Key::F1),
+            Self::PasteRows | Self::Close | Self::Log => return None,
+        };
+        Some(KeyboardShortcut::new(modifiers, key))
     }
 
     pub fn needs_a_project(self) -> bool {
@@ -61,11 +81,17 @@ impl Command {
     }
 
     pub fn pressed(ctx: &egui::Context) -> Option<Self> {
-        // A field that holds the cursor has an undo of its own.
-        let is_free = |command: &Self| !(matches!(command, Self::Undo | Self::Redo) && ctx.text_edit_focused());
-        let is_pressed = |command: &Self| {
-            command.label_and_shortcut().1.is_some_and(|keys| ctx.input_mut(|input| input.consume_shortcut(&keys)))
-        };
-        Self::all().filter(is_free).find(is_pressed)
+        for command in Self::all() {
+            // A field that holds the cursor has an undo of its own.
+            if matches!(command, Self::Undo | Self::Redo) && ctx.text_edit_focused() {
+                continue;
+            }
+            if let Some(keys) = command.shortcut()
+                && ctx.input_mut(|input| input.consume_shortcut(&keys))
+            {
+                return Some(command);
+            }
+        }
+        None
     }
 }

@@ -1,15 +1,17 @@
-//! Work that is done off the drawing thread.
+//! Work that is done off the drawing thread: a task goes in, and a later frame picks up its result.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
-use crate::facade::{Cancel, Result, guarded};
+use crate::facade::{Cancel, Error, ErrorKind, Result, guarded};
 
 /// Starts threads, and has the window drawn again when one has news.
 #[derive(Clone)]
 pub struct Workers {
     ctx: egui::Context,
     running: Arc<AtomicUsize>,
+    /// Panics in views, which no screen waits for.
+    unshown_errors: Arc<Mutex<Vec<Error>>>,
 }
 
 /// Counts as running until it is dropped.
@@ -24,7 +26,7 @@ impl Drop for Busy {
 
 impl Workers {
     pub fn new(ctx: &egui::Context) -> Self {
-        Self { ctx: ctx.clone(), running: Arc::default() }
+        Self { ctx: ctx.clone(), running: Arc::default(), unshown_errors: Arc::default() }
     }
 
     pub fn redraw(&self) {
@@ -42,19 +44,36 @@ impl Workers {
     }
 
     pub fn start<T: Send + 'static>(&self, task: impl FnOnce(&Cancel) -> Result<T> + Send + 'static) -> Job<T> {
-        let (cancel, (sender, result), busy) = (Cancel::default(), mpsc::channel(), self.busy());
-        let job = Job { running: Some((result, cancel.clone())) };
+        let cancel = Cancel::default();
+        let (sender, receiver) = mpsc::channel();
+        let job = Job { running: Some(Running { result: receiver, cancel: cancel.clone() }) };
+        let busy = self.busy();
         std::thread::spawn(move || {
+            // Nobody listens once the job is dropped.
             _ = sender.send(guarded(|| task(&cancel)));
             drop(busy);
         });
         job
     }
+
+    pub fn take_unshown_errors(&self) -> Vec<Error> {
+        std::mem::take(&mut self.unshown_errors.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn show_later(&self, error: Error) {
+        self.unshown_errors.lock().unwrap_or_else(PoisonError::into_inner).push(error);
+        self.redraw();
+    }
 }
 
 /// One task, or none. Dropping it cancels the task.
 pub struct Job<T> {
-    running: Option<(mpsc::Receiver<Result<T>>, Cancel)>,
+    running: Option<Running<T>>,
+}
+
+struct Running<T> {
+    result: mpsc::Receiver<Result<T>>,
+    cancel: Cancel,
 }
 
 impl<T> Default for Job<T> {
@@ -75,18 +94,20 @@ impl<T> Job<T> {
     }
 
     pub fn cancel(&self) {
-        self.running.iter().for_each(|(_, cancel)| cancel.cancel());
+        if let Some(running) = &self.running {
+            running.cancel.cancel();
+        }
     }
 
     /// The result, once.
     pub fn take(&mut self) -> Option<Result<T>> {
-        let result = self.running.as_ref()?.0.try_recv().ok()?;
+        let result = self.running.as_ref()?.result.try_recv().ok()?;
         self.running = None;
         Some(result)
     }
 }
 
-/// A view that is made again whenever its key changes. The old one shows until the new one is ready.
+/// A value that is made again whenever its key changes. The old one shows until the new one is ready.
 pub struct Derived<K, T> {
     key: Option<K>,
     job: Job<T>,
@@ -106,9 +127,17 @@ impl<K: PartialEq, T: Send + 'static> Derived<K, T> {
         key: K,
         make: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Option<Result<Arc<T>>> {
-        self.value = self.job.take().map(|made| made.map(Arc::new)).or(self.value.take());
+        if let Some(made) = self.job.take() {
+            if let Err(error) = &made
+                && error.kind() == ErrorKind::Internal
+            {
+                workers.show_later(error.clone());
+            }
+            self.value = Some(made.map(Arc::new));
+        }
         if !self.job.is_running() && self.key.as_ref() != Some(&key) {
-            (self.key, self.job) = (Some(key), workers.start(|_| make()));
+            self.key = Some(key);
+            self.job = workers.start(|_| make());
         }
         self.value.clone()
     }

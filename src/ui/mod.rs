@@ -14,6 +14,7 @@ mod feedback;
 mod guide;
 mod icons;
 mod job;
+mod log;
 mod names;
 mod prioritize;
 mod register;
@@ -46,29 +47,44 @@ impl eframe::App for Window {
     }
 }
 
+const SMALLEST_SIZE: [f32; 2] = [380.0, 420.0];
+
 /// Shows the window until it is closed.
 pub fn open(project: Option<PathBuf>) -> Result<()> {
-    if let Some(path) = project.as_ref().filter(|path| !path.exists()) {
+    if let Some(path) = &project
+        && !path.exists()
+    {
         return Err(Error::new(format!("{} is no file and no command: see runorder --help", path.display())));
     }
-    let folder = directories::ProjectDirs::from("", "", "runorder").map(|folders| folders.data_dir().to_owned());
-    let settings = Settings::load(folder.unwrap_or_else(|| std::env::temp_dir().join("runorder")));
+    let settings = Settings::load(data_folder());
+    log::record_panics_in(&settings.folder);
     let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png")).map_err(Error::new)?;
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("runorder")
         .with_icon(icon)
         .with_inner_size(settings.size)
-        .with_min_inner_size([380.0, 420.0]);
+        .with_min_inner_size(SMALLEST_SIZE);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let create: eframe::AppCreator =
         Box::new(|creation| Ok(Box::new(Window::new(&creation.egui_ctx, settings, project))));
-    eframe::run_native("Runorder", options, create).map_err(|why| {
-        // The cause opens with the place in winit's source, which is nothing to a user.
-        let why = why.to_string();
-        let why =
-            why.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(why.as_str(), |(_, cause)| cause);
-        Error::new(format!(
-            "there is no display to open the window on ({why})\nThe command line needs none: see runorder --help"
-        ))
-    })
+    eframe::run_native("Runorder", options, create).map_err(|cause| no_display(&cause.to_string()))
+}
+
+fn data_folder() -> PathBuf {
+    match directories::ProjectDirs::from("", "", "runorder") {
+        Some(folders) => folders.data_dir().to_owned(),
+        None => std::env::temp_dir().join("runorder"),
+    }
+}
+
+fn no_display(mut cause: &str) -> Error {
+    // The cause opens with the place in winit's source, which is nothing to a user.
+    if let Some((_, line_and_cause)) = cause.split_once(".rs:")
+        && let Some((_, bare_cause)) = line_and_cause.split_once(": ")
+    {
+        cause = bare_cause;
+    }
+    Error::new(format!(
+        "there is no display to open the window on ({cause})\nThe command line needs none: see runorder --help"
+    ))
 }

@@ -1,6 +1,8 @@
 //! The screens of the rail, and all that they remember of one project.
 
-use egui::Ui;
+use std::path::PathBuf;
+
+use egui::{Key, Ui};
 
 use super::action::Scene;
 use super::register::{ClusterForm, DataForm, Register, TestForm};
@@ -24,18 +26,19 @@ pub enum Screen {
 }
 
 impl Screen {
-    pub const RAIL: [(Self, &str, &str); 11] = [
-        (Self::Tests, icons::TESTS, "Test cases"),
-        (Self::Data, icons::DATA, "Data"),
-        (Self::Setups, icons::SETUPS, "Setups"),
-        (Self::Resources, icons::RESOURCES, "Resources"),
-        (Self::Clusters, icons::CLUSTERS, "Clusters"),
-        (Self::Survey, icons::SURVEY, "Survey"),
-        (Self::Prioritize, icons::PRIORITIZE, "Prioritize"),
-        (Self::Run, icons::RUN, "Run"),
-        (Self::Cycle, icons::DONE, "Cycle"),
-        (Self::Coverage, icons::COVERAGE, "Coverage"),
-        (Self::Feedback, icons::FEEDBACK, "Feedback"),
+    /// Each with its icon, its name, and the key that goes to it with Alt.
+    pub const RAIL: [(Self, &str, &str, Key); 11] = [
+        (Self::Tests, icons::TESTS, "Test cases", Key::Num1),
+        (Self::Data, icons::DATA, "Data", Key::Num2),
+        (Self::Setups, icons::SETUPS, "Setups", Key::Num3),
+        (Self::Resources, icons::RESOURCES, "Resources", Key::Num4),
+        (Self::Clusters, icons::CLUSTERS, "Clusters", Key::Num5),
+        (Self::Survey, icons::SURVEY, "Survey", Key::Num6),
+        (Self::Prioritize, icons::PRIORITIZE, "Prioritize", Key::Num7),
+        (Self::Run, icons::RUN, "Run", Key::Num8),
+        (Self::Cycle, icons::CYCLE, "Cycle", Key::C),
+        (Self::Coverage, icons::COVERAGE, "Coverage", Key::Num9),
+        (Self::Feedback, icons::FEEDBACK, "Feedback", Key::Num0),
     ];
 }
 
@@ -97,6 +100,31 @@ impl Screens {
         match scene.project.data.named(name) {
             Some((id, _)) => register.select(id),
             None => register.begin_with(DataForm::named(kind, name)),
+        }
+    }
+
+    pub fn show_test(&mut self, scene: &Scene, name: &str) {
+        self.current = Screen::Tests;
+        if let Some((id, _)) = scene.project.tests.named(name) {
+            self.tests.select(id);
+        }
+    }
+
+    /// Says whether the current screen has a use for the files. Otherwise they are opened or imported.
+    pub fn take_dropped(&mut self, paths: &[PathBuf]) -> bool {
+        match self.current {
+            Screen::Coverage => self.coverage.take_dropped(paths.to_vec()),
+            Screen::Feedback => self.feedback.fill_path(paths[0].clone()),
+            _ => return false,
+        }
+        true
+    }
+
+    pub fn fill_path(&mut self, field: usize, path: PathBuf) {
+        if self.current == Screen::Coverage {
+            self.coverage.fill_path(field, &path);
+        } else {
+            self.feedback.fill_path(path);
         }
     }
 

@@ -1,6 +1,6 @@
-//! The thread that owns the open project, and what the window last heard from it.
+//! The thread that owns the open project. Instructions go in; the project as it then stands, and news, come out.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock, mpsc};
 use std::thread::JoinHandle;
 
@@ -9,7 +9,7 @@ use crate::facade::{Edit, Error, Id, ProjectView, Result, Workspace, guarded};
 
 pub enum Instruction {
     Create(PathBuf),
-    /// Makes the example at this path, unless it is there from an earlier time.
+    /// Makes the example with this index at this path, unless it is there from an earlier time.
     Example(usize, PathBuf),
     Open(PathBuf),
     Close,
@@ -35,19 +35,20 @@ impl Ticket {
     }
 }
 
+/// The names of what Undo and Redo would do, where they would do something.
+#[derive(Clone, Default)]
+pub struct History {
+    pub undo: Option<String>,
+    pub redo: Option<String>,
+}
+
+/// The open project, as the window last heard of it.
 #[derive(Clone, Default)]
 pub struct Opened {
     pub project: ProjectView,
     pub path: PathBuf,
-    pub history: [Option<String>; 2],
+    pub history: History,
     pub why_read_only: Option<String>,
-}
-
-struct Reply {
-    opened: Option<Opened>,
-    outcome: Result<Option<Id>>,
-    news: Vec<News>,
-    ticket: Ticket,
 }
 
 pub enum News {
@@ -58,94 +59,139 @@ pub enum News {
     Failed(Error),
 }
 
+struct Message {
+    instruction: Instruction,
+    ticket: Ticket,
+    busy: Busy,
+}
+
+struct Reply {
+    opened: Option<Opened>,
+    outcome: Result<Option<Id>>,
+    news: Vec<News>,
+    ticket: Ticket,
+}
+
+/// The window's end of the thread.
 pub struct Session {
     pub opened: Option<Opened>,
     /// Grows with every change.
     pub revision: u64,
     workers: Workers,
-    orders: Option<mpsc::Sender<(Instruction, Ticket, Busy)>>,
+    sender: Option<mpsc::Sender<Message>>,
     replies: mpsc::Receiver<Reply>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Session {
     pub fn new(workers: Workers) -> Self {
-        let ((orders, inbox), (outbox, replies)) = (mpsc::channel::<(Instruction, Ticket, Busy)>(), mpsc::channel());
+        let (sender, inbox) = mpsc::channel::<Message>();
+        let (outbox, replies) = mpsc::channel();
         let thread = std::thread::spawn(move || {
-            let mut workspace = None;
-            for (order, ticket, _busy) in inbox {
-                let mut news = Vec::new();
-                let outcome = guarded(|| obey(order, &mut workspace, &mut news));
-                news.extend(outcome.clone().err().map(News::Failed));
-                let opened = workspace.as_ref().map(|open| Opened {
-                    project: open.view(),
-                    path: open.path().map(PathBuf::from).unwrap_or_default(),
-                    history: [open.next_to_undo(), open.next_to_redo()],
-                    why_read_only: open.why_read_only().map(String::from),
-                });
-                _ = outbox.send(Reply { opened, outcome, news, ticket });
+            let mut owner = ProjectOwner::default();
+            for Message { instruction, ticket, busy } in inbox {
+                _ = outbox.send(owner.reply_to(instruction, ticket));
+                drop(busy);
             }
         });
-        Self { opened: None, revision: 0, workers, orders: Some(orders), replies, thread: Some(thread) }
+        Self { opened: None, revision: 0, workers, sender: Some(sender), replies, thread: Some(thread) }
     }
 
-    pub fn send(&self, order: Instruction, ticket: Ticket) {
-        self.orders
-            .iter()
-            .zip([(order, ticket, self.workers.busy())])
-            .for_each(|(orders, order)| _ = orders.send(order));
+    pub fn send(&self, instruction: Instruction, ticket: Ticket) {
+        if let Some(sender) = &self.sender {
+            _ = sender.send(Message { instruction, ticket, busy: self.workers.busy() });
+        }
     }
 
-    pub fn listen(&mut self) -> Vec<News> {
+    pub fn take_news(&mut self) -> Vec<News> {
         let mut news = Vec::new();
         for reply in self.replies.try_iter() {
-            (self.opened, self.revision) = (reply.opened, self.revision + 1);
+            self.opened = reply.opened;
+            self.revision += 1;
             _ = reply.ticket.0.set(reply.outcome);
             news.extend(reply.news);
         }
         news
     }
 
-    /// Waits until all that was ordered is on disk.
+    /// Waits until all that was sent is on disk.
     pub fn finish(&mut self) {
-        self.orders = None;
-        _ = self.thread.take().map(JoinHandle::join);
+        self.sender = None;
+        if let Some(thread) = self.thread.take() {
+            _ = thread.join();
+        }
     }
 }
 
-fn obey(order: Instruction, open: &mut Option<Workspace>, news: &mut Vec<News>) -> Result<Option<Id>> {
-    let next = match (order, open.as_mut()) {
-        (Instruction::Create(path), _) => Some(Workspace::create(path)?),
-        (Instruction::Example(index, path), _) if !path.exists() => Some(Workspace::create_example(&path, index)?),
-        (Instruction::Open(path) | Instruction::Example(_, path), current) => {
-            // Our own lock would make a second opening read-only.
-            if current.is_some_and(|current| {
-                current.path().and_then(|own| own.canonicalize().ok()) == path.canonicalize().ok()
-            }) {
-                *open = None;
-                news.push(News::Switched);
+/// The thread's own end.
+#[derive(Default)]
+struct ProjectOwner {
+    workspace: Option<Workspace>,
+    news: Vec<News>,
+}
+
+impl ProjectOwner {
+    fn reply_to(&mut self, instruction: Instruction, ticket: Ticket) -> Reply {
+        let outcome = guarded(|| self.carry_out(instruction));
+        if let Err(error) = &outcome {
+            self.news.push(News::Failed(error.clone()));
+        }
+        let opened = self.workspace.as_ref().map(|workspace| Opened {
+            project: workspace.view(),
+            path: workspace.path().map(PathBuf::from).unwrap_or_default(),
+            history: History { undo: workspace.next_to_undo(), redo: workspace.next_to_redo() },
+            why_read_only: workspace.why_read_only().map(String::from),
+        });
+        Reply { opened, outcome, news: std::mem::take(&mut self.news), ticket }
+    }
+
+    fn carry_out(&mut self, instruction: Instruction) -> Result<Option<Id>> {
+        match instruction {
+            Instruction::Apply(edit) => return self.workspace()?.apply(edit),
+            Instruction::Create(path) => self.switch_to(Some(Workspace::create(path)?)),
+            Instruction::Example(index, path) if !path.exists() => {
+                self.switch_to(Some(Workspace::create_example(&path, index)?));
             }
-            Some(Workspace::open(path)?)
+            Instruction::Open(path) | Instruction::Example(_, path) => self.open(&path)?,
+            Instruction::Close => self.switch_to(None),
+            Instruction::SaveAs(path) => {
+                self.workspace()?.save_as(&path)?;
+                self.news.push(News::Said(format!("Changes now go to {}", path.display())));
+            }
+            Instruction::Undo => {
+                let label = self.workspace()?.undo()?;
+                self.news.push(News::Said(format!("Undone: {label}")));
+            }
+            Instruction::Redo => {
+                let label = self.workspace()?.redo()?;
+                self.news.push(News::Said(format!("Redone: {label}")));
+            }
         }
-        (Instruction::Close, _) => None,
-        (_, None) => return Err(Error::new("no project is open")),
-        (Instruction::Apply(edit), Some(workspace)) => return workspace.apply(edit),
-        (Instruction::SaveAs(path), Some(workspace)) => {
-            workspace.save_as(&path)?;
-            news.push(News::Said(format!("Changes now go to {}", path.display())));
-            return Ok(None);
+        Ok(None)
+    }
+
+    fn workspace(&mut self) -> Result<&mut Workspace> {
+        self.workspace.as_mut().ok_or_else(|| Error::new("no project is open"))
+    }
+
+    fn open(&mut self, path: &Path) -> Result<()> {
+        // Our own lock would make a second opening read-only.
+        if let Some(own_path) = self.workspace.as_ref().and_then(Workspace::path)
+            && own_path.canonicalize().ok() == path.canonicalize().ok()
+        {
+            self.switch_to(None);
         }
-        (order @ (Instruction::Undo | Instruction::Redo), Some(workspace)) => {
-            let said = match order {
-                Instruction::Undo => format!("Undone: {}", workspace.undo()?),
-                _ => format!("Redone: {}", workspace.redo()?),
-            };
-            news.push(News::Said(said));
-            return Ok(None);
+        self.switch_to(Some(Workspace::open(path)?));
+        Ok(())
+    }
+
+    fn switch_to(&mut self, next: Option<Workspace>) {
+        self.news.push(News::Switched);
+        if let Some(workspace) = &next {
+            for notice in workspace.notices() {
+                self.news.push(News::Warned(notice.clone()));
+            }
         }
-    };
-    news.push(News::Switched);
-    news.extend(next.iter().flat_map(Workspace::notices).cloned().map(News::Warned));
-    *open = next;
-    Ok(None)
+        self.workspace = next;
+    }
 }

@@ -1,7 +1,8 @@
 //! What the window remembers from one start to the next.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use crate::facade::{self, Error, Result};
 
@@ -43,15 +44,22 @@ impl Default for Settings {
 }
 
 const FILE: &str = "settings.ron";
+const MOST_RECENT: usize = 8;
+const SOUND_ZOOMS: RangeInclusive<f32> = 0.2..=5.0;
+const SOUND_SIDES: RangeInclusive<f32> = 100.0..=16_000.0;
 
 impl Settings {
     /// Settings that cannot be read are not worth a message.
     pub fn load(folder: PathBuf) -> Self {
-        let read = std::fs::read_to_string(folder.join(FILE)).ok().and_then(|text| ron::from_str::<Self>(&text).ok());
-        let is_sound = |read: &Self| {
-            (0.2..=5.0).contains(&read.zoom) && read.size.iter().all(|side| (100.0..=16_000.0).contains(side))
-        };
-        Self { folder, ..read.filter(is_sound).unwrap_or_default() }
+        let text = std::fs::read_to_string(folder.join(FILE)).unwrap_or_default();
+        match ron::from_str::<Self>(&text) {
+            Ok(settings) if settings.is_sound() => Self { folder, ..settings },
+            _ => Self { folder, ..Self::default() },
+        }
+    }
+
+    fn is_sound(&self) -> bool {
+        SOUND_ZOOMS.contains(&self.zoom) && self.size.iter().all(|side| SOUND_SIDES.contains(side))
     }
 
     pub fn save(&self) -> Result<()> {
@@ -60,11 +68,18 @@ impl Settings {
         facade::save_file(&self.folder.join(FILE), text.as_bytes())
     }
 
-    pub fn remember(&mut self, project: Option<&Path>) {
-        const MOST_RECENT: usize = 8;
+    pub fn set_open_project(&mut self, project: Option<&PathBuf>) {
         self.reopens_last = project.is_some();
-        self.recent.retain(|known| Some(known.as_path()) != project);
-        self.recent.splice(0..0, project.map(PathBuf::from));
-        self.recent.truncate(MOST_RECENT);
+        if let Some(project) = project {
+            self.recent.retain(|known| known != project);
+            self.recent.insert(0, project.clone());
+            self.recent.truncate(MOST_RECENT);
+        }
+    }
+
+    /// The project that was open when the window was last closed, if it is still there.
+    pub fn project_to_reopen(&self) -> Option<PathBuf> {
+        let last = self.recent.first()?;
+        (self.reopens_last && last.exists()).then(|| last.clone())
     }
 }

@@ -1,15 +1,17 @@
 //! What is asked or said in front of the screens.
 
 mod import;
+mod log;
 mod path;
+mod shortcuts;
 
 use egui::{Context, Key, Modifiers, Ui};
 
 pub use import::ImportDialog;
+pub use log::LogDialog;
 pub use path::AskPath;
 
 use super::action::{Action, Scene};
-use super::command::{Command, FIND, GO_AHEAD, NEW_ROW};
 use super::session::Instruction;
 use super::widgets::{self, Field};
 use crate::facade::Source;
@@ -19,9 +21,10 @@ pub enum Dialog {
     Path(AskPath),
     Import(Box<ImportDialog>),
     Paste(String),
-    /// Asks before half-filled forms are lost to this order, or to quitting.
+    /// Asks before half-filled forms are lost to this instruction, or to quitting.
     Abandon(Option<Instruction>),
     Shortcuts,
+    Log(LogDialog),
 }
 
 /// Says whether it stays open. `content` closes it with `ui.close()`.
@@ -51,9 +54,8 @@ pub fn buttons(ui: &mut Ui, main: &str, is_ready: bool) -> bool {
 }
 
 fn ok(ui: &mut Ui) {
-    if ui.horizontal(|ui| widgets::at_right(ui, |ui| widgets::primary(ui, "OK"))).inner
-        || widgets::pressed(ui, Modifiers::NONE, Key::Enter)
-    {
+    let is_pressed = ui.horizontal(|ui| widgets::at_right(ui, |ui| widgets::primary(ui, "OK"))).inner;
+    if is_pressed || widgets::pressed(ui, Modifiers::NONE, Key::Enter) {
         ui.close();
     }
 }
@@ -62,60 +64,42 @@ impl Dialog {
     /// Says whether it stays open.
     pub fn show(&mut self, ctx: &Context, scene: &mut Scene) -> bool {
         match self {
-            Self::Message(text) => modal(ctx, "Runorder", 480.0, |ui| {
-                egui::ScrollArea::vertical()
-                    .max_height(300.0)
-                    .show(ui, |ui| ui.add(egui::Label::new(&*text).selectable(true)));
-                ok(ui);
-            }),
+            Self::Message(text) => message(ctx, text),
             Self::Path(ask) => ask.show(ctx, scene),
             Self::Import(import) => import.show(ctx, scene),
-            Self::Paste(text) => modal(ctx, "Paste rows", 640.0, |ui| {
-                let is_empty = text.is_empty();
-                let field =
-                    Field::new("Rows copied from a spreadsheet, with their header", text).rows(10).focus_if(is_empty);
-                egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| field.show(ui));
-                if buttons(ui, "Preview", !is_empty) {
-                    scene.ask(Action::Import(vec![Source::Pasted(std::mem::take(text))]));
-                    ui.close();
-                }
-            }),
-            Self::Abandon(order) => modal(ctx, "Some forms are not saved", 440.0, |ui| {
-                ui.label("What is typed in them is not in the project yet. Their rows are marked with a dot.");
-                if buttons(ui, "Leave them unsaved", true) {
-                    scene.ask(Action::Abandon(order.take()));
-                    ui.close();
-                }
-            }),
-            Self::Shortcuts => modal(ctx, concat!("Shortcuts of Runorder ", env!("CARGO_PKG_VERSION")), 720.0, |ui| {
-                ui.columns_const(|[left, right]| shortcuts(left, right));
-                ok(ui);
-            }),
+            Self::Paste(text) => paste_rows(ctx, scene, text),
+            Self::Abandon(instruction) => confirm_abandoning(ctx, scene, instruction),
+            Self::Shortcuts => shortcuts::show(ctx),
+            Self::Log(log) => log.show(ctx, scene),
         }
     }
 }
 
-fn shortcuts(left: &mut Ui, right: &mut Ui) {
-    let keys = |keys| left.ctx().format_shortcut(&keys);
-    let of_menus =
-        Command::all().map(Command::label_and_shortcut).filter_map(|(label, shortcut)| Some((keys(shortcut?), label)));
-    let of_screens = [
-        ("Alt+1 to Alt+0".into(), "Go to a screen"),
-        (keys(GO_AHEAD), "Press the main button"),
-        (keys(FIND), "Search"),
-        (keys(NEW_ROW), "Begin a new row"),
-        ("Up, Down".into(), "Move through a table"),
-        ("Enter".into(), "Take the offered name"),
-        ("Esc".into(), "Leave a field"),
-        ("Enter, 1 to 7".into(), "Survey: accept, or answer"),
-        ("Space, R".into(), "Run: tick one, or all"),
-        ("P, F, B, S".into(), "Run: give a verdict"),
-        ("N, T".into(), "Run: note, pause"),
-    ];
-    let lists = [of_menus.collect(), of_screens.to_vec()];
-    for (ui, list) in [left, right].into_iter().zip(lists) {
-        widgets::Table::new(list[0].1, &[("", 120.0), ("", -1.0)])
-            .at_most(13.0)
-            .of_text(ui, list.len(), |row| [list[row].0.clone(), list[row].1.into()]);
-    }
+fn message(ctx: &Context, text: &str) -> bool {
+    modal(ctx, "Runorder", 480.0, |ui| {
+        egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| ui.add(egui::Label::new(text).selectable(true)));
+        ok(ui);
+    })
+}
+
+fn paste_rows(ctx: &Context, scene: &mut Scene, text: &mut String) -> bool {
+    modal(ctx, "Paste rows", 640.0, |ui| {
+        let is_empty = text.is_empty();
+        let field = Field::new("Rows copied from a spreadsheet, with their header", text).rows(10).focus_if(is_empty);
+        egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| field.show(ui));
+        if buttons(ui, "Preview", !is_empty) {
+            scene.ask(Action::Import(vec![Source::Pasted(std::mem::take(text))]));
+            ui.close();
+        }
+    })
+}
+
+fn confirm_abandoning(ctx: &Context, scene: &mut Scene, instruction: &mut Option<Instruction>) -> bool {
+    modal(ctx, "Some forms are not saved", 440.0, |ui| {
+        ui.label("What is typed in them is not in the project yet. Their rows are marked with a dot.");
+        if buttons(ui, "Leave them unsaved", true) {
+            scene.ask(Action::Abandon(instruction.take()));
+            ui.close();
+        }
+    })
 }

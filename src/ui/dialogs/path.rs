@@ -7,7 +7,6 @@ use egui::{Context, Key, Modifiers, Ui};
 use crate::facade::Result;
 use crate::ui::action::{Action, Scene};
 use crate::ui::job::Job;
-use crate::ui::session::Instruction;
 use crate::ui::widgets::{self, Field, Tone};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,9 +15,11 @@ enum Purpose {
     OpenMany,
     /// Never replaces a file.
     Create,
+    /// Asks before it replaces a file.
     Write,
 }
 
+/// What to do with the answer, which has at least one path.
 type Then = Box<dyn FnOnce(Vec<PathBuf>) -> Action>;
 
 pub struct AskPath {
@@ -30,8 +31,9 @@ pub struct AskPath {
     formats: Vec<(&'static str, &'static str)>,
     then: Option<Then>,
     browsing: Job<Vec<PathBuf>>,
-    is_new: bool,
-    is_confirming: bool,
+    wants_focus: bool,
+    /// The user was told that the file is there already.
+    has_warned: bool,
 }
 
 impl AskPath {
@@ -43,133 +45,178 @@ impl AskPath {
             formats: Vec::new(),
             then: Some(Box::new(then)),
             browsing: Job::default(),
-            is_new: true,
-            is_confirming: false,
+            wants_focus: true,
+            has_warned: false,
         }
     }
 
+    fn for_one(title: &'static str, purpose: Purpose, then: impl FnOnce(PathBuf) -> Action + 'static) -> Self {
+        Self::new(title, purpose, |mut paths| then(paths.swap_remove(0)))
+    }
+
     pub fn open(title: &'static str, then: impl FnOnce(PathBuf) -> Action + 'static) -> Self {
-        Self::new(title, Purpose::Open, |mut paths| then(paths.swap_remove(0)))
+        Self::for_one(title, Purpose::Open, then)
     }
 
     pub fn open_many(title: &'static str, then: impl FnOnce(Vec<PathBuf>) -> Action + 'static) -> Self {
         Self::new(title, Purpose::OpenMany, then)
     }
 
-    pub fn project(title: &'static str, order: fn(PathBuf) -> Instruction) -> Self {
-        let ask = Self::new(title, Purpose::Create, move |mut paths| order(paths.swap_remove(0)).into());
-        Self { text: "My tests.runorder".into(), formats: vec![("runorder", "Project")], ..ask }
+    /// Asks for the name of a new project file.
+    pub fn project(title: &'static str, then: impl FnOnce(PathBuf) -> Action + 'static) -> Self {
+        let mut ask = Self::for_one(title, Purpose::Create, then);
+        ask.text = "My tests.runorder".to_owned();
+        ask.formats = vec![("runorder", "Project")];
+        ask
     }
 
-    /// An empty ending stands for a folder.
+    /// Asks where to write, and calls `write` off the drawing thread. An empty ending stands for a folder.
     pub fn write(
         title: &'static str,
         name: &str,
         formats: &[(&'static str, &'static str)],
         write: impl FnOnce(&Path) -> Result<()> + Send + 'static,
     ) -> Self {
-        let then = |paths: Vec<PathBuf>| {
-            Action::Write(Box::new(move || write(&paths[0]).map(|()| format!("Wrote {}", paths[0].display()))))
+        let then = |path: PathBuf| {
+            Action::Write(Box::new(move || {
+                write(&path)?;
+                Ok(format!("Wrote {}", path.display()))
+            }))
         };
-        let name = PathBuf::from(name.replace(|c: char| !c.is_alphanumeric() && !" -_,".contains(c), " ").trim())
-            .with_extension(formats[0].0);
-        Self { text: name.display().to_string(), formats: formats.to_vec(), ..Self::new(title, Purpose::Write, then) }
+        let safe_name = name.replace(|letter: char| !letter.is_alphanumeric() && !" -_,".contains(letter), " ");
+        let (usual_ending, _) = formats[0];
+        let mut ask = Self::for_one(title, Purpose::Write, then);
+        ask.fill(&[Path::new(safe_name.trim()).with_extension(usual_ending)]);
+        ask.formats = formats.to_vec();
+        ask
     }
 
-    pub fn beginning_in(self, folder: PathBuf) -> Self {
-        Self {
-            text: if self.text.is_empty() { String::new() } else { folder.join(&self.text).display().to_string() },
-            ..self
+    pub fn beginning_in(mut self, folder: &Path) -> Self {
+        if !self.text.is_empty() {
+            self.fill(&[folder.join(&self.text)]);
         }
+        self
     }
 
     pub fn fill(&mut self, paths: &[PathBuf]) {
-        self.text = paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join("\n");
+        let lines: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
+        self.text = lines.join("\n");
+        self.has_warned = false;
     }
 
-    fn format_of(&self, path: &Path) -> Option<&'static str> {
-        self.formats
-            .iter()
-            .map(|format| format.0)
-            .find(|ending| path.extension().unwrap_or_default().eq_ignore_ascii_case(ending))
-    }
-
-    fn paths(&self) -> Vec<PathBuf> {
-        let ended = |path: PathBuf| match self.formats.first().filter(|_| self.format_of(&path).is_none()) {
-            Some((ending, _)) => path.with_added_extension(ending),
-            None => path,
-        };
-        self.text.lines().filter_map(widgets::typed_path).map(ended).collect()
-    }
-
+    /// Says whether it stays open.
     pub fn show(&mut self, ctx: &Context, scene: &mut Scene) -> bool {
-        if let Some(chosen) = scene.collect(&mut self.browsing).filter(|chosen| !chosen.is_empty()) {
+        if let Some(chosen) = scene.collect(&mut self.browsing)
+            && !chosen.is_empty()
+        {
             self.fill(&chosen);
-            self.is_new = true;
+            self.wants_focus = true;
         }
         super::modal(ctx, self.title, 560.0, |ui| {
-            let field = Field::new("Path", &mut self.text)
-                .hint("Type a path, drop a file here, or browse")
-                .focus_if(self.is_new && !ui.is_sizing_pass())
-                .show(ui);
-            self.is_new &= ui.is_sizing_pass();
-            self.is_confirming &= !field.changed();
+            let is_entered = self.path_field(ui);
             let paths = self.paths();
-            self.formats_and_browsing(ui, scene, paths.first().cloned().unwrap_or_default());
-            if self.is_confirming {
-                widgets::note(
-                    ui,
-                    Tone::Warning,
-                    if self.purpose == Purpose::Write {
-                        "That is there already."
-                    } else {
-                        "That is there already: choose another name."
-                    },
-                );
+            let first = paths.first().cloned().unwrap_or_default();
+            self.format_tabs(ui, &first);
+            ui.horizontal(|ui| self.browse_buttons(ui, scene, &first));
+            if self.has_warned {
+                let advice = if self.purpose == Purpose::Create { ": choose another name" } else { "" };
+                widgets::note(ui, Tone::Warning, format!("That is there already{advice}."));
             }
-            let verb = match self.purpose {
-                Purpose::Open | Purpose::OpenMany => "Open",
-                Purpose::Write if self.is_confirming => "Replace",
-                Purpose::Create | Purpose::Write => "Save",
-            };
-            let is_entered = field.has_focus() && widgets::pressed(ui, Modifiers::NONE, Key::Enter);
-            if (super::buttons(ui, verb, !paths.is_empty()) || is_entered) && !paths.is_empty() {
-                let must_ask =
-                    self.purpose == Purpose::Create || (self.purpose == Purpose::Write && !self.is_confirming);
-                self.is_confirming = must_ask && paths[0].exists();
-                if !self.is_confirming {
-                    scene.actions.extend(self.then.take().map(|then| then(paths)));
-                    ui.close();
-                }
+            let is_pressed = super::buttons(ui, self.verb(), !paths.is_empty());
+            if (is_pressed || is_entered) && !paths.is_empty() {
+                self.go_ahead(ui, scene, paths);
             }
         })
     }
 
-    fn formats_and_browsing(&mut self, ui: &mut Ui, scene: &Scene, path: PathBuf) {
-        if self.formats.len() > 1 {
-            let mut ending = self.format_of(&path).unwrap_or_default();
-            if ui.horizontal_wrapped(|ui| widgets::tabs(ui, &mut ending, &self.formats)).inner {
-                self.fill(&[path.with_extension(ending)]);
-            }
+    /// Says whether Enter was pressed in it.
+    fn path_field(&mut self, ui: &mut Ui) -> bool {
+        // A dialog cannot keep the focus in its first frames, so it asks until it has it.
+        if ui.memory(|memory| memory.had_focus_last_frame(Field::id(ui, "Path"))) {
+            self.wants_focus = false;
         }
-        ui.horizontal(|ui| {
-            let (purpose, is_free) = (self.purpose, !self.browsing.is_running());
-            let chooser =
-                || rfd::FileDialog::new().set_title(self.title).set_directory(path.parent().unwrap_or(Path::new(".")));
-            if widgets::button_if(ui, is_free, "Browse…") {
-                let (chooser, name) = (chooser(), path.file_name().unwrap_or_default().to_string_lossy().into_owned());
-                self.browsing = scene.workers.start(move |_| {
-                    Ok(match purpose {
-                        Purpose::Open => Vec::from_iter(chooser.pick_file()),
-                        Purpose::OpenMany => chooser.pick_files().unwrap_or_default(),
-                        Purpose::Create | Purpose::Write => Vec::from_iter(chooser.set_file_name(name).save_file()),
-                    })
-                });
+        let field = Field::new("Path", &mut self.text)
+            .hint("Type a path, drop a file here, or browse")
+            .focus_if(self.wants_focus && !ui.is_sizing_pass())
+            .show(ui);
+        if field.changed() {
+            self.has_warned = false;
+        }
+        field.has_focus() && widgets::pressed(ui, Modifiers::NONE, Key::Enter)
+    }
+
+    fn verb(&self) -> &'static str {
+        match self.purpose {
+            Purpose::Open | Purpose::OpenMany => "Open",
+            Purpose::Write if self.has_warned => "Replace",
+            Purpose::Create | Purpose::Write => "Save",
+        }
+    }
+
+    fn go_ahead(&mut self, ui: &Ui, scene: &mut Scene, paths: Vec<PathBuf>) {
+        let must_be_new = match self.purpose {
+            Purpose::Open | Purpose::OpenMany => false,
+            Purpose::Create => true,
+            Purpose::Write => !self.has_warned,
+        };
+        if must_be_new && paths[0].exists() {
+            self.has_warned = true;
+        } else if let Some(then) = self.then.take() {
+            scene.ask(then(paths));
+            ui.close();
+        }
+    }
+
+    fn ending_of(&self, path: &Path) -> Option<&'static str> {
+        let typed = path.extension().unwrap_or_default();
+        self.formats.iter().map(|&(ending, _)| ending).find(|ending| typed.eq_ignore_ascii_case(ending))
+    }
+
+    /// What is typed, with the usual ending added where it has none of the formats'.
+    fn paths(&self) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
+        for mut path in self.text.lines().filter_map(widgets::typed_path) {
+            if let Some((usual_ending, _)) = self.formats.first()
+                && self.ending_of(&path).is_none()
+            {
+                path.add_extension(usual_ending);
             }
-            if purpose == Purpose::OpenMany && widgets::button_if(ui, is_free, "Browse for a folder…") {
-                let chooser = chooser();
-                self.browsing = scene.workers.start(|_| Ok(Vec::from_iter(chooser.pick_folder())));
-            }
-        });
+            paths.push(path);
+        }
+        paths
+    }
+
+    fn format_tabs(&mut self, ui: &mut Ui, path: &Path) {
+        if self.formats.len() < 2 {
+            return;
+        }
+        let mut ending = self.ending_of(path).unwrap_or_default();
+        if ui.horizontal_wrapped(|ui| widgets::tabs(ui, &mut ending, &self.formats)).inner {
+            self.fill(&[path.with_extension(ending)]);
+        }
+    }
+
+    fn browse_buttons(&mut self, ui: &mut Ui, scene: &Scene, path: &Path) {
+        let is_free = !self.browsing.is_running();
+        let purpose = self.purpose;
+        if widgets::button_if(ui, is_free, "Browse…") {
+            let chooser = self.chooser(path);
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            self.browsing = scene.workers.start(move |_| {
+                Ok(match purpose {
+                    Purpose::Open => Vec::from_iter(chooser.pick_file()),
+                    Purpose::OpenMany => chooser.pick_files().unwrap_or_default(),
+                    Purpose::Create | Purpose::Write => Vec::from_iter(chooser.set_file_name(name).save_file()),
+                })
+            });
+        }
+        if purpose == Purpose::OpenMany && widgets::button_if(ui, is_free, "Browse for a folder…") {
+            let chooser = self.chooser(path);
+            self.browsing = scene.workers.start(|_| Ok(Vec::from_iter(chooser.pick_folder())));
+        }
+    }
+
+    fn chooser(&self, near: &Path) -> rfd::FileDialog {
+        rfd::FileDialog::new().set_title(self.title).set_directory(near.parent().unwrap_or(Path::new(".")))
     }
 }

@@ -1,0 +1,226 @@
+//! One frame: take in news and input, draw, then carry out what was asked.
+
+mod actions;
+
+use std::path::PathBuf;
+
+use egui::{Context, Event, Ui, ViewportCommand};
+
+use super::action::{Action, Scene, View};
+use super::chrome::Toast;
+use super::command::Command;
+use super::dialogs::Dialog;
+use super::job::{Job, Workers};
+use super::names::Names;
+use super::screens::{Screen, Screens};
+use super::session::{History, News, Session, Ticket};
+use super::settings::Settings;
+use super::{chrome, theme, welcome};
+use crate::facade::Source;
+
+pub struct Window {
+    pub(super) session: Session,
+    pub(super) scene: Scene,
+    settings: Settings,
+    saved_settings: Settings,
+    screens: Screens,
+    names: View<(), Names>,
+    /// The last is on top.
+    dialogs: Vec<Dialog>,
+    /// Files that are being written. Each job gives what to tell the user.
+    writing: Vec<Job<String>>,
+    /// What to import once the project that is being made for it is there.
+    waiting_import: Option<(Ticket, Vec<Source>)>,
+    toast: Option<Toast>,
+    may_quit: bool,
+}
+
+impl Window {
+    pub fn new(ctx: &Context, settings: Settings, path: Option<PathBuf>) -> Self {
+        theme::install(ctx);
+        ctx.set_zoom_factor(settings.zoom);
+        let workers = Workers::new(ctx);
+        let mut actions = vec![Action::Look(settings.look)];
+        if let Some(path) = path.or_else(|| settings.project_to_reopen()) {
+            actions.push(Action::Take(vec![path]));
+        }
+        Self {
+            session: Session::new(workers.clone()),
+            scene: Scene {
+                project: Default::default(),
+                path: PathBuf::new(),
+                is_read_only: false,
+                data_folder: settings.folder.clone(),
+                remembered: settings.remembered.clone(),
+                revision: 0,
+                names: Default::default(),
+                workers,
+                actions,
+            },
+            saved_settings: settings.clone(),
+            settings,
+            screens: Screens::default(),
+            names: View::default(),
+            dialogs: Vec::new(),
+            writing: Vec::new(),
+            waiting_import: None,
+            toast: None,
+            may_quit: false,
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        let ctx = ui.ctx().clone();
+        self.take_news(&ctx);
+        self.keep_settings(&ctx);
+        self.read_input(&ctx);
+        self.draw(ui);
+        while !self.scene.actions.is_empty() {
+            for action in std::mem::take(&mut self.scene.actions) {
+                self.carry_out(&ctx, action);
+            }
+            ctx.request_repaint();
+        }
+    }
+
+    pub fn finish(&mut self) {
+        self.session.finish();
+        _ = self.settings.save();
+    }
+
+    fn draw(&mut self, ui: &mut Ui) {
+        if !self.dialogs.is_empty() {
+            // Keys belong to the dialog.
+            ui.visuals_mut().disabled_alpha = 1.0;
+            ui.disable();
+        }
+        let history = self.history();
+        chrome::menu_bar(ui, &mut self.scene, self.session.opened.as_ref(), &history, &self.settings);
+        if let Some(opened) = &self.session.opened {
+            chrome::rail(ui, &mut self.scene, self.screens.current);
+            chrome::read_only_banner(ui, &mut self.scene, opened);
+            welcome::tour::show(ui, &mut self.scene);
+            self.screens.show(ui, &mut self.scene);
+        } else {
+            welcome::show(ui, &mut self.scene, &self.settings);
+        }
+        if let Some(dialog) = self.dialogs.last_mut()
+            && !dialog.show(ui.ctx(), &mut self.scene)
+        {
+            self.dialogs.pop();
+            ui.ctx().request_repaint();
+        }
+        if let Some(toast) = &self.toast
+            && !toast.show(ui.ctx())
+        {
+            self.toast = None;
+        }
+    }
+
+    fn history(&self) -> History {
+        match &self.session.opened {
+            Some(opened) => opened.history.clone(),
+            None => History::default(),
+        }
+    }
+
+    fn take_news(&mut self, ctx: &Context) {
+        for news in self.session.take_news() {
+            match news {
+                News::Switched => self.screens = Screens::default(),
+                News::Said(text) => self.scene.ask(Action::Say(text)),
+                News::Warned(text) => self.dialogs.push(Dialog::Message(text)),
+                News::Failed(error) => self.scene.ask(Action::Fail(error)),
+            }
+        }
+        if self.scene.revision != self.session.revision {
+            self.follow_the_project(ctx);
+        }
+        self.scene.names = self.scene.view(&mut self.names, (), |project| Names::of(project)).unwrap_or_default();
+        if let Some((ticket, sources)) = self.waiting_import.take_if(|(ticket, _)| ticket.outcome().is_some())
+            && let Some(Ok(_)) = ticket.outcome()
+        {
+            self.scene.ask(Action::Import(sources));
+        }
+        for job in &mut self.writing {
+            if let Some(text) = self.scene.collect(job) {
+                self.scene.ask(Action::Say(text));
+            }
+        }
+        self.writing.retain(Job::is_running);
+        for error in self.scene.workers.take_unshown_errors() {
+            self.scene.ask(Action::Fail(error));
+        }
+    }
+
+    fn follow_the_project(&mut self, ctx: &Context) {
+        let opened = self.session.opened.clone().unwrap_or_default();
+        let title = match opened.path.file_stem() {
+            Some(name) => format!("{} - Runorder", name.display()),
+            None => "Runorder".to_owned(),
+        };
+        ctx.send_viewport_cmd(ViewportCommand::Title(title));
+        self.settings.set_open_project(self.session.opened.is_some().then_some(&opened.path));
+        self.scene.revision = self.session.revision;
+        self.scene.project = opened.project;
+        self.scene.path = opened.path;
+        self.scene.is_read_only = opened.why_read_only.is_some();
+    }
+
+    fn keep_settings(&mut self, ctx: &Context) {
+        self.settings.remembered.clone_from(&self.scene.remembered);
+        self.settings.zoom = ctx.zoom_factor();
+        self.settings.size = (ctx.content_rect().size() * ctx.zoom_factor()).into();
+        // The size changes with every frame of a drag, so it alone is no reason to save.
+        self.saved_settings.size = self.settings.size;
+        if self.saved_settings != self.settings {
+            self.saved_settings = self.settings.clone();
+            let settings = self.settings.clone();
+            self.scene.workers.start(move |_| settings.save());
+        }
+    }
+
+    fn read_input(&mut self, ctx: &Context) {
+        let wants_to_quit = ctx.input(|input| input.viewport().close_requested());
+        if wants_to_quit && !self.may_quit && self.screens.half_filled_forms() > 0 {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.dialogs.push(Dialog::Abandon(None));
+        }
+        let dropped: Vec<PathBuf> =
+            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        if !dropped.is_empty() {
+            self.take_dropped(dropped);
+        }
+        if !self.dialogs.is_empty() {
+            return;
+        }
+        if let Some(command) = Command::pressed(ctx) {
+            self.scene.ask(command);
+        }
+        if !ctx.text_edit_focused()
+            && !matches!(self.screens.current, Screen::Run)
+            && let Some(text) = pasted_text(ctx)
+        {
+            self.scene.ask(Action::Import(vec![Source::Pasted(text)]));
+        }
+    }
+
+    fn take_dropped(&mut self, paths: Vec<PathBuf>) {
+        if let Some(Dialog::Path(ask)) = self.dialogs.last_mut() {
+            ask.fill(&paths);
+        } else if !self.screens.take_dropped(&paths) {
+            self.scene.ask(Action::Take(paths));
+        }
+    }
+}
+
+fn pasted_text(ctx: &Context) -> Option<String> {
+    ctx.input(|input| {
+        for event in &input.events {
+            if let Event::Paste(text) = event {
+                return Some(text.clone());
+            }
+        }
+        None
+    })
+}
