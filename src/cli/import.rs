@@ -24,6 +24,12 @@ pub struct ImportArgs {
     project: PathBuf,
     #[command(flatten)]
     sources: Sources,
+    /// Where a source is another suite with the same ids, replace the project's tests
+    #[arg(long)]
+    replace: bool,
+    /// Where a source is another suite with the same ids, add its tests with the file's name before each id
+    #[arg(long, conflicts_with = "replace")]
+    keep_both: bool,
 }
 
 #[derive(Args)]
@@ -54,14 +60,20 @@ pub fn list(ListArgs { sources, json }: &ListArgs) -> Result<String> {
     Ok(skipped(&report).fold(text, |text, line| text + &line + "\n"))
 }
 
-pub fn import(ImportArgs { project, sources }: &ImportArgs) -> Result<String> {
+pub fn import(ImportArgs { project, sources, replace, keep_both }: &ImportArgs) -> Result<String> {
     let paths: Vec<Source> = sources.paths.iter().cloned().map(Source::Path).collect();
     let is_new = !project.exists();
     let mut workspace = if is_new { Workspace::in_memory() } else { Workspace::open(project)? };
     if let Some(why) = workspace.why_read_only() {
         return Err(Error::new(format!("{}: nothing was imported, because {why}", project.display())));
     }
-    let report = workspace.import_with(&paths, &sources.corrections())?;
+    let mut corrections = sources.corrections();
+    if *replace {
+        corrections.same_ids = facade::import::SameIds::Replace;
+    } else if *keep_both {
+        corrections.same_ids = facade::import::SameIds::KeepBoth;
+    }
+    let report = workspace.import_with(&paths, &corrections)?;
     if is_new {
         workspace.save_as(project)?;
     }

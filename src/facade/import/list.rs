@@ -1,6 +1,6 @@
 //! The JSON of `runorder list`. Its keys are a promise: add to them, and never rename or drop one.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::core::exchange::read::Report;
 use crate::core::model::phrase::Answers;
@@ -22,6 +22,11 @@ pub fn list_json(project: &Project, report: &Report) -> Value {
             "leaves": test.leaves.iter().map(Entry::to_string).collect::<Vec<_>>(),
             "after": test.after.iter().enumerate().filter(|(at, id)| !test.after[..*at].contains(id)).map(|(_, id)| id).collect::<Vec<_>>(),
             "opening_steps": test.opening_steps,
+            "fields": test.fields.iter().map(|(heading, text)| (heading.clone(), json!(text))).collect::<Map<_, _>>(),
+            "summary": test.summary,
+            "feature": test.feature,
+            "covers": test.covers,
+            "continues": test.continues,
             "wait": test.wait,
             "setups": test.setups.iter().map(ToString::to_string).collect::<Vec<_>>(),
             "resources": test.resources,

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 pub use list::list_json;
 
+pub use crate::core::exchange::read::SameIds;
+
 use super::{Column, Corrections, Edit, Report, Source};
 use crate::core::exchange::read::{Found, merge};
 use crate::core::model::Project;
@@ -32,10 +34,7 @@ pub(super) fn find(project: &Project, sources: &[Source], corrections: &Correcti
 impl Preview {
     pub fn of(project: &Project, sources: &[Source], corrections: &Corrections) -> Result<Self> {
         let (found, mut transaction) = (find(project, sources, corrections)?, project.begin());
-        let result = found
-            .check_any()
-            .and_then(|()| merge(&mut transaction, &found))
-            .map(|report| (Project::clone(&transaction), report));
+        let result = merge(&mut transaction, found.clone()).map(|report| (Project::clone(&transaction), report));
         Ok(Self { found, result })
     }
 }
@@ -43,8 +42,7 @@ impl Preview {
 impl Edit {
     pub fn import(preview: Arc<Preview>, remove_gone: bool) -> Self {
         Self::new("import", move |transaction| {
-            preview.found.check_any()?;
-            let gone: Vec<_> = merge(transaction, &preview.found)?.gone.iter().map(|(id, _)| *id).collect();
+            let gone: Vec<_> = merge(transaction, preview.found.clone())?.gone.iter().map(|(id, _)| *id).collect();
             if remove_gone {
                 transaction.remove(&gone)?;
             }

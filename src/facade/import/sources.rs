@@ -41,7 +41,7 @@ impl Workspace {
 
     pub(crate) fn import_with(&mut self, sources: &[Source], corrections: &Corrections) -> Result<Report> {
         let (found, mut transaction) = (super::find(self.project(), sources, corrections)?, self.project().begin());
-        let report = found.check_any().and_then(|()| merge(&mut transaction, &found))?;
+        let report = merge(&mut transaction, found)?;
         self.commit(transaction, "import")?;
         self.add_notices(report.notices.iter().cloned());
         Ok(report)

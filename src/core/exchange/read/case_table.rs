@@ -273,8 +273,10 @@ impl<'a> Table<'a> {
                 _ => cells.first().copied().unwrap_or_default().to_owned(),
             };
         }
-        if let Some(&(at, text)) = header.cells(row, Column::Field(F::Duration)).first() {
-            form[F::Duration] = own_tables::in_seconds(text, &header.headings[at]);
+        for field in [F::Duration, F::Wait] {
+            if let Some(&(at, text)) = header.cells(row, Column::Field(field)).first() {
+                form[field] = own_tables::in_seconds(text, &header.headings[at]);
+            }
         }
         let mut stated: Vec<F> =
             F::COLUMNS.iter().map(|&(field, _)| field).filter(|&field| header.has(field)).collect();
@@ -284,7 +286,7 @@ impl<'a> Table<'a> {
                 .find(|name| !name.is_empty())
                 .cloned()
                 .unwrap_or_default();
-            stated.push(F::Suite);
+            stated.extend(header.has(F::Description).then_some(F::Suite));
         }
         let origin = Origin { source: self.source.to_owned(), ..Origin::default() };
         if is_own && (header.is_model() || !form[F::Id].is_empty()) {

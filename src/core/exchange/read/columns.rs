@@ -144,6 +144,7 @@ fn guess(heading: &str) -> Option<Guess> {
 pub struct Corrections {
     pub headers: FxHashMap<String, Vec<Column>>,
     pub headings: Vec<(String, Column)>,
+    pub same_ids: super::SameIds,
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -9,7 +9,6 @@ mod gherkin;
 mod grid;
 mod merge;
 mod own_tables;
-mod run_first;
 mod step_cells;
 #[cfg(test)]
 mod tests;
@@ -23,7 +22,7 @@ use rustc_hash::FxHashSet;
 
 pub use columns::{Column, Corrections, Header, header_key};
 pub use grid::{Grid, Row};
-pub use merge::{Report, merge};
+pub use merge::{Clash, Report, SameIds, clash, merge};
 pub use own_tables::{CLUSTER_COLUMNS, SURVEY_COLUMNS};
 
 use crate::core::input;
@@ -55,8 +54,24 @@ pub struct FoundTest {
     place: String,
     /// The fields that the source speaks of. A test that is there already keeps its others.
     stated: Vec<TestField>,
-    is_own: bool,
+    /// The headings of the table's other columns, which become the test's `fields`.
+    field_headings: std::sync::Arc<[String]>,
+    notation: Notation,
 }
+
+impl FoundTest {
+    fn states(&self, field: TestField) -> bool {
+        self.stated.contains(&field)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Notation {
+    Own,
+    Foreign,
+}
+
+const PASTED: &str = "pasted rows";
 
 /// A table that holds tests, or may once the user says what its columns mean.
 #[derive(Debug, Clone)]
@@ -75,20 +90,19 @@ pub struct Found {
     clusters: Vec<Cluster>,
     answers: Vec<Answer>,
     notices: Vec<String>,
+    same_ids: SameIds,
     /// The data that the tests name, listed or not.
     named_data: FxHashSet<Key>,
 }
 
 impl Found {
     pub fn read(sources: &[Source], corrections: &Corrections) -> Result<Self> {
-        let mut found = Self::default();
+        let mut found = Self { same_ids: corrections.same_ids, ..Self::default() };
         for source in sources {
             match source {
-                Source::Pasted(text) => found.read_grid(
-                    &Grid::from_csv("the pasted rows", text, separator(text))?,
-                    "pasted rows",
-                    corrections,
-                )?,
+                Source::Pasted(text) => {
+                    found.read_grid(&Grid::from_csv("the pasted rows", text, separator(text))?, PASTED, corrections)?
+                }
                 Source::Path(path) if path.is_dir() => found.read_folder(path, corrections)?,
                 Source::Path(path) => found.read_file(path, &name_of(path), corrections)?,
             }
@@ -126,6 +140,10 @@ impl Found {
             if ["csv", "tsv", "xlsx", "xlsm", "xls", "ods", "xml", "feature"].contains(&extension.as_str())
                 && entry.file_type().is_file()
             {
+                if grids_of(entry.path()).is_ok_and(|grids| grids.iter().any(is_own_output)) {
+                    self.skip(entry.path().display().to_string(), "it is a guide or a plan that Runorder wrote");
+                    continue;
+                }
                 self.read_file(entry.path(), &name_of(folder), corrections)?;
             } else if !entry.file_type().is_dir() {
                 self.skip(
@@ -167,7 +185,9 @@ impl Found {
     fn read_grid(&mut self, grid: &Grid, source: &str, corrections: &Corrections) -> Result<()> {
         let of_tests = case_table::find_header(grid, corrections);
         if let Some(header) = own_tables::find_header(grid).filter(|(at, _)| {
-            of_tests.as_ref().is_none_or(|(_, tests)| !tests.is_corrected && tests.meanings() <= 3 && *at < 60)
+            of_tests.as_ref().is_none_or(|(row, tests)| {
+                !tests.is_corrected && (tests.meanings() <= 3 || (row == at && !tests.has(TestField::Id)))
+            })
         }) {
             return own_tables::read(grid, header, self);
         }
@@ -191,7 +211,7 @@ impl Found {
         let names = test.needs.iter().chain(&test.leaves).map(|entry| &entry.name).filter(|name| !name.is_empty());
         self.named_data.extend(names.map(|name| Key::of(name)));
         limits::at_most(self.named_data.len(), limits::DATA, "data").at(&place)?;
-        self.tests.push(FoundTest { test, place, stated, is_own: true });
+        self.tests.push(FoundTest { test, place, stated, field_headings: Default::default(), notation: Notation::Own });
         Ok(())
     }
 
@@ -221,7 +241,13 @@ impl Found {
         ];
         let mut stated = vec![F::Suite, F::Description, F::Summary, F::Preconditions, F::Steps, F::Expected];
         stated.extend(if_given.into_iter().filter(|&(_, is_given)| is_given).map(|(field, _)| field));
-        self.tests.push(FoundTest { test, place, stated, is_own: false });
+        self.tests.push(FoundTest {
+            test,
+            place,
+            stated,
+            field_headings: Default::default(),
+            notation: Notation::Foreign,
+        });
         limits::at_most(self.tests.len(), limits::TESTS, "tests")
     }
 
@@ -233,7 +259,8 @@ impl Found {
             test: TestCase::clone(test),
             place: place.to_owned(),
             stated: all(),
-            is_own: true,
+            field_headings: Default::default(),
+            notation: Notation::Own,
         };
         self.tests.extend(project.tests.values().map(found));
         self.data.extend(project.data.values().map(|data| own_tables::FoundData {
@@ -255,6 +282,12 @@ pub fn grids_of(path: &Path) -> Result<Vec<Grid>> {
     }
     let text = input::decode(&bytes);
     Ok(vec![Grid::from_csv(&place, &text, separator(&text)).at(&place)?])
+}
+
+fn is_own_output(grid: &Grid) -> bool {
+    let is_header =
+        |row: &Row| ["position", "preparation (s)"].iter().all(|name| row.filled().any(|cell| cell == *name));
+    grid.rows.first().is_some_and(is_header)
 }
 
 fn name_of(path: &Path) -> String {

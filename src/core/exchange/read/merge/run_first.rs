@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::text::pattern;
+use crate::core::exchange::read::text::pattern;
 use crate::core::model::{Answer, Id, Key, Meaning, Transaction, phrase, same};
 
 /// The ids that a phrase may be telling the tester to run, each with the other ways to write it.

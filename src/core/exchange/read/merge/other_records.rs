@@ -1,0 +1,94 @@
+//! Merges what a source has beside its tests: data, clusters, the survey's answers, and the meanings of columns.
+
+use rustc_hash::FxHashMap;
+
+use crate::core::exchange::read::{Found, header_key};
+use crate::core::model::{DataField, Id, Key, Kind, Mapping, Project, Transaction, phrase, some_of};
+use crate::error::{Result, refuse};
+
+pub fn merge(transaction: &mut Transaction, found: &Found, notices: &mut Vec<String>) -> Result<()> {
+    merge_data(transaction, found, notices)?;
+    merge_answers(transaction, found);
+    merge_clusters(transaction, found);
+    remember_corrected_headers(transaction, found);
+    Ok(())
+}
+
+fn merge_data(transaction: &mut Transaction, found: &Found, notices: &mut Vec<String>) -> Result<()> {
+    if found.data.is_empty() {
+        return Ok(());
+    }
+    let project = Project::clone(transaction);
+    let (known, kinds_in_use) = (project.data.by_name(), kinds_in_use(&project));
+    let mut places = FxHashMap::default();
+    let mut untimed = Vec::new();
+    for row in &found.data {
+        let key = Key::of(&row.form[DataField::Name]);
+        let old = known.get(&key);
+        let mut form = old.map(|(_, old)| old.to_form()).unwrap_or_default();
+        if !row.form[DataField::Add].is_empty() {
+            form[DataField::Assumed].clear();
+        }
+        for &field in &row.stated {
+            form[field].clone_from(&row.form[field]);
+        }
+        if form[DataField::Kind].is_empty() {
+            form[DataField::Kind] = kinds_in_use.get(&key).copied().unwrap_or_default().word().into();
+        }
+        let data = row.read(&form)?;
+        if let Some(first) = places.insert(key, &row.place) {
+            refuse!("{}, column name: \"{}\" is the name at {first} too", row.place, data.name);
+        }
+        // A value with no time takes its setting's.
+        if form[DataField::Add].is_empty() && data.kind != Kind::Value {
+            untimed.push(data.name.clone());
+        }
+        transaction.put(old.map(|(record, _)| *record), data);
+    }
+    if !untimed.is_empty() {
+        notices.push(format!("These have no time under add, so they cost nothing: {}.", some_of(untimed)));
+    }
+    Ok(())
+}
+
+/// The kind that the first test to name an item takes it for.
+fn kinds_in_use(project: &Project) -> FxHashMap<Key, Kind> {
+    let mut kinds = FxHashMap::default();
+    for test in project.tests.values() {
+        for (_, name, kind) in test.named_data() {
+            kinds.entry(Key::of(name)).or_insert(kind);
+        }
+    }
+    kinds
+}
+
+fn merge_answers(transaction: &mut Transaction, found: &Found) {
+    let mut known: FxHashMap<String, Id> =
+        transaction.answers.iter().map(|(record, answer)| (phrase::key(&answer.phrase), record)).collect();
+    for answer in &found.answers {
+        let key = phrase::key(&answer.phrase);
+        let record = transaction.put(known.get(&key).copied(), answer.clone());
+        known.insert(key, record);
+    }
+}
+
+fn merge_clusters(transaction: &mut Transaction, found: &Found) {
+    let mut known: FxHashMap<Key, Id> =
+        transaction.clusters.iter().map(|(record, cluster)| (Key::of(&cluster.name), record)).collect();
+    for cluster in &found.clusters {
+        let key = Key::of(&cluster.name);
+        let record = transaction.put(known.get(&key).copied(), cluster.clone());
+        known.insert(key, record);
+    }
+}
+
+fn remember_corrected_headers(transaction: &mut Transaction, found: &Found) {
+    for table in found.tables.iter().filter(|table| table.header.is_corrected) {
+        let mapping = Mapping {
+            header: header_key(&table.header.headings),
+            columns: table.header.columns.iter().map(|column| column.word().into()).collect(),
+        };
+        let known = transaction.mappings.named(&mapping.header).map(|(record, _)| record);
+        transaction.put(known, mapping);
+    }
+}
