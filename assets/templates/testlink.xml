@@ -1,18 +1,16 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<xml>
-  <testplan>
-    <name>{{ title|xml }}</name>
-    <executables>
-      {%- for test in tests %}
-      <link>
-        <testcase>
-          <name>{{ test.name|xml }}</name>
-          <externalid>{{ test.id }}</externalid>
-          <version>{{ test.version }}</version>
-          <execution_order>{{ loop.index }}</execution_order>
-        </testcase>
-      </link>
-      {%- endfor %}
-    </executables>
-  </testplan>
-</xml>
+<testplan>
+  <name>{{ title|xml }}</name>
+  <executables>
+    {%- for test in tests %}
+    <link>
+      <testcase>
+        <name>{{ test.name|xml }}</name>
+        <externalid>{{ test.id }}</externalid>
+        <version>{{ test.version }}</version>
+        <execution_order>{{ loop.index }}</execution_order>
+      </testcase>
+    </link>
+    {%- endfor %}
+  </executables>
+</testplan>

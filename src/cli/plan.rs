@@ -132,7 +132,8 @@ fn readable(plan: &Plan, with_choices: bool) -> String {
             );
             let step = |(position, (&test, cost)): (usize, (&usize, i64))| {
                 let case = &suite.cases[group.problem.members[test]].test;
-                let with_best_devices = group.devices(suite, test).into_iter().filter(|(own, number)| own.number != *number);
+                let with_best_devices =
+                    group.devices(suite, test).into_iter().filter(|(own, number)| own.number != *number);
                 let mut remarks: Vec<String> =
                     with_best_devices.map(|(own, number)| format!("{} {number} as {own}", own.role)).collect();
                 let others = || {

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::planning::Planning;
 use super::{Cancel, Edit, Plan, ProjectView, Request, examples};
+use crate::core::cycle::{ProjectFiles, TeamFolder};
 use crate::core::model::{Change, Id, Project, Transaction};
-use crate::core::store::Store;
 use crate::error::{At, Result, refuse};
 
 const MOST_UNDO_STEPS: usize = 500;
@@ -24,7 +24,7 @@ const MOST_UNDO_STEPS: usize = 500;
 pub struct Workspace {
     project: Project,
     /// `None` for sources that were only read.
-    store: Option<Store>,
+    files: Option<ProjectFiles>,
     undo: Vec<Change>,
     redo: Vec<Change>,
     notices: Vec<String>,
@@ -39,7 +39,7 @@ impl std::fmt::Debug for Workspace {
 impl Workspace {
     /// A project that lives in memory only.
     pub(super) fn holding(project: Project, notices: impl IntoIterator<Item = String>) -> Self {
-        Self { project, store: None, undo: Vec::new(), redo: Vec::new(), notices: notices.into_iter().collect() }
+        Self { project, files: None, undo: Vec::new(), redo: Vec::new(), notices: notices.into_iter().collect() }
     }
 
     pub(crate) fn in_memory() -> Self {
@@ -69,8 +69,18 @@ impl Workspace {
     ///
     /// One of an older format is upgraded, and the file as it was is kept beside it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let opened = Store::open(path.as_ref())?;
-        Ok(Self { store: Some(opened.store), ..Self::holding(opened.project, opened.notices) })
+        let (files, project, notices) = ProjectFiles::open(path.as_ref())?;
+        Ok(Self { files: Some(files), ..Self::holding(project, notices) })
+    }
+
+    /// Adds the cycles that are kept beside a project file that was only read.
+    pub(super) fn read_team_folder_of(&mut self, project_file: &Path) {
+        TeamFolder::open(project_file, &mut self.project);
+    }
+
+    /// Takes in what other testers have written since the last call. Says whether there was anything.
+    pub(crate) fn refresh(&mut self) -> bool {
+        self.files.as_mut().is_some_and(|files| files.refresh(&mut self.project))
     }
 
     /// Writes the sheets: to a workbook if the name ends in `.xlsx`, and otherwise to a folder of CSV files.
@@ -101,7 +111,7 @@ impl Workspace {
 
     /// Why changes are refused, if they are.
     pub fn why_read_only(&self) -> Option<&str> {
-        self.store.as_ref()?.why_read_only()
+        self.files.as_ref()?.why_read_only()
     }
 
     pub(crate) fn view(&self) -> ProjectView {
@@ -113,7 +123,7 @@ impl Workspace {
     }
 
     pub(crate) fn path(&self) -> Option<&Path> {
-        self.store.as_ref().map(Store::path)
+        self.files.as_ref().map(ProjectFiles::path)
     }
 
     /// Gives the id of the record that the edit saved, if it saved one.
@@ -140,11 +150,10 @@ impl Workspace {
 
     /// Gives the change that takes it back.
     fn store_and_apply(&mut self, change: Change) -> Result<Change> {
-        let Some(store) = &mut self.store else { return Ok(self.project.apply(change)) };
-        store.append(&change)?;
-        let inverse = self.project.apply(change);
-        store.compact_if_due(&self.project);
-        Ok(inverse)
+        match &mut self.files {
+            Some(files) => files.store_and_apply(&mut self.project, change),
+            None => Ok(self.project.apply(change)),
+        }
     }
 
     /// The name of the edit that [`Self::undo`] would take back.
@@ -178,7 +187,7 @@ impl Workspace {
 
     /// Goes on in a new file, and leaves the old one as it is.
     pub(crate) fn save_as(&mut self, path: &Path) -> Result<()> {
-        self.store = Some(Store::create(path, &self.project)?);
+        self.files = Some(ProjectFiles::create(path, &mut self.project, self.files.as_ref())?);
         Ok(())
     }
 }

@@ -3,9 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock, mpsc};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use super::job::{Busy, Workers};
 use crate::facade::{Edit, Error, Id, ProjectView, Result, Workspace, guarded};
+
+/// Shares and synced folders tell of no changes, so they are asked.
+const LOOK_AT_TEAM_FOLDER: Duration = Duration::from_secs(1);
 
 pub enum Instruction {
     Create(PathBuf),
@@ -87,11 +91,23 @@ impl Session {
     pub fn new(workers: Workers) -> Self {
         let (sender, inbox) = mpsc::channel::<Message>();
         let (outbox, replies) = mpsc::channel();
+        let window = workers.clone();
         let thread = std::thread::spawn(move || {
             let mut owner = ProjectOwner::default();
-            for Message { instruction, ticket, busy } in inbox {
-                _ = outbox.send(owner.reply_to(instruction, ticket));
-                drop(busy);
+            loop {
+                match inbox.recv_timeout(LOOK_AT_TEAM_FOLDER) {
+                    Ok(Message { instruction, ticket, busy }) => {
+                        _ = outbox.send(owner.reply_to(instruction, ticket));
+                        drop(busy);
+                    }
+                    Err(mpsc::RecvTimeoutError::Timeout) => {
+                        if owner.has_news_from_the_team() {
+                            _ = outbox.send(owner.reply(Ok(None), Ticket::default()));
+                            window.redraw();
+                        }
+                    }
+                    Err(mpsc::RecvTimeoutError::Disconnected) => return,
+                }
             }
         });
         Self { opened: None, revision: 0, workers, sender: Some(sender), replies, thread: Some(thread) }
@@ -136,6 +152,15 @@ impl ProjectOwner {
         if let Err(error) = &outcome {
             self.news.push(News::Failed(error.clone()));
         }
+        self.reply(outcome, ticket)
+    }
+
+    fn has_news_from_the_team(&mut self) -> bool {
+        let Some(workspace) = &mut self.workspace else { return false };
+        guarded(|| Ok(workspace.refresh())).unwrap_or(false)
+    }
+
+    fn reply(&mut self, outcome: Result<Option<Id>>, ticket: Ticket) -> Reply {
         let opened = self.workspace.as_ref().map(|workspace| Opened {
             project: workspace.view(),
             path: workspace.path().map(PathBuf::from).unwrap_or_default(),

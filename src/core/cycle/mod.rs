@@ -1,1 +1,18 @@
-//! The testing of one build by a team.
+//! Testing one build as a team. A project comes in; what its cycles add up to goes out.
+//!
+//! A cycle is known by its name. It has a [`Cycle`](crate::core::model::cycle::Cycle) record if someone chose its
+//! tests. Without one it is just the runs of one build.
+
+mod folder;
+mod project_files;
+mod record;
+pub mod results;
+pub mod summary;
+#[cfg(test)]
+mod tests;
+pub mod verdict_table;
+
+pub use folder::{TeamFolder, attachments};
+pub use project_files::ProjectFiles;
+pub use record::{RecordedVerdict, record};
+pub use summary::{Comparison, Summary};

@@ -1,11 +1,8 @@
-//! A cycle, which is the testing of one build, and the results that testers have recorded beside the project.
+//! A cycle, which is the testing of one build, and the results in it. The team folder keeps both.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use sha2::{Digest, Sha256};
 
-use rustc_hash::FxHashMap;
-
-use super::{Id, Key, Link, Millis, Moment, Named, StepResult, TestCase, Verdict, links_in};
+use super::{Id, Key, Link, Millis, Moment, Named, Run, RunStep, StepResult, TestCase, Verdict, links_in};
 
 /// Runs and results know a cycle by its name, so that they can be written before the project has heard of it.
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -60,6 +57,14 @@ links_in!(CycleChoices: rules);
 links_in!(CycleRule: tests);
 links_in!(WantedTest: test);
 
+impl Cycle {
+    /// The id follows from the name, so that two testers who make one cycle at once make one record.
+    pub fn id_of(name: &str) -> Id {
+        let digest = Sha256::digest(Key::of(name).as_str());
+        Id(u64::from_le_bytes(std::array::from_fn(|index| digest[index])))
+    }
+}
+
 impl Named for Cycle {
     fn name(&self) -> &str {
         &self.name
@@ -107,39 +112,42 @@ pub struct TestResult {
     pub test: Link<TestCase>,
     pub environment: String,
     pub tester: String,
-    /// With no verdict, the result was taken back.
+    /// With no verdict, it only says that the test is wanted in this environment.
     pub outcome: StepResult,
-    /// Of two results with one id, the one with the later stamp counts.
-    pub stamp: Moment,
 }
 
-/// One cycle's results. The id of a result from a run is its step's.
-pub type ResultsById = FxHashMap<Id, Arc<TestResult>>;
+links_in!(TestResult: test);
 
-/// The results in the team folder. They are no records: the project file does not hold them. Cloning is cheap.
-#[derive(Debug, Clone, PartialEq, Default)]
-pub struct Results {
-    by_cycle: BTreeMap<Key, Arc<ResultsById>>,
-}
-
-impl Results {
-    pub fn of_cycle(&self, cycle: &Key) -> Option<&ResultsById> {
-        self.by_cycle.get(cycle).map(Arc::as_ref)
+impl TestResult {
+    /// A step has one result, however often its verdict is given or changed.
+    pub fn id_of_step(step: Id) -> Id {
+        Id(!step.0)
     }
 
-    pub fn by_cycle(&self) -> impl Iterator<Item = (&Key, &ResultsById)> {
-        self.by_cycle.iter().map(|(cycle, results)| (cycle, results.as_ref()))
-    }
-
-    /// Says whether the result was news. The order in which results are merged does not matter, nor how often.
-    pub fn merge(&mut self, id: Id, result: Arc<TestResult>) -> bool {
-        let results = self.by_cycle.entry(Key::of(&result.cycle)).or_default();
-        // Two windows may give one stamp, so the verdict breaks the tie.
-        let rank = |result: &TestResult| (result.stamp, std::cmp::Reverse(Status::of(result.outcome.verdict)));
-        if results.get(&id).is_some_and(|known| rank(known) >= rank(&result)) {
-            return false;
+    pub fn of_step(run: &Run, step: &RunStep) -> Self {
+        let mut outcome = step.outcome.clone();
+        outcome.surprises.clear();
+        // Earlier releases did not keep when a step ended.
+        outcome.ended = outcome.ended.or(Some(run.started.saturating_add(step.position as i64)));
+        Self {
+            cycle: run.cycle_name().to_owned(),
+            test: step.of.clone(),
+            environment: step.environment_in(run).to_owned(),
+            tester: run.tester.clone(),
+            outcome,
         }
-        Arc::make_mut(results).insert(id, result);
-        true
+    }
+
+    pub fn status(&self) -> Status {
+        Status::of(self.outcome.verdict)
+    }
+
+    pub fn ended(&self) -> Moment {
+        self.outcome.ended.unwrap_or_default()
+    }
+
+    /// Of two results for one test and environment, the one with the greater rank counts: the later, or else the worse.
+    pub fn rank(&self) -> impl Ord + use<> {
+        (self.outcome.verdict.is_some(), self.ended(), std::cmp::Reverse(self.status()))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::cycle::{Cycle, TestResult};
 use super::draft::{DraftItem, Reading};
 use super::{
     Answer, Cluster, Data, FeedbackRound, Id, LinkPolicy, Links, Mapping, NamedSelection, Place, Run, RunStep,
@@ -14,6 +15,8 @@ macro_rules! tables {
         #[derive(Debug, Clone, Default, PartialEq)]
         pub struct Project {
             $(pub $table: Table<$kind>,)*
+            /// The names of the files in the team folder that have a line that cannot be read.
+            pub damaged_team_files: Vec<String>,
         }
 
         #[derive(Debug, Clone, PartialEq)]
@@ -99,6 +102,8 @@ tables! {
     rounds: FeedbackRound, Saved;
     draft_items: DraftItem, Registered;
     readings: Reading, Registered;
+    cycles: Cycle, History;
+    results: TestResult, History;
 }
 
 /// A record with its place in its table.

@@ -40,6 +40,11 @@ impl Run {
         moment_text(self.started)
     }
 
+    /// The name of its cycle, or of its plan.
+    pub fn title(&self) -> &str {
+        if self.is_share() { &self.cycle } else { &self.plan }
+    }
+
     pub fn is_share(&self) -> bool {
         !self.cycle.is_empty()
     }
@@ -74,6 +79,23 @@ impl Verdict {
             Self::Blocked => "Blocked",
             Self::Skip => "Skip",
         }
+    }
+
+    /// In any letter case and tense.
+    pub fn read(word: &str) -> Option<Self> {
+        match word.trim().to_lowercase().as_str() {
+            "p" | "ok" | "pass" | "passes" | "passed" | "passing" => Some(Self::Pass),
+            "f" | "nok" | "fail" | "fails" | "failed" | "failing" | "failure" => Some(Self::Fail),
+            "b" | "block" | "blocks" | "blocked" | "blocking" => Some(Self::Blocked),
+            "s" | "n/a" | "skip" | "skips" | "skipped" | "skipping" => Some(Self::Skip),
+            _ => None,
+        }
+    }
+
+    /// Whether a cell says that there is no verdict yet.
+    pub fn is_missing_in(cell: &str) -> bool {
+        let words = cell.trim().to_lowercase().replace(['_', '-'], " ");
+        ["", "not run", "untested", "not tested", "not executed", "todo", "to do", "retest"].contains(&words.trim())
     }
 
     /// Whether the tester went through the test, and so changed the bench.
@@ -117,6 +139,11 @@ impl RunStep {
 
     pub fn is_open(&self) -> bool {
         self.outcome.verdict.is_none()
+    }
+
+    /// The test passed on the bench that was planned for it, which confirms its needs.
+    pub fn went_as_planned(&self) -> bool {
+        self.outcome.verdict == Some(Verdict::Pass) && self.outcome.surprises.is_empty()
     }
 
     pub fn environment_in<'a>(&'a self, run: &'a Run) -> &'a str {

@@ -71,8 +71,11 @@ impl Suite {
                 if next.replace(at + 1).is_some_and(|next| next != at) {
                     bench.forget();
                 }
-                let assignment =
-                    if assignments_matter_later { sequence.assignments[test].clone() } else { bench.cheapest_assignment(test) };
+                let assignment = if assignments_matter_later {
+                    sequence.assignments[test].clone()
+                } else {
+                    bench.cheapest_assignment(test)
+                };
                 costs[at] = bench.run(test, &assignment);
             }
             (problem, sequence)

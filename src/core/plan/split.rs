@@ -69,7 +69,9 @@ impl Suite {
     /// All the tests with their setups, and after them this many dividers.
     pub fn with_dividers(&self, dividers: usize) -> Option<Problem> {
         let mut problem = self.problem_with_setups(&listed(self.cases.len()));
-        if problem.highest_cost() >= (FORBIDDEN / 2).into() || dividers * problem.start.len() > limits::WRITTEN_OUT_ENTRIES {
+        if problem.highest_cost() >= (FORBIDDEN / 2).into()
+            || dividers * problem.start.len() > limits::WRITTEN_OUT_ENTRIES
+        {
             return None;
         }
         let kept = problem.tracks.iter().zip(0..).filter(|(track, _)| track.kept);

@@ -121,7 +121,7 @@ impl RunView {
         }
         let mut runs: Vec<Self> = runs.into_values().collect();
         runs.iter_mut().for_each(|run| run.rows.sort_by_key(|(_, step)| step.position));
-        runs.sort_by_key(|run| (run.run.started, run.id));
+        runs.sort_by_key(|run| (run.run.started, project.runs.place_of(run.id), run.id));
         runs
     }
 

@@ -1,1 +1,6 @@
-//! Cycles: their views, edits and reports.
+//! Testing one build as a team: planning a cycle, recording into it, and reporting where it stands.
+
+mod record;
+mod report;
+
+pub use report::{CycleReport, Destination, ReportRequest};

@@ -24,6 +24,7 @@ impl Workspace {
             let (project, notice) =
                 std::fs::read(first).map_err(Error::new).and_then(|bytes| store::read(&bytes)).at(first.display())?;
             (workspace, paths) = (Self::holding(project, notice), &paths[1..]);
+            workspace.read_team_folder_of(first);
         }
         let report =
             if paths.is_empty() { Default::default() } else { workspace.import_with(&sources(paths), corrections)? };

@@ -20,8 +20,8 @@ use super::action::{Scene, View};
 use super::command::NEW_ROW;
 use super::icons;
 use super::screens::Screen;
-use crate::facade::register::DataKind;
 use super::widgets::{self, Sort, Table};
+use crate::facade::register::DataKind;
 use crate::facade::{self, Edit, Error, Id, Key, Project, limits};
 
 pub struct Listing {

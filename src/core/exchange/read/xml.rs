@@ -145,7 +145,11 @@ fn testlink(case: Node) -> Case {
             .filter(|id| !id.is_empty())
             .collect(),
         steps,
-        origin: Origin { version: text(case, "version"), external_id: text(case, "fullexternalid"), ..Origin::default() },
+        origin: Origin {
+            version: text(case, "version"),
+            external_id: text(case, "fullexternalid"),
+            ..Origin::default()
+        },
         ..TestCase::default()
     };
     Case { test, estimate: (text(case, "estimated_exec_duration"), Millis::MINUTE), priority: text(case, "importance") }

@@ -1,86 +1,86 @@
-//! A plan in the forms that go back to where the team works.
+//! A plan comes in; its order goes out, in the forms that go back to where the team works.
 
 use std::path::Path;
 
+use rustc_hash::FxHashMap;
 use serde_json::json;
 
-use super::{Cell, Sheet};
-use crate::core::model::form::Field;
-use crate::core::model::{Task, TestCase, TestField};
-use crate::core::plan::Guide;
+use super::Sheet;
+use super::imported_table::ImportedTable;
+use crate::core::model::{Key, Millis, TestCase};
+use crate::core::plan::{Guide, GuideStep};
 use crate::error::{Result, refuse};
 
 pub const ENDINGS: [&str; 4] = ["xlsx", "csv", "txt", "xml"];
 
 /// The imported table in planned order, a list of ids, or TestLink's order of a test plan, by the file's ending.
 pub fn save(guide: &Guide, title: &str, path: &Path) -> Result<()> {
+    let cases = cases_of(guide);
     match super::ending(path, &ENDINGS)? {
-        "txt" => super::save(path, guide.steps().flat_map(|step| [&step.test.id, "\n"]).collect::<String>().as_bytes()),
-        "xml" => super::save(path, testlink(guide, title)?.as_bytes()),
-        _ => Sheet::save(&[table(guide)], path),
+        "txt" => {
+            let ids: String = cases.iter().flat_map(|parts| [&parts[0].test.id, "\n"]).collect();
+            super::save(path, ids.as_bytes())
+        }
+        "xml" => super::save(path, testlink(&cases, title)?.as_bytes()),
+        _ => Sheet::save(&[table(&cases)], path),
     }
 }
 
-/// A test that came from no table stands as in Runorder's own sheet.
-fn as_imported(test: &TestCase) -> (Vec<String>, Vec<Vec<String>>) {
-    if test.origin.rows.is_empty() {
-        (
-            TestField::COLUMNS.iter().map(|&(_, column)| column.to_owned()).collect(),
-            vec![test.to_form().cells().to_vec()],
-        )
-    } else {
-        (test.origin.header.to_vec(), test.origin.rows.clone())
-    }
-}
-
-fn table(guide: &Guide) -> Sheet {
-    // A heading may stand twice, so each is known by its text and by which of those it is.
-    let (mut headings, mut rows) = (Vec::<(String, usize)>::new(), Vec::new());
-    for (step, position) in guide.steps().zip(1usize..) {
-        let (header, own_rows) = as_imported(&step.test);
-        let column = |(at, heading): (usize, &String)| {
-            let key = (heading.clone(), header[..at].iter().filter(|earlier| *earlier == heading).count());
-            headings.iter().position(|known| *known == key).unwrap_or_else(|| {
-                headings.push(key);
-                headings.len() - 1
-            })
-        };
-        let columns: Vec<usize> = header.iter().enumerate().map(column).collect();
-        let tasks = step.tasks.iter().map(Task::sentence_on_device).collect::<Vec<_>>().join("\n");
-        let mut added = Some([position.into(), tasks.into(), step.time().into()]);
-        for own in own_rows {
-            let mut cells = vec![Cell::from(""); headings.len()];
-            columns.iter().zip(own).for_each(|(&column, text)| cells[column] = text.into());
-            rows.push((cells, added.take()));
+/// The steps of each case, in the order of their first parts. Other tools know a split test as one case.
+fn cases_of(guide: &Guide) -> Vec<Vec<&GuideStep>> {
+    let mut cases: Vec<Vec<&GuideStep>> = Vec::new();
+    let mut indices: FxHashMap<Key, usize> = FxHashMap::default();
+    for step in guide.steps() {
+        match indices.get(&Key::of(&step.test.continues)) {
+            Some(&case) => cases[case].push(step),
+            None => {
+                indices.insert(Key::of(&step.test.id), cases.len());
+                cases.push(vec![step]);
+            }
         }
     }
-    let width = headings.len();
-    let rows = rows.into_iter().map(|(mut cells, added)| {
-        cells.resize(width, "".into());
-        cells.extend(added.unwrap_or(["", "", ""].map(Cell::from)));
-        cells
-    });
-    let header = headings
-        .into_iter()
-        .map(|(heading, _)| heading)
-        .chain(["position", "preparation", "preparation (s)"].map(String::from));
-    Sheet::new("Plan", header, rows)
+    cases
 }
 
-fn testlink(guide: &Guide, title: &str) -> Result<String> {
-    let mut tests = Vec::new();
-    for test in guide.steps().map(|step| &step.test) {
-        let number = test.id.rsplit('-').next().and_then(|number| number.parse::<u64>().ok());
-        let Some(id) = number.filter(|_| !test.origin.made_up_id) else {
-            refuse!("TestLink knows a test by a whole number, as in 12 or ABC-12, and the id {} has none", test.id);
-        };
-        tests.push(
-            json!({"name": test.description, "id": id, "version": test.origin.version.parse::<u64>().unwrap_or(1)}),
-        );
+fn table(cases: &[Vec<&GuideStep>]) -> Sheet {
+    const ADDED: [&str; 3] = ["position", "preparation", "preparation (s)"];
+    let mut table = ImportedTable::of(cases.iter().map(|parts| parts[0].test.as_ref()));
+    // A table that was handed back before has all three. One of them alone is the team's own.
+    let was_handed_back = ADDED.iter().all(|heading| table.find_column(&[heading], |_| true).is_some());
+    let [position, preparation, seconds] =
+        ADDED.map(|heading| if was_handed_back { table.column(&[heading]) } else { table.add_column(heading) });
+    for (case, parts) in cases.iter().enumerate() {
+        let tasks: Vec<String> =
+            parts.iter().flat_map(|step| &step.tasks).map(|task| task.sentence_on_device()).collect();
+        table.set(case, position, case + 1);
+        table.set(case, preparation, tasks.join("\n"));
+        table.set(case, seconds, parts.iter().map(|step| step.time()).sum::<Millis>());
     }
-    super::render(
-        "testlink.xml",
-        include_str!("../../../../assets/templates/testlink.xml"),
-        &json!({"title": title, "tests": tests}),
-    )
+    table.into_sheet("Plan")
+}
+
+fn testlink(cases: &[Vec<&GuideStep>], title: &str) -> Result<String> {
+    let mut tests = Vec::new();
+    for test in cases.iter().map(|parts| &parts[0].test) {
+        let Some(number) = testlink_number(test) else {
+            refuse!(
+                "the XML order is for tests that came from TestLink, and {} did not; write .xlsx, .csv or .txt",
+                test.id
+            );
+        };
+        let version = test.origin.version.parse::<u64>().unwrap_or(1);
+        tests.push(json!({"name": test.description, "id": number, "version": version}));
+    }
+    let template = include_str!("../../../../assets/templates/testlink.xml");
+    super::render("testlink.xml", template, &json!({"title": title, "tests": tests}))
+}
+
+/// The 12 of `12` or `BK-12`. TestLink would take another tool's number for one of its own cases.
+pub(super) fn testlink_number(test: &TestCase) -> Option<u64> {
+    let origin = &test.origin;
+    if origin.made_up_id || !["", "testlink"].contains(&origin.tool.as_str()) {
+        return None;
+    }
+    let id = if origin.external_id.is_empty() { &test.id } else { &origin.external_id };
+    id.rsplit('-').next()?.parse().ok()
 }

@@ -4,6 +4,7 @@ pub mod coverage;
 mod file;
 pub mod guide;
 pub mod hand_back;
+mod imported_table;
 pub mod report;
 pub mod results;
 mod sheet;

@@ -1,10 +1,11 @@
-//! The results of a run as a workbook, CSV, JUnit XML or an HTML report.
+//! One run comes in; its verdicts and its planned and measured times go out, as a workbook, CSV, JUnit XML or a page.
 
 use std::path::Path;
 
 use serde_json::{Value, json};
 
 use super::Sheet;
+use crate::core::model::cycle::Status;
 use crate::core::model::{Millis, RunStep, Verdict};
 use crate::core::run::RunView;
 use crate::error::Result;
@@ -12,12 +13,17 @@ use crate::error::Result;
 pub const ENDINGS: [&str; 4] = ["html", "xlsx", "csv", "xml"];
 
 pub fn save(run: &RunView, path: &Path) -> Result<()> {
-    let page = |name, template| super::save(path, super::render(name, template, &content(run))?.as_bytes());
-    match super::ending(path, &ENDINGS)? {
-        "html" => page("report.html", include_str!("../../../../assets/templates/report.html")),
-        "xml" => page("junit.xml", include_str!("../../../../assets/templates/junit.xml")),
-        _ => Sheet::save(&[table(run)], path),
-    }
+    let (name, template) = match super::ending(path, &ENDINGS)? {
+        "html" => ("run.html", include_str!("../../../../assets/templates/run.html")),
+        "xml" => ("junit.xml", include_str!("../../../../assets/templates/junit.xml")),
+        _ => return Sheet::save(&[table(run)], path),
+    };
+    super::save(path, super::render(name, template, &content(run))?.as_bytes())
+}
+
+/// Preparation as planned and as measured, then the test's own steps likewise.
+fn times_of(step: &RunStep) -> [Option<Millis>; 4] {
+    [Some(step.planned_preparation()), step.outcome.preparation, step.test.duration, step.outcome.steps]
 }
 
 fn table(view: &RunView) -> Sheet {
@@ -37,61 +43,57 @@ fn table(view: &RunView) -> Sheet {
         "build",
         "environment",
     ];
-    let row = |(step, position): (&RunStep, usize)| {
-        let (test, outcome, run) = (&step.test, &step.outcome, &view.run);
-        let words = [
-            &*test.id,
-            &test.suite,
-            &test.description,
-            outcome.verdict.map_or("", Verdict::word),
-            &outcome.note,
-            &outcome.defects.join("; "),
-        ]
-        .map(Into::into);
-        let times =
-            [Some(step.planned_preparation()), outcome.preparation, test.duration, outcome.steps].map(Into::into);
-        [position.into()]
-            .into_iter()
-            .chain(words)
-            .chain(times)
-            .chain([&*run.tester, &run.build, &run.environment].map(Into::into))
-            .collect()
-    };
-    Sheet::new("Results", COLUMNS, view.steps().zip(1..).map(row))
+    let run = &view.run;
+    let mut rows = Vec::new();
+    for (index, step) in view.steps().enumerate() {
+        let outcome = &step.outcome;
+        let mut row = vec![
+            (index + 1).into(),
+            step.test.id.as_str().into(),
+            step.test.suite.as_str().into(),
+            step.test.description.as_str().into(),
+            outcome.verdict.map(Verdict::word).into(),
+            outcome.note.as_str().into(),
+            outcome.defects.join("; ").into(),
+        ];
+        row.extend(times_of(step).map(Into::into));
+        row.extend([run.tester.as_str(), &run.build, step.environment_in(run)].map(Into::into));
+        rows.push(row);
+    }
+    Sheet::new("Results", COLUMNS, rows)
 }
 
 fn content(view: &RunView) -> Value {
     let shown = |time: Option<Millis>| time.map(|time| time.rounded().to_string()).unwrap_or_default();
-    let spent = |step: &RunStep| step.outcome.preparation.unwrap_or_default() + step.outcome.steps.unwrap_or_default();
-    let step = |step: &RunStep| {
-        let (test, outcome) = (&step.test, &step.outcome);
-        json!({
-            "id": test.id,
-            "title": test.description,
-            "suite": test.suite,
-            "verdict": outcome.verdict.map_or("Not run", Verdict::word),
-            "note": outcome.note,
-            "defects": outcome.defects.join(", "),
-            "times": ([Some(step.planned_preparation()), outcome.preparation, test.duration, outcome.steps].map(shown)),
-            "seconds": spent(step),
-        })
-    };
-    let done = || view.steps().filter(|step| step.outcome.verdict.is_some());
-    let times: [Option<Millis>; 4] = [
-        Some(done().map(RunStep::planned_preparation).sum()),
-        Some(done().filter_map(|step| step.outcome.preparation).sum()),
-        done().map(|step| step.test.duration).sum(),
-        Some(done().filter_map(|step| step.outcome.steps).sum()),
-    ];
+    let mut tests = Vec::new();
+    let mut sums = [None; 4];
+    for step in view.steps() {
+        let outcome = &step.outcome;
+        let spent = outcome.preparation.unwrap_or_default() + outcome.steps.unwrap_or_default();
+        tests.push(json!({
+            "name": format!("{} {}", step.test.id, step.test.description).trim(),
+            "environment": step.environment,
+            "suite": step.test.suite,
+            "verdict": Status::of(outcome.verdict).word(),
+            "comment": outcome.note,
+            "defects": outcome.defects,
+            "times": times_of(step).map(shown),
+            "seconds": spent.seconds(),
+        }));
+        for (sum, time) in sums.iter_mut().zip(times_of(step)) {
+            if let Some(time) = time
+                && !step.is_open()
+            {
+                *sum = Some(time + sum.unwrap_or_default());
+            }
+        }
+    }
     let run = &view.run;
     json!({
-        "plan": run.plan,
+        "name": run.title(),
         "facts": [["Tester", &run.tester], ["Build", &run.build], ["Environment", &run.environment], ["Started", &run.started_text()]],
         "counts": Verdict::ALL.map(|verdict| (verdict.word(), view.count(verdict))),
-        "failures": view.count(Verdict::Fail),
-        "skipped": view.steps().count() - view.count(Verdict::Pass) - view.count(Verdict::Fail),
-        "seconds": view.steps().map(spent).sum::<Millis>(),
-        "times": times.map(shown),
-        "steps": view.steps().map(step).collect::<Vec<_>>(),
+        "times": sums.map(shown),
+        "tests": tests,
     })
 }

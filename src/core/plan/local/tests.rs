@@ -32,7 +32,10 @@ fn every_incremental_cost_equals_a_full_replay() {
             for _ in 0..300 {
                 let temperature = walk.rng.random_range(1.0..30_000.0);
                 walk.step(temperature);
-                assert_eq!(walk.now.cost, group.problem.cost(&group.problem.with_best_devices(walk.now.sequence.clone())));
+                assert_eq!(
+                    walk.now.cost,
+                    group.problem.cost(&group.problem.with_best_devices(walk.now.sequence.clone()))
+                );
                 assert!(group.problem.rules.allow(&walk.now.sequence.order));
             }
         }

@@ -1,8 +1,8 @@
-//! A cycle.
+//! A cycle, and the lines of the files in the team folder.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Link, is_default, load_all, store_all};
+use super::{Link, Run, RunStep, StepResult, is_default, load_all, store_all};
 use crate::core::model::{self, Id, Millis, cycle};
 
 #[derive(Serialize, Deserialize, Default, PartialEq)]
@@ -91,5 +91,48 @@ impl From<&cycle::CycleRule> for CycleRule {
 impl From<CycleRule> for cycle::CycleRule {
     fn from(rule: CycleRule) -> Self {
         Self { suites: rule.suites, tests: load_all(rule.tests), environments: rule.environments }
+    }
+}
+
+/// A line of a file in `runs`.
+#[derive(Serialize, Deserialize)]
+pub enum ShareLine {
+    Listing {
+        id: u64,
+        stamp: i64,
+        run: Run,
+        steps: Vec<u64>,
+        new_steps: Vec<(u64, RunStep)>,
+    },
+    /// A step's id, the stamp, the measured time of each task, and the result.
+    Progress(u64, i64, Vec<Option<i64>>, StepResult),
+}
+
+/// A line of a file in `cycles` or `verdicts`: a record's id, a stamp, and the record. `None` deletes it.
+#[derive(Serialize, Deserialize)]
+pub struct StampedLine<T>(pub u64, pub i64, pub Option<T>);
+
+/// The cycle, the tester, the test's id and name, the environment and the result.
+/// A year has 100,000 of them, so the fields have no names.
+#[derive(Serialize, Deserialize)]
+pub struct TestResult(String, String, Option<u64>, String, String, StepResult);
+
+impl From<&cycle::TestResult> for TestResult {
+    fn from(result: &cycle::TestResult) -> Self {
+        Self(
+            result.cycle.clone(),
+            result.tester.clone(),
+            result.test.id().map(|id| id.0),
+            result.test.to_string(),
+            result.environment.clone(),
+            (&result.outcome).into(),
+        )
+    }
+}
+
+impl From<TestResult> for cycle::TestResult {
+    fn from(TestResult(cycle, tester, test_id, test_name, environment, outcome): TestResult) -> Self {
+        let test = model::Link::new(test_id.map(Id), test_name);
+        Self { cycle, test, environment, tester, outcome: outcome.into() }
     }
 }

@@ -17,6 +17,7 @@ mod test_case;
 use serde::{Deserialize, Serialize};
 
 pub use self::answer::*;
+pub use self::cycle::*;
 pub use self::data::*;
 pub use self::entry::*;
 pub use self::feedback_round::*;
@@ -41,6 +42,8 @@ pub enum Stored {
     Round(Round),
     DraftItem(Box<draft::DraftItem>),
     Reading(Box<draft::Reading>),
+    Cycle(Box<Cycle>),
+    TestResult(Box<TestResult>),
 }
 
 impl From<&Record> for Stored {
@@ -60,6 +63,8 @@ impl From<&Record> for Stored {
             Record::FeedbackRound(round) => Self::Round(round.as_ref().into()),
             Record::DraftItem(item) => Self::DraftItem(Box::new(item.as_ref().into())),
             Record::Reading(reading) => Self::Reading(Box::new(reading.as_ref().into())),
+            Record::Cycle(cycle) => Self::Cycle(Box::new(cycle.as_ref().into())),
+            Record::TestResult(result) => Self::TestResult(Box::new(result.as_ref().into())),
         }
     }
 }
@@ -79,6 +84,8 @@ impl From<Stored> for Record {
             Stored::Round(round) => model::FeedbackRound::from(round).into(),
             Stored::DraftItem(item) => model::draft::DraftItem::from(*item).into(),
             Stored::Reading(reading) => model::draft::Reading::from(*reading).into(),
+            Stored::Cycle(cycle) => model::cycle::Cycle::from(*cycle).into(),
+            Stored::TestResult(result) => model::cycle::TestResult::from(*result).into(),
         }
     }
 }

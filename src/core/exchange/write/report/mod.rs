@@ -1,1 +1,111 @@
-//! Writes the results of a cycle.
+//! Where a cycle stands comes in; a page, a workbook, JSON or another tool's results go out.
+
+mod page;
+mod team_sheet;
+mod tools;
+mod workbook;
+
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+
+pub use self::tools::Tool;
+use super::Sheet;
+use crate::core::cycle::attachments::Attachments;
+use crate::core::cycle::summary::Case;
+use crate::core::cycle::{Comparison, Summary};
+use crate::core::model::StepResult;
+use crate::error::Result;
+
+pub const ENDINGS: [&str; 5] = ["html", "xlsx", "csv", "xml", "json"];
+
+pub struct Report {
+    pub summary: Summary,
+    /// The name of the cycle that it is compared with.
+    pub against: Option<String>,
+    pub comparison: Comparison,
+}
+
+impl Report {
+    /// By the file's ending.
+    pub fn save(&self, path: &Path, attachments: &Attachments) -> Result<()> {
+        match super::ending(path, &ENDINGS)? {
+            "html" => super::save(path, page::of(self, attachments)?.as_bytes())?,
+            "xml" => super::save(path, tools::plain_junit(&self.summary)?.as_bytes())?,
+            "json" => super::save(path, self.json().to_string().as_bytes())?,
+            _ => Sheet::save(&workbook::sheets(self), path)?,
+        }
+        Ok(())
+    }
+
+    /// The table that the tests were imported from, with its result columns filled in.
+    pub fn save_team_sheet(&self, path: &Path) -> Result<()> {
+        Sheet::save(&[team_sheet::of(&self.summary)], path)
+    }
+
+    pub fn json(&self) -> Value {
+        let summary = &self.summary;
+        let mut tests = Vec::new();
+        for case in &summary.cases {
+            let mut environments = Map::new();
+            for cell in &case.cells {
+                let name = &summary.environments[cell.environment];
+                if !name.is_empty() {
+                    environments.insert(name.clone(), cell.status.word().to_lowercase().into());
+                }
+            }
+            let verdict = case.status().word().to_lowercase();
+            tests.push(json!({"id": case.test.id, "verdict": verdict, "environments": environments, "defects": case.defects()}));
+        }
+        json!({
+            "cycle": summary.name,
+            "tests": tests,
+            "defects": summary.defects.iter().map(|defect| &defect.id).collect::<Vec<_>>(),
+            "newly_failed": self.ids_of(&self.comparison.newly_failed),
+            "fixed": self.ids_of(&self.comparison.fixed),
+            "pass_rate": summary.totals().pass_rate(),
+        })
+    }
+
+    pub fn ids_of(&self, cases: &[usize]) -> Vec<&str> {
+        cases.iter().map(|&case| self.summary.cases[case].test.id.as_str()).collect()
+    }
+}
+
+/// What a tester said of a result, a line for each thing, but for the defects and the actual result.
+pub fn remarks_on(outcome: &StepResult) -> Vec<String> {
+    let mut lines = Vec::new();
+    if !outcome.note.is_empty() {
+        lines.push(outcome.note.clone());
+    }
+    if !outcome.blocked_by.is_empty() {
+        lines.push(format!("Blocked by {}", outcome.blocked_by));
+    }
+    let mut steps = Vec::new();
+    for (verdict, number) in outcome.step_verdicts.iter().zip(1..) {
+        if let Some(verdict) = verdict {
+            steps.push(format!("{number} {}", verdict.word()));
+        }
+    }
+    if !steps.is_empty() {
+        lines.push(format!("Steps: {}", steps.join(", ")));
+    }
+    lines
+}
+
+/// All that is known of a case, for a tool that has one verdict and one comment for it.
+fn comment_on(summary: &Summary, case: &Case) -> String {
+    let mut lines = Vec::new();
+    for cell in &case.cells {
+        let environment = &summary.environments[cell.environment];
+        if !environment.is_empty() {
+            lines.push(format!("{environment}: {}", cell.status.word()));
+        }
+        let Some(result) = &cell.result else { continue };
+        lines.extend(remarks_on(&result.outcome));
+        if !result.outcome.actual.is_empty() {
+            lines.push(format!("Actual: {}", result.outcome.actual));
+        }
+    }
+    lines.join("\n")
+}

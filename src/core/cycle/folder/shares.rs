@@ -1,0 +1,235 @@
+//! Adds up the lines that testers and the lead have written about shares. Lines come in; runs and steps go out.
+//!
+//! The sum is the same in whatever order the lines come, and however often. A share has the steps of its latest
+//! listing, and every step that has a verdict: so sharing out anew never takes away what a tester has just done.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::stamped::stamp_after;
+use crate::core::model::{Change, Id, Key, Listed, Millis, Moment, Place, Project, Record, Run, RunStep, StepResult};
+use crate::core::store::format2::{self, ShareLine};
+
+pub enum Line {
+    Listing(Listing, Vec<(Id, Arc<RunStep>)>),
+    Progress(Box<Progress>),
+}
+
+/// Which steps a share has. The line also holds those of them that are new.
+#[derive(Clone)]
+pub struct Listing {
+    id: Id,
+    stamp: Moment,
+    run: Arc<Run>,
+    steps: Vec<Id>,
+}
+
+/// All that a tester can change of a step.
+pub struct Progress {
+    pub step: Id,
+    stamp: Moment,
+    ticks: Vec<Option<Millis>>,
+    outcome: StepResult,
+}
+
+impl Progress {
+    fn of(id: Id, step: &RunStep, stamp: Moment) -> Self {
+        let ticks = step.tasks.iter().map(|task| task.measured).collect();
+        Self { step: id, stamp, ticks, outcome: step.outcome.clone() }
+    }
+
+    fn is_shown_by(&self, step: &RunStep) -> bool {
+        step.outcome == self.outcome && step.tasks.iter().map(|task| task.measured).eq(self.ticks.iter().copied())
+    }
+
+    fn apply_to(&self, step: &mut RunStep) {
+        step.outcome = self.outcome.clone();
+        for (task, tick) in step.tasks.iter_mut().zip(&self.ticks) {
+            task.measured = *tick;
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Shares {
+    listings: FxHashMap<Id, Listing>,
+    /// With their progress.
+    steps: FxHashMap<Id, Arc<RunStep>>,
+    /// It may arrive before its step.
+    progress: FxHashMap<Id, Progress>,
+}
+
+impl Shares {
+    /// Says whether the line was news.
+    pub fn merge(&mut self, line: Line) -> bool {
+        match line {
+            Line::Listing(listing, new_steps) => {
+                let mut is_news = false;
+                for (id, mut step) in new_steps {
+                    if !self.steps.contains_key(&id) {
+                        if let Some(progress) = self.progress.get(&id) {
+                            progress.apply_to(Arc::make_mut(&mut step));
+                        }
+                        self.steps.insert(id, step);
+                        is_news = true;
+                    }
+                }
+                let known = self.listings.get(&listing.id);
+                if known.is_none_or(|known| (known.stamp, &known.steps) < (listing.stamp, &listing.steps)) {
+                    self.listings.insert(listing.id, listing);
+                    is_news = true;
+                }
+                is_news
+            }
+            Line::Progress(progress) => {
+                let rank = |progress: &Progress| (progress.stamp, progress.outcome.verdict);
+                if self.progress.get(&progress.step).is_some_and(|known| rank(known) >= rank(&progress)) {
+                    return false;
+                }
+                if let Some(step) = self.steps.get_mut(&progress.step) {
+                    progress.apply_to(Arc::make_mut(step));
+                }
+                self.progress.insert(progress.step, *progress);
+                true
+            }
+        }
+    }
+
+    /// The lines that say how `after` differs from `before` in the touched records, each with its share.
+    pub fn lines_for(&self, before: &Project, after: &Project, touched: &[Id]) -> Vec<(Arc<Run>, Line)> {
+        let mut relisted: Vec<Id> = Vec::new();
+        for &id in touched {
+            let run = match (before.run_steps.get(id), after.run_steps.get(id)) {
+                (Some(_), Some(_)) => continue,
+                (Some(step), None) | (None, Some(step)) => step.run,
+                (None, None) => id,
+            };
+            if !relisted.contains(&run) {
+                relisted.push(run);
+            }
+        }
+        let mut lines = Vec::new();
+        for &id in &relisted {
+            if let Some(run) = after.runs.get(id).or(before.runs.get(id)) {
+                lines.push((run.clone(), self.listing_of(id, run, after)));
+            }
+        }
+        for &id in touched {
+            let Some(step) = after.run_steps.get(id) else { continue };
+            let Some(run) = after.runs.get(step.run) else { continue };
+            let known = self.steps.get(&id);
+            // Undoing a replan brings back steps as they were then, and a tester may have concluded one since.
+            let is_stale = !relisted.is_empty() && known.is_some_and(|known| !known.is_open());
+            let progress = Progress::of(id, step, stamp_after(self.progress.get(&id).map(|known| known.stamp)));
+            let has_changed = known.map_or(!step.is_open(), |known| !progress.is_shown_by(known));
+            if has_changed && !is_stale {
+                lines.push((run.clone(), Line::Progress(Box::new(progress))));
+            }
+        }
+        lines
+    }
+
+    fn listing_of(&self, id: Id, run: &Arc<Run>, project: &Project) -> Line {
+        let stamp = stamp_after(self.listings.get(&id).map(|known| known.stamp));
+        let mut listing = Listing { id, stamp, run: run.clone(), steps: Vec::new() };
+        let mut new_steps = Vec::new();
+        for (step_id, step) in project.run_steps.iter().filter(|(_, step)| step.run == id) {
+            listing.steps.push(step_id);
+            if !self.steps.contains_key(&step_id) {
+                new_steps.push((step_id, step.clone()));
+            }
+        }
+        Line::Listing(listing, new_steps)
+    }
+
+    /// What makes the shares in `project` those of the lines so far.
+    pub fn difference_from(&self, project: &Project) -> Change {
+        let shown = self.shown_steps();
+        let shown_runs: FxHashSet<Id> = shown.values().map(|step| step.run).collect();
+        let mut edits = Vec::new();
+        for (&id, listing) in &self.listings {
+            if !shown_runs.contains(&id) {
+                if project.runs.get(id).is_some() {
+                    edits.push((id, None));
+                }
+            } else if project.runs.get(id) != Some(&listing.run) {
+                let place = Place(listing.run.started.unsigned_abs());
+                edits.push((id, Some(Listed { place, record: Record::Run(listing.run.clone()) })));
+            }
+        }
+        for (&id, step) in &self.steps {
+            let old = project.run_steps.get(id);
+            if !shown.contains_key(&id) {
+                if old.is_some() {
+                    edits.push((id, None));
+                }
+            } else if old.is_none_or(|old| !Arc::ptr_eq(old, step)) {
+                let place = Place(step.position as u64);
+                edits.push((id, Some(Listed { place, record: Record::RunStep(step.clone()) })));
+            }
+        }
+        Change { label: String::new(), edits }
+    }
+
+    fn shown_steps(&self) -> FxHashMap<Id, &RunStep> {
+        let listed: FxHashSet<Id> = self.listings.values().flat_map(|listing| &listing.steps).copied().collect();
+        let job_of = |step: &RunStep| (step.run, step.of.id(), Key::of(&step.environment));
+        let mut shown = FxHashMap::default();
+        let mut done_unlisted = FxHashSet::default();
+        for (&id, step) in &self.steps {
+            if !step.is_open() && self.listings.contains_key(&step.run) {
+                shown.insert(id, step.as_ref());
+                if !listed.contains(&id) {
+                    done_unlisted.insert(job_of(step));
+                }
+            }
+        }
+        for id in listed {
+            // Whoever made the listing had not heard that the test was done.
+            if let Some(step) = self.steps.get(&id)
+                && (done_unlisted.is_empty() || !done_unlisted.contains(&job_of(step)))
+            {
+                shown.insert(id, step.as_ref());
+            }
+        }
+        shown
+    }
+}
+
+impl From<&Line> for ShareLine {
+    fn from(line: &Line) -> Self {
+        match line {
+            Line::Listing(listing, new_steps) => Self::Listing {
+                id: listing.id.0,
+                stamp: listing.stamp,
+                run: listing.run.as_ref().into(),
+                steps: listing.steps.iter().map(|id| id.0).collect(),
+                new_steps: new_steps.iter().map(|(id, step)| (id.0, format2::RunStep::from(step.as_ref()))).collect(),
+            },
+            Line::Progress(progress) => Self::Progress(
+                progress.step.0,
+                progress.stamp,
+                progress.ticks.iter().map(|tick| tick.map(|time| time.0)).collect(),
+                (&progress.outcome).into(),
+            ),
+        }
+    }
+}
+
+impl From<ShareLine> for Line {
+    fn from(line: ShareLine) -> Self {
+        match line {
+            ShareLine::Listing { id, stamp, run, steps, new_steps } => Self::Listing(
+                Listing { id: Id(id), stamp, run: Arc::new(run.into()), steps: steps.into_iter().map(Id).collect() },
+                new_steps.into_iter().map(|(id, step)| (Id(id), Arc::new(step.into()))).collect(),
+            ),
+            ShareLine::Progress(step, stamp, ticks, outcome) => Self::Progress(Box::new(Progress {
+                step: Id(step),
+                stamp,
+                ticks: ticks.into_iter().map(|tick| tick.map(Millis)).collect(),
+                outcome: outcome.into(),
+            })),
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! The name of a cycle comes in; its report goes out, as text, JSON or a file.
+
+use std::path::Path;
+
+use crate::core::cycle::attachments::Attachments;
+use crate::core::cycle::{Comparison, Summary};
+use crate::core::exchange::write;
+use crate::core::exchange::write::report::{Report, Tool};
+use crate::core::model::cycle::Status;
+use crate::core::model::{counted, some_of};
+use crate::error::{Result, refuse};
+use crate::facade::ProjectView;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct ReportRequest {
+    pub cycle: String,
+    /// The cycle to compare it with.
+    pub against: Option<String>,
+    /// With none, all.
+    pub environment: Option<String>,
+}
+
+/// Where results are handed back to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Destination {
+    TestRail,
+    TestLink,
+    Xray,
+    Zephyr,
+    /// The table that the tests were imported from.
+    Sheet,
+}
+
+impl Destination {
+    pub const ALL: [Self; 5] = [Self::TestRail, Self::TestLink, Self::Xray, Self::Zephyr, Self::Sheet];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::TestRail => "testrail",
+            Self::TestLink => "testlink",
+            Self::Xray => "xray",
+            Self::Zephyr => "zephyr",
+            Self::Sheet => "sheet",
+        }
+    }
+}
+
+pub struct CycleReport(pub(super) Report);
+
+impl ProjectView {
+    pub fn cycle_report(&self, request: &ReportRequest) -> Result<CycleReport> {
+        let mut summary = Summary::of(self.project(), &request.cycle)?;
+        let mut other = request.against.as_ref().map(|name| Summary::of(self.project(), name)).transpose()?;
+        if let Some(environment) = &request.environment {
+            summary = summary.only_in(environment)?;
+            // Nothing failed there in an environment that the other cycle did not have.
+            other =
+                other.map(|whole| whole.clone().only_in(environment).unwrap_or(Summary { cases: Vec::new(), ..whole }));
+        }
+        let comparison = other.as_ref().map_or_else(Comparison::default, |other| summary.compared_with(other));
+        Ok(CycleReport(Report { summary, against: other.map(|other| other.name), comparison }))
+    }
+
+    /// On the files in the team folder that cannot be read whole.
+    pub fn team_folder_notice(&self) -> Option<String> {
+        let damaged = &self.project().damaged_team_files;
+        if damaged.is_empty() {
+            return None;
+        }
+        Some(format!("Some results may be missing: in the team folder, {} cannot be read whole.", some_of(damaged)))
+    }
+}
+
+impl CycleReport {
+    pub fn json(&self) -> String {
+        self.0.json().to_string()
+    }
+
+    /// A page, a workbook, CSV, JUnit XML or JSON, by the file's ending. Attachments lie beside `project_file`.
+    pub fn save(&self, path: &Path, project_file: &Path) -> Result<()> {
+        self.0.save(path, &Attachments::beside(project_file))
+    }
+
+    /// The text of the file for another tool, and notices on what that cannot take. `prefix` is for TestLink.
+    pub fn for_tool(
+        &self,
+        destination: Destination,
+        prefix: &str,
+        path: Option<&Path>,
+    ) -> Result<(String, Vec<String>)> {
+        let is_xml = path.and_then(Path::extension).is_some_and(|ending| ending.eq_ignore_ascii_case("xml"));
+        let tool = match destination {
+            Destination::TestRail => Tool::TestRail,
+            Destination::TestLink => Tool::TestLink(prefix.trim().to_owned()),
+            Destination::Xray if is_xml => Tool::XrayJunit,
+            Destination::Xray => Tool::XrayJson,
+            Destination::Zephyr => Tool::Zephyr,
+            Destination::Sheet => refuse!("the team's sheet needs a file to be written to, ending in .xlsx or .csv"),
+        };
+        tool.results(&self.0.summary)
+    }
+
+    /// Gives notices on what the destination cannot take.
+    pub fn hand_back(&self, destination: Destination, prefix: &str, path: &Path) -> Result<Vec<String>> {
+        if destination == Destination::Sheet {
+            self.0.save_team_sheet(path)?;
+            return Ok(Vec::new());
+        }
+        let (text, notices) = self.for_tool(destination, prefix, Some(path))?;
+        write::save(path, text.as_bytes())?;
+        Ok(notices)
+    }
+
+    /// A few lines for a terminal.
+    pub fn text(&self) -> String {
+        let Report { summary, against, comparison } = &self.0;
+        let totals = summary.totals();
+        let counts = Status::ALL.map(|status| format!("{} {}", totals.of(status), status.word().to_lowercase()));
+        let mut lines = vec![
+            format!("{}: {}", summary.name, counted(totals.all(), "test")),
+            format!("{}; pass rate {}", counts.join(", "), totals.pass_rate_text()),
+        ];
+        if let Some(other) = against {
+            for (what, cases) in [("Newly failed", &comparison.newly_failed), ("Fixed", &comparison.fixed)] {
+                let ids = if cases.is_empty() { "none".to_owned() } else { self.0.ids_of(cases).join(", ") };
+                lines.push(format!("{what} against {other}: {ids}"));
+            }
+        }
+        for case in summary.worst_first().into_iter().map(|index| &summary.cases[index]) {
+            for cell in case.cells.iter().filter(|cell| cell.status <= Status::Blocked) {
+                let defects = cell.result.as_ref().map(|result| result.outcome.defects.join(", ")).unwrap_or_default();
+                let environment = &summary.environments[cell.environment];
+                let mut words = vec![cell.status.word(), &case.test.id, &case.test.description, environment, &defects];
+                words.retain(|word| !word.is_empty());
+                lines.push(format!("  {}", words.join("  ")));
+            }
+        }
+        for tester in summary.testers.iter().filter(|tester| !tester.name.is_empty()) {
+            lines.push(format!("{}: {} done, {} left", tester.name, tester.done.all(), tester.left));
+        }
+        lines.join("\n")
+    }
+}
