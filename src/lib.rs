@@ -20,4 +20,4 @@ pub use crate::core::model::Model;
 pub use crate::core::plan::{Annealing, Genetic, Technique};
 pub use crate::core::stop::Cancel;
 pub use crate::error::{Error, ErrorKind, Result};
-pub use crate::facade::{Plan, Request, Workspace};
+pub use crate::facade::{Plan, Prefer, Request, Workspace};

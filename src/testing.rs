@@ -9,8 +9,9 @@ use proptest::test_runner::RngSeed;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use crate::core::model::Project;
-use crate::facade::{Cancel, Corrections, Plan, Planning, Request, Source, Workspace};
+use crate::core::model::{Model, Project};
+use crate::core::plan::{Conditions, Suite, compile};
+use crate::facade::{Cancel, Corrections, Plan, Planning, ProjectView, Request, Source, Workspace};
 
 /// Far more than any test's search needs, so that each ends by itself.
 pub const NO_LIMIT: Duration = Duration::from_secs(600);
@@ -32,8 +33,11 @@ pub fn request() -> Request {
 }
 
 pub fn plan(project: &Project, request: &Request) -> crate::Result<Plan> {
-    let planning = Planning::new(project, request)?;
-    planning.run(request.time_limit, &Cancel::default()).map(|()| planning.plan())
+    planning(project, request)?.run(request.time_limit, &Cancel::default())
+}
+
+pub fn planning(project: &Project, request: &Request) -> crate::Result<Planning> {
+    Planning::new(&ProjectView::for_tests(project), request)
 }
 
 /// How often a test repeats: `usual`, or what the environment asks for in a long run.
@@ -87,6 +91,42 @@ pub fn random_project(seed: u64, tests: usize, has_flags: bool) -> Project {
         );
     }
     project(&[&sheet, DATA])
+}
+
+/// Recipes, times by value, wider names and waits, now and then on two devices and in a cluster.
+pub fn random_coupled_project(seed: u64, tests: usize) -> Project {
+    const DATA: &str = "name,kind,add,remove,initial,needs,leaves,counts_as\n\
+        User,setting,20,,nobody,,Page = home,\nUser = nobody,value,4,,,,,\nUser = member,value,,,,,,anyone\n\
+        User = admin,value,45,,,,,anyone\nPage,setting,5,,,,,\nPage = editor,value,8,,,Page = list,,\n\
+        Draft,count,15,8,,User = anyone; Page = editor,Page = list,\n\
+        Record,count,30,12,,User = admin; at least 1 Draft,-1 Draft,\n";
+    let mut rng = crate::core::random::rng(seed, 1);
+    let mut sheet = String::from("id,needs,leaves,cluster,after,wait,duration,priority,covers\n");
+    for test in 0..tests {
+        let mut one_of = |cells: &[&'static str]| *cells.choose(&mut rng).unwrap();
+        let needs = [
+            one_of(&["User = anyone", "User = member", "User = admin", "User = nobody", ""]),
+            one_of(&["Page = home", "Page = list", "Page = editor", ""]),
+            one_of(&["at least 1 Draft", "0 Draft", "2 Draft", "", ""]),
+            one_of(&["at least 1 Record", "0 Record", "", ""]),
+            if seed % 4 == 3 { one_of(&["User = admin @ PUT 2", "", ""]) } else { "" },
+        ];
+        let leaves = one_of(&["+1 Draft", "-1 Record", "Page = ?", "User = nobody", "reset", "", "", ""]);
+        let (duration, priority) = (one_of(&["15", "40", "90"]), one_of(&["1", "2", "5"]));
+        let (wait, covers) = (one_of(&["", "60", "200"]), one_of(&["R1", "R2", "R1; R3", ""]));
+        let cluster = if seed.is_multiple_of(5) && test < 2 { "C" } else { "" };
+        let after =
+            if test > 0 && rng.random_bool(0.2) { format!("T{}", rng.random_range(0..test)) } else { String::new() };
+        sheet +=
+            &format!("T{test},{},{leaves},{cluster},{after},{wait},{duration},{priority},{covers}\n", needs.join(";"));
+    }
+    project(&[&sheet, DATA])
+}
+
+/// All the tests of a project, compiled.
+pub fn suite_of(project: &Project, model: Model) -> Suite {
+    let tests: Vec<_> = project.tests.values().cloned().collect();
+    compile(project, &tests, &Conditions { model: Some(model), ..Conditions::default() }).unwrap()
 }
 
 /// Every order of `items`.

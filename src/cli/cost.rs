@@ -5,22 +5,22 @@ use serde_json::json;
 use super::plan_args::CostArgs;
 use super::sources::read;
 use super::terminal::{table, warn};
-use crate::facade::{self, Millis, Result, counted};
+use crate::facade::{Millis, Result, counted};
 
 pub fn run(args: &CostArgs) -> Result<String> {
     let request = args.bench.request(&args.order);
-    let (given, notices) = facade::cost_of_order(read(&args.sources)?.project(), &request)?;
-    warn(notices);
-    let (total, steps) =
-        (Millis(given.steps.iter().sum()), request.tests.iter().zip(given.steps.iter().map(|&cost| Millis(cost))));
+    let cost = read(&args.sources)?.view().cost_of_order(&request)?;
+    warn(&cost.notices);
+    let total: Millis = cost.steps.iter().copied().sum();
+    let steps = request.tests.iter().zip(&cost.steps);
     if args.json {
-        let steps: Vec<_> = steps.map(|(id, cost)| json!({"test": id.trim(), "seconds": cost})).collect();
-        return Ok(json!({"seconds": total, "setup_seconds": Millis(given.setup), "steps": steps}).to_string());
+        let steps: Vec<_> = steps.map(|(id, time)| json!({"test": id.trim(), "seconds": time})).collect();
+        let answer =
+            json!({"seconds": total, "setup_seconds": cost.setup, "waiting_seconds": cost.waiting, "steps": steps});
+        return Ok(answer.to_string());
     }
-    let setup = format!("{} of setup in {}", Millis(given.setup), counted(given.setup_groups, "setup group"));
-    Ok(format!(
-        "{total} of preparation ({} s), {setup}\n\n{}",
-        total.cell(),
-        table(steps.map(|(id, cost)| vec![id.clone(), cost.to_string()]))
-    ))
+    let what = if cost.waiting > Millis(0) { "preparation and waiting" } else { "preparation" };
+    let setup = format!("{} of setup in {}", cost.setup, counted(cost.setup_groups, "setup group"));
+    let steps = table(steps.map(|(id, time)| vec![id.clone(), time.to_string()]));
+    Ok(format!("{total} of {what} ({} s), {setup}\n\n{steps}", total.cell()))
 }

@@ -11,6 +11,7 @@ mod feedback;
 mod import;
 mod plan;
 mod plan_args;
+mod plan_text;
 mod sources;
 mod terminal;
 

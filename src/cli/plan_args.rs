@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
-use super::args::time_limit;
+use super::args::{one_of, time_limit};
 use super::sources::Sources;
-use crate::facade::{self, Millis};
+use crate::facade::planning::Team;
+use crate::facade::{self, Millis, Prefer};
 
 #[derive(Args)]
 pub struct Bench {
@@ -27,9 +28,10 @@ pub struct Bench {
 
 impl Bench {
     pub fn request(&self, tests: &[String]) -> facade::Request {
-        let model = self
-            .model
-            .map(|model| if model == Model::Stateful { facade::Model::Stateful } else { facade::Model::Stateless });
+        let model = self.model.map(|model| match model {
+            Model::Stateful => facade::Model::Stateful,
+            Model::Stateless => facade::Model::Stateless,
+        });
         let tests = tests.iter().filter(|id| !id.trim().is_empty()).cloned().collect();
         facade::Request {
             tests,
@@ -66,6 +68,15 @@ pub struct PlanArgs {
     /// Plan these tests
     #[arg(long, value_name = "ID,ID", value_delimiter = ',')]
     pub tests: Vec<String>,
+    /// Plan only the tests that have this in one of their own fields, as in "Type=Smoke"
+    #[arg(long, value_name = "HEADING=TEXT", value_parser = field)]
+    field: Vec<(String, String)>,
+    /// Which of the orders of least preparation to offer
+    #[arg(long, default_value = "listed", ignore_case = true, value_parser = one_of(Prefer::ALL, Prefer::name))]
+    prefer: Prefer,
+    /// Let the preference spend this much more preparation, as in 5min
+    #[arg(long, value_name = "TIME", default_value = "0", value_parser = time_limit)]
+    slack: Duration,
     /// Fix a test at a position in its closure group, from 1
     #[arg(long, value_name = "TEST=POSITION", value_parser = numbered)]
     pub pin: Vec<(String, usize)>,
@@ -74,13 +85,19 @@ pub struct PlanArgs {
     /// Share the tests among K testers, each with a bench of their own
     #[arg(long, value_name = "K")]
     pub testers: Option<usize>,
+    /// The testers' names; without --testers, they say how many there are
+    #[arg(long, value_name = "NAME,NAME", value_delimiter = ',')]
+    names: Vec<String>,
+    /// Let each tester run a test that several run after
+    #[arg(long)]
+    repeat_prerequisites: bool,
     /// Plan the greatest priority that fits in this time, as in 2h
     #[arg(long, value_name = "TIME", value_parser = |text: &str| Millis::parse_unlimited(text, Millis::SECOND))]
     pub budget: Option<Millis>,
     #[command(flatten)]
     pub search: SearchArgs,
     /// Run every technique, and table cost and search time
-    #[arg(long, conflicts_with_all = ["testers", "budget", "guide", "hand_back"], help_heading = "Output")]
+    #[arg(long, conflicts_with_all = ["testers", "names", "budget", "guide", "hand_back"], help_heading = "Output")]
     pub compare: bool,
     /// Show the tests that can stand at each position
     #[arg(long, help_heading = "Output")]
@@ -94,6 +111,35 @@ pub struct PlanArgs {
     /// Write the order: the imported table (.xlsx, .csv), ids (.txt) or TestLink's plan order (.xml)
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub hand_back: Vec<PathBuf>,
+}
+
+impl PlanArgs {
+    /// With the usual technique, since the published parameters depend on the number of tests.
+    pub fn request(&self) -> facade::Request {
+        facade::Request {
+            suites: self.suite.clone(),
+            fields: self.field.clone(),
+            pins: self.pin.clone(),
+            prefer: self.prefer,
+            slack: self.slack,
+            time_limit: self.search.time_limit,
+            seed: self.search.seed,
+            ..self.bench.request(&self.tests)
+        }
+    }
+
+    /// `None` for one tester with no time box.
+    pub fn team(&self) -> Option<Team> {
+        if self.testers.is_none() && self.names.is_empty() && self.budget.is_none() {
+            return None;
+        }
+        Some(Team {
+            testers: self.testers.unwrap_or(self.names.len().max(1)),
+            names: self.names.iter().map(|name| name.trim().to_owned()).collect(),
+            budget: self.budget,
+            repeats_prerequisites: self.repeat_prerequisites,
+        })
+    }
 }
 
 #[derive(Args)]
@@ -139,15 +185,16 @@ impl SearchArgs {
     pub fn techniques(&self, tests: usize) -> [facade::Technique; 5] {
         facade::Technique::all().map(|technique| {
             let mut technique = if self.published { technique.as_published(tests) } else { technique };
-            if let facade::Technique::Annealing(it) = &mut technique {
-                (it.temperature, it.by_time) = (self.temperature.or(it.temperature), self.by_time);
-                it.cooling_rate = self.cooling_rate.unwrap_or(it.cooling_rate);
+            if let facade::Technique::Annealing(annealing) = &mut technique {
+                annealing.temperature = self.temperature.or(annealing.temperature);
+                annealing.cooling_rate = self.cooling_rate.unwrap_or(annealing.cooling_rate);
+                annealing.by_time = self.by_time;
             }
-            if let facade::Technique::Genetic(it) = &mut technique {
-                (it.population, it.iterations) =
-                    (self.population.unwrap_or(it.population), self.iterations.unwrap_or(it.iterations));
-                it.crossing_rate = self.crossing_rate.unwrap_or(it.crossing_rate);
-                it.mutation_rate = self.mutation_rate.unwrap_or(it.mutation_rate);
+            if let facade::Technique::Genetic(genetic) = &mut technique {
+                genetic.population = self.population.unwrap_or(genetic.population);
+                genetic.iterations = self.iterations.unwrap_or(genetic.iterations);
+                genetic.crossing_rate = self.crossing_rate.unwrap_or(genetic.crossing_rate);
+                genetic.mutation_rate = self.mutation_rate.unwrap_or(genetic.mutation_rate);
             }
             technique
         })
@@ -177,4 +224,11 @@ fn numbered(text: &str) -> Result<(String, usize), String> {
     let pair =
         text.rsplit_once('=').and_then(|(name, number)| Some((name.trim().to_owned(), number.trim().parse().ok()?)));
     pair.ok_or_else(|| "type a name, =, and a whole number".into())
+}
+
+fn field(text: &str) -> Result<(String, String), String> {
+    match text.split_once('=') {
+        Some((heading, wanted)) => Ok((heading.trim().to_owned(), wanted.trim().to_owned())),
+        None => Err("type the heading, =, and the text".into()),
+    }
 }

@@ -8,7 +8,6 @@ pub(crate) use crate::core::model::{
     Amount, Answer, Cluster, Data, DataField, Device, Entry, Key, Kind, Meaning, NamedSelection, Project, Run, RunStep,
     SavedPlan, Setup, Side, TestCase, TestField, Verdict, Work, cell, same,
 };
-pub(crate) use crate::core::plan::{ClosureGroup, Guide, Mark, Suite};
 pub(crate) use crate::core::run::{Replan, RunView, last_verdicts, learn};
 pub(crate) use crate::core::survey::{Phrase, Reply, Survey, checks, leaves};
 

@@ -21,7 +21,7 @@ mod workspace;
 
 pub(crate) use edit::{Edit, FieldError};
 pub(crate) use legacy::*;
-pub use planning::{Plan, Request};
+pub use planning::{Plan, Prefer, Request};
 pub(crate) use project_view::ProjectView;
 pub use workspace::Workspace;
 

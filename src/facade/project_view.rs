@@ -21,6 +21,11 @@ impl ProjectView {
     }
 
     #[cfg(test)]
+    pub fn for_tests(project: &Project) -> Self {
+        Self::of(project)
+    }
+
+    #[cfg(test)]
     pub fn records_for_tests(&self) -> &Project {
         &self.0
     }

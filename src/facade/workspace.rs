@@ -90,9 +90,7 @@ impl Workspace {
 
     /// Searches until all is proved, the request's time limit passes, or `cancel` is called.
     pub fn plan(&self, request: &Request, cancel: &Cancel) -> Result<Plan> {
-        let planning = Planning::new(&self.view(), request)?;
-        planning.run(request.time_limit, cancel)?;
-        Ok(planning.plan())
+        Planning::new(&self.view(), request)?.run(request.time_limit, cancel)
     }
 
     /// The ids of the tests, as listed.

@@ -1,7 +1,7 @@
 //! Counts, settings, resources and setups, with the time that each takes.
 
 use super::form::FieldErrors;
-use super::{DataField, Entry, Link, Linkable, Millis, Named, Target, links_in, same};
+use super::{Amount, DataField, Device, Entry, Link, Linkable, Millis, Named, Target, links_in, same};
 use crate::error::{Error, Result, refuse};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -57,6 +57,8 @@ pub struct Data {
     pub kind: Kind,
     /// To add one of a count; the whole time of any other kind.
     pub add: Millis,
+    /// A value whose time was left empty.
+    pub takes_settings_time: bool,
     pub remove: Millis,
     pub clear: Option<Millis>,
     /// A number for a count, a value for a setting; empty for 0 or unknown.
@@ -107,6 +109,42 @@ impl Data {
         if self.kind != Kind::Count && !self.within.is_empty() {
             errors.push((DataField::Within, Error::new("only a count can be within another")));
         }
+        if self.kind == Kind::Value && self.setting_and_value().is_none() {
+            errors
+                .push((DataField::Name, Error::new("the name of a value has its setting in it, as in Page = editor")));
+        }
+        if self.kind != Kind::Value && !self.counts_as.is_empty() {
+            errors.push((DataField::CountsAs, Error::new("only a value of a setting can count as another")));
+        }
+        if let Some(error) = Entry::clashing_needs(&self.needs) {
+            errors.push((DataField::Needs, error));
+        }
+        for (field, entries) in [(DataField::Needs, &self.needs), (DataField::Leaves, &self.leaves)] {
+            if !entries.is_empty() && !matches!(self.kind, Kind::Count | Kind::Setting | Kind::Value) {
+                errors.push((field, Error::new("only a count, a setting or a value can have a recipe")));
+            } else if entries.iter().any(|entry| entry.amount == Amount::Reset || !entry.device.is(&Device::default()))
+            {
+                errors.push((field, Error::new("a recipe is on the device that is prepared, with no @ and no reset")));
+            }
+        }
         errors
+    }
+
+    /// "1 contact", "2 contacts". Data with no plural keeps its name as it is.
+    pub fn counted(&self, count: u64) -> String {
+        if self.plural.is_empty() {
+            return format!("{count} {}", self.name);
+        }
+        if count != 1 {
+            return format!("{count} {}", self.plural);
+        }
+        // The plural shows whether the name is written with a capital inside a sentence.
+        let mut letters = self.name.chars();
+        match letters.next() {
+            Some(first) if self.plural.starts_with(char::is_lowercase) => {
+                format!("1 {}{}", first.to_lowercase(), letters.as_str())
+            }
+            _ => format!("1 {}", self.name),
+        }
     }
 }

@@ -67,6 +67,10 @@ impl Data {
                 errors.push((field, error));
             }
         }
+        if fields.contains(&DataField::Add) {
+            data.takes_settings_time = form[DataField::Add].trim().is_empty();
+        }
+        data.takes_settings_time &= data.kind == Kind::Value;
         // What `initial` may hold depends on the kind, so it is read last.
         match read_initial(&data.initial, data.kind) {
             Ok(initial) => data.initial = initial,
@@ -105,6 +109,7 @@ impl Data {
         match field {
             DataField::Name => self.name.clone(),
             DataField::Kind => self.kind.word().into(),
+            DataField::Add if self.takes_settings_time => String::new(),
             DataField::Add => self.add.cell(),
             DataField::Remove if self.remove == Millis(0) => String::new(),
             DataField::Remove => self.remove.cell(),

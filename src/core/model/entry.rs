@@ -141,6 +141,16 @@ impl Entry {
         }
     }
 
+    /// A need for one or more of a count, and so for what that is within.
+    pub fn asks_for_some(&self) -> bool {
+        matches!(self.amount, Amount::Exactly(1..) | Amount::AtLeast(1..))
+    }
+
+    /// It leaves nothing of what is within its count.
+    pub fn empties(&self) -> bool {
+        matches!(self.amount, Amount::Exactly(0) | Amount::Fewer(1..))
+    }
+
     pub fn is_about_the_same(&self, other: &Self) -> bool {
         same(&self.name, &other.name) && self.device.is(&other.device)
     }

@@ -21,6 +21,8 @@ pub const NESTING: usize = 200;
 pub const TAGS_A_FIELD: usize = 5_000;
 pub const MATRIX_ITEMS: usize = 5_000_000;
 pub const MATRIX_CELLS: usize = 2_000_000_000;
+/// With all that its recipe calls for, through any depth.
+pub const JOBS_A_NEED: usize = 1_000;
 pub const ROUNDS: usize = 1_000;
 pub const TESTERS: usize = 100;
 /// Entries of a selection once `within` and `reset` are written out.

@@ -33,6 +33,11 @@ impl Transaction {
         let removed: FxHashSet<Id> = ids.iter().copied().collect();
         for &id in ids {
             self.delete(id);
+            if let Some(setting) = before.data.get(id) {
+                for (value, _) in before.value_rows(&setting.name) {
+                    self.delete(value);
+                }
+            }
         }
         self.refuse_if_used(&before, ids)?;
         self.remove_from_tests(&removed);

@@ -16,7 +16,15 @@ pub enum Work {
 
 impl Work {
     pub fn verb(self) -> &'static str {
-        ["Set up", "Clear", "Remove", "Add", "Set", "Get ready", "Make sure"][self as usize]
+        match self {
+            Self::SetUp => "Set up",
+            Self::Clear => "Clear",
+            Self::Remove => "Remove",
+            Self::Add => "Add",
+            Self::Set => "Set",
+            Self::GetReady => "Get ready",
+            Self::MakeSure => "Make sure",
+        }
     }
 }
 
@@ -31,6 +39,9 @@ pub struct Task {
     pub value: String,
     /// Empty for what the whole bench shares.
     pub device: String,
+    /// The sentence in the data's own words. Empty for the usual one.
+    pub wording: String,
+    /// The description of the data, or of the value.
     pub how: String,
     pub time: Millis,
     pub assumed: bool,
@@ -45,11 +56,12 @@ impl Task {
     pub fn sentence(&self) -> String {
         let (verb, data) = (self.work.verb(), &self.data);
         match self.work {
+            _ if !self.wording.is_empty() => self.wording.clone(),
             Work::Add | Work::Remove => format!("{verb} {} {data}", self.count),
             Work::Clear => format!("Clear all {data}"),
             Work::MakeSure => format!("Make sure: {data}"),
             Work::GetReady => format!("Get {data} ready"),
-            Work::Set | Work::SetUp if !self.value.is_empty() => format!("{verb} {data} = {}", self.value),
+            Work::Set | Work::SetUp if !self.value.is_empty() => format!("Set {data} to {}", self.value),
             Work::Set | Work::SetUp => format!("{verb} {data}"),
         }
     }

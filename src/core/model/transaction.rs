@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::rules::{self, Circles, Violation};
-use super::{Change, Cluster, Id, Key, Links, Listed, Place, Project, Record, Target};
+use super::{Change, Cluster, Id, Key, Kind, Links, Listed, Place, Project, Record, Target};
 use crate::error::Result;
 
 /// Reads as the project that it has made so far.
@@ -75,6 +75,7 @@ impl Transaction {
     /// The rules that committing now would break.
     pub fn violations(&mut self) -> Vec<Violation> {
         self.list_new_clusters();
+        self.rename_values_with_their_settings();
         self.update_links();
         rules::newly_broken(&self.before, &self.project, &self.touched, self.circles)
     }
@@ -134,6 +135,17 @@ impl Transaction {
             }
         }
         false
+    }
+
+    fn rename_values_with_their_settings(&mut self) {
+        for id in self.touched.clone() {
+            if let (Some(old), Some(new)) = (self.before.data.get(id).cloned(), self.project.data.get(id).cloned())
+                && old.kind == Kind::Setting
+                && old.name != new.name
+            {
+                self.rename_values(&old.name, &new.name);
+            }
+        }
     }
 
     /// A cluster comes into being when a test first names it.

@@ -6,6 +6,8 @@ use super::price::{Cost, Value};
 use super::problem::{Assignment, Effect, Problem, Role, Sequence};
 use crate::core::random::fingerprint;
 
+/// Of the assignments of one test, where each has to be tried.
+pub const MOST_TRIED: usize = 720;
 const MOST: usize = crate::core::model::limits::DEVICES_A_ROLE as usize;
 type Seats = [u8; MOST];
 
@@ -98,7 +100,10 @@ pub fn for_order(problem: &Problem, order: Vec<usize>, work: usize) -> Sequence 
     if !problem.assignments_matter_later() {
         return problem.with_best_devices(sequence);
     }
-    // Roles share no cell, so each is cast by itself.
+    if problem.is_coupled() {
+        return super::coupled::situation::with_devices(problem, sequence.order, work);
+    }
+    // Roles share no cell, so each gets its devices by itself.
     for role in problem.shared_roles() {
         let own = problem.with_tracks(|track| problem.tracks[track].role == role);
         for (&test, seats) in sequence.order.iter().zip(beam(&own, role, &sequence.order, work)) {
@@ -108,7 +113,7 @@ pub fn for_order(problem: &Problem, order: Vec<usize>, work: usize) -> Sequence 
     sequence
 }
 
-/// One way to have cast the tests so far.
+/// One way to have given devices to the tests so far.
 #[derive(Clone, Copy, Default)]
 struct Way {
     cost: Cost,

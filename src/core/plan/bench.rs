@@ -1,18 +1,10 @@
-//! The evaluator: a bench that tests are run on, one after another.
+//! The evaluator: a bench that tests are run on, one after another. Every cost is checked against it.
 
 use super::assignment;
 use super::price::{Cost, Value};
-use super::problem::{Assignment, Effect, Problem, Sequence};
-
-/// What happened to one cell in one step.
-pub struct Passage<'a> {
-    pub effect: &'a Effect,
-    pub cell: usize,
-    pub have: Value,
-    pub want: Value,
-    pub left: Value,
-    pub cost: Cost,
-}
+use super::problem::{Assignment, Problem, Sequence};
+use super::recipes::Job;
+use super::waits::Clock;
 
 #[derive(Clone)]
 pub struct Bench<'a> {
@@ -22,10 +14,25 @@ pub struct Bench<'a> {
     fleeting: Vec<(usize, Value)>,
 }
 
+/// What one step takes before the test's own steps can begin.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct StepCost {
+    pub preparation: Cost,
+    pub waiting: Cost,
+}
+
+impl StepCost {
+    pub fn total(self) -> Cost {
+        self.preparation + self.waiting
+    }
+}
+
 impl<'a> Bench<'a> {
     pub fn new(problem: &'a Problem) -> Self {
-        let fleeting = problem.tracks.iter().filter(|track| !track.kept);
-        let fleeting = fleeting.flat_map(|track| track.cells().map(|cell| (cell, track.initial))).collect();
+        let mut fleeting = Vec::new();
+        for track in problem.tracks.iter().filter(|track| !track.kept) {
+            fleeting.extend(track.cells().map(|cell| (cell, track.initial)));
+        }
         Self { problem, values: problem.start.clone(), fleeting }
     }
 
@@ -34,61 +41,135 @@ impl<'a> Bench<'a> {
         Self { problem, ..self }
     }
 
+    /// By cell.
+    pub fn values(&self) -> &[Value] {
+        &self.values
+    }
+
     /// What a test of another closure group does in between.
     pub fn forget(&mut self) {
-        self.fleeting.drain(..).for_each(|(cell, initial)| self.values[cell] = initial);
+        for (cell, initial) in self.fleeting.drain(..) {
+            self.values[cell] = initial;
+        }
     }
 
     /// The assignment that makes `test` cheapest to prepare now.
     pub fn cheapest_assignment(&self, test: usize) -> Assignment {
-        let mut assignment = self.problem.plain_assignment();
-        assignment::cheapest(
-            self.problem,
-            &self.problem.effects[test],
-            |_, cell| self.values[cell],
-            Some(&mut assignment),
-        );
-        assignment
+        let problem = self.problem;
+        let mut cheapest = problem.plain_assignment();
+        if cheapest.is_empty() {
+            return cheapest;
+        }
+        if problem.has_recipes() {
+            let all = assignment::all(problem, &problem.effects[test], assignment::MOST_TRIED).unwrap_or_default();
+            return all.into_iter().min_by_key(|assignment| self.cost_with(test, assignment)).unwrap_or(cheapest);
+        }
+        assignment::cheapest(problem, &problem.effects[test], |_, cell| self.values[cell], Some(&mut cheapest));
+        cheapest
     }
 
     pub fn cheapest_cost(&self, test: usize) -> Cost {
+        if self.problem.has_recipes() {
+            return self.cost_with(test, &self.cheapest_assignment(test));
+        }
         assignment::cheapest(self.problem, &self.problem.effects[test], |_, cell| self.values[cell], None)
     }
 
-    pub fn run(&mut self, test: usize, assignment: &[u8]) -> Cost {
-        self.run_watched(test, assignment, |_| {})
+    fn cost_with(&self, test: usize, assignment: &[u8]) -> Cost {
+        self.problem.prepare(test, assignment, &mut self.values.clone(), &mut |_| {})
     }
 
     /// Prepares and runs a test, and gives the cost of preparing it.
-    pub fn run_watched(&mut self, test: usize, assignment: &[u8], mut watch: impl FnMut(Passage<'a>)) -> Cost {
+    pub fn run(&mut self, test: usize, assignment: &[u8]) -> Cost {
+        let cost = self.prepare(test, assignment, |_| {});
+        self.finish(test, assignment);
+        cost
+    }
+
+    /// `watch` hears of each job, in an order in which they can be done.
+    pub fn prepare(&mut self, test: usize, assignment: &[u8], mut watch: impl FnMut(Job)) -> Cost {
+        self.problem.prepare(test, assignment, &mut self.values, &mut watch)
+    }
+
+    /// Runs a test that is prepared. Of what is not kept, there stays what it would leave on a fresh bench.
+    pub fn finish(&mut self, test: usize, assignment: &[u8]) {
         let problem = self.problem;
-        let mut total = 0;
-        for effect in &problem.effects[test] {
-            let (cell, track) = (problem.cell(effect, assignment), problem.track(effect));
-            let have = self.values[cell];
-            let (cost, left) = track.pass(have, effect.touch);
-            watch(Passage { effect, cell, have, want: effect.touch.want(have), left, cost });
-            self.values[cell] = left;
-            total += cost;
-        }
+        problem.finish(test, assignment, &mut self.values);
         self.forget();
-        for effect in problem.effects[test].iter().filter(|effect| !problem.track(effect).kept) {
-            let (cell, track) = (problem.cell(effect, assignment), problem.track(effect));
-            self.values[cell] = track.pass(track.initial, effect.touch).1;
-            self.fleeting.push((cell, track.initial));
+        let mut forgets_recipes = false;
+        problem.each_cell(test, assignment, |track, cell| {
+            if !problem.tracks[track].kept {
+                self.values[cell] = problem.tracks[track].initial;
+                self.fleeting.push((cell, problem.tracks[track].initial));
+                forgets_recipes |= problem.recipes_of(track).is_some();
+            }
+        });
+        if forgets_recipes {
+            // Only a stateless bench does, and that keeps nothing which a second run could change.
+            problem.prepare(test, assignment, &mut self.values, &mut |_| {});
+            problem.finish(test, assignment, &mut self.values);
+        } else if !self.fleeting.is_empty() {
+            for effect in problem.effects[test].iter().filter(|effect| !problem.track(effect).kept) {
+                let track = problem.track(effect);
+                self.values[problem.cell(effect, assignment)] = track.pass(track.initial, effect.touch).1;
+            }
         }
-        total
     }
 }
 
 impl Problem {
-    pub fn step_costs(&self, sequence: &Sequence) -> Vec<Cost> {
+    /// Brings about the needs of `test`, highest first, which is the order of the tracks.
+    #[inline]
+    pub fn prepare(&self, test: usize, assignment: &[u8], values: &mut [Value], watch: &mut impl FnMut(Job)) -> Cost {
+        let mut cost = 0;
+        for effect in &self.effects[test] {
+            let device = self.track(effect).role.device(assignment, effect.slot);
+            cost += self.bring_about((effect.track as usize, device), effect.touch, values, watch);
+        }
+        cost
+    }
+
+    /// Applies what `test` leaves.
+    #[inline]
+    pub fn finish(&self, test: usize, assignment: &[u8], values: &mut [Value]) {
+        for effect in &self.effects[test] {
+            let cell = self.cell(effect, assignment);
+            values[cell] = effect.touch.left(values[cell]).min(self.track(effect).ceiling);
+        }
+    }
+
+    /// Calls `visit` with the track and the cell of all that a step can read or change. One may come twice.
+    pub fn each_cell(&self, test: usize, assignment: &[u8], mut visit: impl FnMut(usize, usize)) {
+        for effect in &self.effects[test] {
+            let device = self.track(effect).role.device(assignment, effect.slot);
+            visit(effect.track as usize, self.track(effect).first_cell + device);
+            if let Some(recipes) = self.recipes_of(effect.track as usize)
+                && effect.touch.is_need()
+            {
+                for &track in &recipes.reach {
+                    visit(track, self.tracks[track].first_cell + device);
+                }
+            }
+        }
+    }
+
+    pub fn steps(&self, sequence: &Sequence) -> Vec<StepCost> {
         let mut bench = Bench::new(self);
-        sequence.order.iter().map(|&test| bench.run(test, &sequence.assignments[test])).collect()
+        let mut clock = Clock::new(self);
+        let mut steps = Vec::with_capacity(sequence.order.len());
+        for &test in &sequence.order {
+            let preparation = bench.run(test, &sequence.assignments[test]);
+            steps.push(StepCost { preparation, waiting: clock.pass(self, test, preparation) });
+        }
+        steps
+    }
+
+    pub fn step_costs(&self, sequence: &Sequence) -> Vec<Cost> {
+        self.steps(sequence).into_iter().map(StepCost::total).collect()
     }
 
     pub fn cost(&self, sequence: &Sequence) -> Cost {
-        self.step_costs(sequence).into_iter().sum()
+        self.steps(sequence).into_iter().map(StepCost::total).sum()
     }
 
     /// Whether any choice of devices reaches further than the next test.

@@ -1,13 +1,13 @@
-//! Closure groups: the sets of tests that can do something for each other.
+//! Closure groups: the tests of one setup group come in; the sets that can do something for each other go out.
 
 use rustc_hash::FxHashMap;
 
 use super::suite::Suite;
 
-/// Sets of indices that can be joined.
-pub struct Sets(Vec<usize>);
+/// Sets of indices that can be joined (union-find).
+pub struct DisjointSets(Vec<usize>);
 
-impl Sets {
+impl DisjointSets {
     pub fn new(count: usize) -> Self {
         Self((0..count).collect())
     }
@@ -29,39 +29,51 @@ impl Sets {
     /// Each set in rising order, and the sets by their lowest member.
     pub fn into_lists(mut self) -> Vec<Vec<usize>> {
         let mut lists = vec![Vec::new(); self.0.len()];
-        (0..lists.len()).for_each(|member| lists[self.root(member)].push(member));
+        for member in 0..lists.len() {
+            lists[self.root(member)].push(member);
+        }
         lists.retain(|list| !list.is_empty());
         lists
     }
 }
 
+/// What two tests can have in common.
 #[derive(PartialEq, Eq, Hash)]
-enum Link {
-    Item(u32),
-    Unit(usize),
+enum Shared {
+    Item(usize),
+    Cluster(usize),
 }
 
 impl Suite {
-    /// The closure groups of one setup group, whose `members` are in listed order.
+    /// `members` are in listed order.
     pub fn closure_groups(&self, members: &[usize]) -> Vec<Vec<usize>> {
-        let cases = || members.iter().map(|&test| &self.cases[test]).enumerate();
-        let (mut sets, mut first, mut resetters) =
-            (Sets::new(members.len()), FxHashMap::default(), FxHashMap::default());
+        // Any test can fill a wait.
+        if !self.waits.among(members).is_empty() {
+            return vec![members.to_vec()];
+        }
+        let mut sets = DisjointSets::new(members.len());
         // A reset names all the data there is on its role.
-        for (at, case) in cases() {
-            case.resets.iter().for_each(|&(role, _)| sets.join(at, *resetters.entry(role).or_insert(at)));
+        let mut first_to_reset: FxHashMap<usize, usize> = FxHashMap::default();
+        for (index, &test) in members.iter().enumerate() {
+            for &(role, _) in &self.cases[test].resets {
+                sets.join(index, *first_to_reset.entry(role).or_insert(index));
+            }
         }
-        for (at, case) in cases() {
-            let links = case.effects.iter().map(|effect| Link::Item(effect.track));
-            links
-                .chain([Link::Unit(self.rules.unit[members[at]])])
-                .for_each(|link| sets.join(at, *first.entry(link).or_insert(at)));
-            let resetters =
-                case.effects.iter().filter_map(|effect| resetters.get(&self.items[effect.track as usize].role));
-            resetters.for_each(|&other| sets.join(at, other));
-            let earlier = self.rules.earlier[members[at]].iter().filter_map(|other| members.binary_search(other).ok());
-            earlier.for_each(|other| sets.join(at, other));
+        let mut first_to_name: FxHashMap<Shared, usize> = FxHashMap::default();
+        for (index, &test) in members.iter().enumerate() {
+            sets.join(index, *first_to_name.entry(Shared::Cluster(self.rules.unit[test])).or_insert(index));
+            for item in self.cases[test].items() {
+                sets.join(index, *first_to_name.entry(Shared::Item(item)).or_insert(index));
+                if let Some(&resetting) = first_to_reset.get(&self.items[item].role) {
+                    sets.join(index, resetting);
+                }
+            }
+            for earlier in &self.rules.earlier[test] {
+                if let Ok(other) = members.binary_search(earlier) {
+                    sets.join(index, other);
+                }
+            }
         }
-        sets.into_lists().into_iter().map(|list| list.into_iter().map(|at| members[at]).collect()).collect()
+        sets.into_lists().into_iter().map(|list| list.into_iter().map(|index| members[index]).collect()).collect()
     }
 }

@@ -4,15 +4,18 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::bound::Bound;
 use super::bound::tolls::{Rises, Tolls};
+use super::coupled;
 use super::exact::prover::{MOST_TESTS, Prover};
 use super::exact::{Exact, Unfinished};
 use super::kernel::Kernel;
-use super::local::anneal::Best;
+use super::local::anneal::{Best, Temperatures};
 use super::local::race::Race;
+use super::local::walk::Walk;
 use super::locked;
 use super::price::Cost;
 use super::problem::{Problem, Sequence};
 use super::ties::{Narrowed, Ties};
+use crate::core::random::Rng;
 use crate::core::stop::Effort;
 
 /// Situations that the exact searches of one plan may remember between them: about 300 MB.
@@ -49,7 +52,8 @@ pub struct Group {
 impl Group {
     pub fn new(problem: Problem, first: Sequence) -> Self {
         let best = Best { cost: problem.cost(&first), sequence: first.clone() };
-        let proof = if problem.len() <= MOST_TESTS { Proof::NotBegun } else { Proof::Over };
+        let most_tests = if problem.is_coupled() { coupled::exact::MOST_TESTS } else { MOST_TESTS };
+        let proof = if problem.len() <= most_tests { Proof::NotBegun } else { Proof::Over };
         Self {
             problem: Arc::new(problem),
             first,
@@ -65,12 +69,37 @@ impl Group {
         self.problem.len()
     }
 
+    /// Only for a group that is not coupled.
     pub fn kernel(&self) -> &Kernel {
+        debug_assert!(!self.problem.is_coupled());
         // Building uses the thread pool, whose waiting threads must not find this cell locked.
         self.kernel.get().unwrap_or_else(|| {
             let kernel = Kernel::new(&self.problem);
             self.kernel.get_or_init(|| kernel)
         })
+    }
+
+    /// The range in which the group freezes.
+    pub fn temperatures(&self, rng: Rng) -> Temperatures {
+        if self.problem.is_coupled() {
+            return coupled::annealing::temperatures(&self.problem);
+        }
+        Walk::new(self.kernel(), self.best().sequence, rng).temperatures()
+    }
+
+    /// One run of the annealing that suits the group. `report` hears of the best so far, and may end the run.
+    pub fn anneal(
+        &self,
+        from: Sequence,
+        temperatures: Temperatures,
+        rng: Rng,
+        effort: &mut Effort,
+        report: &mut dyn FnMut(&Best) -> bool,
+    ) -> Best {
+        if self.problem.is_coupled() {
+            return coupled::annealing::anneal(&self.problem, from, temperatures, rng, effort, report);
+        }
+        Walk::new(self.kernel(), from, rng).anneal(temperatures, effort, report)
     }
 
     pub fn standing(&self) -> Standing {
@@ -116,7 +145,7 @@ impl Group {
     }
 
     fn note_bound(&self, bound: Cost) {
-        let bound = self.kernel().round_up(bound);
+        let bound = if self.problem.is_coupled() { bound } else { self.kernel().round_up(bound) };
         let mut standing = locked(&self.standing);
         standing.bound = standing.bound.max(bound);
     }
@@ -128,6 +157,10 @@ impl Group {
 
     /// Says whether more effort could raise it further.
     pub fn raise_bound(&self, effort: &mut Effort) -> bool {
+        if self.problem.is_coupled() {
+            self.note_bound(coupled::bound::least(&self.problem));
+            return false;
+        }
         let mut bound = locked(self.bound());
         let best = self.best();
         let goes_on = self.gap() > 0 && bound.raise(self.kernel(), best.cost, &best.sequence.order, effort);
@@ -146,6 +179,14 @@ impl Group {
     /// Goes on with the exact search, remembering at most `most_situations`.
     pub fn prove(&self, most_situations: usize, effort: &mut Effort) {
         let mut proof = locked(&self.proof);
+        if self.problem.is_coupled() {
+            if matches!(*proof, Proof::NotBegun)
+                && self.prove_coupled(most_situations, effort) != Err(Unfinished::CutOff)
+            {
+                *proof = Proof::Over;
+            }
+            return;
+        }
         if let Proof::NotBegun = *proof {
             let duals = locked(self.bound()).tolls.as_mut().map(Tolls::duals);
             *proof = match Prover::new(self.kernel(), duals, effort) {
@@ -160,6 +201,26 @@ impl Group {
                 *proof = Proof::Over;
             }
         }
+    }
+
+    fn prove_coupled(&self, most_situations: usize, effort: &mut Effort) -> Exact<()> {
+        let mut solver = coupled::exact::Solver::new(&self.problem, most_situations)?;
+        let cost = solver.optimum(self.best().cost, effort)?;
+        self.note_bound(cost);
+        let best = Best { cost, sequence: solver.first_order(cost, effort)? };
+        self.offer(&best);
+        self.finish_with_ties(best, solver.all_ties(cost, effort))
+    }
+
+    /// Too many ties to hold still leave the group proved.
+    fn finish_with_ties(&self, best: Best, ties: Exact<Ties>) -> Exact<()> {
+        match ties {
+            Ok(ties) => locked(&self.standing).all_ties = Some(Arc::new(Narrowed::all(Arc::new(ties)))),
+            Err(Unfinished::CutOff) => return Err(Unfinished::CutOff),
+            Err(Unfinished::TooLarge) => {}
+        }
+        self.finish_with(best);
+        Ok(())
     }
 
     fn prove_and_count(&self, prover: &mut Prover, effort: &mut Effort) -> Exact<()> {
@@ -178,20 +239,12 @@ impl Group {
         }
         let cost = self.cost_and_bound().0;
         let sequence = prover.first_order(cost - prover.least, effort)?;
-        let all_ties = match prover.all_ties(kernel, cost - prover.least, effort) {
-            Err(Unfinished::CutOff) => return Err(Unfinished::CutOff),
-            counted => counted.ok().map(|ties| Arc::new(Narrowed::all(Arc::new(ties)))),
-        };
-        locked(&self.standing).all_ties = all_ties;
-        self.finish_with(Best { sequence, cost });
-        Ok(())
+        self.finish_with_ties(Best { sequence, cost }, prover.all_ties(kernel, cost - prover.least, effort))
     }
 
-    /// All the ties if they were counted, or else those that are known.
-    pub fn ties(&self, standing: &Standing) -> Arc<Narrowed> {
-        standing.all_ties.clone().unwrap_or_else(|| {
-            let found = [std::slice::from_ref(&standing.best.sequence), &standing.also].concat();
-            Arc::new(Narrowed::all(Arc::new(Ties::around(self.kernel(), &found))))
-        })
+    /// The ties that are known without a count: those around `found`, which all cost the same.
+    pub fn ties_around(&self, found: &[Sequence]) -> Arc<Narrowed> {
+        let ties = if self.problem.is_coupled() { Ties::only(&found[0]) } else { Ties::around(self.kernel(), found) };
+        Arc::new(Narrowed::all(Arc::new(ties)))
     }
 }

@@ -21,6 +21,8 @@ mod oracle;
 mod pins;
 mod price;
 mod problem;
+mod recipes;
+mod replay;
 mod rules;
 mod search;
 mod setup_groups;
@@ -32,13 +34,13 @@ mod technique;
 #[cfg(test)]
 mod tests;
 mod ties;
+mod waits;
 pub mod whole_order;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use compile::{Conditions, compile};
-pub use given::Given;
-pub use guide::{Guide, GuideGroup, GuideStep, Mark};
+pub use guide::{Guide, GuideGroup, GuideStep, Mark, Opening};
 pub use search::{Options, Search};
 pub use share::Sharing;
 pub use solution::{ClosureGroup, SetupGroup, Solution};

@@ -1,6 +1,6 @@
 //! Tries every order with every choice of devices. It shares nothing with the search but the evaluator.
 
-use super::bench::Bench;
+use super::coupled::situation::Situation;
 use super::price::Cost;
 use super::problem::{Assignment, Problem};
 use crate::testing::permutations;
@@ -30,11 +30,11 @@ fn assignments(problem: &Problem) -> Vec<Assignment> {
     })
 }
 
-fn least(bench: &Bench, order: &[usize], assignments: &[Assignment]) -> Cost {
+fn least(situation: &Situation, order: &[usize], assignments: &[Assignment]) -> Cost {
     let Some((&test, rest)) = order.split_first() else { return 0 };
     let by = |assignment: &Assignment| {
-        let mut bench = bench.clone();
-        bench.run(test, assignment) + least(&bench, rest, assignments)
+        let (cost, next) = situation.after(test, assignment);
+        cost + least(&next, rest, assignments)
     };
     assignments.iter().map(by).min().unwrap()
 }
@@ -42,7 +42,8 @@ fn least(bench: &Bench, order: &[usize], assignments: &[Assignment]) -> Cost {
 pub fn solve(problem: &Problem) -> Oracle {
     let (orders, assignments) = (permutations(&(0..problem.len()).collect::<Vec<_>>()), assignments(problem));
     let allowed = orders.into_iter().filter(|order| obeys(problem, order));
-    let mut costed: Vec<_> = allowed.map(|order| (least(&Bench::new(problem), &order, &assignments), order)).collect();
+    let mut costed: Vec<_> =
+        allowed.map(|order| (least(&Situation::at_start(problem), &order, &assignments), order)).collect();
     costed.sort();
     let cost = costed[0].0;
     Oracle { cost, ties: costed.into_iter().take_while(|tie| tie.0 == cost).map(|tie| tie.1).collect() }

@@ -45,6 +45,18 @@ impl Price {
         matches!(self, Self::Count { remove, .. } if want < have && self.between(have, want) < (have - want) * remove)
     }
 
+    /// The most that one touch can cost, with removing all that it brings.
+    pub fn highest_cost(self, touch: Touch, initial: Value) -> i128 {
+        match self {
+            Self::Count { add, remove, .. } => {
+                let brought = i128::from(touch.need) + i128::from(touch.by.max(touch.floor)) + i128::from(initial);
+                i128::from(touch.need) * i128::from(add) + brought * i128::from(remove)
+            }
+            Self::Setting { change: time } | Self::Setup { set: time } => time.into(),
+        }
+    }
+
+    /// To add or set, to remove, and to clear.
     pub fn times(self) -> [Cost; 3] {
         match self {
             Self::Count { add, remove, clear } => [add, remove, clear.unwrap_or(0)],

@@ -1,7 +1,9 @@
 //! Some tests on one bench, in dense indices. Every technique, the builder and the guide work from this.
 
 use super::price::{Cost, Price, Touch, Value};
+use super::recipes::Recipes;
 use super::rules::Rules;
+use super::waits::Waits;
 
 /// One data item on one role. It has a cell for each device of the role.
 #[derive(Debug, Clone, Copy)]
@@ -36,7 +38,7 @@ pub struct Role {
     /// Its place among the suite's roles.
     pub name: usize,
     pub devices: usize,
-    /// Where its devices stand in a assignment, if it has several.
+    /// Where its devices stand in an assignment, if it has several.
     pub first_seat: usize,
 }
 
@@ -77,6 +79,11 @@ pub struct Problem {
     /// What each cell holds before the first test.
     pub start: Vec<Value>,
     pub rules: Rules,
+    /// By track. Empty where no track has any.
+    pub recipes: Vec<Option<Recipes>>,
+    /// By test, the time of its own steps.
+    pub durations: Vec<Cost>,
+    pub waits: Waits,
 }
 
 impl Problem {
@@ -117,29 +124,69 @@ impl Problem {
     pub fn users(&self) -> Vec<Vec<(usize, Effect)>> {
         let mut users = vec![Vec::new(); self.tracks.len()];
         for (test, effects) in self.effects.iter().enumerate() {
-            effects.iter().for_each(|effect| users[effect.track as usize].push((test, *effect)));
+            for effect in effects {
+                users[effect.track as usize].push((test, *effect));
+            }
         }
         users
     }
 
     /// The same tests with only the tracks that `wanted` picks by index.
     pub fn with_tracks(&self, wanted: impl Fn(usize) -> bool) -> Self {
-        let (mut tracks, mut start, mut renumbered) = (Vec::new(), Vec::new(), vec![None; self.tracks.len()]);
+        let mut tracks = Vec::new();
+        let mut start = Vec::new();
+        let mut new_index = vec![None; self.tracks.len()];
         for (index, track) in self.tracks.iter().enumerate().filter(|&(index, _)| wanted(index)) {
-            renumbered[index] = Some(tracks.len() as u32);
+            new_index[index] = Some(tracks.len());
             tracks.push(Track { first_cell: start.len(), ..*track });
             start.extend_from_slice(&self.start[track.cells()]);
         }
-        let narrowed = |effect: &Effect| Some(Effect { track: renumbered[effect.track as usize]?, ..*effect });
-        let effects = self.effects.iter().map(|effects| effects.iter().filter_map(narrowed).collect()).collect();
+        let mut recipes = Vec::new();
+        for (own, _) in self.recipes.iter().zip(&new_index).filter(|(_, new)| new.is_some()) {
+            recipes.push(own.as_ref().map(|own| own.renumbered(|track| new_index[track])));
+        }
+        if recipes.iter().all(Option::is_none) {
+            recipes.clear();
+        }
+        let renumbered = |effect: &Effect| Some(Effect { track: new_index[effect.track as usize]? as u32, ..*effect });
         Self {
             members: self.members.clone(),
-            effects,
+            effects: self.effects.iter().map(|effects| effects.iter().filter_map(renumbered).collect()).collect(),
             tracks,
             roles: self.roles.clone(),
             start,
             rules: self.rules.clone(),
+            recipes,
+            durations: self.durations.clone(),
+            waits: self.waits.clone(),
         }
+    }
+
+    pub fn has_recipes(&self) -> bool {
+        !self.recipes.is_empty()
+    }
+
+    /// Its cost does not add up track by track, which the fast search assumes.
+    pub fn is_coupled(&self) -> bool {
+        self.has_recipes() || !self.waits.is_empty()
+    }
+
+    pub fn needs_a_wider_name(&self, effect: &Effect) -> bool {
+        let recipes = self.recipes_of(effect.track as usize);
+        recipes.is_some_and(|recipes| !recipes.values_that_count_as(effect.touch.need.into()).is_empty())
+    }
+
+    /// A likeness that the fast search can take: no recipes, no waits, and for each wider name its first value.
+    pub fn uncoupled(&self) -> Self {
+        let mut effects = self.effects.clone();
+        for effect in effects.iter_mut().flatten() {
+            if let Some(recipes) = self.recipes_of(effect.track as usize)
+                && let Some(&first) = recipes.values_that_count_as(effect.touch.need.into()).first()
+            {
+                effect.touch = Touch { need: first as i32, ..effect.touch }.tidied();
+            }
+        }
+        Self { effects, recipes: Vec::new(), waits: Waits::default(), ..self.with_tracks(|_| true) }
     }
 
     /// Every cost is a multiple of this, so a bound may be rounded up to one.
@@ -152,18 +199,16 @@ impl Problem {
 
     /// No order costs more.
     pub fn highest_cost(&self) -> i128 {
-        let of_effect = |effect: &Effect| {
-            let (Touch { need, by, floor, .. }, track) = (effect.touch, self.track(effect));
-            match track.price {
-                Price::Count { add, remove, .. } => {
-                    let brought = i128::from(need) + i128::from(by.max(floor)) + i128::from(track.initial);
-                    i128::from(need) * i128::from(add) + brought * i128::from(remove)
-                }
-                Price::Setting { change: time } | Price::Setup { set: time } => time.into(),
-            }
-        };
-        let of_start =
-            |track: &Track| i128::from(self.start[track.cells()].iter().sum::<Value>() * track.price.times()[1]);
-        self.effects.iter().flatten().map(of_effect).chain(self.tracks.iter().map(of_start)).sum()
+        let mut highest: i128 = self.waits.all.iter().map(|wait| i128::from(wait.time)).sum();
+        for effect in self.effects.iter().flatten() {
+            let track = self.track(effect);
+            highest += track.price.highest_cost(effect.touch, track.initial);
+            highest += self.recipes_of(effect.track as usize).map_or(0, |recipes| recipes.highest_cost);
+        }
+        for track in &self.tracks {
+            let [_, remove, _] = track.price.times();
+            highest += i128::from(self.start[track.cells()].iter().sum::<Value>() * remove);
+        }
+        highest
     }
 }

@@ -5,13 +5,15 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
+use super::bench::StepCost;
+use super::given::steps_among;
 use super::group::Group;
 use super::local::anneal::Best;
 use super::pins::NoOrder;
 use super::price::Cost;
 use super::problem::{Problem, Sequence};
 use super::rules::listed;
-use super::solution::{ClosureGroup, SetupGroup, Solution};
+use super::solution::{ClosureGroup, Solution};
 use super::suite::{Begin, Suite};
 use super::technique::Technique;
 use super::ties::{Narrowed, Ties};
@@ -89,9 +91,7 @@ impl Search {
 
     pub fn run(&self, limit: Duration, cancel: &Cancel) -> Result<()> {
         let began = Instant::now();
-        // Listing the known ties afterwards takes a little time too.
-        let stop =
-            Stop::after(limit - (limit / 4).min(Duration::from_micros(15) * self.suite.cases.len() as u32), cancel);
+        let stop = Stop::after(limit, cancel);
         let mut layout = locked(&self.layout).clone();
         if layout.is_provisional {
             layout = self.settle_split(&layout, limit, &stop)?;
@@ -119,50 +119,36 @@ impl Search {
         Ok(layout)
     }
 
-    /// The best so far, with no ties looked for.
+    /// The best so far. Its only ties are those that were counted.
     pub fn glimpse(&self) -> Solution {
-        self.outcome_by(|_, standing| {
-            standing
-                .all_ties
-                .clone()
-                .unwrap_or_else(|| Arc::new(Narrowed::all(Arc::new(Ties::only(&standing.best.sequence)))))
-        })
-    }
-
-    pub fn solution(&self) -> Solution {
-        self.outcome_by(Group::ties)
-    }
-
-    pub fn cost_and_bound(&self) -> (Cost, Cost) {
-        let layout = locked(&self.layout);
-        let each = layout.setup_groups.iter().flatten().map(|group| group.cost_and_bound());
-        each.fold((0, 0), |sum, (cost, bound)| (sum.0 + cost, sum.1 + bound))
-    }
-
-    fn outcome_by(&self, ties_of: impl Fn(&Group, &super::group::Standing) -> Arc<Narrowed>) -> Solution {
         let layout = locked(&self.layout).clone();
         let closure_group = |group: &Arc<Group>| {
             let standing = group.standing();
-            ClosureGroup::new(group.problem.clone(), standing.best.cost, standing.bound, ties_of(group, &standing))
+            let only_the_best = || Arc::new(Narrowed::all(Arc::new(Ties::only(&standing.best.sequence))));
+            let ties = standing.all_ties.clone().unwrap_or_else(only_the_best);
+            ClosureGroup::new(group.problem.clone(), standing.best.cost, standing.bound, ties)
         };
-        let setup_group = |groups: &Vec<Arc<Group>>| SetupGroup { groups: groups.iter().map(closure_group).collect() };
-        Solution {
-            suite: self.suite.clone(),
-            technique: self.options.technique,
-            setup_groups: layout.setup_groups.iter().map(setup_group).collect(),
-            listed: layout.listed,
-            search_time: layout.time_spent,
-        }
+        let groups = layout.setup_groups.iter().map(|groups| groups.iter().map(closure_group).collect()).collect();
+        Solution::new(self.suite.clone(), self.options.technique, groups, layout.listed, layout.time_spent)
+    }
+
+    pub(super) fn groups(&self) -> Vec<Arc<Group>> {
+        locked(&self.layout).setup_groups.concat()
+    }
+
+    pub fn cost_and_bound(&self) -> (Cost, Cost) {
+        let (costs, bounds): (Vec<Cost>, Vec<Cost>) = self.groups().iter().map(|group| group.cost_and_bound()).unzip();
+        (costs.into_iter().sum(), bounds.into_iter().sum())
     }
 }
 
 fn lay_out(suite: &Suite, setup_groups: &[Vec<usize>]) -> Layout {
     let as_listed = |(index, members): (usize, &Vec<usize>)| {
-        let (costs, groups) = suite.in_order(&suite.as_listed(members), Begin::of_setup_group(index));
-        (
-            costs.into_iter().sum::<Cost>(),
-            groups.into_iter().map(|(problem, first)| Arc::new(Group::new(problem, first))).collect(),
-        )
+        let order = suite.as_listed(members);
+        let groups = suite.groups_in_order(&order, Begin::of_setup_group(index));
+        let steps = steps_among(&order, groups.iter().map(|(problem, first)| (problem, first)));
+        let cost: Cost = steps.into_iter().map(StepCost::total).sum();
+        (cost, groups.into_iter().map(|(problem, first)| Arc::new(Group::new(problem, first))).collect())
     };
     let (costs, setup_groups): (Vec<Cost>, _) = setup_groups.par_iter().enumerate().map(as_listed).unzip();
     Layout { setup_groups, listed: costs.into_iter().sum(), ..Layout::default() }
@@ -174,7 +160,7 @@ fn lay_out_found(suite: &Suite, orders: &[Vec<usize>], technique: Technique) -> 
     members.iter_mut().for_each(|members| members.sort_unstable());
     let layout = lay_out(suite, &members);
     for (index, order) in orders.iter().enumerate().filter(|_| technique == Technique::Auto) {
-        let found = suite.in_order(order, Begin::of_setup_group(index)).1;
+        let found = suite.groups_in_order(order, Begin::of_setup_group(index));
         for (group, (problem, sequence)) in layout.setup_groups[index].iter().zip(found) {
             group.offer(&Best { cost: problem.cost(&sequence), sequence });
         }

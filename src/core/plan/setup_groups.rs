@@ -1,8 +1,11 @@
 //! The fewest setup groups: a graph colouring in which `after` orders the colours.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
-use super::rules::listed;
+use super::closure::DisjointSets;
+use super::rules::{Rules, listed};
 use super::suite::Suite;
 use crate::core::model::Kind;
 
@@ -15,6 +18,21 @@ impl Flags {
         let setups = tests.iter().flat_map(|&test| &suite.cases[test].setups);
         let flags = setups.filter(|setup| suite.items[setup.track as usize].data.kind == Kind::Flag);
         Self(flags.map(|flag| (flag.track, flag.touch.need)).collect())
+    }
+
+    /// "A and B want Flag A at different values", if two of `tests` do.
+    pub fn clash_among(suite: &Suite, tests: &[usize]) -> Option<String> {
+        let mut first_to_want = FxHashMap::default();
+        for &test in tests {
+            for setup in &suite.cases[test].setups {
+                let (other, value) = *first_to_want.entry(setup.track).or_insert((test, setup.touch.need));
+                if value != setup.touch.need {
+                    let flag = &suite.items[setup.track as usize].data.name;
+                    return Some(format!("{} and {} want {flag} at different values", suite.id(other), suite.id(test)));
+                }
+            }
+        }
+        None
     }
 
     pub fn admit(&self, more: &Self) -> bool {
@@ -43,7 +61,7 @@ struct Choice {
 }
 
 struct Colouring<'a> {
-    suite: &'a Suite,
+    rules: &'a Rules,
     wanted: Vec<Flags>,
     groups: Vec<Flags>,
     group_of: Vec<usize>,
@@ -52,9 +70,39 @@ struct Colouring<'a> {
 }
 
 impl Suite {
+    /// A waiting test lies in the setup group of those that it waits for, and so does all that runs between them.
+    pub fn rules_with_waits_as_clusters(&self) -> Rules {
+        let mut together = DisjointSets::new(self.cases.len());
+        for test in 0..self.cases.len() {
+            together.join(test, self.rules.cluster_of(test)[0]);
+        }
+        for wait in &self.waits.all {
+            together.join(wait.test, wait.after.unwrap_or(wait.test));
+        }
+        loop {
+            let clusters: Vec<_> = (0..self.cases.len()).map(|test| Some(together.root(test))).collect();
+            let rules = Rules::new(self.rules.earlier.clone(), clusters);
+            let Err(circle) = rules.sorted(&listed(self.cases.len())) else { return rules };
+            for &test in &circle {
+                together.join(test, circle[0]);
+            }
+        }
+    }
+
+    /// A likeness for the searches that move tests between setup groups and testers, which know no waits.
+    pub fn with_waits_as_clusters(&self) -> Cow<'_, Self> {
+        if self.waits.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        Cow::Owned(Self { rules: self.rules_with_waits_as_clusters(), waits: Default::default(), ..self.clone() })
+    }
+
     /// The tests of each setup group in listed order: the fewest groups that a fixed amount of work finds.
     pub fn fewest_setup_groups(&self) -> Vec<Vec<usize>> {
-        let rules = &self.rules;
+        if !self.has_flags() {
+            return if self.cases.is_empty() { Vec::new() } else { vec![listed(self.cases.len())] };
+        }
+        let rules = &self.rules_with_waits_as_clusters();
         let wanted: Vec<Flags> = rules.units.iter().map(|unit| Flags::of(self, unit)).collect();
         let mut hardest_first = listed(self.cases.len());
         hardest_first.sort_by_key(|&test| std::cmp::Reverse(wanted[rules.unit[test]].0.len()));
@@ -63,7 +111,7 @@ impl Suite {
         units.dedup();
         let is_ordered = units.iter().any(|&unit| rules.linked_units(unit, &rules.later).next().is_some());
         let group_of = vec![0; units.len()];
-        let best = Colouring { suite: self, wanted, groups: Vec::new(), group_of, is_ordered, work: 0 }.search(&units);
+        let best = Colouring { rules, wanted, groups: Vec::new(), group_of, is_ordered, work: 0 }.search(&units);
         let mut groups = vec![Vec::new(); best.iter().max().map_or(0, |last| last + 1)];
         (0..self.cases.len()).for_each(|test| groups[best[rules.unit[test]]].push(test));
         groups.retain(|group| !group.is_empty());
@@ -102,7 +150,7 @@ impl Colouring<'_> {
 
     /// Puts `unit` in the first group that admits it, not before the group `from`.
     fn choose(&mut self, unit: usize, from: usize, used: usize, allowed: usize) -> Option<Choice> {
-        let (rules, wanted) = (&self.suite.rules, &self.wanted[unit]);
+        let (rules, wanted) = (self.rules, &self.wanted[unit]);
         let earliest = rules.linked_units(unit, &rules.earlier).map(|other| self.group_of[other]).max().unwrap_or(0);
         // With no `after` the groups that are still empty are all alike.
         let end = if self.is_ordered && allowed < usize::MAX { allowed } else { allowed.min(used + 1) };

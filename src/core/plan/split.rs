@@ -33,17 +33,18 @@ impl Suite {
         report: impl Fn(&[Vec<usize>]) + Sync,
     ) -> Vec<Vec<usize>> {
         let tests = self.cases.len();
-        let Some(problem) = self.with_dividers(groups.len() - 1) else { return groups };
+        let Some(problem) = self.with_waits_as_clusters().with_dividers(groups.len() - 1) else { return groups };
         let dividers = (tests..problem.len()).map(Some).chain([None]);
-        let order =
+        let order: Vec<usize> =
             groups.iter().zip(dividers).flat_map(|(group, divider)| group.iter().copied().chain(divider)).collect();
+        let Ok(order) = problem.rules.sorted(&order) else { return groups };
         let (first, kernel) = (problem.with_own_devices(order), Kernel::new(&problem));
         let allowed = limit.as_secs_f64() * 0.6 * WORK_A_SECOND as f64;
         let work = (10_000 * (tests as u64).pow(2)).min(allowed as u64);
         let run = |run| {
             let mut walk = Walk::new(&kernel, first.clone(), rng(seed, 1000 + run));
-            let (heat, mut next_report) = (walk.heat(), Instant::now() + BETWEEN_REPORTS);
-            walk.anneal(heat, &mut stop.share(0.85).work(work), &mut |best| {
+            let (temperatures, mut next_report) = (walk.temperatures(), Instant::now() + BETWEEN_REPORTS);
+            walk.anneal(temperatures, &mut stop.share(0.85).work(work), &mut |best| {
                 let began = Instant::now();
                 if run == 0 && began >= next_report {
                     report(&self.cut_at_dividers(best));
@@ -68,7 +69,7 @@ impl Suite {
 
     /// All the tests with their setups, and after them this many dividers.
     pub fn with_dividers(&self, dividers: usize) -> Option<Problem> {
-        let mut problem = self.problem_with_setups(&listed(self.cases.len()));
+        let mut problem = self.problem_with_setups(&listed(self.cases.len())).uncoupled();
         if problem.highest_cost() >= (FORBIDDEN / 2).into()
             || dividers * problem.start.len() > limits::WRITTEN_OUT_ENTRIES
         {

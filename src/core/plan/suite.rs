@@ -1,13 +1,16 @@
 //! The chosen tests, compiled: names are indices and the shorthands are written out.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::price::{Cost, Price, Touch, Value};
 use super::problem::{Effect, Problem, Role, Track};
+use super::recipes::Recipes;
 use super::rules::Rules;
-use crate::core::model::{Data, Device, Kind, Model, TestCase};
+use super::waits::Waits;
+use crate::core::model::{Data, Device, Key, Kind, Model, TestCase, some_of};
 
 /// The role of what the whole bench shares: resources, phrases and setups.
 pub const WHOLE_BENCH: usize = 0;
@@ -21,10 +24,27 @@ pub struct Item {
     pub is_phrase: bool,
     /// The names of a setting's or a flag's values, from 1.
     pub values: Vec<String>,
+    pub value_rows: Vec<(Value, Arc<Data>)>,
     pub initial: Value,
+    /// Needs are brought about in this order: by the height of the data's recipes, and then by its row in the table.
+    pub rank: (Reverse<usize>, usize),
+    pub recipes: Option<Arc<Recipes>>,
 }
 
 impl Item {
+    pub fn new(data: Arc<Data>, role: usize) -> Self {
+        Self {
+            data,
+            role,
+            is_phrase: false,
+            values: Vec::new(),
+            value_rows: Vec::new(),
+            initial: 0,
+            rank: (Reverse(0), usize::MAX),
+            recipes: None,
+        }
+    }
+
     pub fn price(&self) -> Price {
         let data = &self.data;
         match data.kind {
@@ -39,6 +59,15 @@ impl Item {
     pub fn value_name(&self, value: Value) -> Option<&str> {
         self.values.get(usize::try_from(value - 1).ok()?).map(String::as_str)
     }
+
+    pub fn row_of(&self, value: Value) -> Option<&Data> {
+        self.value_rows.iter().find(|(own, _)| *own == value).map(|(_, row)| &**row)
+    }
+
+    /// Nobody has timed it, or one of its values.
+    pub fn is_assumed(&self) -> bool {
+        self.data.assumed || self.value_rows.iter().any(|(_, row)| row.assumed)
+    }
 }
 
 /// One test. The `track` of its effects is an index into the suite's items.
@@ -48,9 +77,18 @@ pub struct Case {
     pub test: Arc<TestCase>,
     pub effects: Vec<Effect>,
     pub setups: Vec<Effect>,
+    /// The items with recipes that it needs, and all that those touch.
+    pub reach: Vec<usize>,
     /// Its own devices, as role and slot; and those of them that it resets.
     pub slots: Vec<(usize, u8)>,
     pub resets: Vec<(usize, u8)>,
+}
+
+impl Case {
+    /// Every item that it names or reaches. One may come twice.
+    pub fn items(&self) -> impl Iterator<Item = usize> {
+        self.effects.iter().map(|effect| effect.track as usize).chain(self.reach.iter().copied())
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -62,6 +100,7 @@ pub struct Suite {
     /// The fewest devices that a bench has of each role.
     pub least_devices: Vec<usize>,
     pub rules: Rules,
+    pub waits: Waits,
     /// What the first bench holds, by item and device.
     pub start: FxHashMap<(usize, usize), Value>,
     pub notices: Vec<String>,
@@ -86,11 +125,30 @@ impl Suite {
     }
 
     pub fn ids(&self, tests: &[usize]) -> String {
-        crate::core::model::some_of(tests.iter().map(|&test| self.id(test)))
+        some_of(tests.iter().map(|&test| self.id(test)))
+    }
+
+    pub fn duration(&self, test: usize) -> Cost {
+        self.cases[test].test.duration().0
     }
 
     pub fn device(&self, role: usize, index: usize) -> Device {
         Device { role: self.roles[role].clone(), number: index as u8 + 1 }
+    }
+
+    /// By test, a number for the section that it is listed in.
+    pub fn sections(&self) -> Vec<usize> {
+        let mut numbers: FxHashMap<Key, usize> = FxHashMap::default();
+        let mut sections = Vec::new();
+        for case in &self.cases {
+            let new_number = numbers.len();
+            sections.push(*numbers.entry(Key::of(&case.test.suite)).or_insert(new_number));
+        }
+        sections
+    }
+
+    pub fn has_flags(&self) -> bool {
+        self.items.iter().any(|item| item.data.kind == Kind::Flag)
     }
 
     /// The flags and configurations that `members` name, each once, with its value.
@@ -118,45 +176,63 @@ impl Suite {
 
     fn problem_of(&self, members: &[usize], begin: Begin, effects_of: impl Fn(&Case) -> Vec<Effect>) -> Problem {
         let cases = || members.iter().map(|&test| &self.cases[test]);
-        let mut effects: Vec<Vec<Effect>> = cases().map(effects_of).collect();
-        let roles = self.bench_of(members);
-        let mut items: Vec<usize> = effects.iter().flatten().map(|effect| effect.track as usize).collect();
-        items.sort_unstable_by_key(|&item| (self.items[item].role, item));
-        items.dedup();
-        let (mut tracks, mut start) = (Vec::new(), Vec::new());
-        for &index in &items {
-            let item = &self.items[index];
-            let (price, initial) = (item.price(), item.initial);
-            let role = roles[roles.partition_point(|role| role.name < item.role)];
-            let kept = matches!(price, Price::Setup { .. }) || (self.model == Model::Stateful && !item.is_phrase);
-            tracks.push(Track {
-                item: index,
-                price,
-                initial,
-                ceiling: Value::MAX,
-                kept,
-                role,
-                first_cell: start.len(),
-            });
-            let stated = |device| self.start.get(&(index, device)).filter(|_| begin == Begin::Stated);
-            start.extend((0..role.devices).map(|device| stated(device).copied().unwrap_or(initial)));
+        let mut problem = Problem {
+            members: members.to_vec(),
+            effects: cases().map(effects_of).collect(),
+            roles: self.bench_of(members),
+            rules: self.rules.among(members, true),
+            durations: members.iter().map(|&test| self.duration(test)).collect(),
+            waits: self.waits.among(members),
+            ..Problem::default()
+        };
+        let reached: FxHashSet<usize> = cases().flat_map(|case| case.reach.iter().copied()).collect();
+        let mut named = reached.clone();
+        named.extend(problem.effects.iter().flatten().map(|effect| effect.track as usize));
+        let mut items: Vec<usize> = named.into_iter().collect();
+        items.sort_unstable_by_key(|&item| (self.items[item].role, self.items[item].rank, item));
+        for &item in &items {
+            self.add_track(&mut problem, item, begin);
         }
-        let track_of: FxHashMap<u32, u32> = items.iter().map(|&item| item as u32).zip(0..).collect();
-        for (effects, case) in effects.iter_mut().zip(cases()) {
-            effects.iter_mut().for_each(|effect| effect.track = track_of[&effect.track]);
+        let track_of: FxHashMap<usize, usize> = items.iter().copied().zip(0..).collect();
+        if !reached.is_empty() {
+            for item in &items {
+                let recipes = self.items[*item].recipes.as_ref().filter(|_| reached.contains(item));
+                problem.recipes.push(recipes.map(|recipes| recipes.renumbered(|other| track_of.get(&other).copied())));
+            }
+        }
+        for (effects, case) in problem.effects.iter_mut().zip(cases()) {
+            for effect in effects.iter_mut() {
+                effect.track = track_of[&(effect.track as usize)] as u32;
+            }
             for &(role, slot) in &case.resets {
-                let wiped = tracks.iter().zip(0..).filter(|(track, _)| track.role.name == role);
-                effects.extend(wiped.map(|(wiped, track)| Effect {
-                    track,
-                    slot,
-                    touch: Touch::NONE.leaving(wiped.initial),
-                }));
+                for (wiped, track) in problem.tracks.iter().zip(0..).filter(|(track, _)| track.role.name == role) {
+                    effects.push(Effect { track, slot, touch: Touch::NONE.leaving(wiped.initial) });
+                }
             }
             // What the test lists comes first, and already counts its reset.
             effects.sort_by_key(|effect| (effect.track, effect.slot));
             effects.dedup_by_key(|effect| (effect.track, effect.slot));
         }
-        Problem { members: members.to_vec(), effects, tracks, roles, start, rules: self.rules.among(members, true) }
+        problem
+    }
+
+    fn add_track(&self, problem: &mut Problem, index: usize, begin: Begin) {
+        let item = &self.items[index];
+        let price = item.price();
+        let role = problem.role(item.role);
+        problem.tracks.push(Track {
+            item: index,
+            price,
+            initial: item.initial,
+            ceiling: Value::MAX,
+            kept: matches!(price, Price::Setup { .. }) || (self.model == Model::Stateful && !item.is_phrase),
+            role,
+            first_cell: problem.start.len(),
+        });
+        for device in 0..role.devices {
+            let stated = if begin == Begin::Stated { self.start.get(&(index, device)) } else { None };
+            problem.start.push(stated.copied().unwrap_or(item.initial));
+        }
     }
 
     fn bench_of(&self, members: &[usize]) -> Vec<Role> {
@@ -164,15 +240,17 @@ impl Suite {
             members.iter().flat_map(|&test| self.cases[test].slots.iter().copied()).collect();
         slots.push((WHOLE_BENCH, 0));
         slots.sort_unstable();
-        let mut seats = 0;
-        let roles = slots.chunk_by(|a, b| a.0 == b.0).map(|slots| {
-            let (name, highest) = slots[slots.len() - 1];
-            let role =
-                Role { name, devices: self.least_devices[name].max(usize::from(highest) + 1), first_seat: seats };
-            seats += if role.devices > 1 { role.devices } else { 0 };
-            role
-        });
-        roles.collect()
+        let mut roles = Vec::new();
+        let mut first_seat = 0;
+        for of_one_role in slots.chunk_by(|one, other| one.0 == other.0) {
+            let (name, highest) = of_one_role[of_one_role.len() - 1];
+            let devices = self.least_devices[name].max(usize::from(highest) + 1);
+            roles.push(Role { name, devices, first_seat });
+            if devices > 1 {
+                first_seat += devices;
+            }
+        }
+        roles
     }
 
     /// Just these tests, given in listed order.
@@ -184,6 +262,7 @@ impl Suite {
             roles: self.roles.clone(),
             least_devices: self.least_devices.clone(),
             rules: self.rules.among(members, true),
+            waits: self.waits.among(members),
             start: self.start.clone(),
             notices: self.notices.clone(),
         }
@@ -193,13 +272,16 @@ impl Suite {
     pub fn equivalents(&self) -> Vec<Option<usize>> {
         let mut alike: FxHashMap<_, Vec<usize>> = FxHashMap::default();
         for (test, case) in self.cases.iter().enumerate() {
-            if case.resets.is_empty() && case.effects.iter().all(|effect| effect.touch.only_reads()) {
+            let has_needs = !case.effects.is_empty();
+            if has_needs && case.resets.is_empty() && case.effects.iter().all(|effect| effect.touch.only_reads()) {
                 alike.entry((&case.effects, &case.setups)).or_default().push(test);
             }
         }
         let mut first = vec![None; self.cases.len()];
         for tests in alike.values().filter(|tests| tests.len() > 1) {
-            tests.iter().for_each(|&test| first[test] = Some(tests[0]));
+            for &test in tests {
+                first[test] = Some(tests[0]);
+            }
         }
         first
     }

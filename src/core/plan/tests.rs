@@ -8,7 +8,8 @@ use super::*;
 use crate::core::model::{Millis, Model, Project};
 use crate::core::random::rng;
 use crate::core::stop::{Cancel, Stop};
-use crate::facade::{Plan, Request, cost_of_order, share};
+use crate::facade::planning::{Shared, Team};
+use crate::facade::{Plan, ProjectView, Request};
 use crate::testing::{self, NO_LIMIT, project, random_project, repeats, request};
 
 /// Small suites under both models, a third of them with a pin that some order obeys.
@@ -31,7 +32,7 @@ fn small_cases(count: u64) -> impl Iterator<Item = (Project, Request, Plan)> {
     })
 }
 
-fn rows(narrowed: &Narrowed) -> Vec<Vec<usize>> {
+pub fn rows(narrowed: &Narrowed) -> Vec<Vec<usize>> {
     let mut rows: Vec<_> =
         (0..usize::try_from(&narrowed.count).unwrap()).map(|row| narrowed.row(&row.into()).order).collect();
     rows.sort();
@@ -41,7 +42,7 @@ fn rows(narrowed: &Narrowed) -> Vec<Vec<usize>> {
 #[test]
 fn the_best_cost_and_every_tie_are_the_oracles() {
     for (_, request, plan) in small_cases(150) {
-        for group in plan.solution.groups() {
+        for group in plan.solution().groups() {
             let oracle = oracle::solve(&group.problem);
             assert_eq!(
                 (group.cost, group.bound, rows(&group.ties)),
@@ -58,7 +59,7 @@ fn the_best_cost_and_every_tie_are_the_oracles() {
 fn the_builder_offers_just_what_the_ties_hold() {
     for (_, request, plan) in small_cases(80) {
         let mut rng = rng(request.seed, 9);
-        for mut group in plan.solution.groups().cloned() {
+        for mut group in plan.solution().groups().cloned() {
             let (mut left, tests) = (oracle::solve(&group.problem).ties, group.problem.len());
             while let Some(&at) =
                 (0..tests).filter(|&at| group.narrowed.chosen[at].is_none()).collect::<Vec<_>>().choose(&mut rng)
@@ -78,7 +79,7 @@ fn the_builder_offers_just_what_the_ties_hold() {
 #[test]
 fn no_bound_is_over_the_optimum_and_every_known_tie_is_one() {
     for (_, _, plan) in small_cases(120) {
-        for group in plan.solution.groups() {
+        for group in plan.solution().groups() {
             let (kernel, oracle) = (Kernel::new(&group.problem), oracle::solve(&group.problem));
             let mut bound = Bound::new(&kernel);
             for work in [0, 10_000, 1_000_000] {
@@ -98,10 +99,10 @@ fn no_bound_is_over_the_optimum_and_every_known_tie_is_one() {
 
 #[test]
 fn every_technique_keeps_the_rules_and_all_but_greedy_reach_the_optimum() {
-    for (project, request, best) in small_cases(24).filter(|(.., plan)| plan.solution.setup_groups.len() == 1) {
+    for (project, request, best) in small_cases(24).filter(|(.., plan)| plan.solution().setup_groups.len() == 1) {
         for technique in Technique::all() {
             let plan = testing::plan(&project, &Request { technique, ..request.clone() }).unwrap();
-            assert!(plan.solution.groups().all(|group| group.problem.rules.allow(&group.sequence.order)
+            assert!(plan.solution().groups().all(|group| group.problem.rules.allow(&group.sequence.order)
                 && group.problem.cost(&group.sequence) == group.cost));
             assert!(plan.lower_bound() <= best.preparation() && best.preparation() <= plan.preparation());
             assert!(
@@ -119,13 +120,14 @@ fn the_worked_example_costs_what_the_model_says() {
         "name,add\nEmail,10\nGIF,24\n",
     ]);
     let steps = |model| {
-        cost_of_order(
-            &project,
-            &Request { tests: ["A", "B", "C"].map(String::from).to_vec(), model: Some(model), ..request() },
-        )
-        .unwrap()
-        .0
-        .steps
+        let request = Request { tests: ["A", "B", "C"].map(String::from).to_vec(), model: Some(model), ..request() };
+        ProjectView::for_tests(&project)
+            .cost_of_order(&request)
+            .unwrap()
+            .steps
+            .iter()
+            .map(|step| step.0)
+            .collect::<Vec<_>>()
     };
     assert_eq!((steps(Model::Stateful), steps(Model::Stateless)), (vec![10_000, 0, 24_000], vec![10_000, 0, 48_000]));
 }
@@ -155,6 +157,17 @@ fn impossible_rules_are_refused_with_their_tests() {
     names_both(why("id,after,needs\nAlpha,,\nBeta,Alpha,\n", &[("Alpha", 2), ("Beta", 1)]));
 }
 
+fn share(
+    project: &Project,
+    request: &Request,
+    testers: usize,
+    budget: Option<Millis>,
+    cancel: &Cancel,
+) -> crate::Result<Shared> {
+    let team = Team { testers, names: Vec::new(), budget, repeats_prerequisites: false };
+    ProjectView::for_tests(project).share(request, &team, cancel)
+}
+
 /// The least last finish, and then the least total, of the sharings that keep the most priority within the budget.
 fn best_sharing(project: &Project, budget: Option<i64>) -> (i64, i64, i64) {
     let tests: Vec<_> = project.tests.values().collect();
@@ -166,7 +179,7 @@ fn best_sharing(project: &Project, budget: Option<i64>) -> (i64, i64, i64) {
         } else {
             testing::plan(project, &Request { tests: ids, model: Some(Model::Stateful), ..request() })
                 .unwrap()
-                .solution
+                .solution()
                 .whole_time()
         }
     };
@@ -206,9 +219,9 @@ fn small_shares_and_time_boxes_are_what_brute_force_finds() {
             &Cancel::default(),
         )
         .unwrap();
-        let left_out = shared.left_out.iter().map(|test| test.priority() as i64).sum();
+        let left_out = shared.left_out().iter().map(|id| project.tests.named(id).unwrap().1.priority() as i64).sum();
         assert_eq!(
-            (left_out, shared.finish.0, shared.plans.iter().map(|plan| plan.solution.whole_time()).sum()),
+            (left_out, shared.finish().0, shared.plans.iter().map(|plan| plan.solution().whole_time()).sum()),
             best_sharing(&project, budget),
             "seed {seed}"
         );
@@ -221,8 +234,8 @@ fn large_shares_keep_clusters_afters_and_the_budget_whatever_the_time_limit() {
     for (seed, budget) in [(1, None), (2, Some(Millis(900_000))), (3, Some(Millis(1_500_000)))] {
         let (project, time_limit) = (random_project(seed, 40, true), std::time::Duration::from_millis(300));
         let shared = share(&project, &Request { time_limit, ..request() }, 3, budget, &Cancel::default()).unwrap();
-        assert_eq!(shared.plans.iter().map(|plan| plan.order().len()).sum::<usize>() + shared.left_out.len(), 40);
-        assert!(budget.map_or(shared.left_out.is_empty(), |budget| shared.finish <= budget) && !shared.is_exact);
+        assert_eq!(shared.plans.iter().map(|plan| plan.order().len()).sum::<usize>() + shared.left_out().len(), 40);
+        assert!(budget.map_or(shared.left_out().is_empty(), |budget| shared.finish() <= budget) && !shared.is_exact);
         for order in shared.plans.iter().map(Plan::order) {
             let test = |id: &str| project.tests.named(id).unwrap().1;
             assert!(

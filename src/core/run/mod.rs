@@ -28,14 +28,14 @@ fn steps_of(guide: &Guide, start: &[Entry]) -> Vec<RunStep> {
     let mut steps = Vec::new();
     for (setup_group, group) in guide.setup_groups.iter().enumerate() {
         let first = steps.len();
-        steps.extend(group.steps.iter().map(|step| step_of(step, setup_group)));
+        steps.extend(group.steps.iter().map(|step| step_of(guide, step, setup_group)));
         steps[first].tasks.splice(0..0, group.setups.iter().cloned());
         steps[first].bench = Some(if setup_group == 0 { start.to_vec() } else { Vec::new() });
     }
     steps
 }
 
-fn step_of(step: &GuideStep, setup_group: usize) -> RunStep {
+fn step_of(guide: &Guide, step: &GuideStep, setup_group: usize) -> RunStep {
     let data = || step.marks.iter().filter(|mark| !mark.is_phrase);
     RunStep {
         run: Id::default(),
@@ -45,8 +45,11 @@ fn step_of(step: &GuideStep, setup_group: usize) -> RunStep {
         test: Arc::new(crate::core::model::TestCase { origin: Default::default(), ..(*step.test).clone() }),
         environment: String::new(),
         tasks: step.tasks.clone(),
-        holds: step.marks.iter().filter_map(|mark| Some(mark.on_device(mark.need.as_ref()?))).collect(),
-        prepared: data().filter(|mark| mark.need.is_some()).map(|mark| mark.want.clone()).collect(),
+        holds: step.marks.iter().filter_map(|mark| Some(guide.on_device(mark.need.as_ref()?, &mark.device))).collect(),
+        prepared: data()
+            .filter(|mark| mark.need.is_some() || mark.want != mark.have)
+            .map(|mark| mark.want.clone())
+            .collect(),
         left: data()
             .filter(|mark| mark.need.is_none() || mark.left != mark.want)
             .map(|mark| mark.left.clone())

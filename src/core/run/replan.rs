@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{RunView, steps_of};
 use crate::core::model::{Entry, Key, Project, RunStep, StepResult, TestCase, Transaction, Verdict, Work, same};
-use crate::core::plan::{Conditions, Guide, Options, Search, compile};
+use crate::core::plan::{Conditions, Guide, Options, compile, whole_order};
 use crate::core::stop::Cancel;
 use crate::error::{Result, refuse};
 
@@ -59,7 +59,13 @@ impl Replan {
         for id in &self.add {
             add(project, id, &done, &mut groups)?;
         }
-        finish_cluster_first(&done, &mut groups[0]);
+        // Jumps are counted against the listed order.
+        let listed_at: rustc_hash::FxHashMap<Key, usize> = project.tests.names().map(Key::of).zip(0..).collect();
+        for group in &mut groups {
+            group.sort_by_key(|test| listed_at.get(&Key::of(&test.id)).copied().unwrap_or(usize::MAX));
+        }
+        let begun_cluster =
+            done.last().filter(|step| !step.test.cluster.is_empty()).map(|step| Key::of(&step.test.cluster));
         let (all, model) = (
             groups.iter().map(Vec::len).sum::<usize>(),
             project.plans.named(&run.run.plan).map(|(_, plan)| plan.model),
@@ -73,12 +79,14 @@ impl Replan {
                 model,
                 devices: devices.clone(),
                 start: if index == 0 { self.bench.clone() } else { Vec::new() },
+                begun_cluster: if index == 0 { begun_cluster.clone() } else { None },
+                ..Conditions::default()
             };
-            let search = Search::new(Arc::new(compile(project, tests, &conditions)?), Options::default())?;
-            search.run(TIME_LIMIT.mul_f64(tests.len() as f64 / all as f64), cancel)?;
-            let plan = search.glimpse();
+            let suite = Arc::new(compile(project, tests, &conditions)?);
+            let limit = TIME_LIMIT.mul_f64(tests.len() as f64 / all as f64);
+            let plan = whole_order::plan(suite, Options::default(), &Default::default(), limit, cancel)?;
             let guide =
-                Guide::replay(project, &plan.tests().cloned().collect::<Vec<_>>(), &plan.placed(), &conditions.start)?;
+                Guide::replay(project, &plan.tests().cloned().collect::<Vec<_>>(), &plan.placed(), &conditions)?;
             let first_group =
                 steps.last().map_or(now, |last| if index == 0 { now } else { last.setup_group + 1 }).max(now + index);
             for mut step in steps_of(&guide, &conditions.start) {
@@ -120,22 +128,6 @@ fn add(project: &Project, id: &str, done: &[&RunStep], groups: &mut Vec<Vec<Arc<
     Ok(())
 }
 
-/// The rest of a cluster that has been begun goes before all else.
-fn finish_cluster_first(done: &[&RunStep], tests: &mut [Arc<TestCase>]) {
-    let Some(cluster) = done.last().map(|step| Key::of(&step.test.cluster)).filter(|name| !name.as_str().is_empty())
-    else {
-        return;
-    };
-    let rest: Vec<_> = tests.iter().filter(|test| Key::of(&test.cluster) == cluster).cloned().collect();
-    let waits_outside = |test: &Arc<TestCase>| {
-        tests.iter().any(|other| Key::of(&other.cluster) != cluster && test.after.iter().any(|id| same(id, &other.id)))
-    };
-    if let Some(member) = rest.first().filter(|_| !rest.iter().any(waits_outside)) {
-        let others = tests.iter_mut().filter(|test| Key::of(&test.cluster) != cluster);
-        others.for_each(|test| Arc::make_mut(test).after.push(member.id.as_str().into()));
-    }
-}
-
 impl Replanned {
     pub fn apply(self, transaction: &mut Transaction) -> Result<()> {
         let Self { before, steps } = self;
@@ -145,17 +137,7 @@ impl Replanned {
         let (done, open): (Vec<_>, Vec<_>) = before.rows.iter().partition(|(_, step)| step.outcome.verdict.is_some());
         let (mut free, run) = (open.iter().map(|(id, _)| *id), before.id);
         let next = done.last().map_or(0, |(_, step)| step.position + 1);
-        for (mut step, position) in steps.into_iter().zip(next..) {
-            // The `after`s that kept a cluster first were for this search only.
-            let original = open
-                .iter()
-                .map(|(_, old)| &old.test)
-                .chain(transaction.tests.values())
-                .find(|test| test.id == step.test.id);
-            original
-                .map(|test| test.after.clone())
-                .into_iter()
-                .for_each(|after| Arc::make_mut(&mut step.test).after = after);
+        for (step, position) in steps.into_iter().zip(next..) {
             transaction.put(free.next(), RunStep { run, position, ..step });
         }
         free.for_each(|id| transaction.delete(id));

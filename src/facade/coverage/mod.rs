@@ -30,6 +30,7 @@ pub fn preparation_of(project: &Project, order: &[&str]) -> Result<Vec<Millis>> 
         let preconditions = surveyed.phrases.into_iter().map(|(_, wording)| wording + "\n").collect();
         Arc::new(TestCase {
             after: Vec::new(),
+            wait: None,
             cluster: Default::default(),
             preconditions,
             ..TestCase::clone(&surveyed.test)
@@ -37,7 +38,11 @@ pub fn preparation_of(project: &Project, order: &[&str]) -> Result<Vec<Millis>> 
     };
     let tests: Vec<_> = order.iter().filter_map(|id| known.get(&Key::of(id))).map(|(_, test)| free(test)).collect();
     let plain = Project { data: project.data.clone(), ..Project::default() };
-    let suite =
-        compile(&plain, &tests, &Conditions { model: Some(Model::Stateful), devices: Vec::new(), start: Vec::new() })?;
-    Ok(suite.given(&(0..tests.len()).collect::<Vec<_>>())?.steps.into_iter().map(Millis).collect())
+    let suite = compile(&plain, &tests, &Conditions { model: Some(Model::Stateful), ..Conditions::default() })?;
+    Ok(suite
+        .given(&(0..tests.len()).collect::<Vec<_>>())?
+        .steps
+        .into_iter()
+        .map(|step| Millis(step.preparation))
+        .collect())
 }

@@ -18,12 +18,10 @@ pub fn next_round(project: &Project, first: Opening, cancel: &Cancel) -> Result<
     let round = Live::of(project).next(project, first)?;
     let plan = |group: &FeedbackGroup| {
         let planning = Planning::new(
-            project,
+            &super::ProjectView::of(project),
             &Request { tests: group.tests.iter().map(ToString::to_string).collect(), ..Request::default() },
         )?;
-        planning
-            .run(TIME_FOR_A_ROUND / round.groups.len() as u32, cancel)
-            .map(|()| planning.glimpse().to_saved(&group.plan))
+        planning.run(TIME_FOR_A_ROUND / round.groups.len() as u32, cancel).map(|plan| plan.to_saved(&group.plan))
     };
     let plans = round.groups.iter().map(plan).collect::<Result<_>>()?;
     Ok(Edit::save_round(None, round, plans))

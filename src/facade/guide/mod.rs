@@ -5,7 +5,7 @@ use std::path::Path;
 use super::planning::tests_of;
 use crate::core::exchange::write;
 use crate::core::model::{Project, SavedPlan};
-use crate::core::plan::Guide;
+use crate::core::plan::{Conditions, Guide};
 use crate::core::run::learn;
 use crate::error::Result;
 
@@ -42,7 +42,12 @@ impl TitledGuide {
     /// The saved order, replayed with the tests as they are now.
     pub fn of_saved(project: &Project, plan: &SavedPlan) -> Result<Self> {
         let project = learn::as_timed_by(project, &plan.tester);
-        let guide = Guide::replay(&project, &tests_of(&project, plan)?, &plan.steps, &plan.start)?;
+        let guide = Guide::replay(
+            &project,
+            &tests_of(&project, plan)?,
+            &plan.steps,
+            &Conditions { start: plan.start.clone(), ..Conditions::default() },
+        )?;
         Ok(Self { title: plan.name.clone(), guide })
     }
 }

@@ -5,10 +5,14 @@ mod plan;
 mod request;
 mod saved;
 mod searches;
+mod summary;
+mod team;
 
-pub(crate) use json::shares_json;
+pub(super) use plan::Basis;
 pub use plan::Plan;
-pub(crate) use plan::{Shared, in_short, numbered, setups_in_words, ties_in_words};
-pub use request::Request;
+pub(crate) use plan::numbered;
+pub use request::{Prefer, Request};
 pub(crate) use saved::{is_outdated, put_plans, save_as_project, tests_of};
-pub(crate) use searches::{Planning, cost_of_order, share};
+pub(crate) use searches::{Comparison, Planning};
+pub(crate) use summary::{RoundTimes, Summary, Trust, change_in_words};
+pub(crate) use team::{Shared, Team};

@@ -3,12 +3,44 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Basis;
 use crate::core::model::{Device, Entry, Key, Model, Project, Side, TestCase, cell, limits, nearest, same};
+use crate::core::plan::whole_order::{Preference, Wishes};
 use crate::core::plan::{Conditions, Options, Suite, Technique, compile};
-use crate::core::run::learn;
+use crate::core::run::{history, learn};
 use crate::error::{At, Result, refuse};
+use crate::facade::ProjectView;
+
+/// Which of the orders of least preparation is offered.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Prefer {
+    /// The one that leaves the listed order least often.
+    #[default]
+    Listed,
+    /// Important tests first.
+    Priority,
+    /// Tests that failed lately first.
+    Failed,
+    /// Requirements covered soonest.
+    Coverage,
+}
+
+impl Prefer {
+    pub(crate) const ALL: [Self; 4] = [Self::Listed, Self::Priority, Self::Failed, Self::Coverage];
+
+    /// As on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Listed => "listed",
+            Self::Priority => "priority",
+            Self::Failed => "failed",
+            Self::Coverage => "coverage",
+        }
+    }
+}
 
 /// What to plan, and how. Begin with [`Request::default`], which plans every test.
 #[derive(Debug, Clone, PartialEq)]
@@ -34,6 +66,12 @@ pub struct Request {
     pub start: String,
     /// Whose learned times to plan with. Empty for the registered times.
     pub tester: String,
+    /// Keeps only the tests that have each of these texts in the field with that heading.
+    pub fields: Vec<(String, String)>,
+    /// Which tie to offer.
+    pub prefer: Prefer,
+    /// The preference may spend this much more than the least preparation found.
+    pub slack: Duration,
 }
 
 impl Default for Request {
@@ -49,72 +87,142 @@ impl Default for Request {
             seed: 1,
             start: String::new(),
             tester: String::new(),
+            fields: Vec::new(),
+            prefer: Prefer::Listed,
+            slack: Duration::ZERO,
         }
     }
-}
-
-/// A request with its names looked up.
-pub(super) struct Compiled {
-    /// With the tester's times.
-    pub project: Project,
-    pub suite: Arc<Suite>,
-    pub start: Vec<Entry>,
 }
 
 fn unknown<'a, T>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Result<T> {
-    let hint = nearest(name, known.into_iter().filter(|name| !name.is_empty()))
-        .map(|near| format!("; the nearest is \"{near}\""));
-    refuse!("there is no {what} \"{}\"{}", name.trim(), hint.unwrap_or_default())
+    match nearest(name, known.into_iter().filter(|name| !name.is_empty())) {
+        Some(near) => refuse!("there is no {what} \"{}\"; the nearest is \"{near}\"", name.trim()),
+        None => refuse!("there is no {what} \"{}\"", name.trim()),
+    }
+}
+
+/// A field may list several values.
+fn has_field(test: &TestCase, heading: &str, wanted: &str) -> bool {
+    let mut texts = test.fields.iter().filter(|(own, _)| same(own, heading)).map(|(_, text)| text);
+    texts.any(|text| same(text, wanted) || text.split([',', ';', '\n']).any(|value| same(value, wanted)))
+}
+
+impl ProjectView {
+    pub fn count_chosen(&self, request: &Request) -> Result<usize> {
+        Ok(request.chosen(self.project())?.len())
+    }
 }
 
 impl Request {
-    pub(crate) fn chosen(&self, project: &Project) -> Result<Vec<Arc<TestCase>>> {
-        let (known, ids) = (project.tests.by_name(), self.tests.iter().map(|id| Key::of(id)).collect::<FxHashSet<_>>());
+    /// Reads `PUT 2; AUX 3` as the request's `devices`.
+    pub(crate) fn read_devices(text: &str) -> Result<Vec<(String, usize)>> {
+        Ok(Device::parse_cell(text)?.into_iter().map(|highest| (highest.role, highest.number.into())).collect())
+    }
+
+    fn chosen(&self, project: &Project) -> Result<Vec<Arc<TestCase>>> {
+        let known = project.tests.by_name();
         if let Some(id) = self.tests.iter().find(|id| !known.contains_key(&Key::of(id))) {
             return unknown("test", id, project.tests.names());
         }
-        if let Some(suite) =
-            self.suites.iter().find(|suite| !project.tests.values().any(|test| test.is_in_suite(suite)))
-        {
-            return unknown("suite", suite, project.tests.values().map(|test| test.suite.as_str()));
+        for suite in &self.suites {
+            if !project.tests.values().any(|test| test.is_in_suite(suite)) {
+                return unknown("suite", suite, project.tests.values().map(|test| test.suite.as_str()));
+            }
         }
-        let is_all = self.tests.is_empty() && self.suites.is_empty();
-        let is_chosen = |test: &&Arc<TestCase>| {
-            is_all || ids.contains(&Key::of(&test.id)) || self.suites.iter().any(|suite| test.is_in_suite(suite))
-        };
-        Ok(project.tests.values().filter(is_chosen).cloned().collect())
+        let ids: FxHashSet<Key> = self.tests.iter().map(|id| Key::of(id)).collect();
+        let mut chosen: Vec<_> = project.tests.values().cloned().collect();
+        if !ids.is_empty() || !self.suites.is_empty() {
+            chosen.retain(|test| {
+                ids.contains(&Key::of(&test.id)) || self.suites.iter().any(|suite| test.is_in_suite(suite))
+            });
+        }
+        for (heading, text) in &self.fields {
+            chosen.retain(|test| has_field(test, heading, text));
+            if chosen.is_empty() {
+                refuse!("no chosen test has \"{text}\" in a field \"{heading}\"");
+            }
+        }
+        Ok(chosen)
     }
 
-    pub(super) fn compile(&self, registered: &Project) -> Result<Compiled> {
-        let device = |(role, count): &(String, usize)| match u8::try_from(*count) {
-            Ok(number @ 1..=limits::DEVICES_A_ROLE) => Ok(Device { role: role.trim().to_owned(), number }),
-            _ => refuse!(OverLimit: "{role}={count}: the limit is 1 to {} devices a role", limits::DEVICES_A_ROLE),
-        };
-        let devices = self.devices.iter().map(device).collect::<Result<_>>()?;
-        let start = cell::entries(&self.start)
-            .and_then(|entries| entries.into_iter().map(|entry| Entry::parse(entry, Side::Leaves)).collect());
-        let conditions = Conditions { model: self.model, devices, start: start.at("the bench at the start")? };
+    pub(super) fn look_up(&self, registered: &Project) -> Result<Basis> {
+        let conditions = self.conditions()?;
         let project = learn::as_timed_by(registered, &self.tester);
         let mut suite = compile(&project, &self.chosen(&project)?, &conditions)?;
         if !self.tester.is_empty() && learn::estimates(registered, &self.tester).is_empty() {
             suite.notices.push(format!("No run has timed {}, so the registered times are used.", self.tester));
         }
-        Ok(Compiled { project, suite: Arc::new(suite), start: conditions.start })
+        let wishes = Wishes {
+            preference: self.preference(registered, &mut suite),
+            slack: self.slack.as_millis().min(limits::TOTAL_MS as u128) as i64,
+            ..Wishes::default()
+        };
+        Ok(Basis {
+            registered: registered.clone(),
+            project,
+            tester: self.tester.clone(),
+            conditions,
+            options: self.options(&suite)?,
+            suite: Arc::new(suite),
+            wishes,
+            time_limit: self.time_limit,
+        })
     }
 
-    pub(super) fn options(&self, suite: &Suite) -> Result<Options> {
+    fn conditions(&self) -> Result<Conditions> {
+        let mut conditions = Conditions { model: self.model, ..Conditions::default() };
+        for (role, count) in &self.devices {
+            match u8::try_from(*count) {
+                Ok(number @ 1..=limits::DEVICES_A_ROLE) => {
+                    conditions.devices.push(Device { role: role.trim().to_owned(), number })
+                }
+                _ => refuse!(OverLimit: "{role}={count}: the limit is 1 to {} devices a role", limits::DEVICES_A_ROLE),
+            }
+        }
+        for entry in cell::entries(&self.start).at("the bench at the start")? {
+            conditions.start.push(Entry::parse(entry, Side::Leaves).at("the bench at the start")?);
+        }
+        Ok(conditions)
+    }
+
+    /// Adds a notice where the preference has nothing to go by.
+    fn preference(&self, project: &Project, suite: &mut Suite) -> Preference {
+        match self.prefer {
+            Prefer::Listed => Preference::Listed,
+            Prefer::Priority => Preference::Priority,
+            Prefer::Coverage => {
+                if suite.cases.iter().all(|case| case.test.covers.is_empty()) {
+                    suite.notices.push("No chosen test says what it covers, so the listed order is preferred.".into());
+                }
+                Preference::Coverage
+            }
+            Prefer::Failed => {
+                let mut weights = FxHashMap::default();
+                for (id, weight) in history::failure_weights(project) {
+                    if let Some(test) = project.tests.get(id) {
+                        weights.insert(Key::of(&test.id), weight);
+                    }
+                }
+                if weights.is_empty() {
+                    suite.notices.push("No test has failed yet, so the listed order is preferred.".into());
+                }
+                Preference::Failed(weights)
+            }
+        }
+    }
+
+    fn options(&self, suite: &Suite) -> Result<Options> {
         let ids = || suite.cases.iter().map(|case| case.test.id.as_str());
-        let pin =
-            |(id, position): &(String, usize)| match (ids().position(|known| same(known, id)), position.checked_sub(1))
-            {
-                (Some(test), Some(at)) => Ok((test, at)),
-                (None, _) => unknown("chosen test", id, ids()).at("a pin"),
-                (_, None) => refuse!("the pin of {id}: positions count from 1"),
+        let mut pins = Vec::new();
+        for (id, position) in &self.pins {
+            let Some(test) = ids().position(|known| same(known, id)) else {
+                return unknown("chosen test", id, ids()).at("a pin");
             };
-        Ok(Options {
-            technique: self.technique,
-            seed: self.seed,
-            pins: self.pins.iter().map(pin).collect::<Result<_>>()?,
-        })
+            if *position == 0 {
+                refuse!("the pin of {id}: positions count from 1");
+            }
+            pins.push((test, position - 1));
+        }
+        Ok(Options { technique: self.technique, seed: self.seed, pins })
     }
 }

@@ -3,39 +3,52 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::core::model::phrase::Answers;
+use crate::core::model::phrase::{Answers, Surveyed};
 use crate::core::model::{
-    Id, Key, NamedSelection, PlacedTest, Project, SavedPlan, TestCase, TestField as F, Transaction, some_of,
+    DataField, Id, Key, Kind, NamedSelection, PlacedTest, Project, SavedPlan, TestCase, TestField, Transaction, some_of,
 };
 use crate::error::{Result, refuse};
 use crate::facade::{Edit, Workspace};
 
 /// Of all that decides what the steps cost and whether they keep the rules.
+///
+/// Stored plans hold it, so a test with no wait and data with no recipe must keep the text that they have here.
 pub(super) fn fingerprint(project: &Project, steps: &[PlacedTest]) -> u32 {
-    let (tests, data, answers) = (project.tests.by_name(), project.data.by_name(), Answers::of(project));
-    let mut print = crc32fast::Hasher::new();
-    for test in steps.iter().filter_map(|step| tests.get(&Key::of(&step.test))).map(|(_, test)| answers.apply(test)) {
-        let form = test.test.to_form();
-        let fields = [F::Needs, F::Leaves, F::Devices, F::Setups, F::Resources, F::Cluster, F::After]
-            .map(|field| form[field].clone());
-        let times =
-            test.test.named_data().into_iter().filter_map(|(_, name, _)| data.get(&Key::of(name))).map(|(_, data)| {
-                format!(
-                    "{} {} {} {} {}",
-                    data.add.0,
-                    data.remove.0,
-                    data.clear.map_or(-1, |clear| clear.0),
-                    data.initial,
-                    data.within
-                )
-            });
-        fields
-            .into_iter()
-            .chain(times)
-            .chain(test.phrases.iter().map(|(key, _)| key.clone()))
-            .for_each(|text| print.update((text + "\n").as_bytes()));
+    const FIELDS: [TestField; 7] = [
+        TestField::Needs,
+        TestField::Leaves,
+        TestField::Devices,
+        TestField::Setups,
+        TestField::Resources,
+        TestField::Cluster,
+        TestField::After,
+    ];
+    let (tests, data) = (project.tests.by_name(), project.data.by_name());
+    let answers = Answers::of(project);
+    let mut hasher = crc32fast::Hasher::new();
+    let mut add = |text: String| hasher.update((text + "\n").as_bytes());
+    for (_, test) in steps.iter().filter_map(|step| tests.get(&Key::of(&step.test))) {
+        let Surveyed { test, phrases } = answers.apply(test);
+        for field in FIELDS {
+            add(test.cell(field));
+        }
+        for (_, data) in test.named_data().into_iter().filter_map(|(_, name, _)| data.get(&Key::of(name))) {
+            let clear = data.clear.map_or(-1, |clear| clear.0);
+            add(format!("{} {} {clear} {} {}", data.add.0, data.remove.0, data.initial, data.within));
+        }
+        for (key, _) in phrases {
+            add(key);
+        }
+        if let Some(wait) = test.wait {
+            add(wait.cell());
+        }
     }
-    print.finalize()
+    for data in project.data.values().filter(|data| data.has_recipe() || data.kind == Kind::Value) {
+        for field in [DataField::Name, DataField::Add, DataField::Needs, DataField::Leaves, DataField::CountsAs] {
+            add(data.cell(field));
+        }
+    }
+    hasher.finalize()
 }
 
 pub fn is_outdated(project: &Project, plan: &SavedPlan) -> bool {
@@ -89,6 +102,7 @@ pub fn put_plans(transaction: &mut Transaction, plans: Vec<SavedPlan>) -> Option
 }
 
 impl Edit {
+    #[cfg(test)]
     pub fn save_plans(plans: Vec<SavedPlan>) -> Self {
         Self::new("save plan", |transaction| Ok(put_plans(transaction, plans)))
     }

@@ -1,41 +1,57 @@
-//! The searches: one plan that can be watched and taken further, shares for several testers, and a given order.
+//! The searches for one tester: a plan that can be watched and taken further, a comparison, and a given order.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::Request;
-use super::plan::{Basis, Plan, Shared};
-use super::request::Compiled;
-use crate::core::model::{Key, Millis, Project, counted, limits};
-use crate::core::plan::{Given, Search, Sharing, Technique};
+use rustc_hash::FxHashMap;
+
+use super::summary::standing;
+use super::{Basis, Plan, Request};
+use crate::core::model::{Key, Millis};
+use crate::core::plan::{Search, Technique, whole_order};
 use crate::core::stop::Cancel;
 use crate::error::{Result, refuse};
+use crate::facade::ProjectView;
 
 pub struct Planning {
-    basis: Arc<Basis>,
-    search: Search,
+    pub(in crate::facade) basis: Arc<Basis>,
+    pub(in crate::facade) search: Search,
 }
 
-fn basis(registered: &Project, request: &Request, compiled: Compiled) -> Arc<Basis> {
-    Arc::new(Basis {
-        registered: registered.clone(),
-        project: compiled.project,
-        start: compiled.start,
-        tester: request.tester.clone(),
-    })
+/// What one technique made of the tests.
+#[derive(Debug, Clone)]
+pub struct Comparison {
+    pub technique: &'static str,
+    pub preparation: Millis,
+    pub lower_bound: Millis,
+    pub search_time: Millis,
+    pub standing: String,
+}
+
+pub struct CostOfOrder {
+    /// By position: the preparation and waiting.
+    pub steps: Vec<Millis>,
+    pub waiting: Millis,
+    pub setup: Millis,
+    pub setup_groups: usize,
+    pub notices: Vec<String>,
 }
 
 impl Planning {
     /// Quick, and [`Self::glimpse`] has a plan at once.
-    pub fn new(project: &Project, request: &Request) -> Result<Self> {
-        let compiled = request.compile(project)?;
-        let search = Search::new(compiled.suite.clone(), request.options(&compiled.suite)?)?;
-        Ok(Self { basis: basis(project, request, compiled), search })
+    pub fn new(view: &ProjectView, request: &Request) -> Result<Self> {
+        let basis = Arc::new(request.look_up(view.project())?);
+        Ok(Self { search: Search::new(basis.suite.clone(), basis.options.clone())?, basis })
     }
 
-    /// Goes on from where the last run stood.
-    pub fn run(&self, limit: Duration, cancel: &Cancel) -> Result<()> {
-        self.search.run(limit, cancel)
+    /// Goes on from where the last run stood, and chooses among the ties.
+    pub fn run(&self, limit: Duration, cancel: &Cancel) -> Result<Plan> {
+        let solution = whole_order::run(&self.search, &self.basis.wishes, limit, cancel)?;
+        Ok(Plan { basis: self.basis.clone(), solution })
+    }
+
+    pub fn time_limit(&self) -> Duration {
+        self.basis.time_limit
     }
 
     pub fn cost_and_bound(&self) -> (Millis, Millis) {
@@ -43,87 +59,60 @@ impl Planning {
         (Millis(cost), Millis(bound))
     }
 
-    /// The best so far, with no ties looked for.
+    /// The best so far, with no choice made among its ties.
     pub fn glimpse(&self) -> Plan {
-        Plan::new(self.basis.clone(), self.search.glimpse())
+        Plan { basis: self.basis.clone(), solution: self.search.glimpse() }
     }
 
-    pub fn plan(&self) -> Plan {
-        Plan::new(self.basis.clone(), self.search.solution())
-    }
-
-    pub fn equivalents(&self) -> Vec<Option<usize>> {
-        self.search.suite.equivalents()
-    }
-
-    /// Each is a test of the plan's suite and its position, from 0.
-    pub fn pins(&self) -> &[(usize, usize)] {
-        &self.search.options.pins
-    }
-
-    pub fn with_pins(&self, pins: Vec<(usize, usize)>) -> Result<Self> {
+    /// Each is a test of the suite and its position in its closure group, from 0.
+    pub(in crate::facade) fn with_pins(&self, pins: Vec<(usize, usize)>) -> Result<Self> {
         Ok(Self { basis: self.basis.clone(), search: self.search.with_pins(pins)? })
     }
-
-    /// The same tests in the same setup groups, from the listed order.
-    pub fn with_technique(&self, technique: Technique) -> Result<Self> {
-        technique.check()?;
-        Ok(Self { basis: self.basis.clone(), search: self.search.with_technique(technique) })
-    }
 }
 
-/// Splits the tests among `testers`, and keeps each within `budget`.
-pub fn share(
-    project: &Project,
-    request: &Request,
-    testers: usize,
-    budget: Option<Millis>,
-    cancel: &Cancel,
-) -> Result<Shared> {
-    if !(1..=limits::TESTERS).contains(&testers) {
-        refuse!(OverLimit: "the limit is 1 to {} testers", limits::TESTERS);
+impl ProjectView {
+    /// Runs each technique for the request's time limit, on the same setup groups.
+    pub fn compare(&self, request: &Request, techniques: &[Technique], cancel: &Cancel) -> Result<Vec<Comparison>> {
+        let mut search = Planning::new(self, &Request { technique: techniques[0], ..request.clone() })?.search;
+        let mut comparisons = Vec::new();
+        for (index, &technique) in techniques.iter().enumerate() {
+            technique.check()?;
+            if index > 0 {
+                search = search.with_technique(technique);
+            }
+            search.run(request.time_limit, cancel)?;
+            let solution = search.glimpse();
+            comparisons.push(Comparison {
+                technique: technique.name(),
+                preparation: Millis(solution.cost()),
+                lower_bound: Millis(solution.bound()),
+                search_time: Millis(solution.search_time.as_millis() as i64),
+                standing: standing(solution.cost(), solution.bound()),
+            });
+        }
+        Ok(comparisons)
     }
-    if !request.pins.is_empty() {
-        refuse!(
-            "a pin is a place in a closure group, and those change when tests are shared or left out: plan without pins"
-        );
-    }
-    let (began, compiled) = (Instant::now(), request.compile(project)?);
-    let suite = compiled.suite.clone();
-    let shares = Sharing { testers, budget: budget.map(|budget| budget.0) }.share(
-        &suite,
-        &request.options(&suite)?,
-        request.time_limit,
-        cancel,
-    )?;
-    let mut notices = suite.notices.clone();
-    if let untimed @ 1.. = suite.cases.iter().filter(|case| case.test.duration.is_none()).count() {
-        notices.push(format!(
-            "A duration of {} is assumed for {}.",
-            crate::core::model::TestCase::ASSUMED_DURATION,
-            counted(untimed, "test")
-        ));
-    }
-    let basis = basis(project, request, compiled);
-    Ok(Shared {
-        finish: Millis(shares.finish()),
-        is_exact: shares.is_exact,
-        budget,
-        left_out: shares.left_out.iter().map(|&test| suite.cases[test].test.clone()).collect(),
-        plans: shares.lanes.into_iter().map(|solution| Plan::new(basis.clone(), solution)).collect(),
-        notices,
-        search_time: began.elapsed(),
-    })
-}
 
-/// What the request's `tests` cost in that very order, and the notices.
-pub fn cost_of_order(project: &Project, request: &Request) -> Result<(Given, Vec<String>)> {
-    if request.tests.is_empty() {
-        refuse!("the order names no test");
+    /// What the request's `tests` cost in that very order.
+    pub fn cost_of_order(&self, request: &Request) -> Result<CostOfOrder> {
+        if request.tests.is_empty() {
+            refuse!("the order names no test");
+        }
+        let suite = request.look_up(self.project())?.suite;
+        let mut unused: FxHashMap<Key, usize> =
+            suite.cases.iter().map(|case| Key::of(&case.test.id)).zip(0..).collect();
+        let mut order = Vec::new();
+        for id in &request.tests {
+            let Some(test) = unused.remove(&Key::of(id)) else { refuse!("{id} stands twice in the order") };
+            order.push(test);
+        }
+        let given = suite.given(&order)?;
+        Ok(CostOfOrder {
+            steps: given.steps.iter().map(|step| Millis(step.total())).collect(),
+            waiting: given.steps.iter().map(|step| Millis(step.waiting)).sum(),
+            setup: Millis(given.setup),
+            setup_groups: given.setup_groups,
+            notices: suite.notices.clone(),
+        })
     }
-    let suite = request.compile(project)?.suite;
-    let mut index: rustc_hash::FxHashMap<Key, usize> =
-        suite.cases.iter().map(|case| Key::of(&case.test.id)).zip(0..).collect();
-    let once = |id: &String| index.remove(&Key::of(id)).map_or_else(|| refuse!("{id} stands twice in the order"), Ok);
-    Ok((suite.given(&request.tests.iter().map(once).collect::<Result<Vec<_>>>()?)?, suite.notices.clone()))
 }

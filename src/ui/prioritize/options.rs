@@ -1,119 +1,173 @@
-//! How to plan: the bench, the team, and the search.
+//! How to plan: what comes first, the team, the bench and the search. Typed text comes in; a request goes out.
+
+use std::time::Duration;
 
 use egui::Ui;
 
-use crate::facade::{At, Device, Millis, Model, Request, Result, RunView, Technique, cell};
-use crate::ui::action::Scene;
+use crate::facade::planning::Team;
+use crate::facade::{At, Millis, Model, Prefer, Request, Result, Technique, limits};
+use crate::ui::action::{Scene, View};
 use crate::ui::names::Completion;
 use crate::ui::widgets::{self, Field};
 
 #[derive(PartialEq)]
-pub struct Options {
+pub struct Typed {
+    prefer: Prefer,
+    slack: String,
+    testers: usize,
+    names: String,
+    repeats_prerequisites: bool,
+    budget: String,
+    timed_by: String,
+    pub start: String,
+    devices: String,
     model: Option<Model>,
     technique: usize,
     pub techniques: [Technique; 5],
     time_limit: String,
     seed: u64,
-    pub start: String,
-    devices: String,
-    tester: String,
-    pub testers: usize,
-    budget: String,
 }
 
-impl Default for Options {
+impl Default for Typed {
     fn default() -> Self {
-        let [start, devices, tester, budget] = Default::default();
         Self {
+            prefer: Prefer::Listed,
+            slack: String::new(),
+            testers: 1,
+            names: String::new(),
+            repeats_prerequisites: true,
+            budget: String::new(),
+            timed_by: String::new(),
+            start: String::new(),
+            devices: String::new(),
             model: None,
             technique: 0,
             techniques: Technique::all(),
             time_limit: "10 s".into(),
             seed: 1,
-            start,
-            devices,
-            tester,
-            testers: 1,
-            budget,
         }
     }
 }
 
-fn time(text: &str) -> Result<Millis> {
-    Millis::parse_unlimited(text, Millis::SECOND)
+#[derive(Default)]
+pub struct Options {
+    pub typed: Typed,
+    last_bench: View<(), Option<String>>,
+}
+
+/// An empty field is `None`.
+fn time(text: &str) -> Result<Option<Millis>> {
+    if text.trim().is_empty() { Ok(None) } else { Millis::parse_unlimited(text, Millis::SECOND).map(Some) }
+}
+
+fn duration(time: Millis) -> Duration {
+    Duration::from_millis(time.0.unsigned_abs())
 }
 
 impl Options {
     pub fn is_usual(&self) -> bool {
-        *self == Self::default()
+        self.typed == Typed::default()
     }
 
-    fn budget(&self) -> Result<Option<Millis>> {
-        Some(&self.budget).filter(|text| !text.trim().is_empty()).map(|text| time(text)).transpose()
-    }
-
-    fn devices(&self) -> Result<Vec<(String, usize)>> {
-        cell::entries(&self.devices)?
-            .into_iter()
-            .map(|text| Device::parse(text).map(|last| (last.role, last.number.into())))
-            .collect()
-    }
-
-    /// With the time box.
-    pub fn request(&self, tests: Vec<String>) -> Result<(Request, Option<Millis>)> {
+    /// With the team, unless it is one tester with no time box.
+    pub fn request(&self, tests: Vec<String>) -> Result<(Request, Option<Team>)> {
+        let typed = &self.typed;
+        let usual = Request::default();
         let request = Request {
             tests,
-            model: self.model,
-            technique: self.techniques[self.technique],
-            devices: self.devices().at("the devices")?,
-            time_limit: std::time::Duration::from_millis(time(&self.time_limit).at("the time limit")?.0.unsigned_abs()),
-            seed: self.seed,
-            start: self.start.clone(),
-            tester: self.tester.clone(),
-            ..Request::default()
+            prefer: typed.prefer,
+            slack: duration(time(&typed.slack).at("the slack")?.unwrap_or_default()),
+            model: typed.model,
+            technique: typed.techniques[typed.technique],
+            devices: Request::read_devices(&typed.devices).at("the devices")?,
+            time_limit: time(&typed.time_limit).at("the time limit")?.map_or(usual.time_limit, duration),
+            seed: typed.seed,
+            start: typed.start.clone(),
+            tester: typed.timed_by.clone(),
+            ..usual
         };
-        Ok((request, self.budget().at("the time box")?))
+        let team = Team {
+            testers: typed.testers,
+            names: typed
+                .names
+                .split([',', ';'])
+                .map(str::trim)
+                .filter(|name| !name.is_empty())
+                .map(String::from)
+                .collect(),
+            budget: time(&typed.budget).at("the time box")?,
+            repeats_prerequisites: typed.repeats_prerequisites,
+        };
+        Ok((request, if team.testers > 1 || team.budget.is_some() { Some(team) } else { None }))
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene, tests: usize) {
-        let faults = [self.budget().err(), self.devices().err(), time(&self.time_limit).err()];
+        let last_bench = scene.view(&mut self.last_bench, (), |project| project.last_run_bench()).unwrap_or_default();
+        self.typed.preference(ui);
+        self.typed.team(ui, scene);
+        self.typed.bench(ui, scene, last_bench.as_deref());
+        self.typed.search(ui, tests);
+    }
+}
+
+impl Typed {
+    fn preference(&mut self, ui: &mut Ui) {
+        let preferences = [
+            (Prefer::Listed, "As listed"),
+            (Prefer::Priority, "Important first"),
+            (Prefer::Failed, "Recently failed first"),
+            (Prefer::Coverage, "Requirements covered soonest"),
+        ];
+        widgets::choice(ui, "Among equally good orders, prefer", &mut self.prefer, preferences);
+        let fault = time(&self.slack).err();
+        Field::new("Slack that it may spend", &mut self.slack).hint("None; or 5 min").fault(fault).show(ui);
+    }
+
+    fn team(&mut self, ui: &mut Ui, scene: &Scene) {
+        widgets::section(ui, "Team");
+        let fault = time(&self.budget).err();
         ui.columns_const(|[testers, budget]| {
-            widgets::number(testers, "Testers", &mut self.testers, 1..=crate::facade::limits::TESTERS);
-            Field::new("Time box", &mut self.budget).hint("None; or 2h").fault(faults[0].as_ref()).show(budget);
+            widgets::number(testers, "Testers", &mut self.testers, 1..=limits::TESTERS);
+            Field::new("Time box", &mut self.budget).hint("None; or 2h").fault(fault).show(budget);
         });
-        let testers = scene.names.testers.iter().map(|name| (name.clone(), format!("As measured for {name}")));
-        widgets::choice(
-            ui,
-            "Times",
-            &mut self.tester,
-            [(String::new(), "As registered".into())].into_iter().chain(testers),
-        );
-        widgets::section(ui, "Bench");
-        Field::new("Holds at the start", &mut self.start)
-            .hint("2 Email; Language = de")
-            .completes(Completion::Entries(&scene.names))
-            .show(ui);
-        if !scene.project.runs.is_empty() && ui.button("As the last run left it").clicked() {
-            self.start =
-                RunView::all(&scene.project).last().map(|run| cell::write(run.believed_bench())).unwrap_or_default();
+        if self.testers > 1 {
+            Field::new("Their names", &mut self.names).hint("Between commas").show(ui);
+            ui.checkbox(&mut self.repeats_prerequisites, "Each may repeat a prerequisite");
         }
-        Field::new("Has devices up to", &mut self.devices).hint("PUT 2; AUX 3").fault(faults[1].as_ref()).show(ui);
+        let mut times = vec![(String::new(), "As registered".to_owned())];
+        times.extend(scene.names.testers.iter().map(|name| (name.clone(), format!("As measured for {name}"))));
+        widgets::choice(ui, "Times", &mut self.timed_by, times);
+    }
+
+    fn bench(&mut self, ui: &mut Ui, scene: &Scene, last_bench: Option<&str>) {
+        widgets::section(ui, "Bench");
+        let start = Field::new("Holds at the start", &mut self.start).hint("2 Email; Language = de");
+        start.completes(Completion::Entries(&scene.names)).show(ui);
+        if let Some(last_bench) = last_bench
+            && ui.button("As the last run left it").clicked()
+        {
+            self.start = last_bench.to_owned();
+        }
+        let fault = Request::read_devices(&self.devices).err();
+        let hint = if scene.names.has_second_device { "PUT 2; AUX 3" } else { "One" };
+        let devices = Field::new("Has devices up to", &mut self.devices).hint(hint).fault(fault).show(ui);
+        devices.on_hover_text("With a second device that can stand in for the usual one, type PUT 2.");
         let models = [
             (None, "As suits the tests"),
             (Some(Model::Stateful), "Stateful: devices keep all"),
             (Some(Model::Stateless), "Stateless: neighbours only"),
         ];
         widgets::choice(ui, "Model", &mut self.model, models);
+    }
+
+    fn search(&mut self, ui: &mut Ui, tests: usize) {
         widgets::section(ui, "Search");
-        widgets::choice(
-            ui,
-            "Technique",
-            &mut self.technique,
-            Technique::all().map(|technique| widgets::sentence(&technique.name())).into_iter().enumerate(),
-        );
+        let names = Technique::all().map(|technique| widgets::sentence(&technique.name()));
+        widgets::choice(ui, "Technique", &mut self.technique, names.into_iter().enumerate());
         self.parameters(ui, tests);
+        let fault = time(&self.time_limit).err();
         ui.columns_const(|[limit, seed]| {
-            Field::new("Time limit", &mut self.time_limit).fault(faults[2].as_ref()).show(limit);
+            Field::new("Time limit", &mut self.time_limit).fault(fault).show(limit);
             widgets::number(seed, "Seed", &mut self.seed, 0..=1_000_000);
         });
     }
@@ -121,20 +175,20 @@ impl Options {
     fn parameters(&mut self, ui: &mut Ui, tests: usize) {
         let technique = &mut self.techniques[self.technique];
         match technique {
-            Technique::Annealing(it) => {
-                let mut temperature = it.temperature.unwrap_or(0.0);
+            Technique::Annealing(annealing) => {
+                let mut temperature = annealing.temperature.unwrap_or(0.0);
                 ui.columns_const(|[left, right]| {
                     widgets::number(left, "Temperature (0: suit)", &mut temperature, 0.0..=1e9);
-                    widgets::number(right, "Cooling rate", &mut it.cooling_rate, 0.001..=0.999);
+                    widgets::number(right, "Cooling rate", &mut annealing.cooling_rate, 0.001..=0.999);
                 });
-                it.temperature = Some(temperature).filter(|&temperature| temperature > 0.0);
-                ui.checkbox(&mut it.by_time, "Cool over the whole time limit");
+                annealing.temperature = if temperature > 0.0 { Some(temperature) } else { None };
+                ui.checkbox(&mut annealing.by_time, "Cool over the whole time limit");
             }
-            Technique::Genetic(it) => ui.columns_const(|[left, right]| {
-                widgets::number(left, "Population", &mut it.population, 2..=1000);
-                widgets::number(right, "Iterations", &mut it.iterations, 1..=1_000_000);
-                widgets::number(left, "Crossing rate", &mut it.crossing_rate, 0.0..=1.0);
-                widgets::number(right, "Mutation rate", &mut it.mutation_rate, 0.0..=1.0);
+            Technique::Genetic(genetic) => ui.columns_const(|[left, right]| {
+                widgets::number(left, "Population", &mut genetic.population, 2..=1000);
+                widgets::number(right, "Iterations", &mut genetic.iterations, 1..=1_000_000);
+                widgets::number(left, "Crossing rate", &mut genetic.crossing_rate, 0.0..=1.0);
+                widgets::number(right, "Mutation rate", &mut genetic.mutation_rate, 0.0..=1.0);
             }),
             _ => return,
         }

@@ -1,93 +1,69 @@
-//! A search that is watched while it runs.
+//! A search that is watched while it runs. Its figures come out now and then, and its result at the end.
 
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use crate::facade::{Cancel, Plan, Planning, Result, setups_in_words};
-use crate::ui::job::{Job, Workers};
+use crate::facade::planning::{Planning, Team};
+use crate::facade::prioritize::ResultView;
+use crate::facade::{Cancel, Millis, Request, Result, guarded};
+use crate::ui::action::Scene;
+use crate::ui::job::Job;
 use crate::ui::widgets::Deadline;
 
-/// A plan with what takes too long to work out while drawing.
-#[derive(Clone)]
-pub struct Shown {
-    pub plan: Plan,
-    /// By test of the suite, the first that is equivalent to it.
-    pub equivalents: Arc<[Option<usize>]>,
-    /// By setup group.
-    pub setups: Vec<Option<String>>,
-    pub setup_cost: i64,
-}
+const BETWEEN_LOOKS: Duration = Duration::from_millis(40);
 
-impl Shown {
-    fn of(plan: Plan, equivalents: Arc<[Option<usize>]>) -> Self {
-        let outcome = &plan.solution;
-        let setups = outcome.setup_groups.iter().map(|group| setups_in_words(&outcome.suite, group)).collect();
-        Self { setups, setup_cost: outcome.setup_cost(), equivalents, plan }
-    }
-}
-
-pub enum Sighting {
-    Plan(Box<Shown>),
-    /// Seconds since this search began, and the cost and the bound in minutes.
-    Figures([f64; 3]),
+#[derive(Clone, Copy)]
+pub struct Sighting {
+    /// Since this search began.
+    pub seconds: f64,
+    pub best: Millis,
+    pub bound: Millis,
 }
 
 pub struct Searching {
-    pub job: Job<(Arc<Planning>, Shown)>,
+    pub job: Job<ResultView>,
     pub sightings: mpsc::Receiver<Sighting>,
     pub deadline: Deadline,
 }
 
 impl Searching {
-    pub fn start(
-        workers: &Workers,
+    pub fn for_one(
+        scene: &Scene,
         limit: Duration,
-        planning: impl FnOnce() -> Result<Arc<Planning>> + Send + 'static,
+        make: impl FnOnce() -> Result<Arc<Planning>> + Send + 'static,
     ) -> Self {
-        let ((sender, sightings), window) = (mpsc::channel(), workers.clone());
+        let (sender, sightings) = mpsc::channel();
+        let window = scene.workers.clone();
         let report = move |sighting| {
+            // Nobody listens once another search has begun.
             _ = sender.send(sighting);
             window.redraw();
         };
-        Self {
-            job: workers.start(move |cancel| search(planning()?, limit, cancel, report)),
-            sightings,
-            deadline: Deadline::from_now(limit),
-        }
+        let job = scene.workers.start(move |cancel| search(&make()?, cancel, report));
+        Self { job, sightings, deadline: Deadline::from_now(limit) }
+    }
+
+    pub fn for_team(scene: &Scene, request: Request, team: Team) -> Self {
+        let project = scene.project.clone();
+        let deadline = Deadline::from_now(request.time_limit);
+        let job = scene.workers.start(move |cancel| ResultView::of_team(project.share(&request, &team, cancel)?));
+        Self { job, sightings: mpsc::channel().1, deadline }
     }
 }
 
-fn search(
-    planning: Arc<Planning>,
-    limit: Duration,
-    cancel: &Cancel,
-    report: impl Fn(Sighting),
-) -> Result<(Arc<Planning>, Shown)> {
-    const BETWEEN_LOOKS: Duration = Duration::from_millis(40);
-    let (began, equivalents) = (Instant::now(), Arc::<[_]>::from(planning.equivalents()));
-    let figures = || {
-        let (cost, bound) = planning.cost_and_bound();
-        report(Sighting::Figures([began.elapsed().as_secs_f64(), cost.seconds() / 60.0, bound.seconds() / 60.0]));
-        (cost, bound)
-    };
-    let (running, ended) = mpsc::channel();
-    std::thread::scope(|scope| {
-        let planning = &planning;
-        scope.spawn(move || running.send(crate::facade::guarded(|| planning.run(limit, cancel))));
-        let (mut seen, mut wait) = (None, Duration::ZERO);
+fn search(planning: &Arc<Planning>, cancel: &Cancel, report: impl Fn(Sighting)) -> Result<ResultView> {
+    let began = Instant::now();
+    let (sender, ended) = mpsc::channel();
+    let plan = std::thread::scope(|scope| {
+        scope.spawn(move || sender.send(guarded(|| planning.run(planning.time_limit(), cancel))));
         loop {
-            if let Ok(outcome) = ended.recv_timeout(wait) {
-                return outcome;
+            let plan = ended.recv_timeout(BETWEEN_LOOKS.max(began.elapsed() / 50));
+            let (best, bound) = planning.cost_and_bound();
+            report(Sighting { seconds: began.elapsed().as_secs_f64(), best, bound });
+            if let Ok(plan) = plan {
+                return plan;
             }
-            let looked = Instant::now();
-            if seen.replace(figures()) != seen {
-                report(Sighting::Plan(Box::new(Shown::of(planning.glimpse(), equivalents.clone()))));
-            }
-            // Looking must not take the search's time.
-            wait = (10 * looked.elapsed()).max(BETWEEN_LOOKS).max(began.elapsed() / 50);
         }
     })?;
-    figures();
-    let shown = Shown::of(planning.plan(), equivalents);
-    Ok((planning, shown))
+    ResultView::of_one(plan, planning)
 }

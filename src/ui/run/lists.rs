@@ -6,7 +6,8 @@ use crate::facade::{self, Edit, Id, Run, RunView, SavedPlan, TitledGuide, Verdic
 use crate::ui::action::{Action, Scene, View};
 use crate::ui::dialogs::AskPath;
 use crate::ui::names::Completion;
-use crate::ui::prioritize::GUIDES;
+
+const GUIDES: [(&str, &str); 4] = [("html", "Page to print"), ("xlsx", "Workbook"), ("csv", "CSV"), ("md", "Markdown")];
 use crate::ui::session::Ticket;
 use crate::ui::widgets::{self, Field, Table, Tone};
 

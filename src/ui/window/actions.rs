@@ -90,13 +90,17 @@ impl Window {
     }
 
     fn undo(&mut self) {
-        if self.history().undo.is_some() {
+        if self.history_of_plan().undo.is_some() {
+            self.screens.prioritize.undo();
+        } else if self.history().undo.is_some() {
             self.scene.ask(Instruction::Undo);
         }
     }
 
     fn redo(&mut self) {
-        if self.history().redo.is_some() {
+        if self.history_of_plan().redo.is_some() {
+            self.screens.prioritize.redo();
+        } else if self.history().redo.is_some() {
             self.scene.ask(Instruction::Redo);
         }
     }

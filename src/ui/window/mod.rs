@@ -118,10 +118,14 @@ impl Window {
     }
 
     fn history(&self) -> History {
-        match &self.session.opened {
-            Some(opened) => opened.history.clone(),
-            None => History::default(),
-        }
+        let of_plan = self.history_of_plan();
+        let of_project = self.session.opened.as_ref().map(|opened| opened.history.clone()).unwrap_or_default();
+        History { undo: of_plan.undo.or(of_project.undo), redo: of_plan.redo.or(of_project.redo) }
+    }
+
+    /// While a plan is shown, changes to it are undone before those to the project.
+    fn history_of_plan(&self) -> History {
+        if self.screens.current == Screen::Prioritize { self.screens.prioritize.history() } else { History::default() }
     }
 
     fn take_news(&mut self, ctx: &Context) {

@@ -43,12 +43,13 @@ fn total_lines(guide: &Guide) -> Vec<(&'static str, String)> {
 
 fn already_there(step: &GuideStep) -> Vec<String> {
     let line = |mark: &Mark| {
-        let from = mark.from.as_ref().map_or_else(|| "from the start".to_owned(), |test| format!("from test {test}"));
+        let from =
+            mark.from.as_ref().map_or_else(|| "from the start".to_owned(), |test| format!("from test {}", test.id));
         match (&mark.need, mark.work) {
             (Some(need), None) if mark.is_phrase => Some(format!("Check: {need} ({from})")),
-            (Some(need), None) => Some(format!("{} ({from})", mark.on_device(need))),
+            (Some(need), None) => Some(format!("{} ({from})", briefly(mark, need))),
             (Some(_), Some(_)) if mark.from.is_some() => {
-                Some(format!("{} ({from})", mark.on_device(&mark.have.in_words())))
+                Some(format!("{} ({from})", briefly(mark, &mark.have_in_words)))
             }
             _ => None,
         }
@@ -64,7 +65,11 @@ fn devices(step: &GuideStep) -> String {
 
 /// The usual device goes without saying in the overview.
 fn briefly(mark: &Mark, what: &str) -> String {
-    if mark.device == "PUT 1" { what.to_owned() } else { mark.on_device(what) }
+    if mark.device == "PUT 1" || mark.device.is_empty() {
+        what.to_owned()
+    } else {
+        format!("{what} on {}", mark.device)
+    }
 }
 
 fn needs(step: &GuideStep) -> impl Iterator<Item = (String, bool)> {
@@ -72,7 +77,7 @@ fn needs(step: &GuideStep) -> impl Iterator<Item = (String, bool)> {
 }
 
 fn leaves(step: &GuideStep) -> Vec<String> {
-    step.marks.iter().filter(|mark| mark.left != mark.want).map(|mark| briefly(mark, &mark.left.in_words())).collect()
+    step.marks.iter().filter(|mark| mark.left != mark.want).map(|mark| briefly(mark, &mark.left_in_words)).collect()
 }
 
 fn numbered(guide: &Guide) -> impl Iterator<Item = (usize, &GuideGroup, impl Iterator<Item = (usize, &GuideStep)>)> {
@@ -100,7 +105,7 @@ fn content(guide: &Guide, title: &str) -> Value {
             "steps": step.test.steps,
             "needs": needs(step).map(|(text, reused)| json!({"text": text, "reused": reused})).collect::<Vec<_>>(),
             "leaves_briefly": leaves(step),
-            "leaves": step.leaves().collect::<Vec<_>>(),
+            "leaves": leaves(step),
         })
     };
     let groups = numbered(guide).map(|(number, group, steps)| {
@@ -200,7 +205,7 @@ fn every_step(guide: &Guide) -> Sheet {
                 ("preconditions", step.test.preconditions.as_str().into()),
                 ("steps", steps::write_actions(&step.test.steps).into()),
                 ("expected", steps::write_expected(&step.test.steps).into()),
-                ("leaves", step.leaves().collect::<Vec<_>>().join("\n").into()),
+                ("leaves", leaves(step).join("\n").into()),
             ])
         }));
     }

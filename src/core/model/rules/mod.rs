@@ -28,7 +28,7 @@ pub struct Violation {
 }
 
 impl Violation {
-    fn new(record: Id, field: impl Field, error: Error) -> Self {
+    pub(super) fn new(record: Id, field: impl Field, error: Error) -> Self {
         Self { record, column: field.column(), error }
     }
 

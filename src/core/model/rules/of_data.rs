@@ -22,6 +22,8 @@ pub fn check(project: &Project, touched: &[Id], violations: &mut Vec<Violation>)
     }
     if touches_data {
         check_within(project, violations);
+        violations.extend(project.recipe_heights().err());
+        check_kinds_in_recipes(project, violations);
     }
     for &id in touched {
         let Some(data) = project.data.get(id) else { continue };
@@ -56,6 +58,26 @@ fn check_kinds(project: &Project, touched: &[Id], violations: &mut Vec<Violation
         if let Some(tests) = misusers.get(&id) {
             let error = Error::new(format!("it is used as another kind by {}", some_of(tests)));
             violations.push(Violation::new(id, DataField::Kind, error));
+        }
+    }
+}
+
+fn check_kinds_in_recipes(project: &Project, violations: &mut Vec<Violation>) {
+    let kinds: FxHashMap<Key, Kind> = project.data.values().map(|data| (Key::of(&data.name), data.kind)).collect();
+    let clash = |name: &str, used: Kind| kind_clash(name, *kinds.get(&Key::of(name))?, used);
+    for (id, data) in project.data.iter() {
+        if let Some((setting, _)) = data.setting_and_value()
+            && clash(&setting, Kind::Setting).is_some()
+        {
+            violations.push(Violation::new(id, DataField::Name, Error::new(format!("{setting} is not a setting"))));
+        }
+        for (field, entries) in [(DataField::Needs, &data.needs), (DataField::Leaves, &data.leaves)] {
+            for entry in entries {
+                let used = if entry.amount.is_of_setting() { Kind::Setting } else { Kind::Count };
+                if let Some(error) = clash(&entry.name, used) {
+                    violations.push(Violation::new(id, field, error));
+                }
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 //! Tests are arcs between values. The tester must balance the arcs across each gap between two values, and then join
 //! what is still apart by going across a gap and back.
 
-use crate::core::plan::closure::Sets;
+use crate::core::plan::closure::DisjointSets;
 use crate::core::plan::price::{Cost, Price, Value};
 use crate::core::plan::problem::{Effect, Problem, Track};
 
@@ -30,7 +30,7 @@ pub fn of_track(problem: &Problem, track: &Track, users: &[(usize, Effect)]) -> 
     joined.sort_unstable();
     joined.dedup();
     let ending_at = |end: usize| {
-        let (mut sets, mut upwards, mut cost, mut uncrossed) = (Sets::new(values.len()), 0, 0, Vec::new());
+        let (mut sets, mut upwards, mut cost, mut uncrossed) = (DisjointSets::new(values.len()), 0, 0, Vec::new());
         joined.iter().for_each(|&(need, left)| sets.join(need, left));
         for (gap, pair) in values.windows(2).enumerate() {
             upwards += surplus[gap] - Cost::from(gap == end);

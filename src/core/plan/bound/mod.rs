@@ -1,6 +1,6 @@
 //! Lower bounds. Each is true whenever it is read, and grows with the effort that it is given.
 
-mod floor;
+pub mod crossings;
 mod gilmore;
 mod parts;
 pub mod tolls;
@@ -24,7 +24,7 @@ impl Bound {
         let neighbours = kernel.neighbours.as_ref();
         Self {
             parts: Parts::new(&kernel.chains),
-            floor: neighbours.map_or(0, |them| floor::of_tracks(&them.problem).into_iter().sum()),
+            floor: neighbours.map_or(0, |them| crossings::of_tracks(&them.problem).into_iter().sum()),
             tolls: neighbours.filter(|them| them.is_tabled()).map(Tolls::new),
         }
     }

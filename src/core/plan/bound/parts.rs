@@ -5,7 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{floor, gilmore};
+use super::{crossings, gilmore};
 use crate::core::plan::assignment;
 use crate::core::plan::exact::pattern::Pattern;
 use crate::core::plan::exact::prover::Prover;
@@ -45,7 +45,7 @@ impl Parts {
             let solved = gilmore::of_track(problem, &problem.tracks[track], &users[track]);
             Part { tracks: vec![track], least: solved.unwrap_or(floor), is_solved: solved.is_some() }
         };
-        let parts: Vec<Part> = floor::of_tracks(problem).into_iter().zip(0..).map(part).collect();
+        let parts: Vec<Part> = crossings::of_tracks(problem).into_iter().zip(0..).map(part).collect();
         Self {
             users,
             least: parts.iter().map(|part| part.least).sum(),

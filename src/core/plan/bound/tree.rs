@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::core::plan::closure::Sets;
+use crate::core::plan::closure::DisjointSets;
 use crate::core::plan::price::Cost;
 use crate::core::plan::rules::listed;
 
@@ -35,7 +35,8 @@ impl Tree {
         // An outermost set is known by its lowest test.
         let mut entries: Vec<Entries> = arcs.iter().zip(0..).map(entries_of).collect();
         let (mut sets, mut taken) = (vec![(0, None); start], vec![(0, 0); start]);
-        let (mut outer, mut set_of, mut is_rooted) = (Sets::new(start + 1), listed(start), vec![false; start + 1]);
+        let (mut outer, mut set_of, mut is_rooted) =
+            (DisjointSets::new(start + 1), listed(start), vec![false; start + 1]);
         let (mut path, mut is_on_path) = (Vec::new(), vec![false; start + 1]);
         is_rooted[start] = true;
         for first in 0..start {

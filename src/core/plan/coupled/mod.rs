@@ -1,1 +1,82 @@
-//! Plans suites with recipes, values and waits.
+//! Plans groups with recipes, values or waits, whose cost does not add up item by item.
+//!
+//! The fast search orders the group as if it had none of those. The general annealing goes on from there, and the exact
+//! search proves a small group.
+
+pub mod annealing;
+pub mod bound;
+pub mod exact;
+pub mod situation;
+#[cfg(test)]
+mod tests;
+
+use rayon::prelude::*;
+
+use super::group::Group;
+use super::local::anneal::{Best, Temperatures};
+use super::problem::Sequence;
+use super::technique::auto;
+use crate::core::random::rng;
+use crate::core::stop::Stop;
+
+/// Annealings of one round. It is fixed, so that an answer does not depend on the number of threads.
+const RUNS: u64 = 2;
+/// Times the square of the tests: the work of a quick annealing, and of a full one.
+const QUICK_WORK: u64 = 10_000;
+const FULL_WORK: u64 = 30_000;
+/// Shares of the time left.
+const SHARE_OF_THE_FAST_SEARCH: f64 = 0.03;
+const SHARE_OF_A_HOPELESS_PROOF: f64 = 0.3;
+/// Up to here the exact search usually ends, so it gets all the time.
+const MOST_TESTS_USUALLY_PROVED: usize = 15;
+/// A later round begins from the best order at this share of the first temperature.
+const REHEATING: f64 = 0.4;
+
+/// Proves where it can, and otherwise gives the best found.
+pub fn search(group: &Group, seed: u64, stop: &Stop) {
+    if group.can_be_proved() {
+        let share = if group.len() <= MOST_TESTS_USUALLY_PROVED { 1.0 } else { SHARE_OF_A_HOPELESS_PROOF };
+        prove(group, seed, &stop.share(share));
+    } else {
+        group.raise_bound(&mut stop.work(0));
+        start_from_the_fast_search(group, seed, &stop.share(SHARE_OF_THE_FAST_SEARCH));
+    }
+    let mut round = 0;
+    while !stop.is_due() && group.gap() > 0 {
+        round += 1;
+        anneal(group, seed, round, FULL_WORK, stop);
+    }
+}
+
+/// The exact search, with a quick annealing for an order to beat.
+pub fn prove(group: &Group, seed: u64, stop: &Stop) {
+    group.raise_bound(&mut stop.work(0));
+    anneal(group, seed, 1, QUICK_WORK, &stop.share(0.5));
+    group.prove(super::group::MOST_SITUATIONS, &mut stop.all_the_time());
+}
+
+fn start_from_the_fast_search(group: &Group, seed: u64, stop: &Stop) {
+    let best = group.best().sequence;
+    let uncoupled = Group::new(group.problem.uncoupled(), best);
+    auto::open(&[&uncoupled], seed, stop);
+    let sequence = group.problem.with_best_devices(uncoupled.best().sequence);
+    group.offer(&Best { cost: group.problem.cost(&sequence), sequence });
+}
+
+fn anneal(group: &Group, seed: u64, round: u64, work_a_pair: u64, stop: &Stop) {
+    let from: Sequence = group.best().sequence;
+    let whole = annealing::temperatures(&group.problem);
+    let temperatures = if round % 2 == 1 { whole } else { Temperatures { first: whole.first * REHEATING, ..whole } };
+    let work = work_a_pair * (group.len() as u64).pow(2);
+    let bound = group.cost_and_bound().1;
+    let run = |run: u64| {
+        let rng = rng(seed, round * RUNS + run);
+        annealing::anneal(&group.problem, from.clone(), temperatures, rng, &mut stop.work(work), &mut |best| {
+            group.offer(best);
+            best.cost > bound
+        })
+    };
+    if let Some(best) = (0..RUNS).into_par_iter().map(run).min() {
+        group.offer(&best);
+    }
+}

@@ -16,6 +16,6 @@ pub enum Unfinished {
 
 pub type Exact<T> = Result<T, Unfinished>;
 
-fn spend(effort: &mut crate::core::stop::Effort, work: usize) -> Exact<()> {
+pub fn spend(effort: &mut crate::core::stop::Effort, work: usize) -> Exact<()> {
     if effort.spend(work) { Ok(()) } else { Err(Unfinished::CutOff) }
 }

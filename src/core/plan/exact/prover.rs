@@ -19,7 +19,6 @@ use crate::core::stop::Effort;
 /// A set of tests.
 pub type Tests = u128;
 pub const MOST_TESTS: usize = Tests::BITS as usize;
-const MOST_CASTINGS: usize = 720;
 const MOST_MOVES: usize = 12_000_000;
 const NEVER: Cost = Cost::MAX;
 
@@ -80,7 +79,8 @@ impl Prover {
         if kernel.len() > MOST_TESTS || duals.is_none() != kernel.neighbours.is_none() {
             return Err(Unfinished::TooLarge);
         }
-        let assignments = problem.effects.iter().map(|effects| assignment::all(problem, effects, MOST_CASTINGS));
+        let assignments =
+            problem.effects.iter().map(|effects| assignment::all(problem, effects, assignment::MOST_TRIED));
         let assignments: Vec<Vec<Assignment>> = assignments.collect::<Option<_>>().ok_or(Unfinished::TooLarge)?;
         let way = |assignment: &Assignment| Way { assignment: assignment.clone(), symbols: Vec::new() };
         let mut waits: Vec<Tests> = rules.earlier.iter().map(|earlier| set_of(earlier.iter().copied())).collect();

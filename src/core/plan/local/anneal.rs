@@ -7,9 +7,16 @@ use crate::core::stop::Effort;
 
 /// The temperatures at which a run begins and ends, in milliseconds of preparation.
 #[derive(Debug, Clone, Copy)]
-pub struct Heat {
+pub struct Temperatures {
     pub first: f64,
     pub last: f64,
+}
+
+impl Temperatures {
+    /// Cooling is geometric. `share` runs from 0 to 1.
+    pub fn at(self, share: f64) -> f64 {
+        self.first * (self.last / self.first).powf(share)
+    }
 }
 
 /// The best that a walk has seen.
@@ -31,23 +38,28 @@ impl Walk<'_> {
     }
 
     /// The range in which this problem freezes, judged by how dear its smallest worsening moves are.
-    pub fn heat(&mut self) -> Heat {
+    pub fn temperatures(&mut self) -> Temperatures {
         let mut rises: Vec<Cost> =
             (0..128).filter_map(|_| self.smallest_rise()).filter(|&rise| rise < 1 << 45).collect();
         rises.sort_unstable();
         let typical = rises.get(rises.len() / 2).copied().unwrap_or(self.now.kernel.grain) as f64;
-        Heat { first: typical * (0.36 + 0.8 * self.of_settings), last: typical * 0.045 }
+        Temperatures { first: typical * (0.36 + 0.8 * self.of_settings), last: typical * 0.045 }
     }
 
     /// Cools geometrically while `effort` lasts. `report` hears of the best so far now and then, and may end the run.
-    pub fn anneal(&mut self, heat: Heat, effort: &mut Effort, report: &mut dyn FnMut(&Best) -> bool) -> Best {
-        self.anneal_with(heat, effort, &mut |_, _| {}, report)
+    pub fn anneal(
+        &mut self,
+        temperatures: Temperatures,
+        effort: &mut Effort,
+        report: &mut dyn FnMut(&Best) -> bool,
+    ) -> Best {
+        self.anneal_with(temperatures, effort, &mut |_, _| {}, report)
     }
 
     /// The same, with a turn for one more move after every few steps.
     pub fn anneal_with(
         &mut self,
-        heat: Heat,
+        temperatures: Temperatures,
         effort: &mut Effort,
         also: &mut dyn FnMut(&mut Walk, f64),
         report: &mut dyn FnMut(&Best) -> bool,
@@ -56,7 +68,7 @@ impl Walk<'_> {
         let moves_between_copies = self.moves_between_copies();
         let (mut moves, mut reported) = (0, best.cost);
         while !effort.is_over() {
-            let temperature = heat.first * (heat.last / heat.first).powf(effort.share_used());
+            let temperature = temperatures.at(effort.share_used());
             also(self, temperature);
             for _ in 0..48 {
                 let goes_on = effort.spend(self.step(temperature));

@@ -147,7 +147,7 @@ impl<'a> Chains<'a> {
         self.put_down();
     }
 
-    /// Sets the lifted test aside.
+    /// DisjointSets the lifted test aside.
     pub fn put_down(&mut self) {
         let at = self.block.start;
         self.rows.iter_mut().for_each(|row| row.set_aside(self.sequence.order[at], at));

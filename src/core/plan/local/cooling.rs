@@ -4,7 +4,7 @@
 use rand::SeedableRng;
 use rand::seq::IndexedMutRandom;
 
-use super::anneal::{Best, Heat};
+use super::anneal::{Best, Temperatures};
 use super::race::Race;
 use super::strand::Strand;
 use super::upheaval::Upheavals;
@@ -41,25 +41,25 @@ pub fn cool(
         }
     };
     let mut walk = Walk::new(kernel, from.sequence, Rng::from_rng(rng));
-    let heat = walk.heat();
+    let temperatures = walk.temperatures();
     let melt = (seconds / (SECONDS_TO_MELT * tests * tests)).min(1.0).sqrt();
-    let whole = Heat { first: (heat.first * melt).max(heat.last), ..heat };
+    let whole = Temperatures { first: (temperatures.first * melt).max(temperatures.last), ..temperatures };
     let mut kept = if Race::suits(&walk, &first) {
         race.run(walk, whole, &first, weave, report)
     } else {
         walk.anneal_with(whole, &mut first.all_the_time(), weave, report)
     };
     let Some(upheavals) = report(&kept).then(|| Upheavals::of(kernel)).flatten() else { return };
-    let settling = Heat { first: heat.first * 0.45, last: heat.last * 1.5 };
+    let settling = Temperatures { first: temperatures.first * 0.45, last: temperatures.last * 1.5 };
     while !stop.is_due() {
         let mut walk = Walk::new(kernel, kept.sequence.clone(), Rng::from_rng(rng));
-        upheavals.stir(&mut walk, heat.last);
+        upheavals.stir(&mut walk, temperatures.last);
         let effort = &mut stop.work(WORK_A_TEST_TO_SETTLE * kernel.len() as u64);
         let found = walk.anneal_with(settling, effort, weave, &mut |_| true);
         if !report(&found) {
             return;
         }
-        if found.cost - kept.cost <= walk.slack(heat.first) {
+        if found.cost - kept.cost <= walk.slack(temperatures.first) {
             kept = found;
         }
     }

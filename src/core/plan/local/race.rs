@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use rand::SeedableRng;
 
-use super::anneal::{Best, Heat};
+use super::anneal::{Best, Temperatures};
 use super::walk::Walk;
 use crate::core::plan::locked;
 use crate::core::random::Rng;
@@ -57,7 +57,7 @@ impl Race {
     pub fn run(
         &self,
         mut start: Walk,
-        heat: Heat,
+        temperatures: Temperatures,
         stop: &Stop,
         also: &mut dyn FnMut(&mut Walk, f64),
         report: &mut dyn FnMut(&Best) -> bool,
@@ -71,11 +71,12 @@ impl Race {
                 let from = entrants.iter().cycle().nth(cooling).unwrap_or(&best);
                 let mut walk = Walk::new(kernel, from.sequence.clone(), Rng::from_rng(&mut start.rng));
                 if index == 0 {
-                    (0..2 * kernel.len()).for_each(|_| _ = walk.step(heat.first * MELTING));
+                    (0..2 * kernel.len()).for_each(|_| _ = walk.step(temperatures.first * MELTING));
                 }
-                let heat = Heat { first: heat.first * round.first, last: heat.last * round.last };
+                let temperatures =
+                    Temperatures { first: temperatures.first * round.first, last: temperatures.last * round.last };
                 let effort = &mut stop.share(1.0 / (round.coolings - cooling) as f64).all_the_time();
-                let found = walk.anneal_with(heat, effort, also, report);
+                let found = walk.anneal_with(temperatures, effort, also, report);
                 locked(&self.0).finish(index, &found);
                 best = best.min(found);
                 if !report(&best) {

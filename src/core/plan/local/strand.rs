@@ -4,7 +4,7 @@
 use rand::SeedableRng;
 use rustc_hash::FxHashMap;
 
-use super::anneal::{Best, Heat};
+use super::anneal::{Best, Temperatures};
 use super::walk::Walk;
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::problem::Problem;
@@ -23,7 +23,7 @@ pub struct Strand {
     /// Of just the tracks that no other test touches.
     kernel: Kernel,
     best: Best,
-    heat: Heat,
+    temperatures: Temperatures,
     draws: u64,
 }
 
@@ -43,8 +43,8 @@ impl Strand {
             let effects = tests.iter().map(|&test| own.effects[test].clone()).collect();
             let kernel = Kernel::new(&Problem { effects, rules: Rules::none(tests.len()), ..own });
             let mut walk = Walk::new(&kernel, kernel.chains.with_own_devices(listed(tests.len())), Rng::from_rng(rng));
-            let (best, heat) = (walk.here(), walk.heat());
-            Self { tests, kernel, best, heat, draws: 0 }
+            let (best, temperatures) = (walk.here(), walk.temperatures());
+            Self { tests, kernel, best, temperatures, draws: 0 }
         };
         tests_of_strands(problem).into_iter().map(strand).collect()
     }
@@ -53,9 +53,9 @@ impl Strand {
     pub fn good_order(&mut self, rng: &mut Rng, stop: &Stop) -> Vec<usize> {
         let mut walk = Walk::new(&self.kernel, self.best.sequence.clone(), Rng::from_rng(rng));
         if self.draws.is_multiple_of(DRAWS_BETWEEN_SEARCHES) {
-            walk.anneal(self.heat, &mut stop.work(WORK_A_TEST * self.tests.len() as u64), &mut |_| true);
+            walk.anneal(self.temperatures, &mut stop.work(WORK_A_TEST * self.tests.len() as u64), &mut |_| true);
         }
-        (0..2 * self.tests.len()).for_each(|_| _ = walk.step(self.heat.last / 4.0));
+        (0..2 * self.tests.len()).for_each(|_| _ = walk.step(self.temperatures.last / 4.0));
         self.draws += 1;
         if walk.now.cost <= self.best.cost {
             self.best = walk.here();

@@ -18,15 +18,15 @@ use crate::core::plan::problem::Problem;
 use crate::core::plan::rules::listed;
 use crate::core::random::rng;
 use crate::core::stop::{Cancel, Stop};
-use crate::facade::{Planning, Request};
-use crate::testing::{NO_LIMIT, permutations, project, random_project, repeats, request};
+use crate::facade::Request;
+use crate::testing::{NO_LIMIT, permutations, planning, project, random_project, repeats, request};
 
 #[test]
 fn every_incremental_cost_equals_a_full_replay() {
     for seed in 0..20 {
         let model = Some([Model::Stateful, Model::Stateless][seed as usize % 2]);
-        let plan = Planning::new(&random_project(seed, 40, false), &Request { model, ..request() }).unwrap().glimpse();
-        for group in plan.solution.groups().filter(|group| group.problem.len() > 1) {
+        let plan = planning(&random_project(seed, 40, false), &Request { model, ..request() }).unwrap().glimpse();
+        for group in plan.solution().groups().filter(|group| group.problem.len() > 1) {
             let kernel = Kernel::new(&group.problem);
             let mut walk = Walk::new(&kernel, (*group.sequence).clone(), rng(seed, 0));
             for _ in 0..300 {
@@ -57,8 +57,8 @@ fn a_weave_keeps_the_rules_and_the_true_cost() {
             )
         };
         let sheet = "id,needs,cluster\n".to_owned() + &(0..32).map(&mut row).collect::<String>();
-        let plan = Planning::new(&project(&[&sheet]), &request()).unwrap().glimpse();
-        let (group, stop) = (plan.solution.groups().next().unwrap(), Stop::after(NO_LIMIT, &Cancel::default()));
+        let plan = planning(&project(&[&sheet]), &request()).unwrap().glimpse();
+        let (group, stop) = (plan.solution().groups().next().unwrap(), Stop::after(NO_LIMIT, &Cancel::default()));
         let kernel = Kernel::new(&group.problem);
         let mut walk = Walk::new(&kernel, (*group.sequence).clone(), crate::core::random::rng(seed, 1));
         for mut strand in Strand::all(&kernel, &mut rng) {
@@ -100,8 +100,8 @@ fn much_used_project(seed: u64) -> Project {
 /// The largest group of such a project. Every fourth has a pin.
 fn much_used_group(seed: u64) -> Group {
     let pins = Vec::from_iter((seed % 4 == 3).then(|| ("T1".into(), 9)));
-    let plan = Planning::new(&much_used_project(seed), &Request { pins, ..request() }).unwrap().glimpse();
-    let largest = plan.solution.groups().max_by_key(|group| group.problem.len()).unwrap();
+    let plan = planning(&much_used_project(seed), &Request { pins, ..request() }).unwrap().glimpse();
+    let largest = plan.solution().groups().max_by_key(|group| group.problem.len()).unwrap();
     Group::new(Problem::clone(&largest.problem), (*largest.sequence).clone())
 }
 
@@ -129,9 +129,9 @@ fn a_race_keeps_the_rules_and_gives_the_best_that_it_saw() {
     for seed in 0..repeats("RUNORDER_SEEDS", 6) {
         let group = much_used_group(seed);
         let mut walk = Walk::new(group.kernel(), group.first.clone(), rng(seed, 0));
-        let (heat, mut least) = (walk.heat(), walk.now.cost);
+        let (temperatures, mut least) = (walk.temperatures(), walk.now.cost);
         let stop = Stop::after(Duration::from_millis(100), &Cancel::default());
-        let winner = Race::default().run(walk, heat, &stop, &mut |_, _| {}, &mut |best: &Best| {
+        let winner = Race::default().run(walk, temperatures, &stop, &mut |_, _| {}, &mut |best: &Best| {
             assert_eq!(best.cost, group.problem.cost(&group.problem.with_best_devices(best.sequence.clone())));
             assert!(group.problem.rules.allow(&best.sequence.order));
             least = least.min(best.cost);
@@ -153,8 +153,8 @@ fn bred_tours_keep_after_and_reach_the_best_order() {
         };
         let sheet = "id,needs,leaves,after\n".to_owned() + &(0..TESTS).map(&mut row).collect::<String>();
         let request = Request { model: Some(Model::Stateless), ..request() };
-        let plan = Planning::new(&project(&[&sheet]), &request).unwrap().glimpse();
-        let (first, stop) = (plan.solution.groups().next().unwrap(), Stop::after(NO_LIMIT, &Cancel::default()));
+        let plan = planning(&project(&[&sheet]), &request).unwrap().glimpse();
+        let (first, stop) = (plan.solution().groups().next().unwrap(), Stop::after(NO_LIMIT, &Cancel::default()));
         let group = Group::new(Problem::clone(&first.problem), (*first.sequence).clone());
         let (problem, kernel) = (&group.problem, group.kernel());
         let cost = |order: Vec<usize>| problem.cost(&problem.with_own_devices(order));

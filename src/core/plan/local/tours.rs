@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 
 use super::map::Map;
 use super::{relink, worm};
-use crate::core::plan::closure::Sets;
+use crate::core::plan::closure::DisjointSets;
 use crate::core::plan::price::Cost;
 use crate::core::plan::rules::places;
 use crate::core::random::Rng;
@@ -229,7 +229,7 @@ impl Breeder<'_> {
         cuts.sort_unstable_by_key(|&city| parent.place[city]);
         // Each stretch of the parent is known by the cut that ends it.
         let stretch = |city: usize| cuts.partition_point(|&cut| parent.place[cut] < parent.place[city]) % cuts.len();
-        let mut subtours = Sets::new(cuts.len());
+        let mut subtours = DisjointSets::new(cuts.len());
         cuts.iter().enumerate().for_each(|(at, &cut)| subtours.join(at, stretch(self.next[cut])));
         let mut sizes = vec![0; cuts.len()];
         for (at, &cut) in cuts.iter().enumerate() {

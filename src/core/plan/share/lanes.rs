@@ -8,9 +8,10 @@ use std::ops::Range;
 
 use rand::RngExt;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
+use super::prerequisites::linked_sets;
 use super::{Lane, Sharing};
-use crate::core::plan::closure::Sets;
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::local::walk::Walk;
 use crate::core::plan::price::Cost;
@@ -20,22 +21,34 @@ use crate::core::plan::suite::Suite;
 use crate::core::random::rng;
 use crate::core::stop::{Effort, Stop};
 
-/// `tests` cut into lanes of about equal duration, as listed.
-pub(super) fn first(suite: &Suite, tests: &[usize], testers: usize) -> Vec<Lane> {
-    let (rules, mut joined) = (&suite.rules, Sets::new(suite.cases.len()));
-    for &test in tests {
-        rules.earlier[test].iter().chain(&rules.cluster_of(test)[..1]).for_each(|&other| joined.join(test, other));
-    }
-    let duration = |tests: &[usize]| tests.iter().map(|&test| suite.cases[test].test.duration().0 + 1).sum::<Cost>();
-    let (mut lane_of, mut so_far, all) = (vec![0; suite.cases.len()], 0, duration(tests));
-    for together in joined.into_lists() {
-        let lane = (so_far + duration(&together) / 2) * testers as Cost / (all + 1);
-        together.iter().for_each(|&test| lane_of[test] = lane as usize);
+/// Giving a section to one more tester counts as this much time. So a section is split only where that gains more.
+const PRICE_OF_A_SPLIT_SECTION: Cost = 30_000;
+
+/// Clusters and tests that go to another lane in one move, since `after` ties them.
+const MOST_CARRIED: usize = 60;
+
+/// The tests cut into lanes of about equal duration, as listed.
+pub(super) fn first(suite: &Suite, testers: usize) -> Vec<Lane> {
+    let all = listed(suite.cases.len());
+    let duration = |tests: &[usize]| tests.iter().map(|&test| suite.duration(test) + 1).sum::<Cost>();
+    let whole = duration(&all);
+    let mut lane_of = vec![0; all.len()];
+    let mut so_far = 0;
+    for together in linked_sets(suite, &all) {
+        let middle = so_far + duration(&together) / 2;
+        for &test in &together {
+            lane_of[test] = (middle * testers as Cost / (whole + 1)) as usize;
+        }
         so_far += duration(&together);
     }
-    let groups: Lane = suite.fewest_setup_groups().iter().map(|members| suite.as_listed(members)).collect();
-    let own = |lane, order: &Vec<usize>| order.iter().copied().filter(|&test| lane_of[test] == lane).collect();
-    (0..testers).map(|lane| groups.iter().map(|order| own(lane, order)).collect()).collect()
+    let setup_groups = suite.fewest_setup_groups();
+    let mut lanes = vec![vec![Vec::new(); setup_groups.len()]; testers];
+    for (index, members) in setup_groups.iter().enumerate() {
+        for test in suite.as_listed(members) {
+            lanes[lane_of[test]][index].push(test);
+        }
+    }
+    lanes
 }
 
 pub(super) fn anneal(suite: &Suite, first: Vec<Lane>, sharing: Sharing, seed: u64, stop: &Stop) -> Vec<Lane> {
@@ -56,6 +69,8 @@ pub(super) fn anneal(suite: &Suite, first: Vec<Lane>, sharing: Sharing, seed: u6
     let (sorted, mut is_placed) = (suite.rules.sorted(&listed(tests)).unwrap_or_default(), vec![false; problem.len()]);
     order.iter().for_each(|&test| is_placed[test] = true);
     order.extend(sorted.iter().filter(|&&test| !is_placed[test]));
+    // Dividers and lanes keep their places, and tests that a wait holds together come together.
+    let order = problem.rules.sorted(&order).unwrap_or(order);
     let (kernel, rank) = (Kernel::new(&problem), places(&sorted));
     let run = |run| {
         let walk = Walk::new(&kernel, problem.with_own_devices(order.clone()), rng(seed, 2000 + run));
@@ -81,6 +96,10 @@ struct Lanes<'a> {
     times: Vec<Cost>,
     lane_of: Vec<usize>,
     priority_left_out: i128,
+    /// By test, its section; by section and tester, how many of its tests they have; and how many of those are not 0.
+    section_of: Vec<usize>,
+    section_sizes: FxHashMap<(usize, usize), usize>,
+    section_pieces: Cost,
     /// How to take back the carries since the last verdict: a unit, its lane, and its gap.
     undo: Vec<(usize, usize, usize)>,
 }
@@ -100,11 +119,40 @@ impl<'a> Lanes<'a> {
             }
             (lane, before) = (lane + usize::from(test == tests + lane && lane < sharing.testers), test);
         }
-        let mut lanes =
-            Self { suite, walk, sharing, rank, own_time, times, lane_of, priority_left_out: 0, undo: Vec::new() };
+        let mut lanes = Self {
+            suite,
+            walk,
+            sharing,
+            rank,
+            own_time,
+            times,
+            lane_of,
+            priority_left_out: 0,
+            section_of: suite.sections(),
+            section_sizes: FxHashMap::default(),
+            section_pieces: 0,
+            undo: Vec::new(),
+        };
+        for test in 0..tests {
+            lanes.count_in_section(test, 1);
+        }
         lanes.priority_left_out =
             (0..tests).filter(|&test| lanes.lane_of[test] == sharing.testers).map(|test| lanes.priority(test)).sum();
         lanes
+    }
+
+    /// Counts a test in or out of its lane's piece of its section.
+    fn count_in_section(&mut self, test: usize, change: isize) {
+        if self.lane_of[test] < self.sharing.testers && self.sharing.testers > 1 {
+            let size = self.section_sizes.entry((self.section_of[test], self.lane_of[test])).or_default();
+            self.section_pieces -= Cost::from(*size > 0);
+            *size = size.saturating_add_signed(change);
+            self.section_pieces += Cost::from(*size > 0);
+        }
+    }
+
+    fn price_of_sections(&self) -> Cost {
+        self.section_pieces * PRICE_OF_A_SPLIT_SECTION
     }
 
     fn priority(&self, test: usize) -> i128 {
@@ -119,6 +167,7 @@ impl<'a> Lanes<'a> {
     fn merit(&self) -> Merit {
         let finish = self.tester_times().iter().copied().max().unwrap_or(0);
         let over = self.sharing.budget.map_or(0, |budget| (finish - budget).max(0));
+        let finish = finish + self.price_of_sections() / self.sharing.testers as Cost;
         (over, self.priority_left_out, finish, self.tester_times().iter().sum())
     }
 
@@ -131,15 +180,17 @@ impl<'a> Lanes<'a> {
     fn anneal(mut self, effort: &mut Effort) -> (Merit, Vec<usize>) {
         let (testers, tests) = (self.sharing.testers, self.lane_of.len());
         let typical = self.own_time.iter().sum::<Cost>() as f64 / tests as f64;
-        let (mut heat, mut best) = (self.walk.heat(), (self.merit(), self.walk.now.sequence.order.clone()));
-        heat.first = heat.first.max(typical / 30.0);
-        let mut price =
-            (typical + heat.first) * tests as f64 / (0..tests).map(|test| self.priority(test)).sum::<i128>() as f64;
-        let (prices, give) = ((price / 1e4, price * 1e6), (typical * typical / heat.first * 2.0, heat.last * 100.0));
+        let (mut temperatures, mut best) =
+            (self.walk.temperatures(), (self.merit(), self.walk.now.sequence.order.clone()));
+        temperatures.first = temperatures.first.max(typical / 30.0);
+        let mut price = (typical + temperatures.first) * tests as f64
+            / (0..tests).map(|test| self.priority(test)).sum::<i128>() as f64;
+        let (prices, give) =
+            ((price / 1e4, price * 1e6), (typical * typical / temperatures.first * 2.0, temperatures.last * 100.0));
         while !effort.is_over() {
             let share = effort.share_used();
             let (temperature, give) = (
-                heat.first * (heat.last / heat.first).powf(share),
+                temperatures.first * (temperatures.last / temperatures.first).powf(share),
                 (give.0 + 1.0) * (give.1 / (give.0 + 1.0)).powf(share),
             );
             let aim = self.sharing.budget.map_or(f64::MAX, |budget| budget as f64 - (give * temperature / 2.0).sqrt());
@@ -148,7 +199,9 @@ impl<'a> Lanes<'a> {
                 let energy = |lanes: &Self| {
                     let level = mean(lanes).min(aim);
                     let of_lane = |&time: &Cost| time as f64 + (time as f64 - level).powi(2) / give;
-                    lanes.tester_times().iter().map(of_lane).sum::<f64>() + price * lanes.priority_left_out as f64
+                    lanes.tester_times().iter().map(of_lane).sum::<f64>()
+                        + price * lanes.priority_left_out as f64
+                        + lanes.price_of_sections() as f64
                 };
                 let before = energy(&self);
                 self.exchange(temperature);
@@ -158,6 +211,9 @@ impl<'a> Lanes<'a> {
                 self.undo.clear();
                 price = (price * if mean(&self) < aim { 1.0005 } else { 0.9995 }).clamp(prices.0, prices.1);
                 self.reorder(temperature, effort);
+                if effort.is_over() {
+                    break;
+                }
                 if self.merit() < best.0 {
                     best = (self.merit(), self.walk.now.sequence.order.clone());
                     effort.spend(tests / 4);
@@ -212,6 +268,9 @@ impl<'a> Lanes<'a> {
                 return;
             }
             next += 1;
+            if units.len() > MOST_CARRIED {
+                return;
+            }
         }
         units.sort_by_key(|&unit| self.rank[rules.units[unit][0]]);
         for unit in units {
@@ -255,7 +314,11 @@ impl<'a> Lanes<'a> {
         self.times[to] += self.walk.now.cost - lifted + own;
         let leaves = i128::from(to == self.sharing.testers) - i128::from(from == self.sharing.testers);
         self.priority_left_out += leaves * members.iter().map(|&test| self.priority(test)).sum::<i128>();
-        members.iter().for_each(|&test| self.lane_of[test] = to);
+        for &test in members {
+            self.count_in_section(test, -1);
+            self.lane_of[test] = to;
+            self.count_in_section(test, 1);
+        }
         block.start
     }
 

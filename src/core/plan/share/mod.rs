@@ -1,16 +1,21 @@
 //! Shares the tests among testers, and leaves out what does not fit a time box. A tester's share is a lane.
 
+mod by_hand;
 mod lanes;
+mod prerequisites;
 mod subsets;
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+pub use by_hand::Transfer;
 
 use super::price::Cost;
 use super::rules::listed;
 use super::search::{Options, Search};
 use super::solution::Solution;
 use super::suite::Suite;
+use super::whole_order::{self, Wishes};
 use crate::core::model::Millis;
 use crate::core::stop::{Cancel, Stop};
 use crate::error::{Result, refuse};
@@ -19,6 +24,8 @@ use crate::error::{Result, refuse};
 pub struct Sharing {
     pub testers: usize,
     pub budget: Option<Cost>,
+    /// A test that others run after may stand in several lanes.
+    pub repeats_prerequisites: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -32,25 +39,27 @@ pub struct Shares {
 /// For each setup group of a lane, an order of the suite's tests.
 type Lane = Vec<Vec<usize>>;
 
-impl Shares {
-    pub fn finish(&self) -> Cost {
-        self.lanes.iter().map(Solution::whole_time).max().unwrap_or(0)
-    }
-}
-
 struct Job<'a> {
     suite: &'a Suite,
     options: &'a Options,
+    wishes: &'a Wishes,
     cancel: &'a Cancel,
 }
 
 impl Sharing {
-    pub fn share(self, suite: &Suite, options: &Options, limit: Duration, cancel: &Cancel) -> Result<Shares> {
+    pub fn share(
+        self,
+        suite: &Suite,
+        options: &Options,
+        wishes: &Wishes,
+        limit: Duration,
+        cancel: &Cancel,
+    ) -> Result<Shares> {
         options.technique.check()?;
-        let (job, stop) = (Job { suite, options, cancel }, Stop::after(limit, cancel));
+        let (job, stop) = (Job { suite, options, wishes, cancel }, Stop::after(limit, cancel));
         let (lanes, is_exact) = match subsets::best(&job, self, &stop.share(0.5))? {
             Some(lanes) => (lanes, true),
-            None => (job.search(self, &stop)?, false),
+            None => (prerequisites::search(&job, self, &stop)?, false),
         };
         let mut is_left_out = vec![true; suite.cases.len()];
         lanes.iter().flat_map(|(members, _)| members).for_each(|&test| is_left_out[test] = false);
@@ -87,17 +96,16 @@ impl Job<'_> {
 
     fn search(&self, sharing: Sharing, stop: &Stop) -> Result<Vec<Planned>> {
         let Some(budget) = sharing.budget else {
-            return self.improve(
-                lanes::first(self.suite, &listed(self.suite.cases.len()), sharing.testers),
-                sharing,
-                stop,
-            );
+            return self.improve(lanes::first(&self.suite.with_waits_as_clusters(), sharing.testers), sharing, stop);
         };
         let (musts, mut first) = (self.musts(), vec![Lane::new(); sharing.testers]);
         if !musts.is_empty() {
             let only = self.suite.only(&musts);
-            let planned =
-                Job { suite: &only, ..*self }.search(Sharing { budget: None, ..sharing }, &stop.share(0.3))?;
+            let planned = prerequisites::search(
+                &Job { suite: &only, ..*self },
+                Sharing { budget: None, repeats_prerequisites: false, ..sharing },
+                &stop.share(0.3),
+            )?;
             let finish = planned.iter().map(|(_, solution)| solution.whole_time()).max().unwrap_or(0);
             if finish > budget {
                 return self.refuse_musts(finish, budget);
@@ -110,19 +118,25 @@ impl Job<'_> {
     }
 
     fn improve(&self, first: Vec<Lane>, sharing: Sharing, stop: &Stop) -> Result<Vec<Planned>> {
-        let lanes = lanes::anneal(self.suite, first, sharing, self.options.seed, &stop.share(0.8));
+        let lanes =
+            lanes::anneal(&self.suite.with_waits_as_clusters(), first, sharing, self.options.seed, &stop.share(0.7));
+        self.plan_each(&lanes, stop)
+    }
+
+    fn plan_each(&self, lanes: &[Lane], stop: &Stop) -> Result<Vec<Planned>> {
         let plan = |(index, lane): (usize, &Lane)| self.plan(lane, stop.time_left() / (lanes.len() - index) as u32);
         lanes.iter().enumerate().map(plan).collect()
     }
 
     fn plan(&self, lane: &Lane, limit: Duration) -> Result<Planned> {
+        let began = Instant::now();
         let mut members = lane.concat();
         members.sort_unstable();
         let own = |order: &Vec<usize>| order.iter().filter_map(|test| members.binary_search(test).ok()).collect();
         let orders: Lane = lane.iter().filter(|order| !order.is_empty()).map(own).collect();
         let search = Search::from_orders(Arc::new(self.suite.only(&members)), self.options.clone(), &orders)?;
-        search.run(limit, self.cancel)?;
-        Ok((members, search.solution()))
+        let solution = whole_order::run(&search, self.wishes, limit.saturating_sub(began.elapsed()), self.cancel)?;
+        Ok((members, solution))
     }
 
     /// A lane's own bench and setup groups can cost more than they were reckoned at. Then the least important goes.

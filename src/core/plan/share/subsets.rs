@@ -8,15 +8,33 @@ use rayon::prelude::*;
 use super::{Job, Planned, Sharing};
 use crate::core::plan::price::Cost;
 use crate::core::plan::search::{Options, Search};
+use crate::core::plan::suite::Suite;
 use crate::core::plan::technique::Technique;
+use crate::core::plan::whole_order;
 use crate::core::stop::Stop;
 use crate::error::Result;
 
 const MOST_TESTS: usize = 12;
+const LEAST_TIME_TO_CHOOSE: Duration = Duration::from_millis(10);
 const NEVER: Cost = Cost::MAX;
 
 fn subsets(set: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(set), move |&part| (part > 0).then(|| (part - 1) & set))
+}
+
+/// `set` with the clusters of its tests, and all that they run after.
+fn with_prerequisites(suite: &Suite, mut set: usize) -> usize {
+    loop {
+        let before = set;
+        for test in (0..suite.cases.len()).filter(|test| before >> test & 1 == 1) {
+            for other in suite.rules.earlier[test].iter().chain(suite.rules.cluster_of(test)) {
+                set |= 1 << other;
+            }
+        }
+        if set == before {
+            return set;
+        }
+    }
 }
 
 /// `None` if the suite is too large, or the time too short.
@@ -32,23 +50,30 @@ pub(super) fn best(job: &Job, sharing: Sharing, stop: &Stop) -> Result<Option<Ve
         search.run(Duration::from_secs(1).max(stop.time_left()), job.cancel).map(|()| search)
     };
     let time = |set: usize| {
-        let is_whole = |&test: &usize| {
-            suite.rules.earlier[test].iter().chain(suite.rules.cluster_of(test)).all(|other| set >> other & 1 == 1)
-        };
-        if !members(set).iter().all(is_whole) {
+        if with_prerequisites(suite, set) != set {
             return Some(NEVER);
         }
-        let solution = (!stop.is_due()).then(|| search(set).ok())??.glimpse();
-        (solution.cost() == solution.bound()).then(|| solution.whole_time())
+        if stop.is_due() {
+            return None;
+        }
+        let solution = search(set).ok()?.glimpse();
+        if solution.cost() == solution.bound() { Some(solution.whole_time()) } else { None }
     };
-    let Some(times) = (0..1 << tests).into_par_iter().map(time).collect::<Option<Vec<Cost>>>() else { return Ok(None) };
+    let Some(mut times) = (0..1 << tests).into_par_iter().map(time).collect::<Option<Vec<Cost>>>() else {
+        return Ok(None);
+    };
+    // A tester's own tests stand for those with all that they run after.
+    let whole_lane = |set: usize| if sharing.repeats_prerequisites { with_prerequisites(suite, set) } else { set };
+    times = (0..times.len()).map(|set| times[whole_lane(set)]).collect();
     let lanes = sharing.testers.min(tests);
     let finishes = &combine(&times, lanes, Cost::max)[lanes];
     let mut chosen = vec![times.len() - 1];
     if let Some(budget) = sharing.budget {
         let musts = job.musts().iter().fold(0, |set, test| set | 1 << test);
         let worth = |set: usize| members(set).iter().map(|&test| suite.cases[test].test.priority()).sum::<f64>();
-        chosen = (0..times.len()).filter(|&set| set & musts == musts && finishes[set] <= budget).collect();
+        chosen = (0..times.len())
+            .filter(|&set| set & musts == musts && whole_lane(set) == set && finishes[set] <= budget)
+            .collect();
         let most = chosen.iter().map(|&set| worth(set)).fold(0.0, f64::max);
         chosen.retain(|&set| worth(set) >= most * (1.0 - 1e-12));
     }
@@ -58,7 +83,14 @@ pub(super) fn best(job: &Job, sharing: Sharing, stop: &Stop) -> Result<Option<Ve
             sharing.budget.unwrap_or(0),
         );
     };
-    let in_time: Vec<Cost> = times.iter().map(|&time| if time <= finish { time } else { NEVER }).collect();
+    // Of equal totals, the one that splits the fewest sections is taken.
+    let sections = suite.sections();
+    let mut in_time = vec![NEVER; times.len()];
+    for set in (0..times.len()).filter(|&set| times[set] <= finish) {
+        let own_sections = members(set).into_iter().fold(0usize, |all, test| all | 1 << sections[test]);
+        in_time[set] =
+            times[set].saturating_mul(MOST_TESTS as Cost + 1).saturating_add(own_sections.count_ones().into());
+    }
     let totals = combine(&in_time, lanes, Cost::saturating_add);
     let mut left = chosen.into_iter().min_by_key(|&set| totals[lanes][set]).unwrap_or(0);
     let lane = |index: usize| {
@@ -67,7 +99,9 @@ pub(super) fn best(job: &Job, sharing: Sharing, stop: &Stop) -> Result<Option<Ve
             .min_by_key(|&set| (in_time[set].saturating_add(others[left ^ set]), set.trailing_zeros()))
             .unwrap_or(0);
         left ^= set;
-        let mut solution = search(set)?.solution();
+        let set = whole_lane(set);
+        let limit = (stop.time_left() / sharing.testers as u32).max(LEAST_TIME_TO_CHOOSE);
+        let mut solution = whole_order::run(&search(set)?, job.wishes, limit, job.cancel)?;
         solution.technique = job.options.technique;
         Ok((members(set), solution))
     };

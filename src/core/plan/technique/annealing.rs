@@ -1,8 +1,7 @@
 //! Simulated annealing with the parameters in the user's hands.
 
 use crate::core::plan::group::Group;
-use crate::core::plan::local::anneal::{Best, Heat};
-use crate::core::plan::local::walk::Walk;
+use crate::core::plan::local::anneal::{Best, Temperatures};
 use crate::core::random::rng;
 use crate::core::stop::Stop;
 use crate::error::{Result, refuse};
@@ -40,18 +39,17 @@ impl Annealing {
 
     pub(super) fn search(&self, group: &Group, seed: u64, stop: &Stop) {
         const WORK_A_TEST_A_STEP: f64 = 4_000.0;
-        let mut walk = Walk::new(group.kernel(), group.best().sequence, rng(seed, 0));
-        let suited = walk.heat();
-        let heat = self
+        let suited = group.temperatures(rng(seed, 0));
+        let temperatures = self
             .temperature
-            .map_or(suited, |seconds| Heat { first: seconds * 1000.0, last: suited.last.min(seconds) / 10.0 });
-        let steps = ((heat.last / heat.first).ln() / (1.0 - self.cooling_rate).ln()).ceil();
+            .map_or(suited, |seconds| Temperatures { first: seconds * 1000.0, last: suited.last.min(seconds) / 10.0 });
+        let steps = ((temperatures.last / temperatures.first).ln() / (1.0 - self.cooling_rate).ln()).ceil();
         let work = if self.by_time { u64::MAX } else { (steps * WORK_A_TEST_A_STEP * group.len() as f64) as u64 };
         let bound = group.cost_and_bound().1;
         let report = &mut |best: &Best| {
             group.offer(best);
             best.cost > bound
         };
-        group.offer(&walk.anneal(heat, &mut stop.work(work), report));
+        group.offer(&group.anneal(group.best().sequence, temperatures, rng(seed, 1), &mut stop.work(work), report));
     }
 }

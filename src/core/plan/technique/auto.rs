@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 
 use crate::core::plan::group::{Group, MOST_SITUATIONS};
-use crate::core::plan::local::anneal::{Best, Heat};
+use crate::core::plan::local::anneal::{Best, Temperatures};
 use crate::core::plan::local::cooling;
 use crate::core::plan::local::map::Map;
 use crate::core::plan::local::tours::breed;
@@ -53,7 +53,9 @@ pub fn open(groups: &[&Group], seed: u64, stop: &Stop) {
         let tests = group.len() as u64;
         group.raise_bound(&mut stop.work(0));
         let work = (2_000 * tests * tests).min(OPENING_WORK.max(3_000 * tests));
-        let cold = |heat: Heat| if tests > 200 { Heat { first: heat.last, ..heat } } else { heat };
+        let cold = |temperatures: Temperatures| {
+            if tests > 200 { Temperatures { first: temperatures.last, ..temperatures } } else { temperatures }
+        };
         anneal(group, group.best(), cold, rng(seed, 0), &mut stop.share(0.5).work(work));
         group.raise_bound(&mut stop.share(0.2).work(work.min(OPENING_WORK)));
         if tests <= 16 {
@@ -65,15 +67,21 @@ pub fn open(groups: &[&Group], seed: u64, stop: &Stop) {
     });
 }
 
-fn anneal(group: &Group, from: Best, heat: impl FnOnce(Heat) -> Heat, rng: Rng, effort: &mut Effort) {
+fn anneal(
+    group: &Group,
+    from: Best,
+    temperatures: impl FnOnce(Temperatures) -> Temperatures,
+    rng: Rng,
+    effort: &mut Effort,
+) {
     if group.gap() > 0 {
         let mut walk = Walk::new(group.kernel(), from.sequence, rng);
-        let heat = heat(walk.heat());
+        let temperatures = temperatures(walk.temperatures());
         let report = &mut |best: &Best| {
             group.offer(best);
             group.gap() > 0
         };
-        group.offer(&walk.anneal(heat, effort, report));
+        group.offer(&walk.anneal(temperatures, effort, report));
     }
 }
 
@@ -156,8 +164,9 @@ fn find_again(group: &Group, seed: u64, stop: &Stop) {
         }
         let (mut walk, bound) =
             (Walk::new(group.kernel(), group.first.clone(), rng(seed, round)), group.cost_and_bound().1);
-        let heat = walk.heat();
-        let found = walk.anneal(heat, &mut stop.work(OPENING_WORK << round.min(30)), &mut |best| best.cost > bound);
+        let temperatures = walk.temperatures();
+        let found =
+            walk.anneal(temperatures, &mut stop.work(OPENING_WORK << round.min(30)), &mut |best| best.cost > bound);
         if found.cost == bound {
             return group.finish_with(found);
         }

@@ -5,8 +5,7 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use crate::core::plan::group::Group;
-use crate::core::plan::local::anneal::{Best, Heat};
-use crate::core::plan::local::walk::Walk;
+use crate::core::plan::local::anneal::{Best, Temperatures};
 use crate::core::plan::problem::Sequence;
 use crate::core::random::{Rng, rng};
 use crate::core::stop::Stop;
@@ -56,21 +55,25 @@ impl Genetic {
 
     pub(super) fn search(&self, group: &Group, seed: u64, stop: &Stop) {
         const WORK_A_TEST: u64 = 4_000;
-        let (kernel, first) = (group.kernel(), group.best());
-        let suited = Walk::new(kernel, first.sequence.clone(), rng(seed, 0)).heat();
-        let heat = Heat { first: (suited.first * suited.last).sqrt(), ..suited };
-        let mut population = vec![first];
+        let suited = group.temperatures(rng(seed, 0));
+        let temperatures = Temperatures { first: (suited.first * suited.last).sqrt(), ..suited };
+        let mut population = vec![group.best()];
         for generation in 0..=self.iterations {
             let breed = |index: usize| {
                 let mut rng = rng(seed, (generation * self.population + index) as u64);
-                let mut child = (!stop.is_due()).then(|| self.child(&population, &mut rng))?;
+                if stop.is_due() {
+                    return None;
+                }
+                let mut child = self.child(&population, &mut rng);
                 if generation == 0 && index > 0 {
                     child.order.shuffle(&mut rng);
                 }
-                child.order = kernel.chains.rules.mended(&child.order).ok()?;
-                Some(Walk::new(kernel, child, rng).anneal(
-                    heat,
-                    &mut stop.work(WORK_A_TEST * kernel.len() as u64),
+                child.order = group.problem.rules.mended(&child.order).ok()?;
+                Some(group.anneal(
+                    child,
+                    temperatures,
+                    rng,
+                    &mut stop.work(WORK_A_TEST * group.len() as u64),
                     &mut |_| true,
                 ))
             };

@@ -6,15 +6,21 @@ use crate::core::plan::bench::Bench;
 use crate::core::plan::group::Group;
 use crate::core::plan::local::anneal::Best;
 use crate::core::plan::price::Cost;
-use crate::core::plan::problem::{Effect, Problem};
+use crate::core::plan::problem::Problem;
+use crate::core::plan::rules::{Rules, listed};
+use crate::core::plan::waits::Clock;
 use crate::core::stop::{Effort, Stop};
 
 pub fn search(group: &Group, stop: &Stop) {
-    let (problem, users) = (&*group.problem, group.problem.users());
-    let can_be_first = |&test: &usize| problem.rules.earlier[test].is_empty() && waits(problem, test) == 0;
-    let firsts: Vec<usize> = (0..problem.len()).filter(can_be_first).collect();
+    let problem = &*group.problem;
+    let readers = readers_by_track(problem);
+    let readiness = Readiness::new(&problem.rules);
+    let firsts: Vec<usize> = (0..problem.len()).filter(|&test| readiness.is_ready(test)).collect();
     let from = |&first: &usize| {
-        (first == firsts[0] || !stop.is_due()).then(|| run(problem, &users, first, &mut stop.all_the_time()))?
+        if first != firsts[0] && stop.is_due() {
+            return None;
+        }
+        run(problem, &readers, first, &mut stop.all_the_time())
     };
     let keep_best = |mut kept: Vec<Best>, more: Vec<Best>| {
         kept.extend(more);
@@ -28,56 +34,91 @@ pub fn search(group: &Group, stop: &Stop) {
     }
 }
 
-/// A cluster can begin only when all that its tests wait for outside it is done.
-fn waits(problem: &Problem, test: usize) -> usize {
-    problem.rules.linked_units(problem.rules.unit[test], &problem.rules.earlier).count()
+/// The tests whose cost can depend on each track.
+fn readers_by_track(problem: &Problem) -> Vec<Vec<usize>> {
+    let mut readers = vec![Vec::new(); problem.tracks.len()];
+    let assignment = problem.plain_assignment();
+    for test in 0..problem.len() {
+        problem.each_cell(test, &assignment, |track, _| readers[track].push(test));
+    }
+    readers
 }
 
-fn run(problem: &Problem, users: &[Vec<(usize, Effect)>], first: usize, effort: &mut Effort) -> Option<Best> {
-    let rules = &problem.rules;
-    let (mut bench, mut sequence) = (Bench::new(problem), problem.with_own_devices(Vec::new()));
-    let mut unit_waits: Vec<usize> = rules.units.iter().map(|unit| waits(problem, unit[0])).collect();
-    let mut test_waits: Vec<usize> = rules.earlier.iter().map(Vec::len).collect();
-    // A test is priced again only once something that it names has changed.
+/// Which tests clusters and `after` let run next.
+struct Readiness<'a> {
+    rules: &'a Rules,
+    /// By test and by cluster, how many of those that it runs after are not yet done.
+    test_waits_for: Vec<usize>,
+    cluster_waits_for: Vec<usize>,
+    /// The cluster that has been begun, with the number of its tests that are left.
+    begun: Option<(usize, usize)>,
+}
+
+impl<'a> Readiness<'a> {
+    fn new(rules: &'a Rules) -> Self {
+        Self {
+            rules,
+            test_waits_for: rules.earlier.iter().map(Vec::len).collect(),
+            cluster_waits_for: (0..rules.units.len())
+                .map(|unit| rules.linked_units(unit, &rules.earlier).count())
+                .collect(),
+            begun: None,
+        }
+    }
+
+    fn is_ready(&self, test: usize) -> bool {
+        let unit = self.rules.unit[test];
+        self.test_waits_for[test] == 0
+            && match self.begun {
+                Some((begun, _)) => unit == begun,
+                None => self.cluster_waits_for[unit] == 0,
+            }
+    }
+
+    fn note_done(&mut self, test: usize) {
+        let unit = self.rules.unit[test];
+        for &later in &self.rules.later[test] {
+            self.test_waits_for[later] -= 1;
+            if self.rules.unit[later] != unit {
+                self.cluster_waits_for[self.rules.unit[later]] -= 1;
+            }
+        }
+        let left = self.begun.map_or(self.rules.units[unit].len(), |(_, left)| left) - 1;
+        self.begun = if left > 0 { Some((unit, left)) } else { None };
+    }
+}
+
+fn run(problem: &Problem, readers: &[Vec<usize>], first: usize, effort: &mut Effort) -> Option<Best> {
+    let mut bench = Bench::new(problem);
+    let mut clock = Clock::new(problem);
+    let mut readiness = Readiness::new(&problem.rules);
+    let mut sequence = problem.with_own_devices(Vec::new());
+    // A test is priced again only once something that it reads has changed.
     let mut costs: Vec<Option<Cost>> = vec![None; problem.len()];
-    let (mut left, mut next) = (crate::core::plan::rules::listed(problem.len()), Some(first));
-    let mut fleeting: Vec<u32> =
-        (0..).zip(&problem.tracks).filter(|(_, track)| !track.kept).map(|(index, _)| index).collect();
-    while let Some(test) = next.filter(|_| effort.spend(left.len())) {
-        let mut changed = std::mem::take(&mut fleeting);
+    let mut left = listed(problem.len());
+    let mut next = Some(first);
+    while let Some(test) = next
+        && effort.spend(left.len() + problem.start.len())
+    {
+        let before = bench.values().to_vec();
         sequence.assignments[test] = bench.cheapest_assignment(test);
-        bench.run_watched(test, &sequence.assignments[test], |passage| {
-            changed.extend((passage.left != passage.have).then_some(passage.effect.track));
-            fleeting.extend((!problem.track(passage.effect).kept).then_some(passage.effect.track));
-        });
-        changed
-            .iter()
-            .chain(&fleeting)
-            .flat_map(|&track| &users[track as usize])
-            .for_each(|&(user, _)| costs[user] = None);
+        clock.pass(problem, test, bench.run(test, &sequence.assignments[test]));
+        for (track, readers) in problem.tracks.iter().zip(readers) {
+            if before[track.cells()] != bench.values()[track.cells()] {
+                for &reader in readers {
+                    costs[reader] = None;
+                }
+            }
+        }
         sequence.order.push(test);
         left.retain(|&other| other != test);
-        for &later in &rules.later[test] {
-            test_waits[later] -= 1;
-            unit_waits[rules.unit[later]] -= usize::from(rules.unit[later] != rules.unit[test]);
-        }
-        let is_cluster_open = rules.cluster_of(test).iter().any(|member| left.binary_search(member).is_ok());
-        let is_ready = |&other: &usize| {
-            test_waits[other] == 0
-                && if is_cluster_open {
-                    rules.unit[other] == rules.unit[test]
-                } else {
-                    unit_waits[rules.unit[other]] == 0
-                }
-        };
-        next = left
-            .iter()
-            .copied()
-            .filter(is_ready)
-            .min_by_key(|&other| *costs[other].get_or_insert_with(|| bench.cheapest_cost(other)));
+        readiness.note_done(test);
+        next = left.iter().copied().filter(|&other| readiness.is_ready(other)).min_by_key(|&other| {
+            let preparation = *costs[other].get_or_insert_with(|| bench.cheapest_cost(other));
+            preparation.max(clock.wait_left(other))
+        });
     }
-    let wish = [&sequence.order[..], &left].concat();
-    sequence.order = rules.mended(&wish).ok()?;
+    sequence.order = problem.rules.mended(&[&sequence.order[..], &left].concat()).ok()?;
     let sequence = problem.with_best_devices(sequence);
     Some(Best { cost: problem.cost(&sequence), sequence })
 }

@@ -1,7 +1,7 @@
 //! The ways to search, behind one interface.
 
 mod annealing;
-mod auto;
+pub(super) mod auto;
 mod genetic;
 mod greedy;
 mod permutation;
@@ -13,6 +13,7 @@ use rayon::prelude::*;
 pub use annealing::Annealing;
 pub use genetic::Genetic;
 
+use super::coupled;
 use super::group::Group;
 use crate::core::stop::Stop;
 use crate::error::Result;
@@ -77,12 +78,43 @@ impl Technique {
     pub(crate) fn search(&self, groups: &[Arc<Group>], seed: u64, stop: &Stop) {
         let open: Vec<&Group> = groups.iter().map(Arc::as_ref).filter(|group| !group.is_done()).collect();
         match self {
-            Self::Auto => auto::search(&open, seed, stop),
-            Self::Permutation => permutation::search(&open, seed, stop),
+            Self::Auto => plain_and_coupled(
+                &open,
+                stop,
+                |plain, stop| auto::search(plain, seed, stop),
+                |group, stop| coupled::search(group, seed, stop),
+            ),
+            Self::Permutation => plain_and_coupled(
+                &open,
+                stop,
+                |plain, stop| permutation::search(plain, seed, stop),
+                |group, stop| coupled::prove(group, seed, stop),
+            ),
             Self::Greedy => each_group(&open, stop, greedy::search),
             Self::Annealing(annealing) => each_group(&open, stop, |group, stop| annealing.search(group, seed, stop)),
             Self::Genetic(genetic) => each_group(&open, stop, |group, stop| genetic.search(group, seed, stop)),
         }
+    }
+}
+
+/// Gives the groups with recipes or waits their share of the time one by one, and the rest theirs together.
+fn plain_and_coupled(
+    groups: &[&Group],
+    stop: &Stop,
+    plain: impl Fn(&[&Group], &Stop),
+    coupled: impl Fn(&Group, &Stop),
+) {
+    let (mut coupled_groups, plain_groups): (Vec<&Group>, Vec<&Group>) =
+        groups.iter().partition(|group| group.problem.is_coupled());
+    let tests_in = |groups: &[&Group]| groups.iter().map(|group| group.len()).sum::<usize>() as f64;
+    if !plain_groups.is_empty() {
+        plain(&plain_groups, &stop.share(tests_in(&plain_groups) / tests_in(groups)));
+    }
+    coupled_groups.sort_by_key(|group| group.len());
+    let mut tests_left = tests_in(&coupled_groups);
+    for group in coupled_groups {
+        coupled(group, &stop.share(group.len() as f64 / tests_left));
+        tests_left -= group.len() as f64;
     }
 }
 

@@ -8,7 +8,6 @@ use super::Ties;
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::price::Touch;
 use crate::core::plan::problem::Sequence;
-use crate::core::plan::rules::listed;
 
 const MOST_NODES: usize = 24_000;
 
@@ -21,9 +20,11 @@ struct Window {
 impl Ties {
     /// Just this one order.
     pub fn only(sequence: &Sequence) -> Self {
-        let tests = listed(sequence.order.len());
-        let mut ties = Self::of_classes(tests.iter().map(|&test| vec![test]).collect(), tests);
-        sequence.order.iter().fold(0, |from, &test| ties.add_step(from, test, sequence));
+        let mut ties = Self::without_twins(sequence.order.len(), false);
+        let mut node = 0;
+        for &test in &sequence.order {
+            node = ties.add_step(node, test, sequence);
+        }
         ties
     }
 

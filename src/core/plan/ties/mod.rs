@@ -38,6 +38,11 @@ impl Ties {
         Self { is_exact, ..Self::of_classes(kernel.twins.clone(), kernel.class.clone()) }
     }
 
+    /// Every test is a class of its own.
+    pub fn without_twins(tests: usize, is_exact: bool) -> Self {
+        Self { is_exact, ..Self::of_classes((0..tests).map(|test| vec![test]).collect(), (0..tests).collect()) }
+    }
+
     fn of_classes(twins: Vec<Vec<usize>>, class: Vec<usize>) -> Self {
         Self {
             is_exact: false,

@@ -13,6 +13,8 @@ pub struct Data {
     #[serde(skip_serializing_if = "is_default")]
     pub add_ms: i64,
     #[serde(skip_serializing_if = "is_default")]
+    pub takes_settings_time: bool,
+    #[serde(skip_serializing_if = "is_default")]
     pub remove_ms: i64,
     #[serde(skip_serializing_if = "is_default")]
     pub clear_ms: Option<i64>,
@@ -44,6 +46,7 @@ impl From<&model::Data> for Data {
             name: data.name.clone(),
             kind: data.kind.into(),
             add_ms: data.add.0,
+            takes_settings_time: data.takes_settings_time,
             remove_ms: data.remove.0,
             clear_ms: data.clear.map(|time| time.0),
             initial: data.initial.clone(),
@@ -66,6 +69,7 @@ impl From<Data> for model::Data {
             name: data.name,
             kind: data.kind.into(),
             add: Millis(data.add_ms),
+            takes_settings_time: data.takes_settings_time,
             remove: Millis(data.remove_ms),
             clear: data.clear_ms.map(Millis),
             initial: data.initial,

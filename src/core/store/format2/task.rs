@@ -20,6 +20,8 @@ pub struct Task {
     #[serde(skip_serializing_if = "is_default")]
     pub how: String,
     #[serde(skip_serializing_if = "is_default")]
+    pub wording: String,
+    #[serde(skip_serializing_if = "is_default")]
     pub ms: i64,
     #[serde(skip_serializing_if = "is_default")]
     pub assumed: bool,
@@ -36,6 +38,7 @@ impl From<&model::Task> for Task {
             value: task.value.clone(),
             device: task.device.clone(),
             how: task.how.clone(),
+            wording: task.wording.clone(),
             ms: task.time.0,
             assumed: task.assumed,
             measured_ms: task.measured.map(|time| time.0),
@@ -52,6 +55,7 @@ impl From<Task> for model::Task {
             value: task.value,
             device: task.device,
             how: task.how,
+            wording: task.wording,
             time: Millis(task.ms),
             assumed: task.assumed,
             measured: task.measured_ms.map(Millis),

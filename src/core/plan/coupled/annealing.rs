@@ -1,0 +1,169 @@
+//! Simulated annealing on the evaluator, for any group. An order comes in; the best order met goes out.
+
+use std::ops::Range;
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use crate::core::plan::assignment;
+use crate::core::plan::local::anneal::{Best, Temperatures};
+use crate::core::plan::price::Cost;
+use crate::core::plan::problem::{Problem, Sequence};
+use crate::core::plan::replay::{Change, Part, Replay};
+use crate::core::plan::rules::listed;
+use crate::core::random::Rng;
+use crate::core::stop::Effort;
+
+pub fn tune(name: &str, usual: f64) -> f64 {
+    std::env::var(name).map_or(usual, |text| text.parse().unwrap())
+}
+
+// These were set by trials on synthetic suites of 40 to 300 tests.
+/// The temperatures, as shares of the mean time of one job.
+const FIRST_TEMPERATURE: f64 = 0.4;
+const LAST_TEMPERATURE: f64 = 0.04;
+const CHANCE_OF_ONE_TEST: f64 = 0.5;
+const CHANCE_TO_AIM: f64 = 0.6;
+const CHANCE_TO_EXCHANGE: f64 = 0.15;
+const MOVES_AT_A_TEMPERATURE: usize = 100;
+const WORK_TO_DRAW: usize = 20;
+const WORK_TO_CHOOSE_DEVICES: usize = 300_000;
+
+pub fn temperatures(problem: &Problem) -> Temperatures {
+    let times: Vec<Cost> =
+        problem.effects.iter().flatten().map(|effect| problem.track(effect).price.times()[0]).collect();
+    let mean = (times.iter().sum::<Cost>() as f64 / times.len().max(1) as f64).max(1000.0);
+    Temperatures { first: tune("C0", FIRST_TEMPERATURE) * mean, last: tune("C1", LAST_TEMPERATURE) * mean }
+}
+
+/// `report` hears of the best so far now and then, and may end the run.
+pub fn anneal(
+    problem: &Problem,
+    from: Sequence,
+    temperatures: Temperatures,
+    rng: Rng,
+    effort: &mut Effort,
+    report: &mut dyn FnMut(&Best) -> bool,
+) -> Best {
+    let parts = [Part::new(problem, &from, listed(problem.len()))];
+    let mut replay = Replay::new(&parts, from.order.clone());
+    let mut moves = Moves::new(problem, rng);
+    let mut change = Change::default();
+    let mut cost = replay.cost();
+    let mut best = Best { cost, sequence: from };
+    let mut reported = cost;
+    while problem.len() > 1 && !effort.is_over() {
+        let temperature = temperatures.at(effort.share_used());
+        for _ in 0..MOVES_AT_A_TEMPERATURE {
+            if !effort.spend(WORK_TO_DRAW + std::mem::take(&mut replay.work)) {
+                break;
+            }
+            if !moves.draw(&replay, &mut change) {
+                continue;
+            }
+            let tolerated = cost + (-temperature * moves.rng.random::<f64>().ln()).min(1e13) as Cost;
+            replay.apply(&change);
+            let new_cost = if replay.preparation() > tolerated { Cost::MAX } else { replay.cost() };
+            if new_cost > tolerated {
+                replay.undo();
+                continue;
+            }
+            cost = new_cost;
+            if cost < best.cost {
+                best.cost = cost;
+                replay.order().clone_into(&mut best.sequence.order);
+            }
+        }
+        if best.cost < reported {
+            reported = best.cost;
+            if !report(&best) {
+                break;
+            }
+        }
+    }
+    // The tests have kept their devices, and the new order may suit others.
+    let sequence = assignment::for_order(problem, best.sequence.order.clone(), WORK_TO_CHOOSE_DEVICES);
+    best.min(Best { cost: problem.cost(&sequence), sequence })
+}
+
+struct Moves<'a> {
+    problem: &'a Problem,
+    rng: Rng,
+    /// By test, others that name the same data alike, or its rarest data at all.
+    akin: Vec<Vec<usize>>,
+    lists: Vec<Vec<usize>>,
+    has_afters: bool,
+    is_waiting: Vec<bool>,
+    chances: [f64; 4],
+}
+
+impl<'a> Moves<'a> {
+    fn new(problem: &'a Problem, rng: Rng) -> Self {
+        let mut akin = vec![Vec::new(); problem.len()];
+        let mut lists = Vec::new();
+        for mut users in problem.users() {
+            let is_rare = users.len() <= problem.len() / 4;
+            users.sort_by_key(|(_, effect)| if is_rare { 0 } else { effect.touch.need });
+            for alike in users.chunk_by(|one, other| is_rare || one.1.touch.need == other.1.touch.need) {
+                for &(test, _) in alike {
+                    akin[test].push(lists.len());
+                }
+                lists.push(alike.iter().map(|&(test, _)| test).collect());
+            }
+        }
+        let is_waiting = vec![false; problem.len()];
+        let chances = [
+            tune("P1", CHANCE_OF_ONE_TEST),
+            tune("PA", CHANCE_TO_AIM),
+            tune("PX", CHANCE_TO_EXCHANGE),
+            tune("EX", 1.0),
+        ];
+        Self { problem, rng, akin, lists, has_afters: problem.rules.has_afters(), is_waiting, chances }
+    }
+
+    /// Writes a change into `change`, and says whether the rules allow it.
+    fn draw(&mut self, replay: &Replay, change: &mut Change) -> bool {
+        let order = replay.order();
+        let start = self.rng.random_range(0..order.len());
+        let block = start..order.len().min(start + self.block_length());
+        let gap = self.gap_for(replay, &block);
+        let exchanged = if self.rng.random_bool(self.chances[2]) { self.block_length() } else { 0 };
+        if gap >= block.end && exchanged > 0 {
+            change.set_to_trade(order, block, gap..order.len().min(gap + exchanged));
+        } else if gap <= block.start && exchanged > 0 {
+            change.set_to_trade(order, gap.saturating_sub(exchanged)..gap, block);
+        } else if gap > block.end {
+            change.set_to_trade(order, block.clone(), block.end..gap);
+        } else if gap < block.start {
+            change.set_to_trade(order, gap..block.start, block);
+        } else {
+            return false;
+        }
+        let rules = &self.problem.rules;
+        change.keep_in_place(&rules.pins);
+        (!self.has_afters || change.keeps_afters(rules, &mut self.is_waiting))
+            && (!rules.has_clusters() || change.keeps_clusters(order, rules))
+    }
+
+    /// Lengths follow a power law, so that every scale gets some of the work.
+    fn block_length(&mut self) -> usize {
+        if self.rng.random_bool(self.chances[0]) {
+            1
+        } else {
+            (2.0 / self.rng.random::<f64>().max(1e-6).powf(self.chances[3])) as usize
+        }
+    }
+
+    /// Mostly beside a test that is akin to one at an end of the block.
+    fn gap_for(&mut self, replay: &Replay, block: &Range<usize>) -> usize {
+        let goes_behind = self.rng.random_bool(0.5);
+        let test = replay.order()[if goes_behind { block.start } else { block.end - 1 }];
+        if self.rng.random_bool(self.chances[1])
+            && let Some(&list) = self.akin[test].choose(&mut self.rng)
+            && let Some(&other) = self.lists[list].choose(&mut self.rng)
+        {
+            return replay.position_of(other) + usize::from(goes_behind);
+        }
+        self.rng.random_range(0..=replay.order().len())
+    }
+}

@@ -1,0 +1,142 @@
+//! The second view of a plan: its groups, and the chosen group's builder and tied sequences.
+
+mod builder;
+mod ties;
+
+use std::sync::Arc;
+
+use egui::Ui;
+
+use super::history::Version;
+use super::paint;
+use crate::facade::prioritize::{BuilderView, GroupKey, GroupRow, Member, PlanView, TieChoice};
+use crate::ui::action::Scene;
+use crate::ui::job::Derived;
+use crate::ui::widgets::{self, Table, Width};
+
+pub enum GroupWish {
+    Tie(GroupKey, TieChoice),
+    /// A test at a position of its group where no known tie has it.
+    Pin(GroupKey, Member, usize),
+    /// These positions of the whole order.
+    Select(Vec<usize>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
+enum Tab {
+    #[default]
+    Builder,
+    Ties,
+}
+
+/// The groups of one result, and the builder of one of them.
+struct Shown {
+    version: Version,
+    groups: Vec<GroupRow>,
+    row: usize,
+    builder: Option<Arc<BuilderView>>,
+}
+
+#[derive(Default)]
+pub struct GroupsTab {
+    /// `None` stands for the largest group.
+    row: Option<usize>,
+    shown: Derived<(Version, usize, Option<usize>), Shown>,
+    tab: Tab,
+    builder: builder::Builder,
+    ties: ties::TieList,
+}
+
+impl Shown {
+    fn of(plan: &PlanView, version: Version, row: Option<usize>) -> Self {
+        let groups = plan.groups();
+        let largest =
+            (0..groups.len()).rev().max_by_key(|&row| (groups[row].key.is_some(), groups[row].positions.len()));
+        let row = row.filter(|&row| row < groups.len()).or(largest).unwrap_or_default();
+        let key = groups.get(row).and_then(|group| group.key);
+        Self { version, groups, row, builder: key.map(|key| Arc::new(plan.builder(key))) }
+    }
+}
+
+impl GroupsTab {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        scene: &Scene,
+        (version, share): (Version, usize),
+        plan: &Arc<PlanView>,
+    ) -> Option<GroupWish> {
+        let row = self.row;
+        let own_plan = plan.clone();
+        let make = move || Ok(Shown::of(&own_plan, version, row));
+        let shown = self.shown.get(&scene.workers, (version, share, row), make)?.ok()?;
+        let is_current = self.shown.is_current();
+        widgets::quiet(ui, "A closure group holds tests that share data. Choosing among its sequences costs nothing.");
+        if let Some(clicked) = table(ui, &shown) {
+            self.row = Some(clicked);
+            self.ties = ties::TieList::default();
+        }
+        let group = shown.groups.get(shown.row)?;
+        let mut wish = None;
+        ui.horizontal(|ui| {
+            if shown.builder.is_some() {
+                widgets::tabs(ui, &mut self.tab, &[(Tab::Builder, "Builder"), (Tab::Ties, "Tied sequences")]);
+            }
+            if widgets::at_right(ui, |ui| ui.button("Select in the order").clicked()) {
+                wish = Some(GroupWish::Select(group.positions.clone()));
+            }
+        });
+        let chosen = match (&shown.builder, self.tab) {
+            (Some(builder), Tab::Builder) => self.builder.show(ui, builder, plan.can_be_pinned),
+            (Some(builder), Tab::Ties) => self.ties.show(ui, scene, builder, (shown.version, share)),
+            (None, _) if is_current => {
+                single_tests(ui, plan, &group.positions);
+                None
+            }
+            (None, _) => None,
+        };
+        // What is shown may be of the result before this one.
+        if is_current { chosen.or(wish) } else { None }
+    }
+}
+
+/// Gives the row that was clicked.
+fn table(ui: &mut Ui, shown: &Shown) -> Option<usize> {
+    const MOST_ROWS: f32 = 3.5;
+    let columns = [
+        ("Setup group", Width::Share(1.0)),
+        ("Closure group", Width::Fixed(110.0)),
+        ("Tests", Width::Fixed(44.0)),
+        ("Preparation", Width::Fixed(90.0)),
+        ("Ties", Width::Share(1.5)),
+    ];
+    let is_selected = |row: usize| row == shown.row;
+    let mut pressed = None;
+    let table = Table::new("groups", &columns).at_most(MOST_ROWS).selected(&is_selected);
+    let clicked = table.show(ui, shown.groups.len(), |ui, row, column| {
+        let group = &shown.groups[row];
+        match column {
+            0 => widgets::cell(ui, &group.setup),
+            1 => {
+                if ui.add(egui::Button::new(&group.name).frame(false)).clicked() {
+                    pressed = Some(row);
+                }
+            }
+            2 => widgets::cell(ui, group.positions.len().to_string()),
+            3 => widgets::cell(ui, group.preparation.to_string()),
+            _ => widgets::cell(ui, &group.ties),
+        }
+    });
+    pressed.or(clicked)
+}
+
+fn single_tests(ui: &mut Ui, plan: &PlanView, positions: &[usize]) {
+    let columns = [
+        ("Test", Width::Whole(paint::text_width(ui, &plan.longest_id, paint::BODY).max(40.0))),
+        ("Shares no data with another test", Width::Share(1.0)),
+    ];
+    Table::new("single tests", &columns).of_text(ui, positions.len(), |row| {
+        let test = &plan.rows[positions[row]];
+        [test.id.clone(), test.title.clone()]
+    });
+}
