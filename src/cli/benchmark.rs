@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::facade::coverage::{Method, Subject};
 use crate::facade::feedback::Matrix;
-use crate::facade::{Cancel, Edit, Error, Planning, Request, Result, Source, Survey, TestCase, Workspace};
+use crate::facade::{Cancel, Edit, Error, Planning, Request, Result, Source, TestCase, Workspace};
 
 #[derive(Default)]
 struct Figures(String);
@@ -70,7 +70,7 @@ fn import(figures: &mut Figures, path: &Path) -> Result<()> {
         "ID,Title,Section,Preconditions,Steps,Expected Result\n".to_owned() + &(0..10_000).map(row).collect::<String>();
     let mut workspace = Workspace::create(path)?;
     figures.time("Import 10,000 cases", || workspace.import_with(&[Source::Pasted(sheet)], &Default::default()))?;
-    figures.time("Open the survey on them", || Survey::of(workspace.project()));
+    figures.time("Open the survey on them", || workspace.view().phrases());
     Ok(())
 }
 

@@ -9,7 +9,6 @@ pub(crate) use crate::core::model::{
     SavedPlan, Setup, Side, TestCase, TestField, Verdict, Work, cell, same,
 };
 pub(crate) use crate::core::run::{Replan, RunView, last_verdicts, learn};
-pub(crate) use crate::core::survey::{Phrase, Reply, Survey, checks, leaves};
 
 pub(crate) use super::examples::EXAMPLES;
 pub(crate) use super::guide::TitledGuide;

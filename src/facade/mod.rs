@@ -5,6 +5,7 @@
 
 pub(crate) mod coverage;
 pub(crate) mod cycle;
+pub(crate) mod draft;
 mod edit;
 pub(crate) mod examples;
 pub(crate) mod feedback;

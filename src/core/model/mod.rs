@@ -7,6 +7,7 @@ pub mod cycle;
 mod data;
 mod data_form;
 pub mod draft;
+mod draft_statement;
 mod entry;
 mod feedback_round;
 pub mod form;

@@ -1,5 +1,6 @@
 use super::*;
-use crate::core::model::{Answer, Millis};
+use crate::core::model::Millis;
+use crate::facade::survey::MeaningKind;
 use crate::facade::{Cancel, Edit, Source};
 use crate::testing::{project, request, workspace};
 
@@ -58,75 +59,33 @@ fn phrases_that_differ_in_one_place_are_values_of_a_setting_in_any_language() {
 }
 
 #[test]
+fn no_address_becomes_a_need_and_no_slip_a_value() {
+    assert_eq!(proposed(&["Open the application url", "Go to https://example.org/shop"]), ["", ""]);
+    let slipped = proposed(&["Kielenä on käytössä englanti", "Kielenä on käytössä englnati"]);
+    assert!(slipped.iter().all(|need| need.starts_with("at least 1")), "{slipped:?}");
+}
+
+#[test]
 fn an_answer_holds_for_later_imports_and_proposals_change_nothing() {
-    const FIRST: &str = "ID,Title,Preconditions,Steps\nA,Browse,1. Two or more users,Look\nB,Tidy up,- two or more USERS.,Delete the user\n";
+    const FIRST: &str = "ID,Title,Preconditions\nA,Browse,1. Two or more users\nB,Tidy up,- two or more USERS.\n";
     let mut workspace = workspace(&[FIRST]);
-    let cost =
-        |workspace: &crate::Workspace| workspace.plan(&request(), &Cancel::default()).unwrap().preparation().as_secs();
-    let [phrase] = &Survey::of(workspace.project()).phrases[..] else { panic!("one phrase") };
-    assert_eq!((phrase.tests.len(), cost(&workspace)), (2, 30));
-    let answer = Answer { phrase: phrase.wording.clone(), meaning: phrase.proposal.clone() };
-    workspace.apply(Edit::answer(vec![Reply { answer, time: Some(Millis(50_000)) }])).unwrap();
-    workspace
-        .import_with(
-            &[Source::Pasted(format!("{FIRST}C,Purge,Two or more users,Remove a user\n"))],
-            &Default::default(),
-        )
-        .unwrap();
-    assert_eq!((Survey::of(workspace.project()).share_answered(), cost(&workspace)), (1.0, 100));
-    let left = leaves::proposals(workspace.project());
-    assert_eq!(
-        left.iter().map(|it| format!("{}: {}", it.entry, it.because)).collect::<Vec<_>>(),
-        ["-1 User: Delete the user", "-1 User: Remove a user"]
-    );
-    workspace.apply(Edit::decide_leaves(left, Vec::new())).unwrap();
-    assert_eq!((cost(&workspace), leaves::proposals(workspace.project())), (150, Vec::new()));
-}
-
-#[test]
-fn a_declined_proposal_changes_no_test_and_is_not_made_again() {
-    let mut workspace = workspace(&["id,description,needs\nA,Delete a user,1 User\nB,Remove a user,1 User\n"]);
-    let (before, mut left) = (workspace.project().clone(), leaves::proposals(workspace.project()));
-    let declined = vec![left.remove(0)];
-    workspace.apply(Edit::decide_leaves(Vec::new(), declined)).unwrap();
-    assert_eq!((left.len(), &leaves::proposals(workspace.project())), (1, &left));
-    assert!(workspace.project().tests == before.tests && Survey::of(workspace.project()).phrases.is_empty());
-}
-
-#[test]
-fn a_test_that_opens_another_screen_is_proposed_to_leave_it() {
-    let sheet = "id,needs,expected\nA,Screen = Sites,The Sites editor should be loaded\nB,Screen = Sites editor,I am redirected home\n";
-    let left: Vec<_> = leaves::proposals(&project(&[sheet])).iter().map(|it| it.entry.to_string()).collect();
-    assert_eq!(left, ["Screen = Sites editor", "Screen = ?"]);
+    let cost = |workspace: &crate::Workspace| workspace.plan(&request(), &Cancel::default()).unwrap().preparation();
+    let [phrase] = &workspace.view().phrases()[..] else { panic!("one phrase") };
+    assert_eq!((phrase.tests, cost(&workspace).as_secs()), (2, 30));
+    let answer = phrase.answered(phrase.kind, &phrase.text, Some(Millis(50_000))).unwrap();
+    workspace.apply(Edit::answer_phrases(vec![answer])).unwrap();
+    let later = Source::Pasted(format!("{FIRST}C,Purge,Two or more users\n"));
+    workspace.import_with(&[later], &Default::default()).unwrap();
+    assert_eq!((workspace.view().draft().unknown, cost(&workspace).as_secs()), (0, 100));
 }
 
 #[test]
 fn two_phrases_cannot_each_be_the_other() {
     let mut workspace = workspace(&["ID,Title,Preconditions\nA,One,Online\nB,Two,Connected\n"]);
-    let same = |phrase: &str, other: &str| {
-        Edit::answer(vec![Reply {
-            answer: Answer { phrase: phrase.into(), meaning: Meaning::SameAs(other.into()) },
-            time: None,
-        }])
+    let phrases = workspace.view().phrases();
+    let same = |row: usize, other: &str| {
+        Edit::answer_phrases(vec![phrases[row].answered(MeaningKind::SameAs, other, None).unwrap()])
     };
-    assert!(
-        workspace.apply(same("Online", "Connected")).is_ok() && workspace.apply(same("connected", "online")).is_err()
-    );
-}
-
-#[test]
-fn the_check_finds_assumed_alike_and_unneeded_data() {
-    let found = checks::findings(&project(&[
-        "id,needs\nA,1 Contacts; 1 Item 1; 1 Item 2\n",
-        "name,add\nContact,5\nItem 1,5\nItem 2,5\n",
-    ]));
-    let found: Vec<_> = found.iter().map(|it| format!("{}: {}", it.name, it.says)).collect();
-    assert_eq!(
-        found,
-        [
-            "Contacts: Its time is assumed, and it is needed by 1 test",
-            "Contacts: Its name is very like \"Contact\"",
-            "Contact: No test needs it"
-        ]
-    );
+    assert!(workspace.apply(same(0, "Connected")).is_ok());
+    assert!(workspace.apply(same(1, "online")).is_err());
 }

@@ -50,22 +50,67 @@ pub fn number(word: &str) -> Option<u32> {
         "four vier quatro cuatro четыре",
         "five fünf cinco пять",
     ];
-    let in_words =
-        || WORDS.iter().position(|words| words.split(' ').any(|known| known == word)).map(|count| count as u32);
-    word.parse().ok().filter(|&count| count <= 1000).or_else(in_words)
+    const LARGEST: u32 = 1_000;
+    if let Ok(count @ 0..=LARGEST) = word.parse() {
+        return Some(count);
+    }
+    let count = WORDS.iter().position(|words| words.split(' ').any(|known| known == word))?;
+    Some(count as u32)
+}
+
+/// The words of a key, each with the space after it. A script with no spaces has a word a character.
+pub fn split(key: &str) -> Vec<&str> {
+    const FIRST_UNSPACED_LETTER: char = '\u{e00}';
+    let is_unspaced = !key.contains(' ') && key.chars().any(|letter| letter >= FIRST_UNSPACED_LETTER);
+    if is_unspaced { key.split_inclusive(|_| true).collect() } else { key.split_inclusive(' ').collect() }
+}
+
+fn is_address(word: &str) -> bool {
+    let bare = word.trim_matches(|character: char| !character.is_alphanumeric()).to_lowercase();
+    word.contains("://") || bare.starts_with("www.") || bare == "url"
+}
+
+pub fn has_address(text: &str) -> bool {
+    text.split_whitespace().any(is_address)
+}
+
+/// The text without its web addresses.
+pub fn without_addresses(text: &str) -> String {
+    text.split_whitespace().filter(|word| !is_address(word)).collect::<Vec<_>>().join(" ")
+}
+
+/// Whether two keys look like spellings of one word. Numbered names differ on purpose.
+pub fn are_nearly_one(one: &str, other: &str) -> bool {
+    const COMPARED_LENGTHS: std::ops::Range<usize> = 5..60;
+    const LETTERS_FOR_TWO_SLIPS: usize = 10;
+    let [one, other] = [one, other].map(|key| singular(key).replace(' ', ""));
+    let digits = |word: &str| word.chars().filter(char::is_ascii_digit).collect::<String>();
+    let letters = one.chars().count().max(other.chars().count());
+    let most_slips = if letters >= LETTERS_FOR_TWO_SLIPS { 2 } else { 1 };
+    if !COMPARED_LENGTHS.contains(&letters) || digits(&one) != digits(&other) {
+        return one == other;
+    }
+    strsim::osa_distance(&one, &other) <= most_slips
 }
 
 /// Without an English plural.
 pub fn singular(noun: &str) -> String {
-    match (noun.strip_suffix("ies"), noun.strip_suffix("sses"), noun.strip_suffix('s')) {
-        (Some(stem), ..) => format!("{stem}y"),
-        (_, Some(stem), _) => format!("{stem}ss"),
-        (.., Some(stem)) if stem.len() > 2 && !stem.ends_with(['s', 'u', 'i']) => stem.to_owned(),
+    if let Some(stem) = noun.strip_suffix("ies") {
+        return format!("{stem}y");
+    }
+    if let Some(stem) = noun.strip_suffix("sses") {
+        return format!("{stem}ss");
+    }
+    match noun.strip_suffix('s') {
+        Some(stem) if stem.len() > 2 && !stem.ends_with(['s', 'u', 'i']) => stem.to_owned(),
         _ => noun.to_owned(),
     }
 }
 
 pub fn capital(name: &str) -> String {
     let mut letters = name.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    match letters.next() {
+        Some(first) => first.to_uppercase().chain(letters).collect(),
+        None => String::new(),
+    }
 }

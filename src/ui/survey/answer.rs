@@ -1,172 +1,138 @@
-//! The answer for one phrase. Enter takes it as it stands, and a digit picks another kind.
+//! The answer for one phrase. Enter takes it as it stands, a digit picks another kind, and T goes to its time.
 
 use egui::{Button, Key, Modifiers, RichText, Ui};
 
-use crate::facade::{
-    Amount, Answer, Edit, Entry, Error, Meaning, Millis, Phrase, Reply, Result, Survey, cell, counted, some_of,
-};
+use crate::facade::survey::{MeaningKind, PhraseAnswer, PhraseView};
+use crate::facade::{Edit, Error, Millis, counted};
 use crate::ui::action::Scene;
 use crate::ui::names::Completion;
 use crate::ui::theme::bold;
 use crate::ui::widgets::{self, Field};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Sort {
-    Count,
-    Setting,
-    Flag,
-    Resource,
-    After,
-    SameAs,
-    Nothing,
-}
-
-/// Each with its key, its label, its word in an answer, and an example.
-const SORTS: [(Sort, Key, &str, &str, &str); 7] = [
-    (Sort::Count, Key::Num1, "A count", "needs", "at least 2 User, or 0 User"),
-    (Sort::Setting, Key::Num2, "A setting's value", "needs", "Signed in as = admin"),
-    (Sort::Flag, Key::Num3, "A flag", "setups", "Browser = Firefox"),
-    (Sort::Resource, Key::Num4, "A resource", "resources", "Headset"),
-    (Sort::After, Key::Num5, "Another test", "after", "T12"),
-    (Sort::SameAs, Key::Num6, "Same as a phrase", "same as", "The other phrase"),
-    (Sort::Nothing, Key::Num7, "Nothing to prepare", "nothing", ""),
+/// Each with its key, its label and an example.
+const KINDS: [(MeaningKind, Key, &str, &str); 7] = [
+    (MeaningKind::Count, Key::Num1, "A count", "at least 2 User, or 0 User"),
+    (MeaningKind::Setting, Key::Num2, "A setting's value", "Signed in as = admin"),
+    (MeaningKind::Flag, Key::Num3, "A flag", "Browser = Firefox"),
+    (MeaningKind::Resource, Key::Num4, "A resource", "Headset"),
+    (MeaningKind::After, Key::Num5, "Another test", "T12"),
+    (MeaningKind::SameAs, Key::Num6, "Same as a phrase", "The other phrase"),
+    (MeaningKind::Nothing, Key::Num7, "Nothing to prepare", ""),
 ];
-
-#[derive(PartialEq, Eq)]
-pub enum Outcome {
-    Open,
-    Answered,
-}
+const LONGEST_HEADING: usize = 400;
 
 pub struct AnswerForm {
-    pub key: String,
-    sort: Sort,
+    pub wording: String,
+    kind: MeaningKind,
     text: String,
     time: String,
     alike: Vec<String>,
-    faults: [Option<Error>; 2],
-    takes_focus: bool,
-}
-
-fn sort_of(meaning: &Meaning) -> Sort {
-    match meaning {
-        Meaning::Needs(needs) if needs.iter().all(|need| need.amount.is_of_setting()) => Sort::Setting,
-        other => SORTS.iter().find(|sort| sort.3 == other.cells().0).map_or(Sort::Nothing, |sort| sort.0),
-    }
+    text_fault: Option<Error>,
+    time_fault: Option<Error>,
 }
 
 impl AnswerForm {
-    pub fn of(phrase: &Phrase, survey: &Survey) -> Self {
-        let meaning = phrase.answer.as_ref().map_or(&phrase.proposal, |(_, meaning)| meaning);
-        let alike = survey.alike(phrase).into_iter().map(|other| other.wording.clone()).collect();
+    pub fn of(phrase: &PhraseView, all: &[PhraseView]) -> Self {
         Self {
-            key: phrase.key.clone(),
-            sort: sort_of(meaning),
-            text: meaning.cells().1,
+            wording: phrase.wording.clone(),
+            kind: phrase.kind,
+            text: phrase.text.clone(),
             time: String::new(),
-            alike,
-            faults: [None, None],
-            takes_focus: false,
+            alike: phrase.worded_alike(all),
+            text_fault: None,
+            time_fault: None,
         }
     }
 
-    /// What the proposal comes to as another sort of answer.
-    fn pick(&mut self, sort: Sort, phrase: &Phrase) {
-        let need = if let Meaning::Needs(needs) = &phrase.proposal { needs.first() } else { None };
-        let name = need.filter(|need| !need.amount.is_of_setting()).map_or(phrase.wording.as_str(), |need| &need.name);
-        self.text = match sort {
-            _ if sort == sort_of(&phrase.proposal) => phrase.proposal.cells().1,
-            Sort::Flag if sort_of(&phrase.proposal) == Sort::Setting => phrase.proposal.cells().1,
-            Sort::Count => Entry::new(Amount::AtLeast(1), name).what(),
-            Sort::Setting | Sort::Flag => Entry::new(Amount::Value("yes".into()), name).what(),
-            Sort::Resource => cell::quote(name, false),
-            Sort::SameAs => self.alike.first().cloned().unwrap_or_default(),
-            Sort::After | Sort::Nothing => String::new(),
-        };
-        (self.sort, self.takes_focus, self.faults) = (sort, sort != Sort::Nothing, [None, None]);
-    }
-
-    fn reply(&mut self, phrase: &Phrase) -> Option<Reply> {
-        let time: Result<_> = Some(&self.time)
-            .filter(|text| !text.trim().is_empty())
-            .map(|text| Millis::parse(text, Millis::SECOND))
-            .transpose();
-        let meaning = Meaning::parse(SORTS[self.sort as usize].3, &self.text);
-        self.faults = [meaning.clone().err(), time.clone().err()];
-        Some(Reply { answer: Answer { phrase: phrase.wording.clone(), meaning: meaning.ok()? }, time: time.ok()? })
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, phrase: &Phrase) -> Outcome {
-        ui.label(RichText::new(phrase.wording.chars().take(400).collect::<String>()).font(bold(15.0)));
-        let titles = phrase
-            .tests
-            .iter()
-            .take(2)
-            .filter_map(|&id| Some(format!("“{}”", scene.project.tests.get(id)?.description)));
+    /// Says whether the phrase was answered.
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, phrase: &PhraseView) -> bool {
+        ui.label(RichText::new(phrase.wording.chars().take(LONGEST_HEADING).collect::<String>()).font(bold(15.0)));
         let place = if phrase.is_hint { "the titles or opening steps" } else { "the preconditions" };
-        widgets::quiet(
-            ui,
-            format!("In {place} of {}, such as {}", counted(phrase.tests.len(), "test"), some_of(titles)),
-        );
-        widgets::section(
-            ui,
-            if phrase.answer.is_some() { "It is" } else { "Proposed, and in no plan until you accept it" },
-        );
+        widgets::quiet(ui, format!("In {place} of {}, such as {}", counted(phrase.tests, "test"), phrase.examples));
+        widgets::section(ui, if phrase.answer.is_some() { "It is" } else { "Proposed, and in no plan until you accept it" });
         let mut accepts = widgets::hotkey(ui, Key::Enter);
-        ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
-            for (sort, key, label, ..) in SORTS {
-                let button = Button::new((RichText::new(key.name()).weak(), label)).selected(self.sort == sort);
-                if ui.add(button).accessible_name(label).clicked() || widgets::hotkey(ui, key) {
-                    self.pick(sort, phrase);
-                    accepts |= sort == Sort::Nothing;
-                }
-            }
-        });
+        accepts |= self.kinds(ui, phrase);
         accepts |= self.fields(ui, scene);
         ui.horizontal(|ui| {
             accepts |= ui.add(widgets::accented(ui, "Accept")).on_hover_text("Enter").clicked();
-            if let Some((id, _)) = phrase.answer.as_ref().filter(|_| ui.button("Take the answer back").clicked()) {
-                scene.ask(Edit::remove(vec![*id]));
+            if let Some(id) = phrase.answer
+                && ui.button("Take the answer back").clicked()
+            {
+                scene.ask(Edit::remove(vec![id]));
             }
         });
-        if !self.alike.is_empty() {
-            widgets::section(ui, "Worded alike. Is it the same as one of these?");
+        accepts |= self.worded_alike(ui);
+        if accepts && let Some(answer) = self.answer(phrase) {
+            scene.ask(Edit::answer_phrases(vec![answer]));
+            ui.memory_mut(egui::Memory::stop_text_input);
+            return true;
         }
-        for other in self.alike.clone() {
-            if ui.add(Button::new(&other).wrap()).accessible_name(format!("Same as {other}")).clicked() {
-                (self.sort, self.text, accepts) = (Sort::SameAs, other, true);
+        false
+    }
+
+    /// The cursor stays out of the fields, so that the next key is still a command. Says whether that is the answer.
+    fn kinds(&mut self, ui: &mut Ui, phrase: &PhraseView) -> bool {
+        let mut picked = None;
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
+            for (kind, key, label, _) in KINDS {
+                let button = Button::new((RichText::new(key.name()).weak(), label)).selected(self.kind == kind);
+                if ui.add(button).accessible_name(label).clicked() || widgets::hotkey(ui, key) {
+                    picked = Some(kind);
+                }
             }
-        }
-        let Some(reply) = accepts.then(|| self.reply(phrase)).flatten() else { return Outcome::Open };
-        scene.ask(Edit::answer(vec![reply]));
-        ui.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
-        Outcome::Answered
+        });
+        let Some(kind) = picked else { return false };
+        self.kind = kind;
+        self.text = match self.alike.first() {
+            Some(other) if kind == MeaningKind::SameAs => other.clone(),
+            _ => phrase.proposal_as(kind),
+        };
+        self.text_fault = None;
+        kind == MeaningKind::Nothing
     }
 
     /// Says whether Enter was pressed in one.
     fn fields(&mut self, ui: &mut Ui, scene: &Scene) -> bool {
-        let (names, takes_focus) = (&*scene.names, std::mem::take(&mut self.takes_focus));
-        let answer = Field::new("Answer", &mut self.text)
-            .hint(SORTS[self.sort as usize].4)
-            .fault(self.faults[0].as_ref())
-            .focus_if(takes_focus);
-        let mut has_focus = match self.sort {
-            Sort::Count | Sort::Setting => answer.completes(Completion::Entries(names)),
-            Sort::Flag => answer.completes(Completion::Setups(names)),
-            Sort::Resource => answer.completes(Completion::List(&names.resources)),
-            Sort::After => answer.completes(Completion::List(&names.tests)),
-            Sort::SameAs => answer,
-            Sort::Nothing => return false,
-        }
-        .show(ui)
-        .has_focus();
-        if !matches!(self.sort, Sort::After | Sort::SameAs) {
-            let time = Field::new("How long it takes (T)", &mut self.time)
-                .hint("As it is known, or else 30 s assumed")
-                .fault(self.faults[1].as_ref());
-            has_focus |= time.focus_if(widgets::hotkey(ui, Key::T)).show(ui).has_focus();
+        let names = &*scene.names;
+        let (.., example) = KINDS[self.kind as usize];
+        let answer = Field::new("Answer (A)", &mut self.text).hint(example).fault(self.text_fault.as_ref());
+        let answer = match self.kind {
+            MeaningKind::Count | MeaningKind::Setting => answer.completes(Completion::Entries(names)),
+            MeaningKind::Flag => answer.completes(Completion::Setups(names)),
+            MeaningKind::Resource => answer.completes(Completion::List(&names.resources)),
+            MeaningKind::After => answer.completes(Completion::List(&names.tests)),
+            MeaningKind::SameAs => answer,
+            MeaningKind::Nothing => return false,
+        };
+        let mut has_focus = answer.focus_if(widgets::hotkey(ui, Key::A)).show(ui).has_focus();
+        if !matches!(self.kind, MeaningKind::After | MeaningKind::SameAs) {
+            let time = Field::new("How long it takes (T)", &mut self.time).hint("As it is known, or else 30 s assumed");
+            has_focus |= time.fault(self.time_fault.as_ref()).focus_if(widgets::hotkey(ui, Key::T)).show(ui).has_focus();
         }
         has_focus && widgets::pressed(ui, Modifiers::NONE, Key::Enter)
+    }
+
+    /// Says whether one of them was chosen.
+    fn worded_alike(&mut self, ui: &mut Ui) -> bool {
+        if !self.alike.is_empty() {
+            widgets::section(ui, "Worded alike. Is it the same as one of these?");
+        }
+        for other in &self.alike {
+            if ui.add(Button::new(other).wrap()).accessible_name(format!("Same as {other}")).clicked() {
+                self.kind = MeaningKind::SameAs;
+                self.text.clone_from(other);
+                return true;
+            }
+        }
+        false
+    }
+
+    fn answer(&mut self, phrase: &PhraseView) -> Option<PhraseAnswer> {
+        let time = if self.time.trim().is_empty() { Ok(None) } else { Millis::parse(&self.time, Millis::SECOND).map(Some) };
+        self.time_fault = time.clone().err();
+        let answer = phrase.answered(self.kind, &self.text, time.ok()?);
+        self.text_fault = answer.as_ref().err().cloned();
+        answer.ok()
     }
 }

@@ -1,71 +1,103 @@
-//! The Survey screen: phrases first, then what tests leave, then a check.
+//! The Survey screen: readers draft what tests need and leave, a person reviews the draft, and one edit accepts it.
 
 mod answer;
-mod leaves;
+mod by_endpoint;
+mod by_hand;
+mod check;
+mod claims;
+mod item_form;
 mod phrases;
+mod readers;
+mod review;
 
 use egui::{Panel, Ui};
 
-use super::action::{Action, Scene, View};
-use super::widgets::{self, Table};
-use crate::facade::checks::{self, About, Finding};
+use super::action::{Scene, View};
+use super::widgets::{self, Tone};
+use crate::facade::draft::{DraftView, Weights};
+use crate::facade::{Edit, Result, counted};
 
-#[derive(Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Tab {
-    #[default]
-    Needs,
-    Leaves,
+    Read,
+    Review,
     Check,
+    Phrases,
 }
 
 #[derive(Default)]
 pub struct SurveyScreen {
-    tab: Tab,
+    /// `None` until the user has chosen one.
+    tab: Option<Tab>,
+    draft: View<(), DraftView>,
+    weights: View<(), Result<Weights>>,
+    readers: readers::Readers,
+    review: review::Review,
     phrases: phrases::Phrases,
-    leaves: leaves::Leaves,
-    findings: View<(), Vec<Finding>>,
 }
 
 impl SurveyScreen {
-    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
-        Panel::top("tabs").frame(egui::Frame::new().fill(ui.visuals().panel_fill).inner_margin(12)).show(ui, |ui| {
-            ui.horizontal(|ui| {
-                widgets::title(ui, "Survey");
-                widgets::tabs(
-                    ui,
-                    &mut self.tab,
-                    &[(Tab::Needs, "What tests need"), (Tab::Leaves, "What they leave"), (Tab::Check, "Check")],
-                );
-            });
-        });
-        match self.tab {
-            Tab::Needs => self.phrases.show(ui, scene),
-            Tab::Leaves => widgets::page(ui, |ui| self.leaves.show(ui, scene)),
-            Tab::Check => widgets::page(ui, |ui| self.check(ui, scene)),
-        }
+    /// An endpoint's answers are saved as they come, whichever screen shows.
+    pub fn save_answers(&mut self, scene: &mut Scene) {
+        self.readers.by_endpoint.save_answers(scene);
     }
 
-    fn check(&mut self, ui: &mut Ui, scene: &mut Scene) {
-        let Some(findings) = scene.view(&mut self.findings, (), |project| checks::findings(project)) else { return };
-        if findings.is_empty() {
-            return widgets::empty(
-                ui,
-                "Nothing looks wrong",
-                "All the data that tests need has a time, and no two names are nearly the same.",
-            );
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        let Some(draft) = scene.view(&mut self.draft, (), |project| project.draft()) else {
+            return widgets::page(ui, |ui| _ = ui.spinner());
+        };
+        if draft.tests == 0 {
+            let advice = "Import your tests first. Runorder then drafts what each needs and leaves, and you review that.";
+            return widgets::page(ui, |ui| widgets::empty(ui, "Nothing to survey", advice));
         }
-        Table::new("findings", &[("Name", -1.0), ("What looks wrong", -2.0), ("", 70.0)]).show(
-            ui,
-            findings.len(),
-            |ui, row, column| {
-                let Finding { about, name, says } = &findings[row];
-                match (column, about) {
-                    (0 | 1, _) => widgets::cell(ui, [name, says][column]),
-                    _ if !ui.button("Open").accessible_name(format!("Open {name}")).clicked() => {}
-                    (_, About::Data(kind)) => scene.ask(Action::ShowData(*kind, name.clone())),
-                    (_, About::Test) => scene.ask(Action::ShowTest(name.clone())),
+        let weighed = scene.view(&mut self.weights, (), |project| project.draft_weights());
+        let unweighed = Weights::default();
+        let weights = weighed.as_deref().and_then(|weighed| weighed.as_ref().ok()).unwrap_or(&unweighed);
+        let findings = weights.findings(&draft);
+        let mut tab = self.tab.unwrap_or(if draft.items.is_empty() { Tab::Read } else { Tab::Review });
+        Panel::top("tabs").frame(egui::Frame::new().fill(ui.visuals().panel_fill).inner_margin(12)).show(ui, |ui| {
+            header(ui, scene, &draft, &mut tab, findings.len());
+            if let Some(Err(why)) = weighed.as_deref() {
+                widgets::note(ui, Tone::Bad, format!("The draft cannot be planned: {why}"));
+            }
+        });
+        match tab {
+            Tab::Read => widgets::page(ui, |ui| {
+                if self.readers.show(ui, scene, &draft) {
+                    tab = Tab::Review;
                 }
-            },
-        );
+            }),
+            Tab::Review if !self.weights.is_current() && weights.is_empty() => widgets::page(ui, |ui| _ = ui.spinner()),
+            Tab::Review => self.review.show(ui, scene, &draft, weights),
+            Tab::Check => widgets::page(ui, |ui| {
+                if let Some(finding) = check::show(ui, scene, &draft, &findings) {
+                    self.review.open(&draft, finding);
+                    tab = Tab::Review;
+                }
+            }),
+            Tab::Phrases => self.phrases.show(ui, scene),
+        }
+        self.tab = Some(tab);
     }
+}
+
+fn header(ui: &mut Ui, scene: &mut Scene, draft: &DraftView, tab: &mut Tab, findings: usize) {
+    ui.horizontal(|ui| {
+        widgets::title(ui, "Survey");
+        let check = if findings == 0 { "Check".into() } else { format!("Check ({findings})") };
+        let tabs = [(Tab::Read, "Read"), (Tab::Review, "Review"), (Tab::Check, &check), (Tab::Phrases, "Phrases")];
+        widgets::tabs(ui, tab, &tabs);
+        widgets::at_right(ui, |ui| {
+            if draft.has_changes {
+                if widgets::primary(ui, "Accept the draft") {
+                    scene.ask(Edit::accept_draft());
+                }
+                widgets::quiet(ui, format!("It changes {}, and no plan until then.", counted(draft.to_change, "test")));
+            } else if !draft.items.is_empty() {
+                widgets::chip(ui, Tone::Good, "Plans use this draft");
+            }
+        });
+    });
+    ui.label(draft.progress());
+    widgets::bar(ui, "Tests of which something is known", 1.0 - draft.unknown as f32 / draft.tests as f32);
 }

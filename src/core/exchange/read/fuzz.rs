@@ -4,7 +4,7 @@ use std::fs;
 
 use proptest::prelude::*;
 
-use crate::facade::{Planning, Survey, Workspace};
+use crate::facade::{Planning, Workspace};
 use crate::testing::{mutated, request, seeded};
 
 fn samples() -> Vec<Vec<u8>> {
@@ -30,7 +30,7 @@ proptest! {
         workspace.save_as(&stored).unwrap();
         let reopened = Workspace::read(&[&stored]).unwrap();
         prop_assert_eq!(reopened.project(), workspace.project());
-        Survey::of(workspace.project());
+        workspace.view().phrases();
         if let Ok(planning) = Planning::new(&workspace.view(), &request()) {
             prop_assert_eq!(planning.glimpse().order().len(), workspace.test_ids().len());
         }

@@ -1,0 +1,127 @@
+//! Puts the open questions to an endpoint one by one, and hands on each usable answer as soon as it is there.
+
+use rustc_hash::FxHashMap;
+
+use super::endpoint::{Endpoint, Response};
+use super::{Asking, Question, Taken, Topic, schema, take_answer};
+use crate::core::draft::text;
+use crate::core::model::draft::Reader;
+use crate::core::model::{Id, Project};
+use crate::core::stop::Cancel;
+use crate::error::Result;
+
+/// A test is asked for once, and once more if its answer was faulty or missing.
+const MOST_ASKS: u8 = 2;
+const MOST_USELESS_IN_A_ROW: usize = 3;
+
+/// An answer that the caller takes into its own project, with what came of it.
+#[derive(Debug, Clone)]
+pub struct Answered {
+    pub text: String,
+    pub taken: Taken,
+    pub tests_left: usize,
+}
+
+pub struct Conversation {
+    endpoint: Endpoint,
+    asking: Asking,
+    /// With all the answers so far.
+    project: Project,
+    uses_schema: bool,
+    asks_by_test: FxHashMap<Id, u8>,
+    useless_in_a_row: usize,
+}
+
+impl Conversation {
+    pub fn new(endpoint: Endpoint, asking: Asking, project: Project) -> Self {
+        Self { endpoint, asking, project, uses_schema: true, asks_by_test: FxHashMap::default(), useless_in_a_row: 0 }
+    }
+
+    /// `None` once nothing is left to ask, or on `cancel`.
+    pub fn next_answer(&mut self, cancel: &Cancel) -> Result<Option<Answered>> {
+        while let Some(question) = self.next_question() {
+            let text = match self.ask(&question, cancel)? {
+                Response::Cancelled => return Ok(None),
+                Response::SchemaRefused => {
+                    self.uses_schema = false;
+                    continue;
+                }
+                Response::TooLong if self.shrink(&question) => continue,
+                Response::TooLong => {
+                    return Err(self.endpoint.error("has too small a context for even the shortest question"));
+                }
+                Response::CutOff(text) => {
+                    let is_one_test = matches!(&question.topic, Topic::Tests(ids) if ids.len() == 1);
+                    if is_one_test || !self.shrink(&question) {
+                        self.count_asks(&question);
+                    }
+                    text
+                }
+                Response::Whole(text) => {
+                    self.count_asks(&question);
+                    text
+                }
+            };
+            if let Some(taken) = self.take(&text, &question) {
+                self.useless_in_a_row = 0;
+                return Ok(Some(Answered { text, taken, tests_left: self.tests_left().len() }));
+            }
+            self.useless_in_a_row += 1;
+            if self.useless_in_a_row == MOST_USELESS_IN_A_ROW {
+                let what = format!("gave {MOST_USELESS_IN_A_ROW} replies in a row with nothing usable; try a larger model");
+                return Err(self.endpoint.error(&what));
+            }
+        }
+        Ok(None)
+    }
+
+    fn ask(&self, question: &Question, cancel: &Cancel) -> Result<Response> {
+        if !self.uses_schema {
+            return self.endpoint.ask(&question.text, None, cancel);
+        }
+        let text = format!("{}{}", question.text, schema::remark(&question.topic));
+        self.endpoint.ask(&text, Some(&schema::of(&question.topic, &self.project)), cancel)
+    }
+
+    pub fn tests_left(&self) -> Vec<Id> {
+        let unread = text::unread(&self.project, Reader::Assistant).into_iter().map(|(id, _)| id);
+        unread.filter(|id| self.asks_by_test.get(id).is_none_or(|&asks| asks < MOST_ASKS)).collect()
+    }
+
+    fn next_question(&self) -> Option<Question> {
+        self.asking.questions_for(&self.project, &self.tests_left()).into_iter().next()
+    }
+
+    fn count_asks(&mut self, question: &Question) {
+        if let Topic::Tests(ids) = &question.topic {
+            for &id in ids {
+                *self.asks_by_test.entry(id).or_default() += 1;
+            }
+        }
+    }
+
+    /// Says whether questions could still be made shorter.
+    fn shrink(&mut self, question: &Question) -> bool {
+        let half = self.asking.size.min(question.text.chars().count()) / 2;
+        if half < Asking::SMALLEST_SIZE {
+            return false;
+        }
+        self.asking.size = half;
+        true
+    }
+
+    /// `None`, with nothing changed, where the text does not answer the question.
+    fn take(&mut self, text: &str, question: &Question) -> Option<Taken> {
+        let mut transaction = self.project.begin();
+        let taken = take_answer(&mut transaction, text).ok()?;
+        let is_answer = match &question.topic {
+            Topic::Vocabulary => taken.items > 0,
+            Topic::Tests(ids) => taken.tests.iter().any(|id| ids.contains(id)),
+        };
+        if !is_answer {
+            return None;
+        }
+        self.project.apply(transaction.commit("answer").ok()?);
+        Some(taken)
+    }
+}

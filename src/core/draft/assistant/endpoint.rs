@@ -1,0 +1,252 @@
+//! A server of the OpenAI chat-completions protocol. A question goes in; its reply comes out, or why there is none.
+
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use ureq::Agent;
+use ureq::http::Uri;
+use ureq::tls::{RootCerts, TlsConfig};
+
+use crate::core::draft::text;
+use crate::core::model::limits;
+use crate::core::stop::Cancel;
+use crate::error::{Error, ErrorKind, Result, refuse};
+
+const PATH: &str = "/chat/completions";
+const CONNECT_TIME_LIMIT: Duration = Duration::from_secs(20);
+const LOOK_FOR_CANCEL: Duration = Duration::from_millis(50);
+/// For a busy or failing server. The pause doubles from one try to the next.
+const MOST_TRIES: u32 = 5;
+const MOST_TIME_OUTS: u32 = 2;
+const LONGEST_PAUSE: Duration = Duration::from_secs(120);
+const LONGEST_MESSAGE: usize = 200;
+
+/// It has no `Debug`, so that the key cannot reach a log.
+#[derive(Clone)]
+pub struct Endpoint {
+    url: Uri,
+    pub model: String,
+    pub key: Option<String>,
+    /// For one reply.
+    pub time_limit: Duration,
+    pub first_pause: Duration,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Response {
+    Whole(String),
+    /// The model ran out of room part-way.
+    CutOff(String),
+    /// The question does not fit the model's context.
+    TooLong,
+    /// The server may not know structured output.
+    SchemaRefused,
+    Cancelled,
+}
+
+struct HttpReply {
+    status: u16,
+    retry_after: Option<Duration>,
+    body: String,
+}
+
+impl Endpoint {
+    /// `address` is a server, its API's base such as `http://localhost:11434/v1`, or the whole URL.
+    pub fn new(address: &str, model: &str) -> Result<Self> {
+        let bad_address = || Error::new("the assistant's address is not a URL such as http://localhost:11434/v1");
+        let given: Uri = address.trim().parse().map_err(|_| bad_address())?;
+        let (Some(scheme @ ("http" | "https")), Some(authority)) = (given.scheme_str(), given.authority()) else {
+            return Err(bad_address());
+        };
+        if authority.as_str().contains('@') {
+            refuse!("the assistant's address holds a password; give a key through the environment or the keyring");
+        }
+        if model.trim().is_empty() {
+            refuse!("the model's name is missing");
+        }
+        let base = match given.path().trim_end_matches('/') {
+            "" => "/v1",
+            path => path.strip_suffix(PATH).unwrap_or(path),
+        };
+        let query = given.query().map(|query| format!("?{query}")).unwrap_or_default();
+        Ok(Self {
+            url: format!("{scheme}://{authority}{base}{PATH}{query}").parse().map_err(|_| bad_address())?,
+            model: model.trim().to_owned(),
+            key: None,
+            time_limit: Duration::from_secs(600),
+            first_pause: Duration::from_secs(2),
+        })
+    }
+
+    /// The scheme, host and port. A key belongs to these, and messages name no more of the address.
+    pub fn origin(&self) -> String {
+        let authority = self.url.authority().map(ToString::to_string).unwrap_or_default();
+        format!("{}://{authority}", self.url.scheme_str().unwrap_or_default())
+    }
+
+    pub fn is_on_this_computer(&self) -> bool {
+        let host = self.url.host().unwrap_or_default().trim_matches(['[', ']']);
+        host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(|ip: std::net::IpAddr| ip.is_loopback())
+    }
+
+    pub fn is_encrypted(&self) -> bool {
+        self.url.scheme_str() == Some("https")
+    }
+
+    /// Tries again while the server is busy, fails or stalls.
+    pub fn ask(&self, question: &str, schema: Option<&Value>, cancel: &Cancel) -> Result<Response> {
+        let mut request = json!({"model": self.model, "messages": [{"role": "user", "content": question}]});
+        if let Some(schema) = schema {
+            request["response_format"] =
+                json!({"type": "json_schema", "json_schema": {"name": "draft", "strict": true, "schema": schema}});
+        }
+        let mut tries = 0;
+        let mut time_outs = 0;
+        loop {
+            let Some(outcome) = self.post_unless_cancelled(request.to_string(), cancel) else {
+                return Ok(Response::Cancelled);
+            };
+            let mut pause = self.first_pause * 2_u32.pow(tries);
+            let trouble = match outcome {
+                Ok(reply) if reply.status != 429 && says_too_long(&reply) => return Ok(Response::TooLong),
+                Ok(reply) if schema.is_some() && says_schema_refused(&reply) => return Ok(Response::SchemaRefused),
+                Ok(reply) if matches!(reply.status, 408 | 429 | 500..) => {
+                    pause = reply.retry_after.unwrap_or(pause);
+                    self.status_message(&reply)
+                }
+                Ok(reply) => return self.read(&reply),
+                Err(ureq::Error::Timeout(_)) => {
+                    time_outs += 1;
+                    format!("gave no reply within {:?}", self.time_limit)
+                }
+                Err(ureq::Error::Io(cause)) if is_dropped_connection(&cause) => format!("broke off: {cause}"),
+                Err(cause) => return Err(self.error(&format!("could not be asked: {cause}"))),
+            };
+            tries += 1;
+            if tries == MOST_TRIES || time_outs == MOST_TIME_OUTS {
+                return Err(self.error(&trouble));
+            }
+            if !sleep_unless_cancelled(pause.min(LONGEST_PAUSE), cancel) {
+                return Ok(Response::Cancelled);
+            }
+        }
+    }
+
+    /// The request runs on a thread of its own, since the client cannot be interrupted.
+    fn post_unless_cancelled(&self, body: String, cancel: &Cancel) -> Option<std::result::Result<HttpReply, ureq::Error>> {
+        if cancel.is_cancelled() {
+            return None;
+        }
+        let (sender, receiver) = mpsc::channel();
+        let endpoint = self.clone();
+        std::thread::spawn(move || sender.send(endpoint.post(&body)).is_ok());
+        loop {
+            match receiver.recv_timeout(LOOK_FOR_CANCEL) {
+                Ok(outcome) => return Some(outcome),
+                Err(mpsc::RecvTimeoutError::Disconnected) => return Some(Err(ureq::Error::ConnectionFailed)),
+                Err(mpsc::RecvTimeoutError::Timeout) if cancel.is_cancelled() => return None,
+                Err(mpsc::RecvTimeoutError::Timeout) => {}
+            }
+        }
+    }
+
+    fn post(&self, body: &str) -> std::result::Result<HttpReply, ureq::Error> {
+        let mut request = self.agent().post(&self.url).content_type("application/json");
+        if let Some(key) = &self.key {
+            request = request.header("Authorization", format!("Bearer {key}"));
+        }
+        let mut response = request.send(body)?;
+        let retry_after = response.headers().get("Retry-After").and_then(|value| value.to_str().ok()?.parse().ok());
+        let bytes = response.body_mut().with_config().limit(limits::PIECE_BYTES).read_to_vec()?;
+        Ok(HttpReply {
+            status: response.status().as_u16(),
+            retry_after: retry_after.map(Duration::from_secs),
+            body: String::from_utf8_lossy(&bytes).into_owned(),
+        })
+    }
+
+    fn agent(&self) -> Agent {
+        let tls = TlsConfig::builder()
+            .root_certs(RootCerts::PlatformVerifier)
+            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+            .build();
+        // A redirect would take the suite somewhere that the user was not told of.
+        let mut config = Agent::config_builder()
+            .tls_config(tls)
+            .max_redirects(0)
+            .http_status_as_error(false)
+            .timeout_connect(Some(CONNECT_TIME_LIMIT))
+            .timeout_global(Some(self.time_limit));
+        if self.is_on_this_computer() {
+            config = config.proxy(None);
+        }
+        config.build().new_agent()
+    }
+
+    fn read(&self, reply: &HttpReply) -> Result<Response> {
+        if !(200..300).contains(&reply.status) {
+            return Err(self.error(&self.status_message(reply)));
+        }
+        let body: Value = serde_json::from_str(&reply.body).unwrap_or_default();
+        let choice = &body["choices"][0];
+        if !choice["message"].is_object() {
+            return Err(self.error("did not answer in the chat-completions protocol; check the address"));
+        }
+        let content = self.without_key(choice["message"]["content"].as_str().unwrap_or_default());
+        Ok(if choice["finish_reason"] == "length" { Response::CutOff(content) } else { Response::Whole(content) })
+    }
+
+    fn status_message(&self, reply: &HttpReply) -> String {
+        let status = reply.status;
+        // These replies often quote a part of the key.
+        if matches!(status, 401 | 403) {
+            let cause = if self.key.is_some() { "did not accept the key" } else { "wants a key" };
+            return format!("{cause} (status {status})");
+        }
+        let body: Value = serde_json::from_str(&reply.body).unwrap_or_default();
+        match body["error"]["message"].as_str().or(body["error"].as_str()).or(body["message"].as_str()) {
+            Some(said) => format!("answered with status {status}: {}", text::shortened(&self.without_key(said), LONGEST_MESSAGE)),
+            None => format!("answered with status {status}"),
+        }
+    }
+
+    /// Local servers take any word as a key, and such a word may well stand in a reply.
+    fn without_key(&self, text: &str) -> String {
+        const SHORTEST_SECRET: usize = 8;
+        match &self.key {
+            Some(key) if key.len() >= SHORTEST_SECRET => text.replace(key, "[key]"),
+            _ => text.to_owned(),
+        }
+    }
+
+    pub fn error(&self, what: &str) -> Error {
+        Error::of_kind(ErrorKind::Io, format!("{} {}", self.origin(), self.without_key(what)))
+    }
+}
+
+/// The protocol has no code for this, so servers are known by their words.
+fn says_too_long(reply: &HttpReply) -> bool {
+    const WORDS: [&str; 6] = ["context length", "context size", "context window", "context_length", "too long", "too many tokens"];
+    let body = reply.body.to_lowercase();
+    reply.status == 413 || (reply.status >= 400 && WORDS.iter().any(|word| body.contains(word)))
+}
+
+fn says_schema_refused(reply: &HttpReply) -> bool {
+    let names_it = reply.body.contains("response_format") || reply.body.contains("schema");
+    matches!(reply.status, 400 | 422 | 501) || (reply.status == 500 && names_it)
+}
+
+fn is_dropped_connection(cause: &std::io::Error) -> bool {
+    use std::io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
+    matches!(cause.kind(), BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof)
+}
+
+/// Says whether the whole pause passed.
+fn sleep_unless_cancelled(pause: Duration, cancel: &Cancel) -> bool {
+    let began = Instant::now();
+    while !cancel.is_cancelled() && began.elapsed() < pause {
+        std::thread::sleep(LOOK_FOR_CANCEL.min(pause));
+    }
+    !cancel.is_cancelled()
+}

@@ -1,0 +1,277 @@
+//! The project comes in; the questions that are still open go out, each complete by itself.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::{Map, Value};
+
+use crate::core::draft::vocabulary::{is_bare_value, setting_of, split_value};
+use crate::core::draft::{Vocabulary, readings_by_test, text};
+use crate::core::model::draft::{Reader, Reading, Statement};
+use crate::core::model::form::Field;
+use crate::core::model::phrase::Answers;
+use crate::core::model::{Amount, Data, DataField, Id, Key, Kind, Project, TestCase, same};
+
+const RULES: &str = include_str!("../../../../assets/questions/rules.md");
+const VOCABULARY_TASK: &str = include_str!("../../../../assets/questions/vocabulary.md");
+const TESTS_TASK: &str = include_str!("../../../../assets/questions/tests.md");
+
+/// A question holds one test at most for this many of its characters, which keeps the answer short enough too.
+const CHARACTERS_A_TEST: usize = 500;
+
+/// The fields of a data item that questions and answers speak of, beside its name and kind.
+pub const DATA_FIELDS: [DataField; 9] = [
+    DataField::Add,
+    DataField::Remove,
+    DataField::Clear,
+    DataField::Initial,
+    DataField::Within,
+    DataField::Needs,
+    DataField::Leaves,
+    DataField::CountsAs,
+    DataField::Description,
+];
+
+/// How questions are put.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Asking {
+    /// The most characters of the suite's text in one question.
+    pub size: usize,
+    /// What the user says of the bench at the start, in their own words.
+    pub bench: String,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Topic {
+    Vocabulary,
+    Tests(Vec<Id>),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Question {
+    pub topic: Topic,
+    pub text: String,
+}
+
+impl Asking {
+    /// What a hosted model takes with ease.
+    pub const USUAL_SIZE: usize = 60_000;
+    /// Below this a question holds too little of a test to be of use.
+    pub const SMALLEST_SIZE: usize = 500;
+
+    pub fn is_question(text: &str) -> bool {
+        text.starts_with(RULES.trim())
+    }
+
+    /// One for the vocabulary until there is one, and then those for the unread tests.
+    pub fn questions(&self, project: &Project) -> Vec<Question> {
+        self.questions_for(project, &unread_ids(project))
+    }
+
+    pub fn questions_for(&self, project: &Project, tests: &[Id]) -> Vec<Question> {
+        if !has_vocabulary(project) && !tests.is_empty() {
+            return vec![self.vocabulary_question(project)];
+        }
+        self.test_questions(project, tests)
+    }
+
+    /// Every question that a whole reading takes, as far as they can be known before the vocabulary is.
+    pub fn foreseen_questions(&self, project: &Project) -> Vec<Question> {
+        let mut questions = self.questions(project);
+        if !has_vocabulary(project) {
+            questions.extend(self.test_questions(project, &unread_ids(project)));
+        }
+        questions
+    }
+
+    fn vocabulary_question(&self, project: &Project) -> Question {
+        let tests: Vec<String> = project.tests.values().map(|test| self.test_text(test)).collect();
+        let length: usize = tests.iter().map(|test| test.chars().count()).sum();
+        let stride = length.div_ceil(self.size.max(1)).max(1);
+        let mut parts = vec![RULES.to_owned(), VOCABULARY_TASK.to_owned(), self.bench_section()];
+        let known = vocabulary_lines(project);
+        if !known.is_empty() {
+            parts.push(format!("# Data that is there already\n\nKeep these names, and list only what is missing.\n\n{known}"));
+        }
+        parts.push(if stride == 1 { "# The suite".into() } else { format!("# The suite: one test in {stride}") });
+        parts.extend(tests.into_iter().step_by(stride));
+        parts.push("That is the end of the suite. Now give its vocabulary as JSON.".into());
+        Question { topic: Topic::Vocabulary, text: joined(&parts) }
+    }
+
+    fn test_questions(&self, project: &Project, tests: &[Id]) -> Vec<Question> {
+        let readings = readings_by_test(project);
+        let answers = Answers::of(project);
+        // Batches of equal length are better than full ones and a stub.
+        let batch_count = tests.len().div_ceil((self.size / CHARACTERS_A_TEST).max(1));
+        let most_tests = tests.len().div_ceil(batch_count.max(1));
+        let mut batches: Vec<(Vec<Id>, Vec<String>)> = Vec::new();
+        let mut length = 0;
+        for &id in tests {
+            let Some(test) = project.tests.get(id) else { continue };
+            let reading = readings.get(&id).map(|&(_, reading)| reading);
+            let text = self.test_text(test) + &remarks(test, reading, &answers);
+            length += text.chars().count();
+            match batches.last_mut() {
+                Some((ids, texts)) if ids.len() < most_tests && length <= self.size => {
+                    ids.push(id);
+                    texts.push(text);
+                }
+                _ => {
+                    length = text.chars().count();
+                    batches.push((vec![id], vec![text]));
+                }
+            }
+        }
+        let vocabulary = format!("# The vocabulary\n\n{}", vocabulary_lines(project));
+        let opening = joined(&[RULES.into(), TESTS_TASK.into(), self.bench_section(), vocabulary]);
+        let mut item_faults = item_faults(project);
+        let mut questions = Vec::new();
+        for (ids, texts) in batches {
+            let closing = format!("That is the end of the tests. Now answer for all {} as JSON.", ids.len());
+            let faults = std::mem::take(&mut item_faults);
+            let text = joined(&[opening.clone(), faults, "# The tests".into(), texts.join("\n\n"), closing]);
+            questions.push(Question { topic: Topic::Tests(ids), text });
+        }
+        questions
+    }
+
+    fn test_text(&self, test: &TestCase) -> String {
+        let mut lines = vec![format!("## Test {}", test.id)];
+        if !test.suite.is_empty() {
+            lines.push(format!("Suite: {}", test.suite));
+        }
+        for line in text::lines(test) {
+            let parts: Vec<&str> = line.text.lines().map(str::trim).filter(|part| !part.is_empty()).collect();
+            lines.push(format!("{}: {}", line.label, parts.join("\n   ")));
+        }
+        text::shortened(&lines.join("\n"), self.size)
+    }
+
+    fn bench_section(&self) -> String {
+        let usual = "The product is deployed and can be reached, and the accounts and sample data that the tests take \
+                     as given are there. Whatever tests make themselves is not there yet, and nobody is signed in.";
+        let bench = if self.bench.trim().is_empty() { usual } else { self.bench.trim() };
+        format!("# The bench at the start\n\n{bench} Each item's `initial` says the same in detail.")
+    }
+}
+
+fn joined(parts: &[String]) -> String {
+    let filled: Vec<&str> = parts.iter().map(|part| part.trim()).filter(|part| !part.is_empty()).collect();
+    filled.join("\n\n") + "\n"
+}
+
+fn unread_ids(project: &Project) -> Vec<Id> {
+    text::unread(project, Reader::Assistant).into_iter().map(|(id, _)| id).collect()
+}
+
+fn has_vocabulary(project: &Project) -> bool {
+    project.draft_items.values().any(|item| item.reader == Reader::Assistant)
+        || project.readings.values().any(|reading| reading.reader == Reader::Assistant)
+}
+
+/// What a person has entered for the test, and what was wrong with the last answer for it.
+fn remarks(test: &Arc<TestCase>, reading: Option<&Reading>, answers: &Answers) -> String {
+    let mut remarks = String::new();
+    for statement in Statement::all_in(&answers.apply(test).test) {
+        if reading.is_none_or(|reading| !reading.written.contains(&statement)) {
+            remarks += &format!("\nSettled already, under {}: {statement}", statement.field().column());
+        }
+    }
+    if let Some(reading) = reading
+        && reading.is_current(test)
+    {
+        for fault in &reading.faults {
+            remarks += &format!("\nYour last answer for this test had a fault, so answer it whole again: {fault}");
+        }
+    }
+    remarks
+}
+
+fn item_faults(project: &Project) -> String {
+    let mut lines = Vec::new();
+    for item in project.draft_items.values() {
+        lines.extend(item.faults.iter().map(|fault| format!("- {}: {fault}", item.data.name)));
+    }
+    if lines.is_empty() {
+        return String::new();
+    }
+    format!("These fields of the vocabulary were left out. Give their items again, mended, under `data`.\n\n{}", lines.join("\n"))
+}
+
+/// One JSON object a line. The built-in reader's guesses are left out, so that the assistant does not adopt them.
+fn vocabulary_lines(project: &Project) -> String {
+    let vocabulary = Vocabulary::of(project);
+    let guessed = built_in_guesses(project);
+    let values = values_by_setting(project, &vocabulary);
+    let mut lines = Vec::new();
+    for data in vocabulary.items() {
+        let name = Key::of(&setting_of(data));
+        if is_bare_value(data) || (data.assumed && guessed.contains(&name)) {
+            continue;
+        }
+        let mut object = fields_of(data);
+        if data.kind != Kind::Value
+            && let Some(values) = values.get(&name)
+        {
+            object.insert("values".into(), values.clone().into());
+        }
+        lines.push(Value::Object(object).to_string());
+    }
+    lines.join("\n")
+}
+
+fn fields_of(data: &Data) -> Map<String, Value> {
+    let mut object = Map::new();
+    for field in [DataField::Name, DataField::Kind].into_iter().chain(DATA_FIELDS) {
+        let cell = data.cell(field);
+        if !cell.is_empty() {
+            object.insert(field.column().into(), cell.into());
+        }
+    }
+    object
+}
+
+/// The names that nobody but the built-in reader has used.
+fn built_in_guesses(project: &Project) -> FxHashSet<Key> {
+    let mut guessed = FxHashSet::default();
+    let mut backed = FxHashSet::default();
+    for claim in project.readings.values().flat_map(|reading| &reading.claims) {
+        let Some((name, _)) = claim.statement.data() else { continue };
+        if claim.reader == Reader::BuiltIn && claim.is_open() {
+            guessed.insert(Key::of(name));
+        } else if !claim.is_rejected() {
+            backed.insert(Key::of(name));
+        }
+    }
+    for item in project.draft_items.values().filter(|item| item.reader > Reader::BuiltIn) {
+        backed.insert(Key::of(&item.data.name));
+    }
+    &guessed - &backed
+}
+
+fn values_by_setting(project: &Project, vocabulary: &Vocabulary) -> FxHashMap<Key, Vec<String>> {
+    const MOST_VALUES: usize = 60;
+    let mut named: Vec<(String, String)> = vocabulary.items().iter().filter_map(split_value).collect();
+    let claims = project.readings.values().flat_map(|reading| &reading.claims);
+    let claimed = claims.filter(|claim| claim.reader > Reader::BuiltIn && !claim.is_rejected());
+    let mut statements: Vec<Statement> = claimed.map(|claim| claim.statement.clone()).collect();
+    for test in project.tests.values().filter(|test| !test.drafted) {
+        statements.extend(Statement::all_in(test));
+    }
+    for statement in statements {
+        if let Statement::Needs(entry) | Statement::Leaves(entry) = statement
+            && let Amount::Value(value) = entry.amount
+        {
+            named.push((entry.name.to_string(), value));
+        }
+    }
+    let mut values: FxHashMap<Key, Vec<String>> = FxHashMap::default();
+    for (setting, value) in named {
+        let known = values.entry(Key::of(&setting)).or_default();
+        if known.len() < MOST_VALUES && !known.iter().any(|other| same(other, &value)) {
+            known.push(value);
+        }
+    }
+    values
+}

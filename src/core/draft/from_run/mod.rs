@@ -1,0 +1,106 @@
+//! The run itself as a reader. Runs come in; each surprise becomes a proposal, and what they bear out is confirmed.
+//!
+//! The proposals are worked out anew from all the runs each time, since a later run may clear a test that an earlier
+//! one pointed to.
+
+mod blame;
+mod missing;
+mod observe;
+
+use rustc_hash::FxHashMap;
+
+use super::{Editor, Vocabulary};
+use crate::core::model::draft::{Claim, Reader, Reading, Review, Statement};
+use crate::core::model::{Id, Project, RunStep, SurpriseKind, Transaction, Verdict, same};
+use crate::core::run::RunView;
+use observe::{Observation, Outcome};
+
+/// Claims by the id of their test.
+type Proposals = FxHashMap<Id, Vec<Claim>>;
+
+pub fn read(transaction: &mut Transaction, runs: &[RunView]) {
+    let project = Project::clone(transaction);
+    let vocabulary = Vocabulary::of(&project);
+    let mut editor = Editor::new(transaction);
+    let mut proposals = Proposals::default();
+    let mut observations = Vec::new();
+    for run in runs {
+        observations.extend(observe::observations(run, &vocabulary));
+        for step in run.steps() {
+            missing::propose(step, &vocabulary, &mut editor, &mut proposals);
+        }
+    }
+    blame::propose(&observations, &mut proposals);
+    let borne_out = borne_out(runs, &observations);
+    for (test, _) in project.tests.iter() {
+        let before = editor.reading(test);
+        let mut reading = before.clone();
+        replace_proposals(&mut reading, proposals.remove(&test).unwrap_or_default());
+        confirm(&mut reading, borne_out.get(&test).map_or(&[], Vec::as_slice));
+        if reading != before {
+            editor.put_reading(test, reading);
+        }
+    }
+}
+
+fn replace_proposals(reading: &mut Reading, proposals: Vec<Claim>) {
+    reading.claims.retain(|claim| claim.reader != Reader::Run || claim.is_rejected());
+    for proposal in proposals {
+        let is_said = |claim: &Claim| {
+            claim.statement.says_the_same_as(&proposal.statement)
+                || (claim.reader == Reader::Run && !claim.is_rejected() && claim.statement.competes_with(&proposal.statement))
+        };
+        if !reading.claims.iter().any(is_said) {
+            reading.claims.push(proposal);
+        }
+    }
+}
+
+fn confirm(reading: &mut Reading, borne_out: &[Evidence]) {
+    for claim in reading.claims.iter_mut().filter(|claim| claim.is_open()) {
+        if borne_out.iter().any(|evidence| evidence.bears_out(&claim.statement)) {
+            claim.review = Review::Confirmed;
+        }
+    }
+}
+
+/// What one step of a run has shown to be right.
+enum Evidence<'a> {
+    /// The test passed as it was prepared.
+    Passed(&'a RunStep),
+    /// The next test that needed this data found it as this one was said to leave it.
+    Left(&'a RunStep, &'a str),
+}
+
+impl Evidence<'_> {
+    /// The run must have been planned with the statement.
+    fn bears_out(&self, statement: &Statement) -> bool {
+        let (step, is_shown) = match (self, statement) {
+            (Self::Left(step, data), Statement::Leaves(entry)) => (step, same(&entry.name, data)),
+            (Self::Left(..), _) | (Self::Passed(_), Statement::Leaves(_)) => return false,
+            (Self::Passed(step), _) => {
+                let mut surprises = step.outcome.surprises.iter();
+                (step, !surprises.any(|met| met.kind != SurpriseKind::AlsoHadTo && statement.names(&met.data)))
+            }
+        };
+        is_shown && Statement::all_in(&step.test).iter().any(|planned| planned.says_the_same_as(statement))
+    }
+}
+
+fn borne_out<'a>(runs: &'a [RunView], observations: &'a [Observation]) -> FxHashMap<Id, Vec<Evidence<'a>>> {
+    let mut evidence: FxHashMap<Id, Vec<Evidence>> = FxHashMap::default();
+    for step in runs.iter().flat_map(RunView::steps) {
+        if let (Some(test), Some(Verdict::Pass)) = (step.of.id(), step.outcome.verdict) {
+            evidence.entry(test).or_default().push(Evidence::Passed(step));
+        }
+    }
+    for seen in observations.iter().filter(|seen| matches!(seen.outcome, Outcome::Held | Outcome::Prepared)) {
+        let changes_it = |step: &&&RunStep| step.test.leaves.iter().any(|left| same(&left.name, &seen.wanted.name));
+        if let Some(step) = seen.since.iter().rfind(changes_it)
+            && let Some(test) = step.of.id()
+        {
+            evidence.entry(test).or_default().push(Evidence::Left(step, &seen.wanted.name));
+        }
+    }
+    evidence
+}

@@ -1,0 +1,84 @@
+//! A run comes in; each look that the tester had at a data item goes out, with the tests that ran since the last one.
+
+use rustc_hash::FxHashMap;
+
+use super::missing;
+use crate::core::draft::Vocabulary;
+use crate::core::model::{Amount, Entry, Key, RunStep, Surprise, SurpriseKind, same};
+use crate::core::run::RunView;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    /// The plan took the need to hold, and it did.
+    Held,
+    /// The plan asked for work, and there was work to do.
+    Prepared,
+    NotThere,
+    ThereAlready,
+}
+
+pub struct Observation<'a> {
+    pub at: &'a RunStep,
+    /// What the prepared bench was to hold.
+    pub wanted: Entry,
+    pub outcome: Outcome,
+    /// The tests that can have changed the data since its state was last known, in their order.
+    pub since: Vec<&'a RunStep>,
+}
+
+pub fn observations<'a>(run: &'a RunView, vocabulary: &Vocabulary) -> Vec<Observation<'a>> {
+    let mut observations = Vec::new();
+    let mut ran: Vec<&RunStep> = Vec::new();
+    // By data and device: the index in `ran` of the last test that needed it. `None` where the plan lost track of it.
+    let mut known_at: FxHashMap<(Key, Key), Option<usize>> = FxHashMap::default();
+    let place = |entry: &Entry| (Key::of(&entry.name), Key::of(&entry.device.to_string()));
+    for step in run.steps() {
+        if step.bench.is_some() {
+            ran.clear();
+            known_at.clear();
+        }
+        let was_run = step.outcome.verdict.is_some_and(|verdict| verdict.was_run());
+        for wanted in &step.prepared {
+            let outcome = outcome_of(step, wanted);
+            let is_seen = was_run || matches!(outcome, Outcome::NotThere | Outcome::ThereAlready);
+            // Where a test was left out, the bench is not what the plan believed.
+            let last = known_at.insert(place(wanted), if was_run { Some(ran.len()) } else { None });
+            if is_seen && let Some(from) = last.unwrap_or(Some(0)) {
+                observations.push(Observation { at: step, wanted: wanted.clone(), outcome, since: ran[from..].to_vec() });
+            }
+        }
+        for surprise in &step.outcome.surprises {
+            if surprise.kind == SurpriseKind::AlsoHadTo {
+                known_at.insert(place(&missing::need_in(surprise, vocabulary)), None);
+            } else if surprise.entry.is_none() {
+                observations.push(of_phrase(step, surprise, ran.last().copied()));
+            }
+        }
+        if was_run {
+            ran.push(step);
+        } else {
+            known_at.extend(step.left.iter().map(|left| (place(left), None)));
+        }
+    }
+    observations
+}
+
+fn outcome_of(step: &RunStep, wanted: &Entry) -> Outcome {
+    let is_about_it = |surprise: &&Surprise| surprise.entry.as_ref().is_some_and(|entry| entry.is_about_the_same(wanted));
+    let has_work = step.tasks.iter().any(|task| {
+        same(&task.data, &wanted.name) && (task.device.is_empty() || task.device == wanted.device.to_string())
+    });
+    match step.outcome.surprises.iter().find(is_about_it).map(|surprise| surprise.kind) {
+        Some(SurpriseKind::NotThere) => Outcome::NotThere,
+        Some(SurpriseKind::ThereAlready) => Outcome::ThereAlready,
+        _ if has_work => Outcome::Prepared,
+        _ => Outcome::Held,
+    }
+}
+
+/// A phrase that nobody has surveyed is only ever taken from the test just before.
+fn of_phrase<'a>(at: &'a RunStep, surprise: &Surprise, before: Option<&'a RunStep>) -> Observation<'a> {
+    let outcome = if surprise.kind == SurpriseKind::NotThere { Outcome::NotThere } else { Outcome::ThereAlready };
+    let wanted = Entry::new(Amount::Exactly(1), &surprise.data);
+    Observation { at, wanted, outcome, since: before.into_iter().collect() }
+}

@@ -1,0 +1,92 @@
+//! The draft of what tests need and leave: its readers, its review, and accepting it.
+
+mod assistant;
+mod findings;
+mod review;
+mod weights;
+
+pub(crate) use assistant::{AnswerReport, Assistant, QuestionOptions, QuestionView, Reply, save_questions};
+pub(crate) use findings::FindingView;
+pub(crate) use review::{ClaimKey, ClaimState, ClaimView, DraftView, ItemFields, ItemView, Role, TestLine};
+pub(crate) use weights::Weights;
+
+use super::Edit;
+use crate::core::draft::{accept, assistant as reader, built_in, from_run, review as decide};
+use crate::core::model::draft::Review;
+use crate::core::model::{Transaction, counted};
+use crate::core::run::RunView;
+use crate::error::Result;
+
+impl Edit {
+    fn of_draft(label: impl Into<String>, work: impl FnOnce(&mut Transaction) -> Result<()> + Send + 'static) -> Self {
+        Self::new(label, |transaction| work(transaction).map(|()| None))
+    }
+
+    /// The built-in reader reads the new and changed tests.
+    pub fn read_suite() -> Self {
+        Self::of_draft("read the suite", |transaction| {
+            built_in::read(transaction);
+            Ok(())
+        })
+    }
+
+    pub fn read_runs() -> Self {
+        Self::of_draft("learn from the runs", |transaction| {
+            let runs = RunView::all(transaction);
+            from_run::read(transaction, &runs);
+            Ok(())
+        })
+    }
+
+    pub fn take_answer(answer: String) -> Self {
+        Self::of_draft("take an assistant's answer", move |transaction| {
+            reader::take_answer(transaction, &answer)?;
+            Ok(())
+        })
+    }
+
+    pub fn accept_draft() -> Self {
+        Self::of_draft("accept the draft", |transaction| {
+            accept::accept(transaction);
+            Ok(())
+        })
+    }
+
+    pub fn confirm_claims(claims: Vec<ClaimKey>) -> Self {
+        Self::judge_claims("confirm", claims, Review::Confirmed)
+    }
+
+    pub fn reject_claims(claims: Vec<ClaimKey>) -> Self {
+        Self::judge_claims("reject", claims, Review::Rejected)
+    }
+
+    fn judge_claims(verb: &str, claims: Vec<ClaimKey>, review: Review) -> Self {
+        Self::of_draft(format!("{verb} {}", counted(claims.len(), "proposal")), move |transaction| {
+            decide::judge(transaction, &ClaimKey::opened(claims), review);
+            Ok(())
+        })
+    }
+
+    /// `text` is typed as in a sheet's cell.
+    pub fn replace_claims(claims: Vec<ClaimKey>, text: String) -> Self {
+        Self::of_draft(format!("change {}", counted(claims.len(), "proposal")), move |transaction| {
+            decide::replace(transaction, &ClaimKey::opened(claims), &text)
+        })
+    }
+
+    /// Each item comes with its fields as they were shown and as they are now. Giving two items one name merges them.
+    pub fn change_draft_items(items: Vec<(ItemFields, ItemFields)>) -> Self {
+        Self::of_draft(format!("change {}", counted(items.len(), "data item")), move |transaction| {
+            for (shown, typed) in items {
+                let cells = typed.changed_since(&shown);
+                if !cells.is_empty() {
+                    decide::edit_item(transaction, &shown.name, &cells)?;
+                }
+                if typed.name != shown.name {
+                    decide::rename(transaction, &shown.name, &typed.name)?;
+                }
+            }
+            Ok(())
+        })
+    }
+}

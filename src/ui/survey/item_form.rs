@@ -1,0 +1,81 @@
+//! The name, times and recipe of drafted items. With several, a field that is filled holds for them all.
+
+use egui::{Key, Modifiers, Ui};
+
+use crate::facade::Edit;
+use crate::facade::draft::{ItemFields, ItemView};
+use crate::ui::action::Scene;
+use crate::ui::session::Ticket;
+use crate::ui::widgets::{self, Field};
+
+pub struct ItemForm {
+    shown: Vec<ItemFields>,
+    typed: ItemFields,
+    has_remove: bool,
+    has_recipe: bool,
+    takes_focus: bool,
+    saving: Option<Ticket>,
+}
+
+impl ItemForm {
+    pub fn of(items: &[&ItemView]) -> Self {
+        let shown: Vec<ItemFields> = items.iter().filter_map(|item| item.fields.clone()).collect();
+        Self {
+            typed: if let [only] = &shown[..] { only.clone() } else { ItemFields::default() },
+            has_remove: items.iter().all(|item| item.is_count),
+            has_recipe: matches!(items, [only] if only.has_recipe_fields),
+            takes_focus: true,
+            saving: None,
+            shown,
+        }
+    }
+
+    /// Once it closes, gives the name that the first item has now.
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) -> Option<String> {
+        if let Some(Ok(_)) = self.saving.as_ref().and_then(Ticket::outcome) {
+            return self.changes().into_iter().next().map(|(_, typed)| typed.name.trim().to_owned());
+        }
+        self.fields(ui);
+        widgets::quiet(ui, "The name of another item merges the two. A time that you type is no longer assumed.");
+        let buttons = |ui: &mut Ui| {
+            if ui.button("Save").clicked() || widgets::pressed(ui, Modifiers::NONE, Key::Enter) {
+                self.saving = Some(scene.edit(Edit::change_draft_items(self.changes())));
+            }
+            ui.button("Cancel").clicked() || widgets::pressed(ui, Modifiers::NONE, Key::Escape)
+        };
+        if ui.horizontal(buttons).inner { self.shown.first().map(|shown| shown.name.clone()) } else { None }
+    }
+
+    fn fields(&mut self, ui: &mut Ui) {
+        let takes_focus = std::mem::take(&mut self.takes_focus);
+        let typed = &mut self.typed;
+        ui.columns_const(|[name, add, remove]| {
+            Field::new("Name", &mut typed.name).hint("One name for all").focus_if(takes_focus).show(name);
+            Field::new("Time to prepare", &mut typed.add).show(add);
+            if self.has_remove {
+                Field::new("Time to remove one", &mut typed.remove).show(remove);
+            }
+        });
+        if self.has_recipe {
+            ui.columns_const(|[initial, needs, leaves]| {
+                Field::new("At the start", &mut typed.initial).show(initial);
+                Field::new("Preparing it needs", &mut typed.needs).show(needs);
+                Field::new("Preparing it leaves", &mut typed.leaves).show(leaves);
+            });
+        }
+    }
+
+    fn changes(&self) -> Vec<(ItemFields, ItemFields)> {
+        if let [only] = &self.shown[..] {
+            return vec![(only.clone(), self.typed.clone())];
+        }
+        let or_as_it_is = |typed: &String, shown: &String| if typed.trim().is_empty() { shown.clone() } else { typed.clone() };
+        let changed = |shown: &ItemFields| ItemFields {
+            name: or_as_it_is(&self.typed.name, &shown.name),
+            add: or_as_it_is(&self.typed.add, &shown.add),
+            remove: or_as_it_is(&self.typed.remove, &shown.remove),
+            ..shown.clone()
+        };
+        self.shown.iter().map(|shown| (shown.clone(), changed(shown))).collect()
+    }
+}

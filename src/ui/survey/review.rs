@@ -1,0 +1,155 @@
+//! The review, by data item. Enter confirms the item in sight and Delete rejects it; ticked items are decided together.
+
+use std::collections::BTreeSet;
+
+use egui::{Key, Panel, Ui};
+
+use super::claims::Claims;
+use super::item_form::ItemForm;
+use crate::facade::draft::{ClaimKey, ClaimState, DraftView, FindingView, ItemView, Role, Weights};
+use crate::facade::{Edit, Millis, counted, some_of};
+use crate::ui::action::Scene;
+use crate::ui::widgets::{self, Table, Tone, Width};
+
+#[derive(Default)]
+pub struct Review {
+    /// The name of the item in sight.
+    current: String,
+    ticked: BTreeSet<String>,
+    form: Option<ItemForm>,
+    claims: Claims,
+    must_reveal: bool,
+}
+
+impl Review {
+    pub fn open(&mut self, draft: &DraftView, finding: &FindingView) {
+        self.ticked.clear();
+        self.go_to(&finding.item);
+        let claims = draft.items.iter().filter(|item| item.name == finding.item).flat_map(|item| &item.claims);
+        if let Some(claim) = claims.into_iter().find(|claim| claim.test == finding.test) {
+            self.claims.select(claim);
+        }
+    }
+
+    fn go_to(&mut self, name: &str) {
+        *self = Self { current: name.to_owned(), ticked: std::mem::take(&mut self.ticked), must_reveal: true, ..Self::default() };
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, draft: &DraftView, weights: &Weights) {
+        let items = weights.ranked(draft);
+        if items.is_empty() {
+            let advice = "Let one of the readers under Read draft what the tests need and leave.";
+            return widgets::page(ui, |ui| widgets::empty(ui, "Nothing to review", advice));
+        }
+        let next_open = |from: usize| (from..items.len()).chain(0..from).find(|&row| items[row].open > 0);
+        let row = items.iter().position(|item| item.name == self.current).or_else(|| next_open(0)).unwrap_or(0);
+        let mut next = None;
+        widgets::side(ui, Panel::left("items"), 350.0, |ui| {
+            ui.label(weights.advice(draft));
+            next = self.list(ui, &items, weights, row);
+        });
+        let ticked: Vec<&ItemView> = items.iter().copied().filter(|item| self.ticked.contains(&item.name)).collect();
+        widgets::page(ui, |ui| {
+            let chosen = if ticked.is_empty() { &items[row..=row] } else { &ticked[..] };
+            heading(ui, chosen, weights);
+            if self.decide(ui, scene, chosen) {
+                self.ticked.clear();
+                next = next_open(row + 1);
+            }
+            if let [item] = chosen {
+                self.claims.show(ui, scene, item);
+            }
+        });
+        if let Some(next) = next {
+            self.go_to(&items[next].name);
+            ui.ctx().request_repaint();
+        }
+    }
+
+    /// Gives the row that the user moves to.
+    fn list(&mut self, ui: &mut Ui, items: &[&ItemView], weights: &Weights, current: usize) -> Option<usize> {
+        let columns = [("", Width::Whole(18.0)), ("Data", Width::Share(1.0)), ("At stake", Width::Whole(78.0)), ("", Width::Whole(70.0))];
+        let is_selected = |row| row == current;
+        let reveal = if std::mem::take(&mut self.must_reveal) { Some(current) } else { None };
+        let stepped = widgets::step_through(ui, None, Some(current), items.len());
+        let table = Table::new("items", &columns).selected(&is_selected).reveal(reveal);
+        let clicked = table.show(ui, items.len(), |ui, row, column| {
+            let item = items[row];
+            match column {
+                0 => {
+                    let mut is_ticked = self.ticked.contains(&item.name);
+                    if ui.checkbox(&mut is_ticked, "").accessible_name(format!("Tick {}", item.name)).changed() {
+                        self.form = None;
+                        if !self.ticked.remove(&item.name) {
+                            self.ticked.insert(item.name.clone());
+                        }
+                    }
+                }
+                1 => widgets::cell(ui, &item.name),
+                2 if item.fields.is_some() => widgets::cell(ui, weights.at_stake(item).rounded().to_string()),
+                2 => {}
+                _ if item.open > 0 => _ = widgets::quiet(ui, format!("{} open", item.open)),
+                _ if item.is_rejected() => _ = widgets::chip(ui, Tone::Plain, "rejected"),
+                _ => _ = widgets::chip(ui, Tone::Good, "done"),
+            }
+        });
+        clicked.or(stepped)
+    }
+
+    /// Says whether the items were confirmed or rejected.
+    fn decide(&mut self, ui: &mut Ui, scene: &mut Scene, items: &[&ItemView]) -> bool {
+        if let Some(form) = &mut self.form {
+            if let Some(name) = form.show(ui, scene) {
+                self.ticked.clear();
+                self.go_to(&name);
+            }
+            return false;
+        }
+        let keys = |is_wanted: fn(ClaimState) -> bool| -> Vec<ClaimKey> {
+            let claims = items.iter().flat_map(|item| &item.claims);
+            claims.filter(|claim| is_wanted(claim.state)).map(|claim| claim.key.clone()).collect()
+        };
+        let is_pressed = |ui: &mut Ui, label: &str, key: Key| {
+            ui.add(egui::Button::new(label).shortcut_text(key.name())).accessible_name(label).clicked() || widgets::hotkey(ui, key)
+        };
+        let buttons = |ui: &mut Ui| {
+            let mut is_decided = false;
+            if items.iter().all(|item| item.is_rejected()) {
+                if ui.button("Confirm after all").clicked() {
+                    scene.ask(Edit::confirm_claims(keys(|_| true)));
+                }
+            } else {
+                if is_pressed(ui, "Confirm", Key::Enter) {
+                    scene.ask(Edit::confirm_claims(keys(|state| state == ClaimState::Open)));
+                    is_decided = true;
+                }
+                if is_pressed(ui, "Reject", Key::Delete) {
+                    scene.ask(Edit::reject_claims(keys(|state| state != ClaimState::Rejected)));
+                    is_decided = true;
+                }
+            }
+            let has_fields = items.iter().any(|item| item.fields.is_some());
+            if has_fields && is_pressed(ui, "Rename, merge or retime", Key::F2) {
+                self.form = Some(ItemForm::of(items));
+            }
+            is_decided
+        };
+        ui.horizontal(buttons).inner
+    }
+}
+
+fn heading(ui: &mut Ui, items: &[&ItemView], weights: &Weights) {
+    let [item] = items else {
+        widgets::title(ui, format!("{} ticked", counted(items.len(), "item")));
+        widgets::quiet(ui, some_of(items.iter().map(|item| &item.name)));
+        return;
+    };
+    ui.add(egui::Label::new(egui::RichText::new(&item.name).heading()).truncate());
+    widgets::quiet(ui, &item.about);
+    if item.fields.is_some() {
+        let [need, make, destroy] = [Role::Needs, Role::Makes, Role::Destroys].map(|role| item.count(role));
+        let saving = weights.saving(item).rounded();
+        let saved = if saving > Millis(0) { format!(" The order saves {saving} on it.") } else { String::new() };
+        ui.label(format!("Needed by {}, made by {make}, destroyed by {destroy}.{saved}", counted(need, "test")));
+    }
+}
