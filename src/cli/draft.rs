@@ -9,7 +9,9 @@ use serde_json::{Value, json};
 
 use super::args::time_limit;
 use super::terminal::{cancel_on_ctrl_c, say, table, warn};
-use crate::facade::draft::{Assistant, ClaimView, DraftView, ItemView, QuestionOptions, Reply, Role, Weights, save_questions};
+use crate::facade::draft::{
+    Assistant, ClaimView, DraftView, ItemView, QuestionOptions, Reply, Role, Weights, save_questions,
+};
 use crate::facade::{Edit, Error, Result, Workspace, counted};
 
 const EXAMPLES: &str = "\
@@ -149,7 +151,8 @@ fn questions_text(paths: &[PathBuf]) -> String {
 fn to_text(draft: &DraftView, weights: &Weights, done: &Done) -> String {
     let mut text = draft.progress() + "\n";
     if !draft.items.is_empty() {
-        let mut rows = vec![["Data", "At stake", "Need it", "Make it", "Destroy it", "Open"].map(String::from).to_vec()];
+        let mut rows =
+            vec![["Data", "At stake", "Need it", "Make it", "Destroy it", "Open"].map(String::from).to_vec()];
         for item in weights.ranked(draft).into_iter().filter(|item| item.fields.is_some()).take(MOST_SHOWN) {
             let counts = [item.count(Role::Needs), item.count(Role::Makes), item.count(Role::Destroys), item.open];
             let mut row = vec![item.name.clone(), weights.at_stake(item).to_string()];

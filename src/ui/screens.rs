@@ -75,6 +75,7 @@ impl Default for Screens {
 
 impl Screens {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        self.survey.save_answers(scene);
         ui.push_id(self.current as usize, |ui| match self.current {
             Screen::Tests => self.tests.show(ui, scene),
             Screen::Data => self.data[0].show(ui, scene),

@@ -129,7 +129,8 @@ fn removals_of_nothing(id: Id, test: &TestCase, vocabulary: &Vocabulary) -> Vec<
 /// A wait in the last step leaves nothing to come back for.
 fn wait_in_steps(id: Id, test: &TestCase) -> Option<Finding> {
     let (_, steps) = test.steps.split_last()?;
-    let (index, wait) = steps.iter().enumerate().find_map(|(index, step)| Some((index, wait_in_step(&step.action)?)))?;
+    let (index, wait) =
+        steps.iter().enumerate().find_map(|(index, step)| Some((index, wait_in_step(&step.action)?)))?;
     let says = format!("Step {} waits {wait}. Split the test there, and other tests can fill the wait", index + 1);
     Some(Finding { split: Some(Split { test: id, step: index + 1, wait }), ..Finding::new(Some(id), "", says) })
 }

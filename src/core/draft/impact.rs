@@ -42,15 +42,10 @@ impl Impact {
     pub fn of(accepted: &Project) -> Result<Self> {
         let tests: Vec<Arc<TestCase>> = accepted.tests.values().cloned().collect();
         let suite = Arc::new(compile(accepted, &tests, &Conditions::default())?);
-        let search = Search::new(suite.clone(), Options { technique: Technique::Auto, seed: 1, pins: Vec::new() })?;
+        let search = Search::new(suite, Options { technique: Technique::Auto, seed: 1, pins: Vec::new() })?;
         search.run(SEARCH_TIME, &Cancel::default())?;
         let planned = search.glimpse();
-        let mut listed_orders = planned.orders();
-        for order in &mut listed_orders {
-            order.sort_unstable();
-            *order = suite.as_listed(order);
-        }
-        let listed = Solution::of_orders(suite, &listed_orders);
+        let listed = Solution { setup_groups: planned.setup_groups_as_listed(), ..planned.clone() };
         let mut impact = Self::default();
         for (item, time) in times_by_item(accepted, &listed)? {
             impact.whole.listed = impact.whole.listed + time;

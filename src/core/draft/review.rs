@@ -42,8 +42,8 @@ fn drop_rejected_from_recipes(transaction: &mut Transaction, judged: &[ClaimAt])
     names.sort_unstable();
     names.dedup();
     for name in names {
-        let mut claims = transaction.readings.values().flat_map(|reading| &reading.claims);
-        if claims.any(|claim| claim.statement.names(name) && !claim.is_rejected()) {
+        let stands = |claim: &Claim| claim.statement.names(name) && !claim.is_rejected();
+        if transaction.readings.values().flat_map(|reading| &reading.claims).any(stands) {
             continue;
         }
         change_items(transaction, |data| {

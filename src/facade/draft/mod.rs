@@ -14,7 +14,6 @@ use super::Edit;
 use crate::core::draft::{accept, assistant as reader, built_in, from_run, review as decide};
 use crate::core::model::draft::Review;
 use crate::core::model::{Transaction, counted};
-use crate::core::run::RunView;
 use crate::error::Result;
 
 impl Edit {
@@ -32,8 +31,7 @@ impl Edit {
 
     pub fn read_runs() -> Self {
         Self::of_draft("learn from the runs", |transaction| {
-            let runs = RunView::all(transaction);
-            from_run::read(transaction, &runs);
+            from_run::read(transaction);
             Ok(())
         })
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::FindingView;
 use crate::core::draft::accept::{prevails, preview};
 use crate::core::draft::review::ClaimAt;
-use crate::core::draft::{Vocabulary, is_bare_value, readings_by_test, text};
+use crate::core::draft::{Vocabulary, from_run, is_bare_value, readings_by_test, text};
 use crate::core::model::draft::{Reader, Reading, Review, Statement};
 use crate::core::model::phrase::Answers;
 use crate::core::model::{Amount, Data, DataField, Id, Key, Kind, Project, counted};
@@ -126,9 +126,9 @@ impl ProjectView {
     pub fn news_from_runs(&self) -> (usize, bool) {
         let project = self.project();
         let mut trial = project.begin();
-        let is_read = (crate::facade::Edit::read_runs().work)(&mut trial).is_ok();
+        from_run::read(&mut trial);
         let surprises = project.run_steps.values().map(|step| step.outcome.surprises.len()).sum();
-        (surprises, is_read && trial.readings != project.readings)
+        (surprises, trial.readings != project.readings)
     }
 }
 
@@ -186,11 +186,16 @@ fn items(project: &Project, accepted: &Project) -> Vec<ItemView> {
 
 fn group_of(statement: &Statement) -> (&'static str, &'static str) {
     match statement {
-        Statement::OpeningSteps(_) => {
-            ("Opening steps", "How many of a test's first steps only set it up. They change no order, and are only folded.")
+        Statement::OpeningSteps(_) => (
+            "Opening steps",
+            "How many of a test's first steps only set it up. They change no order, and are only folded.",
+        ),
+        Statement::After(_) | Statement::Wait(_) => {
+            ("Order and waits", "Tests that must run after others, and how long after.")
         }
-        Statement::After(_) | Statement::Wait(_) => ("Order and waits", "Tests that must run after others, and how long after."),
-        Statement::Leaves(entry) if entry.amount == Amount::Reset => ("Resets", "Tests that put all data back as it was at first."),
+        Statement::Leaves(entry) if entry.amount == Amount::Reset => {
+            ("Resets", "Tests that put all data back as it was at first.")
+        }
         _ => ("Removed data", "These name data that is no longer there."),
     }
 }
@@ -276,7 +281,9 @@ fn details_of_value(row: &Data) -> String {
     if row.add.0 > 0 {
         details.push(format!("takes {}", row.add));
     }
-    for (word, field) in [("needs", DataField::Needs), ("leaves", DataField::Leaves), ("counts as", DataField::CountsAs)] {
+    for (word, field) in
+        [("needs", DataField::Needs), ("leaves", DataField::Leaves), ("counts as", DataField::CountsAs)]
+    {
         if !row.cell(field).is_empty() {
             details.push(format!("{word} {}", row.cell(field)));
         }
@@ -293,7 +300,11 @@ impl ItemFields {
             (DataField::Needs, &self.needs, &shown.needs),
             (DataField::Leaves, &self.leaves, &shown.leaves),
         ];
-        fields.into_iter().filter(|(_, typed, shown)| typed != shown).map(|(field, typed, _)| (field, typed.clone())).collect()
+        fields
+            .into_iter()
+            .filter(|(_, typed, shown)| typed != shown)
+            .map(|(field, typed, _)| (field, typed.clone()))
+            .collect()
     }
 }
 

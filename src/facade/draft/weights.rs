@@ -80,7 +80,8 @@ impl Weights {
         for item in draft.items.iter().filter(|item| item.open > 0 && whole > Millis(0)) {
             let own = self.saving(item).min(whole);
             if own.seconds() > DOMINANT_SHARE * whole.seconds() {
-                let says = format!("It carries {own} of the {whole} that the order saves, so check its tests and its time");
+                let says =
+                    format!("It carries {own} of the {whole} that the order saves, so check its tests and its time");
                 findings.push(FindingView::of_item(&item.name, says));
             }
         }

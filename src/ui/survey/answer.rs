@@ -49,7 +49,10 @@ impl AnswerForm {
         ui.label(RichText::new(phrase.wording.chars().take(LONGEST_HEADING).collect::<String>()).font(bold(15.0)));
         let place = if phrase.is_hint { "the titles or opening steps" } else { "the preconditions" };
         widgets::quiet(ui, format!("In {place} of {}, such as {}", counted(phrase.tests, "test"), phrase.examples));
-        widgets::section(ui, if phrase.answer.is_some() { "It is" } else { "Proposed, and in no plan until you accept it" });
+        widgets::section(
+            ui,
+            if phrase.answer.is_some() { "It is" } else { "Proposed, and in no plan until you accept it" },
+        );
         let mut accepts = widgets::hotkey(ui, Key::Enter);
         accepts |= self.kinds(ui, phrase);
         accepts |= self.fields(ui, scene);
@@ -108,7 +111,8 @@ impl AnswerForm {
         let mut has_focus = answer.focus_if(widgets::hotkey(ui, Key::A)).show(ui).has_focus();
         if !matches!(self.kind, MeaningKind::After | MeaningKind::SameAs) {
             let time = Field::new("How long it takes (T)", &mut self.time).hint("As it is known, or else 30 s assumed");
-            has_focus |= time.fault(self.time_fault.as_ref()).focus_if(widgets::hotkey(ui, Key::T)).show(ui).has_focus();
+            has_focus |=
+                time.fault(self.time_fault.as_ref()).focus_if(widgets::hotkey(ui, Key::T)).show(ui).has_focus();
         }
         has_focus && widgets::pressed(ui, Modifiers::NONE, Key::Enter)
     }
@@ -129,7 +133,8 @@ impl AnswerForm {
     }
 
     fn answer(&mut self, phrase: &PhraseView) -> Option<PhraseAnswer> {
-        let time = if self.time.trim().is_empty() { Ok(None) } else { Millis::parse(&self.time, Millis::SECOND).map(Some) };
+        let time =
+            if self.time.trim().is_empty() { Ok(None) } else { Millis::parse(&self.time, Millis::SECOND).map(Some) };
         self.time_fault = time.clone().err();
         let answer = phrase.answered(self.kind, &self.text, time.ok()?);
         self.text_fault = answer.as_ref().err().cloned();

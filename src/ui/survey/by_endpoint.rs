@@ -56,7 +56,10 @@ impl ByEndpoint {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, options: &QuestionOptions, unread: usize) {
         if self.is_running() {
             let read = self.tests_at_start.saturating_sub(unread);
-            ui.label(format!("{read} of {} read. Each answer is saved as it comes.", counted(self.tests_at_start, "test")));
+            ui.label(format!(
+                "{read} of {} read. Each answer is saved as it comes.",
+                counted(self.tests_at_start, "test")
+            ));
             widgets::progress(ui, &self.reading, read as f32 / self.tests_at_start.max(1) as f32);
         } else {
             self.form(ui, scene, options, unread);
@@ -73,12 +76,16 @@ impl ByEndpoint {
             Field::new("Address", &mut server.address).hint("http://localhost:11434/v1").show(address);
             Field::new("Model", &mut server.model).show(model);
             widgets::labelled(key, "Key, kept in the system's keyring", |ui| {
-                let edit = TextEdit::singleline(&mut self.key).password(true).hint_text("If the server wants a new one");
+                let edit =
+                    TextEdit::singleline(&mut self.key).password(true).hint_text("If the server wants a new one");
                 ui.add(edit.desired_width(f32::INFINITY).margin(egui::vec2(6.0, 4.0))).accessible_name("Key");
             });
         });
         if server.address.trim().is_empty() {
-            widgets::quiet(ui, "Any server of the OpenAI chat-completions protocol, such as Ollama, llama.cpp or LM Studio.");
+            widgets::quiet(
+                ui,
+                "Any server of the OpenAI chat-completions protocol, such as Ollama, llama.cpp or LM Studio.",
+            );
             return;
         }
         let server = server.clone();

@@ -25,7 +25,9 @@ pub struct ByHand {
 impl ByHand {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, options: &QuestionOptions) {
         let asked = options.clone();
-        if let Some(questions) = scene.view(&mut self.questions, options.clone(), move |project| project.questions(&asked)) {
+        if let Some(questions) =
+            scene.view(&mut self.questions, options.clone(), move |project| project.questions(&asked))
+        {
             show_questions(ui, scene, &questions);
         }
         egui::ScrollArea::vertical().id_salt("answer").max_height(ANSWER_HEIGHT).show(ui, |ui| {

@@ -7,7 +7,12 @@ use crate::ui::action::{Action, Scene};
 use crate::ui::widgets::{self, Table, Width};
 
 /// Gives the finding whose data item the user wants to review.
-pub fn show<'a>(ui: &mut Ui, scene: &mut Scene, draft: &DraftView, findings: &'a [FindingView]) -> Option<&'a FindingView> {
+pub fn show<'a>(
+    ui: &mut Ui,
+    scene: &mut Scene,
+    draft: &DraftView,
+    findings: &'a [FindingView],
+) -> Option<&'a FindingView> {
     if findings.is_empty() {
         let advice = "No test contradicts itself, removes what nothing provides, or signs in and leaves nothing.";
         widgets::empty(ui, "Nothing looks wrong", advice);
@@ -25,7 +30,8 @@ pub fn show<'a>(ui: &mut Ui, scene: &mut Scene, draft: &DraftView, findings: &'a
         if let Some(text) = [&finding.test, &finding.item, &finding.says].get(column) {
             return widgets::cell(ui, text);
         }
-        let is_clicked = |ui: &mut Ui, verb: &str, name: &str| ui.button(verb).accessible_name(format!("{verb} {name}")).clicked();
+        let is_clicked =
+            |ui: &mut Ui, verb: &str, name: &str| ui.button(verb).accessible_name(format!("{verb} {name}")).clicked();
         if let Some(split) = finding.split() {
             if is_clicked(ui, "Split", &finding.test) {
                 scene.ask(split);

@@ -53,18 +53,24 @@ impl Claims {
         ];
         let is_selected = |row| row == selected;
         let reveal = if must_reveal { Some(selected) } else { None };
-        Table::new("claims", &columns).selected(&is_selected).reveal(reveal).show(ui, item.claims.len(), |ui, row, column| {
-            let claim = &item.claims[row];
-            match column {
-                0 => self.tick_box(ui, claim),
-                1 => widgets::cell(ui, &claim.test),
-                2 => role(ui, claim.role),
-                3 => widgets::cell(ui, &claim.says),
-                4 if claim.words.is_empty() => _ = ui.add(Label::new(RichText::new(&claim.title).weak()).truncate()),
-                4 => widgets::cell(ui, &claim.words),
-                _ => state(ui, claim.state),
-            }
-        })
+        Table::new("claims", &columns).selected(&is_selected).reveal(reveal).show(
+            ui,
+            item.claims.len(),
+            |ui, row, column| {
+                let claim = &item.claims[row];
+                match column {
+                    0 => self.tick_box(ui, claim),
+                    1 => widgets::cell(ui, &claim.test),
+                    2 => role(ui, claim.role),
+                    3 => widgets::cell(ui, &claim.says),
+                    4 if claim.words.is_empty() => {
+                        _ = ui.add(Label::new(RichText::new(&claim.title).weak()).truncate())
+                    }
+                    4 => widgets::cell(ui, &claim.words),
+                    _ => state(ui, claim.state),
+                }
+            },
+        )
     }
 
     fn tick_box(&mut self, ui: &mut Ui, claim: &ClaimView) {
@@ -143,7 +149,8 @@ fn test_text(ui: &mut Ui, lines: &[TestLine], claim: &ClaimView, must_reveal: bo
     widgets::quiet(ui, format!("Test {}, from {}. {reason}.", claim.test, claim.reader));
     let plain = TextFormat::simple(TextStyle::Body.resolve(ui.style()), palette(ui).text);
     let quiet = TextFormat { color: palette(ui).quiet, ..plain.clone() };
-    let marked = TextFormat { background: Tone::Accent.tint(ui), underline: (1.0, palette(ui).accent).into(), ..plain.clone() };
+    let marked =
+        TextFormat { background: Tone::Accent.tint(ui), underline: (1.0, palette(ui).accent).into(), ..plain.clone() };
     for line in lines {
         let mut job = LayoutJob::default();
         job.append(&format!("{}  ", line.heading), 0.0, quiet.clone());

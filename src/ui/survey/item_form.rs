@@ -69,7 +69,8 @@ impl ItemForm {
         if let [only] = &self.shown[..] {
             return vec![(only.clone(), self.typed.clone())];
         }
-        let or_as_it_is = |typed: &String, shown: &String| if typed.trim().is_empty() { shown.clone() } else { typed.clone() };
+        let or_as_it_is =
+            |typed: &String, shown: &String| if typed.trim().is_empty() { shown.clone() } else { typed.clone() };
         let changed = |shown: &ItemFields| ItemFields {
             name: or_as_it_is(&self.typed.name, &shown.name),
             add: or_as_it_is(&self.typed.add, &shown.add),

@@ -47,7 +47,8 @@ impl SurveyScreen {
             return widgets::page(ui, |ui| _ = ui.spinner());
         };
         if draft.tests == 0 {
-            let advice = "Import your tests first. Runorder then drafts what each needs and leaves, and you review that.";
+            let advice =
+                "Import your tests first. Runorder then drafts what each needs and leaves, and you review that.";
             return widgets::page(ui, |ui| widgets::empty(ui, "Nothing to survey", advice));
         }
         let weighed = scene.view(&mut self.weights, (), |project| project.draft_weights());

@@ -26,9 +26,11 @@ impl Phrases {
             let advice = "Imported preconditions show here as phrases. Answer each once, and the answer holds for every test that has it.";
             return widgets::page(ui, |ui| widgets::empty(ui, "No phrase to answer", advice));
         }
-        let shown: Vec<&PhraseView> = all.iter().filter(|phrase| widgets::matches(&self.query, [phrase.wording.as_str()])).collect();
+        let shown: Vec<&PhraseView> =
+            all.iter().filter(|phrase| widgets::matches(&self.query, [phrase.wording.as_str()])).collect();
         let open_from = |from: usize| (from..shown.len()).find(|&row| shown[row].answer.is_none());
-        let current = self.form.as_ref().and_then(|form| shown.iter().position(|phrase| phrase.wording == form.wording));
+        let current =
+            self.form.as_ref().and_then(|form| shown.iter().position(|phrase| phrase.wording == form.wording));
         let mut next = if current.is_none() && !shown.is_empty() { open_from(0).or(Some(0)) } else { None };
         widgets::side(ui, Panel::right("answer"), 430.0, |ui| {
             let (Some(form), Some(row)) = (&mut self.form, current) else { return };
@@ -58,7 +60,10 @@ impl Phrases {
     fn header(&mut self, ui: &mut Ui, scene: &mut Scene, all: &[PhraseView], shown: &[&PhraseView]) -> egui::Id {
         let answered = all.iter().filter(|phrase| phrase.answer.is_some()).count();
         let phrases = counted(all.len(), "phrase");
-        widgets::quiet(ui, format!("{answered} of {phrases} answered. Plans use an answer at once, and it stands above the draft."));
+        widgets::quiet(
+            ui,
+            format!("{answered} of {phrases} answered. Plans use an answer at once, and it stands above the draft."),
+        );
         let row = |ui: &mut Ui| {
             let search = widgets::search(ui, &mut self.query, 220.0);
             let open: Vec<_> = shown.iter().filter(|phrase| phrase.answer.is_none() && !phrase.is_hint).collect();

@@ -44,7 +44,10 @@ impl Readers {
         let (surprises, has_news) = news.as_deref().copied().unwrap_or_default();
         ui.label(widgets::strong(ui, "Your runs"));
         let noted = format!("Testers have noted {}.", counted(surprises, "surprise"));
-        widgets::quiet(ui, format!("A surprise in a run becomes a proposal, and what a run bears out is confirmed. {noted}"));
+        widgets::quiet(
+            ui,
+            format!("A surprise in a run becomes a proposal, and what a run bears out is confirmed. {noted}"),
+        );
         let is_asked = widgets::button_if(ui, has_news, "Learn from the runs");
         if is_asked {
             scene.ask(Edit::read_runs());
@@ -64,7 +67,10 @@ impl Readers {
             return !draft.items.is_empty() && ui.button("Review the draft").clicked();
         }
         let unread = counted(draft.unread_by_assistant, "test");
-        widgets::quiet(ui, format!("Only this reader finds the needs that a test takes for granted. It has {unread} to read."));
+        widgets::quiet(
+            ui,
+            format!("Only this reader finds the needs that a test takes for granted. It has {unread} to read."),
+        );
         ui.columns_const(|[left, right]| {
             let hint = "The product is deployed, and nobody is signed in";
             Field::new("What the bench holds at the start", &mut self.options.bench).hint(hint).show(left);
@@ -80,7 +86,10 @@ impl Readers {
 
 fn built_in(ui: &mut Ui, scene: &mut Scene, draft: &DraftView) -> bool {
     ui.label(widgets::strong(ui, "Built in"));
-    widgets::quiet(ui, "Finds shared opening steps, phrases that repeat, and signing in. It needs no network, and misses what is only implied.");
+    widgets::quiet(
+        ui,
+        "Finds shared opening steps, phrases that repeat, and signing in. It needs no network, and misses what is only implied.",
+    );
     let label = match draft.unread_by_built_in {
         0 => "Nothing new to read".into(),
         unread => format!("Read {}", counted(unread, "test")),

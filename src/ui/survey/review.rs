@@ -32,7 +32,12 @@ impl Review {
     }
 
     fn go_to(&mut self, name: &str) {
-        *self = Self { current: name.to_owned(), ticked: std::mem::take(&mut self.ticked), must_reveal: true, ..Self::default() };
+        *self = Self {
+            current: name.to_owned(),
+            ticked: std::mem::take(&mut self.ticked),
+            must_reveal: true,
+            ..Self::default()
+        };
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, draft: &DraftView, weights: &Weights) {
@@ -68,7 +73,12 @@ impl Review {
 
     /// Gives the row that the user moves to.
     fn list(&mut self, ui: &mut Ui, items: &[&ItemView], weights: &Weights, current: usize) -> Option<usize> {
-        let columns = [("", Width::Whole(18.0)), ("Data", Width::Share(1.0)), ("At stake", Width::Whole(78.0)), ("", Width::Whole(70.0))];
+        let columns = [
+            ("", Width::Whole(18.0)),
+            ("Data", Width::Share(1.0)),
+            ("At stake", Width::Whole(78.0)),
+            ("", Width::Whole(70.0)),
+        ];
         let is_selected = |row| row == current;
         let reveal = if std::mem::take(&mut self.must_reveal) { Some(current) } else { None };
         let stepped = widgets::step_through(ui, None, Some(current), items.len());
@@ -110,7 +120,8 @@ impl Review {
             claims.filter(|claim| is_wanted(claim.state)).map(|claim| claim.key.clone()).collect()
         };
         let is_pressed = |ui: &mut Ui, label: &str, key: Key| {
-            ui.add(egui::Button::new(label).shortcut_text(key.name())).accessible_name(label).clicked() || widgets::hotkey(ui, key)
+            ui.add(egui::Button::new(label).shortcut_text(key.name())).accessible_name(label).clicked()
+                || widgets::hotkey(ui, key)
         };
         let buttons = |ui: &mut Ui| {
             let mut is_decided = false;

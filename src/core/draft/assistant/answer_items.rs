@@ -73,7 +73,9 @@ fn read_item(object: &Object) -> Result<DraftItem> {
         }
         match data.with_fields(&form, &[field]) {
             Ok(filled) => data = filled,
-            Err(errors) => faults.extend(errors.iter().map(|(_, error)| short(&format!("{}: {error}", field.column())))),
+            Err(errors) => {
+                faults.extend(errors.iter().map(|(_, error)| short(&format!("{}: {error}", field.column()))))
+            }
         }
     }
     if kind != Kind::Value && data.add == Millis(0) {
@@ -145,4 +147,3 @@ fn drop_broken_fields(editor: &mut Editor) {
         editor.transaction.put(Some(id), item);
     }
 }
-

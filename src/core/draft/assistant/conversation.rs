@@ -68,7 +68,8 @@ impl Conversation {
             }
             self.useless_in_a_row += 1;
             if self.useless_in_a_row == MOST_USELESS_IN_A_ROW {
-                let what = format!("gave {MOST_USELESS_IN_A_ROW} replies in a row with nothing usable; try a larger model");
+                let what =
+                    format!("gave {MOST_USELESS_IN_A_ROW} replies in a row with nothing usable; try a larger model");
                 return Err(self.endpoint.error(&what));
             }
         }

@@ -134,7 +134,11 @@ impl Endpoint {
     }
 
     /// The request runs on a thread of its own, since the client cannot be interrupted.
-    fn post_unless_cancelled(&self, body: String, cancel: &Cancel) -> Option<std::result::Result<HttpReply, ureq::Error>> {
+    fn post_unless_cancelled(
+        &self,
+        body: String,
+        cancel: &Cancel,
+    ) -> Option<std::result::Result<HttpReply, ureq::Error>> {
         if cancel.is_cancelled() {
             return None;
         }
@@ -206,7 +210,9 @@ impl Endpoint {
         }
         let body: Value = serde_json::from_str(&reply.body).unwrap_or_default();
         match body["error"]["message"].as_str().or(body["error"].as_str()).or(body["message"].as_str()) {
-            Some(said) => format!("answered with status {status}: {}", text::shortened(&self.without_key(said), LONGEST_MESSAGE)),
+            Some(said) => {
+                format!("answered with status {status}: {}", text::shortened(&self.without_key(said), LONGEST_MESSAGE))
+            }
             None => format!("answered with status {status}"),
         }
     }
@@ -227,7 +233,8 @@ impl Endpoint {
 
 /// The protocol has no code for this, so servers are known by their words.
 fn says_too_long(reply: &HttpReply) -> bool {
-    const WORDS: [&str; 6] = ["context length", "context size", "context window", "context_length", "too long", "too many tokens"];
+    const WORDS: [&str; 6] =
+        ["context length", "context size", "context window", "context_length", "too long", "too many tokens"];
     let body = reply.body.to_lowercase();
     reply.status == 413 || (reply.status >= 400 && WORDS.iter().any(|word| body.contains(word)))
 }

@@ -91,7 +91,9 @@ impl Asking {
         let mut parts = vec![RULES.to_owned(), VOCABULARY_TASK.to_owned(), self.bench_section()];
         let known = vocabulary_lines(project);
         if !known.is_empty() {
-            parts.push(format!("# Data that is there already\n\nKeep these names, and list only what is missing.\n\n{known}"));
+            parts.push(format!(
+                "# Data that is there already\n\nKeep these names, and list only what is missing.\n\n{known}"
+            ));
         }
         parts.push(if stride == 1 { "# The suite".into() } else { format!("# The suite: one test in {stride}") });
         parts.extend(tests.into_iter().step_by(stride));
@@ -196,7 +198,10 @@ fn item_faults(project: &Project) -> String {
     if lines.is_empty() {
         return String::new();
     }
-    format!("These fields of the vocabulary were left out. Give their items again, mended, under `data`.\n\n{}", lines.join("\n"))
+    format!(
+        "These fields of the vocabulary were left out. Give their items again, mended, under `data`.\n\n{}",
+        lines.join("\n")
+    )
 }
 
 /// One JSON object a line. The built-in reader's guesses are left out, so that the assistant does not adopt them.

@@ -39,7 +39,8 @@ impl Reply {
                 None => values,
             },
             Value::Object(object) => {
-                let object: Object = object.into_iter().map(|(key, value)| (key.trim().to_lowercase(), value)).collect();
+                let object: Object =
+                    object.into_iter().map(|(key, value)| (key.trim().to_lowercase(), value)).collect();
                 if !test_id(&object).is_empty() {
                     return self.tests.push(object);
                 }
@@ -73,8 +74,9 @@ fn row_as_object(row: &[Value]) -> Option<Object> {
 
 /// Takes out what chat pages and models add to JSON, so that parts that were copied one by one join up.
 fn tidied(text: &str) -> String {
-    static NOISE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?s:<think>.*?</think>)|(?m:\r?\n?^[ \t]*(?:```\w*|//.*)[ \t\r]*$\n?)").expect("valid"));
+    static NOISE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?s:<think>.*?</think>)|(?m:\r?\n?^[ \t]*(?:```\w*|//.*)[ \t\r]*$\n?)").expect("valid")
+    });
     static TRAILING_COMMA: LazyLock<Regex> = LazyLock::new(|| Regex::new(r",(\s*[\]}])").expect("valid"));
     let mut text = NOISE.replace_all(text, "").replace(['\u{a0}', '\u{202f}', '\t', '\r', '\n'], " ");
     text.retain(|character| !matches!(character, '\u{feff}' | '\u{200b}'));

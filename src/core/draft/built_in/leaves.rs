@@ -121,8 +121,11 @@ impl<'a> Leaves<'a> {
 
     /// The data that a line names within a few words of a verb.
     fn changed_by(&self, line: &str) -> Vec<Entry> {
-        let effects =
-            [(&words::CREATES, Amount::More(1)), (&words::DELETES, Amount::Fewer(1)), (&words::CHANGES, Amount::Unknown)];
+        let effects = [
+            (&words::CREATES, Amount::More(1)),
+            (&words::DELETES, Amount::Fewer(1)),
+            (&words::CHANGES, Amount::Unknown),
+        ];
         let mut changed = Vec::new();
         for (verbs, amount) in effects {
             let Some(verb) = verbs.find(line) else { continue };
@@ -147,7 +150,8 @@ impl<'a> Leaves<'a> {
 fn stays_in_place(test: &TestCase, own_steps: usize) -> bool {
     let steps = &test.steps[test.steps.len() - own_steps..];
     let lines = steps.iter().flat_map(|step| [&step.action, &step.expected]).chain([&test.description]);
-    let patterns = [&words::MOVES_ON, &words::SHOWS, &words::CREATES, &words::DELETES, &words::SIGN_IN, &words::SIGN_OUT];
+    let patterns =
+        [&words::MOVES_ON, &words::SHOWS, &words::CREATES, &words::DELETES, &words::SIGN_IN, &words::SIGN_OUT];
     let moves = lines.map(|line| phrase::key(line)).any(|key| patterns.iter().any(|pattern| pattern.is_match(&key)));
     own_steps <= MOST_STEPS_THAT_STAY && !moves
 }

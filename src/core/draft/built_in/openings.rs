@@ -104,7 +104,8 @@ impl Openings {
         if keys[index].is_empty() {
             return false;
         }
-        let signs_in = account_in(&test.steps[index].action).is_some_and(|need| need.amount != Amount::Value(NOBODY.into()));
+        let signs_in =
+            account_in(&test.steps[index].action).is_some_and(|need| need.amount != Amount::Value(NOBODY.into()));
         let is_about_signing_in = words::SIGN_IN.is_match(&phrase::key(&test.description));
         if self.opening_words.contains(&first_word(&keys[index])) || (signs_in && !is_about_signing_in) {
             return true;

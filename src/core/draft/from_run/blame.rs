@@ -74,7 +74,8 @@ impl Observation<'_> {
     /// What a test before the last one to set the data did to it cannot be seen any more.
     fn suspects(&self) -> &[&RunStep] {
         let sets_it = |step: &&RunStep| {
-            let is_relative = |left: &Entry| matches!(left.amount, Amount::More(_) | Amount::Fewer(_) | Amount::Unknown);
+            let is_relative =
+                |left: &Entry| matches!(left.amount, Amount::More(_) | Amount::Fewer(_) | Amount::Unknown);
             step.test.leaves.iter().any(|left| same(&left.name, &self.wanted.name) && !is_relative(left))
         };
         let last = if self.wanted.amount.is_of_setting() { self.since.iter().rposition(sets_it) } else { None };

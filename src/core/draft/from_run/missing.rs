@@ -35,7 +35,8 @@ pub fn propose(step: &RunStep, vocabulary: &Vocabulary, editor: &mut Editor, pro
 pub fn need_in(surprise: &Surprise, vocabulary: &Vocabulary) -> Entry {
     let typed = surprise.text.trim();
     if let Ok(need) = Entry::parse(typed, Side::Needs)
-        && (vocabulary.check_entry(&need).is_ok() || (need.kind() == Kind::Setting && vocabulary.get(&need.name).is_none()))
+        && (vocabulary.check_entry(&need).is_ok()
+            || (need.kind() == Kind::Setting && vocabulary.get(&need.name).is_none()))
         && vocabulary.get(typed).is_none()
     {
         return need;

@@ -7,31 +7,34 @@ mod blame;
 mod missing;
 mod observe;
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::{Editor, Vocabulary};
 use crate::core::model::draft::{Claim, Reader, Reading, Review, Statement};
-use crate::core::model::{Id, Project, RunStep, SurpriseKind, Transaction, Verdict, same};
-use crate::core::run::RunView;
+use crate::core::model::{Id, Project, RunStep, Transaction, same};
+use crate::core::run::history::stretches_on_one_bench;
 use observe::{Observation, Outcome};
 
 /// Claims by the id of their test.
 type Proposals = FxHashMap<Id, Vec<Claim>>;
 
-pub fn read(transaction: &mut Transaction, runs: &[RunView]) {
+pub fn read(transaction: &mut Transaction) {
     let project = Project::clone(transaction);
     let vocabulary = Vocabulary::of(&project);
     let mut editor = Editor::new(transaction);
     let mut proposals = Proposals::default();
     let mut observations = Vec::new();
-    for run in runs {
-        observations.extend(observe::observations(run, &vocabulary));
-        for step in run.steps() {
+    let stretches = stretches_on_one_bench(&project);
+    for steps in &stretches {
+        observations.extend(observe::observations(steps, &vocabulary));
+        for step in steps {
             missing::propose(step, &vocabulary, &mut editor, &mut proposals);
         }
     }
     blame::propose(&observations, &mut proposals);
-    let borne_out = borne_out(runs, &observations);
+    let borne_out = borne_out(&stretches, &observations);
     for (test, _) in project.tests.iter() {
         let before = editor.reading(test);
         let mut reading = before.clone();
@@ -48,7 +51,9 @@ fn replace_proposals(reading: &mut Reading, proposals: Vec<Claim>) {
     for proposal in proposals {
         let is_said = |claim: &Claim| {
             claim.statement.says_the_same_as(&proposal.statement)
-                || (claim.reader == Reader::Run && !claim.is_rejected() && claim.statement.competes_with(&proposal.statement))
+                || (claim.reader == Reader::Run
+                    && !claim.is_rejected()
+                    && claim.statement.competes_with(&proposal.statement))
         };
         if !reading.claims.iter().any(is_said) {
             reading.claims.push(proposal);
@@ -78,19 +83,21 @@ impl Evidence<'_> {
         let (step, is_shown) = match (self, statement) {
             (Self::Left(step, data), Statement::Leaves(entry)) => (step, same(&entry.name, data)),
             (Self::Left(..), _) | (Self::Passed(_), Statement::Leaves(_)) => return false,
-            (Self::Passed(step), _) => {
-                let mut surprises = step.outcome.surprises.iter();
-                (step, !surprises.any(|met| met.kind != SurpriseKind::AlsoHadTo && statement.names(&met.data)))
-            }
+            (Self::Passed(step), _) => (step, true),
         };
         is_shown && Statement::all_in(&step.test).iter().any(|planned| planned.says_the_same_as(statement))
     }
 }
 
-fn borne_out<'a>(runs: &'a [RunView], observations: &'a [Observation]) -> FxHashMap<Id, Vec<Evidence<'a>>> {
+fn borne_out<'a>(
+    stretches: &'a [Vec<Arc<RunStep>>],
+    observations: &'a [Observation],
+) -> FxHashMap<Id, Vec<Evidence<'a>>> {
     let mut evidence: FxHashMap<Id, Vec<Evidence>> = FxHashMap::default();
-    for step in runs.iter().flat_map(RunView::steps) {
-        if let (Some(test), Some(Verdict::Pass)) = (step.of.id(), step.outcome.verdict) {
+    for step in stretches.iter().flatten() {
+        if let Some(test) = step.of.id()
+            && step.went_as_planned()
+        {
             evidence.entry(test).or_default().push(Evidence::Passed(step));
         }
     }

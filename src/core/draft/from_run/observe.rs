@@ -1,11 +1,12 @@
-//! A run comes in; each look that the tester had at a data item goes out, with the tests that ran since the last one.
+//! Steps on one bench come in; each look that the tester had at a data item goes out, with the tests that ran since the last one.
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::missing;
 use crate::core::draft::Vocabulary;
 use crate::core::model::{Amount, Entry, Key, RunStep, Surprise, SurpriseKind, same};
-use crate::core::run::RunView;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
@@ -26,25 +27,32 @@ pub struct Observation<'a> {
     pub since: Vec<&'a RunStep>,
 }
 
-pub fn observations<'a>(run: &'a RunView, vocabulary: &Vocabulary) -> Vec<Observation<'a>> {
+pub fn observations<'a>(steps: &'a [Arc<RunStep>], vocabulary: &Vocabulary) -> Vec<Observation<'a>> {
     let mut observations = Vec::new();
     let mut ran: Vec<&RunStep> = Vec::new();
     // By data and device: the index in `ran` of the last test that needed it. `None` where the plan lost track of it.
     let mut known_at: FxHashMap<(Key, Key), Option<usize>> = FxHashMap::default();
     let place = |entry: &Entry| (Key::of(&entry.name), Key::of(&entry.device.to_string()));
-    for step in run.steps() {
-        if step.bench.is_some() {
-            ran.clear();
-            known_at.clear();
+    let mut next_position = None;
+    for step in steps {
+        // After a test that was left out or moved, the bench is not what the plan believed.
+        let follows_the_plan = next_position.is_none_or(|position| position == step.position);
+        next_position = Some(step.position + 1);
+        if !follows_the_plan && step.bench.is_none() {
+            known_at.extend(steps.iter().flat_map(|step| &step.prepared).map(|entry| (place(entry), None)));
         }
         let was_run = step.outcome.verdict.is_some_and(|verdict| verdict.was_run());
         for wanted in &step.prepared {
             let outcome = outcome_of(step, wanted);
             let is_seen = was_run || matches!(outcome, Outcome::NotThere | Outcome::ThereAlready);
-            // Where a test was left out, the bench is not what the plan believed.
             let last = known_at.insert(place(wanted), if was_run { Some(ran.len()) } else { None });
             if is_seen && let Some(from) = last.unwrap_or(Some(0)) {
-                observations.push(Observation { at: step, wanted: wanted.clone(), outcome, since: ran[from..].to_vec() });
+                observations.push(Observation {
+                    at: step,
+                    wanted: wanted.clone(),
+                    outcome,
+                    since: ran[from..].to_vec(),
+                });
             }
         }
         for surprise in &step.outcome.surprises {
@@ -64,7 +72,8 @@ pub fn observations<'a>(run: &'a RunView, vocabulary: &Vocabulary) -> Vec<Observ
 }
 
 fn outcome_of(step: &RunStep, wanted: &Entry) -> Outcome {
-    let is_about_it = |surprise: &&Surprise| surprise.entry.as_ref().is_some_and(|entry| entry.is_about_the_same(wanted));
+    let is_about_it =
+        |surprise: &&Surprise| surprise.entry.as_ref().is_some_and(|entry| entry.is_about_the_same(wanted));
     let has_work = step.tasks.iter().any(|task| {
         same(&task.data, &wanted.name) && (task.device.is_empty() || task.device == wanted.device.to_string())
     });
