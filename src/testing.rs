@@ -11,6 +11,7 @@ use rand::seq::IndexedRandom;
 
 use crate::core::model::{Model, Project};
 use crate::core::plan::{Conditions, Suite, compile};
+use crate::facade::register::{OpenForm, TestForm};
 use crate::facade::{Cancel, Corrections, Plan, Planning, ProjectView, Request, Source, Workspace};
 
 /// Far more than any test's search needs, so that each ends by itself.
@@ -26,6 +27,14 @@ pub fn workspace(sheets: &[&str]) -> Workspace {
 
 pub fn project(sheets: &[&str]) -> Project {
     workspace(sheets).project().clone()
+}
+
+/// Changes a test through its form.
+pub fn edit_test(workspace: &mut Workspace, id: &str, fill: impl FnOnce(&mut TestForm)) {
+    let view = workspace.view();
+    let mut open = OpenForm::of(&view, view.test_named(id).unwrap()).unwrap();
+    fill(&mut open.form);
+    workspace.apply(open.edit().unwrap()).unwrap();
 }
 
 pub fn request() -> Request {

@@ -7,7 +7,8 @@ use rand::{RngExt, SeedableRng};
 
 use crate::facade::coverage::{Method, Subject};
 use crate::facade::feedback::Matrix;
-use crate::facade::{Cancel, Edit, Error, Planning, Request, Result, Source, TestCase, Workspace};
+use crate::facade::{Cancel, Error, Planning, Request, Result, Source, Workspace};
+use crate::facade::register::{OpenForm, TestForm};
 
 #[derive(Default)]
 struct Figures(String);
@@ -33,11 +34,11 @@ pub fn run(large: &Path, huge: &Path) -> Result<String> {
     let path = huge.with_extension("runorder");
     Workspace::read(&[huge])?.save_as(&path)?;
     let mut workspace = figures.time("Open a project of 20,000 tests", || Workspace::open(&path))?;
-    let edit = Edit::save_test(
-        workspace.project().tests.named("T9").map(|(id, _)| id),
-        Box::new(TestCase { id: "T9".into(), ..TestCase::default() }),
-        Vec::new(),
-    );
+    let view = workspace.view();
+    let open = view.test_named("T9").and_then(|test| OpenForm::<TestForm>::of(&view, test));
+    let mut open = open.ok_or(Error::new("there is no test T9"))?;
+    open.form.description = "Edited".into();
+    let edit = open.edit().map_err(|_| Error::new("T9 cannot be saved"))?;
     figures.time("Save one edit in it, with the sync", || workspace.apply(edit))?;
     drop(workspace);
     crate::ui::benchmark::frames(&path).into_iter().for_each(|(job, figure)| figures.add(job, figure));

@@ -14,7 +14,6 @@ pub(crate) use super::examples::EXAMPLES;
 pub(crate) use super::guide::TitledGuide;
 pub(crate) use super::import::{Preview, list_json};
 pub(crate) use super::planning::*;
-pub(crate) use super::register::ManyTests;
 
 impl std::ops::Deref for super::ProjectView {
     type Target = Project;

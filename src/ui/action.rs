@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 use super::command::Command;
 use super::dialogs::AskPath;
+use super::guide::GuidePreview;
 use super::job::{Derived, Job, Workers};
 use super::names::Names;
 use super::screens::Screen;
 use super::session::{Instruction, Ticket};
 use super::settings::Look;
-use crate::facade::{Edit, Error, Kind, ProjectView, Result, Source};
+use crate::facade::register::DataKind;
+use crate::facade::{Edit, Error, ProjectView, Result, Source};
 
 pub enum Action {
     Command(Command),
@@ -26,9 +28,10 @@ pub enum Action {
     ImportIntoNew(PathBuf, Vec<Source>),
     /// Gives what to tell the user afterwards.
     Write(Box<dyn FnOnce() -> Result<String> + Send>),
+    PreviewGuide(GuidePreview),
     Go(Screen),
     Look(Look),
-    ShowData(Kind, String),
+    ShowData(DataKind, String),
     ShowTest(String),
     /// Ticks just these tests, and states the bench. `None` leaves either as it is.
     Prioritize {

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use egui::{Key, Ui};
 
 use super::action::Scene;
-use super::register::{ClusterForm, DataForm, Register, TestForm};
+use super::register::Registers;
 use super::{coverage, cycle, feedback, icons, prioritize, run, survey};
-use crate::facade::Kind;
+use crate::facade::register::DataKind;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Screen {
@@ -42,12 +42,10 @@ impl Screen {
     ];
 }
 
+#[derive(Default)]
 pub struct Screens {
     pub current: Screen,
-    pub tests: Register<TestForm>,
-    /// Data, setups and resources.
-    data: [Register<DataForm>; 3],
-    clusters: Register<ClusterForm>,
+    registers: Registers,
     survey: survey::SurveyScreen,
     pub prioritize: prioritize::PrioritizeScreen,
     pub run: run::RunScreen,
@@ -56,32 +54,13 @@ pub struct Screens {
     pub feedback: feedback::FeedbackScreen,
 }
 
-impl Default for Screens {
-    fn default() -> Self {
-        Self {
-            current: Screen::default(),
-            tests: Register::new(TestForm::default()),
-            data: [Kind::Count, Kind::Flag, Kind::Resource].map(|kind| Register::new(DataForm::blank(kind))),
-            clusters: Register::new(ClusterForm::default()),
-            survey: Default::default(),
-            prioritize: Default::default(),
-            run: Default::default(),
-            cycle: Default::default(),
-            coverage: Default::default(),
-            feedback: Default::default(),
-        }
-    }
-}
-
 impl Screens {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
         self.survey.save_answers(scene);
         ui.push_id(self.current as usize, |ui| match self.current {
-            Screen::Tests => self.tests.show(ui, scene),
-            Screen::Data => self.data[0].show(ui, scene),
-            Screen::Setups => self.data[1].show(ui, scene),
-            Screen::Resources => self.data[2].show(ui, scene),
-            Screen::Clusters => self.clusters.show(ui, scene),
+            Screen::Tests | Screen::Data | Screen::Setups | Screen::Resources | Screen::Clusters => {
+                self.registers.show(ui, scene, self.current);
+            }
             Screen::Survey => self.survey.show(ui, scene),
             Screen::Prioritize => self.prioritize.show(ui, scene),
             Screen::Run => self.run.show(ui, scene),
@@ -91,24 +70,13 @@ impl Screens {
         });
     }
 
-    pub fn show_data(&mut self, scene: &Scene, kind: Kind, name: &str) {
-        let (screen, register) = match kind {
-            Kind::Count | Kind::Setting | Kind::Value => (Screen::Data, &mut self.data[0]),
-            Kind::Flag | Kind::Config => (Screen::Setups, &mut self.data[1]),
-            Kind::Resource => (Screen::Resources, &mut self.data[2]),
-        };
-        self.current = screen;
-        match scene.project.data.named(name) {
-            Some((id, _)) => register.select(id),
-            None => register.begin_with(DataForm::named(kind, name)),
-        }
+    pub fn show_data(&mut self, scene: &mut Scene, kind: DataKind, name: &str) {
+        self.current = self.registers.select_data(scene, kind, name);
     }
 
     pub fn show_test(&mut self, scene: &Scene, name: &str) {
         self.current = Screen::Tests;
-        if let Some((id, _)) = scene.project.tests.named(name) {
-            self.tests.select(id);
-        }
+        self.registers.select_test(scene, name);
     }
 
     /// Says whether the current screen has a use for the files. Otherwise they are opened or imported.
@@ -130,6 +98,6 @@ impl Screens {
     }
 
     pub fn half_filled_forms(&self) -> usize {
-        self.tests.drafts() + self.clusters.drafts() + self.data.iter().map(Register::drafts).sum::<usize>()
+        self.registers.half_filled_forms()
     }
 }

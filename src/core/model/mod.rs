@@ -54,6 +54,7 @@ pub use project::{Change, Listed, Project, Record};
 pub use rules::{Violation, kind_clash};
 pub use run::*;
 pub use saved_plan::*;
+pub use split::wait_in_step;
 pub use steps::Step;
 pub use table::{Named, Place, Table};
 pub use task::*;

@@ -75,9 +75,7 @@ fn editing_or_removing_a_test_leaves_a_past_run_as_it_was() {
     let run = started(&mut workspace, "");
     let (before, [a, d]) =
         (view(&workspace, run).rows, ["A", "D"].map(|id| workspace.project().tests.named(id).unwrap().0));
-    workspace
-        .apply(Edit::save_test(Some(a), Box::new(TestCase { id: "Z".into(), ..TestCase::default() }), Vec::new()))
-        .unwrap();
+    crate::testing::edit_test(&mut workspace, "A", |form| form.id = "Z".into());
     workspace.apply(Edit::remove(vec![d])).unwrap();
     assert_eq!(view(&workspace, run).rows, before);
     assert_eq!(workspace.project().tests.named("B").unwrap().1.after, ["Z"]);

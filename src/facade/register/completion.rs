@@ -32,7 +32,9 @@ impl Completion<'_> {
                 endings(text, value.trim_start(), names.values_of(&cell::unquote(data)), plain_name)
             }
             (Self::Entries(names), None) => {
-                endings(text, without_count(entry), &names.held, |name| data_name(names, name))
+                let typed = without_count(entry);
+                let fitting = if typed == entry { &names.held } else { &names.counts };
+                endings(text, typed, fitting, |name| data_name(names, name))
             }
             (Self::Setups(names), None) => endings(text, entry, &names.setups, |name| data_name(names, name)),
         }

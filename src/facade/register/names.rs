@@ -10,10 +10,12 @@ use crate::facade::ProjectView;
 #[derive(Default)]
 pub struct NameSet(BTreeMap<Key, String>);
 
+pub(super) const MOST_OFFERED: usize = 100;
+
 static NO_NAMES: NameSet = NameSet(BTreeMap::new());
 
 impl NameSet {
-    fn add(&mut self, name: &str) {
+    pub fn add(&mut self, name: &str) {
         if !name.is_empty() {
             self.0.entry(Key::of(name)).or_insert_with(|| name.to_owned());
         }
@@ -33,7 +35,6 @@ impl NameSet {
 
     /// Those that begin with what was typed, then those that hold it.
     pub fn like(&self, typed: &str) -> Vec<String> {
-        const MOST_OFFERED: usize = 100;
         let typed = Key::of(typed.trim_start().trim_start_matches('"'));
         let mut beginning = Vec::new();
         let mut holding = Vec::new();

@@ -12,6 +12,7 @@ pub use log::LogDialog;
 pub use path::AskPath;
 
 use super::action::{Action, Scene};
+use super::guide::GuidePreview;
 use super::session::Instruction;
 use super::widgets::{self, Field};
 use crate::facade::Source;
@@ -23,6 +24,7 @@ pub enum Dialog {
     Paste(String),
     /// Asks before half-filled forms are lost to this instruction, or to quitting.
     Abandon(Option<Instruction>),
+    Guide(Box<GuidePreview>),
     Shortcuts,
     Log(LogDialog),
 }
@@ -69,6 +71,7 @@ impl Dialog {
             Self::Import(import) => import.show(ctx, scene),
             Self::Paste(text) => paste_rows(ctx, scene, text),
             Self::Abandon(instruction) => confirm_abandoning(ctx, scene, instruction),
+            Self::Guide(preview) => preview.show(ctx, scene),
             Self::Shortcuts => shortcuts::show(ctx),
             Self::Log(log) => log.show(ctx, scene),
         }

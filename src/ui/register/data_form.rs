@@ -1,179 +1,208 @@
-//! The forms of data, setups and resources.
+//! The forms of data, setups and resources. That of a listed item begins with the tests that use it.
 
-use std::collections::HashMap;
+use egui::{Link, Ui};
 
-use egui::Ui;
-
-use super::{FieldErrors, Listing, RecordForm, Row, count, following, text, time};
-use crate::facade::{Answers, Data, DataField as F, Edit, Field as _, Form, Id, Key, Kind, Millis, Project};
-use crate::ui::action::Scene;
-use crate::ui::names::Completion;
+use super::editor::{FormContext, ShownForm};
+use super::pickers::{self, NamePicker};
+use super::state_rows::{self, Owner};
+use crate::facade::register::{Completion, DataForm, DataKind, NameSet};
+use crate::ui::action::Action;
 use crate::ui::widgets::{self, Field, Tone};
 
-#[derive(Clone, PartialEq)]
-pub struct DataForm {
-    kind: Kind,
-    form: Form<F>,
+/// What the form says for one kind.
+struct KindWords {
+    meaning: &'static str,
+    time: &'static str,
+    wording: &'static str,
 }
 
-impl DataForm {
-    pub fn blank(kind: Kind) -> Self {
-        Self::named(kind, "")
-    }
-
-    pub fn named(kind: Kind, name: &str) -> Self {
-        Self { kind, form: Form::filled(|field| if field == F::Name { name.to_owned() } else { String::new() }) }
-    }
-
-    /// Those that share a screen with this one.
-    fn kinds(&self) -> &'static [(Kind, &'static str)] {
-        match self.kind {
-            Kind::Count | Kind::Setting | Kind::Value => &[(Kind::Count, "Count"), (Kind::Setting, "Setting")],
-            Kind::Flag | Kind::Config => &[(Kind::Flag, "Flag"), (Kind::Config, "Configuration")],
-            Kind::Resource => &[(Kind::Resource, "Resource")],
-        }
-    }
-
-    fn field<'a>(&'a mut self, faults: &FieldErrors, field: F, label: &'a str) -> Field<'a> {
-        Field::new(label, &mut self.form[field]).fault(faults.of(field.column()))
+impl KindWords {
+    fn of(kind: DataKind) -> Self {
+        let (meaning, time, wording) = match kind {
+            DataKind::Count => ("There is some number of it: contacts, e-mails.", "Time to add one", "Add {}"),
+            DataKind::Setting => ("It has one value at a time: the language.", "Time to change it", "Sign in as {}"),
+            DataKind::Value => (
+                "One value of a setting that differs from the others: the editor page.",
+                "Time to reach it",
+                "Open the editor",
+            ),
+            DataKind::Resource => ("Equipment for all the tests.", "Time to get it ready", "Plug in the headset"),
+            DataKind::Flag => ("Tests that want it at different values run apart.", "Time to set it", "Install {}"),
+            DataKind::Config => {
+                ("It has no value, and is made once for a run of tests.", "Time to make it", "Load the profile")
+            }
+        };
+        Self { meaning, time, wording }
     }
 }
 
-impl RecordForm for DataForm {
-    fn listing(&self) -> Listing {
-        let others = Listing {
-            title: "Resources",
-            noun: "resource",
-            columns: &[("Name", -2.0), ("Kind", 100.0), ("Feature", -1.0), ("Tests", 50.0), ("Time", 120.0)],
-            advice: "A resource is equipment for the whole bench, such as a headset. Once it is ready it stays ready.",
-            filters: &["All", "Time is assumed", "No test names it"],
-        };
-        match self.kind {
-            Kind::Resource => others,
-            Kind::Flag | Kind::Config => Listing {
-                title: "Setups",
-                noun: "setup",
-                advice: "A setup is done once before a run of tests and never changed in it, such as Browser = Firefox.",
-                ..others
-            },
-            Kind::Count | Kind::Setting | Kind::Value => Listing {
-                title: "Data",
-                noun: "data item",
-                columns: &[
-                    ("Name", -2.0),
-                    ("Kind", 60.0),
-                    ("Feature", -1.0),
-                    ("Tests", 50.0),
-                    ("Add or change", 110.0),
-                    ("Remove", 70.0),
-                ],
-                advice: "Data is what a device holds: a count of contacts, or a setting such as the language. Say how long each takes to prepare.",
-                ..others
-            },
+impl ShownForm for DataForm {
+    fn show(&mut self, ui: &mut Ui, context: &mut FormContext) {
+        let words = KindWords::of(self.kind);
+        name_and_kind(ui, context, self);
+        widgets::quiet(ui, words.meaning);
+        times(ui, context, self, &words);
+        uses(ui, context, self);
+        if self.kind == DataKind::Setting && context.record.is_some() {
+            values(ui, context, self);
         }
-    }
-
-    fn rows(&self, project: &Project) -> Vec<Row> {
-        let (mut users, answers) = (HashMap::<Key, usize>::new(), Answers::of(project));
-        for test in project.tests.values().map(|test| answers.apply(test).test) {
-            let names: std::collections::HashSet<Key> =
-                test.named_data().into_iter().map(|(_, name, _)| Key::of(name)).collect();
-            names.into_iter().for_each(|name| *users.entry(name).or_default() += 1);
+        if self.can_have_recipe() {
+            recipe(ui, context, self);
         }
-        let row = |(id, data): (Id, &std::sync::Arc<Data>)| {
-            let (kind, users) = (
-                self.kinds().iter().find(|kind| kind.0 == data.kind)?.1,
-                users.get(&Key::of(&data.name)).copied().unwrap_or(0),
-            );
-            let add = (format!("{}{}", data.add, if data.assumed { ", assumed" } else { "" }), data.add.0);
-            let cells = vec![
-                text(&data.name),
-                text(kind),
-                text(&data.feature),
-                count(users),
-                add,
-                time(Some(data.remove).filter(|_| data.kind == Kind::Count)),
-            ];
-            Some(Row {
-                id,
-                cells,
-                hidden: data.description.clone(),
-                tags: vec![usize::from(data.assumed), 2 * usize::from(users == 0)],
-            })
-        };
-        project.data.iter().filter_map(row).collect()
+        widgets::section(ui, "In the guide");
+        ui.columns_const(|[left, right]| {
+            let wording = Field::new("The act, with {} for the number or value", &mut self.wording).hint(words.wording);
+            wording.show(left);
+            if self.kind == DataKind::Count {
+                Field::new("Several are called", &mut self.plural).hint("contacts").show(right);
+            }
+        });
+        Field::new("How to prepare it", &mut self.description).rows(2).show(ui);
+        Field::new("Feature", &mut self.feature).completes(Completion::One(&context.names.features)).show(ui);
     }
+}
 
-    fn of(project: &Project, id: Id) -> Option<Self> {
-        let data = project.data.get(id)?;
-        let mut form = data.to_form();
-        for (field, time) in [(F::Add, Some(data.add)), (F::Remove, Some(data.remove)), (F::Clear, data.clear)] {
-            form[field] = time.map(Millis::typed).unwrap_or_default();
+fn name_and_kind(ui: &mut Ui, context: &FormContext, form: &mut DataForm) {
+    let names = &*context.names;
+    let is_listed = context.record.is_some();
+    if form.kind != DataKind::Value {
+        context.field("name", "Name", &mut form.name).focus_if(context.takes_focus).show(ui);
+    } else if is_listed {
+        // Tests name a value by its text, so another text would be another value.
+        widgets::title(ui, DataForm::name_of_value(&form.name, &form.value));
+        return;
+    } else {
+        ui.columns_const(|[left, right]| {
+            let values = Completion::One(names.values_of(&form.name));
+            let setting = context.field("name", "Of the setting", &mut form.name);
+            setting.completes(Completion::One(&names.settings)).focus_if(context.takes_focus).show(left);
+            Field::new("Its value", &mut form.value).completes(values).show(right);
+        });
+    }
+    let kinds: &[(DataKind, &str)] = match form.kind {
+        DataKind::Count | DataKind::Setting if is_listed => {
+            &[(DataKind::Count, "Count"), (DataKind::Setting, "Setting")]
         }
-        Some(Self { kind: data.kind, form })
-    }
-
-    fn next(&self, _: &Project) -> Self {
-        Self::blank(self.kind)
-    }
-
-    fn duplicate(&self, project: &Project) -> Self {
-        let (mut copy, known) = (self.clone(), project.data.by_name());
-        copy.form[F::Name] = following(&self.form[F::Name], |name| known.contains_key(name));
-        copy
-    }
-
-    fn show(&mut self, ui: &mut Ui, scene: &Scene, faults: &FieldErrors, takes_focus: bool) {
-        self.field(faults, F::Name, "Name").focus_if(takes_focus).show(ui);
-        if let kinds @ [_, _, ..] = self.kinds() {
-            ui.horizontal(|ui| kinds.iter().for_each(|&(kind, name)| _ = ui.radio_value(&mut self.kind, kind, name)));
+        DataKind::Count | DataKind::Setting | DataKind::Value => {
+            &[(DataKind::Count, "Count"), (DataKind::Setting, "Setting"), (DataKind::Value, "Value of a setting")]
         }
-        faults.of("kind").into_iter().for_each(|why| _ = widgets::note(ui, Tone::Bad, widgets::sentence(why)));
-        let (meaning, time) = match self.kind {
-            Kind::Count => ("A device holds some number of it: contacts, e-mails.", "Time to add one"),
-            Kind::Setting | Kind::Value => ("It has one value at a time: Signed in as = admin.", "Time to change it"),
-            Kind::Resource => ("Equipment for the whole bench.", "Time to get it ready"),
-            Kind::Flag => ("Tests that want it at different values go in different setup groups.", "Time to set it"),
-            Kind::Config => ("It is made once in each setup group that names it.", "Time to make it"),
-        };
-        widgets::quiet(ui, meaning);
-        if self.field(faults, F::Add, time).hint("57, 2 min, 1m 30s").show(ui).changed() {
-            self.form[F::Assumed].clear();
+        DataKind::Flag | DataKind::Config => &[(DataKind::Flag, "Flag"), (DataKind::Config, "Configuration")],
+        DataKind::Resource => return,
+    };
+    ui.horizontal(|ui| {
+        for &(kind, label) in kinds {
+            ui.radio_value(&mut form.kind, kind, label);
         }
-        if !self.form[F::Assumed].is_empty() {
+    });
+    context.show_error(ui, "kind");
+}
+
+fn times(ui: &mut Ui, context: &FormContext, form: &mut DataForm, words: &KindWords) {
+    let names = &*context.names;
+    ui.columns_const(|[left, right]| {
+        let hint = if form.kind == DataKind::Value { "As for its setting" } else { "57 s, 2 min, 1m 30s" };
+        if context.field("add", words.time, &mut form.add).hint(hint).show(left).changed() {
+            form.assumed = false;
+        }
+        if form.kind == DataKind::Count {
+            context.field("remove", "Time to remove one", &mut form.remove).hint("0").show(right);
+        } else if form.kind == DataKind::Setting {
+            let values = Completion::One(names.values_of(&form.name));
+            context.field("initial", "Value at first", &mut form.initial).hint("Unknown").completes(values).show(right);
+        }
+    });
+    if form.assumed {
+        ui.horizontal_wrapped(|ui| {
             widgets::note(ui, Tone::Warning, "This time is assumed. Type the real one.");
-        }
-        if self.kind == Kind::Count {
-            ui.columns_const(|[remove, clear]| {
-                self.field(faults, F::Remove, "Time to remove one").hint("0").show(remove);
-                self.field(faults, F::Clear, "Time to clear all at once").hint("Cannot be done").show(clear);
-            });
-            ui.columns_const(|[initial, within]| {
-                self.field(faults, F::Initial, "How many at first").hint("0").show(initial);
-                self.field(faults, F::Within, "Lives within")
-                    .hint("Another count")
-                    .completes(Completion::One(&scene.names.counts))
-                    .show(within);
-            });
-        } else if self.kind == Kind::Setting {
-            self.field(faults, F::Initial, "Value at first").hint("Unknown").show(ui);
-        }
-        self.field(faults, F::Feature, "Feature").completes(Completion::One(&scene.names.features)).show(ui);
-        self.field(faults, F::Description, "How to prepare it, for the guide").rows(3).show(ui);
+            form.assumed = !ui.small_button("It is right").clicked();
+        });
     }
+    if form.kind == DataKind::Count {
+        ui.columns_const(|[clear, initial, within]| {
+            context.field("clear", "Time to clear all", &mut form.clear).hint("Cannot be done").show(clear);
+            context.field("initial", "How many at first", &mut form.initial).hint("0").show(initial);
+            let outer = context.field("within", "Lives within", &mut form.within).hint("Another count");
+            outer.completes(Completion::One(&names.counts)).show(within);
+        });
+    } else if form.kind == DataKind::Value {
+        let hint = "A wider name that tests may ask for, such as anyone";
+        let known = names.values_of(&form.name);
+        let picker = NamePicker { label: "Counts as", hint, column: "counts_as", known, new: Some("wider name") };
+        picker.show(ui, context, &mut form.counts_as);
+    }
+}
 
-    fn edit(&self, project: &crate::facade::ProjectView, id: Option<Id>) -> Result<Edit, FieldErrors> {
-        let (mut form, mut faults) = (self.form.clone(), FieldErrors::default());
-        form[F::Kind] = self.kind.word().into();
-        [F::Remove, F::Clear, F::Within]
-            .into_iter()
-            .filter(|_| self.kind != Kind::Count)
-            .for_each(|unseen| form[unseen].clear());
-        let untimed = |data: Data| {
-            if form[F::Add].trim().is_empty() { Data { add: Millis::ASSUMED, assumed: true, ..data } } else { data }
-        };
-        let data = Data::from_form(&form).map(untimed).map_err(|of_form| faults.add(of_form)).ok();
-        data.iter().for_each(|data| faults.check(project, Edit::save_data(id, data.clone())));
-        faults.unless_any(data.map(|data| Edit::save_data(id, data)))
+fn recipe(ui: &mut Ui, context: &FormContext, form: &mut DataForm) {
+    widgets::section(ui, "Recipe");
+    widgets::quiet(ui, "What preparing it needs and leaves: to add a user, sign in as admin.");
+    state_rows::show(ui, context, &mut form.recipe, Owner::Recipe);
+    let named = form.recipe.named_data();
+    pickers::new_times(ui, context, &named, &mut form.new_times);
+    let mut names = NameSet::default();
+    for (name, _) in &named {
+        names.add(name);
     }
+    form.new_times.keep_only(|name| names.contains(name));
+}
+
+fn uses(ui: &mut Ui, context: &mut FormContext, form: &DataForm) {
+    let Some(record) = context.record else { return };
+    let made = context.scene.view(context.uses, record, move |project| (record, project.uses_of(record)));
+    let Some((_, uses)) = made.as_deref().filter(|(of, _)| *of == record) else { return };
+    widgets::section(ui, "In the tests");
+    let mut lists = vec![("Needed by", &uses.needed_by)];
+    match form.kind {
+        DataKind::Count => lists.extend([("Made by", &uses.made_by), ("Destroyed by", &uses.destroyed_by)]),
+        DataKind::Setting => lists.extend([("Set by", &uses.made_by), ("Lost by", &uses.destroyed_by)]),
+        DataKind::Value => lists.extend([("Set by", &uses.made_by), ("Changed by", &uses.destroyed_by)]),
+        DataKind::Resource | DataKind::Flag | DataKind::Config => {}
+    }
+    for (heading, tests) in lists {
+        if let Some(test) = links(ui, heading, tests, |test| context.names.title_of(test)) {
+            context.scene.ask(Action::ShowTest(test.clone()));
+        }
+    }
+    if !uses.recipes.is_empty()
+        && let Some(name) = links(ui, "In recipes of", &uses.recipes, |_| "")
+    {
+        context.scene.ask(Action::ShowData(context.names.kind_of(name).unwrap_or_default(), name.clone()));
+    }
+}
+
+fn values(ui: &mut Ui, context: &mut FormContext, form: &DataForm) {
+    let values: Vec<String> = context.names.values_of(&form.name).iter().cloned().collect();
+    if let Some(value) = links(ui, "Values", &values, |_| "Give it a time, a recipe or a wider name of its own") {
+        context.scene.ask(Action::ShowData(DataKind::Value, DataForm::name_of_value(&form.name, value)));
+    }
+}
+
+/// Gives the name that was clicked.
+fn links<'a, 't>(ui: &mut Ui, heading: &str, names: &'a [String], tip: impl Fn(&str) -> &'t str) -> Option<&'a String> {
+    const HEADING_WIDTH: f32 = 84.0;
+    const MOST_SHOWN: usize = 30;
+    let mut clicked = None;
+    let all = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        for name in names.iter().take(MOST_SHOWN) {
+            let mut link = ui.add(Link::new(name));
+            if !tip(name).is_empty() {
+                link = link.on_hover_text(tip(name));
+            }
+            if link.clicked() {
+                clicked = Some(name);
+            }
+        }
+        if names.is_empty() {
+            widgets::quiet(ui, "none");
+        } else if names.len() > MOST_SHOWN {
+            widgets::quiet(ui, format!("and {} more", names.len() - MOST_SHOWN));
+        }
+    };
+    ui.horizontal_top(|ui| {
+        ui.spacing_mut().interact_size.y = 16.0;
+        widgets::sized(ui, HEADING_WIDTH, |ui| widgets::quiet(ui, heading));
+        ui.vertical(|ui| ui.horizontal_wrapped(all));
+    });
+    clicked
 }

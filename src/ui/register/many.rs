@@ -1,78 +1,110 @@
-//! One change to all the selected rows.
+//! One change to all the selected rows. For tests, it is filled in as that part of a test's form.
 
 use std::collections::BTreeSet;
 
 use egui::Ui;
 
-use crate::facade::{Edit, Id, ManyTests, TestField as F, counted};
-use crate::ui::action::{Action, Scene};
-use crate::ui::names::Completion;
-use crate::ui::widgets::{self, Field};
+use super::editor::{self, FormContext};
+use super::{pickers, test_form};
+use crate::facade::register::{Listing, SharedChange, TestForm};
+use crate::facade::{Edit, FieldError, Id, counted};
+use crate::ui::action::{Action, Scene, View};
+use crate::ui::session::Ticket;
+use crate::ui::widgets;
 
-const CHANGES: [(F, &str, &str); 11] = [
-    (F::Needs, "Add a need", "at least 2 Email"),
-    (F::Leaves, "Add what they leave", "+1 Email"),
-    (F::Setups, "Add a flag or a configuration", "Browser = Firefox"),
-    (F::Resources, "Add a resource", "Headset"),
-    (F::Covers, "Add a requirement", "REQ-12"),
-    (F::Cluster, "Set the cluster", "Empty for none"),
-    (F::Suite, "Set the suite", "Checkout"),
-    (F::Duration, "Set the duration", "2 min"),
-    (F::Priority, "Set the priority", "Higher for more important"),
-    (F::Must, "Set whether they must run", "yes or no"),
-    (F::Changed, "Set whether they are to review", "yes or no"),
+const CHANGES: [(SharedChange, &str); 11] = [
+    (SharedChange::State, "Add needs and leaves"),
+    (SharedChange::Setups, "Add setups"),
+    (SharedChange::Resources, "Add resources"),
+    (SharedChange::After, "Add tests that they run after"),
+    (SharedChange::Covers, "Add requirements"),
+    (SharedChange::Cluster, "Set the cluster"),
+    (SharedChange::Suite, "Set the suite"),
+    (SharedChange::Duration, "Set the time for the steps"),
+    (SharedChange::Priority, "Set the priority"),
+    (SharedChange::Must, "Set whether they must run"),
+    (SharedChange::Changed, "Set whether they are to review"),
 ];
 
 #[derive(Default)]
 pub struct ManyForm {
-    change: usize,
-    text: String,
+    change: SharedChange,
+    form: TestForm,
+    errors: Vec<FieldError>,
+    /// With how many tests are changed.
+    applying: Option<(Ticket, usize)>,
 }
 
 impl ManyForm {
-    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, selection: &mut BTreeSet<Id>, noun: &str) {
-        ui.label(widgets::strong(
-            ui,
-            format!("{} selected", counted(selection.len(), if noun == "test" { noun } else { "row" })),
-        ));
-        if selection.first().is_some_and(|&id| scene.project.tests.get(id).is_some()) {
-            self.change_tests(ui, scene, selection);
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, selection: &mut BTreeSet<Id>, listing: Listing) {
+        if let Some((ticket, tests)) = self.applying.take_if(|(ticket, _)| ticket.outcome().is_some())
+            && let Some(Ok(_)) = ticket.outcome()
+        {
+            self.form = TestForm::default();
+            scene.ask(Action::Say(format!("Changed {}", counted(tests, "test"))));
         }
-        ui.horizontal(|ui| {
-            if ui.button("Remove them").clicked() {
-                scene.ask(Edit::remove(std::mem::take(selection).into_iter().collect()));
-            }
-            if ui.button("Select none").clicked() {
-                selection.clear();
-            }
+        let is_of_tests = listing == Listing::Tests;
+        widgets::footer(ui, |ui| {
+            editor::show_first_error(ui, &self.errors);
+            ui.horizontal_wrapped(|ui| self.buttons(ui, scene, selection, is_of_tests));
         });
+        let selected = counted(selection.len(), if is_of_tests { "test" } else { "row" });
+        ui.label(widgets::strong(ui, format!("{selected} selected")));
+        if is_of_tests {
+            widgets::scroll(ui, |ui| self.fields(ui, scene));
+        }
     }
 
-    fn change_tests(&mut self, ui: &mut Ui, scene: &mut Scene, selection: &BTreeSet<Id>) {
-        widgets::choice(ui, "Change", &mut self.change, CHANGES.iter().map(|change| change.1).enumerate());
-        let ((field, _, hint), names) = (CHANGES[self.change], &*scene.names);
-        let value = Field::new("Value", &mut self.text).hint(hint);
-        match field {
-            F::Needs | F::Leaves => value.completes(Completion::Entries(names)),
-            F::Setups => value.completes(Completion::Setups(names)),
-            F::Resources => value.completes(Completion::List(&names.resources)),
-            F::Covers => value.completes(Completion::List(&names.covers)),
-            F::Cluster => value.completes(Completion::One(&names.clusters)),
-            F::Suite => value.completes(Completion::One(&names.suites)),
-            _ => value,
+    fn buttons(&mut self, ui: &mut Ui, scene: &mut Scene, selection: &mut BTreeSet<Id>, is_of_tests: bool) {
+        if is_of_tests && widgets::primary(ui, "Apply to all") {
+            self.errors.clear();
+            match scene.project.change_tests(selection.iter().copied().collect(), self.change, &self.form) {
+                Ok(edit) => self.applying = Some((scene.edit(edit), selection.len())),
+                Err(errors) => self.errors = errors,
+            }
         }
-        .show(ui);
-        if widgets::primary(ui, "Apply to all") {
-            scene.ask(Edit::change_many(ManyTests {
-                tests: selection.iter().copied().collect(),
-                field,
-                text: self.text.clone(),
-            }));
-        }
-        ui.separator();
-        if ui.button("Prioritize these").clicked() {
-            let tests = selection.iter().filter_map(|&id| Some(scene.project.tests.get(id)?.id.clone())).collect();
+        if is_of_tests && ui.button("Prioritize these").clicked() {
+            let tests = scene.project.ids_of_tests(|record| selection.contains(&record));
             scene.ask(Action::Prioritize { tests: Some(tests), start: None });
         }
+        if ui.button("Remove them").clicked() {
+            scene.ask(Edit::remove(std::mem::take(selection).into_iter().collect()));
+        }
+        if ui.button("Select none").clicked() {
+            selection.clear();
+        }
+    }
+
+    fn fields(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        if widgets::choice(ui, "Change", &mut self.change, CHANGES) {
+            self.form = TestForm::default();
+            self.errors.clear();
+        }
+        let context = &FormContext {
+            names: scene.names.clone(),
+            scene,
+            errors: &self.errors,
+            record: None,
+            takes_focus: false,
+            uses: &mut View::default(),
+        };
+        let form = &mut self.form;
+        match self.change {
+            SharedChange::State => test_form::state(ui, context, form),
+            SharedChange::Setups => pickers::setups(ui, context, &mut form.setups),
+            SharedChange::Resources => pickers::resources(ui, context, &mut form.resources),
+            SharedChange::After => pickers::runs_after(ui, context, &mut form.after),
+            SharedChange::Covers => pickers::covers(ui, context, &mut form.covers),
+            SharedChange::Cluster => test_form::cluster(ui, context, form),
+            SharedChange::Suite => test_form::suite(ui, context, form),
+            SharedChange::Duration => test_form::duration(ui, context, form),
+            SharedChange::Priority => test_form::priority(ui, context, form),
+            SharedChange::Must => test_form::must(ui, form),
+            SharedChange::Changed => {
+                ui.checkbox(&mut form.changed, "To review, since an import changed the preconditions");
+            }
+        }
+        pickers::new_times(ui, context, &form.named_setups_and_resources(), &mut form.new_times);
+        test_form::forget_unused_times(form);
     }
 }

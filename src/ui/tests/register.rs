@@ -1,82 +1,177 @@
-use egui::{Key, Modifiers};
+//! Registering, as a user does it: by pickers, by keyboard, in the grid, and for many tests at once.
+
+use egui::{Event, Key, Modifiers};
 
 use super::user::{User, scratch};
-use crate::core::model::cell;
+use crate::core::model::{Millis, Project, TestField};
+use crate::testing;
 
-#[test]
-fn a_suite_is_typed_prioritized_built_exported_and_reopened() {
+fn cell(user: &User, test: &str, field: TestField) -> String {
+    user.project().tests.named(test).unwrap().1.cell(field)
+}
+
+fn in_new_project() -> (tempfile::TempDir, User) {
     let (folder, file) = scratch();
     let mut user = User::starts(folder.path());
     user.clicks("New project").gives_path(&file("team"));
-    user.clicks("Go to Data")
-        .clicks("New data item")
-        .types("Email")
-        .fills("Time to add one", "soon")
-        .presses(Modifiers::COMMAND, Key::Enter);
-    user.sees("\"soon\" is not a time").fills("Time to add one", "10\t5").presses(Modifiers::COMMAND, Key::Enter);
-    user.presses(Modifiers::ALT, Key::Num1).presses(Modifiers::COMMAND, Key::T);
-    for keys in [
-        "\tMail\t\tRead\t\t2 em\n",
-        "\t\t\tSend\t\t1 Email\t+1 Email",
-        "\t\t\tReply\t\t2 Email",
-        "\t\t\tAttach\t\t2 Email; 1 GIF\t\t\t\t\t24",
-    ] {
-        user.types(keys).presses(Modifiers::COMMAND, Key::Enter);
+    (folder, user)
+}
+
+fn in_web_shop() -> (tempfile::TempDir, User) {
+    let (folder, _) = scratch();
+    let mut user = User::starts(folder.path());
+    user.clicks("Web shop");
+    (folder, user)
+}
+
+impl User {
+    fn opens_test(&mut self, words: &str) -> &mut Self {
+        self.fills("Search", words).presses(Modifiers::NONE, Key::ArrowDown)
     }
-    let typed: Vec<_> = user
-        .project()
-        .tests
-        .values()
-        .map(|test| format!("{} {}: {}", test.id, test.suite, cell::write(&test.needs)))
-        .collect();
-    assert_eq!(typed, ["T1 Mail: 2 Email", "T2 Mail: 1 Email", "T3 Mail: 2 Email", "T4 Mail: 2 Email; 1 GIF"]);
-    user.clicks("Go to Prioritize")
-        .clicks("Prioritize 4 tests")
-        .sees("34 s of preparation")
-        .sees("Proved best")
-        .sees("6 sequences left");
-    user.clicks("Position 4")
-        .clicks("Choose T1")
-        .sees("2 sequences left")
-        .clicks("Position 2")
-        .clicks("Choose T4")
-        .sees("1 sequence left");
-    user.clicks("Undo choice")
-        .sees("2 sequences left")
-        .clicks("Tied sequences")
-        .clicks("Use row 2")
-        .clicks("Timeline")
-        .sees("= 2");
-    user.clicks("Export guide…").gives_path(&file("guide.md")).clicks("Save plan");
-    let guide = std::fs::read_to_string(file("guide.md")).unwrap();
-    assert!(
-        ["Send", "Attach", "Reply", "Read"].map(|title| guide.find(title).unwrap()).is_sorted()
-            && guide.contains("Add 1 GIF")
-    );
-    user.clicks("Sequence").clicks("Position 1").clicks("Pin T1").sees("Pins add 15 s");
-    let before = user.project();
-    user.quits();
-    assert!(User::starts(folder.path()).project() == before && before.plans.len() == 1);
+
+    fn makes_count(&mut self, picker: &str, name: &str, add: &str, remove: &str) -> &mut Self {
+        self.fills(picker, name).clicks(&format!("New count: {name}"));
+        self.fills(&format!("New: time to add one {name}"), add).fills(&format!("Time to remove one {name}"), remove)
+    }
+
+    /// From the list that opens with nothing typed.
+    fn picks(&mut self, picker: &str, name: &str) -> &mut Self {
+        self.fills(picker, "").presses(Modifiers::NONE, Key::ArrowDown).clicks(name)
+    }
+
+    fn chooses(&mut self, list: &str, choice: &str) -> &mut Self {
+        self.clicks(list).clicks(choice)
+    }
+}
+
+fn least_preparation(project: &Project) -> u64 {
+    testing::plan(project, &testing::request()).unwrap().preparation().as_secs()
 }
 
 #[test]
-fn a_half_filled_form_is_kept_and_what_is_in_use_stays() {
-    let (folder, _) = scratch();
-    let mut user = User::starts(folder.path());
-    user.clicks("Web shop")
-        .fills("Description", "Half done")
-        .clicks("Go to Data")
-        .presses(Modifiers::NONE, Key::ArrowDown);
-    user.clicks("Remove").sees("Signed in as is in use by W1").clicks("OK").fills("Name", "Account").clicks("Save");
-    assert_eq!(user.project().tests.named("W1").unwrap().1.needs[0].name, "Account");
-    user.clicks("Go to Test cases").clicks("Add").presses(Modifiers::NONE, Key::Escape);
-    assert_eq!(user.project().tests.named("W25").unwrap().1.description, "Half done");
-    user.presses(Modifiers::COMMAND, Key::Z).presses(Modifiers::COMMAND, Key::Z);
-    assert!(user.project().tests.len() == 24 && user.project().data.named("Signed in as").is_some());
-    user.presses(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z)
-        .fills("Search", "coupon")
-        .clicks("Select all")
-        .fills("Value", "1 Review")
-        .clicks("Apply to all");
-    assert_eq!(cell::write(&user.project().tests.named("W21").unwrap().1.needs), "Account = admin; 1 Coupon; 1 Review");
+fn the_handset_suite_is_registered_through_pickers_alone() {
+    const NEED: &str = "Add a need";
+    const NEED_ON_AUX: &str = "Add a need on AUX";
+    let (_folder, mut user) = in_new_project();
+    user.makes_count(NEED, "IM contact", "55", "33").chooses("Need of IM contact", "none");
+    user.chooses("Leave of IM contact", "exactly");
+    for (name, add, remove) in [
+        ("IM login (Power On)", "14", ""),
+        ("Music file", "22", "22"),
+        ("Alert for IM", "19", ""),
+        ("Automatic Lock", "25", ""),
+    ] {
+        user.makes_count(NEED, name, add, remove);
+    }
+    user.clicks("It uses a second device").fills(NEED_ON_AUX, "IM contact").clicks("New count: IM contact");
+    for (name, add, remove) in
+        [("Phonebook contact", "29", "15"), ("SIM contact", "24", "14"), ("IM login (Auto)", "17", "")]
+    {
+        user.makes_count(NEED_ON_AUX, name, add, remove);
+    }
+    user.clicks("Add");
+    for test in 2..=6 {
+        user.picks(NEED, "IM contact").clicks("Another device").picks(NEED_ON_AUX, "IM contact");
+        match test {
+            2 => user.makes_count("Add what it leaves", "Contact alert", "21", ""),
+            3 => user.chooses("Leave of IM contact", "none"),
+            5 => user.makes_count(NEED, "Video", "28", "22"),
+            6 => user.picks(NEED, "Phonebook contact"),
+            _ => &mut user,
+        };
+        user.clicks("Add");
+    }
+    assert_eq!(cell(&user, "T3", TestField::Needs), "1 IM contact; 1 IM contact @ AUX");
+    assert_eq!(least_preparation(&user.project()), 262);
+}
+
+#[test]
+fn tests_are_entered_by_keyboard_alone() {
+    let (_folder, mut user) = in_new_project();
+    user.presses(Modifiers::COMMAND, Key::T);
+    for keys in [
+        "Read\t\t2 Email\t\t10\t5\tOpen it\nClose it\tIt is read",
+        "Send\t\t1 em\n\t+1 Email",
+        "Attach\t\t2 Email; 1 GIF; Language = de\t\t24",
+    ] {
+        user.types(keys).presses(Modifiers::COMMAND, Key::Enter);
+    }
+    assert_eq!(cell(&user, "T1", TestField::Steps), "1. Open it\n2. Close it");
+    assert_eq!(cell(&user, "T1", TestField::Expected), "2. It is read");
+    assert_eq!([TestField::Needs, TestField::Leaves].map(|field| cell(&user, "T2", field)), ["1 Email", "+1 Email"]);
+    assert_eq!(cell(&user, "T3", TestField::Needs), "2 Email; 1 GIF; Language = de");
+    assert_eq!(least_preparation(&user.project()), 10 + 24 + 30);
+}
+
+#[test]
+fn renaming_data_reaches_a_form_that_is_half_typed() {
+    let (_folder, mut user) = in_web_shop();
+    let data_before = user.project().data.len();
+    user.opens_test("W8").fills("Description", "Half done").fills("Saved card needed", "2");
+    user.clicks("Go to Data").opens_test("Saved card").clicks("Remove").sees("Saved card is in use by W4").clicks("OK");
+    user.fills("Name", "Credit card").clicks("Save");
+    user.clicks("Go to Test cases").sees("Credit card needed").clicks("Save");
+    assert_eq!(cell(&user, "W8", TestField::Description), "Half done");
+    assert_eq!(cell(&user, "W8", TestField::Needs), "Signed in as = customer; 2 Credit card");
+    assert!(user.project().data.named("Saved card").is_none() && user.project().data.len() == data_before);
+}
+
+#[test]
+fn many_tests_are_changed_at_once_and_hidden_ones_are_not() {
+    let (_folder, mut user) = in_web_shop();
+    user.clicks("Select all").fills("Search", "coupon").sees("3 tests selected");
+    user.makes_count("Add a need", "Voucher", "1 min", "").clicks("Apply to all");
+    assert!(cell(&user, "W21", TestField::Needs).ends_with("1 Coupon; 1 Voucher"));
+    assert!(!cell(&user, "W20", TestField::Needs).contains("Voucher"));
+    assert_eq!(user.project().data.named("Voucher").unwrap().1.add, Millis::MINUTE);
+    user.clicks("Remove them");
+    assert_eq!(user.project().tests.len(), 21);
+}
+
+#[test]
+fn the_grid_is_typed_into_and_filled_down() {
+    let (_folder, mut user) = in_new_project();
+    for keys in ["A\t\t1 Email", "B", "C"] {
+        user.presses(Modifiers::COMMAND, Key::T).types(keys).presses(Modifiers::COMMAND, Key::Enter);
+    }
+    user.presses(Modifiers::NONE, Key::Escape).clicks("Grid").types("soon\n").sees("\"soon\" does not fit here");
+    user.presses(Modifiers::NONE, Key::Escape).types("2+\n").presses(Modifiers::SHIFT, Key::ArrowDown);
+    user.presses(Modifiers::NONE, Key::PageUp)
+        .presses(Modifiers::SHIFT, Key::PageDown)
+        .presses(Modifiers::COMMAND, Key::D);
+    user.presses(Modifiers::NONE, Key::ArrowRight).types("-1\n");
+    assert_eq!(["T1", "T2", "T3"].map(|test| cell(&user, test, TestField::Needs)), ["at least 2 Email"; 3]);
+    assert_eq!(["T2", "T3"].map(|test| cell(&user, test, TestField::Leaves)), ["", "-1 Email"]);
+}
+
+#[test]
+fn steps_are_pasted_reordered_and_split_at_a_wait() {
+    let (_folder, mut user) = in_new_project();
+    user.fills("Step 1", "").0.event(Event::Paste("Send\tSent\nSign in\nWait 30 minutes\nRead\tIt is there".into()));
+    user.waits().fills("Step 2", "").presses(Modifiers::ALT, Key::ArrowUp);
+    user.clicks("Change step 1").clicks("Opening steps end here").clicks("Split it there").clicks("Add");
+    let cells =
+        |test| [TestField::Steps, TestField::OpeningSteps, TestField::Wait].map(|field| cell(&user, test, field));
+    assert_eq!(cells("T1"), ["1. Sign in\n2. Send", "1", ""]);
+    assert_eq!(cells("T1.2"), ["1. Wait 30 minutes\n2. Read", "", "1800"]);
+}
+
+#[test]
+fn a_value_gets_a_recipe_and_a_wider_name() {
+    let (_folder, mut user) = in_new_project();
+    user.fills("Add a need", "Page").clicks("New setting: Page").types("editor").fills("New: time to change Page", "5");
+    user.clicks("Add").clicks("Go to Data").opens_test("Page").sees("Needed by").clicks("editor");
+    user.fills("Counts as", "inside\n").makes_count("Add a need", "Story", "40", "").clicks("Add");
+    let project = user.project();
+    let (_, value) = project.data.named("Page = editor").unwrap();
+    assert!(value.takes_settings_time && value.counts_as == ["inside"]);
+    assert_eq!(least_preparation(&project), 40 + 5);
+}
+
+#[test]
+fn a_suite_narrows_the_list_and_chosen_columns_are_remembered() {
+    let (folder, mut user) = in_web_shop();
+    user.clicks("Show Checkout").sees("3 of 24").clicks("Columns").clicks("Priority").sees("Sort by Priority");
+    user.quits();
+    User::starts(folder.path()).sees("Sort by Priority");
 }

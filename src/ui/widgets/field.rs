@@ -10,6 +10,8 @@ use crate::ui::names::Completion;
 use crate::ui::theme::palette;
 
 const MARGIN: Margin = Margin::symmetric(6, 4);
+/// The key in egui's memory of the field that is to take the cursor.
+const ASKED_FOR: &str = "field asked for";
 
 pub struct Field<'a> {
     label: &'a str,
@@ -89,6 +91,24 @@ impl<'a> Field<'a> {
         ui.make_persistent_id(label)
     }
 
+    /// The next field with this label to be drawn takes the cursor, and offers what it has.
+    pub fn ask_focus(ui: &Ui, label: &str) {
+        let asked = (label.to_owned(), ui.ctx().cumulative_frame_nr());
+        ui.data_mut(|data| data.insert_temp(Id::unique(ASKED_FOR), asked));
+        ui.ctx().request_repaint();
+    }
+
+    fn take_asked_focus(&self, ui: &Ui) -> bool {
+        let key = Id::unique(ASKED_FOR);
+        let Some((label, frame)) = ui.data(|data| data.get_temp::<(String, u64)>(key)) else { return false };
+        // A field that is not there by the next frame is not waited for.
+        let is_asked = label == self.label && ui.ctx().cumulative_frame_nr() <= frame + 1;
+        if is_asked {
+            ui.data_mut(|data| data.remove::<(String, u64)>(key));
+        }
+        is_asked
+    }
+
     pub fn show(self, ui: &mut Ui) -> Response {
         let completion = self.completion;
         let opens = match completion {
@@ -128,9 +148,12 @@ impl<'a> Field<'a> {
             taken = list.read_keys(ui, offers.len());
         }
 
+        let is_asked_for = self.take_asked_focus(ui);
+        self.takes_focus |= is_asked_for;
         let mut response = self.draw(ui, id);
 
-        let is_asked = response.clicked() || (has_focus && ui.input(|input| input.key_pressed(Key::ArrowDown)));
+        let is_asked =
+            is_asked_for || response.clicked() || (has_focus && ui.input(|input| input.key_pressed(Key::ArrowDown)));
         if response.changed() || (is_asked && opens == Opens::OnAsking && list.is_none()) {
             offers = offers_for(self.text);
             taken = list.insert(OfferList::default()).read_keys(ui, if is_typing { offers.len() } else { 0 });
@@ -142,7 +165,7 @@ impl<'a> Field<'a> {
         let taken = taken.map(|index| offers.swap_remove(index).1);
         if let Some(taken) = &taken {
             take(self.text, taken);
-            select(ui, id, self.text.chars().count(), self.text);
+            put_cursor(ui, id, self.text.chars().count(), self.text);
             response.mark_changed();
             // After `Language = `, the values are offered next.
             list = if opens == Opens::OnTyping { Some(OfferList::default()) } else { None };
@@ -171,7 +194,7 @@ impl<'a> Field<'a> {
 
     fn draw_box(&mut self, ui: &mut Ui, id: Id) -> Response {
         if self.takes_focus {
-            select(ui, id, 0, self.text);
+            put_cursor(ui, id, 0, self.text);
         }
         let edit = TextEdit::multiline(self.text);
         let edit = match self.lines {
@@ -191,7 +214,7 @@ impl<'a> Field<'a> {
 }
 
 /// Puts the cursor in the field, with its text selected from a character on.
-fn select(ui: &Ui, id: Id, from: usize, text: &str) {
+pub fn put_cursor(ui: &Ui, id: Id, from: usize, text: &str) {
     let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
     state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(from), CCursor::new(text.chars().count()))));
     state.store(ui.ctx(), id);

@@ -58,3 +58,13 @@ pub fn labelled<T>(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui) -> T)
     };
     ui.vertical(stacked).inner
 }
+
+/// A cell of a row, as wide as this whatever it holds.
+pub fn sized<T>(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui) -> T) -> T {
+    let width = width.max(1.0);
+    let cell = |ui: &mut Ui| {
+        ui.set_width(width);
+        content(ui)
+    };
+    ui.allocate_ui_with_layout(egui::vec2(width, crate::ui::theme::ROW), Layout::top_down(Align::Min), cell).inner
+}

@@ -15,13 +15,13 @@ mod tree;
 
 pub use buttons::{accented, button_if, icon_button, primary};
 pub use choices::{choice, combo, number, tabs};
-pub use field::{Field, search};
+pub use field::{Field, put_cursor, search};
 pub use files::{file_field, typed_path};
 pub use keys::{drop_typed_text, hotkey, pressed, shortcut};
-pub use layout::{at_right, card, footer, labelled, page, scroll, side, side_frame};
+pub use layout::{at_right, card, footer, labelled, page, scroll, side, side_frame, sized};
 pub use progress::{Deadline, bar, progress};
 pub use table::{Column, Sort, Table, Width, cell, step_through};
-pub use text::{Tone, caption, chip, empty, note, notices, quiet, section, sentence, strong, title};
+pub use text::{Tone, caption, chip, empty, note, notices, quiet, row_label, section, sentence, strong, title};
 pub use tree::{Tick, Tree, TreeRow};
 
 pub use crate::facade::register::matches;

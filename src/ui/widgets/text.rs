@@ -120,3 +120,9 @@ pub fn empty(ui: &mut Ui, heading: &str, advice: &str) {
         quiet(ui, advice);
     });
 }
+
+/// Level with the text of the fields beside it.
+pub fn row_label(ui: &mut Ui, text: &str) {
+    ui.add_space(4.0);
+    ui.add(Label::new(text).wrap());
+}

@@ -43,9 +43,10 @@ impl Window {
                 self.waiting_import = Some((ticket, sources));
             }
             Action::Write(write) => self.writing.push(self.scene.workers.start(|_| write())),
+            Action::PreviewGuide(preview) => self.dialogs.push(Dialog::Guide(Box::new(preview))),
             Action::Go(screen) => self.screens.current = screen,
             Action::Look(look) => self.set_look(ctx, look),
-            Action::ShowData(kind, name) => self.screens.show_data(&self.scene, kind, &name),
+            Action::ShowData(kind, name) => self.screens.show_data(&mut self.scene, kind, &name),
             Action::ShowTest(name) => self.screens.show_test(&self.scene, &name),
             Action::Prioritize { tests, start } => {
                 self.screens.current = Screen::Prioritize;

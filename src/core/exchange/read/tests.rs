@@ -40,10 +40,7 @@ fn every_format_gives_the_same_two_cases() {
 #[test]
 fn importing_again_updates_keeps_the_survey_and_is_undone_at_once() {
     let mut workspace = workspace(&["ID,Title,Preconditions\nA,One,Online\nB,Two,Online\nC,Three,\n"]);
-    let (id, test) = workspace.project().tests.named("A").map(|(id, test)| (id, TestCase::clone(test))).unwrap();
-    workspace
-        .apply(Edit::save_test(Some(id), Box::new(TestCase { resources: vec!["Headset".into()], ..test }), Vec::new()))
-        .unwrap();
+    crate::testing::edit_test(&mut workspace, "A", |form| form.resources.typed = "Headset".into());
     let before = workspace.project().clone();
     let report = workspace
         .import_with(
@@ -52,7 +49,7 @@ fn importing_again_updates_keeps_the_survey_and_is_undone_at_once() {
         )
         .unwrap();
     assert_eq!(report.summary(), "Tests: 1 new, 1 changed, 1 unchanged, 1 gone. Data: 0.");
-    let test = workspace.project().tests.get(id).unwrap();
+    let (_, test) = workspace.project().tests.named("A").unwrap();
     assert!(test.changed && test.preconditions == "Offline" && test.resources == ["Headset"]);
     workspace.undo().unwrap();
     assert_eq!(*workspace.project(), before);

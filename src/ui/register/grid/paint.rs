@@ -1,0 +1,148 @@
+//! Paints the part of the grid that is in sight. The headings and the tests' names stay put while it scrolls.
+
+use std::ops::{Range, RangeInclusive};
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Color32, FontId, Painter, Pos2, Rect, StrokeKind, Ui, Vec2, pos2, vec2};
+
+use super::Cell;
+use crate::facade::register::{Grid, Side};
+use crate::ui::theme::{BODY, ROW, SMALL, bold, palette};
+
+const CELL_WIDTH: f32 = 66.0;
+const TITLE_WIDTH: f32 = 190.0;
+const PADDING: f32 = 5.0;
+const HEADINGS_HEIGHT: f32 = 2.0 * ROW;
+
+pub struct Geometry {
+    /// Where the grid's top left corner would be on the screen, were nothing held in place.
+    origin: Pos2,
+    /// What is in sight, on the screen.
+    window: Rect,
+    id_width: f32,
+    /// Of the ids and titles.
+    names_width: f32,
+}
+
+impl Geometry {
+    pub fn new(ui: &Ui, viewport: Rect, id_width: f32) -> Self {
+        const MOST_FOR_NAMES: f32 = 0.5;
+        let origin = ui.max_rect().min;
+        let id_width = id_width + 2.0 * PADDING;
+        let names_width = (id_width + TITLE_WIDTH).min(viewport.width() * MOST_FOR_NAMES).max(id_width);
+        Self { origin, window: viewport.translate(origin.to_vec2()), id_width, names_width }
+    }
+
+    pub fn size_of(&self, grid: &Grid) -> Vec2 {
+        self.corner() + vec2(2.0 * CELL_WIDTH * grid.columns.len() as f32, ROW * grid.rows.len() as f32)
+    }
+
+    pub fn rect_of(&self, cell: Cell) -> Rect {
+        let offset = vec2(CELL_WIDTH * cell.column as f32, ROW * cell.row as f32);
+        Rect::from_min_size(self.origin + self.corner() + offset, vec2(CELL_WIDTH, ROW))
+    }
+
+    /// With this in sight, neither headings nor names cover the cell.
+    pub fn room_to_see(&self, cell: Cell) -> Rect {
+        let rect = self.rect_of(cell);
+        Rect::from_min_max(rect.min - self.corner(), rect.max)
+    }
+
+    pub fn cell_at(&self, place: Pos2, grid: &Grid) -> Option<Cell> {
+        let offset = place - self.origin - self.corner();
+        let cell = Cell { row: (offset.y / ROW) as usize, column: (offset.x / CELL_WIDTH) as usize };
+        let is_inside =
+            self.body().contains(place) && cell.row < grid.rows.len() && cell.column < 2 * grid.columns.len();
+        if is_inside { Some(cell) } else { None }
+    }
+
+    fn corner(&self) -> Vec2 {
+        vec2(self.names_width, HEADINGS_HEIGHT)
+    }
+
+    fn body(&self) -> Rect {
+        Rect::from_min_max(self.window.min + self.corner(), self.window.max)
+    }
+
+    fn rows_in_sight(&self, grid: &Grid) -> Range<usize> {
+        in_sight(self.window.top() - self.origin.y, self.window.height(), ROW, grid.rows.len())
+    }
+
+    fn items_in_sight(&self, grid: &Grid) -> Range<usize> {
+        in_sight(self.window.left() - self.origin.x, self.window.width(), 2.0 * CELL_WIDTH, grid.columns.len())
+    }
+}
+
+fn in_sight(scrolled: f32, room: f32, each: f32, count: usize) -> Range<usize> {
+    ((scrolled / each) as usize).min(count)..(((scrolled + room) / each) as usize + 1).min(count)
+}
+
+pub fn grid(ui: &Ui, geometry: &Geometry, grid: &Grid, cursor: Cell, selected_rows: RangeInclusive<usize>) {
+    let colours = palette(ui);
+    let painter = ui.painter_at(geometry.body());
+    for row in geometry.rows_in_sight(grid) {
+        for column in geometry.items_in_sight(grid).flat_map(|item| [2 * item, 2 * item + 1]) {
+            let cell = Cell { row, column };
+            let rect = geometry.rect_of(cell);
+            if column == cursor.column && selected_rows.contains(&row) {
+                painter.rect_filled(rect, 0, colours.selected);
+            } else if cell.side() == Side::Leaves {
+                painter.rect_filled(rect, 0, colours.panel);
+            }
+            painter.hline(rect.x_range(), rect.bottom() - 0.5, (1.0, colours.line));
+            if cell.side() == Side::Leaves {
+                painter.vline(rect.right() - 0.5, rect.y_range(), (1.0, colours.outline));
+            }
+            text(&painter, rect, cell.text(grid), FontId::proportional(BODY), colours.strong);
+        }
+    }
+    painter.rect_stroke(geometry.rect_of(cursor), 0, (2.0, colours.accent), StrokeKind::Inside);
+    headings(ui, geometry, grid, cursor);
+    names(ui, geometry, grid, cursor);
+}
+
+fn headings(ui: &Ui, geometry: &Geometry, grid: &Grid, cursor: Cell) {
+    let colours = palette(ui);
+    let body = geometry.body();
+    let painter = ui.painter_at(Rect::from_x_y_ranges(body.x_range(), geometry.window.top()..=body.top()));
+    for item in geometry.items_in_sight(grid) {
+        let left = geometry.rect_of(Cell { row: 0, column: 2 * item }).left();
+        let name = Rect::from_min_size(pos2(left, geometry.window.top()), vec2(2.0 * CELL_WIDTH, ROW));
+        let colour = if item == cursor.column / 2 { colours.accent } else { colours.strong };
+        text(&painter, name, &grid.columns[item].heading, bold(SMALL), colour);
+        for (heading, offset) in [("needs", 0.0), ("leaves", CELL_WIDTH)] {
+            let rect = Rect::from_min_size(name.left_bottom() + vec2(offset, 0.0), vec2(CELL_WIDTH, ROW));
+            text(&painter, rect, heading, FontId::proportional(SMALL), colours.quiet);
+        }
+        painter.vline(name.right() - 0.5, name.top()..=body.top(), (1.0, colours.outline));
+    }
+    ui.painter().hline(geometry.window.x_range(), body.top(), (1.0, colours.outline));
+}
+
+fn names(ui: &Ui, geometry: &Geometry, grid: &Grid, cursor: Cell) {
+    let colours = palette(ui);
+    let body = geometry.body();
+    let left = geometry.window.left();
+    let painter = ui.painter_at(Rect::from_x_y_ranges(left..=body.left(), body.y_range()));
+    for row in geometry.rows_in_sight(grid) {
+        let heights = geometry.rect_of(Cell { row, column: 0 }).y_range();
+        let id = Rect::from_x_y_ranges(left..=left + geometry.id_width, heights);
+        let title = Rect::from_x_y_ranges(id.right()..=body.left(), heights);
+        let colour = if row == cursor.row { colours.accent } else { colours.text };
+        text(&painter, id, &grid.rows[row].id, FontId::proportional(BODY), colour);
+        text(&painter, title, &grid.rows[row].description, FontId::proportional(BODY), colour);
+        painter.hline(left..=body.left(), heights.max - 0.5, (1.0, colours.line));
+    }
+    ui.painter().vline(body.left(), geometry.window.y_range(), (1.0, colours.outline));
+}
+
+/// On one line, cut to fit.
+fn text(painter: &Painter, rect: Rect, text: &str, font: FontId, colour: Color32) {
+    if text.is_empty() {
+        return;
+    }
+    let mut job = LayoutJob::simple_singleline(text.to_owned(), font, colour);
+    job.wrap = TextWrapping::truncate_at_width(rect.width() - PADDING);
+    let line = painter.layout_job(job);
+    painter.galley(pos2(rect.left() + PADDING, rect.center().y - line.size().y / 2.0), line, colour);
+}
