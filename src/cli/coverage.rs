@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::args::{one_of, time_limit};
 use super::terminal::{cancel_on_ctrl_c, table, warn, with_progress};
-use crate::facade::coverage::{Experiment, Method, Subject, Summary, read_subject, save_folder};
+use crate::facade::coverage::{Coverage, CoverageOrder, CoverageSource, Experiment, Method, Summary};
 use crate::facade::{Result, counted};
 
 #[derive(clap::Args)]
@@ -42,67 +42,65 @@ pub struct CoverageArgs {
 }
 
 pub fn run(args: &CoverageArgs) -> Result<String> {
-    let (subject, cancel) =
-        (read_subject(&args.matrix, args.costs.as_deref(), args.faults.as_deref())?, cancel_on_ctrl_c());
-    warn(subject.coverage.doubt());
+    let source = CoverageSource::Files { matrix: args.matrix.clone(), costs: args.costs.clone(), faults: args.faults.clone() };
+    let coverage = Coverage::read(source)?;
+    let cancel = cancel_on_ctrl_c();
+    warn(coverage.doubt());
     if let Some(runs) = args.experiment {
-        let (experiment, done) = (Experiment { runs, limit: args.time_limit, seed: args.seed }, AtomicUsize::new(0));
+        let experiment = Experiment { runs, limit: args.time_limit, seed: args.seed };
+        let done = AtomicUsize::new(0);
         let status = || format!("{} of {runs} runs", done.load(Ordering::Relaxed));
-        let summaries = with_progress(args.time_limit.saturating_mul(3 * runs.min(1000) as u32), status, || {
-            experiment.run(&subject, &done, &cancel)
-        })?;
+        let summaries = with_progress(experiment.longest(), status, || coverage.experiment(experiment, &done, &cancel))?;
         return Ok(experiment_text(&summaries, args.json));
     }
-    let ordered = with_progress(args.time_limit, String::new, || {
-        subject.order(args.technique, args.time_limit, args.seed, &cancel)
-    });
-    args.out.iter().try_for_each(|folder| save_folder(&subject, &ordered, folder))?;
-    let Subject { coverage, .. } = &subject;
-    if args.json {
-        let order: Vec<_> = ordered.order.iter().map(|&test| &coverage.tests[test]).collect();
-        let mut answer = json!({"order": order, "area": ordered.area, "published_area": ordered.published_area, "technique": args.technique.name(), "full_coverage_after": ordered.full_after()});
-        if subject.faults.is_some() {
-            (answer["apfd"], answer["apfd_cost"]) = (json!(ordered.apfd), json!(ordered.apfd_cost));
-        }
-        return Ok(answer.to_string());
+    let search = || coverage.order(args.technique, args.time_limit, args.seed, &cancel);
+    let order = with_progress(args.time_limit, String::new, search)?;
+    if let Some(folder) = &args.out {
+        order.save(folder)?;
     }
-    let faults = ordered
-        .apfd
-        .zip(ordered.apfd_cost)
-        .map(|(apfd, by_cost)| format!(" APFD {apfd:.6}, by cost {by_cost:.6}."))
-        .unwrap_or_default();
-    let row = |(at, &test): (usize, &usize)| {
-        vec![
-            (at + 1).to_string(),
-            coverage.tests[test].clone(),
-            ordered.adds(at).to_string(),
-            format!("{:.2}", ordered.curve[at].0),
-        ]
-    };
-    let rows = [["", "Test", "Adds", "Cost spent"].map(String::from).to_vec()]
-        .into_iter()
-        .chain(ordered.order.iter().enumerate().map(row));
-    let (items, tests) = (counted(ordered.items(), "item"), counted(ordered.full_after(), "test"));
-    Ok(format!(
-        "Area {:.6} (as published, {:.1}).{faults}\n{items} covered after {tests}.\n\n{}",
-        ordered.area,
-        ordered.published_area,
-        table(rows)
-    ))
+    Ok(if args.json { order_json(&order) } else { order_text(&order) })
+}
+
+fn order_json(order: &CoverageOrder) -> String {
+    let mut answer = json!({
+        "order": order.steps.iter().map(|step| &step.test).collect::<Vec<_>>(),
+        "area": order.area,
+        "published_area": order.published_area,
+        "technique": order.technique,
+        "full_coverage_after": order.full_after,
+    });
+    if order.apfd.is_some() {
+        answer["apfd"] = json!(order.apfd);
+        answer["apfd_cost"] = json!(order.apfd_cost);
+    }
+    answer.to_string()
+}
+
+fn order_text(order: &CoverageOrder) -> String {
+    let mut text = format!("Area {:.6} (as published, {:.1}).", order.area, order.published_area);
+    if let (Some(apfd), Some(by_cost)) = (order.apfd, order.apfd_cost) {
+        text += &format!(" APFD {apfd:.6}, by cost {by_cost:.6}.");
+    }
+    let mut rows = vec![["", "Test", "Adds", "Cost spent"].map(String::from).to_vec()];
+    for step in &order.steps {
+        rows.push(vec![rows.len().to_string(), step.test.clone(), step.adds.to_string(), format!("{:.2}", step.cost_spent)]);
+    }
+    let (items, tests) = (counted(order.items, "item"), counted(order.full_after, "test"));
+    format!("{text}\n{items} covered after {tests}.\n\n{}", table(rows))
 }
 
 fn experiment_text(summaries: &[Summary], as_json: bool) -> String {
-    let row = |it: &Summary| {
+    let row = |summary: &Summary| {
         json!({
-            "measure": it.measure.name(),
-            "technique": it.method.name(),
-            "runs": it.runs,
-            "minimum": it.minimum,
-            "median": it.median,
-            "maximum": it.maximum,
-            "beat_greedy": it.beat_greedy,
-            "wilcoxon_p": it.wilcoxon_p,
-            "effect_size": it.effect_size,
+            "measure": summary.measure.name(),
+            "technique": summary.method.name(),
+            "runs": summary.runs,
+            "minimum": summary.minimum,
+            "median": summary.median,
+            "maximum": summary.maximum,
+            "beat_greedy": summary.beat_greedy,
+            "wilcoxon_p": summary.wilcoxon_p,
+            "effect_size": summary.effect_size,
         })
     };
     if as_json {

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::args::one_of;
 use super::terminal::{cancel_on_ctrl_c, table, warn};
-use crate::facade::feedback::{Averaged, Matrix, Round, Simulation, Strategy, direct};
+use crate::facade::feedback::{Averaged, Faults, Played, Selected, Simulation, Strategy};
 use crate::facade::{Result, counted};
 
 #[derive(clap::Args)]
@@ -45,59 +45,61 @@ pub struct FeedbackArgs {
 
 pub fn run(args: &FeedbackArgs) -> Result<String> {
     let &FeedbackArgs { groups, target, rounds, strategy, sample, seed, .. } = args;
-    let (simulation, matrix, cancel) = (
-        Simulation { strategy, groups, target, rounds, sample, seed },
-        Matrix::read(&args.faults)?,
-        cancel_on_ctrl_c(),
-    );
-    warn(matrix.doubt());
+    let simulation = Simulation { strategy, groups, target, rounds, sample, seed };
+    let faults = Faults::read(&args.faults)?;
+    let cancel = cancel_on_ctrl_c();
+    warn(faults.doubt());
     if let Some(seeds) = args.compare {
-        return Ok(comparison(&simulation.averaged(&matrix, seeds, &cancel)?, args.json));
+        return Ok(comparison(&faults.compare(simulation, seeds, &cancel)?, args.json));
     }
     if let Some(size) = args.direct {
-        let found = direct::select(&matrix, &simulation.in_play(&matrix)?, size);
-        let tests: Vec<&str> = found.tests.iter().map(|&test| matrix.tests[test].as_str()).collect();
-        let standing = if found.is_proved { "Proved best" } else { "The best found" };
-        let text =
-            format!("{}, rate {:.3}. {standing}: {}", counted(tests.len(), "test"), found.rate, tests.join(", "));
-        return Ok(if args.json {
-            json!({"selected": tests, "rate": found.rate, "proved": found.is_proved}).to_string()
-        } else {
-            text
-        });
+        return Ok(direct(&faults.select_directly(simulation, size)?, args.json));
     }
-    let played = simulation.run(&matrix, &cancel)?;
-    let names =
-        |group: &Vec<usize>| group.iter().map(|&test| matrix.tests[played.in_play[test]].as_str()).collect::<Vec<_>>();
-    if args.json {
-        let round =
-            |round: &Round| json!({"groups": round.groups.iter().map(names).collect::<Vec<_>>(), "rates": round.rates});
-        let rounds: Vec<_> = played.rounds.iter().map(round).collect();
-        return Ok(json!({"rounds": rounds, "selected": names(&played.selected), "rate": played.rate, "reached": played.is_reached}).to_string());
+    let played = faults.play(simulation, &cancel)?;
+    Ok(if args.json { played_json(&played) } else { played_text(&played, target) })
+}
+
+fn direct(selected: &Selected, as_json: bool) -> String {
+    if as_json {
+        return json!({"selected": selected.tests, "rate": selected.rate, "proved": selected.is_proved}).to_string();
     }
-    let row = |(round, number): (&Round, usize)| {
-        [format!("Round {number}")].into_iter().chain(round.rates.iter().map(|rate| format!("{rate:.3}"))).collect()
-    };
-    Ok(format!(
-        "{}\nThe target of {target} was {}reached. The best group reveals {:.3} of {}:\n{}",
-        table(played.rounds.iter().zip(1..).map(row)),
-        if played.is_reached { "" } else { "not " },
-        played.rate,
+    let standing = if selected.is_proved { "Proved best" } else { "The best found" };
+    format!("{}, rate {:.3}. {standing}: {}", counted(selected.tests.len(), "test"), selected.rate, selected.tests.join(", "))
+}
+
+fn played_json(played: &Played) -> String {
+    let rounds: Vec<_> = played.rounds.iter().map(|round| json!({"groups": round.groups, "rates": round.rates})).collect();
+    let Selected { tests, rate, .. } = &played.selected;
+    json!({"rounds": rounds, "selected": tests, "rate": rate, "reached": played.is_reached}).to_string()
+}
+
+fn played_text(played: &Played, target: f64) -> String {
+    let mut rows = Vec::new();
+    for round in &played.rounds {
+        let mut row = vec![format!("Round {}", rows.len() + 1)];
+        row.extend(round.rates.iter().map(|rate| format!("{rate:.3}")));
+        rows.push(row);
+    }
+    format!(
+        "{}\nThe target of {target} was {}. The best group reveals {:.3} of {}:\n{}",
+        table(rows),
+        if played.is_reached { "reached" } else { "not reached" },
+        played.selected.rate,
         counted(played.faults, "fault"),
-        names(&played.selected).join(", ")
-    ))
+        played.selected.tests.join(", ")
+    )
 }
 
 fn comparison(averages: &[Averaged], as_json: bool) -> String {
     if as_json {
-        let row = |it: &Averaged| json!({"strategy": it.strategy.name(), "seeds": it.seeds, "mean_rounds": it.mean_rounds, "reached": it.reached});
+        let row = |average: &Averaged| json!({"strategy": average.strategy.name(), "seeds": average.seeds, "mean_rounds": average.mean_rounds, "reached": average.reached});
         return json!({"strategies": averages.iter().map(row).collect::<Vec<_>>()}).to_string();
     }
-    let row = |it: &Averaged| {
+    let row = |average: &Averaged| {
         vec![
-            it.strategy.name().into(),
-            format!("{:.1} rounds", it.mean_rounds),
-            format!("reached with {} of {} seeds", it.reached, it.seeds),
+            average.strategy.name().into(),
+            format!("{:.1} rounds", average.mean_rounds),
+            format!("reached with {} of {} seeds", average.reached, average.seeds),
         ]
     };
     table(averages.iter().map(row))

@@ -16,11 +16,19 @@ pub enum Measure {
 
 impl Measure {
     pub fn name(self) -> &'static str {
-        ["area", "apfd", "apfd_cost"][self as usize]
+        match self {
+Self::Area => "area",
+Self::Apfd => "apfd",
+Self::ApfdCost => "apfd_cost",
+}
     }
 
     fn of(self, ordered: &Ordered) -> Option<f64> {
-        [Some(ordered.area), ordered.apfd, ordered.apfd_cost][self as usize]
+        match self {
+Self::Area => Some(ordered.area),
+Self::Apfd => ordered.apfd,
+Self::ApfdCost => ordered.apfd_cost,
+}
     }
 }
 
@@ -42,18 +50,15 @@ impl Summary {
         ["Measure", "Technique", "Minimum", "Median", "Maximum", "Beat greedy", "Wilcoxon p", "Effect size A"];
 
     pub fn cells(&self) -> Vec<String> {
-        let names = [self.measure.name(), self.method.name()].map(String::from);
-        let spread = [self.minimum, self.median, self.maximum].map(|value| format!("{value:.6}"));
-        let tests = [
-            format!("{} of {}", self.beat_greedy, self.runs),
-            format!("{:.1e}", self.wilcoxon_p),
-            format!("{:.2}", self.effect_size),
-        ];
-        names
-            .into_iter()
-            .chain(spread)
-            .chain(tests.map(|cell| if self.method == Method::Greedy { String::new() } else { cell }))
-            .collect()
+        let mut cells = vec![self.measure.name().to_owned(), self.method.name().to_owned()];
+        cells.extend([self.minimum, self.median, self.maximum].map(|value| format!("{value:.6}")));
+        if self.method != Method::Greedy {
+            cells.push(format!("{} of {}", self.beat_greedy, self.runs));
+            cells.push(format!("{:.1e}", self.wilcoxon_p));
+            cells.push(format!("{:.2}", self.effect_size));
+        }
+        cells.resize(Self::HEADINGS.len(), String::new());
+        cells
     }
 }
 
@@ -68,25 +73,42 @@ pub struct Experiment {
 impl Experiment {
     const REPEATED: [Method; 3] = [Method::Genetic, Method::SeededGenetic, Method::Auto];
 
+    const MOST_RUNS: usize = 1000;
+
+    /// If every search uses all its time.
+    pub fn longest(self) -> Duration {
+        self.limit.saturating_mul((Self::REPEATED.len() * self.runs.min(Self::MOST_RUNS)) as u32)
+    }
+
     /// Counts finished runs of all techniques in `done`. A run that `cancel` cuts short is left out.
     pub fn run(self, subject: &Subject, done: &AtomicUsize, cancel: &Cancel) -> Result<Vec<Summary>> {
-        if !(1..=1000).contains(&self.runs) {
+        const MEASURES: [Measure; 3] = [Measure::Area, Measure::Apfd, Measure::ApfdCost];
+        if !(1..=Self::MOST_RUNS).contains(&self.runs) {
             refuse!("an experiment has from 1 to 1,000 runs");
         }
-        let measures = |method, run: usize| {
+        let measured = |method, run: usize| {
             let ordered = subject.order(method, self.limit, self.seed.wrapping_add(run as u64), cancel);
-            [Measure::Area, Measure::Apfd, Measure::ApfdCost]
-                .map(|measure| measure.of(&ordered).map(|value| (measure, value)))
+            MEASURES.map(|measure| measure.of(&ordered))
         };
-        let runs = (0..self.runs).map(|run| Self::REPEATED.map(|method| measures(method, run)));
-        let runs: Vec<_> =
-            runs.take_while(|_| !cancel.is_cancelled()).inspect(|_| _ = done.fetch_add(1, Ordering::Relaxed)).collect();
+        // By run, technique and measure.
+        let mut runs = Vec::new();
+        for run in 0..self.runs {
+            let values = Self::REPEATED.map(|method| measured(method, run));
+            if cancel.is_cancelled() {
+                break;
+            }
+            runs.push(values);
+            done.fetch_add(1, Ordering::Relaxed);
+        }
         let mut summaries = Vec::new();
-        for (measure, greedy) in measures(Method::Greedy, 0).into_iter().flatten() {
+        for (measure, greedy) in MEASURES.into_iter().zip(measured(Method::Greedy, 0)) {
+            let Some(greedy) = greedy else { continue };
             summaries.push(summary(measure, Method::Greedy, vec![greedy], greedy));
-            for (index, method) in Self::REPEATED.into_iter().enumerate().filter(|_| !runs.is_empty()) {
-                let values = runs.iter().filter_map(|run| Some(run[index][measure as usize]?.1)).collect();
-                summaries.push(summary(measure, method, values, greedy));
+            for (index, method) in Self::REPEATED.into_iter().enumerate() {
+                let values: Vec<f64> = runs.iter().filter_map(|run| run[index][measure as usize]).collect();
+                if !values.is_empty() {
+                    summaries.push(summary(measure, method, values, greedy));
+                }
             }
         }
         Ok(summaries)

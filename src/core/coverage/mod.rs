@@ -40,7 +40,12 @@ impl Method {
     pub const ALL: [Self; 4] = [Self::Auto, Self::Greedy, Self::Genetic, Self::SeededGenetic];
 
     pub fn name(self) -> &'static str {
-        ["auto", "greedy", "genetic", "seeded-genetic"][self as usize]
+        match self {
+Self::Auto => "auto",
+Self::Greedy => "greedy",
+Self::Genetic => "genetic",
+Self::SeededGenetic => "seeded-genetic",
+}
     }
 }
 

@@ -12,7 +12,7 @@ use crate::error::Result;
 #[derive(Debug, Clone, Default)]
 pub struct Live {
     pub records: Vec<(Id, Arc<FeedbackRound>)>,
-    /// The ids of the tests in play.
+    /// The ids of the tests in play. One that has been removed leaves the rounds.
     pub tests: Vec<String>,
     pub rounds: Vec<Round>,
     /// By round and group: typed, or recorded in a run of the group's plan.
@@ -29,64 +29,74 @@ pub struct Opening {
     pub seed: u64,
 }
 
+fn defects_by_plan(project: &Project) -> FxHashMap<&str, Vec<&String>> {
+    let mut defects: FxHashMap<&str, Vec<&String>> = FxHashMap::default();
+    for step in project.run_steps.values() {
+        if let Some(run) = project.runs.get(step.run) {
+            defects.entry(&run.plan).or_default().extend(&step.outcome.defects);
+        }
+    }
+    defects
+}
+
 impl Live {
     pub fn of(project: &Project) -> Self {
-        let records: Vec<_> = project.rounds.iter().map(|(id, round)| (id, round.clone())).collect();
-        let mut by_plan: FxHashMap<&str, Vec<&String>> = FxHashMap::default();
-        for (run, step) in project.run_steps.values().filter_map(|step| Some((project.runs.get(step.run)?, step))) {
-            by_plan.entry(&run.plan).or_default().extend(&step.outcome.defects);
-        }
-        let found = |group: &FeedbackGroup| {
-            let all = group.defects.iter().chain(by_plan.get(group.plan.as_str()).into_iter().flatten().copied());
+        let mut live = Self { records: project.rounds.iter().map(|(id, round)| (id, round.clone())).collect(), ..Self::default() };
+        let recorded = defects_by_plan(project);
+        let distinct_defects = |group: &FeedbackGroup| {
+            let all = group.defects.iter().chain(recorded.get(group.plan.as_str()).into_iter().flatten().copied());
             all.map(|id| (Key::of(id), id.clone())).collect::<BTreeMap<_, _>>().into_values().collect()
         };
-        let defects: Vec<Vec<Vec<String>>> =
-            records.iter().map(|(_, round)| round.groups.iter().map(found).collect()).collect();
-        let known_defects = defects.iter().flatten().flatten().map(|id| Key::of(id)).collect::<FxHashSet<_>>().len();
-        // A test that has been removed leaves the rounds.
-        let played: FxHashSet<Key> = records
-            .iter()
-            .flat_map(|(_, round)| &round.groups)
-            .flat_map(|group| &group.tests)
-            .map(|id| Key::of(id))
-            .collect();
-        let tests: Vec<String> =
-            project.tests.names().filter(|id| played.contains(&Key::of(id))).map(String::from).collect();
-        let index: FxHashMap<Key, usize> = tests.iter().map(|id| Key::of(id)).zip(0..).collect();
-        let numbered = |group: &FeedbackGroup| {
-            let mut tests: Vec<usize> = group.tests.iter().filter_map(|id| index.get(&Key::of(id)).copied()).collect();
-            tests.sort_unstable();
-            tests
-        };
-        let round = |((_, record), defects): (&(Id, Arc<FeedbackRound>), &Vec<Vec<String>>)| Round {
-            groups: record.groups.iter().map(numbered).collect(),
-            rates: defects.iter().map(|found| found.len() as f64 / known_defects.max(1) as f64).collect(),
-        };
-        Self { rounds: records.iter().zip(&defects).map(round).collect(), records, tests, defects, known_defects }
+        live.defects = project.rounds.values().map(|round| round.groups.iter().map(distinct_defects).collect()).collect();
+        live.known_defects = live.defects.iter().flatten().flatten().map(|id| Key::of(id)).collect::<FxHashSet<_>>().len();
+
+        let groups = project.rounds.values().flat_map(|round| &round.groups);
+        let played: FxHashSet<Id> = groups.flat_map(|group| &group.tests).filter_map(|test| test.id()).collect();
+        let mut number_of: FxHashMap<Id, usize> = FxHashMap::default();
+        for (id, test) in project.tests.iter().filter(|(id, _)| played.contains(id)) {
+            number_of.insert(id, live.tests.len());
+            live.tests.push(test.id.clone());
+        }
+        for (record, defects) in project.rounds.values().zip(&live.defects) {
+            let mut round = Round { groups: Vec::new(), rates: Vec::new() };
+            for (group, found) in record.groups.iter().zip(defects) {
+                let mut tests: Vec<usize> = group.tests.iter().filter_map(|test| number_of.get(&test.id()?).copied()).collect();
+                tests.sort_unstable();
+                round.groups.push(tests);
+                round.rates.push(found.len() as f64 / live.known_defects.max(1) as f64);
+            }
+            live.rounds.push(round);
+        }
+        live
     }
 
     /// The round to come. Its groups name plans that no run has used.
-    pub fn next(&self, project: &Project, first: Opening) -> Result<FeedbackRound> {
-        let Opening { tests, groups, strategy, seed } = self.records.first().map_or(first, |(_, round)| Opening {
-            tests: self.tests.clone(),
-            groups: round.groups.len(),
-            strategy: Strategy::named(&round.strategy),
-            seed: round.seed,
-        });
+    pub fn next(&self, project: &Project, mut opening: Opening) -> Result<FeedbackRound> {
+        if let Some((_, first)) = self.records.first() {
+            let strategy = Strategy::named(&first.strategy);
+            opening = Opening { tests: self.tests.clone(), groups: first.groups.len(), strategy, seed: first.seed };
+        }
+        let Opening { tests, groups, strategy, seed } = opening;
         check_groups(tests.len(), groups)?;
-        let group = |(members, number): (Vec<usize>, usize)| {
-            let name = format!("Round {}, group {number}", self.rounds.len() + 1);
-            let mut names = (1..).map(|again| if again == 1 { name.clone() } else { format!("{name} ({again})") });
-            let plan =
-                names.find(|name| project.runs.values().all(|run| run.plan != name.as_str())).unwrap_or_default();
-            FeedbackGroup {
+        let mut round = FeedbackRound { strategy: strategy.name().into(), seed, groups: Vec::new() };
+        for members in strategy.next_groups(tests.len(), groups, &self.rounds, seed) {
+            let name = format!("Round {}, group {}", self.rounds.len() + 1, round.groups.len() + 1);
+            round.groups.push(FeedbackGroup {
                 tests: members.into_iter().map(|test| tests[test].as_str().into()).collect(),
-                plan: plan.into(),
+                plan: unused_name(project, &name).into(),
                 defects: Vec::new(),
-            }
-        };
-        let groups =
-            strategy.next_groups(tests.len(), groups, &self.rounds, seed).into_iter().zip(1..).map(group).collect();
-        Ok(FeedbackRound { strategy: strategy.name().into(), seed, groups })
+            });
+        }
+        Ok(round)
     }
+}
+
+fn unused_name(project: &Project, wanted: &str) -> String {
+    let mut name = wanted.to_owned();
+    let mut attempt = 1;
+    while project.runs.values().any(|run| run.plan == name.as_str()) {
+        attempt += 1;
+        name = format!("{wanted} ({attempt})");
+    }
+    name
 }

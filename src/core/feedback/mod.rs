@@ -55,7 +55,11 @@ impl Strategy {
     pub const ALL: [Self; 3] = [Self::Auto, Self::Feedback, Self::Random];
 
     pub fn name(self) -> &'static str {
-        ["auto", "feedback", "random"][self as usize]
+        match self {
+Self::Auto => "auto",
+Self::Feedback => "feedback",
+Self::Random => "random",
+}
     }
 
     pub fn named(name: &str) -> Self {

@@ -1,48 +1,152 @@
-//! Ordering by coverage.
+//! Ordering by coverage. Matrices or a project come in; orders with their measures go out.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::time::Duration;
 
-pub use crate::core::coverage::{Experiment, Method, Ordered, Subject, Summary};
-pub use crate::core::exchange::write::coverage::save_folder;
+pub use crate::core::coverage::{Experiment, Method, Summary};
 
-use super::Workspace;
+use super::{Cancel, ProjectView, Workspace};
+use crate::core::coverage::{Ordered, Subject};
+use crate::core::exchange::write::coverage::save_folder;
+use crate::core::matrix::Matrix;
+use crate::core::model::phrase::Answers;
 use crate::core::model::{Key, Millis, Model, Project, TestCase};
 use crate::core::plan::{Conditions, compile};
 use crate::error::{At, Result, refuse};
 
-/// `matrix` may be a project too.
-pub fn read_subject(matrix: &Path, costs: Option<&Path>, faults: Option<&Path>) -> Result<Subject> {
-    if !crate::core::store::is_project_file(matrix) {
-        return Subject::read(matrix, costs, faults);
-    }
-    if costs.or(faults).is_some() {
-        refuse!("{}: a project's costs are its tests' durations, and it takes no other files", matrix.display());
-    }
-    Subject::of_project(Workspace::read(&[matrix])?.project()).at(matrix.display())
+pub(super) const EXAMPLE_FAULTS: &str = include_str!("../../../assets/examples/matrices/faults.txt");
+const EXAMPLE_COVERAGE: &str = include_str!("../../../assets/examples/matrices/coverage.txt");
+const EXAMPLE_COSTS: &str = include_str!("../../../assets/examples/matrices/costs.txt");
+
+#[derive(Clone)]
+pub enum CoverageSource {
+    /// The matrix may be a project file too.
+    Files { matrix: PathBuf, costs: Option<PathBuf>, faults: Option<PathBuf> },
+    Project(ProjectView),
+    /// A made-up program with 100 tests.
+    Example,
 }
 
-/// The preparation of each test if they run in this very order, whatever their clusters and `after`s say.
-pub fn preparation_of(project: &Project, order: &[&str]) -> Result<Vec<Millis>> {
-    let (known, answers) = (project.tests.by_name(), crate::core::model::phrase::Answers::of(project));
-    let free = |test: &Arc<TestCase>| {
+/// Tests with what each covers.
+pub struct Coverage {
+    subject: Arc<Subject>,
+    project: Option<ProjectView>,
+}
+
+#[derive(Debug, Clone)]
+pub struct CoverageStep {
+    pub test: String,
+    /// The items that it is the first to cover, and all that are covered once it has run.
+    pub adds: usize,
+    pub covered: usize,
+    pub cost_spent: f64,
+    /// So far, where the tests are the open project's.
+    pub preparation: Option<Millis>,
+}
+
+#[derive(Debug, Clone)]
+pub struct CoverageOrder {
+    subject: Arc<Subject>,
+    ordered: Ordered,
+    pub technique: &'static str,
+    pub steps: Vec<CoverageStep>,
+    pub items: usize,
+    /// How many tests it takes to cover all that can be covered.
+    pub full_after: usize,
+    pub area: f64,
+    pub published_area: f64,
+    pub apfd: Option<f64>,
+    pub apfd_cost: Option<f64>,
+    pub search_time: Duration,
+}
+
+impl Coverage {
+    pub fn read(source: CoverageSource) -> Result<Self> {
+        let subject = match &source {
+            CoverageSource::Files { matrix, costs, faults } if super::is_project(matrix) => {
+                if costs.is_some() || faults.is_some() {
+                    refuse!("{}: a project's costs are its tests' durations, and it takes no other files", matrix.display());
+                }
+                Subject::of_project(Workspace::read(&[matrix])?.project()).at(matrix.display())?
+            }
+            CoverageSource::Files { matrix, costs, faults } => Subject::read(matrix, costs.as_deref(), faults.as_deref())?,
+            CoverageSource::Project(view) => Subject::of_project(view.project())?,
+            CoverageSource::Example => Subject {
+                coverage: Matrix::parse(EXAMPLE_COVERAGE)?,
+                costs: EXAMPLE_COSTS.lines().filter_map(|line| line.split_once(':')?.1.parse().ok()).collect(),
+                faults: Some(Matrix::parse(EXAMPLE_FAULTS)?),
+            },
+        };
+        let project = if let CoverageSource::Project(view) = source { Some(view) } else { None };
+        Ok(Self { subject: Arc::new(subject), project })
+    }
+
+    /// A notice where the matrix could be read in another way too.
+    pub fn doubt(&self) -> Option<String> {
+        self.subject.coverage.doubt()
+    }
+
+    pub fn order(&self, method: Method, limit: Duration, seed: u64, cancel: &Cancel) -> Result<CoverageOrder> {
+        let ordered = self.subject.order(method, limit, seed, cancel);
+        let mut steps = Vec::new();
+        for (position, (&test, &(cost_spent, covered))) in ordered.order.iter().zip(&ordered.curve).enumerate() {
+            let test = self.subject.coverage.tests[test].clone();
+            steps.push(CoverageStep { test, adds: ordered.adds(position), covered, cost_spent, preparation: None });
+        }
+        if let Some(view) = &self.project {
+            add_preparation(view.project(), &mut steps)?;
+        }
+        Ok(CoverageOrder {
+            subject: self.subject.clone(),
+            technique: method.name(),
+            steps,
+            items: ordered.items(),
+            full_after: ordered.full_after(),
+            area: ordered.area,
+            published_area: ordered.published_area,
+            apfd: ordered.apfd,
+            apfd_cost: ordered.apfd_cost,
+            search_time: ordered.search_time,
+            ordered,
+        })
+    }
+
+    /// Counts the finished runs in `done`.
+    pub fn experiment(&self, experiment: Experiment, done: &AtomicUsize, cancel: &Cancel) -> Result<Vec<Summary>> {
+        experiment.run(&self.subject, done, cancel)
+    }
+}
+
+impl CoverageOrder {
+    /// The order, its fitness, its curve and the search's log.
+    pub fn save(&self, folder: &Path) -> Result<()> {
+        save_folder(&self.subject, &self.ordered, folder)
+    }
+}
+
+/// The tests run in this very order, whatever their clusters and `after`s say.
+fn add_preparation(project: &Project, steps: &mut [CoverageStep]) -> Result<()> {
+    let known = project.tests.by_name();
+    let answers = Answers::of(project);
+    let mut tests = Vec::new();
+    for (_, test) in steps.iter().filter_map(|step| known.get(&Key::of(&step.test))) {
         let surveyed = answers.apply(test);
-        let preconditions = surveyed.phrases.into_iter().map(|(_, wording)| wording + "\n").collect();
-        Arc::new(TestCase {
+        tests.push(Arc::new(TestCase {
             after: Vec::new(),
             wait: None,
             cluster: Default::default(),
-            preconditions,
+            preconditions: surveyed.phrases.into_iter().map(|(_, wording)| wording + "\n").collect(),
             ..TestCase::clone(&surveyed.test)
-        })
-    };
-    let tests: Vec<_> = order.iter().filter_map(|id| known.get(&Key::of(id))).map(|(_, test)| free(test)).collect();
-    let plain = Project { data: project.data.clone(), ..Project::default() };
-    let suite = compile(&plain, &tests, &Conditions { model: Some(Model::Stateful), ..Conditions::default() })?;
-    Ok(suite
-        .given(&(0..tests.len()).collect::<Vec<_>>())?
-        .steps
-        .into_iter()
-        .map(|step| Millis(step.preparation))
-        .collect())
+        }));
+    }
+    let without_answers = Project { data: project.data.clone(), ..Project::default() };
+    let suite = compile(&without_answers, &tests, &Conditions { model: Some(Model::Stateful), ..Conditions::default() })?;
+    let mut so_far = 0;
+    for (step, cost) in steps.iter_mut().zip(suite.given(&(0..tests.len()).collect::<Vec<_>>())?.steps) {
+        so_far += cost.preparation;
+        step.preparation = Some(Millis(so_far));
+    }
+    Ok(())
 }

@@ -1,38 +1,30 @@
-//! Selection by feedback.
+//! Selection by feedback: rounds simulated on known faults, or run for real on a project.
 
-use std::time::Duration;
+mod live;
+mod simulated;
 
-pub use crate::core::feedback::live::{Live, Opening};
-pub use crate::core::feedback::{Averaged, Round, Simulated, Simulation, Strategy, best_of, direct, feedback_set};
-pub use crate::core::matrix::Matrix;
-pub use crate::core::model::FeedbackRound;
+pub use live::{FirstRound, GroupView, LiveView, TIME_FOR_A_ROUND};
+pub use simulated::{Faults, Played, Selected};
 
-use super::{Cancel, Edit, Planning, Request};
-use crate::core::model::{FeedbackGroup, Id, Project, SavedPlan};
-use crate::error::Result;
+pub use crate::core::feedback::{Averaged, Simulation, Strategy};
 
-const TIME_FOR_A_ROUND: Duration = Duration::from_secs(4);
-
-/// The edit that adds the next round, with a plan of least preparation for each group.
-pub fn next_round(project: &Project, first: Opening, cancel: &Cancel) -> Result<Edit> {
-    let round = Live::of(project).next(project, first)?;
-    let plan = |group: &FeedbackGroup| {
-        let planning = Planning::new(
-            &super::ProjectView::of(project),
-            &Request { tests: group.tests.iter().map(ToString::to_string).collect(), ..Request::default() },
-        )?;
-        planning.run(TIME_FOR_A_ROUND / round.groups.len() as u32, cancel).map(|plan| plan.to_saved(&group.plan))
-    };
-    let plans = round.groups.iter().map(plan).collect::<Result<_>>()?;
-    Ok(Edit::save_round(None, round, plans))
-}
+use super::{Edit, ProjectView};
+use crate::core::model::NamedSelection;
 
 impl Edit {
-    /// With the plans of its groups, where it is new.
-    pub fn save_round(id: Option<Id>, round: FeedbackRound, plans: Vec<SavedPlan>) -> Self {
-        Self::new("save round", move |transaction| {
-            super::planning::put_plans(transaction, plans);
-            Ok(Some(transaction.put(id, round)))
+    /// Replaces the one of the same name.
+    pub fn save_selection(name: &str, tests: &[String]) -> Self {
+        let selection = NamedSelection { name: name.trim().to_owned(), tests: tests.iter().map(|id| id.as_str().into()).collect() };
+        Self::new("save selection", |transaction| {
+            let same_name = transaction.selections.named(&selection.name).map(|(id, _)| id);
+            Ok(Some(transaction.put(same_name, selection)))
         })
+    }
+}
+
+impl ProjectView {
+    pub fn has_selection(&self, name: &str, tests: &[String]) -> bool {
+        let saved = self.project().selections.named(name);
+        saved.is_some_and(|(_, saved)| saved.tests.iter().map(|test| test.as_str()).eq(tests))
     }
 }

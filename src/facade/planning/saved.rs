@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use crate::core::model::phrase::{Answers, Surveyed};
 use crate::core::model::{
-    DataField, Id, Key, Kind, NamedSelection, PlacedTest, Project, SavedPlan, TestCase, TestField, Transaction, some_of,
+    DataField, Id, Key, Kind, PlacedTest, Project, SavedPlan, TestCase, TestField, Transaction, some_of,
 };
 use crate::error::{Result, refuse};
-use crate::facade::{Edit, Workspace};
+use crate::facade::Workspace;
 
 /// Of all that decides what the steps cost and whether they keep the rules.
 ///
@@ -101,17 +101,9 @@ pub fn put_plans(transaction: &mut Transaction, plans: Vec<SavedPlan>) -> Option
     last
 }
 
-impl Edit {
-    #[cfg(test)]
+#[cfg(test)]
+impl crate::facade::Edit {
     pub fn save_plans(plans: Vec<SavedPlan>) -> Self {
         Self::new("save plan", |transaction| Ok(put_plans(transaction, plans)))
-    }
-
-    /// Replaces the one of the same name.
-    pub fn save_selection(selection: NamedSelection) -> Self {
-        Self::new("save selection", |transaction| {
-            let same_name = transaction.selections.named(&selection.name).map(|(id, _)| id);
-            Ok(Some(transaction.put(same_name, selection)))
-        })
     }
 }

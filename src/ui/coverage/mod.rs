@@ -12,20 +12,29 @@ use results::Results;
 
 use super::action::Scene;
 use super::job::Job;
-use super::widgets::{self, Deadline, Table};
-use crate::facade::Result;
-use crate::facade::coverage::{Experiment, Subject, Summary, read_subject};
+use super::widgets::{self, Deadline, Table, Width};
+use crate::facade::coverage::{Coverage, CoverageSource, Experiment, Summary};
 
-const FILES: [&str; 3] = ["Coverage matrix, or LCOV", "Costs, if any", "Faults, if any"];
+const FILE_LABELS: [&str; 3] = ["Coverage matrix, or LCOV", "Costs, if any", "Faults, if any"];
+const MATRIX: usize = 0;
+const COSTS: usize = 1;
+const FAULTS: usize = 2;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Input {
+    Project,
+    Files,
+    Example,
+}
 
 enum Answer {
-    Orders(Box<Results>),
+    Orders(Results),
     Experiment(Vec<Summary>),
 }
 
 pub struct CoverageScreen {
-    /// Until the user chooses: the project if its tests list what they cover.
-    uses_files: Option<bool>,
+    /// Until the user chooses: the project if its tests list what they cover, and otherwise the example.
+    input: Option<Input>,
     files: [String; 3],
     seconds: f64,
     seed: u64,
@@ -39,101 +48,123 @@ pub struct CoverageScreen {
 
 impl Default for CoverageScreen {
     fn default() -> Self {
-        let (files, job, deadline) = Default::default();
-        Self { uses_files: None, files, seconds: 2.0, seed: 1, runs: 30, job, deadline, runs_done: None, answer: None }
+        Self {
+            input: None,
+            files: Default::default(),
+            seconds: 2.0,
+            seed: 1,
+            runs: 30,
+            job: Job::default(),
+            deadline: Deadline::default(),
+            runs_done: None,
+            answer: None,
+        }
     }
 }
 
 impl CoverageScreen {
     pub fn fill_path(&mut self, field: usize, path: &Path) {
-        (self.files[field], self.uses_files) = (path.display().to_string(), Some(true));
+        self.files[field] = path.display().to_string();
+        self.input = Some(Input::Files);
     }
 
+    /// A file's name says which field it is for.
     pub fn take_dropped(&mut self, paths: Vec<PathBuf>) {
         for path in paths {
             let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-            self.fill_path(
-                if name.contains("fault") { 2 } else { usize::from(name.contains("cost") || name.contains("time")) },
-                &path,
-            );
+            let field = if name.contains("fault") {
+                FAULTS
+            } else if name.contains("cost") || name.contains("time") {
+                COSTS
+            } else {
+                MATRIX
+            };
+            self.fill_path(field, &path);
         }
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
-        self.answer = scene.collect(&mut self.job).or(self.answer.take());
+        if let Some(answer) = scene.collect(&mut self.job) {
+            self.answer = Some(answer);
+        }
         widgets::side(ui, Panel::left("inputs"), 290.0, |ui| widgets::scroll(ui, |ui| self.inputs(ui, scene)));
         widgets::page(ui, |ui| {
-            let share = self
-                .runs_done
-                .as_ref()
-                .map_or(self.deadline.share(), |done| done.load(Ordering::Relaxed) as f32 / self.runs as f32);
+            let share = match &self.runs_done {
+                Some(done) => done.load(Ordering::Relaxed) as f32 / self.runs as f32,
+                None => self.deadline.share(),
+            };
             widgets::progress(ui, &self.job, share);
             match &mut self.answer {
                 Some(Answer::Orders(results)) => results.show(ui, scene),
-                Some(Answer::Experiment(summaries)) => {
-                    widgets::title(ui, "Each technique against greedy");
-                    widgets::quiet(
-                        ui,
-                        "Higher is better. A is the chance that a run beats greedy, with a draw counting half.",
-                    );
-                    let mut columns = Summary::HEADINGS.map(|heading| (heading, -1.0));
-                    columns[0].1 = 110.0;
-                    Table::new("experiment", &columns).of_text(ui, summaries.len(), |row| summaries[row].cells());
-                }
+                Some(Answer::Experiment(summaries)) => experiment(ui, summaries),
                 None => widgets::empty(
                     ui,
                     "Cover the most, soonest",
-                    "Use the requirements that your tests list, or drop a coverage matrix here, with its costs and faults if you have them.",
+                    "Use the requirements that your tests list, drop a coverage matrix here, or try the example.",
                 ),
             }
         });
     }
 
+    /// `None` until a matrix is named.
+    fn source(&mut self, ui: &mut Ui, scene: &mut Scene) -> Option<CoverageSource> {
+        let usual = if scene.names.covers.iter().next().is_some() { Input::Project } else { Input::Example };
+        let mut input = self.input.unwrap_or(usual);
+        let inputs = [(Input::Project, "This project"), (Input::Files, "Files"), (Input::Example, "Example")];
+        if ui.horizontal(|ui| widgets::tabs(ui, &mut input, &inputs)).inner {
+            self.input = Some(input);
+        }
+        match input {
+            Input::Project => {
+                widgets::quiet(ui, "Items are the requirements that tests list under Covers. A test costs its duration, or an assumed 5 min.");
+                Some(CoverageSource::Project(scene.project.clone()))
+            }
+            Input::Example => {
+                widgets::quiet(ui, "A made-up program with 100 tests: the statements that each covers, its cost, and the faults that it reveals.");
+                Some(CoverageSource::Example)
+            }
+            Input::Files => {
+                for (field, path) in self.files.iter_mut().enumerate() {
+                    widgets::file_field(ui, scene, FILE_LABELS[field], field, path);
+                }
+                let [matrix, costs, faults] = self.files.each_ref().map(|path| widgets::typed_path(path));
+                Some(CoverageSource::Files { matrix: matrix?, costs, faults })
+            }
+        }
+    }
+
     fn inputs(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        /// Greedy takes no time to speak of.
+        const SEARCHES: u32 = 3;
         widgets::title(ui, "Coverage");
-        let mut uses_files = self.uses_files.unwrap_or(scene.names.covers.iter().next().is_none());
-        if ui.horizontal(|ui| widgets::tabs(ui, &mut uses_files, &[(false, "This project"), (true, "Files")])).inner {
-            self.uses_files = Some(uses_files);
-        }
-        if uses_files {
-            self.files
-                .iter_mut()
-                .enumerate()
-                .for_each(|(field, path)| widgets::file_field(ui, scene, FILES[field], field, path));
-        } else {
-            widgets::quiet(
-                ui,
-                "Items are the requirements that tests list under Covers. A test costs its duration, or an assumed 5 min.",
-            );
-        }
+        let source = self.source(ui, scene);
         ui.columns_const(|[seconds, seed]| {
             widgets::number(seconds, "Seconds a search", &mut self.seconds, 0.05..=3600.0);
             widgets::number(seed, "Seed", &mut self.seed, 0..=1_000_000);
         });
-        let (limit, seed, project) = (Duration::from_secs_f64(self.seconds), self.seed, scene.project.clone());
-        let [matrix, costs, faults] = self.files.each_ref().map(|path| widgets::typed_path(path));
-        let is_ready = !uses_files || matrix.is_some();
-        let project = Some(project).filter(|_| !uses_files);
-        let own = project.clone();
-        let subject = move || -> Result<Subject> {
-            own.map_or_else(
-                || read_subject(&matrix.unwrap_or_default(), costs.as_deref(), faults.as_deref()),
-                |project| Subject::of_project(&project),
-            )
-        };
-        let orders = ui.add_enabled_ui(is_ready, |ui| widgets::primary(ui, "Order by coverage")).inner;
+        let orders = ui.add_enabled_ui(source.is_some(), |ui| widgets::primary(ui, "Order by coverage")).inner;
         widgets::section(ui, "Experiment");
         widgets::number(ui, "Runs of each technique", &mut self.runs, 1..=1000);
-        if widgets::button_if(ui, is_ready, "Run the experiment") {
-            let (experiment, done) =
-                (Experiment { runs: self.runs, limit, seed }, self.runs_done.insert(Arc::default()).clone());
-            self.job =
-                scene.workers.start(move |cancel| experiment.run(&subject()?, &done, cancel).map(Answer::Experiment));
+        let experiments = widgets::button_if(ui, source.is_some(), "Run the experiment");
+        let Some(source) = source else { return };
+        let limit = Duration::from_secs_f64(self.seconds);
+        let seed = self.seed;
+        if experiments {
+            let experiment = Experiment { runs: self.runs, limit, seed };
+            let done = self.runs_done.insert(Arc::default()).clone();
+            self.job = scene.workers.start(move |cancel| Coverage::read(source)?.experiment(experiment, &done, cancel).map(Answer::Experiment));
         } else if orders {
-            (self.deadline, self.runs_done) = (Deadline::from_now(3 * limit), None);
-            self.job = scene.workers.start(move |cancel| {
-                Ok(Answer::Orders(Box::new(Results::search(subject()?, project, limit, seed, cancel)?)))
-            });
+            self.deadline = Deadline::from_now(SEARCHES * limit);
+            self.runs_done = None;
+            self.job = scene.workers.start(move |cancel| Results::search(&Coverage::read(source)?, limit, seed, cancel).map(Answer::Orders));
         }
     }
+}
+
+fn experiment(ui: &mut Ui, summaries: &[Summary]) {
+    widgets::title(ui, "Each technique against greedy");
+    widgets::quiet(ui, "Higher is better. A is the chance that a run beats greedy, with a draw counting half.");
+    let mut columns = Summary::HEADINGS.map(|heading| (heading, Width::Share(1.0)));
+    columns[1].1 = Width::Fixed(110.0);
+    Table::new("experiment", &columns).of_text(ui, summaries.len(), |row| summaries[row].cells());
 }

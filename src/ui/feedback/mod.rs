@@ -11,7 +11,7 @@ use super::action::{Action, Scene};
 use super::dialogs::AskPath;
 use super::widgets::{self, Field};
 use crate::facade::feedback::Strategy;
-use crate::facade::{Edit, Key, NamedSelection};
+use crate::facade::Edit;
 
 #[derive(Default)]
 pub struct FeedbackScreen {
@@ -22,7 +22,8 @@ pub struct FeedbackScreen {
 
 impl FeedbackScreen {
     pub fn fill_path(&mut self, path: PathBuf) {
-        (self.simulate.path, self.is_simulating) = (path.display().to_string(), true);
+        self.simulate.path = path.display().to_string();
+ self.is_simulating = true;
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
@@ -39,9 +40,8 @@ impl FeedbackScreen {
     }
 }
 
-fn strategies() -> [(Strategy, &'static str); 3] {
-    [(Strategy::Auto, "Auto"), (Strategy::Feedback, "Feedback, as published"), (Strategy::Random, "Random")]
-}
+const STRATEGIES: [(Strategy, &str); 3] =
+    [(Strategy::Auto, "Auto"), (Strategy::Feedback, "Feedback, as published"), (Strategy::Random, "Random")];
 
 /// What can be done with the selected group. Saving and planning need its tests to be the project's.
 fn selected_group(ui: &mut Ui, scene: &mut Scene, name: &mut String, tests: &[String]) {
@@ -49,12 +49,9 @@ fn selected_group(ui: &mut Ui, scene: &mut Scene, name: &mut String, tests: &[St
         ui.allocate_ui(egui::vec2(160.0, 44.0), |ui| {
             Field::new("Name of the selection", name).hint("Smoke tests").show(ui)
         });
-        let is_known = tests.iter().all(|id| scene.names.tests.has(&Key::of(id)));
+        let is_known = tests.iter().all(|id| scene.names.tests.contains(id));
         if widgets::button_if(ui, is_known && !name.trim().is_empty(), "Save selection") {
-            scene.ask(Edit::save_selection(NamedSelection {
-                name: name.trim().to_owned(),
-                tests: tests.iter().map(|id| id.as_str().into()).collect(),
-            }));
+            scene.ask(Edit::save_selection(name, tests));
         }
         if widgets::button_if(ui, is_known, "Prioritize these") {
             scene.ask(Action::Prioritize { tests: Some(tests.to_vec()), start: None });
@@ -65,11 +62,7 @@ fn selected_group(ui: &mut Ui, scene: &mut Scene, name: &mut String, tests: &[St
                 crate::facade::save_file(path, ids.as_bytes())
             }));
         }
-        if scene
-            .project
-            .selections
-            .named(name)
-            .is_some_and(|(_, saved)| saved.tests.iter().map(|test| test.as_str()).eq(tests))
+        if scene.project.has_selection(name, tests)
         {
             widgets::chip(ui, widgets::Tone::Good, "Saved");
         }
