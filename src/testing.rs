@@ -18,7 +18,8 @@ use crate::facade::{Cancel, Corrections, Plan, Planning, ProjectView, Request, S
 pub const NO_LIMIT: Duration = Duration::from_secs(600);
 
 pub fn workspace(sheets: &[&str]) -> Workspace {
-    let (mut workspace, sources) = (Workspace::in_memory(), sheets.iter().map(|sheet| Source::Pasted((*sheet).into())));
+    let mut workspace = Workspace::in_memory();
+    let sources = sheets.iter().map(|sheet| Source::Pasted((*sheet).into()));
     workspace
         .import_with(&sources.collect::<Vec<_>>(), &Corrections::default())
         .unwrap_or_else(|why| panic!("{why}\n{sheets:#?}"));
@@ -61,9 +62,11 @@ pub fn random_project(seed: u64, tests: usize, has_flags: bool) -> Project {
     let mut rng = crate::core::random::rng(seed, 0);
     let mut sheet =
         String::from("id,needs,leaves,resources,setups,cluster,after,duration,priority,preconditions,surveyed\n");
-    let (cluster_from, has_two) = (rng.random_range(0..2 * tests), rng.random_bool(0.4));
+    let cluster_from = rng.random_range(0..2 * tests);
+    let has_two = rng.random_bool(0.4);
     for test in 0..tests {
-        let (mut needs, mut leaves) = (Vec::new(), Vec::new());
+        let mut needs = Vec::new();
+        let mut leaves = Vec::new();
         for device in ["", " @ PUT 2"].into_iter().take(1 + usize::from(has_two && rng.random_bool(0.3))) {
             for name in [["Project", "Build"][rng.random_range(0..2)], "Email"] {
                 needs.extend(
@@ -89,10 +92,12 @@ pub fn random_project(seed: u64, tests: usize, has_flags: bool) -> Project {
         let after =
             if test > 0 && rng.random_bool(0.15) { format!("T{}", rng.random_range(0..test)) } else { String::new() };
         let mut one_of = |cells: &[&'static str]| *cells.choose(&mut rng).unwrap();
-        let (resources, phrase) = (one_of(&["Headset", "", "", ""]), one_of(&["Online", "", "", "", "", ""]));
+        let resources = one_of(&["Headset", "", "", ""]);
+        let phrase = one_of(&["Online", "", "", "", "", ""]);
         let setups = if has_flags && !is_clustered { one_of(&["DBMS = a", "DBMS = b", ""]) } else { "" };
-        let (cluster, duration, priority) =
-            (if is_clustered { "C" } else { "" }, one_of(&["30", "60", "200"]), one_of(&["1", "2", "5"]));
+        let cluster = if is_clustered { "C" } else { "" };
+        let duration = one_of(&["30", "60", "200"]);
+        let priority = one_of(&["1", "2", "5"]);
         sheet += &format!(
             "T{test},{},{},{resources},{setups},{cluster},{after},{duration},{priority},{phrase},no\n",
             needs.join(";"),
@@ -121,8 +126,10 @@ pub fn random_coupled_project(seed: u64, tests: usize) -> Project {
             if seed % 4 == 3 { one_of(&["User = admin @ PUT 2", "", ""]) } else { "" },
         ];
         let leaves = one_of(&["+1 Draft", "-1 Record", "Page = ?", "User = nobody", "reset", "", "", ""]);
-        let (duration, priority) = (one_of(&["15", "40", "90"]), one_of(&["1", "2", "5"]));
-        let (wait, covers) = (one_of(&["", "60", "200"]), one_of(&["R1", "R2", "R1; R3", ""]));
+        let duration = one_of(&["15", "40", "90"]);
+        let priority = one_of(&["1", "2", "5"]);
+        let wait = one_of(&["", "60", "200"]);
+        let covers = one_of(&["R1", "R2", "R1; R3", ""]);
         let cluster = if seed.is_multiple_of(5) && test < 2 { "C" } else { "" };
         let after =
             if test > 0 && rng.random_bool(0.2) { format!("T{}", rng.random_range(0..test)) } else { String::new() };

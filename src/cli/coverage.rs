@@ -42,7 +42,8 @@ pub struct CoverageArgs {
 }
 
 pub fn run(args: &CoverageArgs) -> Result<String> {
-    let source = CoverageSource::Files { matrix: args.matrix.clone(), costs: args.costs.clone(), faults: args.faults.clone() };
+    let source =
+        CoverageSource::Files { matrix: args.matrix.clone(), costs: args.costs.clone(), faults: args.faults.clone() };
     let coverage = Coverage::read(source)?;
     let cancel = cancel_on_ctrl_c();
     warn(coverage.doubt());
@@ -50,7 +51,8 @@ pub fn run(args: &CoverageArgs) -> Result<String> {
         let experiment = Experiment { runs, limit: args.time_limit, seed: args.seed };
         let done = AtomicUsize::new(0);
         let status = || format!("{} of {runs} runs", done.load(Ordering::Relaxed));
-        let summaries = with_progress(experiment.longest(), status, || coverage.experiment(experiment, &done, &cancel))?;
+        let summaries =
+            with_progress(experiment.longest(), status, || coverage.experiment(experiment, &done, &cancel))?;
         return Ok(experiment_text(&summaries, args.json));
     }
     let search = || coverage.order(args.technique, args.time_limit, args.seed, &cancel);
@@ -83,7 +85,12 @@ fn order_text(order: &CoverageOrder) -> String {
     }
     let mut rows = vec![["", "Test", "Adds", "Cost spent"].map(String::from).to_vec()];
     for step in &order.steps {
-        rows.push(vec![rows.len().to_string(), step.test.clone(), step.adds.to_string(), format!("{:.2}", step.cost_spent)]);
+        rows.push(vec![
+            rows.len().to_string(),
+            step.test.clone(),
+            step.adds.to_string(),
+            format!("{:.2}", step.cost_spent),
+        ]);
     }
     let (items, tests) = (counted(order.items, "item"), counted(order.full_after, "test"));
     format!("{text}\n{items} covered after {tests}.\n\n{}", table(rows))

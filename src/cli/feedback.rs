@@ -64,11 +64,17 @@ fn direct(selected: &Selected, as_json: bool) -> String {
         return json!({"selected": selected.tests, "rate": selected.rate, "proved": selected.is_proved}).to_string();
     }
     let standing = if selected.is_proved { "Proved best" } else { "The best found" };
-    format!("{}, rate {:.3}. {standing}: {}", counted(selected.tests.len(), "test"), selected.rate, selected.tests.join(", "))
+    format!(
+        "{}, rate {:.3}. {standing}: {}",
+        counted(selected.tests.len(), "test"),
+        selected.rate,
+        selected.tests.join(", ")
+    )
 }
 
 fn played_json(played: &Played) -> String {
-    let rounds: Vec<_> = played.rounds.iter().map(|round| json!({"groups": round.groups, "rates": round.rates})).collect();
+    let rounds: Vec<_> =
+        played.rounds.iter().map(|round| json!({"groups": round.groups, "rates": round.rates})).collect();
     let Selected { tests, rate, .. } = &played.selected;
     json!({"rounds": rounds, "selected": tests, "rate": rate, "reached": played.is_reached}).to_string()
 }

@@ -32,7 +32,9 @@ pub fn say(line: &str) {
 }
 
 pub fn warn<T: AsRef<str>>(notices: impl IntoIterator<Item = T>) {
-    notices.into_iter().for_each(|notice| say(&format!("note: {}", notice.as_ref())));
+    for notice in notices {
+        say(&format!("note: {}", notice.as_ref()));
+    }
 }
 
 /// Columns padded to their widest cell.
@@ -69,10 +71,13 @@ pub fn cancel_on_ctrl_c() -> Cancel {
 pub fn with_progress<T>(limit: Duration, status: impl Fn() -> String + Sync, search: impl FnOnce() -> T) -> T {
     let style =
         ProgressStyle::with_template("{bar:30} {elapsed:>3}  {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
-    let (bar, began) = (ProgressBar::new(limit.as_millis() as u64).with_style(style), Instant::now());
+    let bar = ProgressBar::new(limit.as_millis() as u64).with_style(style);
+    let began = Instant::now();
     let (searching, ended) = std::sync::mpsc::channel::<()>();
     let result = std::thread::scope(|scope| {
-        let (bar, status, _searching) = (&bar, &status, searching);
+        let bar = &bar;
+        let status = &status;
+        let _searching = searching;
         scope.spawn(move || {
             while !bar.is_hidden()
                 && ended.recv_timeout(Duration::from_millis(100)) == Err(std::sync::mpsc::RecvTimeoutError::Timeout)

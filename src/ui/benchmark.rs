@@ -22,10 +22,11 @@ impl Driver {
         let mut events = [true, false]
             .map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
             .to_vec();
-        let (mut times, mut wants_more) = (Vec::new(), false);
+        let mut times = Vec::new();
+        let mut wants_more = false;
         for _ in 0..60 * seconds {
-            let (began, screen_rect) =
-                (Instant::now(), Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0))));
+            let began = Instant::now();
+            let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)));
             let input = RawInput {
                 screen_rect,
                 time: Some(self.began.elapsed().as_secs_f64()),

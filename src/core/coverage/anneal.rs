@@ -30,9 +30,14 @@ struct Prefix<'a> {
 impl<'a> Prefix<'a> {
     fn new(merged: &'a Merged, order: &[usize]) -> Self {
         let nobody = merged.rows.len();
-        let (mut first, mut gain) = (vec![0; merged.weights.len()], vec![0; nobody + 1]);
-        order.iter().rev().for_each(|&test| merged.rows[test].ones().for_each(|item| first[item] = test as u32));
-        first.iter().zip(&merged.weights).for_each(|(&test, weight)| gain[test as usize] += weight);
+        let mut first = vec![0; merged.weights.len()];
+        let mut gain = vec![0; nobody + 1];
+        for &test in order.iter().rev() {
+            merged.rows[test].ones().for_each(|item| first[item] = test as u32);
+        }
+        for (&test, weight) in first.iter().zip(&merged.weights) {
+            gain[test as usize] += weight;
+        }
         let order = order.iter().copied().filter(|&test| gain[test] > 0).collect();
         Self {
             merged,
@@ -47,7 +52,8 @@ impl<'a> Prefix<'a> {
 
     /// Hands the test's items to the next tests that cover them, and fills in `shared`. Gives the work done.
     fn take_out(&mut self, test: usize) -> usize {
-        let (rows, mut work) = (&self.merged.rows, self.order.len());
+        let rows = &self.merged.rows;
+        let mut work = self.order.len();
         let position = self.order.iter().position(|&other| other == test).inspect(|&at| _ = self.order.remove(at));
         let later = &self.order[position.unwrap_or(0)..];
         for item in rows[test].ones() {
@@ -66,15 +72,20 @@ impl<'a> Prefix<'a> {
 
     /// How the sum of waits changes if `test` goes before each test, or last. A test left with no gain drops out.
     fn weigh_places(&mut self, test: usize) {
-        let (costs, nobody) = (self.merged.costs, self.merged.rows.len());
-        let (mut taken, mut others, mut change) = (f64::from(self.shared[nobody]), 0.0, 0.0);
+        let costs = self.merged.costs;
+        let nobody = self.merged.rows.len();
+        let mut taken = f64::from(self.shared[nobody]);
+        let mut others = 0.0;
+        let mut change = 0.0;
         self.changes.clear();
         self.changes.push(0.0);
         for &next in self.order.iter().rev() {
-            let (shared, kept) = (f64::from(self.shared[next]), f64::from(self.gain[next] - self.shared[next]));
+            let shared = f64::from(self.shared[next]);
+            let kept = f64::from(self.gain[next] - self.shared[next]);
             change += kept * costs[test] - taken * costs[next] + shared * (costs[test] - costs[next]) / 2.0;
             change -= if kept == 0.0 { others * costs[next] } else { 0.0 };
-            (taken, others) = (taken + shared, others + kept);
+            taken = taken + shared;
+            others = others + kept;
             self.changes.push(if taken > 0.0 { change } else { f64::INFINITY });
         }
         self.changes.reverse();
@@ -135,9 +146,11 @@ impl<'a> Prefix<'a> {
 }
 
 pub fn search(merged: &Merged, greedy: Vec<usize>, seed: u64, stop: &Stop) -> Found {
-    let (mut wait, mut best) = (merged.wait(&greedy).0, greedy);
+    let mut wait = merged.wait(&greedy).0;
+    let mut best = greedy;
     let sweep = merged.rows.iter().map(|row| row.count_ones(..) + 3 * best.len() + 20).sum::<usize>() as u64;
-    let (mut log, mut last_gain) = (vec![(0, wait)], 0);
+    let mut log = vec![(0, wait)];
+    let mut last_gain = 0;
     for round in 1.. {
         if stop.is_due() || wait == 0.0 || round > last_gain + ROUNDS_WITH_NO_GAIN {
             break;
@@ -156,7 +169,8 @@ pub fn search(merged: &Merged, greedy: Vec<usize>, seed: u64, stop: &Stop) -> Fo
         };
         for found in (0..LANES).into_par_iter().map(lane).collect::<Vec<_>>() {
             if found.0 < wait * (1.0 - 1e-12) {
-                ((wait, best), last_gain) = (found, round);
+                (wait, best) = found;
+                last_gain = round;
                 log.push((round, wait));
             }
         }

@@ -17,18 +17,18 @@ pub enum Measure {
 impl Measure {
     pub fn name(self) -> &'static str {
         match self {
-Self::Area => "area",
-Self::Apfd => "apfd",
-Self::ApfdCost => "apfd_cost",
-}
+            Self::Area => "area",
+            Self::Apfd => "apfd",
+            Self::ApfdCost => "apfd_cost",
+        }
     }
 
     fn of(self, ordered: &Ordered) -> Option<f64> {
         match self {
-Self::Area => Some(ordered.area),
-Self::Apfd => ordered.apfd,
-Self::ApfdCost => ordered.apfd_cost,
-}
+            Self::Area => Some(ordered.area),
+            Self::Apfd => ordered.apfd,
+            Self::ApfdCost => ordered.apfd_cost,
+        }
     }
 }
 

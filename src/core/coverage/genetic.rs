@@ -24,7 +24,9 @@ struct Individual {
 fn child(mother: &Individual, father: &Individual, rng: &mut Rng) -> Vec<usize> {
     let mut order = mother.order[..rng.random_range(0..=mother.full_after)].to_vec();
     let mut is_taken = vec![false; mother.order.len()];
-    order.iter().for_each(|&test| is_taken[test] = true);
+    for &test in order.iter() {
+        is_taken[test] = true;
+    }
     order.extend(father.order.iter().filter(|&&test| !is_taken[test]));
     if rng.random_bool(MUTATION_RATE) {
         order.swap(rng.random_range(0..father.full_after), rng.random_range(0..is_taken.len()));

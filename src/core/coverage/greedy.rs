@@ -35,7 +35,9 @@ pub fn prefix(subject: &Subject) -> Vec<usize> {
             continue;
         }
         order.push(test);
-        open.iter_mut().for_each(|(at, bits)| *bits &= !rows[test].as_slice()[*at]);
+        for (at, bits) in open.iter_mut() {
+            *bits &= !rows[test].as_slice()[*at];
+        }
         open.retain(|&(_, bits)| bits != 0);
     }
     order
@@ -44,7 +46,9 @@ pub fn prefix(subject: &Subject) -> Vec<usize> {
 /// `order`, then the other tests by all that they cover for their cost.
 pub fn completed(subject: &Subject, mut order: Vec<usize>) -> Vec<usize> {
     let mut is_placed = vec![false; subject.costs.len()];
-    order.iter().for_each(|&test| is_placed[test] = true);
+    for &test in order.iter() {
+        is_placed[test] = true;
+    }
     let mut rest: Vec<usize> = (0..is_placed.len()).filter(|&test| !is_placed[test]).collect();
     rest.par_sort_by_cached_key(|&test| {
         Reverse(worth(subject.coverage.rows[test].count_ones(..), subject.costs[test]))

@@ -15,14 +15,19 @@ pub struct Merged<'a> {
 
 impl<'a> Merged<'a> {
     pub fn of(subject: &'a Subject) -> Self {
-        let (matrix, mut rng) = (&subject.coverage, crate::core::random::rng(0, 0));
+        let matrix = &subject.coverage;
+        let mut rng = crate::core::random::rng(0, 0);
         // The sum of 128 random bits a test stands for the set of tests that cover an item.
         let mut prints = vec![0u128; matrix.width()];
         for row in &matrix.rows {
             let print: u128 = rng.random();
-            row.ones().for_each(|item| prints[item] ^= print);
+            for item in row.ones() {
+                prints[item] ^= print;
+            }
         }
-        let (mut known, mut weights, mut kept) = (FxHashMap::default(), Vec::new(), Vec::new());
+        let mut known = FxHashMap::default();
+        let mut weights = Vec::new();
+        let mut kept = Vec::new();
         for (item, print) in prints.into_iter().enumerate().filter(|&(_, print)| print != 0) {
             let merged = *known.entry(print).or_insert(kept.len());
             if merged == kept.len() {
@@ -40,8 +45,10 @@ impl<'a> Merged<'a> {
 
     /// The sum over all items of the cost spent when each is first covered, and how many tests that takes.
     pub fn wait(&self, order: &[usize]) -> (f64, usize) {
-        let (mut covered, mut open) = (vec![0usize; self.rows[0].as_slice().len()], self.weights.len());
-        let (mut spent, mut wait) = (0.0, 0.0);
+        let mut covered = vec![0usize; self.rows[0].as_slice().len()];
+        let mut open = self.weights.len();
+        let mut spent = 0.0;
+        let mut wait = 0.0;
         for (position, &test) in order.iter().enumerate() {
             let mut gain = 0;
             for (at, (covered, word)) in covered.iter_mut().zip(self.rows[test].as_slice()).enumerate() {
@@ -49,7 +56,8 @@ impl<'a> Merged<'a> {
                 *covered |= word;
                 while new != 0 {
                     gain += self.weights[at * usize::BITS as usize + new.trailing_zeros() as usize];
-                    (new, open) = (new & (new - 1), open - 1);
+                    new = new & (new - 1);
+                    open = open - 1;
                 }
             }
             wait += f64::from(gain) * (spent + self.costs[test] / 2.0);

@@ -41,11 +41,11 @@ impl Method {
 
     pub fn name(self) -> &'static str {
         match self {
-Self::Auto => "auto",
-Self::Greedy => "greedy",
-Self::Genetic => "genetic",
-Self::SeededGenetic => "seeded-genetic",
-}
+            Self::Auto => "auto",
+            Self::Greedy => "greedy",
+            Self::Genetic => "genetic",
+            Self::SeededGenetic => "seeded-genetic",
+        }
     }
 }
 
@@ -117,7 +117,8 @@ impl Subject {
     }
 
     pub fn order(&self, method: Method, limit: Duration, seed: u64, cancel: &Cancel) -> Ordered {
-        let (began, stop) = (Instant::now(), Stop::after(limit, cancel));
+        let began = Instant::now();
+        let stop = Stop::after(limit, cancel);
         let merged = || merged::Merged::of(self);
         let (first, log) = match method {
             Method::Greedy => (greedy::prefix(self), Vec::new()),
@@ -154,7 +155,9 @@ impl Subject {
 
 fn curve(matrix: &Matrix, order: &[usize], cost: impl Fn(usize) -> f64) -> Vec<(f64, usize)> {
     let mut open = matrix.covered();
-    let (all, mut spent, mut covered) = (open.count_ones(..), 0.0, 0);
+    let all = open.count_ones(..);
+    let mut spent = 0.0;
+    let mut covered = 0;
     let point = |&test: &usize| {
         if covered < all {
             open.difference_with(&matrix.rows[test]);

@@ -5,20 +5,25 @@ pub fn wilcoxon(differences: &[f64]) -> f64 {
     let mut sorted: Vec<f64> = differences.iter().copied().filter(|&difference| difference != 0.0).collect();
     sorted.sort_by(|a, b| a.abs().total_cmp(&b.abs()));
     // Ranks are doubled, so that the mean rank of a tie is whole.
-    let (mut ranks, mut above, mut tie_term) = (Vec::new(), 0, 0.0);
+    let mut ranks = Vec::new();
+    let mut above = 0;
+    let mut tie_term = 0.0;
     for tie in sorted.chunk_by(|a, b| a.abs() == b.abs()) {
         let rank = 2 * ranks.len() + tie.len() + 1;
         above += rank * tie.iter().filter(|&&difference| difference > 0.0).count();
         ranks.extend(std::iter::repeat_n(rank, tie.len()));
         tie_term += (tie.len().pow(3) - tie.len()) as f64;
     }
-    let (count, all) = (ranks.len() as f64, ranks.iter().sum::<usize>());
+    let count = ranks.len() as f64;
+    let all = ranks.iter().sum::<usize>();
     let smaller = above.min(all - above);
     let is_untied = tie_term == 0.0 && ranks.len() == differences.len();
     if ranks.is_empty() || differences.len() <= if is_untied { 50 } else { 13 } {
         let mut ways = vec![0.0; smaller + 1];
         ways[0] = 1.0;
-        ranks.iter().for_each(|&rank| (rank..=smaller).rev().for_each(|sum| ways[sum] += ways[sum - rank]));
+        for &rank in ranks.iter() {
+            (rank..=smaller).rev().for_each(|sum| ways[sum] += ways[sum - rank]);
+        }
         return (2.0 * ways.iter().sum::<f64>() / count.exp2()).min(1.0);
     }
     let variance = (count * (count + 1.0) * (2.0 * count + 1.0) - tie_term / 2.0) / 24.0;

@@ -24,7 +24,8 @@ fn ordered(subject: &Subject, method: Method) -> Ordered {
 
 #[test]
 fn the_measures_match_a_sum_by_hand() {
-    let (coverage, faults) = (Matrix::parse("1 2\n1 2 3\n4\n").unwrap(), Matrix::parse("30\n10\n20\n").ok());
+    let coverage = Matrix::parse("1 2\n1 2 3\n4\n").unwrap();
+    let faults = Matrix::parse("30\n10\n20\n").ok();
     let found = ordered(&Subject { coverage, costs: vec![4.0, 1.0, 3.0], faults }, Method::Greedy);
     assert_eq!((&found.order[..], found.full_after()), (&[1, 2, 0][..], 2));
     assert_eq!(
@@ -50,7 +51,8 @@ fn small_subjects_get_the_best_of_all_orders() {
 
 #[test]
 fn auto_and_the_seeded_algorithm_are_never_worse_than_greedy() {
-    let (subject, experiment) = (random_subject(1, 25), Experiment { runs: 3, limit: NO_LIMIT, seed: 1 });
+    let subject = random_subject(1, 25);
+    let experiment = Experiment { runs: 3, limit: NO_LIMIT, seed: 1 };
     let [greedy, _, seeded, auto] = &experiment.run(&subject, &AtomicUsize::new(0), &Cancel::default()).unwrap()[..]
     else {
         panic!("four rows")

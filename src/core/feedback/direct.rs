@@ -22,8 +22,11 @@ pub fn select(matrix: &Matrix, in_play: &[usize], size: Option<usize>) -> Direct
     let all = matrix.covered_by(in_play.iter().copied());
     let mut search =
         Search { matrix, revealers: vec![FixedBitSet::with_capacity(matrix.rows.len()); all.len()], work: 0 };
-    in_play.iter().for_each(|&test| matrix.rows[test].ones().for_each(|fault| search.revealers[fault].insert(test)));
-    let (mut open, mut best) = (all.clone(), Vec::new());
+    for &test in in_play.iter() {
+        matrix.rows[test].ones().for_each(|fault| search.revealers[fault].insert(test));
+    }
+    let mut open = all.clone();
+    let mut best = Vec::new();
     while !open.is_clear() && size.is_none_or(|size| best.len() < size) {
         let Some(&test) = in_play.iter().rev().max_by_key(|&&test| matrix.rows[test].intersection_count(&open)) else {
             break;

@@ -21,17 +21,24 @@ fn strength(rate: f64) -> f64 {
 }
 
 pub fn first_group(tests: usize, rounds: &[Round], places: usize, rng: &mut Rng) -> Vec<usize> {
-    let (mut stood_in, mut unexplained) = (vec![Vec::new(); tests], Vec::new());
+    let mut stood_in = vec![Vec::new(); tests];
+    let mut unexplained = Vec::new();
     for (group, &rate) in rounds.iter().flat_map(|round| round.groups.iter().zip(&round.rates)) {
-        group.iter().for_each(|&test| stood_in[test].push(unexplained.len()));
+        for &test in group.iter() {
+            stood_in[test].push(unexplained.len());
+        }
         unexplained.push(strength(rate));
     }
     let unit = spread(rounds);
-    unexplained.iter_mut().for_each(|strength| *strength /= unit);
+    for strength in unexplained.iter_mut() {
+        *strength /= unit;
+    }
     // A larger group has no more tests that matter, so each is less likely to be one.
     let rarity = (25.0 / places as f64).min(2.0);
-    let (mut shares, mut sums) = (vec![0.0; tests], vec![0.0; tests]);
-    let (mut total, count) = (unexplained.iter().sum::<f64>(), unexplained.len() as f64);
+    let mut shares = vec![0.0; tests];
+    let mut sums = vec![0.0; tests];
+    let mut total = unexplained.iter().sum::<f64>();
+    let count = unexplained.len() as f64;
     for sweep in 0..SWEEPS {
         for (test, groups) in stood_in.iter().enumerate() {
             // The base is the mean of what is unexplained, so it moves with every share.
@@ -54,7 +61,9 @@ pub fn first_group(tests: usize, rounds: &[Round], places: usize, rng: &mut Rng)
             };
             shares[test] = SHARES[odds.iter().position(is_drawn).unwrap_or(0)].0;
             if shares[test] != old {
-                groups.iter().for_each(|&group| unexplained[group] -= shares[test] - old);
+                for &group in groups.iter() {
+                    unexplained[group] -= shares[test] - old;
+                }
                 total -= own * (shares[test] - old);
             }
         }
@@ -68,7 +77,8 @@ pub fn first_group(tests: usize, rounds: &[Round], places: usize, rng: &mut Rng)
 
 /// Of the groups that were drawn at random, within their rounds.
 fn spread(rounds: &[Round]) -> f64 {
-    let (mut squares, mut freedom) = (0.0, 0.0);
+    let mut squares = 0.0;
+    let mut freedom = 0.0;
     for (index, round) in rounds.iter().enumerate() {
         let rates = &round.rates[usize::from(index > 0 && round.rates.len() > 2)..];
         let mean = rates.iter().map(|&rate| strength(rate)).sum::<f64>() / rates.len() as f64;

@@ -41,14 +41,17 @@ fn defects_by_plan(project: &Project) -> FxHashMap<&str, Vec<&String>> {
 
 impl Live {
     pub fn of(project: &Project) -> Self {
-        let mut live = Self { records: project.rounds.iter().map(|(id, round)| (id, round.clone())).collect(), ..Self::default() };
+        let mut live =
+            Self { records: project.rounds.iter().map(|(id, round)| (id, round.clone())).collect(), ..Self::default() };
         let recorded = defects_by_plan(project);
         let distinct_defects = |group: &FeedbackGroup| {
             let all = group.defects.iter().chain(recorded.get(group.plan.as_str()).into_iter().flatten().copied());
             all.map(|id| (Key::of(id), id.clone())).collect::<BTreeMap<_, _>>().into_values().collect()
         };
-        live.defects = project.rounds.values().map(|round| round.groups.iter().map(distinct_defects).collect()).collect();
-        live.known_defects = live.defects.iter().flatten().flatten().map(|id| Key::of(id)).collect::<FxHashSet<_>>().len();
+        live.defects =
+            project.rounds.values().map(|round| round.groups.iter().map(distinct_defects).collect()).collect();
+        live.known_defects =
+            live.defects.iter().flatten().flatten().map(|id| Key::of(id)).collect::<FxHashSet<_>>().len();
 
         let groups = project.rounds.values().flat_map(|round| &round.groups);
         let played: FxHashSet<Id> = groups.flat_map(|group| &group.tests).filter_map(|test| test.id()).collect();
@@ -60,7 +63,8 @@ impl Live {
         for (record, defects) in project.rounds.values().zip(&live.defects) {
             let mut round = Round { groups: Vec::new(), rates: Vec::new() };
             for (group, found) in record.groups.iter().zip(defects) {
-                let mut tests: Vec<usize> = group.tests.iter().filter_map(|test| number_of.get(&test.id()?).copied()).collect();
+                let mut tests: Vec<usize> =
+                    group.tests.iter().filter_map(|test| number_of.get(&test.id()?).copied()).collect();
                 tests.sort_unstable();
                 round.groups.push(tests);
                 round.rates.push(found.len() as f64 / live.known_defects.max(1) as f64);

@@ -56,10 +56,10 @@ impl Strategy {
 
     pub fn name(self) -> &'static str {
         match self {
-Self::Auto => "auto",
-Self::Feedback => "feedback",
-Self::Random => "random",
-}
+            Self::Auto => "auto",
+            Self::Feedback => "feedback",
+            Self::Random => "random",
+        }
     }
 
     pub fn named(name: &str) -> Self {
@@ -68,7 +68,8 @@ Self::Random => "random",
 
     /// Splits all the tests evenly. The first round depends on the seed alone.
     pub fn next_groups(self, tests: usize, groups: usize, earlier: &[Round], seed: u64) -> Vec<Vec<usize>> {
-        let (mut rng, places) = (rng(seed, earlier.len() as u64 + 1), tests.div_ceil(groups));
+        let mut rng = rng(seed, earlier.len() as u64 + 1);
+        let places = tests.div_ceil(groups);
         let first = match self {
             _ if earlier.is_empty() => Vec::new(),
             Self::Random => Vec::new(),
@@ -169,7 +170,8 @@ impl Simulation {
         };
         let rounds = self.play(in_play.len(), rate, cancel);
         let (round, group) = best_of(&rounds).unwrap_or_default();
-        let (selected, rate) = (rounds[round].groups[group].clone(), rounds[round].rates[group]);
+        let selected = rounds[round].groups[group].clone();
+        let rate = rounds[round].rates[group];
         Ok(Simulated { in_play, faults, rounds, selected, rate, is_reached: rate >= self.target })
     }
 

@@ -48,7 +48,8 @@ fn the_published_strategy_follows_the_paper_on_uneven_groups() {
         (8, 13, 13)
     );
     for round in 2..8 {
-        let (first, set) = (&rounds[round].groups[0], feedback_set(&rounds[..round]));
+        let first = &rounds[round].groups[0];
+        let set = feedback_set(&rounds[..round]);
         assert!(
             shared(first, &set) >= set.len().min(13)
                 && first.iter().all(|test| set.contains(test) || ranked(round - 1, 0).contains(test))

@@ -77,7 +77,9 @@ pub fn cheapest(
         }
         let mut costs = [[0; MOST]; MOST];
         for effect in effects {
-            (0..role.devices).for_each(|device| costs[usize::from(effect.slot)][device] += cost_on(effect, device));
+            for device in 0..role.devices {
+                costs[usize::from(effect.slot)][device] += cost_on(effect, device);
+            }
         }
         let mut best = (Cost::MAX, Seats::default());
         each_seating(role.devices, used_slots(effects), &mut |seats| {
@@ -118,7 +120,7 @@ pub fn for_order(problem: &Problem, order: Vec<usize>, work: usize) -> Sequence 
 struct Way {
     cost: Cost,
     /// For each device, of how it differs from the start in what is still needed.
-    prints: [u128; MOST],
+    hashes: [u128; MOST],
     parent: usize,
     seats: Seats,
 }
@@ -126,14 +128,20 @@ struct Way {
 fn beam(problem: &Problem, role: Role, order: &[usize], work: usize) -> Vec<Seats> {
     let mut last_need = vec![0; problem.tracks.len()];
     for (at, &test) in order.iter().enumerate() {
-        problem.effects[test].iter().filter(|e| e.touch.is_need()).for_each(|e| last_need[e.track as usize] = at);
+        for e in problem.effects[test].iter().filter(|e| e.touch.is_need()) {
+            last_need[e.track as usize] = at;
+        }
     }
-    let print = |track: u32, value: Value| fingerprint(track.into(), value as u64);
+    let hash = |track: u32, value: Value| fingerprint(track.into(), value as u64);
     let mut first = Way::default();
     for (index, track) in problem.tracks.iter().enumerate() {
-        track.cells().zip(&mut first.prints).for_each(|(cell, all)| *all ^= print(index as u32, problem.start[cell]));
+        for (cell, all) in track.cells().zip(&mut first.hashes) {
+            *all ^= hash(index as u32, problem.start[cell]);
+        }
     }
-    let (mut ways, mut benches, mut trail) = (vec![first], vec![problem.start.clone()], Vec::new());
+    let mut ways = vec![first];
+    let mut benches = vec![problem.start.clone()];
+    let mut trail = Vec::new();
     for (at, &test) in order.iter().enumerate() {
         let effects = &problem.effects[test];
         let mut next = Vec::new();
@@ -141,12 +149,13 @@ fn beam(problem: &Problem, role: Role, order: &[usize], work: usize) -> Vec<Seat
             each_seating(role.devices, used_slots(effects), &mut |seats| {
                 let mut way = Way { parent, seats: *seats, ..*way };
                 for effect in effects {
-                    let (track, device) = (problem.track(effect), usize::from(seats[usize::from(effect.slot)]));
+                    let track = problem.track(effect);
+                    let device = usize::from(seats[usize::from(effect.slot)]);
                     let have = bench[track.first_cell + device];
                     let (cost, left) = track.pass(have, effect.touch);
                     way.cost += cost;
                     if at <= last_need[effect.track as usize] {
-                        way.prints[device] ^= print(effect.track, have) ^ print(effect.track, left);
+                        way.hashes[device] ^= hash(effect.track, have) ^ hash(effect.track, left);
                     }
                 }
                 for uses in effects.chunk_by(|a, b| a.track == b.track).filter(|e| last_need[e[0].track as usize] == at)
@@ -154,8 +163,8 @@ fn beam(problem: &Problem, role: Role, order: &[usize], work: usize) -> Vec<Seat
                     let track = problem.track(&uses[0]);
                     for (device, cell) in track.cells().enumerate() {
                         let used = uses.iter().find(|effect| usize::from(seats[usize::from(effect.slot)]) == device);
-                        way.prints[device] ^=
-                            print(uses[0].track, used.map_or(bench[cell], |e| track.pass(bench[cell], e.touch).1));
+                        way.hashes[device] ^=
+                            hash(uses[0].track, used.map_or(bench[cell], |e| track.pass(bench[cell], e.touch).1));
                     }
                 }
                 next.push(way);
@@ -165,10 +174,12 @@ fn beam(problem: &Problem, role: Role, order: &[usize], work: usize) -> Vec<Seat
         next.sort_by_key(|way| way.cost);
         // Devices that have swapped their whole contents make the same bench.
         let mut seen = FxHashSet::default();
-        next.retain(|way| seen.insert(way.prints.iter().fold(0u128, |sum, print| sum.wrapping_add(*print))));
+        next.retain(|way| seen.insert(way.hashes.iter().fold(0u128, |sum, hash| sum.wrapping_add(*hash))));
         next.truncate((work / order.len() / cost_of_a_way).max(1));
         let mut heirs = vec![0; ways.len()];
-        next.iter().for_each(|way| heirs[way.parent] += 1);
+        for way in next.iter() {
+            heirs[way.parent] += 1;
+        }
         let inherit = |way: &Way| {
             heirs[way.parent] -= 1;
             let mut bench = if heirs[way.parent] == 0 {

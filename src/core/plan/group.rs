@@ -3,13 +3,13 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::bound::Bound;
-use super::bound::tolls::{Rises, Tolls};
+use super::bound::held_karp::{HeldKarp, ReducedCosts};
 use super::coupled;
 use super::exact::prover::{MOST_TESTS, Prover};
 use super::exact::{Exact, Unfinished};
 use super::kernel::Kernel;
 use super::local::anneal::{Best, Temperatures};
-use super::local::race::Race;
+use super::local::successive_halving::SuccessiveHalving;
 use super::local::walk::Walk;
 use super::locked;
 use super::price::Cost;
@@ -42,7 +42,7 @@ pub struct Group {
     pub problem: Arc<Problem>,
     /// The listed order, mended.
     pub first: Sequence,
-    pub race: Race,
+    pub halving: SuccessiveHalving,
     kernel: OnceLock<Kernel>,
     standing: Mutex<Standing>,
     bound: OnceLock<Mutex<Bound>>,
@@ -57,7 +57,7 @@ impl Group {
         Self {
             problem: Arc::new(problem),
             first,
-            race: Race::default(),
+            halving: SuccessiveHalving::default(),
             kernel: OnceLock::new(),
             standing: Mutex::new(Standing { best, also: Vec::new(), bound: 0, all_ties: None, is_done: false }),
             bound: OnceLock::new(),
@@ -129,19 +129,23 @@ impl Group {
         debug_assert!(self.problem.rules.allow(&found.sequence.order));
         let mut standing = locked(&self.standing);
         if !standing.is_done && *found < standing.best {
-            (standing.best, standing.also) = (found.clone(), Vec::new());
+            standing.best = found.clone();
+            standing.also = Vec::new();
         }
     }
 
     /// Takes these orders of one cost as the answer, even if the listed order is better.
     pub fn replace(&self, best: Best, also: Vec<Sequence>) {
         let mut standing = locked(&self.standing);
-        (standing.best, standing.also) = (best, also);
+        standing.best = best;
+        standing.also = also;
     }
 
     pub fn finish_with(&self, best: Best) {
         let mut standing = locked(&self.standing);
-        (standing.best, standing.also, standing.is_done) = (best, Vec::new(), true);
+        standing.best = best;
+        standing.also = Vec::new();
+        standing.is_done = true;
     }
 
     fn note_bound(&self, bound: Cost) {
@@ -168,8 +172,8 @@ impl Group {
         goes_on
     }
 
-    pub fn rises(&self) -> Option<Rises> {
-        locked(self.bound()).tolls.as_mut().map(Tolls::rises)
+    pub fn reduced_costs(&self) -> Option<ReducedCosts> {
+        locked(self.bound()).held_karp.as_mut().map(HeldKarp::reduced_costs)
     }
 
     pub fn can_be_proved(&self) -> bool {
@@ -188,7 +192,7 @@ impl Group {
             return;
         }
         if let Proof::NotBegun = *proof {
-            let duals = locked(self.bound()).tolls.as_mut().map(Tolls::duals);
+            let duals = locked(self.bound()).held_karp.as_mut().map(HeldKarp::duals);
             *proof = match Prover::new(self.kernel(), duals, effort) {
                 Ok(prover) => Proof::Going(Box::new(prover)),
                 Err(Unfinished::CutOff) => Proof::NotBegun,

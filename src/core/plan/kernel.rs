@@ -40,7 +40,9 @@ impl Kernel {
             chains.tracks[track].ceiling = ceiling(users);
         }
         let mut fleeting = problem.with_tracks(|index| varies(index) && !is_chain(index));
-        fleeting.tracks.iter_mut().for_each(|track| track.kept = false);
+        for track in fleeting.tracks.iter_mut() {
+            track.kept = false;
+        }
         let (twins, class) = twins(&chains, &fleeting);
         let neighbours = (!fleeting.tracks.is_empty()).then(|| Neighbours::new(fleeting));
         Self { chains, neighbours, fixed: fixed.into_iter().flatten().sum(), twins, class, grain: problem.grain() }
@@ -92,7 +94,9 @@ pub fn is_smooth(track: &Track, users: &[(usize, Effect)]) -> bool {
 }
 
 fn twins(chains: &Problem, fleeting: &Problem) -> (Vec<Vec<usize>>, Vec<usize>) {
-    let (rules, mut known, mut twins) = (&chains.rules, FxHashMap::default(), Vec::<Vec<usize>>::new());
+    let rules = &chains.rules;
+    let mut known = FxHashMap::default();
+    let mut twins = Vec::<Vec<usize>>::new();
     let class = (0..chains.len()).map(|test| {
         let cluster = (rules.cluster_of(test).len() > 1).then_some(rules.unit[test]);
         let place = (cluster, &rules.earlier[test], &rules.later[test], rules.is_pinned(test).then_some(test));

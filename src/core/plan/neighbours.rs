@@ -23,7 +23,8 @@ impl Neighbours {
         let needs_of =
             |effects: &Vec<Effect>| effects.iter().filter(|effect| effect.touch.is_need()).copied().collect();
         let needs: Vec<Vec<Effect>> = problem.effects.iter().map(needs_of).collect();
-        let (tests, entries) = (problem.len(), needs.iter().map(Vec::len).sum::<usize>());
+        let tests = problem.len();
+        let entries = needs.iter().map(Vec::len).sum::<usize>();
         let seatings: usize = problem.shared_roles().map(|role| 2 << role.devices).sum();
         let is_tabled = tests <= MOST_TESTS_TABLED && tests * (entries + tests * seatings) <= MOST_WORK_TABLING;
         let table = is_tabled.then(|| {

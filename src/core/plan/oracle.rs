@@ -12,7 +12,8 @@ pub struct Oracle {
 }
 
 fn obeys(problem: &Problem, order: &[usize]) -> bool {
-    let (rules, place) = (&problem.rules, |test: usize| order.iter().position(|&other| other == test).unwrap());
+    let rules = &problem.rules;
+    let place = |test: usize| order.iter().position(|&other| other == test).unwrap();
     let is_whole =
         |unit: &Vec<usize>| unit.iter().all(|&a| unit.iter().all(|&b| place(a).abs_diff(place(b)) < unit.len()));
     (0..order.len()).all(|test| rules.earlier[test].iter().all(|&other| place(other) < place(test)))
@@ -40,7 +41,8 @@ fn least(situation: &Situation, order: &[usize], assignments: &[Assignment]) -> 
 }
 
 pub fn solve(problem: &Problem) -> Oracle {
-    let (orders, assignments) = (permutations(&(0..problem.len()).collect::<Vec<_>>()), assignments(problem));
+    let orders = permutations(&(0..problem.len()).collect::<Vec<_>>());
+    let assignments = assignments(problem);
     let allowed = orders.into_iter().filter(|order| obeys(problem, order));
     let mut costed: Vec<_> =
         allowed.map(|order| (least(&Situation::at_start(problem), &order, &assignments), order)).collect();

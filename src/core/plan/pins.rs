@@ -39,24 +39,29 @@ struct Packing<'a> {
     waits: Vec<isize>,
     placed: Vec<bool>,
     order: Vec<usize>,
-    print: u128,
+    hash: u128,
 }
 
 impl<'a> Packing<'a> {
     fn new(rules: &'a Rules, sorted: &'a [usize]) -> Self {
-        let (mut due, mut seen) = (vec![None; sorted.len()], vec![false; rules.units.len()]);
+        let mut due = vec![None; sorted.len()];
+        let mut seen = vec![false; rules.units.len()];
         for (pin, &(_, test)) in rules.pins.iter().enumerate() {
             due[test].get_or_insert(pin);
             let mut before: Vec<usize> = rules.linked_units(rules.unit[test], &rules.earlier).collect();
             while let Some(unit) = before.pop() {
                 if !std::mem::replace(&mut seen[unit], true) {
-                    rules.units[unit].iter().for_each(|&test| _ = due[test].get_or_insert(pin));
+                    for &test in rules.units[unit].iter() {
+                        due[test].get_or_insert(pin);
+                    }
                     before.extend(rules.linked_units(unit, &rules.earlier));
                 }
             }
         }
         let mut owed = vec![0; rules.pins.len()];
-        due.iter().flatten().for_each(|&pin| owed[pin] += 1);
+        for &pin in due.iter().flatten() {
+            owed[pin] += 1;
+        }
         Self {
             rules,
             wished: sorted.chunk_by(|&a, &b| rules.unit[a] == rules.unit[b]).collect(),
@@ -67,7 +72,7 @@ impl<'a> Packing<'a> {
                 .collect(),
             placed: vec![false; rules.units.len()],
             order: Vec::new(),
-            print: 0,
+            hash: 0,
         }
     }
 
@@ -75,7 +80,10 @@ impl<'a> Packing<'a> {
         let last_pin = self.rules.pins.last().map_or(0, |&(at, _)| at);
         // For each unit placed: its index, and the sizes of the unconstrained units already tried in its stead.
         let mut trail: Vec<(usize, Vec<usize>)> = Vec::new();
-        let (mut from, mut tried_sizes, mut dead_ends, mut wasted) = (0, Vec::new(), FxHashSet::default(), 0);
+        let mut from = 0;
+        let mut tried_sizes = Vec::new();
+        let mut dead_ends = FxHashSet::default();
+        let mut wasted = 0;
         while self.order.len() <= last_pin {
             if let Some(index) =
                 (from..self.wished.len()).find(|&index| self.try_place(index, &mut tried_sizes, &dead_ends))
@@ -84,7 +92,7 @@ impl<'a> Packing<'a> {
                 from = 0;
                 continue;
             }
-            dead_ends.insert(self.print);
+            dead_ends.insert(self.hash);
             wasted += self.wished.len();
             if wasted > MOST_BACKTRACKING {
                 return Err(NoOrder::Found);
@@ -119,7 +127,7 @@ impl<'a> Packing<'a> {
             owed += more;
             at < self.order.len() || owed <= at as isize + 1
         });
-        let fits = is_in_time && !dead_ends.contains(&self.print);
+        let fits = is_in_time && !dead_ends.contains(&self.hash);
         if !fits {
             self.take_back(index);
         }
@@ -153,8 +161,12 @@ impl<'a> Packing<'a> {
     fn count(&mut self, tests: &[usize], placed: isize) {
         let unit = self.rules.unit[tests[0]];
         self.placed[unit] = placed > 0;
-        self.print ^= fingerprint(unit as u64, 0);
-        tests.iter().filter_map(|&test| self.due[test]).for_each(|pin| self.owed[pin] -= placed);
-        self.rules.linked_units(unit, &self.rules.later).for_each(|next| self.waits[next] -= placed);
+        self.hash ^= fingerprint(unit as u64, 0);
+        for pin in tests.iter().filter_map(|&test| self.due[test]) {
+            self.owed[pin] -= placed;
+        }
+        for next in self.rules.linked_units(unit, &self.rules.later) {
+            self.waits[next] -= placed;
+        }
     }
 }

@@ -23,9 +23,13 @@ impl Rules {
         for (test, earlier) in earlier.iter_mut().enumerate() {
             earlier.sort_unstable();
             earlier.dedup();
-            earlier.iter().for_each(|&other| later[other].push(test));
+            for &other in earlier.iter() {
+                later[other].push(test);
+            }
         }
-        let (mut units, mut unit, mut known) = (Vec::<Vec<usize>>::new(), Vec::new(), FxHashMap::default());
+        let mut units = Vec::<Vec<usize>>::new();
+        let mut unit = Vec::new();
+        let mut known = FxHashMap::default();
         for (test, cluster) in clusters.into_iter().enumerate() {
             let index = cluster.map_or(units.len(), |cluster| *known.entry(cluster).or_insert(units.len()));
             units.resize(units.len().max(index + 1), Vec::new());
@@ -95,14 +99,17 @@ impl Rules {
             }
             for next in self.linked_units(unit, &self.later) {
                 waits[next] -= 1;
-                ready.extend((waits[next] == 0).then(|| first(next)));
+                if waits[next] == 0 {
+                    ready.push(first(next));
+                }
             }
         }
         if order.len() == wish.len() { Ok(order) } else { Err(self.circle(&waits)) }
     }
 
     fn circle(&self, waits: &[usize]) -> Vec<usize> {
-        let (mut path, mut seen) = (Vec::new(), FxHashMap::default());
+        let mut path = Vec::new();
+        let mut seen = FxHashMap::default();
         let mut next = waits.iter().position(|&count| count > 0);
         while let Some(unit) = next {
             if let Some(from) = seen.insert(unit, path.len()) {
@@ -142,6 +149,8 @@ pub fn listed(tests: usize) -> Vec<usize> {
 /// Each test's position in `order`.
 pub fn places(order: &[usize]) -> Vec<usize> {
     let mut places = vec![0; order.len()];
-    order.iter().enumerate().for_each(|(at, &test)| places[test] = at);
+    for (at, &test) in order.iter().enumerate() {
+        places[test] = at;
+    }
     places
 }

@@ -157,7 +157,9 @@ fn lay_out(suite: &Suite, setup_groups: &[Vec<usize>]) -> Layout {
 /// The orders are a head start, but not one that a named technique could call its own.
 fn lay_out_found(suite: &Suite, orders: &[Vec<usize>], technique: Technique) -> Layout {
     let mut members = orders.to_vec();
-    members.iter_mut().for_each(|members| members.sort_unstable());
+    for members in members.iter_mut() {
+        members.sort_unstable();
+    }
     let layout = lay_out(suite, &members);
     for (index, order) in orders.iter().enumerate().filter(|_| technique == Technique::Auto) {
         let found = suite.groups_in_order(order, Begin::of_setup_group(index));
@@ -193,7 +195,9 @@ fn pin(suite: &Suite, layout: &mut Layout, pins: &[(usize, usize)]) -> Result<()
         let head_start =
             mend(&group.best().sequence.order).map(|sequence| Best { cost: problem.cost(&sequence), sequence });
         *group = Arc::new(Group::new(problem, first));
-        head_start.iter().for_each(|best| group.offer(best));
+        for best in head_start.iter() {
+            group.offer(best);
+        }
     }
     Ok(())
 }

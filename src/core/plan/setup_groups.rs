@@ -113,7 +113,9 @@ impl Suite {
         let group_of = vec![0; units.len()];
         let best = Colouring { rules, wanted, groups: Vec::new(), group_of, is_ordered, work: 0 }.search(&units);
         let mut groups = vec![Vec::new(); best.iter().max().map_or(0, |last| last + 1)];
-        (0..self.cases.len()).for_each(|test| groups[best[rules.unit[test]]].push(test));
+        for test in 0..self.cases.len() {
+            groups[best[rules.unit[test]]].push(test);
+        }
         groups.retain(|group| !group.is_empty());
         if !is_ordered {
             groups.sort();
@@ -129,20 +131,25 @@ impl Colouring<'_> {
         values.sort_unstable();
         values.dedup();
         let fewest_possible = values.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).max().unwrap_or(1);
-        let (mut best, mut allowed) = (Vec::new(), usize::MAX);
-        let (mut trail, mut from) = (Vec::<Choice>::new(), 0);
+        let mut best = Vec::new();
+        let mut allowed = usize::MAX;
+        let mut trail = Vec::<Choice>::new();
+        let mut from = 0;
         while allowed >= fewest_possible && (best.is_empty() || self.work < MOST_BACKTRACKING) {
             let used = trail.last().map_or(0, |choice| choice.groups_used);
             if trail.len() == units.len() {
                 self.work *= usize::from(!best.is_empty());
-                (best, allowed) = (self.group_of.clone(), used.saturating_sub(1));
+                best = self.group_of.clone();
+                allowed = used.saturating_sub(1);
             } else if let Some(choice) = self.choose(units[trail.len()], from, used, allowed) {
                 trail.push(choice);
                 from = 0;
                 continue;
             }
             let Some(choice) = trail.pop() else { break };
-            choice.new_flags.iter().for_each(|flag| _ = self.groups[choice.group].0.remove(flag));
+            for flag in choice.new_flags.iter() {
+                self.groups[choice.group].0.remove(flag);
+            }
             from = if choice.is_forced { usize::MAX } else { choice.group + 1 };
         }
         best

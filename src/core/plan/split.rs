@@ -38,12 +38,14 @@ impl Suite {
         let order: Vec<usize> =
             groups.iter().zip(dividers).flat_map(|(group, divider)| group.iter().copied().chain(divider)).collect();
         let Ok(order) = problem.rules.sorted(&order) else { return groups };
-        let (first, kernel) = (problem.with_own_devices(order), Kernel::new(&problem));
+        let first = problem.with_own_devices(order);
+        let kernel = Kernel::new(&problem);
         let allowed = limit.as_secs_f64() * 0.6 * WORK_A_SECOND as f64;
         let work = (10_000 * (tests as u64).pow(2)).min(allowed as u64);
         let run = |run| {
             let mut walk = Walk::new(&kernel, first.clone(), rng(seed, 1000 + run));
-            let (temperatures, mut next_report) = (walk.temperatures(), Instant::now() + BETWEEN_REPORTS);
+            let temperatures = walk.temperatures();
+            let mut next_report = Instant::now() + BETWEEN_REPORTS;
             walk.anneal(temperatures, &mut stop.share(0.85).work(work), &mut |best| {
                 let began = Instant::now();
                 if run == 0 && began >= next_report {

@@ -12,13 +12,18 @@ use crate::facade::planning::{Shared, Team};
 use crate::facade::{Plan, ProjectView, Request};
 use crate::testing::{self, NO_LIMIT, project, random_project, repeats, request};
 
+/// The order of least cost. On unsurveyed phrases, the plan that is offered may keep nearer to the listed one.
+fn searched(project: &Project, request: &Request) -> crate::Result<Plan> {
+    let planning = testing::planning(project, request)?;
+    planning.run(request.time_limit, &Cancel::default())?;
+    Ok(planning.glimpse())
+}
+
 /// Small suites under both models, a third of them with a pin that some order obeys.
 fn small_cases(count: u64) -> impl Iterator<Item = (Project, Request, Plan)> {
     (0..repeats("RUNORDER_SEEDS", count)).map(|seed| {
-        let (project, model) = (
-            random_project(seed, 3 + seed as usize % 4, seed % 5 == 0),
-            [Model::Stateful, Model::Stateless][usize::from(seed % 7 < 2)],
-        );
+        let project = random_project(seed, 3 + seed as usize % 4, seed % 5 == 0);
+        let model = [Model::Stateful, Model::Stateless][usize::from(seed % 7 < 2)];
         let free = Request { model: Some(model), seed, ..request() };
         let pinned = Request {
             pins: Vec::from_iter((seed % 3 == 0).then(|| ("T1".into(), 1 + seed as usize % 4))),
@@ -26,7 +31,7 @@ fn small_cases(count: u64) -> impl Iterator<Item = (Project, Request, Plan)> {
         };
         let (request, plan) = [pinned, free]
             .into_iter()
-            .find_map(|request| Some((request.clone(), testing::plan(&project, &request).ok()?)))
+            .find_map(|request| Some((request.clone(), searched(&project, &request).ok()?)))
             .unwrap();
         (project, request, plan)
     })
@@ -60,7 +65,8 @@ fn the_builder_offers_just_what_the_ties_hold() {
     for (_, request, plan) in small_cases(80) {
         let mut rng = rng(request.seed, 9);
         for mut group in plan.solution().groups().cloned() {
-            let (mut left, tests) = (oracle::solve(&group.problem).ties, group.problem.len());
+            let mut left = oracle::solve(&group.problem).ties;
+            let tests = group.problem.len();
             while let Some(&at) =
                 (0..tests).filter(|&at| group.narrowed.chosen[at].is_none()).collect::<Vec<_>>().choose(&mut rng)
             {
@@ -80,7 +86,8 @@ fn the_builder_offers_just_what_the_ties_hold() {
 fn no_bound_is_over_the_optimum_and_every_known_tie_is_one() {
     for (_, _, plan) in small_cases(120) {
         for group in plan.solution().groups() {
-            let (kernel, oracle) = (Kernel::new(&group.problem), oracle::solve(&group.problem));
+            let kernel = Kernel::new(&group.problem);
+            let oracle = oracle::solve(&group.problem);
             let mut bound = Bound::new(&kernel);
             for work in [0, 10_000, 1_000_000] {
                 bound.raise(
@@ -101,7 +108,7 @@ fn no_bound_is_over_the_optimum_and_every_known_tie_is_one() {
 fn every_technique_keeps_the_rules_and_all_but_greedy_reach_the_optimum() {
     for (project, request, best) in small_cases(24).filter(|(.., plan)| plan.solution().setup_groups.len() == 1) {
         for technique in Technique::all() {
-            let plan = testing::plan(&project, &Request { technique, ..request.clone() }).unwrap();
+            let plan = searched(&project, &Request { technique, ..request.clone() }).unwrap();
             assert!(plan.solution().groups().all(|group| group.problem.rules.allow(&group.sequence.order)
                 && group.problem.cost(&group.sequence) == group.cost));
             assert!(plan.lower_bound() <= best.preparation() && best.preparation() <= plan.preparation());
@@ -177,7 +184,7 @@ fn best_sharing(project: &Project, budget: Option<i64>) -> (i64, i64, i64) {
         if ids.is_empty() {
             0
         } else {
-            testing::plan(project, &Request { tests: ids, model: Some(Model::Stateful), ..request() })
+            searched(project, &Request { tests: ids, model: Some(Model::Stateful), ..request() })
                 .unwrap()
                 .solution()
                 .whole_time()
@@ -210,7 +217,8 @@ fn best_sharing(project: &Project, budget: Option<i64>) -> (i64, i64, i64) {
 #[test]
 fn small_shares_and_time_boxes_are_what_brute_force_finds() {
     for seed in 0..repeats("RUNORDER_SEEDS", 12) {
-        let (project, budget) = (random_project(seed, 5, seed % 3 == 0), (seed % 2 == 0).then_some(400_000));
+        let project = random_project(seed, 5, seed % 3 == 0);
+        let budget = (seed % 2 == 0).then_some(400_000);
         let shared = share(
             &project,
             &Request { model: Some(Model::Stateful), ..request() },
@@ -232,7 +240,8 @@ fn small_shares_and_time_boxes_are_what_brute_force_finds() {
 #[test]
 fn large_shares_keep_clusters_afters_and_the_budget_whatever_the_time_limit() {
     for (seed, budget) in [(1, None), (2, Some(Millis(900_000))), (3, Some(Millis(1_500_000)))] {
-        let (project, time_limit) = (random_project(seed, 40, true), std::time::Duration::from_millis(300));
+        let project = random_project(seed, 40, true);
+        let time_limit = std::time::Duration::from_millis(300);
         let shared = share(&project, &Request { time_limit, ..request() }, 3, budget, &Cancel::default()).unwrap();
         assert_eq!(shared.plans.iter().map(|plan| plan.order().len()).sum::<usize>() + shared.left_out().len(), 40);
         assert!(budget.map_or(shared.left_out().is_empty(), |budget| shared.finish() <= budget) && !shared.is_exact);

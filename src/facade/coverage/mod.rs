@@ -23,7 +23,11 @@ const EXAMPLE_COSTS: &str = include_str!("../../../assets/examples/matrices/cost
 #[derive(Clone)]
 pub enum CoverageSource {
     /// The matrix may be a project file too.
-    Files { matrix: PathBuf, costs: Option<PathBuf>, faults: Option<PathBuf> },
+    Files {
+        matrix: PathBuf,
+        costs: Option<PathBuf>,
+        faults: Option<PathBuf>,
+    },
     Project(ProjectView),
     /// A made-up program with 100 tests.
     Example,
@@ -67,11 +71,16 @@ impl Coverage {
         let subject = match &source {
             CoverageSource::Files { matrix, costs, faults } if super::is_project(matrix) => {
                 if costs.is_some() || faults.is_some() {
-                    refuse!("{}: a project's costs are its tests' durations, and it takes no other files", matrix.display());
+                    refuse!(
+                        "{}: a project's costs are its tests' durations, and it takes no other files",
+                        matrix.display()
+                    );
                 }
                 Subject::of_project(Workspace::read(&[matrix])?.project()).at(matrix.display())?
             }
-            CoverageSource::Files { matrix, costs, faults } => Subject::read(matrix, costs.as_deref(), faults.as_deref())?,
+            CoverageSource::Files { matrix, costs, faults } => {
+                Subject::read(matrix, costs.as_deref(), faults.as_deref())?
+            }
             CoverageSource::Project(view) => Subject::of_project(view.project())?,
             CoverageSource::Example => Subject {
                 coverage: Matrix::parse(EXAMPLE_COVERAGE)?,
@@ -142,7 +151,8 @@ fn add_preparation(project: &Project, steps: &mut [CoverageStep]) -> Result<()> 
         }));
     }
     let without_answers = Project { data: project.data.clone(), ..Project::default() };
-    let suite = compile(&without_answers, &tests, &Conditions { model: Some(Model::Stateful), ..Conditions::default() })?;
+    let suite =
+        compile(&without_answers, &tests, &Conditions { model: Some(Model::Stateful), ..Conditions::default() })?;
     let mut so_far = 0;
     for (step, cost) in steps.iter_mut().zip(suite.given(&(0..tests.len()).collect::<Vec<_>>())?.steps) {
         so_far += cost.preparation;

@@ -75,7 +75,8 @@ impl ProjectView {
         let round = Live::of(project).next(project, opening)?;
         let mut plans = Vec::new();
         for group in &round.groups {
-            let request = Request { tests: group.tests.iter().map(ToString::to_string).collect(), ..Request::default() };
+            let request =
+                Request { tests: group.tests.iter().map(ToString::to_string).collect(), ..Request::default() };
             let plan = Planning::new(self, &request)?.run(TIME_FOR_A_ROUND / round.groups.len() as u32, cancel)?;
             plans.push(plan.to_saved(&group.plan));
         }
@@ -90,7 +91,9 @@ impl Edit {
     pub fn type_defects(round: Id, group: usize, text: &str) -> Self {
         let defects = cell::read_ids(text);
         Self::new("record defects", move |transaction| {
-            let Some(mut record) = transaction.rounds.get(round).map(|record| FeedbackRound::clone(record)) else { return Ok(None) };
+            let Some(mut record) = transaction.rounds.get(round).map(|record| FeedbackRound::clone(record)) else {
+                return Ok(None);
+            };
             if let Some(group) = record.groups.get_mut(group) {
                 group.defects = defects;
             }

@@ -14,7 +14,8 @@ use crate::core::model::NamedSelection;
 impl Edit {
     /// Replaces the one of the same name.
     pub fn save_selection(name: &str, tests: &[String]) -> Self {
-        let selection = NamedSelection { name: name.trim().to_owned(), tests: tests.iter().map(|id| id.as_str().into()).collect() };
+        let selection =
+            NamedSelection { name: name.trim().to_owned(), tests: tests.iter().map(|id| id.as_str().into()).collect() };
         Self::new("save selection", |transaction| {
             let same_name = transaction.selections.named(&selection.name).map(|(id, _)| id);
             Ok(Some(transaction.put(same_name, selection)))

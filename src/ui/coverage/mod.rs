@@ -116,11 +116,17 @@ impl CoverageScreen {
         }
         match input {
             Input::Project => {
-                widgets::quiet(ui, "Items are the requirements that tests list under Covers. A test costs its duration, or an assumed 5 min.");
+                widgets::quiet(
+                    ui,
+                    "Items are the requirements that tests list under Covers. A test costs its duration, or an assumed 5 min.",
+                );
                 Some(CoverageSource::Project(scene.project.clone()))
             }
             Input::Example => {
-                widgets::quiet(ui, "A made-up program with 100 tests: the statements that each covers, its cost, and the faults that it reveals.");
+                widgets::quiet(
+                    ui,
+                    "A made-up program with 100 tests: the statements that each covers, its cost, and the faults that it reveals.",
+                );
                 Some(CoverageSource::Example)
             }
             Input::Files => {
@@ -152,11 +158,15 @@ impl CoverageScreen {
         if experiments {
             let experiment = Experiment { runs: self.runs, limit, seed };
             let done = self.runs_done.insert(Arc::default()).clone();
-            self.job = scene.workers.start(move |cancel| Coverage::read(source)?.experiment(experiment, &done, cancel).map(Answer::Experiment));
+            self.job = scene.workers.start(move |cancel| {
+                Coverage::read(source)?.experiment(experiment, &done, cancel).map(Answer::Experiment)
+            });
         } else if orders {
             self.deadline = Deadline::from_now(SEARCHES * limit);
             self.runs_done = None;
-            self.job = scene.workers.start(move |cancel| Results::search(&Coverage::read(source)?, limit, seed, cancel).map(Answer::Orders));
+            self.job = scene.workers.start(move |cancel| {
+                Results::search(&Coverage::read(source)?, limit, seed, cancel).map(Answer::Orders)
+            });
         }
     }
 }

@@ -38,11 +38,14 @@ impl Results {
         widgets::notices(ui, self.doubt.as_slice());
         self.techniques(ui);
         let height = (ui.available_height() * 0.5).max(140.0);
-        let share_covered = |order: &CoverageOrder, step: &CoverageStep| 100.0 * step.covered as f64 / order.items as f64;
+        let share_covered =
+            |order: &CoverageOrder, step: &CoverageStep| 100.0 * step.covered as f64 / order.items as f64;
         if self.is_of_project() {
             ui.columns_const(|[left, right]| {
                 self.curves(left, height, "% covered", share_covered);
-                self.curves(right, height, "Minutes of preparation", |_, step| step.preparation.unwrap_or_default().seconds() / 60.0);
+                self.curves(right, height, "Minutes of preparation", |_, step| {
+                    step.preparation.unwrap_or_default().seconds() / 60.0
+                });
             });
         } else {
             self.curves(ui, height, "% covered", share_covered);
@@ -64,7 +67,9 @@ impl Results {
         }
         if ui.button("Export…").clicked() {
             let order = order.clone();
-            scene.ask(AskPath::write("Export to a folder", "coverage", &[("", "Folder")], move |folder| order.save(folder)));
+            scene.ask(AskPath::write("Export to a folder", "coverage", &[("", "Folder")], move |folder| {
+                order.save(folder)
+            }));
         }
     }
 
@@ -125,7 +130,9 @@ impl Results {
         plot::show(ui, [across, name], height, Corner::RightBottom, |plot| {
             for (order, pen) in self.orders.iter().zip(pens).rev() {
                 let mut points = vec![[0.0, 0.0]];
-                points.extend(order.steps[..order.full_after].iter().map(|step| [step.cost_spent / unit, value(order, step)]));
+                points.extend(
+                    order.steps[..order.full_after].iter().map(|step| [step.cost_spent / unit, value(order, step)]),
+                );
                 plot.points(Points::new(order.technique, vec![points[order.full_after]]).color(pen.0).radius(4.0));
                 plot.line(pen.line(order.technique, points));
             }

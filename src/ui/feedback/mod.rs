@@ -10,8 +10,8 @@ use egui::{Panel, Ui};
 use super::action::{Action, Scene};
 use super::dialogs::AskPath;
 use super::widgets::{self, Field};
-use crate::facade::feedback::Strategy;
 use crate::facade::Edit;
+use crate::facade::feedback::Strategy;
 
 #[derive(Default)]
 pub struct FeedbackScreen {
@@ -23,7 +23,7 @@ pub struct FeedbackScreen {
 impl FeedbackScreen {
     pub fn fill_path(&mut self, path: PathBuf) {
         self.simulate.path = path.display().to_string();
- self.is_simulating = true;
+        self.is_simulating = true;
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
@@ -62,8 +62,7 @@ fn selected_group(ui: &mut Ui, scene: &mut Scene, name: &mut String, tests: &[St
                 crate::facade::save_file(path, ids.as_bytes())
             }));
         }
-        if scene.project.has_selection(name, tests)
-        {
+        if scene.project.has_selection(name, tests) {
             widgets::chip(ui, widgets::Tone::Good, "Saved");
         }
     });

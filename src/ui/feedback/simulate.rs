@@ -46,7 +46,14 @@ impl Default for Simulate {
     fn default() -> Self {
         Self {
             path: String::new(),
-            simulation: Simulation { strategy: Strategy::Auto, groups: 4, target: 0.9, rounds: 50, sample: None, seed: 1 },
+            simulation: Simulation {
+                strategy: Strategy::Auto,
+                groups: 4,
+                target: 0.9,
+                rounds: 50,
+                sample: None,
+                seed: 1,
+            },
             sample: 0,
             seeds: 30,
             job: Job::default(),
@@ -98,7 +105,8 @@ impl Simulate {
                 }
             });
         } else if widgets::primary(ui, if path.is_some() { "Simulate the rounds" } else { "Simulate on the example" }) {
-            let simulation = Simulation { sample: if self.sample > 0 { Some(self.sample) } else { None }, ..self.simulation };
+            let simulation =
+                Simulation { sample: if self.sample > 0 { Some(self.sample) } else { None }, ..self.simulation };
             let seeds = self.seeds;
             self.job = scene.workers.start(move |cancel| play(path, simulation, seeds, cancel));
         }
@@ -134,7 +142,10 @@ impl Simulate {
         ];
         let labels = answers.map(|(answer, name, selected)| {
             let proved = if selected.is_proved { ", proved" } else { "" };
-            (answer, format!("{name}{proved}: {} at {:.0}%", counted(selected.tests.len(), "test"), 100.0 * selected.rate))
+            (
+                answer,
+                format!("{name}{proved}: {} at {:.0}%", counted(selected.tests.len(), "test"), 100.0 * selected.rate),
+            )
         });
         widgets::combo(ui, "Selected group", 420.0, &mut self.answer, labels);
         let (.., selected) = answers[self.answer as usize];
@@ -166,8 +177,11 @@ fn rates(ui: &mut Ui, trial: &Trial) {
     plot::show(ui, ["Round", "Best rate so far, with its spread"], height, Corner::RightBottom, |plot| {
         for (average, pen) in trial.averages.iter().zip(pens) {
             let Averaged { strategy, mean_rounds, reached, seeds, rates } = average;
-            let name = format!("{}: {mean_rounds:.1} rounds, {reached} of {seeds} seeds reach the target", strategy.name());
-            let edge = |spreads: f64| -> Vec<f64> { rates[..shown].iter().map(|(mean, spread)| (mean + spreads * spread).min(1.0)).collect() };
+            let name =
+                format!("{}: {mean_rounds:.1} rounds, {reached} of {seeds} seeds reach the target", strategy.name());
+            let edge = |spreads: f64| -> Vec<f64> {
+                rates[..shown].iter().map(|(mean, spread)| (mean + spreads * spread).min(1.0)).collect()
+            };
             plot.add(FilledArea::new("", &rounds, &edge(-1.0), &edge(1.0)).fill_color(pen.0.gamma_multiply(0.1)));
             plot.line(pen.line(&name, rounds.iter().zip(edge(0.0)).map(|(&round, rate)| [round, rate]).collect()));
         }

@@ -45,7 +45,8 @@ pub fn save_folder(subject: &Subject, ordered: &Ordered, folder: &Path) -> Resul
 
 /// Up to a little past full coverage, since the rest is flat.
 fn figure(ordered: &Ordered) -> Result<String> {
-    let (full, all) = (ordered.curve[ordered.full_after() - 1].0, ordered.curve[ordered.curve.len() - 1].0);
+    let full = ordered.curve[ordered.full_after() - 1].0;
+    let all = ordered.curve[ordered.curve.len() - 1].0;
     let widest = if full > 0.0 { (full * 1.15).min(all) } else { all };
     let place = |&(spent, covered): &(f64, usize)| {
         (600.0 * spent.min(widest) / widest, 300.0 - 300.0 * covered as f64 / ordered.items() as f64)

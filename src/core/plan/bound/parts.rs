@@ -5,7 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{crossings, gilmore};
+use super::{crossings, gilmore_gomory};
 use crate::core::plan::assignment;
 use crate::core::plan::exact::pattern::Pattern;
 use crate::core::plan::exact::prover::Prover;
@@ -42,7 +42,7 @@ impl Parts {
     pub fn new(problem: &Problem) -> Self {
         let users = problem.users();
         let part = |(floor, track): (Cost, usize)| {
-            let solved = gilmore::of_track(problem, &problem.tracks[track], &users[track]);
+            let solved = gilmore_gomory::of_track(problem, &problem.tracks[track], &users[track]);
             Part { tracks: vec![track], least: solved.unwrap_or(floor), is_solved: solved.is_some() }
         };
         let parts: Vec<Part> = crossings::of_tracks(problem).into_iter().zip(0..).map(part).collect();
@@ -98,7 +98,8 @@ impl Parts {
         if !self.agenda.is_empty() {
             return;
         }
-        let (mut parts_of, mut sizes) = (vec![Vec::new(); problem.len()], vec![0; self.parts.len()]);
+        let mut parts_of = vec![Vec::new(); problem.len()];
+        let mut sizes = vec![0; self.parts.len()];
         for (index, part) in self.parts.iter().enumerate().filter(|(_, part)| part.is_solved) {
             for &(test, _) in part.tracks.iter().flat_map(|&track| &self.users[track]) {
                 if parts_of[test].last() != Some(&index) {
@@ -110,7 +111,9 @@ impl Parts {
         let mut shared: FxHashMap<(usize, usize), usize> = FxHashMap::default();
         for parts in &parts_of {
             for (at, &one) in parts.iter().enumerate() {
-                parts[at + 1..].iter().take(16).for_each(|&other| *shared.entry((one, other)).or_default() += 1);
+                for &other in parts[at + 1..].iter().take(16) {
+                    *shared.entry((one, other)).or_default() += 1;
+                }
             }
         }
         let union = |(one, other): (usize, usize), shared: usize| sizes[one] + sizes[other] - shared;
@@ -121,16 +124,19 @@ impl Parts {
         // A part waits for its closest partner, so that it does not grow large on a distant one.
         let mut is_spoken_for = vec![false; self.parts.len()];
         for (_, (one, other)) in pairs {
-            self.agenda.extend((!is_spoken_for[one] && !is_spoken_for[other]).then_some((one, other)));
-            (is_spoken_for[one], is_spoken_for[other]) = (true, true);
+            if !is_spoken_for[one] && !is_spoken_for[other] {
+                self.agenda.push((one, other));
+            }
+            is_spoken_for[one] = true;
+            is_spoken_for[other] = true;
         }
         self.agenda.reverse();
     }
 
     /// The tests of `tracks` with no other track and no rule. Of tests that only read alike, one is enough.
     fn alone(&self, problem: &Problem, tracks: &[usize]) -> Problem {
-        let (mut alone, mut tests) =
-            (Problem { roles: problem.roles.clone(), ..Problem::default() }, std::collections::BTreeMap::new());
+        let mut alone = Problem { roles: problem.roles.clone(), ..Problem::default() };
+        let mut tests = std::collections::BTreeMap::new();
         for (&index, track) in tracks.iter().zip(0..) {
             alone.tracks.push(Track { first_cell: alone.start.len(), ..problem.tracks[index] });
             alone.start.extend_from_slice(&problem.start[problem.tracks[index].cells()]);
@@ -158,7 +164,8 @@ fn solve(problem: &Problem, known: Cost, effort: &mut Effort) -> Exact<Cost> {
     }
     let kernel = Kernel::new(problem);
     let mut prover = Prover::new(&kernel, None, effort)?;
-    let (start, mut budget) = (prover.start.clone(), (known - prover.least).max(0));
+    let start = prover.start.clone();
+    let mut budget = (known - prover.least).max(0);
     loop {
         let regret = prover.least_regret(prover.first_spot(), &start, budget, effort)?;
         if regret <= budget {

@@ -58,7 +58,7 @@ pub fn prove(group: &Group, seed: u64, stop: &Stop) {
 fn start_from_the_fast_search(group: &Group, seed: u64, stop: &Stop) {
     let best = group.best().sequence;
     let uncoupled = Group::new(group.problem.uncoupled(), best);
-    auto::open(&[&uncoupled], seed, stop);
+    auto::first_pass(&[&uncoupled], seed, stop);
     let sequence = group.problem.with_best_devices(uncoupled.best().sequence);
     group.offer(&Best { cost: group.problem.cost(&sequence), sequence });
 }

@@ -30,10 +30,12 @@ impl Prover {
             self.ways.iter().map(|ways| ways.iter().map(|way| ties.assignment(&way.assignment)).collect()).collect();
         let mut layer = vec![Node { index: 0, spot: self.first_spot(), benches: vec![(self.start.clone(), regret)] }];
         for _ in 0..kernel.len() {
-            let (mut next_layer, mut known) = (Vec::new(), FxHashMap::default());
+            let mut next_layer = Vec::new();
+            let mut known = FxHashMap::default();
             for node in &layer {
                 for test in each(self.ready(node.spot.left)) {
-                    let (mut reached, mut spot) = (BTreeMap::new(), node.spot);
+                    let mut reached = BTreeMap::new();
+                    let mut spot = node.spot;
                     for (from, (states, regret)) in node.benches.iter().enumerate() {
                         for (way, &assignment) in assignments[test].iter().enumerate() {
                             if let Some((next, states, rest)) =
@@ -41,7 +43,7 @@ impl Prover {
                             {
                                 spot = next;
                                 reached
-                                    .entry(self.print(next, &states))
+                                    .entry(self.hash(next, &states))
                                     .or_insert(((from as u32, assignment), (states, rest)));
                             }
                         }
@@ -50,11 +52,11 @@ impl Prover {
                     if reached.is_empty() {
                         continue;
                     }
-                    let print = reached
+                    let hash = reached
                         .keys()
                         .fold(0, |all, &bench: &u128| all ^ fingerprint(bench as u64, (bench >> 64) as u64));
                     let (origins, benches): (Vec<_>, Vec<_>) = reached.into_values().unzip();
-                    let to = *known.entry(print).or_insert_with(|| {
+                    let to = *known.entry(hash).or_insert_with(|| {
                         let index = ties.add_node();
                         next_layer.push(Node { index, spot, benches });
                         index

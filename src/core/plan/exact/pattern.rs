@@ -79,9 +79,12 @@ impl Pattern {
     ) -> Exact<Self> {
         let is_own = |effect: &&Effect| tracks.contains(&(effect.track as usize));
         let own_cells: Vec<usize> = tracks.iter().flat_map(|&track| problem.tracks[track].cells()).collect();
-        let (mut classes, mut known, mut symbols, mut left) =
-            (FxHashMap::default(), FxHashMap::default(), Vec::new(), Vec::new());
-        let (mut symbols_of_tests, mut users) = (Vec::new(), Vec::new());
+        let mut classes = FxHashMap::default();
+        let mut known = FxHashMap::default();
+        let mut symbols = Vec::new();
+        let mut left = Vec::new();
+        let mut symbols_of_tests = Vec::new();
+        let mut users = Vec::new();
         for (test, effects) in problem.effects.iter().enumerate() {
             let effects: Vec<Effect> = effects.iter().filter(is_own).copied().collect();
             if effects.is_empty() {
@@ -95,7 +98,9 @@ impl Pattern {
                 let own = |effect| own_cells.iter().position(|&cell| cell == problem.cell(effect, assignment));
                 let touches: Vec<_> = effects.iter().filter_map(|effect| Some((own(effect)?, effect.touch))).collect();
                 let symbol = intern(&mut known, (class, touches.clone()));
-                symbols.extend((symbol == symbols.len()).then_some(Symbol { class, touches }));
+                if symbol == symbols.len() {
+                    symbols.push(Symbol { class, touches });
+                }
                 symbol as u32
             };
             symbols_of_tests.push((test, assignments[test].iter().map(symbol).collect()));
@@ -151,13 +156,17 @@ impl Builder<'_> {
         if let Some(known) = self.passes[at] {
             return known;
         }
-        let (mut values, mut total, mut objectors) = (self.benches[bench as usize].clone(), 0, Some(0));
+        let mut values = self.benches[bench as usize].clone();
+        let mut total = 0;
+        let mut harmed = Some(0);
         for &(cell, touch) in &self.symbols[symbol].touches {
-            let ((track, is_smooth), have) = (self.cells[cell], values[cell]);
+            let (track, is_smooth) = self.cells[cell];
+            let have = values[cell];
             let (cost, left) = track.pass(have, touch);
-            (values[cell], total) = (left, total + cost);
+            values[cell] = left;
+            total = total + cost;
             if !is_smooth || !touch.only_reads() || (left != have && track.role.devices > 1) {
-                objectors = None;
+                harmed = None;
             }
             // Preparing early is harmless if it lies on the way to whatever comes next.
             let is_detour = |&(other, next): &(usize, Touch)| {
@@ -165,11 +174,11 @@ impl Builder<'_> {
                     && (next.want(left) != next.want(have)
                         || cost + track.pass(left, next).0 != track.pass(have, next).0)
             };
-            let objecting = self.symbols.iter().filter(|other| other.touches.iter().any(is_detour));
-            objectors = objectors.map(|known| objecting.fold(known, |classes, other| classes | 1 << other.class));
+            let at_risk = self.symbols.iter().filter(|other| other.touches.iter().any(is_detour));
+            harmed = harmed.map(|known| at_risk.fold(known, |classes, other| classes | 1 << other.class));
         }
         self.effort.spend(40 + 4 * self.symbols.len());
-        let pass = (total, self.bench(values), objectors);
+        let pass = (total, self.bench(values), harmed);
         self.passes[at] = Some(pass);
         pass
     }
@@ -188,7 +197,7 @@ impl Builder<'_> {
             return Err(Unfinished::TooLarge);
         }
         spend(self.effort, 20 + 3 * count)?;
-        let is_harmless = |objectors: Option<u64>| objectors.is_some_and(|classes| classes & present == 0);
+        let is_harmless = |harmed: Option<u64>| harmed.is_some_and(|classes| classes & present == 0);
         let mut symbols = 0..count;
         if self.most_moves.is_none() {
             let mut is_free = |&symbol: &usize| {
@@ -196,17 +205,18 @@ impl Builder<'_> {
             };
             symbols = (0..count).find(&mut is_free).map_or(symbols, |symbol| symbol..symbol + 1);
         }
-        let (row, mut least) = (self.scratch.len(), Cost::MAX);
+        let row = self.scratch.len();
+        let mut least = Cost::MAX;
         self.scratch.resize(row + count, Move { regret: -1, ..NO_REGRET });
         for symbol in symbols {
             let class = self.symbols[symbol].class;
             if present >> class & 1 == 1 {
-                let (cost, next, objectors) = self.pass(bench, symbol);
+                let (cost, next, harmed) = self.pass(bench, symbol);
                 self.left[class] -= 1;
                 let (rest, to) =
                     self.solve(left - self.weights[class], present ^ u64::from(self.left[class] == 0) << class, next)?;
                 self.left[class] += 1;
-                self.scratch[row + symbol] = Move { regret: cost + rest, to, is_harmless: is_harmless(objectors) };
+                self.scratch[row + symbol] = Move { regret: cost + rest, to, is_harmless: is_harmless(harmed) };
                 least = least.min(cost + rest);
             }
         }
@@ -219,15 +229,16 @@ impl Builder<'_> {
     /// Situations with the same future share a row.
     fn keep_row(&mut self, from: usize, least: Cost) -> u32 {
         let row = &mut self.scratch[from..];
-        row.iter_mut().for_each(|next| next.regret = (next.regret - least).max(0));
+        for next in row.iter_mut() {
+            next.regret = (next.regret - least).max(0);
+        }
         if row.iter().all(|next| next.regret == 0 && next.to == SETTLED) {
             return SETTLED;
         }
-        let print = row.iter().zip(0..).fold(0, |print, (next, symbol): (_, u64)| {
-            print
-                ^ fingerprint(symbol << 33 | u64::from(next.to) << 1 | u64::from(next.is_harmless), next.regret as u64)
+        let hash = row.iter().zip(0..).fold(0, |hash, (next, symbol): (_, u64)| {
+            hash ^ fingerprint(symbol << 33 | u64::from(next.to) << 1 | u64::from(next.is_harmless), next.regret as u64)
         });
-        *self.rows.entry(print).or_insert_with(|| {
+        *self.rows.entry(hash).or_insert_with(|| {
             self.moves.extend_from_slice(row);
             (self.moves.len() - row.len()) as u32
         })

@@ -9,7 +9,7 @@ use super::levels::levels;
 use super::pattern::{Move, Pattern, SETTLED};
 use super::{Exact, Unfinished, spend};
 use crate::core::plan::assignment;
-use crate::core::plan::bound::tolls::Duals;
+use crate::core::plan::bound::held_karp::Duals;
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::price::Cost;
 use crate::core::plan::problem::{Assignment, Sequence};
@@ -91,7 +91,9 @@ impl Prover {
             .zip(0..)
             .flat_map(|(&earlier, test): (_, usize)| each(earlier).map(move |other| set_of([test, other])));
         let bonds: Vec<Tests> = afters.chain(clusters.iter().copied()).collect();
-        kernel.twins.iter().flat_map(|twins| twins.windows(2)).for_each(|pair| waits[pair[1]] |= 1 << pair[0]);
+        for pair in kernel.twins.iter().flat_map(|twins| twins.windows(2)) {
+            waits[pair[1]] |= 1 << pair[0];
+        }
         let mut prover = Self {
             least: kernel.fixed + duals.as_ref().map_or(0, |duals| duals.least),
             ways: assignments.iter().map(|assignments| assignments.iter().map(way).collect()).collect(),
@@ -127,10 +129,9 @@ impl Prover {
             return;
         }
         for (test, symbols) in &pattern.symbols {
-            self.ways[*test]
-                .iter_mut()
-                .zip(symbols)
-                .for_each(|(way, &symbol)| way.symbols.push((self.moves.len() as u32, symbol)));
+            for (way, &symbol) in self.ways[*test].iter_mut().zip(symbols) {
+                way.symbols.push((self.moves.len() as u32, symbol));
+            }
         }
         self.users.push(set_of(pattern.symbols.iter().map(|&(test, _)| test)));
         self.start.push(pattern.start);
@@ -176,7 +177,9 @@ impl Prover {
 
     pub fn after(&self, states: &[u32], test: usize, way: usize) -> Vec<u32> {
         let mut after = states.to_vec();
-        self.ways[test][way].symbols.iter().for_each(|&it| after[it.0 as usize] = self.next_state(states, it));
+        for &it in self.ways[test][way].symbols.iter() {
+            after[it.0 as usize] = self.next_state(states, it);
+        }
         after
     }
 
@@ -184,27 +187,26 @@ impl Prover {
     #[inline]
     fn advance(&mut self, test: usize, way: usize) -> Tests {
         let top = self.states.len() - self.moves.len();
-        let mut stirred = if self.in_bonds >> test & 1 == 1 { Tests::MAX } else { 0 };
+        let mut affected = if self.in_bonds >> test & 1 == 1 { Tests::MAX } else { 0 };
         for &(pattern, symbol) in &self.ways[test][way].symbols {
             if self.states[top + pattern as usize] != SETTLED {
-                stirred |= self.users[pattern as usize];
+                affected |= self.users[pattern as usize];
                 self.states[top + pattern as usize] = self.next_state(&self.states[top..], (pattern, symbol));
             }
         }
-        stirred
+        affected
     }
 
     /// The same for situations with the same future.
-    pub fn print(&self, spot: Spot, states: &[u32]) -> u128 {
+    pub fn hash(&self, spot: Spot, states: &[u32]) -> u128 {
         let last = if self.duals.is_some() { spot.last as u64 + 1 } else { 0 };
-        let mut print =
-            fingerprint(spot.left as u64, u64::MAX - last) ^ fingerprint(u64::MAX, (spot.left >> 64) as u64);
+        let mut hash = fingerprint(spot.left as u64, u64::MAX - last) ^ fingerprint(u64::MAX, (spot.left >> 64) as u64);
         for (pattern, (&state, users)) in states.iter().zip(&self.users).enumerate() {
             if state != SETTLED && users & spot.left != 0 {
-                print ^= fingerprint(pattern as u64, state.into());
+                hash ^= fingerprint(pattern as u64, state.into());
             }
         }
-        print
+        hash
     }
 
     /// The least regret from here if that is within `budget`; otherwise a bound on it that is over the budget.
@@ -222,7 +224,7 @@ impl Prover {
     fn solve(
         &mut self,
         mut spot: Spot,
-        stirred: Tests,
+        affected: Tests,
         budget: Cost,
         level: usize,
         effort: &mut Effort,
@@ -231,7 +233,7 @@ impl Prover {
         if self.duals.is_some() || !self.pins.is_empty() {
             return self.branch(spot, budget, level, effort);
         }
-        spot.left = self.run_harmless(spot.left, stirred);
+        spot.left = self.run_harmless(spot.left, affected);
         let first = self.component(spot.left);
         if first == spot.left {
             return self.branch(spot, budget, level, effort);
@@ -254,13 +256,13 @@ impl Prover {
         Ok(total)
     }
 
-    /// Only the `stirred` tests are looked at, since the others did harm when they last were.
-    fn run_harmless(&mut self, mut left: Tests, mut stirred: Tests) -> Tests {
-        while let Some(test) = each(stirred & self.open_cluster(left).unwrap_or(left & !self.in_clusters)).next() {
-            stirred &= !(1 << test);
+    /// Only the `affected` tests are looked at, since the others did harm when they last were.
+    fn run_harmless(&mut self, mut left: Tests, mut affected: Tests) -> Tests {
+        while let Some(test) = each(affected & self.open_cluster(left).unwrap_or(left & !self.in_clusters)).next() {
+            affected &= !(1 << test);
             let is_harmless = |way: &Way| self.moves(self.top(), way).all(|next| next.is_harmless);
             if let Some(way) = self.ways[test].iter().position(is_harmless).filter(|_| self.waits[test] & left == 0) {
-                stirred |= self.advance(test, way);
+                affected |= self.advance(test, way);
                 left &= !(1 << test);
             }
         }
@@ -284,21 +286,25 @@ impl Prover {
     }
 
     fn look_up(&self, spot: Spot) -> ((u64, u64), Option<(Cost, bool)>) {
-        let print = self.print(spot, self.top());
-        let key = (print as u64, (print >> 64) as u64);
+        let hash = self.hash(spot, self.top());
+        let key = (hash as u64, (hash >> 64) as u64);
         (key, self.known.get(&key).copied())
     }
 
     /// The regret that the parts of a level cannot avoid even if each has its own order.
     fn regret_of_parts(&mut self, spot: Spot, budget: Cost, level: usize, effort: &mut Effort) -> Exact<Cost> {
-        let (top, patterns, mut total) = (self.states.len(), self.moves.len(), 0);
+        let top = self.states.len();
+        let patterns = self.moves.len();
+        let mut total = 0;
         for part in 0..self.levels[level].len() {
             self.states.resize(top + patterns, SETTLED);
-            let (mut unsettled, mut involved) = (0, self.in_bonds);
+            let mut unsettled = 0;
+            let mut involved = self.in_bonds;
             for &pattern in self.levels[level][part].iter().filter(|&&pattern| self.users[pattern] & spot.left != 0) {
                 self.states[top + pattern] = self.states[top - patterns + pattern];
                 if self.states[top + pattern] != SETTLED {
-                    (unsettled, involved) = (unsettled + 1, involved | self.users[pattern]);
+                    unsettled = unsettled + 1;
+                    involved = involved | self.users[pattern];
                 }
             }
             let spot = Spot { left: spot.left & involved, ..spot };
@@ -330,7 +336,8 @@ impl Prover {
         if self.known.len() >= self.most_known {
             return Err(Unfinished::TooLarge);
         }
-        let (first, mut best) = (self.untried.len(), NEVER);
+        let first = self.untried.len();
+        let mut best = NEVER;
         for test in each(self.ready(spot.left)) {
             for way in 0..self.ways[test].len() {
                 match self.regret(spot, self.top(), test, way) {
@@ -344,13 +351,15 @@ impl Prover {
         let top = self.states.len();
         for at in first..self.untried.len() {
             let (regret, test, way) = self.untried[at];
-            let (test, to_beat) = (usize::from(test), budget.min(best - 1));
+            let test = usize::from(test);
+            let to_beat = budget.min(best - 1);
             if regret > to_beat || best == bound {
                 break;
             }
             self.states.extend_from_within(top - self.moves.len()..);
-            let (next, stirred) = (Spot { left: spot.left & !(1 << test), last: test }, self.advance(test, way.into()));
-            let rest = self.solve(next, stirred, to_beat - regret, level, effort)?;
+            let next = Spot { left: spot.left & !(1 << test), last: test };
+            let affected = self.advance(test, way.into());
+            let rest = self.solve(next, affected, to_beat - regret, level, effort)?;
             self.states.truncate(top);
             best = best.min(regret.saturating_add(rest));
         }
@@ -370,13 +379,15 @@ impl Prover {
         if rest < 0 {
             return Ok(None);
         }
-        let (next, states) = (Spot { left: spot.left & !(1 << test), last: test }, self.after(states, test, way));
+        let next = Spot { left: spot.left & !(1 << test), last: test };
+        let states = self.after(states, test, way);
         Ok((self.least_regret(next, &states, rest, effort)? <= rest).then_some((next, states, rest)))
     }
 
     /// Of the orders with the least regret, which is `regret`, the nearest to the listed one.
     pub fn first_order(&mut self, mut regret: Cost, effort: &mut Effort) -> Exact<Sequence> {
-        let (mut spot, mut states) = (self.first_spot(), self.start.clone());
+        let mut spot = self.first_spot();
+        let mut states = self.start.clone();
         let mut sequence = Sequence { order: Vec::new(), assignments: vec![Assignment::new(); self.ways.len()] };
         'position: while spot.left != 0 {
             for test in each(self.ready(spot.left)) {

@@ -1,9 +1,19 @@
 //! Simulated annealing: the walk, from warm to cold.
 
 use super::walk::Walk;
-use crate::core::plan::price::Cost;
+use crate::core::plan::price::{Cost, FORBIDDEN};
 use crate::core::plan::problem::Sequence;
 use crate::core::stop::Effort;
+
+// As shares of the median smallest worsening move. They were set by trials on the synthetic suites of the benchmarks.
+const FIRST_TEMPERATURE: f64 = 0.36;
+const LAST_TEMPERATURE: f64 = 0.045;
+/// Times the share of the entries that are of settings, whose runs freeze early.
+const MORE_FOR_SETTINGS: f64 = 0.8;
+const SAMPLED_MOVES: usize = 128;
+const MOVES_AT_A_TEMPERATURE: usize = 48;
+const MOVES_BETWEEN_REPORTS: usize = 100 * MOVES_AT_A_TEMPERATURE;
+const MOST_TESTS_ALWAYS_COPIED: usize = 200;
 
 /// The temperatures at which a run begins and ends, in milliseconds of preparation.
 #[derive(Debug, Clone, Copy)]
@@ -34,16 +44,19 @@ impl Walk<'_> {
     /// Copying a long order at every improvement would cost more than finding them.
     fn moves_between_copies(&self) -> usize {
         let tests = self.now.kernel.len();
-        if tests > 200 { tests / 2 } else { 1 }
+        if tests > MOST_TESTS_ALWAYS_COPIED { tests / 2 } else { 1 }
     }
 
     /// The range in which this problem freezes, judged by how dear its smallest worsening moves are.
     pub fn temperatures(&mut self) -> Temperatures {
         let mut rises: Vec<Cost> =
-            (0..128).filter_map(|_| self.smallest_rise()).filter(|&rise| rise < 1 << 45).collect();
+            (0..SAMPLED_MOVES).filter_map(|_| self.smallest_rise()).filter(|&rise| rise < FORBIDDEN / 2).collect();
         rises.sort_unstable();
         let typical = rises.get(rises.len() / 2).copied().unwrap_or(self.now.kernel.grain) as f64;
-        Temperatures { first: typical * (0.36 + 0.8 * self.of_settings), last: typical * 0.045 }
+        Temperatures {
+            first: typical * (FIRST_TEMPERATURE + MORE_FOR_SETTINGS * self.of_settings),
+            last: typical * LAST_TEMPERATURE,
+        }
     }
 
     /// Cools geometrically while `effort` lasts. `report` hears of the best so far now and then, and may end the run.
@@ -66,11 +79,12 @@ impl Walk<'_> {
     ) -> Best {
         let mut best = self.here();
         let moves_between_copies = self.moves_between_copies();
-        let (mut moves, mut reported) = (0, best.cost);
+        let mut moves = 0;
+        let mut reported = best.cost;
         while !effort.is_over() {
             let temperature = temperatures.at(effort.share_used());
             also(self, temperature);
-            for _ in 0..48 {
+            for _ in 0..MOVES_AT_A_TEMPERATURE {
                 let goes_on = effort.spend(self.step(temperature));
                 moves += 1;
                 if self.now.cost < best.cost && (moves % moves_between_copies == 0 || !goes_on) {
@@ -82,7 +96,7 @@ impl Walk<'_> {
                     break;
                 }
             }
-            if (best.cost < reported || moves % 4800 == 0) && !report(&best) {
+            if (best.cost < reported || moves % MOVES_BETWEEN_REPORTS == 0) && !report(&best) {
                 break;
             }
             reported = best.cost;

@@ -59,7 +59,9 @@ impl Chain {
             }
             let (cost, left) = self.track.pass(have, link.touch);
             change += cost - link.cost;
-            (link.have, link.cost, have) = (have, cost, left);
+            link.have = have;
+            link.cost = cost;
+            have = left;
         }
         change
     }
@@ -76,7 +78,8 @@ impl Chain {
     /// Moves `count` links into `carried`, and gives what they added to the cost.
     #[inline]
     pub fn take(&mut self, from: usize, count: usize, carried: &mut Vec<Link>) -> Cost {
-        let (have, mut own) = (self.links[from].have, 0);
+        let have = self.links[from].have;
+        let mut own = 0;
         for link in &self.links[from..from + count] {
             own += link.cost;
             carried.push(*link);
@@ -89,10 +92,13 @@ impl Chain {
     /// Puts `links` in before the link `at`, and gives what they add to the cost.
     #[inline]
     pub fn put(&mut self, at: usize, links: &mut [Link]) -> Cost {
-        let (mut have, mut own) = (self.links[at].have, 0);
+        let mut have = self.links[at].have;
+        let mut own = 0;
         for link in links.iter_mut() {
             let (cost, left) = self.track.pass(have, link.touch);
-            (link.have, link.cost, have) = (have, cost, left);
+            link.have = have;
+            link.cost = cost;
+            have = left;
             own += cost;
         }
         own += self.feed(at, have);
@@ -105,7 +111,8 @@ impl Chain {
 
     /// The links around the one `at` among which the cell needs no work.
     pub fn run(&self, at: usize) -> &[Link] {
-        let (is_seam, last) = (|&index: &usize| self.links[index].cost > 0, self.links.len() - 1);
+        let is_seam = |&index: &usize| self.links[index].cost > 0;
+        let last = self.links.len() - 1;
         &self.links[(0..=at).rev().find(is_seam).unwrap_or(0)..(at + 1..last).find(is_seam).unwrap_or(last)]
     }
 }
@@ -119,7 +126,8 @@ pub struct Touches {
 
 impl Touches {
     pub fn new(problem: &Problem, sequence: &Sequence, is_chain: impl Fn(usize) -> bool) -> Self {
-        let (mut all, mut starts) = (Vec::new(), vec![0]);
+        let mut all = Vec::new();
+        let mut starts = vec![0];
         for (effects, assignment) in problem.effects.iter().zip(&sequence.assignments) {
             let touches = effects.iter().map(|effect| (problem.cell(effect, assignment), effect.touch));
             all.extend(touches.filter(|&(cell, _)| is_chain(cell)));

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::chain::{Chain, Link, Touches};
-use super::row::{Legend, Row, Table};
+use super::row::{Numbering, Row, Table};
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::price::{Cost, Touch};
 use crate::core::plan::problem::{Role, Sequence, Track};
@@ -17,7 +17,7 @@ const SPARSEST_ROW: usize = 14;
 
 /// A way to change a lifted block. Doing it twice undoes it.
 #[derive(Clone, Copy)]
-pub enum Twist {
+pub enum Variation {
     Reverse,
     SwapDevices(Role, u8, u8),
 }
@@ -47,26 +47,32 @@ impl<'a> Chains<'a> {
         let chain = |track: &Track| Chain { track: *track, links: Vec::new(), is_marked: false };
         let mut chains: Vec<Chain> =
             problem.tracks.iter().flat_map(|track| track.cells().map(|_| chain(track))).collect();
-        let (mut values, mut place) = (problem.start.clone(), vec![tests as u32; tests + 1]);
+        let mut values = problem.start.clone();
+        let mut place = vec![tests as u32; tests + 1];
         for (at, &test) in sequence.order.iter().enumerate() {
             place[test] = at as u32;
             for effect in &problem.effects[test] {
                 let cell = problem.cell(effect, &sequence.assignments[test]);
                 let (have, cost);
-                (have, (cost, values[cell])) = (values[cell], problem.track(effect).pass(values[cell], effect.touch));
+                have = values[cell];
+                (cost, values[cell]) = problem.track(effect).pass(values[cell], effect.touch);
                 chains[cell].links.push(Link { have, cost, ..Link::loose(test, effect.touch) });
             }
         }
-        let (cost, work) =
-            (kernel.cost(&sequence), 8 * chains.iter().map(|chain| chain.links.len() + 1).sum::<usize>());
+        let cost = kernel.cost(&sequence);
+        let work = 8 * chains.iter().map(|chain| chain.links.len() + 1).sum::<usize>();
         let rows: Vec<Row> =
             problem.tracks.iter().filter_map(|track| rows(kernel, track, &chains, &place)).flatten().collect();
         for (chain, have) in chains.iter_mut().zip(values) {
             chain.links.push(Link { have, ..Link::loose(tests, Touch::NONE) });
         }
-        rows.iter().for_each(|row| chains[row.cell].links = Vec::new());
+        for row in rows.iter() {
+            chains[row.cell].links = Vec::new();
+        }
         let touches = Touches::new(problem, &sequence, |cell| !chains[cell].links.is_empty());
-        let (carried, parts, tables) = (Vec::new(), Vec::new(), vec![Table::EMPTY; rows.len().min(2)]);
+        let carried = Vec::new();
+        let parts = Vec::new();
+        let tables = vec![Table::EMPTY; rows.len().min(2)];
         Self { kernel, sequence, place, cost, work, chains, touches, rows, block: 0..0, carried, parts, tables }
     }
 
@@ -95,7 +101,8 @@ impl<'a> Chains<'a> {
     #[inline]
     pub(super) fn seams(&self, gap: usize) -> Cost {
         let Some(neighbours) = &self.kernel.neighbours else { return 0 };
-        let ((before, behind), order) = (self.sides(gap), &self.sequence.order);
+        let (before, behind) = self.sides(gap);
+        let order = &self.sequence.order;
         neighbours.cost(before, order[self.block.start]) + neighbours.cost(order[self.block.end - 1], behind)
             - neighbours.cost(before, behind)
     }
@@ -123,7 +130,8 @@ impl<'a> Chains<'a> {
                 if chain.is_marked {
                     continue;
                 }
-                let (from, first) = (chain.link_at(&self.place, at), self.carried.len());
+                let from = chain.link_at(&self.place, at);
+                let first = self.carried.len();
                 let in_block = |link: &&Link| (self.place[link.test as usize] as usize) < block.end;
                 let count = 1 + chain.links[from + 1..].iter().take_while(in_block).count();
                 self.cost -= chain.take(from, count, &mut self.carried);
@@ -132,7 +140,9 @@ impl<'a> Chains<'a> {
                 self.work += 24 + 3 * count + chain.links.len() / 4;
             }
         }
-        self.parts.iter().for_each(|(cell, _)| self.chains[*cell].is_marked = false);
+        for (cell, _) in &self.parts {
+            self.chains[*cell].is_marked = false;
+        }
         for row in &mut self.rows {
             self.cost -= row.lift(block.clone());
         }
@@ -150,7 +160,9 @@ impl<'a> Chains<'a> {
     /// DisjointSets the lifted test aside.
     pub fn put_down(&mut self) {
         let at = self.block.start;
-        self.rows.iter_mut().for_each(|row| row.set_aside(self.sequence.order[at], at));
+        for row in &mut self.rows {
+            row.set_aside(self.sequence.order[at], at);
+        }
         self.cost += self.seams(at);
         self.block = 0..0;
     }
@@ -164,16 +176,20 @@ impl<'a> Chains<'a> {
         let own = self.touches.of(test);
         self.parts.extend(own.iter().zip(0..).map(|(&(cell, _), index)| (cell, index..index + 1)));
         self.carried.extend(own.iter().map(|&(_, touch)| Link::loose(test, touch)));
-        self.rows.iter_mut().for_each(|row| row.take_up(test, at));
+        for row in &mut self.rows {
+            row.take_up(test, at);
+        }
         self.cost -= self.seams(at);
     }
 
-    pub fn twist(&mut self, twist: Twist) {
-        match twist {
-            Twist::Reverse => self.reverse(),
-            Twist::SwapDevices(role, one, other) => self.swap_devices(role, one, other),
+    pub fn vary(&mut self, variation: Variation) {
+        match variation {
+            Variation::Reverse => self.reverse(),
+            Variation::SwapDevices(role, one, other) => self.swap_devices(role, one, other),
         }
-        self.rows.iter_mut().for_each(|row| row.weigh(self.block.clone()));
+        for row in &mut self.rows {
+            row.weigh(self.block.clone());
+        }
         self.work += self.block.len() * (1 + self.rows.len()) + self.carried.len();
     }
 
@@ -186,9 +202,15 @@ impl<'a> Chains<'a> {
         self.cost -= inside(tests);
         tests.reverse();
         self.cost += inside(tests);
-        tests.iter().zip(self.block.clone()).for_each(|(&test, at)| self.place[test] = at as u32);
-        self.parts.iter().for_each(|(_, links)| self.carried[links.clone()].reverse());
-        self.rows.iter_mut().for_each(|row| row.spots[self.block.clone()].reverse());
+        for (&test, at) in tests.iter().zip(self.block.clone()) {
+            self.place[test] = at as u32;
+        }
+        for (_, links) in &self.parts {
+            self.carried[links.clone()].reverse();
+        }
+        for row in &mut self.rows {
+            row.spots[self.block.clone()].reverse();
+        }
     }
 
     fn swap_devices(&mut self, role: Role, one: u8, other: u8) {
@@ -200,11 +222,17 @@ impl<'a> Chains<'a> {
             }
         };
         for &test in &self.sequence.order[self.block.clone()] {
-            self.touches.of_mut(test).iter_mut().for_each(|(cell, _)| swap_cell(cell));
+            for (cell, _) in self.touches.of_mut(test).iter_mut() {
+                swap_cell(cell);
+            }
             let seats = &mut self.sequence.assignments[test][role.first_seat..][..role.devices];
-            seats.iter_mut().for_each(|seat| *seat = swapped(*seat));
+            for seat in seats.iter_mut() {
+                *seat = swapped(*seat);
+            }
         }
-        self.parts.iter_mut().for_each(|(cell, _)| swap_cell(cell));
+        for (cell, _) in &mut self.parts {
+            swap_cell(cell);
+        }
         for rows in self.rows.chunk_by_mut(|a, b| a.track().first_cell == b.track().first_cell) {
             if rows[0].track().role == role
                 && let Ok([a, b]) = rows.get_disjoint_mut([one.into(), usize::from(other)])
@@ -229,22 +257,25 @@ impl<'a> Chains<'a> {
         shift(&mut self.sequence.order, &block, gap);
         let moved = block.start.min(gap)..block.end.max(gap + block.len());
         let place = &mut self.place[..];
-        self.sequence.order[moved.clone()].iter().zip(moved.clone()).for_each(|(&test, at)| place[test] = at as u32);
+        for (&test, at) in self.sequence.order[moved.clone()].iter().zip(moved.clone()) {
+            place[test] = at as u32;
+        }
         self.work += 30 + moved.len() / 3 + self.rows.len() * (8 + block.len());
     }
 }
 
 /// A row for each cell of `track`, where that is possible and pays.
 fn rows(kernel: &Kernel, track: &Track, chains: &[Chain], place: &[u32]) -> Option<Vec<Row>> {
-    let (start, links) = (&kernel.chains.start, || chains[track.cells()].iter().flat_map(|chain| &chain.links));
+    let start = &kernel.chains.start;
+    let links = || chains[track.cells()].iter().flat_map(|chain| &chain.links);
     let fewest = FEWEST_FOR_A_ROW.max(kernel.len() / SPARSEST_ROW) * track.role.devices;
     if links().count() < fewest {
         return None;
     }
-    let legend = Legend::of(track, &start[track.cells()], links().map(|link| link.touch))?;
+    let numbering = Numbering::of(track, &start[track.cells()], links().map(|link| link.touch))?;
     let row = |cell: usize| {
         let touches = chains[cell].links.iter().map(|link| (place[link.test as usize] as usize, link.touch));
-        Row::new(cell, legend.clone(), start[cell], kernel.len(), touches)
+        Row::new(cell, numbering.clone(), start[cell], kernel.len(), touches)
     };
     track.cells().map(row).collect()
 }

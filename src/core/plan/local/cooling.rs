@@ -1,22 +1,22 @@
-//! One run of annealing with all the moves, or a race of them, as long as suits the group; and then upheavals of the
+//! One run of annealing with all the moves, or successive halving of many, as long as suits the group; and then perturbations of the
 //! order that it found.
 
 use rand::SeedableRng;
 use rand::seq::IndexedMutRandom;
 
 use super::anneal::{Best, Temperatures};
-use super::race::Race;
-use super::strand::Strand;
-use super::upheaval::Upheavals;
+use super::perturbation::Perturbations;
+use super::subproblem::Subproblem;
+use super::successive_halving::SuccessiveHalving;
 use super::walk::Walk;
 use crate::core::plan::kernel::Kernel;
 use crate::core::random::Rng;
 use crate::core::stop::Stop;
 
-/// Times the cube of the tests: past this many seconds, a longer run finds less than upheavals and further runs do.
+/// Times the cube of the tests: past this many seconds, a longer run finds less than perturbations and further runs do.
 const SECONDS_A_RUN: f64 = 4e-7;
-/// Upheavals go on for this many times as long as the run.
-const UPHEAVALS_A_RUN: f64 = 5.0;
+/// Perturbations go on for this many times as long as the run.
+const PERTURBATIONS_A_RUN: f64 = 5.0;
 /// Times the square of the tests: with fewer seconds, melting loses more than cooling can win back.
 const SECONDS_TO_MELT: f64 = 2.5e-6;
 const WORK_A_TEST_TO_SETTLE: u64 = 12_000;
@@ -25,37 +25,39 @@ const WORK_A_TEST_TO_SETTLE: u64 = 12_000;
 pub fn cool(
     kernel: &Kernel,
     from: Best,
-    race: &Race,
+    halving: &SuccessiveHalving,
     rng: &mut Rng,
     stop: &Stop,
     report: &mut dyn FnMut(&Best) -> bool,
 ) {
-    let (tests, seconds) = (kernel.len() as f64, stop.time_left().as_secs_f64());
+    let tests = kernel.len() as f64;
+    let seconds = stop.time_left().as_secs_f64();
     let runs = (seconds / (SECONDS_A_RUN * tests.max(40.0).powi(3))).floor().max(1.0);
-    let (first, mut strands) = (stop.share(1.0 / runs), Strand::all(kernel, rng));
-    let stop = stop.share(1.0 / (runs / (1.0 + UPHEAVALS_A_RUN)).floor().max(1.0));
-    let weave = &mut |walk: &mut Walk, temperature| {
-        if let Some(strand) = strands.choose_mut(&mut walk.rng) {
-            let order = strand.good_order(&mut walk.rng, &stop);
-            walk.weave(&order, temperature);
+    let first = stop.share(1.0 / runs);
+    let mut subproblems = Subproblem::all(kernel, rng);
+    let stop = stop.share(1.0 / (runs / (1.0 + PERTURBATIONS_A_RUN)).floor().max(1.0));
+    let reinsert = &mut |walk: &mut Walk, temperature| {
+        if let Some(subproblem) = subproblems.choose_mut(&mut walk.rng) {
+            let order = subproblem.good_order(&mut walk.rng, &stop);
+            walk.reinsert(&order, temperature);
         }
     };
     let mut walk = Walk::new(kernel, from.sequence, Rng::from_rng(rng));
     let temperatures = walk.temperatures();
     let melt = (seconds / (SECONDS_TO_MELT * tests * tests)).min(1.0).sqrt();
     let whole = Temperatures { first: (temperatures.first * melt).max(temperatures.last), ..temperatures };
-    let mut kept = if Race::suits(&walk, &first) {
-        race.run(walk, whole, &first, weave, report)
+    let mut kept = if SuccessiveHalving::suits(&walk, &first) {
+        halving.run(walk, whole, &first, reinsert, report)
     } else {
-        walk.anneal_with(whole, &mut first.all_the_time(), weave, report)
+        walk.anneal_with(whole, &mut first.all_the_time(), reinsert, report)
     };
-    let Some(upheavals) = report(&kept).then(|| Upheavals::of(kernel)).flatten() else { return };
+    let Some(perturbations) = report(&kept).then(|| Perturbations::of(kernel)).flatten() else { return };
     let settling = Temperatures { first: temperatures.first * 0.45, last: temperatures.last * 1.5 };
     while !stop.is_due() {
         let mut walk = Walk::new(kernel, kept.sequence.clone(), Rng::from_rng(rng));
-        upheavals.stir(&mut walk, temperatures.last);
+        perturbations.perturb(&mut walk, temperatures.last);
         let effort = &mut stop.work(WORK_A_TEST_TO_SETTLE * kernel.len() as u64);
-        let found = walk.anneal_with(settling, effort, weave, &mut |_| true);
+        let found = walk.anneal_with(settling, effort, reinsert, &mut |_| true);
         if !report(&found) {
             return;
         }

@@ -1,21 +1,21 @@
 //! Searches that improve an order without knowing when it is the best.
 
 pub mod anneal;
-mod bookmark;
 mod chain;
 mod chains;
 pub mod cooling;
-pub mod map;
+pub mod distances;
+pub mod edge_assembly;
+mod ejection_chain;
+mod perturbation;
 mod pricing;
-pub mod race;
-mod rebuild;
-mod relink;
+mod reinsertion;
 mod row;
-mod strand;
+mod ruin_and_recreate;
+mod segment_exchange;
+mod snapshot;
+mod subproblem;
+pub mod successive_halving;
 #[cfg(test)]
 mod tests;
-pub mod tours;
-mod upheaval;
 pub mod walk;
-mod weave;
-mod worm;

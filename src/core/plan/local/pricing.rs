@@ -24,7 +24,9 @@ impl Chains<'_> {
         }
         work += self.add_rows(first, prices);
         if let Some(neighbours) = &self.kernel.neighbours {
-            prices.iter_mut().zip(first..).for_each(|(price, gap)| *price += self.seams(gap));
+            for (price, gap) in prices.iter_mut().zip(first..) {
+                *price += self.seams(gap);
+            }
             work += 2 * prices.len() * neighbours.work();
         }
         self.work += work;
@@ -38,7 +40,9 @@ impl Chains<'_> {
         let (head, tail) = links.split_at(head);
         let tail =
             head[head.len() - 1].touch.always_leaves().map(|have| chain.through(tail, have.min(chain.track.ceiling)));
-        let (mut gap, mut price, mut work) = (0, 0, 0);
+        let mut gap = 0;
+        let mut price = 0;
+        let mut work = 0;
         let mut at = if first == 0 { 0 } else { chain.link_at(&self.place, self.behind(first)) };
         while let Some(step) = steps.get_mut(gap) {
             let link = &chain.links[at];
@@ -46,7 +50,9 @@ impl Chains<'_> {
             let (more, left) = tail.unwrap_or((0, left));
             let here = cost + more + chain.change(at, left, &mut work);
             *step += here - price;
-            (gap, price, at) = (self.gap_before(link.test as usize) + 1 - first, here, at + 1);
+            gap = self.gap_before(link.test as usize) + 1 - first;
+            price = here;
+            at = at + 1;
             work += 2 + head.len();
         }
         work
@@ -56,12 +62,14 @@ impl Chains<'_> {
     fn add_rows(&mut self, first: usize, prices: &mut [Cost]) -> usize {
         let (before, behind) = prices.split_at_mut(self.block.start.saturating_sub(first).min(prices.len()));
         let past = first + before.len() + self.block.len();
-        let (mut rows, mut work) = (self.rows.iter(), 0);
+        let mut rows = self.rows.iter();
+        let mut work = 0;
         while let Some(one) = rows.find(|row| row.fill(&mut self.tables[0])) {
             let other = rows.find(|row| row.fill(&mut self.tables[1]));
             for (prices, from) in [(&mut *before, first), (&mut *behind, past.min(one.spots.len()))] {
                 work += 10 + prices.len() / 2;
-                let (table, prices) = (&self.tables[0], prices.iter_mut().zip(&one.spots[from..]));
+                let table = &self.tables[0];
+                let prices = prices.iter_mut().zip(&one.spots[from..]);
                 match other.map(|other| (&other.spots[from..], &self.tables[1])) {
                     Some((spots, second)) => {
                         prices.zip(spots).for_each(|((price, &a), &b)| *price += table.at(a) + second.at(b))

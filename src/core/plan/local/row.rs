@@ -48,29 +48,29 @@ impl Table {
 
 /// Numbers the values and the needs of one track.
 #[derive(Clone)]
-pub struct Legend {
+pub struct Numbering {
     track: Track,
     values: Vec<Value>,
     needs: Vec<Touch>,
     costs: Table,
 }
 
-impl Legend {
+impl Numbering {
     /// Unless a test's leaving depends on what it finds, or there are too many values or needs.
     pub fn of(track: &Track, start: &[Value], touches: impl Iterator<Item = Touch>) -> Option<Self> {
-        let mut legend = Self { track: *track, values: Vec::new(), needs: vec![Touch::NONE], costs: Table::EMPTY };
+        let mut numbering = Self { track: *track, values: Vec::new(), needs: vec![Touch::NONE], costs: Table::EMPTY };
         for &value in start {
-            number(&mut legend.values, value)?;
+            number(&mut numbering.values, value)?;
         }
         for touch in touches {
-            legend.pair(touch)?;
+            numbering.pair(touch)?;
         }
-        for (high, &value) in legend.values.iter().enumerate() {
-            for (low, &need) in legend.needs.iter().enumerate() {
-                legend.costs.0[high << 4 | low] = track.pass(value, need).0;
+        for (high, &value) in numbering.values.iter().enumerate() {
+            for (low, &need) in numbering.needs.iter().enumerate() {
+                numbering.costs.0[high << 4 | low] = track.pass(value, need).0;
             }
         }
-        Some(legend)
+        Some(numbering)
     }
 
     fn pair(&mut self, touch: Touch) -> Option<Pair> {
@@ -81,7 +81,9 @@ impl Legend {
 
 fn number<T: PartialEq>(known: &mut Vec<T>, one: T) -> Option<u8> {
     let at = known.iter().position(|other| *other == one).unwrap_or(known.len());
-    known.extend((at == known.len()).then_some(one));
+    if at == known.len() {
+        known.push(one);
+    }
     (at < Pair::MOST_OF_EACH).then_some(at as u8)
 }
 
@@ -95,7 +97,7 @@ struct Load {
 
 pub struct Row {
     pub cell: usize,
-    legend: Legend,
+    numbering: Numbering,
     /// One more than the tests. Within a lifted block, only `test` is kept true.
     pub spots: Vec<Spot>,
     load: Option<Load>,
@@ -107,24 +109,24 @@ impl Row {
     /// `touches` gives the position of each test that touches the cell.
     pub fn new(
         cell: usize,
-        mut legend: Legend,
+        mut numbering: Numbering,
         start: Value,
         tests: usize,
         touches: impl Iterator<Item = (usize, Touch)>,
     ) -> Option<Self> {
-        let empty = Spot { gap: Pair(number(&mut legend.values, start)? << 4), test: Pair::ABSENT };
+        let empty = Spot { gap: Pair(number(&mut numbering.values, start)? << 4), test: Pair::ABSENT };
         let mut spots = vec![empty; tests + 1];
         for (at, touch) in touches {
-            spots[at].test = legend.pair(touch)?;
+            spots[at].test = numbering.pair(touch)?;
         }
-        let mut row = Self { cell, legend, spots, load: None, aside: vec![Pair::ABSENT; tests] };
+        let mut row = Self { cell, numbering, spots, load: None, aside: vec![Pair::ABSENT; tests] };
         row.weigh(0..tests);
         row.settle(0..tests);
         Some(row)
     }
 
     pub fn track(&self) -> &Track {
-        &self.legend.track
+        &self.numbering.track
     }
 
     /// Notes what the lifted `block` does to the cell.
@@ -138,14 +140,14 @@ impl Row {
         self.load = tests.next().map(|first| {
             tests.fold(Load { ends: first, inside: 0 }, |load, test| Load {
                 ends: Pair::of(test, load.ends),
-                inside: load.inside + self.legend.costs.of(Pair::of(load.ends, test)),
+                inside: load.inside + self.numbering.costs.of(Pair::of(load.ends, test)),
             })
         });
     }
 
     #[inline]
     fn price(&self, load: Load, gap: Pair) -> Cost {
-        let costs = &self.legend.costs;
+        let costs = &self.numbering.costs;
         costs.of(Pair::of(gap, load.ends)) + load.inside + costs.of(Pair::of(load.ends, gap)) - costs.of(gap)
     }
 
@@ -165,12 +167,16 @@ impl Row {
         let gap = self.spots[block.end].gap;
         let spots = &mut self.spots[block.clone()];
         let Some(load) = self.load else {
-            spots.iter_mut().for_each(|spot| spot.gap = gap);
+            for spot in spots.iter_mut() {
+                spot.gap = gap;
+            }
             return 0;
         };
-        let (mut held, mut needed) = (gap, gap);
+        let mut held = gap;
+        let mut needed = gap;
         for spot in spots.iter_mut() {
-            (spot.gap, held) = (held, if spot.test == Pair::ABSENT { held } else { spot.test });
+            spot.gap = held;
+            held = if spot.test == Pair::ABSENT { held } else { spot.test };
         }
         for spot in spots.iter_mut().rev() {
             needed = if spot.test == Pair::ABSENT { needed } else { spot.test };
@@ -203,8 +209,9 @@ impl Row {
     #[inline]
     pub fn fill(&self, table: &mut Table) -> bool {
         let Some(load) = self.load else { return false };
-        let Legend { costs, values, needs, .. } = &self.legend;
-        let (left, need) = (usize::from(load.ends.0 >> 4), usize::from(load.ends.0 & 0x0f));
+        let Numbering { costs, values, needs, .. } = &self.numbering;
+        let left = usize::from(load.ends.0 >> 4);
+        let need = usize::from(load.ends.0 & 0x0f);
         let by_value = costs.0.as_chunks::<16>().0;
         for (prices, paid) in table.0.as_chunks_mut::<16>().0.iter_mut().zip(by_value).take(values.len()) {
             let own = paid[need] + load.inside;
@@ -235,7 +242,7 @@ impl Row {
     /// The positions of the tests around the one `at` among which the cell needs no work.
     pub fn run(&self, at: usize) -> impl Iterator<Item = usize> {
         let is_touched = |at: &usize| self.spots[*at].test != Pair::ABSENT;
-        let is_seam = move |at: &usize| self.legend.costs.at(self.spots[*at]) > 0 && is_touched(at);
+        let is_seam = move |at: &usize| self.numbering.costs.at(self.spots[*at]) > 0 && is_touched(at);
         let start = (0..=at).rev().find(is_seam).unwrap_or(0);
         (start..self.spots.len()).take_while(move |other| *other <= at || !is_seam(other)).filter(is_touched)
     }

@@ -4,11 +4,11 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::anneal::Best;
-use super::map::Map;
-use super::race::Race;
-use super::strand::Strand;
-use super::tours::breed;
-use super::upheaval::Upheavals;
+use super::distances::Distances;
+use super::edge_assembly::breed;
+use super::perturbation::Perturbations;
+use super::subproblem::Subproblem;
+use super::successive_halving::SuccessiveHalving;
 use super::walk::Walk;
 use crate::core::model::{Model, Project};
 use crate::core::plan::group::Group;
@@ -43,8 +43,8 @@ fn every_incremental_cost_equals_a_full_replay() {
 }
 
 #[test]
-fn a_weave_keeps_the_rules_and_the_true_cost() {
-    let mut woven = 0;
+fn a_reinsertion_keeps_the_rules_and_the_true_cost() {
+    let mut improved = 0;
     for seed in 0..10 {
         let mut rng = rng(seed, 0);
         let mut row = |test: usize| {
@@ -58,27 +58,30 @@ fn a_weave_keeps_the_rules_and_the_true_cost() {
         };
         let sheet = "id,needs,cluster\n".to_owned() + &(0..32).map(&mut row).collect::<String>();
         let plan = planning(&project(&[&sheet]), &request()).unwrap().glimpse();
-        let (group, stop) = (plan.solution().groups().next().unwrap(), Stop::after(NO_LIMIT, &Cancel::default()));
+        let group = plan.solution().groups().next().unwrap();
+        let stop = Stop::after(NO_LIMIT, &Cancel::default());
         let kernel = Kernel::new(&group.problem);
         let mut walk = Walk::new(&kernel, (*group.sequence).clone(), crate::core::random::rng(seed, 1));
-        for mut strand in Strand::all(&kernel, &mut rng) {
+        for mut subproblem in Subproblem::all(&kernel, &mut rng) {
             let before = walk.now.cost;
-            walk.weave(&strand.good_order(&mut rng, &stop), 5_000.0);
+            walk.reinsert(&subproblem.good_order(&mut rng, &stop), 5_000.0);
             assert!(
                 walk.now.cost == group.problem.cost(&walk.now.sequence)
                     && group.problem.rules.allow(&walk.now.sequence.order)
             );
-            woven += usize::from(walk.now.cost < before);
+            improved += usize::from(walk.now.cost < before);
         }
     }
-    assert!(woven >= 10);
+    assert!(improved >= 10);
 }
 
 /// Most tests overwrite the same few cells, on one device or two, so that those are kept as rows.
 fn much_used_project(seed: u64) -> Project {
-    let (mut rng, mut sheet) = (rng(seed, 0), String::from("id,needs,leaves,cluster,after,preconditions,surveyed\n"));
+    let mut rng = rng(seed, 0);
+    let mut sheet = String::from("id,needs,leaves,cluster,after,preconditions,surveyed\n");
     for test in 0..48 {
-        let (mut needs, mut leaves) = (Vec::new(), Vec::new());
+        let mut needs = Vec::new();
+        let mut leaves = Vec::new();
         for device in ["", " @ PUT 2"].into_iter().take(1 + usize::from(seed % 2 == 1 && rng.random_bool(0.3))) {
             let mut maybe = |entries: &[&str], of: usize| {
                 entries.get(rng.random_range(0..of)).map(|entry| format!("{entry}{device}"))
@@ -106,16 +109,16 @@ fn much_used_group(seed: u64) -> Group {
 }
 
 #[test]
-fn rows_and_upheavals_keep_the_rules_and_the_true_cost() {
+fn rows_and_perturbations_keep_the_rules_and_the_true_cost() {
     for seed in 0..repeats("RUNORDER_SEEDS", 12) {
         let group = much_used_group(seed);
-        let (mut walk, upheavals) =
-            (Walk::new(group.kernel(), group.first.clone(), rng(seed, 0)), Upheavals::of(group.kernel()));
-        assert!(!walk.now.rows.is_empty() && upheavals.is_some() == (seed % 4 != 3), "seed {seed}");
+        let mut walk = Walk::new(group.kernel(), group.first.clone(), rng(seed, 0));
+        let perturbations = Perturbations::of(group.kernel());
+        assert!(!walk.now.rows.is_empty() && perturbations.is_some() == (seed % 4 != 3), "seed {seed}");
         for step in 0..400 {
             let temperature = walk.rng.random_range(1.0..30_000.0);
-            match &upheavals {
-                Some(upheavals) if step % 20 == 0 => upheavals.stir(&mut walk, temperature),
+            match &perturbations {
+                Some(perturbations) if step % 20 == 0 => perturbations.perturb(&mut walk, temperature),
                 _ => drop(walk.step(temperature)),
             }
             assert_eq!(walk.now.cost, group.problem.cost(&group.problem.with_best_devices(walk.now.sequence.clone())));
@@ -125,13 +128,14 @@ fn rows_and_upheavals_keep_the_rules_and_the_true_cost() {
 }
 
 #[test]
-fn a_race_keeps_the_rules_and_gives_the_best_that_it_saw() {
+fn successive_halving_keeps_the_rules_and_gives_the_best_that_it_saw() {
     for seed in 0..repeats("RUNORDER_SEEDS", 6) {
         let group = much_used_group(seed);
         let mut walk = Walk::new(group.kernel(), group.first.clone(), rng(seed, 0));
-        let (temperatures, mut least) = (walk.temperatures(), walk.now.cost);
+        let temperatures = walk.temperatures();
+        let mut least = walk.now.cost;
         let stop = Stop::after(Duration::from_millis(100), &Cancel::default());
-        let winner = Race::default().run(walk, temperatures, &stop, &mut |_, _| {}, &mut |best: &Best| {
+        let winner = SuccessiveHalving::default().run(walk, temperatures, &stop, &mut |_, _| {}, &mut |best: &Best| {
             assert_eq!(best.cost, group.problem.cost(&group.problem.with_best_devices(best.sequence.clone())));
             assert!(group.problem.rules.allow(&best.sequence.order));
             least = least.min(best.cost);
@@ -154,16 +158,18 @@ fn bred_tours_keep_after_and_reach_the_best_order() {
         let sheet = "id,needs,leaves,after\n".to_owned() + &(0..TESTS).map(&mut row).collect::<String>();
         let request = Request { model: Some(Model::Stateless), ..request() };
         let plan = planning(&project(&[&sheet]), &request).unwrap().glimpse();
-        let (first, stop) = (plan.solution().groups().next().unwrap(), Stop::after(NO_LIMIT, &Cancel::default()));
+        let first = plan.solution().groups().next().unwrap();
+        let stop = Stop::after(NO_LIMIT, &Cancel::default());
         let group = Group::new(Problem::clone(&first.problem), (*first.sequence).clone());
         let (problem, kernel) = (&group.problem, group.kernel());
         let cost = |order: Vec<usize>| problem.cost(&problem.with_own_devices(order));
         let allowed = permutations(&listed(TESTS)).into_iter().filter(|order| problem.rules.allow(order));
         let (least, dearest) = allowed.map(cost).fold((Cost::MAX, 0), |(low, high), it| (low.min(it), high.max(it)));
         group.raise_bound(&mut stop.work(10_000));
-        assert!(Map::suits(kernel) && least < dearest, "seed {seed}");
-        let (map, mut costs) = (Map::of(kernel, &group.rises().unwrap(), &mut rng).unwrap(), Vec::new());
-        breed(&map, 8, &listed(TESTS), &mut rng, &mut stop.all_the_time(), &mut |order| {
+        assert!(Distances::suits(kernel) && least < dearest, "seed {seed}");
+        let distances = Distances::of(kernel, &group.reduced_costs().unwrap(), &mut rng).unwrap();
+        let mut costs = Vec::new();
+        breed(&distances, 8, &listed(TESTS), &mut rng, &mut stop.all_the_time(), &mut |order| {
             assert!(problem.rules.allow(&order), "seed {seed}");
             costs.push(cost(order));
             true

@@ -6,8 +6,8 @@ use std::ops::{Range, RangeInclusive};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::bookmark::Bookmark;
-use super::chains::{Chains, Twist};
+use super::chains::{Chains, Variation};
+use super::snapshot::Snapshot;
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::price::{Cost, Price};
 use crate::core::plan::problem::{Effect, Role, Sequence};
@@ -17,12 +17,15 @@ use crate::core::random::Rng;
 const STRETCH: usize = 8;
 const GENEROSITY: f64 = 1.8;
 /// The share of the blocks that are reversed, and of those that swap their devices.
-const TWISTS: f64 = 0.3;
+const SHARE_VARIED: f64 = 0.3;
+
+/// A higher share of the entries changes nothing more.
+const MOSTLY_SETTINGS: f64 = 0.55;
 
 /// How a walk moves. Settings make long runs, which have to move whole and far, so their share of the entries decides.
-struct Gait {
-    /// The shares of the moves that rebuild; and of the blocks that are one test, and that are a run.
-    rebuilds: f64,
+struct MoveMix {
+    /// The shares of the moves that ruin and recreate; and of the blocks that are one test, and that are a run.
+    ruins: f64,
     singles: f64,
     runs: f64,
     /// Of the power law of the other blocks' lengths.
@@ -31,14 +34,21 @@ struct Gait {
     window: usize,
 }
 
-impl Gait {
+impl MoveMix {
+    /// The best mixes in trials on synthetic suites of counts alone, and of mostly settings.
+    const FOR_COUNTS: Self = Self { ruins: 0.2, singles: 0.82, runs: 0.12, exponent: 0.6, window: 1000 };
+    const FOR_SETTINGS: Self = Self { ruins: 0.64, singles: 0.545, runs: 0.2575, exponent: 1.095, window: 1220 };
+
+    /// Between those two, by the share of the entries that are of settings.
     fn of(settings: f64) -> Self {
+        let between = |low: f64, high: f64| low + (high - low) * settings / MOSTLY_SETTINGS;
+        let (low, high) = (Self::FOR_COUNTS, Self::FOR_SETTINGS);
         Self {
-            rebuilds: 0.2 + 0.8 * settings,
-            singles: 0.82 - 0.5 * settings,
-            runs: 0.12 + 0.25 * settings,
-            exponent: 0.6 + 0.9 * settings,
-            window: 1000 + (400.0 * settings) as usize,
+            ruins: between(low.ruins, high.ruins),
+            singles: between(low.singles, high.singles),
+            runs: between(low.runs, high.runs),
+            exponent: between(low.exponent, high.exponent),
+            window: between(low.window as f64, high.window as f64) as usize,
         }
     }
 }
@@ -53,11 +63,11 @@ pub struct Walk<'a> {
     prices: Vec<Cost>,
     cheapest: Vec<Cost>,
     positions: Vec<usize>,
-    pub(super) bookmark: Bookmark,
+    pub(super) snapshot: Snapshot,
 
     /// The share of the entries that are of settings. Those freeze early.
     pub(super) of_settings: f64,
-    gait: Gait,
+    mix: MoveMix,
 }
 
 impl<'a> Walk<'a> {
@@ -65,10 +75,12 @@ impl<'a> Walk<'a> {
         let problem = &kernel.chains;
         let shared_roles =
             problem.shared_roles().filter(|role| problem.tracks.iter().any(|track| track.role == *role)).collect();
-        let (now, has_afters) = (Chains::new(kernel, sequence), problem.rules.has_afters());
+        let now = Chains::new(kernel, sequence);
+        let has_afters = problem.rules.has_afters();
         let is_setting = |effect: &&Effect| matches!(problem.track(effect).price, Price::Setting { .. });
         let effects = || problem.effects.iter().flatten();
-        let of_settings = (effects().filter(is_setting).count() as f64 / effects().count().max(1) as f64).min(0.55);
+        let of_settings =
+            (effects().filter(is_setting).count() as f64 / effects().count().max(1) as f64).min(MOSTLY_SETTINGS);
         Self {
             span: 0..kernel.len(),
             now,
@@ -78,9 +90,9 @@ impl<'a> Walk<'a> {
             prices: Vec::new(),
             cheapest: Vec::new(),
             positions: Vec::new(),
-            bookmark: Bookmark::default(),
+            snapshot: Snapshot::default(),
             of_settings,
-            gait: Gait::of(of_settings),
+            mix: MoveMix::of(of_settings),
         }
     }
 
@@ -89,8 +101,8 @@ impl<'a> Walk<'a> {
         let block = self.pick_block();
         if !self.now.kernel.chains.rules.pins.is_empty() {
             self.move_among_pins(block, temperature);
-        } else if self.rng.random_bool(self.gait.rebuilds) {
-            self.rebuild(temperature);
+        } else if self.rng.random_bool(self.mix.ruins) {
+            self.ruin_and_recreate(temperature);
         } else {
             self.move_block(block, temperature);
         }
@@ -119,7 +131,7 @@ impl<'a> Walk<'a> {
     fn pick_block(&mut self) -> Range<usize> {
         let at = self.rng.random_range(self.span.clone());
         let kind: f64 = self.rng.random();
-        let Gait { singles, runs, exponent, .. } = self.gait;
+        let MoveMix { singles, runs, exponent, .. } = self.mix;
         let block = if kind < singles {
             at..at + 1
         } else if kind < singles + runs {
@@ -131,13 +143,15 @@ impl<'a> Walk<'a> {
             start..start + length
         };
         let block = block.start.max(self.span.start)..block.end.min(self.span.end);
-        let (first, last) = (self.cluster_span(block.start), self.cluster_span(block.end - 1));
+        let first = self.cluster_span(block.start);
+        let last = self.cluster_span(block.end - 1);
         if first == last && self.rng.random() { block } else { first.start..last.end }
     }
 
     /// For one cell of the test `at` this position, the positions of the tests around it among which it needs no work.
     pub(super) fn run_at(&mut self, at: usize) -> Option<&[usize]> {
-        let (problem, test) = (&self.now.kernel.chains, self.now.sequence.order[at]);
+        let problem = &self.now.kernel.chains;
+        let test = self.now.sequence.order[at];
         let cell = problem.cell(problem.effects[test].choose(&mut self.rng)?, &self.now.sequence.assignments[test]);
         self.now.run(cell, at, &mut self.positions);
         Some(&self.positions)
@@ -168,8 +182,11 @@ impl<'a> Walk<'a> {
         block: &Range<usize>,
         is_inside: Option<&Range<usize>>,
     ) -> (RangeInclusive<usize>, bool) {
-        let (rules, span) = (&self.now.kernel.chains.rules, is_inside.cloned().unwrap_or(self.span.clone()));
-        let (mut first, mut last, mut is_reversible) = (span.start, span.end - block.len(), true);
+        let rules = &self.now.kernel.chains.rules;
+        let span = is_inside.cloned().unwrap_or(self.span.clone());
+        let mut first = span.start;
+        let mut last = span.end - block.len();
+        let mut is_reversible = true;
         for &test in self.now.sequence.order[block.clone()].iter().filter(|_| self.has_afters) {
             for at in rules.earlier[test].iter().chain(&rules.later[test]).map(|&other| self.now.place[other] as usize)
             {
@@ -186,11 +203,13 @@ impl<'a> Walk<'a> {
 
     /// On a long order, only the gaps around a test that shares a cell with the lifted block.
     pub(super) fn window(&mut self, block: &Range<usize>, gaps: RangeInclusive<usize>) -> RangeInclusive<usize> {
-        let ((first, last), width) = (gaps.into_inner(), self.gait.window);
+        let (first, last) = gaps.into_inner();
+        let width = self.mix.window;
         if last - first <= width {
             return first..=last;
         }
-        let (problem, test) = (&self.now.kernel.chains, self.now.sequence.order[self.rng.random_range(block.clone())]);
+        let problem = &self.now.kernel.chains;
+        let test = self.now.sequence.order[self.rng.random_range(block.clone())];
         let effects = &problem.effects[test];
         let cell = effects.get(self.rng.random_range(0..=effects.len()));
         let cell = cell.map(|effect| problem.cell(effect, &self.now.sequence.assignments[test]));
@@ -202,42 +221,47 @@ impl<'a> Walk<'a> {
         start..=start + width
     }
 
-    fn pick_twist(&mut self, block: &Range<usize>, is_reversible: bool) -> Option<Twist> {
-        if !self.shared_roles.is_empty() && self.rng.random_bool(TWISTS) {
+    fn pick_variation(&mut self, block: &Range<usize>, is_reversible: bool) -> Option<Variation> {
+        if !self.shared_roles.is_empty() && self.rng.random_bool(SHARE_VARIED) {
             let role = self.shared_roles[self.rng.random_range(0..self.shared_roles.len())];
             let one = self.rng.random_range(0..role.devices);
             let other = (one + self.rng.random_range(1..role.devices)) % role.devices;
-            return Some(Twist::SwapDevices(role, one as u8, other as u8));
+            return Some(Variation::SwapDevices(role, one as u8, other as u8));
         }
-        (is_reversible && block.len() > 1 && self.rng.random_bool(TWISTS)).then_some(Twist::Reverse)
+        (is_reversible && block.len() > 1 && self.rng.random_bool(SHARE_VARIED)).then_some(Variation::Reverse)
     }
 
     fn splits_a_cluster(&self, gap: usize) -> bool {
-        let ((before, behind), unit) = (self.now.sides(gap), &self.now.kernel.chains.rules.unit);
+        let (before, behind) = self.now.sides(gap);
+        let unit = &self.now.kernel.chains.rules.unit;
         before < unit.len() && unit.get(before) == unit.get(behind)
     }
 
-    /// Gives the gap that the block went to, and how it was twisted.
-    fn move_block(&mut self, block: Range<usize>, temperature: f64) -> (usize, Option<Twist>) {
+    /// Gives the gap that the block went to, and how it was varied.
+    fn move_block(&mut self, block: Range<usize>, temperature: f64) -> (usize, Option<Variation>) {
         let cluster = self.cluster_span(block.start);
         let is_inside = Some(&cluster).filter(|cluster| block.len() < cluster.len());
         let (gaps, is_reversible) = self.allowed_gaps(&block, is_inside);
         let before = self.now.cost;
         self.now.lift(block.clone());
         let gaps = self.window(&block, gaps);
-        let twist = self.pick_twist(&block, is_reversible);
-        twist.into_iter().for_each(|twist| self.now.twist(twist));
+        let variation = self.pick_variation(&block, is_reversible);
+        for variation in variation {
+            self.now.vary(variation);
+        }
         self.price(&gaps, is_inside.is_some());
         // Staying as it was is always one of the options.
         self.prices.push(before - self.now.cost);
         let drawn = self.draw(temperature);
         let stays = drawn == self.prices.len() - 1;
         let expected = self.now.cost + self.prices[drawn];
-        twist.into_iter().filter(|_| stays).for_each(|twist| self.now.twist(twist));
+        for variation in variation.into_iter().filter(|_| stays) {
+            self.now.vary(variation);
+        }
         let gap = if stays { block.start } else { gaps.start() + drawn };
         self.now.drop_at(gap);
         debug_assert_eq!(self.now.cost, expected);
-        (gap, twist.filter(|_| !stays))
+        (gap, variation.filter(|_| !stays))
     }
 
     fn price(&mut self, gaps: &RangeInclusive<usize>, is_inside_cluster: bool) {
@@ -282,8 +306,9 @@ impl<'a> Walk<'a> {
     /// Moves as if there were no pins, puts the pinned tests back, and undoes it all if that fails or costs too much.
     fn move_among_pins(&mut self, block: Range<usize>, temperature: f64) {
         let pins = &self.now.kernel.chains.rules.pins;
-        let (gap, twist) = self.move_block(block.clone(), temperature);
-        let (mut undo, cost_unpinned) = (vec![(gap..gap + block.len(), block.start, twist)], self.now.cost);
+        let (gap, variation) = self.move_block(block.clone(), temperature);
+        let mut undo = vec![(gap..gap + block.len(), block.start, variation)];
+        let cost_unpinned = self.now.cost;
         let strays = |now: &Chains, &(at, test): &(usize, usize)| now.place[test] as usize != at;
         for _ in 0..2 * pins.len() {
             // Tests that were pushed back are fetched from the front, and the others from the back.
@@ -305,9 +330,11 @@ impl<'a> Walk<'a> {
         }
         let is_too_dear = self.now.cost - cost_unpinned > self.slack(temperature);
         if is_too_dear || pins.iter().any(|pin| strays(&self.now, pin)) {
-            for (block, gap, twist) in undo.into_iter().rev() {
+            for (block, gap, variation) in undo.into_iter().rev() {
                 self.now.lift(block);
-                twist.into_iter().for_each(|twist| self.now.twist(twist));
+                for variation in variation {
+                    self.now.vary(variation);
+                }
                 self.now.drop_at(gap);
             }
         }
@@ -318,7 +345,8 @@ impl<'a> Walk<'a> {
 #[inline]
 fn any_up_to(dearest: Cost, prices: &[Cost], scratch: &mut Vec<usize>, rng: &mut Rng) -> usize {
     scratch.resize(scratch.len().max(prices.len()), 0);
-    let (mut count, open) = (0, &mut scratch[..]);
+    let mut count = 0;
+    let open = &mut scratch[..];
     for (at, &price) in prices.iter().enumerate() {
         open[count] = at;
         count += usize::from(price <= dearest);

@@ -27,7 +27,8 @@ impl Suite {
     ) -> Result<Transfer> {
         let index: FxHashMap<&str, usize> = (0..self.cases.len()).map(|test| (self.id(test), test)).collect();
         let order_of = |lane: &Solution| -> Vec<usize> { lane.tests().map(|test| index[test.id.as_str()]).collect() };
-        let (source_order, mut target_order) = (order_of(source), order_of(target));
+        let source_order = order_of(source);
+        let mut target_order = order_of(target);
         let mut is_moved = vec![false; self.cases.len()];
         for &position in positions {
             is_moved[source_order[position]] = true;

@@ -59,15 +59,19 @@ pub(super) fn anneal(suite: &Suite, first: Vec<Lane>, sharing: Sharing, seed: u6
         return first;
     };
     // The dividers that end the lanes come right after the tests. The others part setup groups, and may move.
-    let (mut order, mut spare) = (Vec::new(), tests + testers..);
+    let mut order = Vec::new();
+    let mut spare = tests + testers..;
     for (index, lane) in first.iter().enumerate() {
         for group in 0..groups {
             order.extend(lane.get(group).into_iter().flatten());
             order.extend(if group + 1 < groups { spare.next() } else { Some(tests + index) });
         }
     }
-    let (sorted, mut is_placed) = (suite.rules.sorted(&listed(tests)).unwrap_or_default(), vec![false; problem.len()]);
-    order.iter().for_each(|&test| is_placed[test] = true);
+    let sorted = suite.rules.sorted(&listed(tests)).unwrap_or_default();
+    let mut is_placed = vec![false; problem.len()];
+    for &test in order.iter() {
+        is_placed[test] = true;
+    }
     order.extend(sorted.iter().filter(|&&test| !is_placed[test]));
     // Dividers and lanes keep their places, and tests that a wait holds together come together.
     let order = problem.rules.sorted(&order).unwrap_or(order);
@@ -106,18 +110,25 @@ struct Lanes<'a> {
 
 impl<'a> Lanes<'a> {
     fn new(suite: &'a Suite, problem: &Problem, walk: Walk<'a>, sharing: Sharing, rank: &'a [usize]) -> Self {
-        let (kernel, sequence, tests) = (walk.now.kernel, &walk.now.sequence, suite.cases.len());
-        let (whole, of_chains) =
-            (problem.step_costs(&problem.with_best_devices(sequence.clone())), kernel.chains.step_costs(sequence));
-        let (mut own_time, mut times, mut lane_of) = (vec![0; tests], vec![0; sharing.testers + 1], vec![0; tests]);
-        let (mut lane, mut before) = (0, problem.len());
+        let kernel = walk.now.kernel;
+        let sequence = &walk.now.sequence;
+        let tests = suite.cases.len();
+        let whole = problem.step_costs(&problem.with_best_devices(sequence.clone()));
+        let of_chains = kernel.chains.step_costs(sequence);
+        let mut own_time = vec![0; tests];
+        let mut times = vec![0; sharing.testers + 1];
+        let mut lane_of = vec![0; tests];
+        let mut lane = 0;
+        let mut before = problem.len();
         for (at, &test) in sequence.order.iter().enumerate() {
             let varying = of_chains[at] + kernel.neighbours.as_ref().map_or(0, |them| them.cost(before, test));
             if test < tests {
-                (own_time[test], lane_of[test]) = (suite.cases[test].test.duration().0 + whole[at] - varying, lane);
+                own_time[test] = suite.cases[test].test.duration().0 + whole[at] - varying;
+                lane_of[test] = lane;
                 times[lane] += own_time[test] + varying;
             }
-            (lane, before) = (lane + usize::from(test == tests + lane && lane < sharing.testers), test);
+            lane = lane + usize::from(test == tests + lane && lane < sharing.testers);
+            before = test;
         }
         let mut lanes = Self {
             suite,
@@ -178,21 +189,20 @@ impl<'a> Lanes<'a> {
     }
 
     fn anneal(mut self, effort: &mut Effort) -> (Merit, Vec<usize>) {
-        let (testers, tests) = (self.sharing.testers, self.lane_of.len());
+        let testers = self.sharing.testers;
+        let tests = self.lane_of.len();
         let typical = self.own_time.iter().sum::<Cost>() as f64 / tests as f64;
-        let (mut temperatures, mut best) =
-            (self.walk.temperatures(), (self.merit(), self.walk.now.sequence.order.clone()));
+        let mut temperatures = self.walk.temperatures();
+        let mut best = (self.merit(), self.walk.now.sequence.order.clone());
         temperatures.first = temperatures.first.max(typical / 30.0);
         let mut price = (typical + temperatures.first) * tests as f64
             / (0..tests).map(|test| self.priority(test)).sum::<i128>() as f64;
-        let (prices, give) =
-            ((price / 1e4, price * 1e6), (typical * typical / temperatures.first * 2.0, temperatures.last * 100.0));
+        let prices = (price / 1e4, price * 1e6);
+        let give = (typical * typical / temperatures.first * 2.0, temperatures.last * 100.0);
         while !effort.is_over() {
             let share = effort.share_used();
-            let (temperature, give) = (
-                temperatures.first * (temperatures.last / temperatures.first).powf(share),
-                (give.0 + 1.0) * (give.1 / (give.0 + 1.0)).powf(share),
-            );
+            let temperature = temperatures.first * (temperatures.last / temperatures.first).powf(share);
+            let give = (give.0 + 1.0) * (give.1 / (give.0 + 1.0)).powf(share);
             let aim = self.sharing.budget.map_or(f64::MAX, |budget| budget as f64 - (give * temperature / 2.0).sqrt());
             for _ in 0..32 {
                 let mean = |lanes: &Self| lanes.tester_times().iter().sum::<Cost>() as f64 / testers as f64;
@@ -235,7 +245,8 @@ impl<'a> Lanes<'a> {
 
     /// Carries a test to another lane, and more often than not one back.
     fn exchange(&mut self, temperature: f64) {
-        let (tests, lanes) = (self.lane_of.len(), self.sharing.testers + usize::from(self.sharing.budget.is_some()));
+        let tests = self.lane_of.len();
+        let lanes = self.sharing.testers + usize::from(self.sharing.budget.is_some());
         let test = self.walk.rng.random_range(0..tests);
         let from = self.lane_of[test];
         let to = (from + self.walk.rng.random_range(1..lanes)) % lanes;
@@ -253,8 +264,11 @@ impl<'a> Lanes<'a> {
 
     /// Carries a test with all that must go along, if the rules let it go.
     fn carry_with_company(&mut self, test: usize, to: usize, temperature: f64) {
-        let (rules, from, out) = (&self.suite.rules, self.lane_of[test], self.sharing.testers);
-        let (mut units, mut next) = (vec![rules.unit[test]], 0);
+        let rules = &self.suite.rules;
+        let from = self.lane_of[test];
+        let out = self.sharing.testers;
+        let mut units = vec![rules.unit[test]];
+        let mut next = 0;
         while let Some(&unit) = units.get(next) {
             let earlier = rules.linked_units(unit, &rules.earlier).filter(|_| to != out);
             for other in earlier.chain(rules.linked_units(unit, &rules.later).filter(|_| from != out)) {
@@ -287,16 +301,18 @@ impl<'a> Lanes<'a> {
             return start;
         }
         let earlier = rules.linked_units(unit, &rules.earlier).flat_map(|other| &rules.units[other]);
-        let (first, last) = (earlier.map(|&test| now.gap_before(test) + 1).fold(start, usize::max), end(lane));
+        let first = earlier.map(|&test| now.gap_before(test) + 1).fold(start, usize::max);
+        let last = end(lane);
         self.walk.draw_open_gap(first..=last, temperature).unwrap_or(last)
     }
 
     /// Gives the gap that the unit came from.
     fn carry(&mut self, unit: usize, to: usize, gap: impl FnOnce(&mut Self) -> usize) -> usize {
         let members = &self.suite.rules.units[unit];
-        let (from, block) =
-            (self.lane_of[members[0]], self.walk.cluster_span(self.walk.now.place[members[0]] as usize));
-        let (own, before) = (members.iter().map(|&test| self.own_time[test]).sum::<Cost>(), self.walk.now.cost);
+        let from = self.lane_of[members[0]];
+        let block = self.walk.cluster_span(self.walk.now.place[members[0]] as usize);
+        let own = members.iter().map(|&test| self.own_time[test]).sum::<Cost>();
+        let before = self.walk.now.cost;
         // The cost between the unit's own tests is not lifted with it.
         let pairs = self.walk.now.sequence.order[block.clone()].windows(2);
         let own = own

@@ -56,13 +56,16 @@ impl Sharing {
         cancel: &Cancel,
     ) -> Result<Shares> {
         options.technique.check()?;
-        let (job, stop) = (Job { suite, options, wishes, cancel }, Stop::after(limit, cancel));
+        let job = Job { suite, options, wishes, cancel };
+        let stop = Stop::after(limit, cancel);
         let (lanes, is_exact) = match subsets::best(&job, self, &stop.share(0.5))? {
             Some(lanes) => (lanes, true),
             None => (prerequisites::search(&job, self, &stop)?, false),
         };
         let mut is_left_out = vec![true; suite.cases.len()];
-        lanes.iter().flat_map(|(members, _)| members).for_each(|&test| is_left_out[test] = false);
+        for &test in lanes.iter().flat_map(|(members, _)| members) {
+            is_left_out[test] = false;
+        }
         let left_out = listed(suite.cases.len()).into_iter().filter(|&test| is_left_out[test]).collect();
         Ok(Shares { lanes: lanes.into_iter().map(|(_, solution)| solution).collect(), left_out, is_exact })
     }
@@ -78,19 +81,24 @@ fn orders((members, solution): &Planned) -> Lane {
 impl Job<'_> {
     /// The musts, with their clusters and all that they wait for.
     fn musts(&self) -> Vec<usize> {
-        let (rules, all) = (&self.suite.rules, listed(self.suite.cases.len()));
+        let rules = &self.suite.rules;
+        let all = listed(self.suite.cases.len());
         let mut is_must: Vec<bool> =
             rules.units.iter().map(|unit| unit.iter().any(|&test| self.suite.cases[test].test.must)).collect();
         for test in rules.sorted(&all).unwrap_or_default().into_iter().rev() {
             if is_must[rules.unit[test]] {
-                rules.earlier[test].iter().for_each(|&other| is_must[rules.unit[other]] = true);
+                for &other in rules.earlier[test].iter() {
+                    is_must[rules.unit[other]] = true;
+                }
             }
         }
         all.into_iter().filter(|&test| is_must[rules.unit[test]]).collect()
     }
 
     fn refuse_musts<T>(&self, time: Cost, budget: Cost) -> Result<T> {
-        let (musts, time, budget) = (self.suite.ids(&self.musts()), Millis(time), Millis(budget));
+        let musts = self.suite.ids(&self.musts());
+        let time = Millis(time);
+        let budget = Millis(budget);
         refuse!("the tests that must run need {time} ({} s), and the time box is {budget}: {musts}", time.cell())
     }
 
@@ -98,7 +106,8 @@ impl Job<'_> {
         let Some(budget) = sharing.budget else {
             return self.improve(lanes::first(&self.suite.with_waits_as_clusters(), sharing.testers), sharing, stop);
         };
-        let (musts, mut first) = (self.musts(), vec![Lane::new(); sharing.testers]);
+        let musts = self.musts();
+        let mut first = vec![Lane::new(); sharing.testers];
         if !musts.is_empty() {
             let only = self.suite.only(&musts);
             let planned = prerequisites::search(
@@ -111,7 +120,9 @@ impl Job<'_> {
                 return self.refuse_musts(finish, budget);
             }
             first = planned.iter().map(orders).collect();
-            first.iter_mut().flatten().flatten().for_each(|test| *test = musts[*test]);
+            for test in first.iter_mut().flatten().flatten() {
+                *test = musts[*test];
+            }
         }
         let planned = self.improve(first, sharing, &stop.share(0.95))?;
         planned.into_iter().map(|lane| self.trim(lane, &musts, budget)).collect()
@@ -143,7 +154,8 @@ impl Job<'_> {
     fn trim(&self, mut lane: Planned, musts: &[usize], budget: Cost) -> Result<Planned> {
         let rules = &self.suite.rules;
         while let over @ 1.. = lane.1.whole_time() - budget {
-            let (mut kept, mut freed) = (lane.0.clone(), 0);
+            let mut kept = lane.0.clone();
+            let mut freed = 0;
             while freed < over {
                 let is_awaited = |unit| {
                     rules
@@ -162,7 +174,9 @@ impl Job<'_> {
                 return self.refuse_musts(lane.1.whole_time(), budget);
             }
             let mut orders = orders(&lane);
-            orders.iter_mut().for_each(|order| order.retain(|test| kept.binary_search(test).is_ok()));
+            for order in orders.iter_mut() {
+                order.retain(|test| kept.binary_search(test).is_ok());
+            }
             lane = self.plan(&orders, Duration::from_millis(20))?;
         }
         Ok(lane)

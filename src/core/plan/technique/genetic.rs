@@ -94,7 +94,8 @@ impl Genetic {
     fn child(&self, population: &[Best], rng: &mut Rng) -> Sequence {
         let mut parent =
             || &population[rng.random_range(0..population.len()).min(rng.random_range(0..population.len()))].sequence;
-        let (mut child, other) = (parent().clone(), parent());
+        let mut child = parent().clone();
+        let other = parent();
         let tests = child.order.len();
         let mut two_places =
             |rate| rng.random_bool(rate).then(|| (rng.random_range(0..tests), rng.random_range(0..tests)));
@@ -103,7 +104,9 @@ impl Genetic {
             let place = crate::core::plan::rules::places(&other.order);
             let stretch = &mut child.order[one.min(another)..=one.max(another)];
             stretch.sort_by_key(|&test| place[test]);
-            stretch.iter().for_each(|&test| child.assignments[test].clone_from(&other.assignments[test]));
+            for &test in stretch.iter() {
+                child.assignments[test].clone_from(&other.assignments[test]);
+            }
         }
         if let Some((one, another)) = two_places(self.mutation_rate) {
             child.order.swap(one, another);

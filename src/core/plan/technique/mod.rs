@@ -123,8 +123,8 @@ fn each_group(groups: &[&Group], stop: &Stop, search: impl Fn(&Group, &Stop) + S
     const BOUND_WORK: u64 = 10_000_000;
     let mut groups = groups.to_vec();
     groups.sort_by_key(|group| group.len());
-    let (mut tests_left, threads) =
-        (groups.iter().map(|group| group.len()).sum::<usize>(), rayon::current_num_threads());
+    let mut tests_left = groups.iter().map(|group| group.len()).sum::<usize>();
+    let threads = rayon::current_num_threads();
     let with_shares = groups.into_iter().map(|group| {
         let share = (group.len() * threads) as f64 / tests_left as f64;
         tests_left -= group.len();

@@ -8,7 +8,7 @@ use crate::core::stop::Stop;
 
 pub fn search(groups: &[&Group], seed: u64, stop: &Stop) {
     // A good order to beat is what lets it prune, and what it gives if it is cut off.
-    auto::open(groups, seed, stop);
+    auto::first_pass(groups, seed, stop);
     let mut work = 10_000_000;
     loop {
         let open: Vec<&&Group> = groups.iter().filter(|group| group.can_be_proved()).collect();

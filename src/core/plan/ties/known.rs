@@ -29,7 +29,8 @@ impl Ties {
     }
 
     fn add_step(&mut self, from: usize, test: usize, sequence: &Sequence) -> usize {
-        let (to, assignment) = (self.add_node(), self.assignment(&sequence.assignments[test]));
+        let to = self.add_node();
+        let assignment = self.assignment(&sequence.assignments[test]);
         self.add_edge(from, test, to, &[(0, assignment)]);
         to
     }
@@ -44,9 +45,11 @@ impl Ties {
         let most_sets = (12 * MOST_NODES / found.len() / kernel.len()).clamp(8, 4096);
         let mut ties = Self::empty(kernel, false);
         for sequence in &found {
-            let (mut node, mut rest) = (0, &sequence.order[..]);
+            let mut node = 0;
+            let mut rest = &sequence.order[..];
             if found.len() > 1 {
-                (node, rest) = (ties.add_step(0, rest[0], sequence), &rest[1..]);
+                node = ties.add_step(0, rest[0], sequence);
+                rest = &rest[1..];
             }
             while !rest.is_empty() {
                 let window = Window::at_start_of(rest, kernel, sequence, most_sets);
@@ -98,10 +101,9 @@ impl Window {
                 (0..bit).filter(|&other| is_bound_to(tests[other])).fold(0, |waits, other| waits | 1 << other);
             for effect in &problem.effects[test] {
                 let earlier = touched.entry(problem.cell(effect, &sequence.assignments[test])).or_default();
-                earlier
-                    .iter()
-                    .filter(|(_, touch)| !commute(*touch, effect.touch))
-                    .for_each(|(other, _)| waits |= 1 << other);
+                for (other, _) in earlier.iter().filter(|(_, touch)| !commute(*touch, effect.touch)) {
+                    waits |= 1 << other;
+                }
                 earlier.push((bit, effect.touch));
             }
             let more: Vec<u64> =

@@ -46,7 +46,8 @@ impl Narrowed {
             let agreeing = edges.iter().filter(|edge| agrees(node, edge));
             paths[node] = agreeing.fold(BigUint::from(edges.is_empty()), |sum, edge| sum + &paths[edge.to as usize]);
         }
-        let (mut is_reached, mut possible) = (vec![false; paths.len()], vec![Vec::new(); chosen.len()]);
+        let mut is_reached = vec![false; paths.len()];
+        let mut possible = vec![Vec::new(); chosen.len()];
         is_reached[0] = true;
         for (node, edges) in ties.edges.iter().enumerate() {
             for edge in edges {
@@ -61,7 +62,9 @@ impl Narrowed {
             }
         }
         let mut is_chosen = vec![false; chosen.len()];
-        chosen.iter().flatten().for_each(|&test| is_chosen[test] = true);
+        for &test in chosen.iter().flatten() {
+            is_chosen[test] = true;
+        }
         let free: Vec<Vec<usize>> =
             ties.twins.iter().map(|twins| twins.iter().copied().filter(|&test| !is_chosen[test]).collect()).collect();
         let count =
@@ -89,8 +92,11 @@ impl Narrowed {
     /// The order with this number, from 0. Numbers past the last wrap around.
     pub fn row(&self, number: &BigUint) -> Sequence {
         let ties = &self.ties;
-        let (mut path, mut shuffle) = (number % &self.paths[0], number / &self.paths[0]);
-        let (mut node, mut edges, mut order) = (0, Vec::new(), Vec::new());
+        let mut path = number % &self.paths[0];
+        let mut shuffle = number / &self.paths[0];
+        let mut node = 0;
+        let mut edges = Vec::new();
+        let mut order = Vec::new();
         let mut free: Vec<std::collections::VecDeque<usize>> =
             self.free.iter().map(|twins| twins.clone().into()).collect();
         for chosen in &self.chosen {
@@ -112,7 +118,8 @@ impl Narrowed {
                 break;
             }
         }
-        let (mut assignments, mut bench) = (vec![Assignment::new(); order.len()], 0);
+        let mut assignments = vec![Assignment::new(); order.len()];
+        let mut bench = 0;
         for (edge, &test) in edges.iter().zip(&order).rev() {
             let assignment;
             (bench, assignment) = ties.origins[(edge.origins + bench) as usize];

@@ -1,5 +1,6 @@
-//! The second move of the local search: take some tests out together, and put each back where it then fits best. So a
-//! run of one value can dissolve, which no one of its tests gains by leaving.
+//! Ruin and recreate: takes some tests out together, and puts each back where it then fits best.
+//!
+//! So a run of tests that need one value can dissolve, although none of them gains by leaving alone.
 
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -7,42 +8,49 @@ use rand::seq::SliceRandom;
 use super::walk::Walk;
 
 const MOST_TESTS: usize = 14;
-/// In temperatures of the walk: how carelessly a test is put back, and how much dearer the whole may come out.
-const CARELESSNESS: f64 = 0.3;
+/// In temperatures of the walk: the noise with which a test is put back, and how much dearer the whole may come out.
+const NOISE: f64 = 0.3;
 const TOLERANCE: f64 = 2.0;
 
 impl Walk<'_> {
     /// A run of one cell, or one end of it; or now and then some neighbours.
     fn pick_tests(&mut self) -> Vec<usize> {
-        let (at, some) = (self.rng.random_range(self.span.clone()), self.rng.random_range(2..=MOST_TESTS));
-        let (is_run, is_front) = (self.rng.random_bool(0.95), self.rng.random());
+        let at = self.rng.random_range(self.span.clone());
+        let some = self.rng.random_range(2..=MOST_TESTS);
+        let is_run = self.rng.random_bool(0.95);
+        let is_front = self.rng.random();
         let mut tests = match is_run.then(|| self.run_at(at)).flatten() {
             None => (at..(at + some).min(self.span.end)).collect(),
             Some(run) if run.len() <= MOST_TESTS => run.to_vec(),
             Some(run) if is_front => run[..some].to_vec(),
             Some(run) => run[run.len() - some..].to_vec(),
         };
-        tests.iter_mut().for_each(|at| *at = self.now.sequence.order[*at]);
+        for at in tests.iter_mut() {
+            *at = self.now.sequence.order[*at];
+        }
         tests
     }
 
-    pub(super) fn rebuild(&mut self, temperature: f64) {
-        let (mut tests, rules) = (self.pick_tests(), &self.now.kernel.chains.rules);
+    pub(super) fn ruin_and_recreate(&mut self, temperature: f64) {
+        let mut tests = self.pick_tests();
+        let rules = &self.now.kernel.chains.rules;
         tests.retain(|&test| rules.cluster_of(test).len() == 1 && self.span.contains(&(self.now.place[test] as usize)));
         tests.shuffle(&mut self.rng);
         let dearest = self.now.cost + self.slack(temperature * TOLERANCE);
         // Only the chains lose the tests: what they cost their neighbours stays until each is taken up.
         let gives_up_early = self.now.kernel.neighbours.is_none();
-        self.bookmark.set(&mut self.now, &tests);
-        tests.iter().for_each(|&test| self.now.set_aside(test));
+        self.snapshot.set(&mut self.now, &tests);
+        for &test in tests.iter() {
+            self.now.set_aside(test);
+        }
         for &test in &tests {
-            self.put_back(test, temperature * CARELESSNESS);
+            self.put_back(test, temperature * NOISE);
             if gives_up_early && self.now.cost > dearest {
                 break;
             }
         }
         if self.now.cost > dearest {
-            self.bookmark.go_back(&mut self.now);
+            self.snapshot.go_back(&mut self.now);
         }
     }
 

@@ -6,7 +6,7 @@ use super::row::Spot;
 use crate::core::plan::price::Cost;
 
 #[derive(Default)]
-pub struct Bookmark {
+pub struct Snapshot {
     cost: Cost,
     order: Vec<usize>,
     place: Vec<u32>,
@@ -16,14 +16,16 @@ pub struct Bookmark {
     links: Vec<Link>,
 }
 
-impl Bookmark {
+impl Snapshot {
     /// Holds for as long as only `tests` move, each on its own devices.
     pub fn set(&mut self, now: &mut Chains, tests: &[usize]) {
         self.cost = now.cost;
         self.order.clone_from(&now.sequence.order);
         self.place.clone_from(&now.place);
         self.spots.clear();
-        now.rows.iter().for_each(|row| self.spots.extend_from_slice(&row.spots));
+        for row in now.rows.iter() {
+            self.spots.extend_from_slice(&row.spots);
+        }
         self.cells.clear();
         self.links.clear();
         for &test in tests {
@@ -35,7 +37,9 @@ impl Bookmark {
                 }
             }
         }
-        self.cells.iter().for_each(|&(cell, _)| now.chains[cell].is_marked = false);
+        for &(cell, _) in &self.cells {
+            now.chains[cell].is_marked = false;
+        }
         now.work += 30 + (8 * self.order.len() + self.spots.len() + 20 * self.links.len()) / 64;
     }
 
@@ -44,10 +48,9 @@ impl Bookmark {
         now.cost = self.cost;
         std::mem::swap(&mut now.sequence.order, &mut self.order);
         std::mem::swap(&mut now.place, &mut self.place);
-        now.rows
-            .iter_mut()
-            .zip(self.spots.chunks(now.place.len()))
-            .for_each(|(row, old)| row.spots.copy_from_slice(old));
+        for (row, old) in now.rows.iter_mut().zip(self.spots.chunks(now.place.len())) {
+            row.spots.copy_from_slice(old);
+        }
         let mut links = &self.links[..];
         for &(cell, count) in &self.cells {
             links[..count].clone_into(&mut now.chains[cell].links);

@@ -1,5 +1,6 @@
-//! A strand is tests that share data mostly with each other, as those of one feature do. It is a small problem of its
-//! own, whose best orders are much easier to find alone than inside the whole.
+//! Finds tests that share data mostly with each other, as those of one feature do, and orders them by themselves.
+//!
+//! Their best orders are much easier to find alone than inside the whole.
 
 use rand::SeedableRng;
 use rustc_hash::FxHashMap;
@@ -13,12 +14,12 @@ use crate::core::random::Rng;
 use crate::core::stop::Stop;
 
 const MOST_TESTS: usize = 32;
-/// In a larger group there is no time to weave.
+/// In a larger group there is no time for them.
 const LARGEST_GROUP: usize = 3_000;
 const WORK_A_TEST: u64 = 8_000;
 const DRAWS_BETWEEN_SEARCHES: u64 = 30;
 
-pub struct Strand {
+pub struct Subproblem {
     tests: Vec<usize>,
     /// Of just the tracks that no other test touches.
     kernel: Kernel,
@@ -27,7 +28,7 @@ pub struct Strand {
     draws: u64,
 }
 
-impl Strand {
+impl Subproblem {
     pub fn all(kernel: &Kernel, rng: &mut Rng) -> Vec<Self> {
         let problem = &kernel.chains;
         if kernel.neighbours.is_some()
@@ -38,7 +39,7 @@ impl Strand {
             return Vec::new();
         }
         let users = problem.users();
-        let strand = |tests: Vec<usize>| {
+        let subproblem = |tests: Vec<usize>| {
             let own = problem.with_tracks(|track| users[track].iter().all(|(test, _)| tests.contains(test)));
             let effects = tests.iter().map(|&test| own.effects[test].clone()).collect();
             let kernel = Kernel::new(&Problem { effects, rules: Rules::none(tests.len()), ..own });
@@ -46,16 +47,18 @@ impl Strand {
             let (best, temperatures) = (walk.here(), walk.temperatures());
             Self { tests, kernel, best, temperatures, draws: 0 }
         };
-        tests_of_strands(problem).into_iter().map(strand).collect()
+        tests_of_subproblems(problem).into_iter().map(subproblem).collect()
     }
 
-    /// One of the many orders that are the best known for the strand alone. Now and then it looks for a better.
+    /// One of the many orders that are the best known for the subproblem alone. Now and then it looks for a better.
     pub fn good_order(&mut self, rng: &mut Rng, stop: &Stop) -> Vec<usize> {
         let mut walk = Walk::new(&self.kernel, self.best.sequence.clone(), Rng::from_rng(rng));
         if self.draws.is_multiple_of(DRAWS_BETWEEN_SEARCHES) {
             walk.anneal(self.temperatures, &mut stop.work(WORK_A_TEST * self.tests.len() as u64), &mut |_| true);
         }
-        (0..2 * self.tests.len()).for_each(|_| _ = walk.step(self.temperatures.last / 4.0));
+        for _ in 0..2 * self.tests.len() {
+            walk.step(self.temperatures.last / 4.0);
+        }
         self.draws += 1;
         if walk.now.cost <= self.best.cost {
             self.best = walk.here();
@@ -65,29 +68,34 @@ impl Strand {
 }
 
 /// From each track's tests, takes in the track that lies most among them, again and again.
-fn tests_of_strands(problem: &Problem) -> Vec<Vec<usize>> {
-    let (users, most) = (problem.users(), MOST_TESTS.min(problem.len() / 2));
+fn tests_of_subproblems(problem: &Problem) -> Vec<Vec<usize>> {
+    let users = problem.users();
+    let most = MOST_TESTS.min(problem.len() / 2);
     let is_free = |&test: &usize| {
         let rules = &problem.rules;
         rules.cluster_of(test).len() == 1 && rules.earlier[test].is_empty() && rules.later[test].is_empty()
     };
-    let (mut strands, mut is_used) = (Vec::new(), vec![false; users.len()]);
+    let mut subproblems = Vec::new();
+    let mut is_used = vec![false; users.len()];
     let mut tracks: Vec<usize> = (0..users.len()).filter(|&track| users[track].len() <= most).collect();
     tracks.sort_by_key(|&track| std::cmp::Reverse(users[track].len()));
     for first in tracks {
-        let (mut tests, mut inside, mut next) =
-            (Vec::new(), FxHashMap::<usize, usize>::default(), Some(first).filter(|&first| !is_used[first]));
+        let mut tests = Vec::new();
+        let mut inside = FxHashMap::<usize, usize>::default();
+        let mut next = Some(first).filter(|&first| !is_used[first]);
         while let Some(track) = next {
             for &(test, _) in &users[track] {
                 if !tests.contains(&test) {
                     tests.push(test);
-                    problem.effects[test]
-                        .iter()
-                        .for_each(|effect| *inside.entry(effect.track as usize).or_default() += 1);
+                    for effect in problem.effects[test].iter() {
+                        *inside.entry(effect.track as usize).or_default() += 1;
+                    }
                 }
             }
             let outside = |&(&track, &count): &(&usize, &usize)| users[track].len().saturating_sub(count);
-            inside.iter().filter(|pair| outside(pair) == 0).for_each(|(&track, _)| is_used[track] = true);
+            for (&track, _) in inside.iter().filter(|pair| outside(pair) == 0) {
+                is_used[track] = true;
+            }
             let fitting = inside
                 .iter()
                 .filter(|pair| (1..=most.saturating_sub(tests.len()).min(*pair.1)).contains(&outside(pair)));
@@ -96,7 +104,9 @@ fn tests_of_strands(problem: &Problem) -> Vec<Vec<usize>> {
                 .map(|(&track, _)| track);
         }
         tests.retain(is_free);
-        strands.extend((tests.len() > 2).then_some(tests));
+        if tests.len() > 2 {
+            subproblems.push(tests);
+        }
     }
-    strands
+    subproblems
 }

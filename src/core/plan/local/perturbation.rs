@@ -1,5 +1,6 @@
-//! The largest move: take out every test that touches a much-used track or two, and put each back. That lays out the
-//! track's runs anew around the other tests, which no series of small moves does once the order has cooled.
+//! Perturbation, as in iterated local search: takes out every test that touches a much-used track, and puts each back.
+//!
+//! That lays out the track's runs anew, which no series of small moves does once the order has cooled.
 
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
@@ -11,14 +12,15 @@ use crate::core::plan::price::Price;
 /// A track is much used if one test in this many touches it.
 const SPARSEST: usize = 10;
 
-pub struct Upheavals {
+pub struct Perturbations {
     /// For each much-used track, its tests that are in no cluster.
     tracks: Vec<Vec<usize>>,
 }
 
-impl Upheavals {
+impl Perturbations {
     pub fn of(kernel: &Kernel) -> Option<Self> {
-        let (problem, fewest) = (&kernel.chains, (kernel.len() / SPARSEST).max(4));
+        let problem = &kernel.chains;
+        let fewest = (kernel.len() / SPARSEST).max(4);
         let mut used: Vec<_> = problem.tracks.iter().zip(problem.users()).collect();
         used.retain(|(_, users)| users.len() >= fewest && problem.rules.pins.is_empty());
         // Settings freeze first, so they have the most to gain.
@@ -32,13 +34,17 @@ impl Upheavals {
         (!tracks.is_empty()).then_some(Self { tracks })
     }
 
-    pub fn stir(&self, walk: &mut Walk, temperature: f64) {
+    pub fn perturb(&self, walk: &mut Walk, temperature: f64) {
         let count = walk.rng.random_range(1..=2);
         let mut tests: Vec<usize> = self.tracks.sample(&mut walk.rng, count).flatten().copied().collect();
         tests.sort_unstable();
         tests.dedup();
         tests.shuffle(&mut walk.rng);
-        tests.iter().for_each(|&test| walk.now.set_aside(test));
-        tests.iter().for_each(|&test| walk.put_back(test, temperature));
+        for &test in tests.iter() {
+            walk.now.set_aside(test);
+        }
+        for &test in tests.iter() {
+            walk.put_back(test, temperature);
+        }
     }
 }

@@ -1,5 +1,6 @@
-//! The third move of the local search: pull out some tests, and weave them back in, in a given order. All their gaps
-//! are drawn at once, by dynamic programming on what each test would cost alone, and the true cost then decides.
+//! Takes out the tests of a subproblem, and puts them back in a given order.
+//!
+//! All their gaps are drawn at once, by dynamic programming on what each test would cost alone. The true cost then decides.
 
 use rand::RngExt;
 
@@ -7,19 +8,21 @@ use super::walk::Walk;
 use crate::core::plan::price::Cost;
 
 impl Walk<'_> {
-    pub fn weave(&mut self, tests: &[usize], temperature: f64) {
+    pub fn reinsert(&mut self, tests: &[usize], temperature: f64) {
         let dearest = self.now.cost + self.slack(temperature);
         let mut taken: Vec<usize> = tests.iter().map(|&test| self.now.place[test] as usize).collect();
         taken.sort_unstable();
-        self.bookmark.set(&mut self.now, tests);
-        tests.iter().for_each(|&test| self.now.set_aside(test));
+        self.snapshot.set(&mut self.now, tests);
+        for &test in tests.iter() {
+            self.now.set_aside(test);
+        }
         let positions = self.draw_positions(tests, self.now.kernel.len(), temperature / 2.0);
         for (&test, anchor) in tests.iter().zip(self.anchors(&positions, &taken)) {
             self.now.take_up(test);
             self.now.drop_at(self.now.gap_before(anchor));
         }
         if self.now.cost > dearest {
-            self.bookmark.go_back(&mut self.now);
+            self.snapshot.go_back(&mut self.now);
         }
     }
 
@@ -29,10 +32,13 @@ impl Walk<'_> {
         let mut weights = Vec::with_capacity((tests.len() + 1) * (length + 1));
         weights.resize(length + 1, 1.0);
         for &test in tests {
-            let (at, above) = (self.now.place[test] as usize, weights.len() - length - 1);
+            let at = self.now.place[test] as usize;
+            let above = weights.len() - length - 1;
             let prices = self.price_everywhere(test);
-            let (least, scale) = (prices.iter().copied().min().unwrap_or(0), 1.0 / weights[above + length]);
-            let (mut sum, mut known) = (0.0, (least, scale));
+            let least = prices.iter().copied().min().unwrap_or(0);
+            let scale = 1.0 / weights[above + length];
+            let mut sum = 0.0;
+            let mut known = (least, scale);
             for (position, &price) in prices[..=at].iter().chain(&prices[at..]).enumerate() {
                 if price != known.0 {
                     // The floor keeps a way open, whatever the others cost; but not into a cluster.
@@ -44,7 +50,8 @@ impl Walk<'_> {
             }
         }
         self.now.work += 2 * weights.len();
-        let (mut positions, mut last) = (vec![0; tests.len()], length);
+        let mut positions = vec![0; tests.len()];
+        let mut last = length;
         for (position, weights) in positions.iter_mut().rev().zip(weights.rchunks(length + 1)) {
             let drawn = self.rng.random::<f64>() * weights[last];
             last = weights[..last].partition_point(|&sum| sum <= drawn);

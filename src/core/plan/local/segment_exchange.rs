@@ -3,7 +3,7 @@
 
 use rand::RngExt;
 
-use super::map::Map;
+use super::distances::Distances;
 use crate::core::plan::price::Cost;
 use crate::core::plan::rules::places;
 use crate::core::random::Rng;
@@ -21,8 +21,8 @@ const REACH: usize = 30;
 /// Stretches up to this long are tried whatever they would be joined to.
 const SHORT_STRETCH: usize = 3;
 
-struct Relink<'a> {
-    map: &'a Map<'a>,
+struct Tour<'a> {
+    distances: &'a Distances<'a>,
     /// Ends with the city for both ends.
     order: Vec<usize>,
     place: Vec<usize>,
@@ -30,7 +30,7 @@ struct Relink<'a> {
     work: usize,
 }
 
-impl Relink<'_> {
+impl Tour<'_> {
     /// The city in front of the cut before position `at`.
     fn before(&self, at: usize) -> usize {
         self.order[at.checked_sub(1).unwrap_or(self.order.len() - 1)]
@@ -38,12 +38,13 @@ impl Relink<'_> {
 
     /// What it adds to join the city in front of one cut to the city behind another, in place of the arc into that one.
     fn joining(&self, from: usize, to: usize) -> Cost {
-        self.map.cost(self.before(from), self.order[to]) - self.map.cost(self.before(to), self.order[to])
+        self.distances.cost(self.before(from), self.order[to]) - self.distances.cost(self.before(to), self.order[to])
     }
 
     /// Whether nothing between the first two cuts must run before anything between the last two.
     fn may_swap(&self, [start, middle, end]: [usize; 3], work: &mut usize) -> bool {
-        let (rules, (front, back)) = (self.map.rules, (start..middle, middle..end));
+        let rules = self.distances.rules;
+        let (front, back) = (start..middle, middle..end);
         let (own, other, edges) =
             if front.len() < back.len() { (front, back, &rules.later) } else { (back, front, &rules.earlier) };
         *work += own.len() / 2;
@@ -52,7 +53,7 @@ impl Relink<'_> {
 
     /// A cut to join to the one at `first`: in front of a near city, or else a short way on.
     fn second_cut(&self, first: usize, random: u32) -> usize {
-        let near = &self.map.near[self.before(first)];
+        let near = &self.distances.near[self.before(first)];
         let [low, high, one, other] = random.to_le_bytes().map(usize::from);
         match near.get((high << 8 | low) % (near.len() + BLIND_TRIES)) {
             Some(&(city, _)) => self.place[city],
@@ -62,7 +63,8 @@ impl Relink<'_> {
 
     /// Takes the best swap that begins with two random cuts, if it adds no more than `slack`.
     fn step(&mut self, slack: Cost, rng: &mut Rng) {
-        let (cities, random) = (self.order.len(), rng.random::<u64>());
+        let cities = self.order.len();
+        let random = rng.random::<u64>();
         let first = (((random >> 32) * cities as u64) >> 32) as usize;
         let second = self.second_cut(first, random as u32);
         let opening = self.joining(first, second);
@@ -70,9 +72,10 @@ impl Relink<'_> {
         if first == second || opening > slack {
             return;
         }
-        let near = self.map.near[self.before(second)].iter().map(|&(city, _)| self.place[city]);
+        let near = self.distances.near[self.before(second)].iter().map(|&(city, _)| self.place[city]);
         let close = (1..=SHORT_STRETCH).flat_map(|by| [(second + by) % cities, (first + cities - by) % cities]);
-        let (mut best, mut work) = ((slack + 1, None), 20);
+        let mut best = (slack + 1, None);
+        let mut work = 20;
         for third in near.chain(close) {
             let cuts = match (first < second, second < third, third < first) {
                 (true, true, _) => [first, second, third],
@@ -88,7 +91,9 @@ impl Relink<'_> {
         self.work += work;
         if let (change, Some([start, middle, end])) = best {
             self.order[start..end].rotate_left(middle - start);
-            (start..end).for_each(|at| self.place[self.order[at]] = at);
+            for at in start..end {
+                self.place[self.order[at]] = at;
+            }
             self.cost += change;
             self.work += (end - start) / 2;
         }
@@ -96,15 +101,15 @@ impl Relink<'_> {
 }
 
 /// The cities of the best tour met, from an `order` of the tests that keeps the rules.
-pub fn anneal(map: &Map, mut order: Vec<usize>, rng: &mut Rng, effort: &mut Effort) -> Vec<usize> {
-    order.push(map.cities - 1);
-    let mut tour = Relink { map, place: places(&order), order, cost: 0, work: 0 };
+pub fn anneal(distances: &Distances, mut order: Vec<usize>, rng: &mut Rng, effort: &mut Effort) -> Vec<usize> {
+    order.push(distances.cities - 1);
+    let mut tour = Tour { distances, place: places(&order), order, cost: 0, work: 0 };
     let mut best = (0, tour.order.clone());
     let mut slacks: Vec<f32> = (0..SLACKS).map(|_| -rng.random::<f32>().max(1e-9).ln()).collect();
     for sweep in 0..SWEEPS {
-        let temperature = (map.typical * HOTTEST * (COLDEST / HOTTEST).powf(sweep as f64 / SWEEPS as f64)) as f32;
+        let temperature = (distances.typical * HOTTEST * (COLDEST / HOTTEST).powf(sweep as f64 / SWEEPS as f64)) as f32;
         slacks.rotate_left(rng.random_range(0..SLACKS));
-        for slack in slacks.iter().cycle().take(4 * map.cities) {
+        for slack in slacks.iter().cycle().take(4 * distances.cities) {
             tour.step((temperature * slack) as Cost, rng);
         }
         if tour.cost < best.0 {

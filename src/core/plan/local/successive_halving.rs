@@ -1,5 +1,6 @@
-//! Many short coolings, of which the best are warmed and cooled again. A setting's runs freeze early and by luck, so
-//! picking among layouts gains more than spending the same time on one.
+//! Successive halving: many short annealings, of which the best are warmed and cooled again.
+//!
+//! The runs of a setting freeze early and by luck, so picking among several layouts gains more than polishing one.
 
 use std::sync::Mutex;
 
@@ -34,9 +35,9 @@ const FEWEST_SETTINGS: f64 = 0.25;
 /// Times the square of the tests: with fewer seconds, the first round is too hasty to tell layouts apart.
 const FEWEST_SECONDS: f64 = 1.6e-5;
 
-/// The race on one group. Threads share it, so each goes on from the best that any has found.
+/// Successive halving on one group. Threads share it, so each goes on from the best that any has found.
 #[derive(Default)]
-pub struct Race(Mutex<Standings>);
+pub struct SuccessiveHalving(Mutex<Standings>);
 
 #[derive(Default)]
 struct Standings {
@@ -45,7 +46,7 @@ struct Standings {
     is_over: bool,
 }
 
-impl Race {
+impl SuccessiveHalving {
     pub fn suits(walk: &Walk, stop: &Stop) -> bool {
         let tests = walk.now.kernel.len();
         tests <= MOST_TESTS
@@ -62,7 +63,8 @@ impl Race {
         also: &mut dyn FnMut(&mut Walk, f64),
         report: &mut dyn FnMut(&Best) -> bool,
     ) -> Best {
-        let (kernel, mut best) = (start.now.kernel, start.here());
+        let kernel = start.now.kernel;
+        let mut best = start.here();
         locked(&self.0).join();
         for (index, round) in ROUNDS.iter().enumerate() {
             let stop = stop.share(1.0 / (ROUNDS.len() - index) as f64);
@@ -71,7 +73,9 @@ impl Race {
                 let from = entrants.iter().cycle().nth(cooling).unwrap_or(&best);
                 let mut walk = Walk::new(kernel, from.sequence.clone(), Rng::from_rng(&mut start.rng));
                 if index == 0 {
-                    (0..2 * kernel.len()).for_each(|_| _ = walk.step(temperatures.first * MELTING));
+                    for _ in 0..2 * kernel.len() {
+                        walk.step(temperatures.first * MELTING);
+                    }
                 }
                 let temperatures =
                     Temperatures { first: temperatures.first * round.first, last: temperatures.last * round.last };
@@ -89,7 +93,7 @@ impl Race {
 }
 
 impl Standings {
-    /// Earlier winners stay out of a new race, or it would only polish them again.
+    /// Earlier winners stay out of a new halving, or it would only polish them again.
     fn join(&mut self) {
         if self.is_over {
             *self = Self::default();
@@ -115,7 +119,7 @@ mod tests {
     use crate::core::plan::problem::Sequence;
 
     #[test]
-    fn the_best_different_orders_go_on_until_a_new_race_begins() {
+    fn the_best_different_orders_go_on_until_a_new_start() {
         let found = |cost| Best { cost, sequence: Sequence { order: Vec::new(), assignments: Vec::new() } };
         let mut standings = Standings::default();
         [9, 4, 7, 4, 8].into_iter().for_each(|cost| standings.finish(0, &found(cost)));

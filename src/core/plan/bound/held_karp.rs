@@ -1,11 +1,11 @@
-//! A bound for the cost between neighbours, after Held and Karp.
+//! The Held-Karp bound for the cost between neighbours. A table of costs comes in; a bound and reduced costs go out.
 //!
-//! An order is a tree from the start in which no test has two successors. The cheapest tree ignores that, so each test
-//! is charged a toll for every successor, and the tolls are tuned until the tree is nearly a path.
+//! An order is a tree from the start in which no test has two successors. The cheapest tree ignores that rule. So each
+//! test gets a Lagrangian multiplier, a price for each of its successors, and these are tuned until the tree is nearly a path.
 
 use rand::RngExt;
 
-use super::tree::Tree;
+use super::arborescence::Arborescence;
 use crate::core::plan::exact::prover::Tests;
 use crate::core::plan::neighbours::Neighbours;
 use crate::core::plan::price::{Cost, FORBIDDEN};
@@ -21,30 +21,31 @@ const IDLE_STEPS: usize = 4;
 const ARCS_ADDED: usize = 6;
 const ARCS_KEPT: usize = 20;
 
-pub struct Tolls {
+pub struct HeldKarp {
     pub least: Cost,
     /// By test and then by the test before it, with arcs that `after` rules out at [`FORBIDDEN`].
     costs: Vec<Vec<Cost>>,
     can_be_last: Vec<usize>,
-    /// Tolls are tuned on a few arcs into each test, and then checked against all, which renews the few.
+    /// HeldKarp are tuned on a few arcs into each test, and then checked against all, which renews the few.
     arcs: Vec<Vec<(u32, Cost)>>,
-    tolls: Vec<Cost>,
-    /// The tolls and the prices that prove `least`.
-    proof: Option<(Vec<Cost>, Tree)>,
+    multipliers: Vec<Cost>,
+    /// The multipliers and the prices that prove `least`.
+    proof: Option<(Vec<Cost>, Arborescence)>,
     direction: Vec<f64>,
     step: f64,
     rng: Rng,
 }
 
-pub struct Rises {
-    pub tolls: Vec<Cost>,
+pub struct ReducedCosts {
+    pub multipliers: Vec<Cost>,
     /// By test or the end, and then by the test before it: how far the bound rises if they are neighbours.
     pub by_arc: Vec<Vec<Cost>>,
 }
 
-impl Tolls {
+impl HeldKarp {
     pub fn new(neighbours: &Neighbours) -> Self {
-        let (tests, rules) = (neighbours.edge(), &neighbours.problem.rules);
+        let tests = neighbours.edge();
+        let rules = &neighbours.problem.rules;
         let mut costs: Vec<Vec<Cost>> =
             (0..tests).map(|test| (0..=tests).map(|before| neighbours.cost(before, test)).collect()).collect();
         if rules.has_afters() {
@@ -55,7 +56,7 @@ impl Tolls {
             can_be_last: (0..tests).filter(|&test| rules.later[test].is_empty()).collect(),
             arcs: costs.iter().map(|costs| vec![(tests as u32, costs[tests])]).collect(),
             costs,
-            tolls: vec![0; tests + 1],
+            multipliers: vec![0; tests + 1],
             proof: None,
             direction: vec![0.0; tests + 1],
             step: 0.1,
@@ -69,8 +70,10 @@ impl Tolls {
             if !effort.spend(0) {
                 return true;
             }
-            // With no order among the arcs, the tolls would run away.
-            order.windows(2).for_each(|pair| self.keep_arc(pair[0], pair[1]));
+            // With no order among the arcs, the multipliers would run away.
+            for pair in order.windows(2) {
+                self.keep_arc(pair[0], pair[1]);
+            }
             self.climb(enough, effort);
             self.check();
             effort.spend(3 * self.costs.len().pow(2));
@@ -78,17 +81,18 @@ impl Tolls {
         false
     }
 
-    fn last(&self, tolls: &[Cost]) -> usize {
-        self.can_be_last.iter().copied().min_by_key(|&test| tolls[test]).unwrap_or(0)
+    fn last(&self, multipliers: &[Cost]) -> usize {
+        self.can_be_last.iter().copied().min_by_key(|&test| multipliers[test]).unwrap_or(0)
     }
 
-    fn bound_by(&self, tolls: &[Cost], tree: &Tree) -> Cost {
-        tree.cost() + tolls[self.last(tolls)] - tolls.iter().sum::<Cost>()
+    fn bound_by(&self, multipliers: &[Cost], tree: &Arborescence) -> Cost {
+        tree.cost() + multipliers[self.last(multipliers)] - multipliers.iter().sum::<Cost>()
     }
 
-    /// The volume algorithm: steps from the best tolls in the direction that a running mean of the trees gives.
+    /// The volume algorithm: steps from the best multipliers in the direction that a running mean of the trees gives.
     fn climb(&mut self, enough: Cost, effort: &mut Effort) {
-        let (mut best, mut idle_steps) = (self.bound_by(&self.tolls, &Tree::cheapest(&self.arcs, &self.tolls)), 0);
+        let mut best = self.bound_by(&self.multipliers, &Arborescence::cheapest(&self.arcs, &self.multipliers));
+        let mut idle_steps = 0;
         let work = 20 * self.arcs.iter().map(Vec::len).sum::<usize>();
         for _ in 0..STEPS_BETWEEN_CHECKS {
             if self.proof.is_none() || best >= enough || !effort.spend(work) {
@@ -96,38 +100,49 @@ impl Tolls {
             }
             let length: f64 = self.direction.iter().map(|way| way * way).sum();
             let stride = self.step * (enough - best.max(0)) as f64 / length.max(0.1);
-            let tolls: Vec<Cost> =
-                self.tolls.iter().zip(&self.direction).map(|(toll, way)| toll + (stride * way) as Cost).collect();
-            let mut tree = Tree::cheapest(&self.arcs, &tolls);
-            tree.successors[self.last(&tolls)] += 1;
-            let (blend, mut agreement) = (if length == 0.0 { 1.0 } else { BLEND }, 0.0);
+            let multipliers: Vec<Cost> = self
+                .multipliers
+                .iter()
+                .zip(&self.direction)
+                .map(|(multiplier, way)| multiplier + (stride * way) as Cost)
+                .collect();
+            let mut tree = Arborescence::cheapest(&self.arcs, &multipliers);
+            tree.successors[self.last(&multipliers)] += 1;
+            let blend = if length == 0.0 { 1.0 } else { BLEND };
+            let mut agreement = 0.0;
             for (way, count) in self.direction.iter_mut().zip(&tree.successors) {
                 agreement += *way * f64::from(count - 1);
                 *way += blend * (f64::from(count - 1) - *way);
             }
             idle_steps += 1;
-            if let bound = self.bound_by(&tolls, &tree)
+            if let bound = self.bound_by(&multipliers, &tree)
                 && bound > best
             {
-                (best, self.tolls, idle_steps) = (bound, tolls, 0);
+                best = bound;
+                self.multipliers = multipliers;
+                idle_steps = 0;
                 self.step = (self.step * if agreement >= 0.0 { 1.1 } else { 1.0 }).min(2.0);
             } else if idle_steps >= IDLE_STEPS {
-                (self.step, idle_steps) = (self.step * 0.66, 0);
+                self.step = self.step * 0.66;
+                idle_steps = 0;
             }
         }
     }
 
     /// Lowers each test's price until no arc at all costs less than it pays, and keeps the arcs that come nearest.
     fn check(&mut self) {
-        let (mut tree, start) = (Tree::cheapest(&self.arcs, &self.tolls), self.costs.len());
+        let mut tree = Arborescence::cheapest(&self.arcs, &self.multipliers);
+        let start = self.costs.len();
         let mut best_ways_on = vec![[(Cost::MAX, 0, 0); 2]; start + 1];
         for test in 0..start {
-            let (rises, shuffle) = (self.rises_into(test, &self.tolls, &tree), self.rng.random::<u32>() | 1);
+            let reduced_costs = self.reduced_costs_into(test, &self.multipliers, &tree);
+            let shuffle = self.rng.random::<u32>() | 1;
             // Of the many arcs that cost the same, each test keeps others.
-            let rank = |from: u32| (rises[from as usize], from.wrapping_add(1).wrapping_mul(shuffle));
+            let rank = |from: u32| (reduced_costs[from as usize], from.wrapping_add(1).wrapping_mul(shuffle));
             let mut nearest: Vec<u32> = Vec::new();
             for from in (0..=start as u32).filter(|&from| from as usize != test) {
-                let (own, ways_on) = (rank(from), &mut best_ways_on[from as usize]);
+                let own = rank(from);
+                let ways_on = &mut best_ways_on[from as usize];
                 if nearest.get(ARCS_ADDED - 1).is_none_or(|&worst| own < rank(worst)) {
                     nearest.insert(nearest.partition_point(|&other| rank(other) < own), from);
                     nearest.truncate(ARCS_ADDED);
@@ -137,17 +152,22 @@ impl Tolls {
                     ways_on.sort_unstable();
                 }
             }
-            tree.sets[test].0 += rises[nearest[0] as usize].min(0);
-            self.arcs[test].sort_by_key(|&(from, _)| (from as usize != start, rises[from as usize]));
+            tree.sets[test].0 += reduced_costs[nearest[0] as usize].min(0);
+            self.arcs[test].sort_by_key(|&(from, _)| (from as usize != start, reduced_costs[from as usize]));
             self.arcs[test].truncate(ARCS_KEPT);
-            nearest.into_iter().for_each(|from| self.keep_arc(from as usize, test));
+            for from in nearest {
+                self.keep_arc(from as usize, test);
+            }
         }
         for (from, ways_on) in best_ways_on.into_iter().enumerate() {
-            ways_on.into_iter().filter(|way| way.0 < Cost::MAX).for_each(|(.., test)| self.keep_arc(from, test));
+            for (.., test) in ways_on.into_iter().filter(|way| way.0 < Cost::MAX) {
+                self.keep_arc(from, test);
+            }
         }
-        let bound = self.bound_by(&self.tolls, &tree);
+        let bound = self.bound_by(&self.multipliers, &tree);
         if bound > self.least || self.proof.is_none() {
-            (self.least, self.proof) = (bound, Some((self.tolls.clone(), tree)));
+            self.least = bound;
+            self.proof = Some((self.multipliers.clone(), tree));
         } else {
             self.step *= 0.85;
         }
@@ -159,47 +179,56 @@ impl Tolls {
         }
     }
 
-    fn rises_into(&self, test: usize, tolls: &[Cost], tree: &Tree) -> Vec<Cost> {
-        let mut rises = tree.paid_into(test);
-        rises.iter_mut().zip(&self.costs[test]).zip(tolls).for_each(|((paid, cost), toll)| *paid = cost + toll - *paid);
-        rises
+    fn reduced_costs_into(&self, test: usize, multipliers: &[Cost], tree: &Arborescence) -> Vec<Cost> {
+        let mut reduced_costs = tree.paid_into(test);
+        for ((paid, cost), multiplier) in reduced_costs.iter_mut().zip(&self.costs[test]).zip(multipliers) {
+            *paid = cost + multiplier - *paid;
+        }
+        reduced_costs
     }
 
-    fn proof(&mut self) -> (&Self, &[Cost], &Tree) {
+    fn proof(&mut self) -> (&Self, &[Cost], &Arborescence) {
         while self.proof.is_none() {
             self.check();
         }
-        let (tolls, tree) = self.proof.as_ref().expect("a check leaves a proof");
-        (self, tolls, tree)
+        let (multipliers, tree) = self.proof.as_ref().expect("a check leaves a proof");
+        (self, multipliers, tree)
     }
 
-    pub fn rises(&mut self) -> Rises {
-        let (this, tolls, tree) = self.proof();
-        let by_test = (0..this.costs.len()).map(|test| this.rises_into(test, tolls, tree));
-        let (mut endings, open) = (vec![FORBIDDEN; tolls.len()], this.endings(tolls));
-        this.can_be_last.iter().for_each(|&test| endings[test] = open[test]);
-        Rises { tolls: tolls.to_vec(), by_arc: by_test.chain([endings]).collect() }
+    pub fn reduced_costs(&mut self) -> ReducedCosts {
+        let (this, multipliers, tree) = self.proof();
+        let by_test = (0..this.costs.len()).map(|test| this.reduced_costs_into(test, multipliers, tree));
+        let mut endings = vec![FORBIDDEN; multipliers.len()];
+        let open = this.endings(multipliers);
+        for &test in this.can_be_last.iter() {
+            endings[test] = open[test];
+        }
+        ReducedCosts { multipliers: multipliers.to_vec(), by_arc: by_test.chain([endings]).collect() }
     }
 
-    fn endings(&self, tolls: &[Cost]) -> Vec<Cost> {
-        let lowest = tolls[self.last(tolls)];
-        tolls.iter().map(|toll| toll - lowest).collect()
+    fn endings(&self, multipliers: &[Cost]) -> Vec<Cost> {
+        let lowest = multipliers[self.last(multipliers)];
+        multipliers.iter().map(|multiplier| multiplier - lowest).collect()
     }
 
     /// For the exact search, so only on as many tests as that takes.
     pub fn duals(&mut self) -> Duals {
-        let (this, tolls, tree) = self.proof();
-        let (tests, mut members) = (this.costs.len(), vec![0; tree.sets.len()]);
-        (0..tests).for_each(|test| tree.around(test).for_each(|set| members[set] |= 1 << test));
+        let (this, multipliers, tree) = self.proof();
+        let tests = this.costs.len();
+        let mut members = vec![0; tree.sets.len()];
+        for test in 0..tests {
+            tree.around(test).for_each(|set| members[set] |= 1 << test);
+        }
         let priced = |test| {
             tree.around(test).map(|set| (members[set], tree.sets[set].0)).filter(|&(_, price)| price != 0).collect()
         };
-        let tolled = |costs: &Vec<Cost>| costs.iter().zip(tolls).map(|(cost, toll)| cost + toll).collect();
+        let penalised =
+            |costs: &Vec<Cost>| costs.iter().zip(multipliers).map(|(cost, multiplier)| cost + multiplier).collect();
         Duals {
             least: this.least,
-            costs: this.costs.iter().map(tolled).collect(),
+            costs: this.costs.iter().map(penalised).collect(),
             sets: (0..tests).map(priced).collect(),
-            endings: this.endings(tolls),
+            endings: this.endings(multipliers),
         }
     }
 }
@@ -210,9 +239,9 @@ fn rule_out(rules: &Rules, costs: &mut [Vec<Cost>]) {
     let mut ancestors = vec![vec![0u64; tests.div_ceil(64)]; tests];
     for test in rules.sorted(&listed(tests)).unwrap_or_default() {
         let mut far = vec![0u64; tests.div_ceil(64)];
-        rules.earlier[test]
-            .iter()
-            .for_each(|&other| far.iter_mut().zip(&ancestors[other]).for_each(|(all, more)| *all |= more));
+        for &other in rules.earlier[test].iter() {
+            far.iter_mut().zip(&ancestors[other]).for_each(|(all, more)| *all |= more);
+        }
         let mut all = far.clone();
         for &other in &rules.earlier[test] {
             all[other / 64] |= 1 << (other % 64);

@@ -8,7 +8,7 @@ use crate::core::plan::closure::DisjointSets;
 use crate::core::plan::price::Cost;
 use crate::core::plan::rules::listed;
 
-pub struct Tree {
+pub struct Arborescence {
     /// By test, and last for the start.
     pub successors: Vec<i32>,
     /// The nested sets whose prices for being entered prove the tree cheapest, each with the next larger one. The tests
@@ -24,20 +24,23 @@ struct Entries {
     paid: Cost,
 }
 
-impl Tree {
+impl Arborescence {
     /// `arcs` has for each test those that it can be entered from, with the cost; the start must be among them.
-    pub fn cheapest(arcs: &[Vec<(u32, Cost)>], tolls: &[Cost]) -> Self {
+    pub fn cheapest(arcs: &[Vec<(u32, Cost)>], multipliers: &[Cost]) -> Self {
         let start = arcs.len();
         let entries_of = |(arcs, into): (&Vec<(u32, Cost)>, u32)| Entries {
-            arcs: arcs.iter().map(|&(from, cost)| Reverse((cost + tolls[from as usize], from, into))).collect(),
+            arcs: arcs.iter().map(|&(from, cost)| Reverse((cost + multipliers[from as usize], from, into))).collect(),
             paid: 0,
         };
         // An outermost set is known by its lowest test.
         let mut entries: Vec<Entries> = arcs.iter().zip(0..).map(entries_of).collect();
-        let (mut sets, mut taken) = (vec![(0, None); start], vec![(0, 0); start]);
-        let (mut outer, mut set_of, mut is_rooted) =
-            (DisjointSets::new(start + 1), listed(start), vec![false; start + 1]);
-        let (mut path, mut is_on_path) = (Vec::new(), vec![false; start + 1]);
+        let mut sets = vec![(0, None); start];
+        let mut taken = vec![(0, 0); start];
+        let mut outer = DisjointSets::new(start + 1);
+        let mut set_of = listed(start);
+        let mut is_rooted = vec![false; start + 1];
+        let mut path = Vec::new();
+        let mut is_on_path = vec![false; start + 1];
         is_rooted[start] = true;
         for first in 0..start {
             let mut head = outer.root(first);
@@ -48,9 +51,11 @@ impl Tree {
                     continue;
                 }
                 let price = cost - std::mem::replace(&mut entries[head].paid, cost);
-                (sets[set_of[head]].0, taken[set_of[head]]) = (price, (from as usize, into as usize));
+                sets[set_of[head]].0 = price;
+                taken[set_of[head]] = (from as usize, into as usize);
                 path.push(head);
-                (is_on_path[head], head) = (true, tail);
+                is_on_path[head] = true;
+                head = tail;
                 if !is_on_path[head] {
                     continue;
                 }
@@ -61,30 +66,38 @@ impl Tree {
                         std::mem::swap(&mut own, &mut merged);
                     }
                     outer.join(tail, member);
-                    let (shift, whole) = (merged.paid - own.paid, outer.root(tail));
+                    let shift = merged.paid - own.paid;
+                    let whole = outer.root(tail);
                     let from_outside = own.arcs.into_iter().filter(|arc| outer.root(arc.0.1 as usize) != whole);
                     merged
                         .arcs
                         .extend(from_outside.map(|Reverse((cost, from, into))| Reverse((cost + shift, from, into))));
-                    (sets[set_of[member]].1, is_on_path[member]) = (Some(sets.len()), false);
+                    sets[set_of[member]].1 = Some(sets.len());
+                    is_on_path[member] = false;
                     if member == tail {
                         break;
                     }
                 }
                 head = outer.root(tail);
-                (entries[head], set_of[head]) = (merged, sets.len());
+                entries[head] = merged;
+                set_of[head] = sets.len();
                 sets.push((0, None));
                 taken.push((0, 0));
             }
-            path.drain(..).for_each(|member| (is_rooted[member], is_on_path[member]) = (true, false));
+            for member in path.drain(..) {
+                (is_rooted[member], is_on_path[member]) = (true, false);
+            }
         }
-        let (mut successors, mut is_entered) = (vec![0; start + 1], vec![false; sets.len()]);
+        let mut successors = vec![0; start + 1];
+        let mut is_entered = vec![false; sets.len()];
         for set in (0..sets.len()).rev() {
             let (from, into) = taken[set];
             if !is_entered[set] {
                 successors[from] += 1;
                 let inner = std::iter::successors(Some(into), |&inner| sets[inner].1).take_while(|&inner| inner != set);
-                inner.for_each(|inner| is_entered[inner] = true);
+                for inner in inner {
+                    is_entered[inner] = true;
+                }
             }
         }
         Self { successors, sets }
@@ -101,9 +114,11 @@ impl Tree {
 
     /// For every test and the start: the prices of the sets that the arc from there into `test` enters.
     pub fn paid_into(&self, test: usize) -> Vec<Cost> {
-        let (mut paid, mut all) = (vec![Cost::MIN; self.sets.len()], 0);
+        let mut paid = vec![Cost::MIN; self.sets.len()];
+        let mut all = 0;
         for set in self.around(test) {
-            (paid[set], all) = (all, all + self.sets[set].0);
+            paid[set] = all;
+            all = all + self.sets[set].0;
         }
         for set in (0..paid.len()).rev() {
             if paid[set] == Cost::MIN {

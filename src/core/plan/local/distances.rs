@@ -1,8 +1,8 @@
-//! Where only neighbours count, the order is a travelling salesman's tour.
+//! Where only neighbours count, an order is a travelling salesman's tour. A kernel comes in; its distances go out.
 
 use rand::RngExt;
 
-use crate::core::plan::bound::tolls::Rises;
+use crate::core::plan::bound::held_karp::ReducedCosts;
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::price::{Cost, FORBIDDEN};
 use crate::core::plan::rules::Rules;
@@ -11,10 +11,10 @@ use crate::core::random::Rng;
 const NEAR: usize = 6;
 
 /// The cities are the tests and a last one for both ends of the order.
-pub struct Map<'a> {
+pub struct Distances<'a> {
     pub rules: &'a Rules,
     pub cities: usize,
-    /// With the tolls, which every tour pays alike and which make the arcs of good tours stand out.
+    /// With the multipliers, which every tour pays alike and which make the arcs of good tours stand out.
     costs: Vec<Cost>,
     /// For each city, those that raise the bound least by coming next, each with its cost.
     pub near: Vec<Vec<(usize, f32)>>,
@@ -22,14 +22,17 @@ pub struct Map<'a> {
     pub typical: f64,
 }
 
-impl<'a> Map<'a> {
+impl<'a> Distances<'a> {
     pub fn suits(kernel: &Kernel) -> bool {
-        let (chains, is_tabled) = (&kernel.chains, kernel.neighbours.as_ref().is_some_and(|them| them.is_tabled()));
+        let chains = &kernel.chains;
+        let is_tabled = kernel.neighbours.as_ref().is_some_and(|them| them.is_tabled());
         is_tabled && chains.tracks.is_empty() && chains.rules.pins.is_empty() && kernel.len() >= 8
     }
 
-    pub fn of(kernel: &'a Kernel, Rises { tolls, by_arc }: &Rises, rng: &mut Rng) -> Option<Self> {
-        let (rules, neighbours, cities) = (&kernel.chains.rules, kernel.neighbours.as_ref()?, kernel.len() + 1);
+    pub fn of(kernel: &'a Kernel, ReducedCosts { multipliers, by_arc }: &ReducedCosts, rng: &mut Rng) -> Option<Self> {
+        let rules = &kernel.chains.rules;
+        let neighbours = kernel.neighbours.as_ref()?;
+        let cities = kernel.len() + 1;
         let arcs = || (0..cities).flat_map(|from| (0..cities).map(move |to| (from, to)));
         let is_ruled_out = |from: usize, to: usize| by_arc[to][from] > FORBIDDEN / 2;
         let rise_into = |to: usize| {
@@ -48,7 +51,7 @@ impl<'a> Map<'a> {
         let costs: Vec<Cost> = arcs()
             .map(|(from, to)| {
                 let penalties = Cost::from(is_ruled_out(from, to)) - Cost::from(stays(from, to));
-                neighbours.cost(from, to) + tolls[from] + penalties * penalty
+                neighbours.cost(from, to) + multipliers[from] + penalties * penalty
             })
             .collect();
         let count = NEAR.min(cities - 1);

@@ -25,13 +25,22 @@ pub fn of_track(problem: &Problem, track: &Track, users: &[(usize, Effect)]) -> 
     let mut surplus = vec![0; values.len()];
     surplus[index(start)] += 1;
     let mut joined: Vec<(usize, usize)> = arcs.iter().map(|&(need, left)| (index(need), index(left))).collect();
-    joined.iter().for_each(|&(need, _)| surplus[need] -= 1);
-    joined.iter().for_each(|&(_, left)| surplus[left] += 1);
+    for &(need, _) in joined.iter() {
+        surplus[need] -= 1;
+    }
+    for &(_, left) in joined.iter() {
+        surplus[left] += 1;
+    }
     joined.sort_unstable();
     joined.dedup();
     let ending_at = |end: usize| {
-        let (mut sets, mut upwards, mut cost, mut uncrossed) = (DisjointSets::new(values.len()), 0, 0, Vec::new());
-        joined.iter().for_each(|&(need, left)| sets.join(need, left));
+        let mut sets = DisjointSets::new(values.len());
+        let mut upwards = 0;
+        let mut cost = 0;
+        let mut uncrossed = Vec::new();
+        for &(need, left) in joined.iter() {
+            sets.join(need, left);
+        }
         for (gap, pair) in values.windows(2).enumerate() {
             upwards += surplus[gap] - Cost::from(gap == end);
             cost += (pair[1] - pair[0]) * (upwards * add).max(-upwards * remove);
