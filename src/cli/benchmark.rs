@@ -7,8 +7,8 @@ use rand::{RngExt, SeedableRng};
 
 use crate::facade::coverage::{Method, Subject};
 use crate::facade::feedback::Matrix;
-use crate::facade::{Cancel, Error, Planning, Request, Result, Source, Workspace};
 use crate::facade::register::{OpenForm, TestForm};
+use crate::facade::{Cancel, Error, Planning, Request, Result, Source, Workspace};
 
 #[derive(Default)]
 struct Figures(String);

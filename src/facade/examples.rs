@@ -9,7 +9,7 @@ use crate::error::Result;
 pub const EXAMPLES: [(&str, &str, [&str; 2]); 2] = [
     (
         "Web shop",
-        "24 tests with accounts, settings and a cart",
+        "24 tests with accounts, a cart and a wait",
         [include_str!("../../assets/examples/shop/tests.csv"), include_str!("../../assets/examples/shop/data.csv")],
     ),
     (

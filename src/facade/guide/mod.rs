@@ -1,13 +1,25 @@
 //! The guide that a tester follows, and the order handed back to another tool.
 
+mod preview;
+
 use std::path::Path;
 
-use super::planning::tests_of;
+pub use preview::{Block, Line};
+
+use super::planning::{numbered, tests_of};
 use crate::core::exchange::write;
+use crate::core::exchange::write::guide::Detail;
 use crate::core::model::{Project, SavedPlan};
 use crate::core::plan::{Conditions, Guide};
 use crate::core::run::learn;
 use crate::error::Result;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum GuideForm {
+    Full,
+    /// What to prepare and a verdict, without the steps.
+    Checklist,
+}
 
 /// A guide with its title, ready to be written in any form.
 #[derive(Debug, Clone)]
@@ -22,6 +34,7 @@ impl TitledGuide {
     }
 
     pub const GUIDE_ENDINGS: [&str; 4] = write::guide::ENDINGS;
+    pub const CHECKLIST_ENDINGS: [&str; 2] = write::guide::CHECKLIST_ENDINGS;
     pub const HAND_BACK_ENDINGS: [&str; 4] = write::hand_back::ENDINGS;
 
     /// Lets a wrong name be refused before the search and not after it.
@@ -30,7 +43,23 @@ impl TitledGuide {
     }
 
     pub fn save_guide(&self, path: &Path) -> Result<()> {
-        write::guide::save(&self.guide, &self.title, path)
+        write::guide::save(&self.guide, &self.title, Detail::Full, path)
+    }
+
+    pub fn save_checklist(&self, path: &Path) -> Result<()> {
+        write::guide::save(&self.guide, &self.title, Detail::Checklist, path)
+    }
+
+    /// Several guides go to numbered files beside `path`.
+    pub fn save_each(guides: &[Self], form: GuideForm, path: &Path) -> Result<()> {
+        for (guide, number) in guides.iter().zip(1..) {
+            let own_path = if guides.len() == 1 { path.to_owned() } else { numbered(path, number) };
+            match form {
+                GuideForm::Full => guide.save_guide(&own_path)?,
+                GuideForm::Checklist => guide.save_checklist(&own_path)?,
+            }
+        }
+        Ok(())
     }
 
     pub fn hand_back(&self, path: &Path) -> Result<()> {

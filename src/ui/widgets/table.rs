@@ -174,8 +174,10 @@ impl<'a> Table<'a> {
         let mut headings = Vec::new();
         let table = table.header(ROW, |mut header| {
             for column in 0..columns {
-                let (_, response) = header.col(|ui| self.heading(ui, column));
-                headings.push(response.rect);
+                header.col(|ui| {
+                    headings.push((column, ui.max_rect() + CELL_MARGIN));
+                    self.heading(ui, column);
+                });
             }
         });
         table.body(body);
@@ -235,10 +237,10 @@ impl<'a> Table<'a> {
     }
 
     /// A double click on an edge gives its column the usual width again.
-    fn drag_edges(&mut self, ui: &Ui, headings: &[Rect], widths: &[f32]) {
+    fn drag_edges(&mut self, ui: &Ui, headings: &[(usize, Rect)], widths: &[f32]) {
         const GRIP: f32 = 8.0;
         let Some(dragged_widths) = &mut self.dragged_widths else { return };
-        for (column, heading) in headings.iter().enumerate() {
+        for &(column, heading) in headings {
             let (name, _) = self.columns[column];
             let grip = Rect::from_center_size(heading.right_center(), egui::vec2(GRIP, heading.height()));
             let edge = ui

@@ -1,0 +1,104 @@
+
+// Keeps what a tester fills in, in this browser, and saves the verdicts as a table for `runorder record`.
+"use strict";
+
+const KEY = `runorder ${document.body.dataset.key} ${location.pathname}`;
+const COLUMNS = ["position", "id", "environment", "verdict", "defects", "note"];
+const fields = [...document.querySelectorAll("input, textarea")];
+const tests = [...document.querySelectorAll("article")];
+const byId = (id) => document.getElementById(id);
+const verdictOf = (test) => test.querySelector("input[type=radio]:checked")?.value ?? "";
+let canKeep = true;
+
+function load() {
+  try {
+    return JSON.parse(localStorage.getItem(KEY)) ?? {};
+  } catch {
+    canKeep = false;
+    return {};
+  }
+}
+
+// Only one field is written at a time, so that a second tab loses nothing.
+function keep(name, value) {
+  const kept = { since: Date.now(), ...load(), [name]: value };
+  try {
+    localStorage.setItem(KEY, JSON.stringify(kept));
+  } catch {
+    canKeep = false;
+  }
+  showProgress();
+}
+
+function restore() {
+  const kept = load();
+  for (const field of fields) {
+    if (field.type === "checkbox") field.checked = kept[field.name] === true;
+    else if (field.type === "radio") field.checked = kept[field.name] === field.value;
+    else field.value = kept[field.name] ?? "";
+    if (field.type === "radio") field.dataset.chosen = field.checked;
+  }
+  showProgress();
+}
+
+function showProgress() {
+  const verdicts = tests.map(verdictOf).filter(Boolean);
+  const failed = verdicts.filter((verdict) => verdict === "fail").length;
+  byId("progress").textContent = `${verdicts.length} of ${tests.length} done${failed ? `, ${failed} failed` : ""}`;
+  byId("next").disabled = verdicts.length === tests.length;
+  const { since } = load();
+  let note = "What you fill in stays in this browser. Save the results to hand them in.";
+  if (since) note = `Filled in since ${new Date(since).toLocaleString()}, and kept in this browser.`;
+  if (!canKeep) note = "This browser keeps nothing for this page: save the results before you close it.";
+  byId("kept").textContent = note;
+}
+
+// A second click takes a verdict back.
+function chooseVerdict(radio) {
+  radio.checked = radio.dataset.chosen !== "true";
+  for (const other of radio.closest(".verdicts").querySelectorAll("input")) other.dataset.chosen = other.checked;
+  keep(radio.name, radio.checked ? radio.value : "");
+}
+
+// A spreadsheet would run a cell that opens with one of these signs, so it gets a ' that Runorder drops again.
+function csvCell(text) {
+  const guarded = /^'*[=+\-@\t\r]/.test(text) ? `'${text}` : text;
+  return `"${guarded.replaceAll('"', '""')}"`;
+}
+
+function saveResults() {
+  const environment = document.querySelector("[name=environment]").value.trim();
+  const lines = [COLUMNS.join(",")];
+  for (const test of tests) {
+    const [defects, note] = [".defects", ".note"].map((field) => test.querySelector(field).value);
+    lines.push([test.dataset.position, test.dataset.id, environment, verdictOf(test), defects, note].map(csvCell).join(","));
+  }
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob(["\ufeff", lines.join("\r\n"), "\r\n"], { type: "text/csv" }));
+  link.download = `${document.title} results.csv`;
+  link.click();
+}
+
+function clearAll() {
+  if (!confirm("Clear every tick, verdict and note in this guide?")) return;
+  if (canKeep) localStorage.removeItem(KEY);
+  restore();
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (target.type !== "radio") keep(target.name, target.type === "checkbox" ? target.checked : target.value);
+});
+document.addEventListener("click", ({ target }) => {
+  if (target.type === "radio") chooseVerdict(target);
+});
+addEventListener("storage", ({ key }) => {
+  if (key === KEY) restore();
+});
+addEventListener("beforeunload", (event) => {
+  if (!canKeep && tests.some(verdictOf)) event.preventDefault();
+});
+byId("next").onclick = () => tests.find((test) => !verdictOf(test))?.scrollIntoView();
+byId("save").onclick = saveResults;
+byId("clear").onclick = clearAll;
+for (const part of document.querySelectorAll("nav, #keeping")) part.hidden = false;
+restore();

@@ -1,0 +1,62 @@
+//! Writes the guide. A replayed plan comes in; a page, a checklist, Markdown, a workbook or CSV goes out.
+
+mod sheets;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use std::path::Path;
+
+use serde_json::json;
+
+pub use self::text::{GuideText, Job, TestText};
+use super::Sheet;
+use crate::core::plan::Guide;
+use crate::error::Result;
+
+pub const ENDINGS: [&str; 4] = ["html", "xlsx", "csv", "md"];
+pub const CHECKLIST_ENDINGS: [&str; 2] = ["html", "md"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Full,
+    /// What to prepare and a verdict, for a tester who knows the tests.
+    Checklist,
+}
+
+pub fn save(guide: &Guide, title: &str, detail: Detail, path: &Path) -> Result<()> {
+    let text = GuideText::of(guide, title);
+    match super::ending(path, if detail == Detail::Full { &ENDINGS } else { &CHECKLIST_ENDINGS })? {
+        "html" => super::save(path, html(&text, detail)?.as_bytes()),
+        "md" => super::save(path, markdown(&text, detail)?.as_bytes()),
+        "csv" => Sheet::save(&[sheets::every_step(guide, &text)], path),
+        _ => Sheet::save(&[sheets::totals(&text), sheets::overview(guide), sheets::every_step(guide, &text)], path),
+    }
+}
+
+fn html(text: &GuideText, detail: Detail) -> Result<String> {
+    let content = json!({
+        "guide": text,
+        "is_full": detail == Detail::Full,
+        "key": storage_key(text),
+        "style": include_str!("../../../../../assets/templates/guide.css"),
+        "script": include_str!("../../../../../assets/templates/guide.js"),
+    });
+    super::render("guide.html", include_str!("../../../../../assets/templates/guide.html"), &content)
+}
+
+fn markdown(text: &GuideText, detail: Detail) -> Result<String> {
+    let content = json!({"guide": text, "is_full": detail == Detail::Full});
+    super::render("guide.md", include_str!("../../../../../assets/templates/guide.md"), &content)
+}
+
+/// The browser keeps what is filled in under this, so that a guide with another order starts empty.
+fn storage_key(text: &GuideText) -> String {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(text.title.as_bytes());
+    for test in text.groups.iter().flat_map(|group| &group.tests) {
+        hasher.update(b"\n");
+        hasher.update(test.id.as_bytes());
+    }
+    format!("{:08x}", hasher.finalize())
+}
