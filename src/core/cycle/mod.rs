@@ -3,10 +3,12 @@
 //! A cycle is known by its name. It has a [`Cycle`](crate::core::model::cycle::Cycle) record if someone chose its
 //! tests. Without one it is just the runs of one build.
 
+pub mod choose;
 mod folder;
 mod project_files;
 mod record;
 pub mod results;
+pub mod share_out;
 pub mod summary;
 #[cfg(test)]
 mod tests;

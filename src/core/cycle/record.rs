@@ -3,9 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::results;
-use super::summary::case_of;
-use crate::core::model::cycle::{Cycle, TestResult, WantedTest};
-use crate::core::model::{Id, Key, Link, Project, StepResult, Transaction, now, same, some_of};
+use super::summary::{case_of, tracker_of};
+use super::choose::{moment_for_new, wanted_tests};
+use crate::core::model::cycle::{Cycle, CycleChoices, TestResult};
+use crate::core::model::{Id, Key, Project, StepResult, Transaction, now, same, some_of};
 use crate::error::{Result, refuse};
 
 /// One row of a table of verdicts.
@@ -118,14 +119,9 @@ fn says_nothing_new(new: &StepResult, known: &StepResult) -> bool {
 }
 
 fn add_cycle_of_all_tests(transaction: &mut Transaction, name: &str) -> String {
-    let mut cycle = Cycle { name: name.to_owned(), created: now(), ..Cycle::default() };
-    if let Some(last) = transaction.cycles.values().next_back() {
-        cycle.created = cycle.created.max(last.created.saturating_add(1));
-        cycle.choices.tracker = last.choices.tracker.clone();
-    }
-    for (id, test) in transaction.tests.iter() {
-        cycle.tests.push(WantedTest { test: Link::new(Some(id), &test.id), environments: Vec::new() });
-    }
+    let choices = CycleChoices { tracker: tracker_of(transaction, name), ..CycleChoices::default() };
+    let tests = wanted_tests(transaction, &choices);
+    let cycle = Cycle { name: name.to_owned(), build: String::new(), created: moment_for_new(transaction), choices, tests };
     transaction.put(Some(Cycle::id_of(name)), cycle);
     name.to_owned()
 }

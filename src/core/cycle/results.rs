@@ -59,7 +59,7 @@ pub fn known_cycle(project: &Project, name: &str) -> Result<String> {
 
 /// Names in the order and the spelling in which they were first met.
 #[derive(Default)]
-pub(super) struct Names {
+pub struct Names {
     pub list: Vec<String>,
     indices: FxHashMap<Key, usize>,
 }

@@ -133,6 +133,11 @@ impl RunStep {
         self.tasks.iter().map(|task| task.time).sum()
     }
 
+    /// Of the tasks that are not ticked, as planned.
+    pub fn preparation_left(&self) -> Millis {
+        self.tasks.iter().filter(|task| task.measured.is_none()).map(|task| task.time).sum()
+    }
+
     pub fn is_prepared(&self) -> bool {
         self.tasks.iter().all(|task| task.measured.is_some())
     }
@@ -149,25 +154,12 @@ impl RunStep {
     pub fn environment_in<'a>(&'a self, run: &'a Run) -> &'a str {
         if self.environment.is_empty() { run.environment.trim() } else { &self.environment }
     }
+}
 
-    /// Ticks a task `lap` after the tick before, or takes its tick back.
-    pub fn tick(&mut self, task: usize, lap: Millis) {
-        let measured = &mut self.tasks[task].measured;
-        *measured = measured.xor(Some(lap));
-        self.outcome.preparation = Some(self.outcome.preparation.unwrap_or_default() + lap);
-    }
-
-    /// The lap belongs to no one task unless just one was open, so the others are timed at 0, which is no sample.
-    pub fn tick_all(&mut self, lap: Millis) {
-        let open = self.tasks.iter().filter(|task| task.measured.is_none()).count();
-        self.tasks.iter_mut().for_each(|task| _ = task.measured.get_or_insert(if open == 1 { lap } else { Millis(0) }));
-        self.outcome.preparation = Some(self.outcome.preparation.unwrap_or_default() + lap);
-    }
-
-    /// `lap` is the time since the last tick. It is the time of the steps only if preparation had ended.
-    pub fn conclude(&mut self, verdict: Verdict, lap: Option<Millis>) {
-        self.outcome.steps = lap.filter(|_| self.is_prepared()).or(self.outcome.steps);
-        self.outcome.verdict = Some(verdict);
+impl Task {
+    /// Whether it works on the data and the device of `entry`.
+    pub fn is_for(&self, entry: &Entry) -> bool {
+        self.data == entry.name && (self.device.is_empty() || self.device == entry.device.to_string())
     }
 }
 

@@ -1,8 +1,13 @@
-//! Estimates times from what runs measured.
+//! Learns times. What runs measured comes in; an estimate for each time of the data and the tests goes out.
 
 use std::collections::BTreeMap;
 
-use crate::core::model::{Data, Id, Key, Millis, Project, RunStep, TestCase, Transaction, Verdict, Work, limits, same};
+use rustc_hash::FxHashMap;
+
+use crate::core::model::{Data, Id, Key, Millis, Project, RunStep, Task, TestCase, Transaction, Verdict, Work, limits, same};
+
+/// Nobody does anything faster: such tasks were ticked afterwards, in one go.
+const TOO_QUICK: i64 = 1500;
 
 /// Which time of a record.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,7 +20,7 @@ pub enum Timed {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Estimate {
-    /// Of the data item or the test.
+    /// Of the data item, the value or the test, as it is called now.
     pub name: String,
     pub timed: Timed,
     pub registered: Option<Millis>,
@@ -25,108 +30,149 @@ pub struct Estimate {
     pub samples: usize,
 }
 
-fn median(mut values: Vec<i64>) -> Option<i64> {
-    values.sort_unstable();
-    Some((values.get(values.len().checked_sub(1)? / 2)? + values[values.len() / 2]) / 2)
+/// All that was measured of one time.
+struct Series {
+    name: String,
+    planned: Millis,
+    samples: Vec<i64>,
 }
 
-/// The median, its spread, and the samples that it rests on. `expected` is what was planned.
-fn estimate(mut samples: Vec<i64>, expected: Millis) -> Option<(i64, i64, usize)> {
-    const A_BREAK: i64 = 10 * Millis::MINUTE.0;
-    samples.sort_unstable();
-    // A forgotten timer only ever makes a sample long. Few samples may all be such, so there the plan is the judge.
-    let usual = if samples.len() < 5 { expected.0 } else { samples[samples.len() / 4] };
-    samples.retain(|&sample| sample <= (4 * usual).max(usual + A_BREAK).min(limits::TIME_MS));
-    let middle = median(samples.clone())?;
-    Some((middle, median(samples.iter().map(|sample| (sample - middle).abs()).collect())?, samples.len()))
+/// Sorts the samples by what they are of.
+struct Sampler<'a> {
+    project: &'a Project,
+    /// The values that have a row of their own, by setting and value.
+    value_rows: FxHashMap<(Key, Key), &'a str>,
+    /// The data first, then the tests.
+    series: BTreeMap<(bool, Key, Timed), Series>,
 }
 
-/// What one step measured: a name, which time, a sample, and what was planned.
-fn samples_of(step: &RunStep) -> Vec<(&str, Timed, i64, Millis)> {
-    /// Nobody does anything faster: these were ticked afterwards, in one go.
-    const TOO_QUICK: i64 = 1500;
-    let is_quick = |task: &crate::core::model::Task| {
-        task.measured.is_some_and(|time| (1..TOO_QUICK).contains(&time.0) && task.time.0 > 4 * TOO_QUICK)
-    };
-    let mut samples = Vec::new();
-    for (index, task) in step.tasks.iter().enumerate() {
-        // The tick before a run of quick ones has their time in it.
-        let is_sound = !is_quick(task) && !step.tasks.get(index + 1).is_some_and(is_quick);
+impl<'a> Sampler<'a> {
+    fn new(project: &'a Project) -> Self {
+        let mut value_rows = FxHashMap::default();
+        for data in project.data.values() {
+            if let Some((setting, value)) = data.setting_and_value() {
+                value_rows.insert((Key::of(&setting), Key::of(&value)), data.name.as_str());
+            }
+        }
+        Self { project, value_rows, series: BTreeMap::new() }
+    }
+
+    fn add(&mut self, name: &str, timed: Timed, planned: Millis, sample: i64) {
+        let new_series = || Series { name: name.to_owned(), planned, samples: Vec::new() };
+        self.series.entry((timed == Timed::Duration, Key::of(name), timed)).or_insert_with(new_series).samples.push(sample);
+    }
+
+    fn add_step(&mut self, step: &RunStep) {
+        for (index, task) in step.tasks.iter().enumerate() {
+            // The tick before a run of quick ones has their time in it.
+            if !is_too_quick(task) && !step.tasks.get(index + 1).is_some_and(is_too_quick) {
+                self.add_task(task);
+            }
+        }
+        // A failed test may have stopped half way.
+        if let Some(time) = step.outcome.steps
+            && time.0 >= TOO_QUICK
+            && step.outcome.verdict == Some(Verdict::Pass)
+            && let Some((_, test)) = self.project.tests.linked(&step.of)
+        {
+            self.add(&test.id, Timed::Duration, step.test.duration(), time.0);
+        }
+    }
+
+    fn add_task(&mut self, task: &Task) {
+        let Some(Millis(time @ 1..)) = task.measured else { return };
         let timed = match task.work {
+            Work::MakeSure => return,
             Work::Remove => Timed::Remove,
             Work::Clear => Timed::Clear,
-            _ => Timed::Add,
+            Work::Add | Work::Set | Work::SetUp | Work::GetReady => Timed::Add,
         };
+        let data = self.project.data.linked(&task.data).map_or(task.data.as_str(), |(_, data)| &data.name);
+        let name = self.value_rows.get(&(Key::of(data), Key::of(&task.value))).copied().unwrap_or(data);
         let count = task.count.max(1) as i64;
-        let sample = task.measured.filter(|time| is_sound && time.0 > 0 && task.work != Work::MakeSure);
-        samples.extend(sample.map(|time| (task.data.as_str(), timed, time.0 / count, Millis(task.time.0 / count))));
+        self.add(name, timed, Millis(task.time.0 / count), time / count);
     }
-    // A failed test may have stopped half way.
-    let steps = step.outcome.steps.filter(|time| step.outcome.verdict == Some(Verdict::Pass) && time.0 >= TOO_QUICK);
-    samples.extend(steps.map(|time| (step.test.id.as_str(), Timed::Duration, time.0, step.test.duration())));
+}
+
+fn is_too_quick(task: &Task) -> bool {
+    /// A task that is planned to take less than this can really be done at once.
+    const BRIEF: i64 = 4 * TOO_QUICK;
+    task.time.0 > BRIEF && task.measured.is_some_and(|time| (1..TOO_QUICK).contains(&time.0))
+}
+
+fn median(mut values: Vec<i64>) -> Option<i64> {
+    values.sort_unstable();
+    let lower = values.get(values.len().checked_sub(1)? / 2)?;
+    Some((lower + values[values.len() / 2]) / 2)
+}
+
+/// A forgotten timer only ever makes a sample long. Few samples may all be such, so there the plan is the judge.
+fn without_forgotten_timers(mut samples: Vec<i64>, planned: Millis) -> Vec<i64> {
+    const ENOUGH_SAMPLES: usize = 5;
+    const SLOWEST_PACE: i64 = 4;
+    const A_BREAK: i64 = 10 * Millis::MINUTE.0;
+    samples.sort_unstable();
+    let lower_quartile = samples[samples.len() / 4];
+    let usual = if samples.len() < ENOUGH_SAMPLES { planned.0 } else { lower_quartile };
+    let longest = usual.saturating_mul(SLOWEST_PACE).max(usual.saturating_add(A_BREAK)).min(limits::TIME_MS);
+    samples.retain(|&sample| sample <= longest);
     samples
 }
 
 /// For one tester, or for the team if `tester` is empty.
 pub fn estimates(project: &Project, tester: &str) -> Vec<Estimate> {
-    let is_theirs = |run: Id| tester.is_empty() || project.runs.get(run).is_some_and(|run| same(&run.tester, tester));
-    let mut all = BTreeMap::new();
-    for (name, timed, sample, planned) in
-        project.run_steps.values().filter(|step| is_theirs(step.run)).flat_map(|step| samples_of(step))
-    {
-        all.entry((timed == Timed::Duration, Key::of(name), timed))
-            .or_insert((name, planned, Vec::new()))
-            .2
-            .push(sample);
+    let mut sampler = Sampler::new(project);
+    for step in project.run_steps.values() {
+        if tester.is_empty() || project.runs.get(step.run).is_some_and(|run| same(&run.tester, tester)) {
+            sampler.add_step(step);
+        }
     }
-    let (tests, data) = (project.tests.by_name(), project.data.by_name());
-    let each = all.into_iter().filter_map(|((_, key, timed), (name, planned, samples))| {
-        let data = data.get(&key).map(|(_, data)| data).filter(|data| !data.assumed);
-        let registered = match timed {
-            Timed::Add => data.map(|data| data.add),
-            Timed::Remove => data.map(|data| data.remove),
-            Timed::Clear => data.and_then(|data| data.clear),
-            Timed::Duration => tests.get(&key)?.1.duration,
+    let tests = project.tests.by_name();
+    let all_data = project.data.by_name();
+    let mut estimates = Vec::new();
+    for ((_, key, timed), Series { name, planned, samples }) in sampler.series {
+        let data = all_data.get(&key).map(|(_, data)| data);
+        if timed != Timed::Duration && data.is_none() && project.kind_used_for(&name).is_none() {
+            continue;
+        }
+        let registered = match (timed, data) {
+            (Timed::Duration, _) => tests.get(&key).and_then(|(_, test)| test.duration),
+            (_, None) => None,
+            (_, Some(data)) if data.assumed || data.takes_settings_time => None,
+            (Timed::Add, Some(data)) => Some(data.add),
+            (Timed::Remove, Some(data)) => Some(data.remove),
+            (Timed::Clear, Some(data)) => data.clear,
         };
-        let (time, spread, samples) = estimate(samples, planned)?;
-        Some(Estimate {
-            name: name.to_owned(),
-            timed,
-            registered,
-            time: Millis(time).rounded(),
-            spread: Millis(spread).rounded(),
-            samples,
-        })
-    });
-    each.collect()
+        let samples = without_forgotten_timers(samples, planned);
+        let Some(time) = median(samples.clone()) else { continue };
+        let spread = median(samples.iter().map(|sample| (sample - time).abs()).collect()).unwrap_or(0);
+        let [time, spread] = [time, spread].map(|time| Millis(time).rounded());
+        estimates.push(Estimate { name, timed, registered, time, spread, samples: samples.len() });
+    }
+    estimates
 }
 
 /// Makes these the registered times.
 pub fn accept(transaction: &mut Transaction, estimates: &[Estimate]) {
     let before = Project::clone(transaction);
-    let (tests, mut ids) = (
-        before.tests.by_name(),
-        before.data.iter().map(|(id, data)| (Key::of(&data.name), id)).collect::<BTreeMap<_, _>>(),
-    );
+    let tests = before.tests.by_name();
+    let mut data_ids: FxHashMap<Key, Id> = before.data.iter().map(|(id, data)| (Key::of(&data.name), id)).collect();
     for Estimate { name, timed, time, .. } in estimates {
         if *timed == Timed::Duration {
-            tests.get(&Key::of(name)).into_iter().for_each(|(id, test)| {
-                _ = transaction.put(Some(*id), TestCase { duration: Some(*time), ..TestCase::clone(test) })
-            });
+            if let Some((id, test)) = tests.get(&Key::of(name)) {
+                transaction.put(Some(*id), TestCase { duration: Some(*time), ..TestCase::clone(test) });
+            }
             continue;
         }
-        let id = ids.get(&Key::of(name)).copied();
-        let unlisted = || before.kind_used_for(name).map(|kind| Data::assumed(name, kind));
-        let Some(mut data) = id.and_then(|id| transaction.data.get(id)).map(|data| Data::clone(data)).or_else(unlisted)
-        else {
-            continue;
-        };
+        let id = data_ids.get(&Key::of(name)).copied();
+        let listed = id.and_then(|id| transaction.data.get(id)).map(|data| Data::clone(data));
+        let Some(mut data) = listed.or_else(|| Some(Data::assumed(name, before.kind_used_for(name)?))) else { continue };
         match timed {
             Timed::Remove => data.remove = *time,
             Timed::Clear => data.clear = Some(*time),
-            _ => (data.add, data.assumed) = (*time, false),
+            Timed::Add | Timed::Duration => data = Data { add: *time, assumed: false, takes_settings_time: false, ..data },
         }
-        ids.insert(Key::of(name), transaction.put(id, data));
+        data_ids.insert(Key::of(name), transaction.put(id, data));
     }
 }
 

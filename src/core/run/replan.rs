@@ -1,146 +1,138 @@
-//! Orders the rest of a run again, from what the bench really holds.
+//! Orders the rest of a run again. What the bench really holds comes in; new steps take the place of the open ones.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use super::{RunView, steps_of};
-use crate::core::model::{Entry, Key, Project, RunStep, StepResult, TestCase, Transaction, Verdict, Work, same};
-use crate::core::plan::{Conditions, Guide, Options, compile, whole_order};
+use rustc_hash::FxHashMap;
+
+use super::planner::{Job, JobKey, Planner, Standing};
+use super::predecessors::Predecessors;
+use super::{RunView, append};
+use crate::core::model::phrase::Answers;
+use crate::core::model::{Entry, Id, Millis, Moment, Project, RunStep, StepResult, Transaction, Work};
 use crate::core::stop::Cancel;
 use crate::error::{Result, refuse};
 
-/// What the tester says before replanning. Tests are known by id.
+/// The tester is waiting.
+const TIME_LIMIT: Duration = Duration::from_millis(700);
+/// A run that is this near to its plan is left as it is.
+const TOLERANCE: Millis = Millis::MINUTE;
+
+/// What the tester says before replanning.
 #[derive(Debug, Clone, Default)]
 pub struct Replan {
-    pub bench: Vec<Entry>,
-    pub block: Vec<String>,
-    pub drop: Vec<String>,
+    /// `None` for what it is believed to hold.
+    pub bench: Option<Vec<Entry>>,
+    /// Steps to take out of the run.
+    pub drop: Vec<Id>,
+    /// The ids of tests to run too, in the environment that the tester is in.
     pub add: Vec<String>,
-}
-
-/// The new steps of a run, in the place of those that had no verdict.
-#[derive(Debug, Clone)]
-pub struct Replanned {
-    before: RunView,
-    steps: Vec<RunStep>,
-}
-
-const TIME_LIMIT: Duration = Duration::from_millis(700);
-
-/// A test's flags can hold together with those of `others`.
-fn fits<'a>(test: &TestCase, mut others: impl Iterator<Item = &'a Arc<TestCase>>) -> bool {
-    let agree = |one: &crate::core::model::Setup, other: &crate::core::model::Setup| {
-        !same(&one.name, &other.name) || same(&one.to_string(), &other.to_string())
-    };
-    others.all(|other| other.setups.iter().all(|theirs| test.setups.iter().all(|own| agree(own, theirs))))
+    /// A step to do before all others.
+    pub first: Option<Id>,
 }
 
 impl Replan {
-    pub fn of(&self, project: &Project, run: &RunView, cancel: &Cancel) -> Result<Replanned> {
-        let names = |ids: &[String], step: &RunStep| ids.iter().any(|id| same(id, &step.test.id));
-        let open = || run.steps().filter(|step| step.outcome.verdict.is_none() && !names(&self.drop, step));
-        let now = run.current().or(run.rows.len().checked_sub(1)).map_or(0, |index| run.rows[index].1.setup_group);
-        let outcome = StepResult { verdict: Some(Verdict::Blocked), ..StepResult::default() };
-        let blocked = |step: &RunStep| RunStep {
-            outcome: outcome.clone(),
-            setup_group: now,
-            tasks: Vec::new(),
-            bench: None,
-            ..step.clone()
-        };
-        let mut steps: Vec<RunStep> = open().filter(|step| names(&self.block, step)).map(blocked).collect();
-        let done: Vec<&RunStep> =
-            run.steps().filter(|step| step.outcome.verdict.is_some() && step.setup_group == now).collect();
-        let mut groups =
-            vec![Vec::new(); run.steps().map(|step| step.setup_group.saturating_sub(now) + 1).max().unwrap_or(1)];
-        open()
-            .filter(|step| !names(&self.block, step))
-            .for_each(|step| groups[step.setup_group.saturating_sub(now)].push(step.test.clone()));
-        for id in &self.add {
-            add(project, id, &done, &mut groups)?;
+    pub fn apply(&self, transaction: &mut Transaction, run: Id, now: Moment) -> Result<()> {
+        let Some(view) = RunView::of(transaction, run) else { refuse!("the run has been removed") };
+        let steps = self.steps(transaction, &view, now)?;
+        replace_open_steps(transaction, &view, steps);
+        Ok(())
+    }
+
+    fn steps(&self, project: &Project, view: &RunView, now: Moment) -> Result<Vec<RunStep>> {
+        let mut standing = Standing::in_run(project, view);
+        if let Some(bench) = &self.bench {
+            standing.bench.clone_from(bench);
         }
-        // Jumps are counted against the listed order.
-        let listed_at: rustc_hash::FxHashMap<Key, usize> = project.tests.names().map(Key::of).zip(0..).collect();
-        for group in &mut groups {
-            group.sort_by_key(|test| listed_at.get(&Key::of(&test.id)).copied().unwrap_or(usize::MAX));
+        let jobs = self.jobs(project, view, standing.setup_group)?;
+        let first = view.rows.iter().find(|(id, _)| Some(*id) == self.first).map(|(_, step)| step.job_key());
+        let first = jobs.iter().position(|job| Some(job.key()) == first);
+        let cancel = Cancel::default();
+        let mut steps = Planner::new(project, &view.run, now, &cancel).steps(&jobs, first, &standing, TIME_LIMIT)?;
+
+        // The setups that were ticked in a step that now goes must not be forgotten.
+        let open_tasks = view.steps().filter(|step| step.is_open()).flat_map(|step| &step.tasks);
+        let ticked_setups = open_tasks.filter(|task| task.work == Work::SetUp && task.measured.is_some());
+        if let Some(step) = steps.first_mut().filter(|step| step.setup_group == standing.setup_group) {
+            step.tasks.splice(0..0, ticked_setups.cloned());
         }
-        let begun_cluster =
-            done.last().filter(|step| !step.test.cluster.is_empty()).map(|step| Key::of(&step.test.cluster));
-        let (all, model) = (
-            groups.iter().map(Vec::len).sum::<usize>(),
-            project.plans.named(&run.run.plan).map(|(_, plan)| plan.model),
-        );
-        let used = run.steps().flat_map(|step| step.prepared.iter().chain(&step.left)).chain(&self.bench);
-        let mut devices: Vec<_> = used.map(|entry| entry.device.clone()).collect();
-        devices.sort();
-        devices.dedup();
-        for (index, tests) in groups.iter().enumerate().filter(|(_, tests)| !tests.is_empty()) {
-            let conditions = Conditions {
-                model,
-                devices: devices.clone(),
-                start: if index == 0 { self.bench.clone() } else { Vec::new() },
-                begun_cluster: if index == 0 { begun_cluster.clone() } else { None },
-                ..Conditions::default()
-            };
-            let suite = Arc::new(compile(project, tests, &conditions)?);
-            let limit = TIME_LIMIT.mul_f64(tests.len() as f64 / all as f64);
-            let plan = whole_order::plan(suite, Options::default(), &Default::default(), limit, cancel)?;
-            let guide =
-                Guide::replay(project, &plan.tests().cloned().collect::<Vec<_>>(), &plan.placed(), &conditions)?;
-            let first_group =
-                steps.last().map_or(now, |last| if index == 0 { now } else { last.setup_group + 1 }).max(now + index);
-            for mut step in steps_of(&guide, &conditions.start) {
-                step.setup_group += first_group;
-                let was_done = |name: &str| {
-                    done.iter()
-                        .flat_map(|step| {
-                            step.tasks
-                                .iter()
-                                .filter(|task| task.measured.is_some() || step.outcome.verdict < Some(Verdict::Blocked))
-                        })
-                        .any(|task| task.work == Work::SetUp && task.data == name)
-                };
-                step.tasks.retain(|task| task.work != Work::SetUp || step.setup_group != now || !was_done(&task.data));
-                steps.push(step);
+        Ok(steps)
+    }
+
+    /// In the run's order, which the search keeps where that costs nothing, and with the tests as they are now.
+    fn jobs(&self, project: &Project, view: &RunView, setup_group: usize) -> Result<Vec<Job>> {
+        let answers = Answers::of(project);
+        let mut jobs = Vec::new();
+        for (_, step) in view.rows.iter().filter(|(id, step)| step.is_open() && !self.drop.contains(id)) {
+            let test = project.tests.linked(&step.of).map_or(&step.test, |(_, test)| test);
+            jobs.push(Job {
+                of: step.of.clone(),
+                test: answers.apply(test).test,
+                environment: step.environment.clone(),
+                is_for_later: step.setup_group > setup_group,
+            });
+        }
+        let environment = view.latest_step().map_or("", |index| &view.rows[index].1.environment);
+        for name in &self.add {
+            let Some((id, test)) = project.tests.named(name) else { refuse!("there is no test {name}") };
+            let job = Job::new(&answers, id, test, environment);
+            if jobs.iter().any(|open| open.key() == job.key()) {
+                refuse!("{name} is still to come in this run");
             }
+            jobs.push(job);
         }
-        Ok(Replanned { before: run.clone(), steps })
+        Ok(jobs)
     }
 }
 
-/// Puts a test in the first setup group that its flags and its `after`s allow, or in a new one.
-fn add(project: &Project, id: &str, done: &[&RunStep], groups: &mut Vec<Vec<Arc<TestCase>>>) -> Result<()> {
-    let Some((_, test)) = project.tests.named(id) else { refuse!("there is no test {id}") };
-    if groups.iter().flatten().any(|open| same(&open.id, id)) {
-        refuse!("{id} is still to come in this run");
+/// The new steps get new ids, since testers may still write about the old ones. Notes and evidence move over.
+fn replace_open_steps(transaction: &mut Transaction, view: &RunView, mut steps: Vec<RunStep>) {
+    let mut outcomes: FxHashMap<JobKey, &StepResult> = FxHashMap::default();
+    for (id, step) in view.rows.iter().filter(|(_, step)| step.is_open()) {
+        outcomes.insert(step.job_key(), &step.outcome);
+        transaction.delete(*id);
     }
-    let surveyed = crate::core::model::phrase::Answers::of(project).apply(test).test;
-    let holds_earlier =
-        |group: &Vec<Arc<TestCase>>| group.iter().any(|other| surveyed.after.iter().any(|id| same(id, &other.id)));
-    let earliest = groups.iter().rposition(holds_earlier).unwrap_or(0);
-    let admits = |&index: &usize| {
-        fits(&surveyed, groups[index].iter().chain(done.iter().filter(|_| index == 0).map(|step| &step.test)))
-    };
-    match (earliest..groups.len()).find(admits) {
-        Some(index) => groups[index].push(surveyed),
-        None => groups.push(vec![surveyed]),
+    for step in &mut steps {
+        if let Some(outcome) = outcomes.remove(&step.job_key()) {
+            step.outcome = outcome.clone();
+        }
+    }
+    append(transaction, view.id, steps);
+}
+
+/// Orders the rest again if it has waits, and the tests have run so much faster or slower that another order is better.
+pub fn keep_waits_filled(transaction: &mut Transaction, run: Id, now: Moment) -> Result<()> {
+    let Some(view) = RunView::of(transaction, run) else { return Ok(()) };
+    let open: Vec<&RunStep> = view.steps().filter(|step| step.is_open()).collect();
+    let is_begun = |step: &&RunStep| step.tasks.iter().any(|task| task.measured.is_some());
+    if !open.iter().any(|step| step.test.wait.is_some()) || open.iter().any(is_begun) {
+        return Ok(());
+    }
+    let predecessors = Predecessors::of(transaction, &view);
+    let steps = Replan::default().steps(transaction, &view, now)?;
+    if time_lost(steps.iter(), &predecessors, now) + TOLERANCE < time_lost(open.into_iter(), &predecessors, now) {
+        replace_open_steps(transaction, &view, steps);
     }
     Ok(())
 }
 
-impl Replanned {
-    pub fn apply(self, transaction: &mut Transaction) -> Result<()> {
-        let Self { before, steps } = self;
-        if RunView::of(transaction, before.id).is_none_or(|now| now.rows != before.rows) {
-            refuse!("the run changed while it was replanned: try again");
+/// The preparation and the idle time of steps that begin at `now` and then take what was planned.
+fn time_lost<'a>(steps: impl Iterator<Item = &'a RunStep>, predecessors: &Predecessors, now: Moment) -> Millis {
+    let mut ends: FxHashMap<JobKey, Moment> = FxHashMap::default();
+    let mut clock = now;
+    let mut lost = 0;
+    for step in steps {
+        let mut ready = predecessors.end_of_wait(&step.test, &step.environment).unwrap_or(now);
+        for earlier in &step.test.after {
+            if let Some((_, earlier)) = predecessors.step_of(earlier, &step.environment)
+                && let Some(end) = ends.get(&earlier.job_key())
+            {
+                ready = ready.max(end + step.test.wait.unwrap_or_default().0);
+            }
         }
-        let (done, open): (Vec<_>, Vec<_>) = before.rows.iter().partition(|(_, step)| step.outcome.verdict.is_some());
-        let (mut free, run) = (open.iter().map(|(id, _)| *id), before.id);
-        let next = done.last().map_or(0, |(_, step)| step.position + 1);
-        for (step, position) in steps.into_iter().zip(next..) {
-            transaction.put(free.next(), RunStep { run, position, ..step });
-        }
-        free.for_each(|id| transaction.delete(id));
-        Ok(())
+        let begin = ready.max(clock + step.preparation_left().0);
+        lost += begin - clock;
+        clock = begin + step.test.duration().0;
+        ends.insert(step.job_key(), clock);
     }
+    Millis(lost)
 }

@@ -1,6 +1,53 @@
-//! Testing one build as a team: planning a cycle, recording into it, and reporting where it stands.
+//! Testing one build as a team: choosing and sharing out a cycle, recording into it, and saying where it stands.
 
+mod form;
+mod overview;
 mod record;
 mod report;
 
-pub use report::{CycleReport, Destination, ReportRequest};
+pub use form::{CycleForm, RuleForm};
+pub use overview::{AttachedFile, CaseLine, Counts, Overview, ResultView};
+pub use report::{Destination, ReportRequest};
+
+use crate::core::cycle::attachments::MOST_BYTES;
+use crate::core::model::{Verdict, cycle};
+
+pub const MOST_MEGABYTES_ATTACHED: u64 = MOST_BYTES / 1_000_000;
+
+/// Where a test stands. The worst comes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Fail,
+    Blocked,
+    NotRun,
+    Skip,
+    Pass,
+}
+
+impl Status {
+    pub fn word(self) -> &'static str {
+        cycle::Status::of(self.verdict()).word()
+    }
+
+    pub(super) fn verdict(self) -> Option<Verdict> {
+        match self {
+            Self::Fail => Some(Verdict::Fail),
+            Self::Blocked => Some(Verdict::Blocked),
+            Self::NotRun => None,
+            Self::Skip => Some(Verdict::Skip),
+            Self::Pass => Some(Verdict::Pass),
+        }
+    }
+}
+
+impl From<cycle::Status> for Status {
+    fn from(status: cycle::Status) -> Self {
+        match status {
+            cycle::Status::Fail => Self::Fail,
+            cycle::Status::Blocked => Self::Blocked,
+            cycle::Status::NotRun => Self::NotRun,
+            cycle::Status::Skip => Self::Skip,
+            cycle::Status::Pass => Self::Pass,
+        }
+    }
+}

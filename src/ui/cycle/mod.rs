@@ -1,12 +1,185 @@
-//! The Cycle screen.
+//! The Cycle screen: can we ship? A cycle's totals, its tests against its environments, its testers and its defects.
 
-use egui::Ui;
+mod details;
+mod form;
+mod hand_back;
+mod matrix;
+mod share;
+mod totals;
 
-use super::action::Scene;
+use egui::{Panel, Ui};
+
+use super::action::{Scene, View};
+use super::dialogs::AskPath;
+use super::widgets::{self, Tone};
+use crate::facade::cycle::{Overview, ReportRequest, Status};
+use crate::facade::{Edit, Result};
+use form::{Closed, FormDialog};
+use hand_back::HandBackDialog;
+use share::ShareDialog;
+
+pub fn tone_of(status: Status) -> Tone {
+    match status {
+        Status::Fail => Tone::Bad,
+        Status::Blocked => Tone::Warning,
+        Status::NotRun | Status::Skip => Tone::Plain,
+        Status::Pass => Tone::Good,
+    }
+}
+
+pub fn status_chip(ui: &mut Ui, status: Status) {
+    widgets::chip(ui, tone_of(status), status.word());
+}
+
+enum Dialog {
+    Form(FormDialog),
+    Share(ShareDialog),
+    HandBack(HandBackDialog),
+}
+
+#[derive(Default, Clone, PartialEq)]
+enum Against {
+    #[default]
+    TheOneBefore,
+    Nothing,
+    Cycle(String),
+}
 
 #[derive(Default)]
-pub struct CycleScreen {}
+pub struct CycleScreen {
+    /// Empty for the newest.
+    cycle: String,
+    against: Against,
+    names: View<(), Vec<String>>,
+    overview: View<ReportRequest, Result<Overview>>,
+    matrix: matrix::Matrix,
+    details: details::Details,
+    dialog: Option<Dialog>,
+}
 
 impl CycleScreen {
-    pub fn show(&mut self, _ui: &mut Ui, _scene: &mut Scene) {}
+    pub fn select(&mut self, cycle: String) {
+        self.cycle = cycle;
+        self.against = Against::TheOneBefore;
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        self.show_dialog(ui, scene);
+        let Some(names) = scene.view(&mut self.names, (), |project| project.cycle_names()) else {
+            return widgets::page(ui, |_| {});
+        };
+        if names.is_empty() {
+            return widgets::page(ui, |ui| self.welcome(ui, scene));
+        }
+        let request = self.request(&names);
+        let asked = request.clone();
+        let overview = scene.view(&mut self.overview, request.clone(), move |project| project.cycle_overview(&asked));
+        let overview = overview.as_deref().and_then(|overview| overview.as_ref().ok());
+        if let Some(overview) = overview {
+            widgets::side(ui, Panel::right("details"), 330.0, |ui| {
+                widgets::scroll(ui, |ui| self.details.show(ui, scene, overview, &mut self.matrix.selected));
+            });
+        }
+        widgets::page(ui, |ui| {
+            ui.horizontal_wrapped(|ui| self.choose_cycles(ui, scene, &names, &request));
+            if let Some(overview) = overview {
+                ui.horizontal_wrapped(|ui| self.actions(ui, scene, overview, &request));
+                totals::show(ui, overview);
+                self.matrix.show(ui, overview);
+            }
+        });
+    }
+
+    fn show_dialog(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        let stays_open = match &mut self.dialog {
+            None => return,
+            Some(Dialog::Share(dialog)) => dialog.show(ui.ctx(), scene),
+            Some(Dialog::HandBack(dialog)) => dialog.show(ui.ctx(), scene),
+            Some(Dialog::Form(dialog)) => match dialog.show(ui.ctx(), scene) {
+                Some(Closed::Saved(name)) => {
+                    self.select(name);
+                    false
+                }
+                Some(Closed::Cancelled) => false,
+                None => true,
+            },
+        };
+        if stays_open {
+            ui.visuals_mut().disabled_alpha = 1.0;
+            ui.disable();
+        } else {
+            self.dialog = None;
+        }
+    }
+
+    fn welcome(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        widgets::title(ui, "Cycle");
+        let advice = "A cycle is the testing of one build: its tests, its environments and its testers. \
+            Keep the project in a shared folder, and everyone's verdicts add up here.";
+        widgets::empty(ui, "No cycle yet", advice);
+        if ui.vertical_centered(|ui| widgets::primary(ui, "New cycle…")).inner {
+            self.dialog = Some(Dialog::Form(FormDialog::new(scene.project.next_cycle_form())));
+        }
+    }
+
+    /// `names` has the newest first, and is not empty.
+    fn request(&self, names: &[String]) -> ReportRequest {
+        let index = names.iter().position(|name| *name == self.cycle).unwrap_or(0);
+        let against = match &self.against {
+            Against::Nothing => None,
+            Against::Cycle(other) if names.contains(other) => Some(other.clone()),
+            Against::Cycle(_) | Against::TheOneBefore => names.get(index + 1).cloned(),
+        };
+        ReportRequest { cycle: names[index].clone(), against, environment: None }
+    }
+
+    fn choose_cycles(&mut self, ui: &mut Ui, scene: &Scene, names: &[String], request: &ReportRequest) {
+        widgets::title(ui, "Cycle");
+        let mut cycle = request.cycle.clone();
+        if widgets::combo(ui, "Which cycle", 170.0, &mut cycle, names.iter().map(|name| (name.clone(), name))) {
+            self.select(cycle);
+        }
+        if names.len() > 1 {
+            widgets::quiet(ui, "against");
+            let others = names.iter().filter(|name| **name != request.cycle);
+            let choices = [(None, "No other")].into_iter().chain(others.map(|name| (Some(name.clone()), name.as_str())));
+            let mut against = request.against.clone();
+            if widgets::combo(ui, "Compared with", 170.0, &mut against, choices) {
+                self.against = against.map_or(Against::Nothing, Against::Cycle);
+            }
+        }
+        if ui.button("Next cycle…").on_hover_text("With the last cycle's choices, on the tests as they are now").clicked() {
+            self.dialog = Some(Dialog::Form(FormDialog::new(scene.project.next_cycle_form())));
+        }
+    }
+
+    fn actions(&mut self, ui: &mut Ui, scene: &mut Scene, overview: &Overview, request: &ReportRequest) {
+        const REPORTS: [(&str, &str); 4] = [("html", "Page"), ("xlsx", "Workbook"), ("csv", "CSV"), ("xml", "JUnit XML")];
+        let name = &overview.name;
+        let wants_to_share = if overview.unshared > 0 {
+            widgets::primary(ui, "Share out…")
+        } else {
+            widgets::button_if(ui, overview.is_chosen, "Share out…")
+        };
+        if wants_to_share {
+            self.dialog = Some(Dialog::Share(ShareDialog::new(scene.project.cycle_form(name))));
+        }
+        if ui.button("Edit…").accessible_name("Edit the cycle").clicked() {
+            self.dialog = Some(Dialog::Form(FormDialog::new(scene.project.cycle_form(name))));
+        }
+        if ui.button("Record from a file…").on_hover_text("A filled guide, or any table with ids and verdicts").clicked() {
+            let cycle = name.clone();
+            scene.ask(AskPath::open("Record verdicts", |path| Edit::record_file(path, cycle).into()));
+        }
+        if ui.button("Report…").clicked() {
+            let project = scene.project.clone();
+            let project_file = scene.path.clone();
+            let request = request.clone();
+            let save = move |path: &std::path::Path| project.cycle_report(&request)?.save(path, &project_file);
+            scene.ask(AskPath::write("Write the report", name, &REPORTS, save));
+        }
+        if ui.button("Hand back…").on_hover_text("The results, for the tool that the tests came from").clicked() {
+            self.dialog = Some(Dialog::HandBack(HandBackDialog::new(overview)));
+        }
+    }
 }

@@ -1,131 +1,125 @@
-//! The saved plans to start a run of, and the runs so far.
+//! The saved plans to start a run of, and the runs and shares so far. The run to open goes out.
 
 use egui::Ui;
 
-use crate::facade::{self, Edit, Id, Run, RunView, SavedPlan, TitledGuide, Verdict, cell};
+use crate::facade::run::{NewRun, PlanLine, RunLine, RunList};
+use crate::facade::{Edit, Id, counted};
 use crate::ui::action::{Action, Scene, View};
 use crate::ui::dialogs::AskPath;
+use crate::ui::guide::GuidePreview;
 use crate::ui::names::Completion;
-
-const GUIDES: [(&str, &str); 4] = [("html", "Page to print"), ("xlsx", "Workbook"), ("csv", "CSV"), ("md", "Markdown")];
 use crate::ui::session::Ticket;
-use crate::ui::widgets::{self, Field, Table, Tone};
+use crate::ui::widgets::{self, Column, Field, Table, Tone, Width};
+
+const COLUMNS: [Column; 7] = [
+    ("Started", Width::Fixed(120.0)),
+    ("Plan or cycle", Width::Share(1.0)),
+    ("Tester", Width::Share(1.0)),
+    ("Build", Width::Share(1.0)),
+    ("Environment", Width::Share(1.0)),
+    ("Done", Width::Fixed(80.0)),
+    ("Verdicts", Width::Share(2.0)),
+];
 
 #[derive(Default)]
 pub struct Lists {
+    /// The name of the chosen plan.
     pub plan: String,
-    new_run: Option<Run>,
+    list: View<(), RunList>,
+    new_run: Option<NewRun>,
     starting: Option<Ticket>,
     is_outdated: View<Id, bool>,
-    run: Option<Id>,
-}
-
-pub fn tally(run: &RunView) -> String {
-    let counts = Verdict::ALL
-        .into_iter()
-        .zip(["passed", "failed", "blocked", "skipped"])
-        .map(|(verdict, word)| (run.count(verdict), word));
-    counts.filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect::<Vec<_>>().join(", ")
+    selected: Option<Id>,
 }
 
 /// What can be done with a run's results.
-pub fn result_buttons(ui: &mut Ui, scene: &mut Scene, run: &RunView) {
+pub fn result_buttons(ui: &mut Ui, scene: &mut Scene, run: &RunLine) {
     const FORMATS: [(&str, &str); 4] = [("html", "Report"), ("xlsx", "Workbook"), ("csv", "CSV"), ("xml", "JUnit XML")];
-    if ui.button("Export results…").clicked() {
-        let (name, run) = (format!("{} results", run.run.plan), run.clone());
-        scene.ask(AskPath::write("Export results", &name, &FORMATS, move |path| facade::save_results(&run, path)));
+    let id = run.id;
+    if ui.button("Show its cycle").clicked() {
+        scene.ask(Action::ShowCycle(run.cycle.clone()));
     }
-    if widgets::button_if(ui, run.count(Verdict::Fail) + run.count(Verdict::Blocked) > 0, "Retest") {
-        scene.ask(Action::Prioritize { tests: Some(run.to_retest(&scene.project)), start: None });
+    if ui.button("Export results…").clicked() {
+        let project = scene.project.clone();
+        let name = format!("{} results", run.title);
+        scene.ask(AskPath::write("Export results", &name, &FORMATS, move |path| project.save_run_results(id, path)));
+    }
+    if widgets::button_if(ui, run.has_tests_to_retest, "Retest") {
+        scene.ask(Action::Prioritize { tests: Some(scene.project.tests_to_retest(id)), start: None });
     }
     if ui.button("Plan from its bench").clicked() {
-        scene.ask(Action::Prioritize { tests: None, start: Some(cell::write(run.believed_bench())) });
+        scene.ask(Action::Prioritize { tests: None, start: scene.project.bench_of_run(id) });
     }
 }
 
 impl Lists {
     /// Gives the run to open.
-    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, runs: &[RunView]) -> Option<Id> {
-        let project = scene.project.clone();
-        match project.plans.named(&self.plan).or(project.plans.iter().next_back()) {
-            Some((id, plan)) => widgets::card(ui, |ui| self.start(ui, scene, id, plan)),
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) -> Option<Id> {
+        let list = scene.view(&mut self.list, (), |project| project.run_list())?;
+        match list.plans.iter().find(|plan| plan.name == self.plan).or(list.plans.first()) {
+            Some(plan) => widgets::card(ui, |ui| self.start(ui, scene, &list, plan)),
             None => {
-                _ = widgets::note(
-                    ui,
-                    Tone::Plain,
-                    "No plan is saved yet. Prioritize some tests, and press Save plan or Run.",
-                )
+                let advice = "No plan is saved yet. Save one under Prioritize, or share out a cycle under Cycle.";
+                widgets::note(ui, Tone::Plain, advice);
             }
         }
-        let started = self
-            .starting
-            .take_if(|ticket| ticket.outcome().is_some())
-            .and_then(|ticket| ticket.outcome().cloned()?.ok()?);
-        widgets::section(ui, "Runs");
-        self.runs(ui, scene, runs).or(started)
+        widgets::section(ui, "Runs and shares");
+        let opened = self.runs(ui, scene, &list.runs);
+        match self.starting.take_if(|ticket| ticket.outcome().is_some()) {
+            Some(ticket) => ticket.outcome()?.clone().ok()?,
+            None => opened,
+        }
     }
 
-    fn start(&mut self, ui: &mut Ui, scene: &mut Scene, id: Id, plan: &std::sync::Arc<SavedPlan>) {
-        self.plan.clone_from(&plan.name);
-        let last = || scene.project.runs.values().next_back().map(|run| Run::clone(run)).unwrap_or_default();
-        let run = self.new_run.get_or_insert_with(last);
+    fn start(&mut self, ui: &mut Ui, scene: &mut Scene, list: &RunList, plan: &PlanLine) {
+        let id = plan.id;
+        let run = self.new_run.get_or_insert_with(|| list.new_run.clone());
         ui.columns_const(|[plans, tester, build, environment]| {
-            let named = scene.project.plans.values().rev().map(|plan| {
-                (plan.name.clone(), format!("{} ({})", plan.name, facade::counted(plan.steps.len(), "test")))
-            });
-            widgets::choice(plans, "Saved plan", &mut self.plan, named);
+            let named = list.plans.iter().map(|plan| (plan.name.clone(), format!("{} ({})", plan.name, counted(plan.tests, "test"))));
+            // A plan that was just offered may not be in the list yet, so its name is kept until another is chosen.
+            let mut chosen = plan.name.clone();
+            if widgets::choice(plans, "Saved plan", &mut chosen, named) {
+                self.plan = chosen;
+            }
             Field::new("Tester", &mut run.tester).completes(Completion::One(&scene.names.testers)).show(tester);
             Field::new("Build", &mut run.build).show(build);
             Field::new("Environment", &mut run.environment).show(environment);
         });
-        let checked = plan.clone();
-        if scene
-            .view(&mut self.is_outdated, id, move |project| facade::is_outdated(project, &checked))
-            .is_some_and(|is_outdated| *is_outdated)
-        {
-            widgets::note(
-                ui,
-                Tone::Warning,
-                "Its tests or their data have changed since it was made. It runs in the same order, which may no longer be the best.",
-            );
+        if scene.view(&mut self.is_outdated, id, move |project| project.is_plan_to_run_outdated(id)).is_some_and(|is| *is) {
+            let warning = "Its tests or their data have changed since it was made. It runs in the same order, which may no longer be the best.";
+            widgets::note(ui, Tone::Warning, warning);
         }
         ui.horizontal_wrapped(|ui| {
             if widgets::primary(ui, "Start run") && self.starting.is_none() {
-                let run = Run {
-                    plan: plan.name.as_str().into(),
-                    tester: run.tester.trim().to_owned(),
-                    started: jiff::Timestamp::now().as_millisecond(),
-                    ..run.clone()
-                };
-                self.starting = Some(scene.edit(Edit::start_run(run)));
+                self.starting = Some(scene.edit(Edit::start_run(id, run.clone())));
             }
-            let (project, saved) = (scene.project.clone(), plan.clone());
-            if ui.button("Export guide…").clicked() {
-                scene.ask(AskPath::write("Export the guide", &plan.name, &GUIDES, move |path| {
-                    TitledGuide::of_saved(&project, &saved)?.save_guide(path)
-                }));
-            } else if ui
-                .button("Save as a project…")
-                .on_hover_text("For another tester to run. Merge their runs back afterwards.")
-                .clicked()
-            {
-                scene.ask(AskPath::write("Save as a project", &plan.name, &[("runorder", "Project")], move |path| {
-                    facade::save_as_project(&project, &saved, path)
-                }));
-            } else if ui.button("Remove plan").clicked() {
+            if ui.button("Guide…").clicked() {
+                let project = scene.project.clone();
+                let preview = GuidePreview::new(scene, move || Ok(vec![project.guide_of_plan_to_run(id)?]));
+                scene.ask(Action::PreviewGuide(preview));
+            }
+            let hint = "For a tester who cannot reach this folder. Merge their runs back afterwards.";
+            if ui.button("Save as a project…").on_hover_text(hint).clicked() {
+                let project = scene.project.clone();
+                let save = move |path: &std::path::Path| project.save_plan_as_project(id, path);
+                scene.ask(AskPath::write("Save as a project", &plan.name, &[("runorder", "Project")], save));
+            }
+            if ui.button("Remove plan").clicked() {
                 scene.ask(Edit::remove(vec![id]));
             }
         });
     }
 
-    fn runs(&mut self, ui: &mut Ui, scene: &mut Scene, runs: &[RunView]) -> Option<Id> {
-        let runs: Vec<&RunView> = runs.iter().rev().collect();
-        let (current, mut opened) = (runs.iter().position(|run| Some(run.id) == self.run).unwrap_or(0), None);
+    fn runs(&mut self, ui: &mut Ui, scene: &mut Scene, runs: &[RunLine]) -> Option<Id> {
+        let selected = runs.iter().position(|run| Some(run.id) == self.selected).unwrap_or(0);
+        let mut opened = None;
         ui.horizontal_wrapped(|ui| {
-            if let Some(run) = runs.get(current) {
-                opened = ui.button(if run.current().is_some() { "Resume" } else { "Open" }).clicked().then_some(run.id);
+            if let Some(run) = runs.get(selected) {
+                if ui.button(if run.done < run.all { "Resume" } else { "Open" }).clicked() {
+                    opened = Some(run.id);
+                }
                 result_buttons(ui, scene, run);
-                if ui.button("Remove run").clicked() {
+                if !run.is_share && ui.button("Remove run").clicked() {
                     scene.ask(Edit::remove(vec![run.id]));
                 }
             }
@@ -133,30 +127,16 @@ impl Lists {
                 scene.ask(AskPath::open("Merge a tester's runs", |path| Edit::merge_runs(path).into()));
             }
         });
-        let (stepped, is_selected) = (widgets::step_through(ui, None, Some(current), runs.len()), |row| row == current);
-        let columns = [
-            ("Started", 120.0),
-            ("Plan", -1.0),
-            ("Tester", -1.0),
-            ("Build", -1.0),
-            ("Environment", -1.0),
-            ("Done", 80.0),
-            ("Verdicts", -2.0),
-        ];
-        let clicked = Table::new("runs", &columns).selected(&is_selected).reveal(stepped).show(
-            ui,
-            runs.len(),
-            |ui, row, column| {
-                let (view, run) = (runs[row], &runs[row].run);
-                match column {
-                    0 => widgets::cell(ui, run.started_text()),
-                    5 => widgets::cell(ui, format!("{} of {}", view.done(), view.rows.len())),
-                    6 => widgets::cell(ui, tally(view)),
-                    _ => widgets::cell(ui, [run.plan.as_str(), &run.tester, &run.build, &run.environment][column - 1]),
-                }
-            },
-        );
-        self.run = clicked.or(stepped).map(|row| runs[row].id).or(self.run);
+        let stepped = widgets::step_through(ui, None, Some(selected), runs.len());
+        let is_selected = |row| row == selected;
+        let clicked = Table::new("runs", &COLUMNS).selected(&is_selected).reveal(stepped).of_text(ui, runs.len(), |row| {
+            let run = &runs[row];
+            let done = format!("{} of {}", run.done, run.all);
+            [&run.started, &run.title, &run.tester, &run.build, &run.environments, &done, &run.tally].map(String::clone)
+        });
+        if let Some(row) = clicked.or(stepped) {
+            self.selected = Some(runs[row].id);
+        }
         opened
     }
 }

@@ -1,16 +1,24 @@
-//! The Run screen: saved plans, their runs, and the times learned from those.
+//! The Run screen: saved plans, their runs and the shares of cycles, and the times learned from those.
 
+mod evidence;
 mod lists;
+mod live;
 mod replan;
+mod running;
 mod step;
 mod stopwatch;
+mod surprise;
 mod times;
+mod waits;
 
-use egui::Ui;
+use std::path::PathBuf;
 
-use super::action::{Scene, View};
+use egui::{Context, Ui};
+
+use super::action::Scene;
 use super::widgets;
-use crate::facade::RunView;
+use crate::facade::Id;
+use running::Running;
 
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
 enum Tab {
@@ -22,36 +30,62 @@ enum Tab {
 #[derive(Default)]
 pub struct RunScreen {
     tab: Tab,
-    runs: View<(), Vec<RunView>>,
     lists: lists::Lists,
     times: times::Times,
-    running: Option<step::Running>,
+    running: Option<Running>,
+    /// The run to open in the next frame.
+    wanted: Option<Id>,
 }
 
 impl RunScreen {
+    /// Offers to start a run of the saved plan with this name.
     pub fn offer(&mut self, plan: String) {
-        (self.tab, self.running) = (Tab::Runs, None);
+        self.tab = Tab::Runs;
+        self.running = None;
         self.lists.plan = plan;
     }
 
-    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
+    pub fn open(&mut self, run: Id) {
+        self.wanted = Some(run);
+    }
+
+    /// Says whether a run is open, which attaches the files to its step.
+    pub fn take_dropped(&mut self, paths: &[PathBuf]) -> bool {
+        let Some(running) = &mut self.running else { return false };
+        running.attach(paths);
+        true
+    }
+
+    /// Calls the tester back when a wait is over, whichever screen shows.
+    pub fn watch_waits(&mut self, ctx: &Context, scene: &mut Scene) {
         if let Some(running) = &mut self.running {
-            if running.show(ui, scene) {
-                return;
-            }
-            self.running = None;
-            return ui.ctx().request_repaint();
+            running.watch_waits(ctx, scene);
         }
-        let runs = scene.view(&mut self.runs, (), |project| RunView::all(project)).unwrap_or_default();
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        if let Some(run) = self.wanted.take() {
+            self.running = Running::open(scene, run);
+        }
+        if let Some(running) = &mut self.running {
+            if !running.show(ui, scene) {
+                self.running = None;
+                ui.ctx().request_repaint();
+            }
+            return;
+        }
         widgets::page(ui, |ui| {
             ui.horizontal(|ui| {
                 widgets::title(ui, "Run");
                 widgets::tabs(ui, &mut self.tab, &[(Tab::Runs, "Plans and runs"), (Tab::Times, "Learned times")]);
             });
             match self.tab {
-                Tab::Runs => self.running = self.lists.show(ui, scene, &runs).map(step::Running::new),
+                Tab::Runs => self.wanted = self.lists.show(ui, scene),
                 Tab::Times => self.times.show(ui, scene),
             }
         });
+        if self.wanted.is_some() {
+            ui.ctx().request_repaint();
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Times the laps between a tester's ticks.
+//! Times the laps between a tester's ticks. The frames' times come in; laps go out.
 
 use crate::facade::Millis;
 
@@ -13,8 +13,12 @@ pub struct Stopwatch {
 impl Stopwatch {
     /// Counts the time since the last frame, if the tester was at work in it.
     pub fn advance(&mut self, now: f64, is_at_work: bool) {
-        let since = self.last_seen.replace(now).unwrap_or(now);
-        self.counted += if is_at_work && !self.is_paused { now - since } else { 0.0 };
+        if let Some(before) = self.last_seen.replace(now)
+            && is_at_work
+            && !self.is_paused
+        {
+            self.counted += now - before;
+        }
     }
 
     pub fn lap(&self) -> Millis {
@@ -25,5 +29,15 @@ impl Stopwatch {
         let lap = self.lap();
         self.counted = 0.0;
         lap
+    }
+}
+
+/// "4:07", or "1:04:07".
+pub fn clock_face(time: Millis) -> String {
+    let seconds = time.0 / 1000;
+    if time >= Millis::HOUR {
+        format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+    } else {
+        format!("{}:{:02}", seconds / 60, seconds % 60)
     }
 }

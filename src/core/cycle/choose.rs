@@ -1,0 +1,78 @@
+//! What a cycle is to test. Its choices come in; the cycle goes into the project with the tests that they come to.
+
+use super::results::known_cycle;
+use super::summary::{case_of, is_web_address};
+use crate::core::model::cycle::{Cycle, CycleChoices, CycleRule, WantedTest};
+use crate::core::model::{Id, Link, Moment, Project, Transaction, now, same};
+use crate::error::{Result, refuse};
+
+/// Makes the cycle with this name, or changes it. Verdicts that it has stay, whatever it wants now.
+pub fn save_cycle(transaction: &mut Transaction, name: &str, build: &str, mut choices: CycleChoices) -> Result<()> {
+    if name.trim().is_empty() {
+        refuse!("the cycle has no name");
+    }
+    check(transaction, &choices)?;
+    transaction.linker().bind(&mut choices);
+    let tests = wanted_tests(transaction, &choices);
+    if tests.is_empty() {
+        refuse!("the cycle would have no tests");
+    }
+    let id = Cycle::id_of(name);
+    let created = transaction.cycles.get(id).map_or_else(|| moment_for_new(transaction), |known| known.created);
+    let name = known_cycle(transaction, name).unwrap_or_else(|_| name.trim().to_owned());
+    transaction.put(Some(id), Cycle { name, build: build.trim().to_owned(), created, choices, tests });
+    Ok(())
+}
+
+/// After the last cycle, even if the computer that made that has a clock that is ahead.
+pub(super) fn moment_for_new(project: &Project) -> Moment {
+    now().max(project.cycles.values().next_back().map_or(0, |last| last.created.saturating_add(1)))
+}
+
+fn check(project: &Project, choices: &CycleChoices) -> Result<()> {
+    let tracker = &choices.tracker;
+    if !tracker.is_empty() && (!is_web_address(tracker) || !tracker.contains("{}")) {
+        refuse!("the address of a defect begins with https:// and has {{}} in the place of its id");
+    }
+    for rule in &choices.rules {
+        if let Some(suite) = rule.suites.iter().find(|suite| !project.tests.values().any(|test| test.is_in_suite(suite))) {
+            refuse!("there is no suite \"{suite}\"");
+        }
+        if let Some(test) = rule.tests.iter().find(|test| project.tests.named(test).is_none()) {
+            refuse!("there is no test {test}");
+        }
+        if let Some(name) = rule.environments.iter().find(|name| !choices.environments.iter().any(|known| same(known, name))) {
+            refuse!("\"{name}\" is not among the cycle's environments");
+        }
+    }
+    Ok(())
+}
+
+/// The later parts of a split test are wanted wherever its first part is.
+pub(super) fn wanted_tests(project: &Project, choices: &CycleChoices) -> Vec<WantedTest> {
+    let everything = [CycleRule::default()];
+    let rules = if choices.rules.is_empty() { &everything[..] } else { &choices.rules };
+    let mut wanted = Vec::new();
+    for (id, test) in project.tests.iter() {
+        let case = case_of(project, id);
+        let own_rules: Vec<&CycleRule> = rules.iter().filter(|rule| names_case(project, rule, case)).collect();
+        if own_rules.is_empty() {
+            continue;
+        }
+        let mut environments = Vec::new();
+        for (index, environment) in choices.environments.iter().enumerate() {
+            let names_it = |rule: &&CycleRule| rule.environments.is_empty() || rule.environments.iter().any(|name| same(name, environment));
+            if own_rules.iter().any(names_it) {
+                environments.push(index);
+            }
+        }
+        wanted.push(WantedTest { test: Link::new(Some(id), &test.id), environments });
+    }
+    wanted
+}
+
+fn names_case(project: &Project, rule: &CycleRule, case: Id) -> bool {
+    let is_for_all = rule.suites.is_empty() && rule.tests.is_empty();
+    let is_in_suite = |suite: &String| project.tests.get(case).is_some_and(|test| test.is_in_suite(suite));
+    is_for_all || rule.tests.iter().any(|test| test.id() == Some(case)) || rule.suites.iter().any(is_in_suite)
+}

@@ -1,0 +1,303 @@
+//! Plans tests in environments. Jobs and the state of a bench come in; the steps of a run go out.
+//!
+//! The search knows nothing of environments. It gets a copy of a test for each one, which needs that environment as a
+//! setting or wants it as a flag. The copies never reach the project.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::predecessors::Predecessors;
+use super::{RunView, learn, steps};
+use crate::core::model::cycle::Cycle;
+use crate::core::model::phrase::Answers;
+use crate::core::model::{
+    Amount, Data, Device, Entry, Id, Key, Kind, Link, Millis, Model, Moment, Project, Run, RunStep, Setup, Task, TestCase,
+    Verdict, Work, same,
+};
+use crate::core::plan::{Conditions, Guide, Options, Sharing, compile, whole_order};
+use crate::core::stop::Cancel;
+use crate::error::Result;
+
+const ENVIRONMENT: &str = "Test environment";
+/// A role of its own, so that a test that resets its device leaves the environment alone.
+const ENVIRONMENT_ROLE: &str = "Bench";
+/// The cluster of the one test that the tester wants to do next.
+const FIRST: &str = "(first)";
+
+pub fn is_environment(entry: &Entry) -> bool {
+    entry.name == ENVIRONMENT && entry.device.role == ENVIRONMENT_ROLE
+}
+
+/// A test that is to be run in an environment.
+#[derive(Debug, Clone)]
+pub struct Job {
+    pub of: Link<TestCase>,
+    /// With the survey's answers written in.
+    pub test: Arc<TestCase>,
+    pub environment: String,
+    /// An earlier plan put it in a later setup group than the one that the tester is in.
+    pub is_for_later: bool,
+}
+
+/// Tells a job from the others, and finds its steps and results.
+pub type JobKey = (Option<Id>, Key);
+
+impl Job {
+    pub fn new(answers: &Answers, id: Id, test: &Arc<TestCase>, environment: &str) -> Self {
+        Self { of: Link::new(Some(id), &test.id), test: answers.apply(test).test, environment: environment.to_owned(), is_for_later: false }
+    }
+
+    pub fn key(&self) -> JobKey {
+        (self.of.id(), Key::of(&self.environment))
+    }
+}
+
+/// What the search calls a test or a cluster in an environment.
+fn name_in(name: &str, environment: &str) -> String {
+    if environment.is_empty() { name.to_owned() } else { format!("{name} ({environment})") }
+}
+
+impl RunStep {
+    pub fn job_key(&self) -> JobKey {
+        (self.of.id(), Key::of(&self.environment))
+    }
+}
+
+/// Where a tester stands. The default is a fresh bench.
+#[derive(Default)]
+pub struct Standing {
+    pub bench: Vec<Entry>,
+    pub setup_group: usize,
+    /// Those of this setup group that have been done.
+    setups: Vec<Task>,
+    devices: Vec<Device>,
+    begun_cluster: Option<String>,
+    pub predecessors: Predecessors,
+}
+
+impl Standing {
+    pub fn in_run(project: &Project, view: &RunView) -> Self {
+        let setup_group = view.latest_step().map_or(0, |index| view.rows[index].1.setup_group);
+        let mut standing = Self {
+            bench: view.believed_bench().entries(),
+            setup_group,
+            predecessors: Predecessors::of(project, view),
+            ..Self::default()
+        };
+        for step in view.steps() {
+            standing.devices.extend(step.prepared.iter().chain(&step.left).map(|entry| entry.device.clone()));
+            if step.setup_group != setup_group {
+                continue;
+            }
+            let was_run = step.outcome.verdict.is_some_and(Verdict::was_run);
+            let setups = step.tasks.iter().filter(|task| task.work == Work::SetUp && (was_run || task.measured.is_some()));
+            standing.setups.extend(setups.cloned());
+            if was_run {
+                standing.begun_cluster = Some(name_in(&step.test.cluster, &step.environment));
+            }
+        }
+        standing
+    }
+
+    fn admits(&self, test: &TestCase) -> bool {
+        let clashes = |setup: &Setup, done: &Task| {
+            same(&setup.name, &done.data) && setup.value.as_ref().is_some_and(|value| !same(value, &done.value))
+        };
+        !test.setups.iter().any(|setup| self.setups.iter().any(|done| clashes(setup, done)))
+    }
+}
+
+pub struct Planner<'a> {
+    /// With the tester's times, and the price of a change of environment.
+    project: Project,
+    /// `None` where there is no environment to change to.
+    environment_kind: Option<Kind>,
+    model: Option<Model>,
+    now: Moment,
+    cancel: &'a Cancel,
+}
+
+impl<'a> Planner<'a> {
+    /// For the cycle or the plan of `run`, with its tester's learned times.
+    pub fn new(project: &Project, run: &Run, now: Moment, cancel: &'a Cancel) -> Self {
+        let mut transaction = learn::as_timed_by(project, &run.tester).begin();
+        let mut environment_kind = None;
+        if let Some(cycle) = project.cycles.get(Cycle::id_of(&run.cycle))
+            && cycle.choices.environments.len() > 1
+        {
+            let change = cycle.choices.environment_change;
+            let kind = if change.is_flag { Kind::Flag } else { Kind::Setting };
+            let data = Data { name: ENVIRONMENT.into(), kind, add: change.time, wording: "Switch to {}".into(), ..Data::default() };
+            transaction.put(project.data.named(ENVIRONMENT).map(|(id, _)| id), data);
+            environment_kind = Some(kind);
+        }
+        let model = project.plans.linked(&run.plan).map(|(_, plan)| plan.model);
+        Self { project: Project::clone(&transaction), environment_kind, model, now, cancel }
+    }
+
+    /// Shares the jobs among testers with fresh benches. Gives the indices of each one's jobs.
+    pub fn lanes(&self, jobs: &[Job], testers: usize, limit: Duration) -> Result<Vec<Vec<usize>>> {
+        if testers == 1 || jobs.is_empty() {
+            return Ok(vec![(0..jobs.len()).collect()]);
+        }
+        let tests = self.tests_for(jobs);
+        let indices: FxHashMap<&str, usize> = tests.iter().map(|test| test.id.as_str()).zip(0..).collect();
+        let suite = compile(&self.project, &tests, &Conditions::default())?;
+        let sharing = Sharing { testers, budget: None, repeats_prerequisites: false };
+        let shares = sharing.share(&suite, &Options::default(), limit, self.cancel)?;
+        Ok(shares.lanes.iter().map(|lane| lane.tests().map(|test| indices[test.id.as_str()]).collect()).collect())
+    }
+
+    /// For each job, the lowest index among the jobs that `after`s and clusters tie it to.
+    pub fn ties(&self, jobs: &[Job]) -> Vec<usize> {
+        let links = links_among(&self.tests_for(jobs));
+        let mut lowest: Vec<usize> = (0..jobs.len()).collect();
+        let mut has_changed = true;
+        while std::mem::take(&mut has_changed) {
+            for &(one, other) in &links {
+                has_changed |= lowest[one] != lowest[other];
+                lowest[one] = lowest[one].min(lowest[other]);
+                lowest[other] = lowest[one];
+            }
+        }
+        lowest
+    }
+
+    /// What fits the setups that are done goes on from the bench as it is. The rest follows from fresh benches.
+    ///
+    /// The job with the index `first` goes before the others of its setup group.
+    pub fn steps(&self, jobs: &[Job], first: Option<usize>, standing: &Standing, limit: Duration) -> Result<Vec<RunStep>> {
+        let mut tests = self.tests_for(jobs);
+        if let Some(first) = first {
+            Arc::make_mut(&mut tests[first]).cluster = FIRST.into();
+        }
+        let is_later = later_jobs(jobs, &tests, standing);
+        let mut steps: Vec<RunStep> = Vec::new();
+        for later in [false, true] {
+            let chosen: Vec<usize> = (0..jobs.len()).filter(|&job| is_later[job] == later).collect();
+            if chosen.is_empty() {
+                continue;
+            }
+            let mut conditions = self.conditions(jobs, &tests, standing);
+            let mut first_group = standing.setup_group;
+            if later {
+                conditions.start.clear();
+                conditions.begun_cluster = None;
+                first_group = steps.last().map_or(first_group, |step| step.setup_group) + 1;
+            }
+            let own_tests: Vec<Arc<TestCase>> = chosen.iter().map(|&job| tests[job].clone()).collect();
+            let suite = Arc::new(compile(&self.project, &own_tests, &conditions)?);
+            let limit = limit.mul_f64(chosen.len() as f64 / jobs.len() as f64);
+            let plan = whole_order::plan(suite, Options::default(), &whole_order::Wishes::default(), limit, self.cancel)?;
+            let order = plan.order();
+            let in_order: Vec<Arc<TestCase>> = order.iter().map(|&test| own_tests[test].clone()).collect();
+            let guide = Guide::replay(&self.project, &in_order, &plan.placed(), &conditions)?;
+            for (mut step, test) in steps::of_guide(&guide, &conditions.start).into_iter().zip(order) {
+                step.setup_group += first_group;
+                steps.push(step_for(&jobs[chosen[test]], step, standing));
+            }
+        }
+        Ok(steps)
+    }
+
+    fn conditions(&self, jobs: &[Job], tests: &[Arc<TestCase>], standing: &Standing) -> Conditions {
+        let mut devices = standing.devices.clone();
+        devices.extend(standing.bench.iter().map(|entry| entry.device.clone()));
+        devices.sort();
+        devices.dedup();
+        let mut running_waits = FxHashMap::default();
+        for (job, test) in jobs.iter().zip(tests) {
+            if let Some(end) = standing.predecessors.end_of_wait(&job.test, &job.environment) {
+                running_waits.insert(Key::of(&test.id), Millis(end.saturating_sub(self.now).max(0)));
+            }
+        }
+        let has_cluster = |name: &&str| tests.iter().any(|test| !test.cluster.is_empty() && same(&test.cluster, name));
+        let begun_cluster = [Some(FIRST), standing.begun_cluster.as_deref()].into_iter().flatten().find(has_cluster).map(Key::of);
+        Conditions { model: self.model, devices, start: standing.bench.clone(), running_waits, begun_cluster }
+    }
+
+    /// A test runs after another's job in the same environment, or else after its first.
+    fn tests_for(&self, jobs: &[Job]) -> Vec<Arc<TestCase>> {
+        let mut jobs_by_test: FxHashMap<Key, Vec<&Job>> = FxHashMap::default();
+        for job in jobs {
+            jobs_by_test.entry(Key::of(&job.test.id)).or_default().push(job);
+        }
+        let mut tests = Vec::new();
+        for job in jobs {
+            let mut test = TestCase::clone(&steps::copy_for_run(&job.test));
+            test.id = name_in(&test.id, &job.environment);
+            if !test.cluster.is_empty() {
+                test.cluster = name_in(&test.cluster, &job.environment).into();
+            }
+            test.after.clear();
+            for earlier in job.test.after.iter().filter_map(|earlier| jobs_by_test.get(&Key::of(earlier))) {
+                let earlier = earlier.iter().find(|other| same(&other.environment, &job.environment)).unwrap_or(&earlier[0]);
+                test.after.push(name_in(&earlier.test.id, &earlier.environment).into());
+            }
+            match self.environment_kind {
+                _ if job.environment.is_empty() => {}
+                Some(Kind::Flag) => test.setups.push(Setup { name: ENVIRONMENT.into(), value: Some(job.environment.clone()) }),
+                Some(_) => test.needs.push(Entry {
+                    name: ENVIRONMENT.into(),
+                    amount: Amount::Value(job.environment.clone()),
+                    device: Device { role: ENVIRONMENT_ROLE.into(), number: 1 },
+                }),
+                None => {}
+            }
+            tests.push(Arc::new(test));
+        }
+        tests
+    }
+}
+
+/// Pairs of a test and one that may not come in an earlier setup group than it: by an `after`, a wait or a cluster.
+fn links_among(tests: &[Arc<TestCase>]) -> Vec<(usize, usize)> {
+    let indices: FxHashMap<Key, usize> = tests.iter().map(|test| Key::of(&test.id)).zip(0..).collect();
+    let mut first_of_cluster: FxHashMap<Key, usize> = FxHashMap::default();
+    let mut links = Vec::new();
+    for (index, test) in tests.iter().enumerate() {
+        for &earlier in test.after.iter().filter_map(|earlier| indices.get(&Key::of(earlier))) {
+            links.push((earlier, index));
+            if test.wait.is_some() {
+                links.push((index, earlier));
+            }
+        }
+        if !test.cluster.is_empty() {
+            let first = *first_of_cluster.entry(Key::of(&test.cluster)).or_insert(index);
+            links.extend([(first, index), (index, first)]);
+        }
+    }
+    links
+}
+
+/// Which jobs have to wait for a fresh bench.
+fn later_jobs(jobs: &[Job], tests: &[Arc<TestCase>], standing: &Standing) -> Vec<bool> {
+    let mut later: FxHashSet<usize> =
+        (0..jobs.len()).filter(|&job| jobs[job].is_for_later || !standing.admits(&tests[job])).collect();
+    let links = links_among(tests);
+    let mut has_grown = true;
+    while std::mem::take(&mut has_grown) {
+        for (leader, follower) in &links {
+            has_grown |= later.contains(leader) && later.insert(*follower);
+        }
+    }
+    (0..jobs.len()).map(|job| later.contains(&job)).collect()
+}
+
+/// Puts the job's own test in the place of the search's copy.
+fn step_for(job: &Job, mut step: RunStep, standing: &Standing) -> RunStep {
+    step.of = job.of.clone();
+    step.test = steps::copy_for_run(&job.test);
+    step.environment.clone_from(&job.environment);
+    for task in &mut step.tasks {
+        if task.data == ENVIRONMENT {
+            task.device.clear();
+        }
+    }
+    if step.setup_group == standing.setup_group {
+        step.tasks.retain(|task| task.work != Work::SetUp || !standing.setups.iter().any(|done| same(&done.data, &task.data)));
+    }
+    step
+}

@@ -1,0 +1,111 @@
+//! What a tester does to one step. A change comes in, and touches only what it names, so none undoes another.
+
+use crate::core::model::{Attachment, Id, Millis, Moment, RunStep, Surprise, SurpriseKind, Transaction, Verdict, same};
+use crate::error::{Result, refuse};
+
+/// A `lap` is the time since the tick or verdict before.
+#[derive(Debug, Clone)]
+pub enum StepChange {
+    /// Ticks a task, or takes its tick back.
+    Tick { task: usize, lap: Millis },
+    TickAll { lap: Millis },
+    Describe { note: String, actual: String, defects: Vec<String> },
+    /// The verdict of one of the test's own steps.
+    MarkOwnStep { index: usize, verdict: Option<Verdict> },
+    Attach(Attachment),
+    Detach(Attachment),
+    Surprise(Surprise),
+    Conclude { verdict: Verdict, lap: Option<Millis>, at: Moment, blocker: String },
+}
+
+impl StepChange {
+    pub fn apply_to(&self, step: &mut RunStep) {
+        match self {
+            Self::Tick { task, lap } => tick(step, *task, *lap),
+            Self::TickAll { lap } => tick_all(step, *lap),
+            Self::Describe { note, actual, defects } => {
+                step.outcome.note.clone_from(note);
+                step.outcome.actual.clone_from(actual);
+                step.outcome.defects.clone_from(defects);
+            }
+            Self::MarkOwnStep { index, verdict } => {
+                let verdicts = &mut step.outcome.step_verdicts;
+                verdicts.resize(verdicts.len().max(index + 1), None);
+                verdicts[*index] = *verdict;
+                verdicts.truncate(verdicts.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
+            }
+            Self::Attach(attachment) => {
+                if !step.outcome.attachments.iter().any(|known| known.digest == attachment.digest) {
+                    step.outcome.attachments.push(attachment.clone());
+                }
+            }
+            Self::Detach(attachment) => step.outcome.attachments.retain(|known| known != attachment),
+            Self::Surprise(surprise) => note_surprise(step, surprise),
+            Self::Conclude { verdict, lap, at, blocker } => {
+                // With tasks still open, the lap holds preparation too.
+                if step.is_prepared() && lap.is_some() {
+                    step.outcome.steps = *lap;
+                }
+                if !step.outcome.verdict.is_some_and(Verdict::was_run) {
+                    step.outcome.ended = Some(*at);
+                }
+                step.outcome.verdict = Some(*verdict);
+                step.outcome.blocked_by = if *verdict == Verdict::Blocked { blocker.clone() } else { String::new() };
+            }
+        }
+    }
+}
+
+fn tick(step: &mut RunStep, task: usize, lap: Millis) {
+    let Some(task) = step.tasks.get_mut(task) else { return };
+    task.measured = if task.measured.is_some() { None } else { Some(lap) };
+    step.outcome.preparation = Some(step.outcome.preparation.unwrap_or_default() + lap);
+}
+
+/// The lap belongs to no one task unless just one was open, so the others are timed at 0, which is no sample.
+fn tick_all(step: &mut RunStep, lap: Millis) {
+    let open: Vec<_> = step.tasks.iter_mut().filter(|task| task.measured.is_none()).collect();
+    let time = if open.len() == 1 { lap } else { Millis(0) };
+    for task in open {
+        task.measured = Some(time);
+    }
+    step.outcome.preparation = Some(step.outcome.preparation.unwrap_or_default() + lap);
+}
+
+fn note_surprise(step: &mut RunStep, surprise: &Surprise) {
+    if surprise.kind == SurpriseKind::ThereAlready {
+        for task in &mut step.tasks {
+            if surprise.entry.as_ref().map_or(task.data == surprise.data, |entry| task.is_for(entry)) {
+                task.measured = Some(Millis(0));
+            }
+        }
+    } else {
+        step.outcome.preparation = Some(step.outcome.preparation.unwrap_or_default() + surprise.time);
+    }
+    step.outcome.surprises.push(surprise.clone());
+}
+
+/// Changes the step with this id, which the tester saw as `seen`.
+///
+/// If the run was ordered again in the meantime, the changes go to the step that now has its test.
+pub fn change_step(transaction: &mut Transaction, id: Id, seen: &RunStep, changes: &[StepChange]) -> Result<()> {
+    let is_successor = |step: &RunStep| {
+        step.run == seen.run && step.is_open() && step.of.id() == seen.of.id() && same(&step.environment, &seen.environment)
+    };
+    let found = match transaction.run_steps.get(id) {
+        Some(step) => Some((id, step)),
+        None => transaction.run_steps.iter().find(|(_, step)| is_successor(step)),
+    };
+    let Some((id, step)) = found else {
+        refuse!("{} is no longer in this run, so nothing was recorded for it", seen.test.id);
+    };
+    let mut step = RunStep::clone(step);
+    let has_same_tasks = step.tasks.iter().map(|task| task.sentence()).eq(seen.tasks.iter().map(|task| task.sentence()));
+    for change in changes {
+        if has_same_tasks || !matches!(change, StepChange::Tick { .. }) {
+            change.apply_to(&mut step);
+        }
+    }
+    transaction.put(Some(id), step);
+    Ok(())
+}

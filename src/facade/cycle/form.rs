@@ -1,0 +1,151 @@
+//! A cycle's choices as they are typed come in; the edits that save the cycle and share it out go out.
+
+use std::time::Duration;
+
+use crate::core::cycle::choose::save_cycle;
+use crate::core::cycle::results::{Names, cycle_names, known_cycle};
+use crate::core::cycle::share_out::{Left, SharedOut};
+use crate::core::cycle::summary::tracker_of;
+use crate::core::model::cycle::{Cycle, CycleChoices, CycleRule, EnvironmentChange};
+use crate::core::model::{Millis, Project, cell};
+use crate::error::{At, Result, refuse};
+use crate::facade::{Cancel, Edit, ProjectView};
+
+const TIME_TO_SHARE_OUT: Duration = Duration::from_secs(6);
+
+/// Lists are typed between semicolons.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct CycleForm {
+    /// The name of a cycle that is there cannot be changed.
+    pub is_new: bool,
+    pub name: String,
+    pub build: String,
+    pub environments: String,
+    pub change_time: String,
+    /// A change of environment means a fresh bench.
+    pub change_wipes_bench: bool,
+    pub testers: String,
+    pub tracker: String,
+    /// With none, every test is wanted in every environment.
+    pub rules: Vec<RuleForm>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct RuleForm {
+    pub suites: String,
+    pub tests: String,
+    pub environments: String,
+}
+
+impl ProjectView {
+    /// The newest first.
+    pub fn cycle_names(&self) -> Vec<String> {
+        cycle_names(self.project()).into_iter().rev().collect()
+    }
+
+    pub fn cycle_form(&self, name: &str) -> CycleForm {
+        let project = self.project();
+        let mut form = project.cycles.get(Cycle::id_of(name)).map_or_else(CycleForm::default, |cycle| form_of(project, cycle));
+        form.name = name.to_owned();
+        form.tracker = tracker_of(project, name);
+        form
+    }
+
+    /// Repeats the choices of the newest cycle. They apply to the tests as those are when it is saved.
+    pub fn next_cycle_form(&self) -> CycleForm {
+        let Some(last) = self.project().cycles.values().next_back() else {
+            return CycleForm { is_new: true, change_time: Millis::MINUTE.typed(), ..CycleForm::default() };
+        };
+        CycleForm { is_new: true, name: name_after(&last.name), build: String::new(), ..self.cycle_form(&last.name) }
+    }
+
+    /// Takes some seconds. `testers` are those who are there now; the open tests of all others go to them too.
+    pub fn share_out(&self, cycle: &str, testers: &str, retests: bool, cancel: &Cancel) -> Result<Edit> {
+        let left = if retests { Left::AlsoFailedAndBlocked } else { Left::NotRun };
+        let shared = SharedOut::of(self.project(), cycle, &each_once(testers)?, left, TIME_TO_SHARE_OUT, cancel)?;
+        Ok(Edit::new("share out", move |transaction| {
+            shared.apply(transaction);
+            Ok(None)
+        }))
+    }
+}
+
+fn form_of(project: &Project, cycle: &Cycle) -> CycleForm {
+    let choices = &cycle.choices;
+    let mut rules = Vec::new();
+    for rule in &choices.rules {
+        let tests: Vec<&str> = rule.tests.iter().filter_map(|test| project.tests.linked(test)).map(|(_, test)| test.id.as_str()).collect();
+        // A rule with neither suites nor tests would mean all tests.
+        if tests.is_empty() && rule.suites.is_empty() && !rule.tests.is_empty() {
+            continue;
+        }
+        rules.push(RuleForm {
+            suites: cell::write_names(&rule.suites),
+            tests: cell::write_names(&tests),
+            environments: cell::write_names(&rule.environments),
+        });
+    }
+    CycleForm {
+        build: cycle.build.clone(),
+        environments: cell::write_names(&choices.environments),
+        change_time: choices.environment_change.time.typed(),
+        change_wipes_bench: choices.environment_change.is_flag,
+        testers: cell::write_names(&choices.testers),
+        rules,
+        ..CycleForm::default()
+    }
+}
+
+/// "Week 13" after "Week 12". Empty after a name that ends in no number.
+fn name_after(name: &str) -> String {
+    let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let digits = &name[stem.len()..];
+    match digits.parse::<u32>() {
+        Ok(number) => format!("{stem}{:0width$}", u64::from(number) + 1, width = digits.len()),
+        Err(_) => String::new(),
+    }
+}
+
+fn each_once(list: &str) -> Result<Vec<String>> {
+    let mut names = Names::default();
+    for name in cell::read_names(list)? {
+        names.index_of(&name);
+    }
+    Ok(names.list)
+}
+
+impl CycleForm {
+    fn choices(&self) -> Result<CycleChoices> {
+        let mut rules = Vec::new();
+        for rule in self.rules.iter().filter(|rule| **rule != RuleForm::default()) {
+            rules.push(CycleRule {
+                suites: each_once(&rule.suites)?,
+                tests: cell::read_links(&rule.tests)?,
+                environments: each_once(&rule.environments)?,
+            });
+        }
+        let time = match self.change_time.trim() {
+            "" => Millis(0),
+            typed => Millis::parse(typed, Millis::SECOND).at("the time to change")?,
+        };
+        Ok(CycleChoices {
+            rules,
+            environments: each_once(&self.environments)?,
+            environment_change: EnvironmentChange { time, is_flag: self.change_wipes_bench },
+            testers: each_once(&self.testers)?,
+            tracker: self.tracker.trim().to_owned(),
+        })
+    }
+}
+
+impl Edit {
+    pub fn save_cycle(form: CycleForm) -> Self {
+        Self::new(format!("save cycle {}", form.name.trim()), move |transaction| {
+            if form.is_new && known_cycle(transaction, &form.name).is_ok() {
+                refuse!("there is a cycle {} already", form.name.trim());
+            }
+            save_cycle(transaction, &form.name, &form.build, form.choices()?)?;
+            Ok(None)
+        })
+    }
+}

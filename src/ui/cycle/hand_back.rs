@@ -1,0 +1,92 @@
+//! Asks which tool a cycle's results go to, and says beforehand what that tool cannot take.
+
+use std::path::Path;
+
+use egui::Context;
+
+use crate::facade::Result;
+use crate::facade::cycle::{Destination, Overview, ReportRequest};
+use crate::ui::action::{Scene, View};
+use crate::ui::dialogs::{self, AskPath};
+use crate::ui::widgets::{self, Field, Tone};
+
+const DESTINATIONS: [(Destination, &str); 5] = [
+    (Destination::TestRail, "TestRail"),
+    (Destination::TestLink, "TestLink"),
+    (Destination::Xray, "Xray"),
+    (Destination::Zephyr, "Zephyr Scale"),
+    (Destination::Sheet, "The team's own sheet"),
+];
+
+#[derive(Clone, PartialEq)]
+struct Choice {
+    request: ReportRequest,
+    destination: Destination,
+    prefix: String,
+}
+
+pub struct HandBackDialog {
+    choice: Choice,
+    environments: Vec<String>,
+    notices: View<Choice, Result<Vec<String>>>,
+}
+
+impl HandBackDialog {
+    pub fn new(overview: &Overview) -> Self {
+        let request = ReportRequest { cycle: overview.name.clone(), ..ReportRequest::default() };
+        Self {
+            choice: Choice { request, destination: overview.likely_destination(), prefix: String::new() },
+            environments: overview.named_environments(),
+            notices: View::default(),
+        }
+    }
+
+    /// Says whether it stays open.
+    pub fn show(&mut self, ctx: &Context, scene: &mut Scene) -> bool {
+        let choice = self.choice.clone();
+        let notices = scene.view(&mut self.notices, choice.clone(), move |project| {
+            if choice.destination == Destination::Sheet {
+                return Ok(Vec::new());
+            }
+            Ok(project.cycle_report(&choice.request)?.for_tool(choice.destination, &choice.prefix, None)?.1)
+        });
+        dialogs::modal(ctx, "Hand the results back", 560.0, |ui| {
+            widgets::choice(ui, "To", &mut self.choice.destination, DESTINATIONS);
+            if self.environments.len() > 1 {
+                let each = self.environments.iter().map(|name| (Some(name.clone()), name.as_str()));
+                widgets::choice(ui, "Environment", &mut self.choice.request.environment, [(None, "All")].into_iter().chain(each));
+            }
+            if self.choice.destination == Destination::TestLink {
+                Field::new("The test project's prefix, if the export had none", &mut self.choice.prefix).show(ui);
+            }
+            match notices.as_deref() {
+                Some(Ok(notices)) => {
+                    for notice in notices {
+                        widgets::note(ui, Tone::Warning, notice);
+                    }
+                }
+                Some(Err(error)) => {
+                    widgets::note(ui, Tone::Bad, widgets::sentence(error));
+                }
+                None => {}
+            }
+            if dialogs::buttons(ui, "Write the file…", notices.as_deref().is_some_and(Result::is_ok)) {
+                scene.ask(self.ask_for_path(scene));
+                ui.close();
+            }
+        })
+    }
+
+    fn ask_for_path(&self, scene: &Scene) -> AskPath {
+        let Choice { request, destination, prefix } = self.choice.clone();
+        let formats: &[_] = match destination {
+            Destination::Sheet => &[("xlsx", "Workbook"), ("csv", "CSV")],
+            Destination::Xray => &[("json", "Xray JSON"), ("xml", "JUnit XML")],
+            Destination::TestRail | Destination::TestLink | Destination::Zephyr => &[("xml", "XML")],
+        };
+        let name = format!("{} for {}", request.cycle, destination.word());
+        let project = scene.project.clone();
+        let write = move |path: &Path| project.cycle_report(&request)?.hand_back(destination, &prefix, path).map(drop);
+        AskPath::write("Write the results", &name, formats, write)
+    }
+}

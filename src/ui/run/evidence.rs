@@ -1,0 +1,189 @@
+//! The foot of a step: what the tester types and attaches, and the verdict buttons.
+
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use egui::{Button, ColorImage, Event, Key, Modifiers, RichText, Ui};
+
+use super::live::LiveRun;
+use crate::facade::cycle::{MOST_MEGABYTES_ATTACHED, Status};
+use crate::facade::run::Evidence;
+use crate::facade::{Error, Id, Millis, Result};
+use crate::ui::action::{Action, Scene};
+use crate::ui::cycle::tone_of;
+use crate::ui::dialogs::AskPath;
+use crate::ui::widgets::{self, Field, Tone};
+use crate::ui::{icons, theme};
+
+const VERDICTS: [(Status, Key); 4] = [(Status::Pass, Key::P), (Status::Fail, Key::F), (Status::Blocked, Key::B), (Status::Skip, Key::S)];
+
+pub enum Wish {
+    Conclude(Status),
+    /// Leaves a test that has just failed.
+    GoOn,
+}
+
+#[derive(Default, Clone, Copy, PartialEq, Eq)]
+enum Asking {
+    #[default]
+    No,
+    /// For a note on a test that has just failed. The cursor has yet to go there.
+    Begins,
+    Yes,
+}
+
+#[derive(Default)]
+pub struct EvidenceForm {
+    /// Files to attach in the next frame.
+    pub dropped: Vec<PathBuf>,
+    step: Option<Id>,
+    /// What the fields were filled with, or were last sent as.
+    known: Evidence,
+    typed: Evidence,
+    is_typing: bool,
+    asking: Asking,
+}
+
+impl EvidenceForm {
+    pub fn is_asking(&self) -> bool {
+        self.asking != Asking::No
+    }
+
+    /// Sends what was typed once the cursor or the step has moved on, and fills the fields for the step `at`.
+    pub fn follow(&mut self, scene: &mut Scene, live: &mut LiveRun, at: Option<usize>) {
+        let step = at.map(|at| live.run.rows[at].id);
+        let has_moved = step != self.step;
+        if self.typed != self.known && (has_moved || !self.is_typing) {
+            match self.step.and_then(|step| live.run.index_of(step)) {
+                Some(index) => live.send_with_text(scene, index, &self.typed, |run| run.describe(index, &self.typed)),
+                // The run was ordered again under the tester's hands. Their text stays in the fields.
+                None if at.is_some() => {
+                    self.step = step;
+                    return;
+                }
+                None => {}
+            }
+            self.known = self.typed.clone();
+        }
+        if has_moved {
+            self.asking = Asking::No;
+        }
+        let stored = at.map(|at| live.evidence(at)).unwrap_or_default();
+        if has_moved || (stored != self.known && self.typed == self.known) {
+            self.step = step;
+            self.typed = stored.clone();
+            self.known = stored;
+        }
+    }
+
+    /// Says whether the step stays in sight, to ask for a note. The verdict is saved either way.
+    pub fn conclude(&mut self, scene: &mut Scene, live: &mut LiveRun, at: usize, status: Status, lap: Option<Millis>) -> bool {
+        live.send_with_text(scene, at, &self.typed, |run| run.conclude(at, status, lap, &self.typed));
+        self.known = self.typed.clone();
+        let is_unexplained = self.typed.note.trim().is_empty() && self.typed.actual.trim().is_empty();
+        self.asking = if status == Status::Fail && is_unexplained { Asking::Begins } else { Asking::No };
+        self.is_asking()
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, live: &mut LiveRun, at: usize) -> Option<Wish> {
+        let mut wish = None;
+        if self.is_asking() {
+            widgets::note(ui, Tone::Bad, "The failure is recorded. What went wrong? Enter goes on, with or without a note.");
+        }
+        let note_takes_focus = self.asking == Asking::Begins || widgets::hotkey(ui, Key::N);
+        if self.asking == Asking::Begins {
+            self.asking = Asking::Yes;
+        }
+        let fields = ui.columns_const(|[note, actual, defects]| {
+            [
+                Field::new("Note (N)", &mut self.typed.note).focus_if(note_takes_focus).show(note),
+                Field::new("Actual result", &mut self.typed.actual).show(actual),
+                Field::new("Defects found", &mut self.typed.defects).hint("BUG-12; BUG-15").show(defects),
+            ]
+        });
+        let focused = fields.iter().find(|field| field.has_focus());
+        self.is_typing = focused.is_some();
+        let is_entered = match focused {
+            Some(_) => widgets::pressed(ui, Modifiers::NONE, Key::Enter),
+            None => self.is_asking() && widgets::hotkey(ui, Key::Enter),
+        };
+        self.attachments(ui, scene, live, at);
+        ui.horizontal_wrapped(|ui| {
+            wish = verdict_buttons(ui, live.run.rows[at].status).map(Wish::Conclude);
+            if self.is_asking() && (ui.add(widgets::accented(ui, "Go on")).clicked() || is_entered) {
+                wish = Some(Wish::GoOn);
+            }
+            if ui.button("Copy as bug report").clicked() {
+                ui.ctx().copy_text(live.run.bug_report(at, &self.typed));
+                scene.ask(Action::Say("The bug report is on the clipboard".to_owned()));
+            }
+            let hint = format!("Or paste a screenshot, or drop a file. The limit is {MOST_MEGABYTES_ATTACHED} MB a file.");
+            if ui.button(format!("{} Attach…", icons::ATTACHMENT)).accessible_name("Attach…").on_hover_text(hint).clicked() {
+                scene.ask(AskPath::open_many("Attach files", Action::Attach));
+            }
+        });
+        // The keys are for verdicts again.
+        if let Some(field) = focused
+            && (is_entered || wish.is_some())
+        {
+            field.surrender_focus();
+            self.is_typing = false;
+        }
+        wish
+    }
+
+    fn attachments(&mut self, ui: &mut Ui, scene: &mut Scene, live: &mut LiveRun, at: usize) {
+        let project_file = scene.path.clone();
+        for file in std::mem::take(&mut self.dropped) {
+            live.send(scene, |run| run.attach_file(at, &project_file, file));
+        }
+        let names = live.run.step(at).attachments;
+        if let Some(image) = pasted_image(ui) {
+            let name = format!("{} screenshot {}.png", live.run.rows[at].test, names.len() + 1);
+            live.send(scene, |run| run.attach_made(at, &project_file, name, move || as_png(&image)));
+        }
+        if names.is_empty() {
+            return;
+        }
+        ui.horizontal_wrapped(|ui| {
+            for (index, name) in names.iter().enumerate() {
+                widgets::quiet(ui, format!("{} {name}", icons::ATTACHMENT));
+                if widgets::icon_button(ui, icons::REMOVE, &format!("Remove {name}")) {
+                    live.send(scene, |run| run.detach(at, index));
+                }
+            }
+        });
+    }
+}
+
+fn verdict_buttons(ui: &mut Ui, given: Status) -> Option<Status> {
+    let mut pressed = None;
+    for (status, key) in VERDICTS {
+        let tone = tone_of(status);
+        let mark = if status == given { icons::DONE } else { "" };
+        let label = RichText::new(format!("{mark}{}", status.word())).font(theme::bold(theme::BODY)).color(tone.colour(ui));
+        let button = Button::new(label).shortcut_text(key.name()).fill(tone.tint(ui)).min_size(egui::vec2(68.0, 30.0));
+        if ui.add(button).accessible_name(status.word()).clicked() || widgets::hotkey(ui, key) {
+            pressed = Some(status);
+        }
+    }
+    pressed
+}
+
+fn pasted_image(ui: &Ui) -> Option<Arc<ColorImage>> {
+    if !ui.is_enabled() {
+        return None;
+    }
+    let image_of = |event: &Event| if let Event::PasteImage(image) = event { Some(image.clone()) } else { None };
+    ui.input(|input| input.events.iter().find_map(image_of))
+}
+
+fn as_png(image: &ColorImage) -> Result<Vec<u8>> {
+    let pixels: Vec<u8> = image.pixels.iter().flat_map(egui::Color32::to_srgba_unmultiplied).collect();
+    let [width, height] = image.size.map(|length| length as u32);
+    let mut png = Cursor::new(Vec::new());
+    image::write_buffer_with_format(&mut png, &pixels, width, height, image::ColorType::Rgba8, image::ImageFormat::Png)
+        .map_err(Error::new)?;
+    Ok(png.into_inner())
+}
