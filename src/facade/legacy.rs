@@ -1,14 +1,12 @@
 //! Core names that screens still use in place of views. Nothing may be added here.
 
 pub(crate) use crate::core::exchange::read::{Column, Corrections, Report, header_key};
-pub(crate) use crate::core::exchange::write::results::save as save_results;
 pub(crate) use crate::core::model::form::{Field, FieldErrors, Form};
 pub(crate) use crate::core::model::phrase::Answers;
 pub(crate) use crate::core::model::{
-    Amount, Answer, Cluster, Data, DataField, Device, Entry, Key, Kind, Meaning, NamedSelection, Project, Run, RunStep,
-    SavedPlan, Setup, Side, TestCase, TestField, Verdict, Work, cell, same,
+    Amount, Answer, Cluster, Data, DataField, Device, Entry, Key, Kind, Meaning, NamedSelection, Project, SavedPlan,
+    Setup, Side, TestCase, TestField, Verdict, Work, cell, same,
 };
-pub(crate) use crate::core::run::{Replan, RunView, last_verdicts, learn};
 
 pub(crate) use super::examples::EXAMPLES;
 pub(crate) use super::guide::TitledGuide;

@@ -13,7 +13,7 @@ use super::screens::Screen;
 use super::session::{Instruction, Ticket};
 use super::settings::Look;
 use crate::facade::register::DataKind;
-use crate::facade::{Edit, Error, ProjectView, Result, Source};
+use crate::facade::{Edit, Error, Id, ProjectView, Result, Source};
 
 pub enum Action {
     Command(Command),
@@ -40,6 +40,10 @@ pub enum Action {
     },
     /// Offers to start a run of this saved plan.
     Run(String),
+    OpenRun(Id),
+    /// To the step of the open run.
+    Attach(Vec<PathBuf>),
+    ShowCycle(String),
     /// For the file field of the screen with this index.
     FillPath(usize, PathBuf),
     Several(Vec<Action>),

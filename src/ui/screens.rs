@@ -57,6 +57,7 @@ pub struct Screens {
 impl Screens {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
         self.survey.save_answers(scene);
+        self.run.watch_waits(ui.ctx(), scene);
         ui.push_id(self.current as usize, |ui| match self.current {
             Screen::Tests | Screen::Data | Screen::Setups | Screen::Resources | Screen::Clusters => {
                 self.registers.show(ui, scene, self.current);
@@ -84,6 +85,7 @@ impl Screens {
         match self.current {
             Screen::Coverage => self.coverage.take_dropped(paths.to_vec()),
             Screen::Feedback => self.feedback.fill_path(paths[0].clone()),
+            Screen::Run => return self.run.take_dropped(paths),
             _ => return false,
         }
         true

@@ -35,13 +35,17 @@ fn check(project: &Project, choices: &CycleChoices) -> Result<()> {
         refuse!("the address of a defect begins with https:// and has {{}} in the place of its id");
     }
     for rule in &choices.rules {
-        if let Some(suite) = rule.suites.iter().find(|suite| !project.tests.values().any(|test| test.is_in_suite(suite))) {
+        if let Some(suite) =
+            rule.suites.iter().find(|suite| !project.tests.values().any(|test| test.is_in_suite(suite)))
+        {
             refuse!("there is no suite \"{suite}\"");
         }
         if let Some(test) = rule.tests.iter().find(|test| project.tests.named(test).is_none()) {
             refuse!("there is no test {test}");
         }
-        if let Some(name) = rule.environments.iter().find(|name| !choices.environments.iter().any(|known| same(known, name))) {
+        if let Some(name) =
+            rule.environments.iter().find(|name| !choices.environments.iter().any(|known| same(known, name)))
+        {
             refuse!("\"{name}\" is not among the cycle's environments");
         }
     }
@@ -61,7 +65,9 @@ pub(super) fn wanted_tests(project: &Project, choices: &CycleChoices) -> Vec<Wan
         }
         let mut environments = Vec::new();
         for (index, environment) in choices.environments.iter().enumerate() {
-            let names_it = |rule: &&CycleRule| rule.environments.is_empty() || rule.environments.iter().any(|name| same(name, environment));
+            let names_it = |rule: &&CycleRule| {
+                rule.environments.is_empty() || rule.environments.iter().any(|name| same(name, environment))
+            };
             if own_rules.iter().any(names_it) {
                 environments.push(index);
             }

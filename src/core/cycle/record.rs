@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::choose::{moment_for_new, wanted_tests};
 use super::results;
 use super::summary::{case_of, tracker_of};
-use super::choose::{moment_for_new, wanted_tests};
 use crate::core::model::cycle::{Cycle, CycleChoices, TestResult};
 use crate::core::model::{Id, Key, Project, StepResult, Transaction, now, same, some_of};
 use crate::error::{Result, refuse};
@@ -121,7 +121,8 @@ fn says_nothing_new(new: &StepResult, known: &StepResult) -> bool {
 fn add_cycle_of_all_tests(transaction: &mut Transaction, name: &str) -> String {
     let choices = CycleChoices { tracker: tracker_of(transaction, name), ..CycleChoices::default() };
     let tests = wanted_tests(transaction, &choices);
-    let cycle = Cycle { name: name.to_owned(), build: String::new(), created: moment_for_new(transaction), choices, tests };
+    let cycle =
+        Cycle { name: name.to_owned(), build: String::new(), created: moment_for_new(transaction), choices, tests };
     transaction.put(Some(Cycle::id_of(name)), cycle);
     name.to_owned()
 }

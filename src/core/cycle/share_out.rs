@@ -51,7 +51,14 @@ struct Bench {
 }
 
 impl SharedOut {
-    pub fn of(project: &Project, cycle: &str, testers: &[String], left: Left, limit: Duration, cancel: &Cancel) -> Result<Self> {
+    pub fn of(
+        project: &Project,
+        cycle: &str,
+        testers: &[String],
+        left: Left,
+        limit: Duration,
+        cancel: &Cancel,
+    ) -> Result<Self> {
         let Some(cycle) = project.cycles.get(Cycle::id_of(cycle)) else {
             refuse!("choose the cycle's tests first");
         };
@@ -72,14 +79,26 @@ impl SharedOut {
         let owners = owners_of(&jobs, &lanes, &planner.ties(&jobs), &benches);
         let mut shares = Vec::new();
         for (tester, bench) in benches.into_iter().enumerate() {
-            let own_jobs: Vec<Job> = jobs.iter().zip(&owners).filter(|(_, owner)| **owner == tester).map(|(job, _)| job.clone()).collect();
+            let own_jobs: Vec<Job> =
+                jobs.iter().zip(&owners).filter(|(_, owner)| **owner == tester).map(|(job, _)| job.clone()).collect();
             let own_limit = limit / 2 / testers.len() as u32;
-            let steps = Planner::new(project, &bench.view.run, now, cancel).steps(&own_jobs, None, &bench.standing, own_limit)?;
+            let steps = Planner::new(project, &bench.view.run, now, cancel).steps(
+                &own_jobs,
+                None,
+                &bench.standing,
+                own_limit,
+            )?;
             let id = if bench.is_new { None } else { Some(bench.view.id) };
             shares.push(Share { id, run: Run::clone(&bench.view.run), steps });
         }
-        let open_steps = views.iter().flat_map(|view| &view.rows).filter(|(id, step)| step.is_open() && !kept.contains_key(id));
-        Ok(Self { cycle: cycle.name.clone(), testers: testers.to_vec(), replaced: open_steps.map(|(id, _)| *id).collect(), shares })
+        let open_steps =
+            views.iter().flat_map(|view| &view.rows).filter(|(id, step)| step.is_open() && !kept.contains_key(id));
+        Ok(Self {
+            cycle: cycle.name.clone(),
+            testers: testers.to_vec(),
+            replaced: open_steps.map(|(id, _)| *id).collect(),
+            shares,
+        })
     }
 
     /// A test that was concluded while this was worked out is not handed out again.
@@ -122,7 +141,13 @@ impl Bench {
     fn of(project: &Project, cycle: &Cycle, views: &[RunView], tester: &str, now: Moment) -> Self {
         let known = views.iter().rfind(|view| same(&view.run.tester, tester));
         let mut view = known.cloned().unwrap_or_else(|| {
-            let run = Run { cycle: cycle.name.clone(), tester: tester.to_owned(), build: cycle.build.clone(), started: now, ..Run::default() };
+            let run = Run {
+                cycle: cycle.name.clone(),
+                tester: tester.to_owned(),
+                build: cycle.build.clone(),
+                started: now,
+                ..Run::default()
+            };
             RunView { id: Id::default(), run: Arc::new(run), rows: Vec::new() }
         });
         let has_begun = view.steps().any(|step| !step.is_open() || step.outcome.preparation.is_some());
@@ -140,9 +165,12 @@ impl Bench {
 
     /// Whether the job runs after a test that was done on this bench, or is in a cluster that was begun on it.
     fn is_bound_to(&self, job: &Job) -> bool {
-        let mut predecessors = job.test.after.iter().filter_map(|test| self.standing.predecessors.step_of(test, &job.environment));
+        let mut predecessors =
+            job.test.after.iter().filter_map(|test| self.standing.predecessors.step_of(test, &job.environment));
         let is_in_last_cluster = self.view.steps().next_back().is_some_and(|last| {
-            !last.test.cluster.is_empty() && last.test.cluster == job.test.cluster && same(&last.environment, &job.environment)
+            !last.test.cluster.is_empty()
+                && last.test.cluster == job.test.cluster
+                && same(&last.environment, &job.environment)
         });
         is_in_last_cluster || predecessors.any(|(_, step)| step.run == self.view.id)
     }
@@ -156,7 +184,8 @@ impl Bench {
                 (needed, held) => needed == held,
             })
         };
-        let is_in_environment = self.view.steps().next_back().is_some_and(|last| same(&last.environment, &job.environment));
+        let is_in_environment =
+            self.view.steps().next_back().is_some_and(|last| same(&last.environment, &job.environment));
         job.test.needs.iter().filter(holds).count() + usize::from(is_in_environment)
     }
 }
@@ -195,7 +224,9 @@ fn owners_of(jobs: &[Job], lanes: &[Vec<usize>], ties: &[usize], benches: &[Benc
 /// Environment by environment, each in listed order.
 pub fn jobs_left(project: &Project, cycle: &Cycle, left: Left) -> Vec<Job> {
     let mut latest: FxHashMap<JobKey, Arc<TestResult>> = FxHashMap::default();
-    for result in results::matching(project, |result| same(&result.cycle, &cycle.name) && result.outcome.verdict.is_some()) {
+    for result in
+        results::matching(project, |result| same(&result.cycle, &cycle.name) && result.outcome.verdict.is_some())
+    {
         let known = latest.entry((result.test.id(), Key::of(&result.environment))).or_insert_with(|| result.clone());
         if result.rank() > known.rank() {
             *known = result;
@@ -203,12 +234,18 @@ pub fn jobs_left(project: &Project, cycle: &Cycle, left: Left) -> Vec<Job> {
     }
     let mut jobs = wanted_jobs(project, cycle);
     if left == Left::AlsoFailedAndBlocked {
-        let by_name: FxHashMap<(Key, Key), &Job> = jobs.iter().map(|job| ((Key::of(&job.test.id), Key::of(&job.environment)), job)).collect();
+        let by_name: FxHashMap<(Key, Key), &Job> =
+            jobs.iter().map(|job| ((Key::of(&job.test.id), Key::of(&job.environment)), job)).collect();
         let has_failed = |job: &&Job| latest.get(&job.key()).is_some_and(|result| result.status() <= Status::Blocked);
         let mut again: Vec<&Job> = jobs.iter().filter(has_failed).collect();
         while let Some(job) = again.pop() {
             if latest.remove(&job.key()).is_some() {
-                again.extend(job.test.after.iter().filter_map(|earlier| by_name.get(&(Key::of(earlier), Key::of(&job.environment)))));
+                again.extend(
+                    job.test
+                        .after
+                        .iter()
+                        .filter_map(|earlier| by_name.get(&(Key::of(earlier), Key::of(&job.environment)))),
+                );
             }
         }
     }
@@ -222,7 +259,9 @@ fn wanted_jobs(project: &Project, cycle: &Cycle) -> Vec<Job> {
     let mut jobs = Vec::new();
     for index in 0..environments.len().max(1) {
         let environment = environments.get(index).map_or("", String::as_str);
-        for wanted in cycle.tests.iter().filter(|wanted| environments.is_empty() || wanted.environments.contains(&index)) {
+        for wanted in
+            cycle.tests.iter().filter(|wanted| environments.is_empty() || wanted.environments.contains(&index))
+        {
             if let Some((id, test)) = project.tests.linked(&wanted.test) {
                 jobs.push(Job::new(&answers, id, test, environment));
             }

@@ -71,7 +71,8 @@ fn is_brought_about(step: &RunStep, entry: &Entry) -> bool {
     let own_tasks: Vec<_> = step.tasks.iter().filter(|task| task.is_for(entry)).collect();
     if own_tasks.is_empty() {
         let mut surprises = step.outcome.surprises.iter();
-        return surprises.any(|surprise| surprise.kind == SurpriseKind::NotThere && surprise.entry.as_ref() == Some(entry));
+        return surprises
+            .any(|surprise| surprise.kind == SurpriseKind::NotThere && surprise.entry.as_ref() == Some(entry));
     }
     own_tasks.iter().all(|task| task.measured.is_some())
 }
@@ -102,7 +103,9 @@ impl RunView {
         let stated = self.rows[..=index].iter().rposition(|(_, step)| step.bench.is_some()).unwrap_or(0);
         let moment_of = |step: &RunStep| (step.is_open(), step.outcome.ended, step.position);
         let mut earlier: Vec<&RunStep> = self.steps().skip(stated).collect();
-        earlier.retain(|step| !step.is_open() && step.setup_group == last.setup_group && moment_of(step) < moment_of(last));
+        earlier.retain(|step| {
+            !step.is_open() && step.setup_group == last.setup_group && moment_of(step) < moment_of(last)
+        });
         earlier.sort_by_key(|step| moment_of(step));
 
         let mut bench = Bench::default();

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::core::model::{Data, Id, Key, Millis, Project, RunStep, Task, TestCase, Transaction, Verdict, Work, limits, same};
+use crate::core::model::{
+    Data, Id, Key, Millis, Project, RunStep, Task, TestCase, Transaction, Verdict, Work, limits, same,
+};
 
 /// Nobody does anything faster: such tasks were ticked afterwards, in one go.
 const TOO_QUICK: i64 = 1500;
@@ -59,7 +61,11 @@ impl<'a> Sampler<'a> {
 
     fn add(&mut self, name: &str, timed: Timed, planned: Millis, sample: i64) {
         let new_series = || Series { name: name.to_owned(), planned, samples: Vec::new() };
-        self.series.entry((timed == Timed::Duration, Key::of(name), timed)).or_insert_with(new_series).samples.push(sample);
+        self.series
+            .entry((timed == Timed::Duration, Key::of(name), timed))
+            .or_insert_with(new_series)
+            .samples
+            .push(sample);
     }
 
     fn add_step(&mut self, step: &RunStep) {
@@ -166,11 +172,15 @@ pub fn accept(transaction: &mut Transaction, estimates: &[Estimate]) {
         }
         let id = data_ids.get(&Key::of(name)).copied();
         let listed = id.and_then(|id| transaction.data.get(id)).map(|data| Data::clone(data));
-        let Some(mut data) = listed.or_else(|| Some(Data::assumed(name, before.kind_used_for(name)?))) else { continue };
+        let Some(mut data) = listed.or_else(|| Some(Data::assumed(name, before.kind_used_for(name)?))) else {
+            continue;
+        };
         match timed {
             Timed::Remove => data.remove = *time,
             Timed::Clear => data.clear = Some(*time),
-            Timed::Add | Timed::Duration => data = Data { add: *time, assumed: false, takes_settings_time: false, ..data },
+            Timed::Add | Timed::Duration => {
+                data = Data { add: *time, assumed: false, takes_settings_time: false, ..data }
+            }
         }
         data_ids.insert(Key::of(name), transaction.put(id, data));
     }

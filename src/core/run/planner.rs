@@ -13,8 +13,8 @@ use super::{RunView, learn, steps};
 use crate::core::model::cycle::Cycle;
 use crate::core::model::phrase::Answers;
 use crate::core::model::{
-    Amount, Data, Device, Entry, Id, Key, Kind, Link, Millis, Model, Moment, Project, Run, RunStep, Setup, Task, TestCase,
-    Verdict, Work, same,
+    Amount, Data, Device, Entry, Id, Key, Kind, Link, Millis, Model, Moment, Project, Run, RunStep, Setup, Task,
+    TestCase, Verdict, Work, same,
 };
 use crate::core::plan::{Conditions, Guide, Options, Sharing, compile, whole_order};
 use crate::core::stop::Cancel;
@@ -46,7 +46,12 @@ pub type JobKey = (Option<Id>, Key);
 
 impl Job {
     pub fn new(answers: &Answers, id: Id, test: &Arc<TestCase>, environment: &str) -> Self {
-        Self { of: Link::new(Some(id), &test.id), test: answers.apply(test).test, environment: environment.to_owned(), is_for_later: false }
+        Self {
+            of: Link::new(Some(id), &test.id),
+            test: answers.apply(test).test,
+            environment: environment.to_owned(),
+            is_for_later: false,
+        }
     }
 
     pub fn key(&self) -> JobKey {
@@ -92,7 +97,8 @@ impl Standing {
                 continue;
             }
             let was_run = step.outcome.verdict.is_some_and(Verdict::was_run);
-            let setups = step.tasks.iter().filter(|task| task.work == Work::SetUp && (was_run || task.measured.is_some()));
+            let setups =
+                step.tasks.iter().filter(|task| task.work == Work::SetUp && (was_run || task.measured.is_some()));
             standing.setups.extend(setups.cloned());
             if was_run {
                 standing.begun_cluster = Some(name_in(&step.test.cluster, &step.environment));
@@ -129,7 +135,13 @@ impl<'a> Planner<'a> {
         {
             let change = cycle.choices.environment_change;
             let kind = if change.is_flag { Kind::Flag } else { Kind::Setting };
-            let data = Data { name: ENVIRONMENT.into(), kind, add: change.time, wording: "Switch to {}".into(), ..Data::default() };
+            let data = Data {
+                name: ENVIRONMENT.into(),
+                kind,
+                add: change.time,
+                wording: "Switch to {}".into(),
+                ..Data::default()
+            };
             transaction.put(project.data.named(ENVIRONMENT).map(|(id, _)| id), data);
             environment_kind = Some(kind);
         }
@@ -146,7 +158,7 @@ impl<'a> Planner<'a> {
         let indices: FxHashMap<&str, usize> = tests.iter().map(|test| test.id.as_str()).zip(0..).collect();
         let suite = compile(&self.project, &tests, &Conditions::default())?;
         let sharing = Sharing { testers, budget: None, repeats_prerequisites: false };
-        let shares = sharing.share(&suite, &Options::default(), limit, self.cancel)?;
+        let shares = sharing.share(&suite, &Options::default(), &whole_order::Wishes::default(), limit, self.cancel)?;
         Ok(shares.lanes.iter().map(|lane| lane.tests().map(|test| indices[test.id.as_str()]).collect()).collect())
     }
 
@@ -168,7 +180,13 @@ impl<'a> Planner<'a> {
     /// What fits the setups that are done goes on from the bench as it is. The rest follows from fresh benches.
     ///
     /// The job with the index `first` goes before the others of its setup group.
-    pub fn steps(&self, jobs: &[Job], first: Option<usize>, standing: &Standing, limit: Duration) -> Result<Vec<RunStep>> {
+    pub fn steps(
+        &self,
+        jobs: &[Job],
+        first: Option<usize>,
+        standing: &Standing,
+        limit: Duration,
+    ) -> Result<Vec<RunStep>> {
         let mut tests = self.tests_for(jobs);
         if let Some(first) = first {
             Arc::make_mut(&mut tests[first]).cluster = FIRST.into();
@@ -190,7 +208,8 @@ impl<'a> Planner<'a> {
             let own_tests: Vec<Arc<TestCase>> = chosen.iter().map(|&job| tests[job].clone()).collect();
             let suite = Arc::new(compile(&self.project, &own_tests, &conditions)?);
             let limit = limit.mul_f64(chosen.len() as f64 / jobs.len() as f64);
-            let plan = whole_order::plan(suite, Options::default(), &whole_order::Wishes::default(), limit, self.cancel)?;
+            let plan =
+                whole_order::plan(suite, Options::default(), &whole_order::Wishes::default(), limit, self.cancel)?;
             let order = plan.order();
             let in_order: Vec<Arc<TestCase>> = order.iter().map(|&test| own_tests[test].clone()).collect();
             let guide = Guide::replay(&self.project, &in_order, &plan.placed(), &conditions)?;
@@ -214,7 +233,8 @@ impl<'a> Planner<'a> {
             }
         }
         let has_cluster = |name: &&str| tests.iter().any(|test| !test.cluster.is_empty() && same(&test.cluster, name));
-        let begun_cluster = [Some(FIRST), standing.begun_cluster.as_deref()].into_iter().flatten().find(has_cluster).map(Key::of);
+        let begun_cluster =
+            [Some(FIRST), standing.begun_cluster.as_deref()].into_iter().flatten().find(has_cluster).map(Key::of);
         Conditions { model: self.model, devices, start: standing.bench.clone(), running_waits, begun_cluster }
     }
 
@@ -233,12 +253,15 @@ impl<'a> Planner<'a> {
             }
             test.after.clear();
             for earlier in job.test.after.iter().filter_map(|earlier| jobs_by_test.get(&Key::of(earlier))) {
-                let earlier = earlier.iter().find(|other| same(&other.environment, &job.environment)).unwrap_or(&earlier[0]);
+                let earlier =
+                    earlier.iter().find(|other| same(&other.environment, &job.environment)).unwrap_or(&earlier[0]);
                 test.after.push(name_in(&earlier.test.id, &earlier.environment).into());
             }
             match self.environment_kind {
                 _ if job.environment.is_empty() => {}
-                Some(Kind::Flag) => test.setups.push(Setup { name: ENVIRONMENT.into(), value: Some(job.environment.clone()) }),
+                Some(Kind::Flag) => {
+                    test.setups.push(Setup { name: ENVIRONMENT.into(), value: Some(job.environment.clone()) })
+                }
                 Some(_) => test.needs.push(Entry {
                     name: ENVIRONMENT.into(),
                     amount: Amount::Value(job.environment.clone()),
@@ -297,7 +320,9 @@ fn step_for(job: &Job, mut step: RunStep, standing: &Standing) -> RunStep {
         }
     }
     if step.setup_group == standing.setup_group {
-        step.tasks.retain(|task| task.work != Work::SetUp || !standing.setups.iter().any(|done| same(&done.data, &task.data)));
+        step.tasks.retain(|task| {
+            task.work != Work::SetUp || !standing.setups.iter().any(|done| same(&done.data, &task.data))
+        });
     }
     step
 }

@@ -19,7 +19,8 @@ impl Predecessors {
     pub fn of(project: &Project, view: &RunView) -> Self {
         let mut rows = view.rows.clone();
         if view.run.is_share() {
-            let is_teammates = |run: Id| run != view.id && project.runs.get(run).is_some_and(|run| same(&run.cycle, &view.run.cycle));
+            let is_teammates =
+                |run: Id| run != view.id && project.runs.get(run).is_some_and(|run| same(&run.cycle, &view.run.cycle));
             let others = project.run_steps.iter().filter(|(_, step)| !step.is_open() && is_teammates(step.run));
             rows.extend(others.map(|(id, step)| (id, step.clone())));
         }
@@ -45,8 +46,12 @@ impl Predecessors {
     /// When the wait for the predecessors that have been run is over. `None` while no wait has begun.
     pub fn end_of_wait(&self, test: &TestCase, environment: &str) -> Option<Moment> {
         let wait = test.wait.filter(|wait| *wait > Millis(0))?;
-        let outcomes = test.after.iter().filter_map(|earlier| self.step_of(earlier, environment)).map(|(_, step)| &step.outcome);
-        let last_end = outcomes.filter(|outcome| outcome.verdict.is_some_and(Verdict::was_run)).filter_map(|outcome| outcome.ended).max()?;
+        let outcomes =
+            test.after.iter().filter_map(|earlier| self.step_of(earlier, environment)).map(|(_, step)| &step.outcome);
+        let last_end = outcomes
+            .filter(|outcome| outcome.verdict.is_some_and(Verdict::was_run))
+            .filter_map(|outcome| outcome.ended)
+            .max()?;
         Some(last_end.saturating_add(wait.0))
     }
 
@@ -59,7 +64,8 @@ impl Predecessors {
     pub fn blockers(&self, view: &RunView) -> FxHashMap<Id, String> {
         let mut blockers: FxHashMap<Id, String> = FxHashMap::default();
         for (id, step) in view.rows.iter().filter(|(_, step)| step.is_open()) {
-            for (earlier_id, earlier) in step.test.after.iter().filter_map(|test| self.step_of(test, &step.environment)) {
+            for (earlier_id, earlier) in step.test.after.iter().filter_map(|test| self.step_of(test, &step.environment))
+            {
                 let blocker = match earlier.outcome.verdict {
                     Some(Verdict::Pass) => None,
                     Some(_) if !earlier.outcome.blocked_by.is_empty() => Some(earlier.outcome.blocked_by.clone()),

@@ -7,15 +7,32 @@ use crate::error::{Result, refuse};
 #[derive(Debug, Clone)]
 pub enum StepChange {
     /// Ticks a task, or takes its tick back.
-    Tick { task: usize, lap: Millis },
-    TickAll { lap: Millis },
-    Describe { note: String, actual: String, defects: Vec<String> },
+    Tick {
+        task: usize,
+        lap: Millis,
+    },
+    TickAll {
+        lap: Millis,
+    },
+    Describe {
+        note: String,
+        actual: String,
+        defects: Vec<String>,
+    },
     /// The verdict of one of the test's own steps.
-    MarkOwnStep { index: usize, verdict: Option<Verdict> },
+    MarkOwnStep {
+        index: usize,
+        verdict: Option<Verdict>,
+    },
     Attach(Attachment),
     Detach(Attachment),
     Surprise(Surprise),
-    Conclude { verdict: Verdict, lap: Option<Millis>, at: Moment, blocker: String },
+    Conclude {
+        verdict: Verdict,
+        lap: Option<Millis>,
+        at: Moment,
+        blocker: String,
+    },
 }
 
 impl StepChange {
@@ -90,7 +107,10 @@ fn note_surprise(step: &mut RunStep, surprise: &Surprise) {
 /// If the run was ordered again in the meantime, the changes go to the step that now has its test.
 pub fn change_step(transaction: &mut Transaction, id: Id, seen: &RunStep, changes: &[StepChange]) -> Result<()> {
     let is_successor = |step: &RunStep| {
-        step.run == seen.run && step.is_open() && step.of.id() == seen.of.id() && same(&step.environment, &seen.environment)
+        step.run == seen.run
+            && step.is_open()
+            && step.of.id() == seen.of.id()
+            && same(&step.environment, &seen.environment)
     };
     let found = match transaction.run_steps.get(id) {
         Some(step) => Some((id, step)),
@@ -100,7 +120,8 @@ pub fn change_step(transaction: &mut Transaction, id: Id, seen: &RunStep, change
         refuse!("{} is no longer in this run, so nothing was recorded for it", seen.test.id);
     };
     let mut step = RunStep::clone(step);
-    let has_same_tasks = step.tasks.iter().map(|task| task.sentence()).eq(seen.tasks.iter().map(|task| task.sentence()));
+    let has_same_tasks =
+        step.tasks.iter().map(|task| task.sentence()).eq(seen.tasks.iter().map(|task| task.sentence()));
     for change in changes {
         if has_same_tasks || !matches!(change, StepChange::Tick { .. }) {
             change.apply_to(&mut step);

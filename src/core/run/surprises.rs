@@ -24,7 +24,8 @@ pub fn possible(project: &Project, step: &RunStep, kind: SurpriseKind) -> Vec<Su
             surprises.push(Surprise { kind, data, entry: None, text: phrase, time: Millis(0) });
         }
     }
-    surprises.retain(|new| !step.outcome.surprises.iter().any(|known| known.data == new.data && known.entry == new.entry));
+    surprises
+        .retain(|new| !step.outcome.surprises.iter().any(|known| known.data == new.data && known.entry == new.entry));
     surprises
 }
 

@@ -1,95 +1,204 @@
+//! Tests of runs: their benches, replanning, waits, surprises and learned times.
+
 use rand::RngExt;
 
 use super::learn::{Timed, estimates};
 use super::*;
-use crate::core::model::{Side, TestCase, cell};
+use crate::core::model::{SurpriseKind, cell, now};
+use crate::facade::cycle::Status;
+use crate::facade::run::{self as views, Evidence, Fate, NewRun, OpenRun};
 use crate::facade::{Cancel, Edit, Request, Workspace};
-use crate::testing::{request, workspace};
-
-fn started(workspace: &mut Workspace, tester: &str) -> Id {
-    let plan = workspace.plan(&request(), &Cancel::default()).unwrap().to_saved("Plan");
-    workspace.apply(Edit::save_plans(vec![plan])).unwrap();
-    let run = Run {
-        plan: "Plan".into(),
-        tester: tester.into(),
-        started: workspace.project().runs.len() as i64,
-        ..Run::default()
-    };
-    workspace.apply(Edit::start_run(run)).unwrap().unwrap()
-}
-
-fn view(workspace: &Workspace, run: Id) -> RunView {
-    RunView::of(workspace.project(), run).unwrap()
-}
-
-fn conclude(workspace: &mut Workspace, run: Id, verdict: Verdict) {
-    let run = view(workspace, run);
-    let (id, step) = &run.rows[run.current().unwrap()];
-    let mut step = RunStep::clone(step);
-    step.conclude(verdict, None);
-    workspace.apply(Edit::save_run_steps(vec![(*id, step)])).unwrap();
-}
+use crate::testing::{edit_test, request, workspace};
 
 const DATA: &str = "name,add,remove\nEmail,10,20\n";
 const TESTS: &str = "id,needs,leaves,after\nA,1 Email,2 Email,\nB,2 Email,,A\nC,2 Email,,\nD,5 Email,,\n";
 
+struct Tester {
+    workspace: Workspace,
+    run: Id,
+}
+
+impl Tester {
+    fn of(sheets: &[&str]) -> Self {
+        let mut workspace = workspace(sheets);
+        let plan = workspace.plan(&request(), &Cancel::default()).unwrap().to_saved("Plan");
+        workspace.apply(Edit::save_plans(vec![plan])).unwrap();
+        Self::starting(workspace, "")
+    }
+
+    fn starting(mut workspace: Workspace, tester: &str) -> Self {
+        let (plan, _) = workspace.project().plans.named("Plan").unwrap();
+        let new_run = NewRun { tester: tester.into(), ..NewRun::default() };
+        let run = workspace.apply(Edit::start_run(plan, new_run)).unwrap().unwrap();
+        Self { workspace, run }
+    }
+
+    fn open(&self) -> OpenRun {
+        self.workspace.view().open_run(self.run).unwrap()
+    }
+
+    fn view(&self) -> RunView {
+        RunView::of(self.workspace.project(), self.run).unwrap()
+    }
+
+    /// At the current step.
+    fn does(&mut self, make: impl FnOnce(&mut OpenRun, usize) -> Edit) {
+        let mut run = self.open();
+        let current = run.current.unwrap();
+        self.workspace.apply(make(&mut run, current)).unwrap();
+    }
+
+    fn concludes(&mut self, status: Status, lap: Option<Millis>) {
+        self.does(|run, at| run.conclude(at, status, lap, &Evidence::default()));
+    }
+
+    fn order(&self) -> String {
+        self.open().rows.iter().map(|row| row.test.as_str()).collect()
+    }
+}
+
 #[test]
 fn a_device_is_named_only_where_there_is_another() {
-    let ending = |tests: &str| {
-        let mut workspace = workspace(&[tests, DATA]);
-        let run = started(&mut workspace, "");
-        view(&workspace, run).needless_ending()
-    };
-    assert_eq!([ending(TESTS), ending(&format!("{TESTS}E,1 Email @ AUX,,\n"))], [" on PUT 1", ""]);
+    let has_second = |tests: &str| Tester::of(&[tests, DATA]).view().has_second_device();
+    assert_eq!([has_second(TESTS), has_second(&format!("{TESTS}E,1 Email @ AUX,,\n"))], [false, true]);
 }
 
 #[test]
-fn replanning_begins_from_the_corrected_bench() {
-    let mut workspace = workspace(&[TESTS, DATA]);
-    let run = started(&mut workspace, "");
-    conclude(&mut workspace, run, Verdict::Fail);
-    let before = view(&workspace, run);
-    assert_eq!((cell::write(before.believed_bench()), before.likely_blocked()), ("2 Email".into(), vec![1]));
-    let replan = Replan {
-        bench: Entry::parse_cell("5 Email", Side::Leaves).unwrap(),
-        block: vec!["B".into()],
-        add: vec!["A".into()],
-        drop: Vec::new(),
-    };
-    workspace
-        .apply(Edit::replan(Box::new(replan.of(workspace.project(), &before, &Cancel::default()).unwrap())))
-        .unwrap();
-    let after = view(&workspace, run);
-    let steps: Vec<_> = after
-        .steps()
-        .map(|step| (step.test.id.as_str(), step.outcome.verdict, step.planned_preparation().0 / 1000))
-        .collect();
-    assert_eq!(steps[..3], [("A", Some(Verdict::Fail), 10), ("B", Some(Verdict::Blocked), 0), ("D", None, 0)]);
-    assert_eq!((steps.len(), steps[3].2 + steps[4].2), (5, 80));
-    assert_eq!(after.to_retest(workspace.project()), ["A", "B"]);
+fn replanning_doubts_what_a_failed_test_leaves_and_begins_from_the_corrected_bench() {
+    let mut tester = Tester::of(&[TESTS, DATA]);
+    tester.concludes(Status::Fail, None);
+    let run = tester.open();
+    let mut form = run.replan_form();
+    assert_eq!((form.bench.as_str(), form.doubts[0].question.as_str()), ("1 Email", "A failed, but did leave 2 Email"));
+    assert_eq!((form.open[0].fate, form.open[0].blocker.as_deref()), (Fate::Block, Some("A")));
+
+    form.bench = "5 Email".into();
+    form.add = "A".into();
+    for edit in run.replan(&form).unwrap() {
+        tester.workspace.apply(edit).unwrap();
+    }
+    let after = tester.view();
+    assert!(tester.order().starts_with("ABD"), "{}", tester.order());
+    assert_eq!((after.rows.len(), after.rows[1].1.outcome.blocked_by.as_str()), (5, "A"));
+    assert_eq!(after.steps().skip(2).map(RunStep::planned_preparation).sum::<Millis>(), Millis(80_000));
+    assert_eq!(after.to_retest(tester.workspace.project()), ["A", "B"]);
 }
 
 #[test]
-fn editing_or_removing_a_test_leaves_a_past_run_as_it_was() {
-    let mut workspace = workspace(&[TESTS, DATA]);
-    let run = started(&mut workspace, "");
-    let (before, [a, d]) =
-        (view(&workspace, run).rows, ["A", "D"].map(|id| workspace.project().tests.named(id).unwrap().0));
-    crate::testing::edit_test(&mut workspace, "A", |form| form.id = "Z".into());
-    workspace.apply(Edit::remove(vec![d])).unwrap();
-    assert_eq!(view(&workspace, run).rows, before);
-    assert_eq!(workspace.project().tests.named("B").unwrap().1.after, ["Z"]);
+fn replanning_does_no_setup_twice_and_keeps_other_flags_for_a_fresh_bench() {
+    let mut tester = Tester::of(&["id,setups\nA,DBMS = x\nB,DBMS = x\nC,DBMS = y\n", "name,kind,add\nDBMS,flag,60\n"]);
+    tester.concludes(Status::Pass, None);
+    let run = tester.open();
+    let [_, replan] = run.replan(&run.replan_form()).unwrap();
+    tester.workspace.apply(replan).unwrap();
+    let steps: Vec<_> = tester.view().steps().map(|step| (step.setup_group, step.tasks.len())).collect();
+    assert_eq!((tester.order(), steps), ("ABC".into(), vec![(0, 1), (0, 0), (1, 1)]));
+}
+
+#[test]
+fn a_verdict_reaches_its_test_although_the_run_was_ordered_again() {
+    let mut tester = Tester::of(&[TESTS, DATA]);
+    let mut on_screen = tester.open();
+    tester.does(|run, _| run.do_next(3));
+    assert!(tester.order().starts_with('D'));
+    tester.workspace.apply(on_screen.conclude(0, Status::Pass, None, &Evidence::default())).unwrap();
+    let passed: Vec<_> =
+        tester.open().rows.into_iter().filter(|row| row.status == Status::Pass).map(|row| row.test).collect();
+    assert_eq!(passed, ["A"]);
+}
+
+#[test]
+fn a_wait_runs_by_the_wall_clock_and_is_filled_again_when_tests_run_fast() {
+    let tests = "id,needs,after,wait,duration\nA,1 Email,,,1 min\nB,1 Email,,,30 min\nW,1 Email,A,30 min,1 min\nD,2 Email,,,20 min\n";
+    let mut tester = Tester::of(&[tests, DATA]);
+    assert_eq!(tester.order(), "ABWD");
+    tester.concludes(Status::Pass, None);
+    let waits = tester.open().running_waits();
+    assert_eq!((waits.len(), waits[0].step), (1, 2));
+    assert!(waits[0].left > Millis(0) && waits[0].left <= Millis(30 * Millis::MINUTE.0));
+
+    // Where B takes what was planned, the order stays.
+    tester.concludes(Status::Pass, None);
+    let mut on_time = tester.workspace.project().begin();
+    replan::keep_waits_filled(&mut on_time, tester.run, now() + 30 * Millis::MINUTE.0).unwrap();
+    assert!(on_time.commit("reorder").unwrap().edits.is_empty());
+    tester.does(|run, _| run.keep_waits_filled().unwrap());
+    assert_eq!(tester.order(), "ABDW");
+}
+
+#[test]
+fn a_surprise_is_kept_with_its_time_and_corrects_the_bench() {
+    let mut tester = Tester::of(&[TESTS, DATA]);
+    assert!(tester.open().possible_surprises(0, views::SurpriseKind::NotThere).is_empty());
+    tester.does(|run, at| {
+        run.note_surprise(at, &run.possible_surprises(at, views::SurpriseKind::ThereAlready)[0], Millis(0))
+    });
+    assert!(tester.open().step(0).is_prepared);
+    tester.concludes(Status::Fail, None);
+    tester.does(|run, at| {
+        run.note_surprise(at, &run.possible_surprises(at, views::SurpriseKind::NotThere)[0], Millis(9000))
+    });
+    let view = tester.view();
+    let surprise = &view.rows[1].1.outcome.surprises[0];
+    assert_eq!(
+        (surprise.kind, surprise.text.as_str(), surprise.time),
+        (SurpriseKind::NotThere, "2 Email", Millis(9000))
+    );
+    assert_eq!(cell::write(view.believed_bench().entries()), "2 Email");
+}
+
+#[test]
+fn verdicts_and_learned_times_follow_a_renamed_test_and_the_run_stays_as_it_was() {
+    let mut tester = Tester::of(&[TESTS, DATA]);
+    tester.does(|run, at| run.tick_all(at, Millis(12_000)));
+    tester.concludes(Status::Pass, Some(Millis(90_000)));
+    let before = tester.view().rows;
+    let [a, d] = ["A", "D"].map(|id| tester.workspace.project().tests.named(id).unwrap().0);
+    edit_test(&mut tester.workspace, "A", |form| form.id = "Z".into());
+    tester.workspace.apply(Edit::remove(vec![d])).unwrap();
+
+    assert_eq!(tester.view().rows, before);
+    assert_eq!(history::last_verdicts(tester.workspace.project())[&a], Verdict::Pass);
+    let times: Vec<_> = estimates(tester.workspace.project(), "").into_iter().map(|it| (it.name, it.time.0)).collect();
+    assert_eq!(times, [("Email".to_owned(), 12_000), ("Z".to_owned(), 90_000)]);
+}
+
+#[test]
+fn a_learned_time_goes_to_a_values_own_row() {
+    let data = "name,kind,add\nPage,setting,5\nPage = editor,value,\n";
+    let mut tester = Tester::of(&["id,needs\nA,Page = editor\nB,Page = list\n", data]);
+    for seconds in [40, 8] {
+        tester.does(|run, at| run.tick(at, 0, Millis(seconds * 1000)));
+        tester.concludes(Status::Pass, None);
+    }
+    let times = tester.workspace.view().learned_times("");
+    tester.workspace.apply(Edit::accept_times(&times)).unwrap();
+    let rows: Vec<_> =
+        tester.workspace.project().data.values().map(|data| (data.add.0, data.takes_settings_time)).collect();
+    assert_eq!(rows, [(8000, false), (40_000, false)]);
+}
+
+#[test]
+fn a_bug_report_has_the_whole_bench_and_the_step_that_failed() {
+    let tests = "id,description,needs,leaves,steps,expected\nA,Send,1 Email,Page = sent,,\n\
+        B,Read,1 Email,,\"1. Open\n2. Read\",\"1. A list\n2. The text\"\n";
+    let mut tester = Tester::of(&[tests, DATA]);
+    tester.concludes(Status::Pass, None);
+    tester.does(|run, at| run.mark_own_step(at, 1, Status::Fail));
+    let report = tester.open().bug_report(1, &Evidence { actual: "Blank".into(), ..Evidence::default() });
+    let expected = "The bench held:\n- 1 Email\n- Page = sent\n\nSteps:\n1. Open\n2. Read (fails here)\n\nExpected:\n2. The text\n\nActual:\nBlank";
+    assert!(report.starts_with("B Read") && report.ends_with(expected), "{report}");
 }
 
 #[test]
 fn a_share_runs_in_a_project_of_its_own_and_merges_back_once() {
-    let (mut team, folder) = (workspace(&[TESTS, DATA]), tempfile::tempdir().unwrap());
-    let (path, _) = (folder.path().join("share.runorder"), started(&mut team, "Lead"));
-    crate::facade::save_as_project(team.project(), team.project().plans.named("Plan").unwrap().1, &path).unwrap();
-    let mut own = Workspace::open(&path).unwrap();
-    let run = started(&mut own, "Second");
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("share.runorder");
+    let mut team = Tester::of(&[TESTS, DATA]).workspace;
+    team.view().save_plan_as_project(team.project().plans.named("Plan").unwrap().0, &path).unwrap();
+    let mut second = Tester::starting(Workspace::open(&path).unwrap(), "Second");
     for done in 1..=2 {
-        conclude(&mut own, run, Verdict::Pass);
+        second.concludes(Status::Pass, None);
         team.apply(Edit::merge_runs(path.clone())).unwrap();
         assert_eq!(RunView::all(team.project()).iter().map(RunView::done).collect::<Vec<_>>(), [0, done]);
     }
@@ -97,36 +206,35 @@ fn a_share_runs_in_a_project_of_its_own_and_merges_back_once() {
 
 #[test]
 fn estimates_converge_on_the_true_times_despite_noise_and_outliers() {
-    let (mut workspace, mut rng) =
-        (workspace(&["id,needs,duration\nA,3 Email,60\n", DATA]), crate::core::random::rng(7, 0));
+    const PACES: [(&str, f64); 2] = [("Quick", 1.0), ("Slow", 2.0)];
+    let mut workspace = Tester::of(&["id,needs,duration\nA,3 Email,60\n", DATA]).workspace;
+    let mut rng = crate::core::random::rng(7, 0);
     let mut errors = Vec::new();
     for runs in 1..=400 {
-        let (tester, pace) = [("Quick", 1.0), ("Slow", 2.0)][runs % 2];
+        let (name, pace) = PACES[runs % 2];
         let mut noisy = |seconds: f64| match rng.random_range(0..10) {
-            0 => Millis(3_600_000),
+            0 => Millis::HOUR,
             _ => Millis((1000.0 * seconds * pace * rng.random_range(0.6..1.4)) as i64),
         };
-        let run = started(&mut workspace, tester);
-        let (id, step) = view(&workspace, run).rows.remove(0);
-        let mut step = RunStep::clone(&step);
-        step.tick(0, noisy(3.0 * 25.0));
-        step.conclude(Verdict::Pass, Some(noisy(200.0)));
-        workspace.apply(Edit::save_run_steps(vec![(id, step)])).unwrap();
-        let error = |(tester, pace): (&str, f64)| {
-            let off = |it: &learn::Estimate| {
-                (it.time.seconds() / pace / if it.timed == Timed::Add { 25.0 } else { 200.0 } - 1.0).abs()
-            };
-            estimates(workspace.project(), tester).iter().map(off).reduce(f64::max).unwrap()
-        };
-        errors.extend([10, 400].contains(&runs).then(|| error(("Quick", 1.0)).max(error(("Slow", 2.0)))));
+        let mut tester = Tester::starting(workspace, name);
+        tester.does(|run, at| run.tick(at, 0, noisy(3.0 * 25.0)));
+        tester.concludes(Status::Pass, Some(noisy(200.0)));
+        workspace = tester.workspace;
+        if [10, 400].contains(&runs) {
+            let mut worst: f64 = 0.0;
+            for (name, pace) in PACES {
+                for estimate in estimates(workspace.project(), name) {
+                    let truth = pace * if estimate.timed == Timed::Add { 25.0 } else { 200.0 };
+                    worst = worst.max((estimate.time.seconds() / truth - 1.0).abs());
+                }
+            }
+            errors.push(worst);
+        }
     }
     assert!(errors[0] < 0.4 && errors[1] < 0.06 && errors[1] < errors[0], "{errors:?}");
     let planned = |tester: &str| {
-        workspace
-            .plan(&Request { tester: tester.into(), ..request() }, &Cancel::default())
-            .unwrap()
-            .preparation()
-            .as_secs()
+        let request = Request { tester: tester.into(), ..request() };
+        workspace.plan(&request, &Cancel::default()).unwrap().preparation().as_secs()
     };
     assert!(planned("") == 30 && (140..160).contains(&planned("slow")));
 }

@@ -45,7 +45,8 @@ impl ProjectView {
 
     pub fn cycle_form(&self, name: &str) -> CycleForm {
         let project = self.project();
-        let mut form = project.cycles.get(Cycle::id_of(name)).map_or_else(CycleForm::default, |cycle| form_of(project, cycle));
+        let mut form =
+            project.cycles.get(Cycle::id_of(name)).map_or_else(CycleForm::default, |cycle| form_of(project, cycle));
         form.name = name.to_owned();
         form.tracker = tracker_of(project, name);
         form
@@ -74,7 +75,8 @@ fn form_of(project: &Project, cycle: &Cycle) -> CycleForm {
     let choices = &cycle.choices;
     let mut rules = Vec::new();
     for rule in &choices.rules {
-        let tests: Vec<&str> = rule.tests.iter().filter_map(|test| project.tests.linked(test)).map(|(_, test)| test.id.as_str()).collect();
+        let tests: Vec<&str> =
+            rule.tests.iter().filter_map(|test| project.tests.linked(test)).map(|(_, test)| test.id.as_str()).collect();
         // A rule with neither suites nor tests would mean all tests.
         if tests.is_empty() && rule.suites.is_empty() && !rule.tests.is_empty() {
             continue;

@@ -4,6 +4,8 @@ mod form;
 mod overview;
 mod record;
 mod report;
+#[cfg(test)]
+mod tests;
 
 pub use form::{CycleForm, RuleForm};
 pub use overview::{AttachedFile, CaseLine, Counts, Overview, ResultView};

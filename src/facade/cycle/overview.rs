@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::{ReportRequest, Status};
+use super::{Destination, ReportRequest, Status};
 use crate::core::cycle::attachments::Attachments;
 use crate::core::cycle::share_out::{Left, jobs_left};
 use crate::core::cycle::summary::{Totals, defect_link};
@@ -119,7 +119,11 @@ impl ProjectView {
         }
         let mut defects = Vec::new();
         for defect in &summary.defects {
-            defects.push(DefectLine { id: defect.id.clone(), link: defect.link.clone(), tests: report.ids_of(&defect.cases).join(", ") });
+            defects.push(DefectLine {
+                id: defect.id.clone(),
+                link: defect.link.clone(),
+                tests: report.ids_of(&defect.cases).join(", "),
+            });
         }
         let time_left = summary.time_left();
         Ok(Overview {
@@ -135,7 +139,11 @@ impl ProjectView {
             testers: tester_lines(summary),
             defects,
             unshared: cycle.map_or(0, |cycle| count_unshared(self.project(), cycle)),
-            finish: if time_left > Millis(0) { Some((time_left, moment_text(now().saturating_add(time_left.0)))) } else { None },
+            finish: if time_left > Millis(0) {
+                Some((time_left, moment_text(now().saturating_add(time_left.0))))
+            } else {
+                None
+            },
             notice: self.team_folder_notice(),
             summary: report.summary,
         })
@@ -143,7 +151,9 @@ impl ProjectView {
 
     /// A line for each verdict that the test has got, the newest first: "Fail in Week 1, Firefox: BUG-12".
     pub fn history_of_test(&self, test: Id) -> Vec<(Status, String)> {
-        let results = results::matching(self.project(), |result| result.test.id() == Some(test) && result.outcome.verdict.is_some());
+        let results = results::matching(self.project(), |result| {
+            result.test.id() == Some(test) && result.outcome.verdict.is_some()
+        });
         let mut lines = Vec::new();
         for result in results.iter().rev() {
             let mut line = format!("{} in {}", result.status().word(), joined(&[&result.cycle, &result.environment]));
@@ -158,6 +168,17 @@ impl ProjectView {
 }
 
 impl Overview {
+    pub fn named_environments(&self) -> Vec<String> {
+        self.summary.environments.iter().filter(|name| !name.is_empty()).cloned().collect()
+    }
+
+    /// The tool that the tests came from.
+    pub fn likely_destination(&self) -> Destination {
+        let came_from =
+            |tool: &Destination| self.summary.cases.iter().any(|case| case.test.origin.tool.starts_with(tool.word()));
+        Destination::ALL.into_iter().find(came_from).unwrap_or(Destination::Sheet)
+    }
+
     pub fn results_of(&self, case: Id) -> Vec<ResultView> {
         let Some(case) = self.summary.cases.iter().find(|known| known.id == case) else { return Vec::new() };
         case.results().map(|result| result_view(result, &self.summary.tracker)).collect()

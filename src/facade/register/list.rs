@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{DataKind, matches};
 use crate::core::model::phrase::Answers;
 use crate::core::model::{Data, DataField, Id, Key, Millis, Project, TestCase, TestField, Verdict, cell};
-use crate::core::run::last_verdicts;
+use crate::core::run::history::last_verdicts;
 use crate::facade::ProjectView;
 
 /// Which records are listed.
@@ -199,7 +199,7 @@ fn tests(project: &Project) -> List {
         let surveyed = answers.apply(test);
         let phrases = surveyed.phrases.into_iter().map(|(_, wording)| format!("“{wording}”"));
         let needs = cell::write(surveyed.test.needs.iter().map(ToString::to_string).chain(phrases));
-        list.rows.push(test_row(id, &surveyed.test, needs, verdicts.get(&Key::of(&test.id)).copied()));
+        list.rows.push(test_row(id, &surveyed.test, needs, verdicts.get(&id).copied()));
     }
     list.add_fields(project);
     list

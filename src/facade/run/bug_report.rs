@@ -9,7 +9,9 @@ impl OpenRun {
         let row = &self.rows[index];
         let step = &self.view.rows[index].1;
         let mut lines = vec![format!("{} {}", row.test, row.title).trim().to_owned(), String::new()];
-        for (name, value) in [("Build", &self.line.build), ("Environment", &row.environment), ("Tester", &self.line.tester)] {
+        for (name, value) in
+            [("Build", &self.line.build), ("Environment", &row.environment), ("Tester", &self.line.tester)]
+        {
             if !value.is_empty() {
                 lines.push(format!("{name}: {value}"));
             }
@@ -32,7 +34,8 @@ impl OpenRun {
         add_section(&mut lines, "Expected", &expected.join("\n"));
         add_section(&mut lines, "Actual", &evidence.actual);
         add_section(&mut lines, "Note", &evidence.note);
-        let attachments: Vec<&str> = step.outcome.attachments.iter().map(|attachment| attachment.name.as_str()).collect();
+        let attachments: Vec<&str> =
+            step.outcome.attachments.iter().map(|attachment| attachment.name.as_str()).collect();
         add_section(&mut lines, "Attachments", &attachments.join("\n"));
         lines.join("\n")
     }

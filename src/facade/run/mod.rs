@@ -99,7 +99,11 @@ impl ProjectView {
         }
         list.runs = RunView::all(project).iter().rev().map(RunLine::of).collect();
         if let Some(last) = project.runs.values().filter(|run| !run.is_share()).max_by_key(|run| run.started) {
-            list.new_run = NewRun { tester: last.tester.clone(), build: last.build.clone(), environment: last.environment.clone() };
+            list.new_run = NewRun {
+                tester: last.tester.clone(),
+                build: last.build.clone(),
+                environment: last.environment.clone(),
+            };
         }
         list
     }

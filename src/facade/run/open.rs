@@ -27,6 +27,7 @@ pub struct OpenRun {
 }
 
 /// A step, as far as the list shows it.
+#[derive(Clone)]
 pub struct Row {
     pub id: Id,
     pub test: String,
@@ -91,6 +92,13 @@ impl OpenRun {
 
     pub fn index_of(&self, step: Id) -> Option<usize> {
         self.rows.iter().position(|row| row.id == step)
+    }
+
+    /// Where a row from before stands now, although ordering the run again gives its open steps new ids.
+    pub fn index_now_of(&self, old: &Row) -> Option<usize> {
+        let is_successor =
+            |row: &Row| row.status == Status::NotRun && row.test == old.test && row.environment == old.environment;
+        self.index_of(old.id).or_else(|| self.rows.iter().position(is_successor))
     }
 
     /// By the wall clock, so they go on while the program is closed. The one that ends first is first.

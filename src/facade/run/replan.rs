@@ -41,14 +41,16 @@ pub struct OpenStep {
 
 impl ReplanForm {
     fn typed_entries(&self) -> Result<Vec<Entry>> {
-        let entries: Result<Vec<Entry>> = cell::entries(&self.bench)?.into_iter().map(|entry| Entry::parse(entry, Side::Leaves)).collect();
+        let entries: Result<Vec<Entry>> =
+            cell::entries(&self.bench)?.into_iter().map(|entry| Entry::parse(entry, Side::Leaves)).collect();
         entries.at("the bench")
     }
 
     /// The devices that the bench names.
     pub fn devices(&self) -> Vec<String> {
         let entries = self.typed_entries().unwrap_or_default();
-        let mut devices: Vec<String> = entries.iter().filter(|entry| !is_environment(entry)).map(|entry| entry.device.to_string()).collect();
+        let mut devices: Vec<String> =
+            entries.iter().filter(|entry| !is_environment(entry)).map(|entry| entry.device.to_string()).collect();
         devices.sort();
         devices.dedup();
         devices
@@ -57,7 +59,8 @@ impl ReplanForm {
     /// Takes all that the device holds off the bench. Resources stay ready.
     pub fn reset(&mut self, device: &str, run: &OpenRun) {
         let Ok(mut entries) = self.typed_entries() else { return };
-        let is_resource = |entry: &Entry| run.project.data.named(&entry.name).is_some_and(|(_, data)| data.kind == Kind::Resource);
+        let is_resource =
+            |entry: &Entry| run.project.data.named(&entry.name).is_some_and(|(_, data)| data.kind == Kind::Resource);
         entries.retain(|entry| entry.device.to_string() != device || is_resource(entry));
         self.bench = lines_of(&entries);
         self.doubts.retain(|doubt| doubt.entry.device.to_string() != device);

@@ -59,7 +59,10 @@ impl PossibleSurprise {
     pub fn also_had_to(text: &str) -> Self {
         let text = text.trim().to_owned();
         let kind = model::SurpriseKind::AlsoHadTo;
-        Self { surprise: Surprise { kind, data: Link::default(), entry: None, text: text.clone(), time: Millis(0) }, text }
+        Self {
+            surprise: Surprise { kind, data: Link::default(), entry: None, text: text.clone(), time: Millis(0) },
+            text,
+        }
     }
 }
 
@@ -68,7 +71,8 @@ impl OpenRun {
         let step = &self.view.rows[index].1;
         let before = index.checked_sub(1).map(|before| &self.view.rows[before].1);
         let failed_before = before.filter(|before| {
-            before.setup_group == step.setup_group && before.outcome.verdict.is_some_and(|verdict| verdict != Verdict::Pass)
+            before.setup_group == step.setup_group
+                && before.outcome.verdict.is_some_and(|verdict| verdict != Verdict::Pass)
         });
         // A bench that was stated after the verdict has been corrected already.
         let is_corrected = step.bench.is_some();
@@ -89,14 +93,16 @@ impl OpenRun {
             let status = model::cycle::Status::of(verdict).into();
             own_steps.push(OwnStep { action: own.action.clone(), expected: own.expected.clone(), status });
         }
-        let is_missing_something = step.outcome.surprises.iter().any(|surprise| surprise.kind != model::SurpriseKind::ThereAlready);
+        let is_missing_something =
+            step.outcome.surprises.iter().any(|surprise| surprise.kind != model::SurpriseKind::ThereAlready);
         let is_in_doubt = is_missing_something || (failed_before.is_some() && !is_corrected);
         let opening = Opening::of(&step.test, is_in_doubt || step.tasks.iter().any(|task| task.work != Work::MakeSure));
         StepView {
             test: step.of.id(),
             summary: step.test.summary.clone(),
             preconditions: step.test.preconditions.clone(),
-            begins_setup_group: before.is_some_and(|before| before.setup_group != step.setup_group) && step.bench.is_some(),
+            begins_setup_group: before.is_some_and(|before| before.setup_group != step.setup_group)
+                && step.bench.is_some(),
             did_not_pass_before: if is_corrected { None } else { failed_before.map(|before| before.test.id.clone()) },
             tasks,
             preparation: step.planned_preparation(),

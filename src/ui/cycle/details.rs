@@ -99,7 +99,11 @@ fn previews_of(ctx: &egui::Context, project_file: &Path, files: Vec<AttachedFile
             let is_large = image.width().max(image.height()) > LONGEST_SIDE;
             let small = if is_large { image.thumbnail(LONGEST_SIDE, LONGEST_SIDE) } else { image }.into_rgba8();
             let size = [small.width() as usize, small.height() as usize];
-            ctx.load_texture(file.name(), ColorImage::from_rgba_unmultiplied(size, &small), egui::TextureOptions::LINEAR)
+            ctx.load_texture(
+                file.name(),
+                ColorImage::from_rgba_unmultiplied(size, &small),
+                egui::TextureOptions::LINEAR,
+            )
         });
         previews.push((file, texture));
     }
@@ -146,7 +150,8 @@ fn environments(ui: &mut Ui, overview: &Overview) {
     widgets::section(ui, "Environments");
     for (name, counts) in &overview.environments {
         let present = counts.by_status.iter().filter(|(_, count)| *count > 0);
-        let words: Vec<String> = present.map(|(status, count)| format!("{count} {}", status.word().to_lowercase())).collect();
+        let words: Vec<String> =
+            present.map(|(status, count)| format!("{count} {}", status.word().to_lowercase())).collect();
         ui.label(format!("{name}: {}", words.join(", ")));
     }
 }

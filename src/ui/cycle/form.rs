@@ -2,8 +2,8 @@
 
 use egui::{Context, Ui};
 
-use crate::facade::cycle::{CycleForm, RuleForm};
 use crate::facade::Edit;
+use crate::facade::cycle::{CycleForm, RuleForm};
 use crate::ui::action::Scene;
 use crate::ui::names::Completion;
 use crate::ui::session::Ticket;
@@ -38,10 +38,13 @@ impl FormDialog {
         }
         let title = if self.form.is_new { "New cycle" } else { "Edit the cycle" };
         let stays_open = dialogs::modal(ctx, title, 680.0, |ui| {
-            egui::ScrollArea::vertical().max_height(ctx.content_rect().height() - HEIGHT_AROUND_FIELDS).show(ui, |ui| {
-                self.fields(ui, scene);
-                self.rules(ui, scene);
-            });
+            egui::ScrollArea::vertical().max_height(ctx.content_rect().height() - HEIGHT_AROUND_FIELDS).show(
+                ui,
+                |ui| {
+                    self.fields(ui, scene);
+                    self.rules(ui, scene);
+                },
+            );
             if dialogs::buttons(ui, "Save", self.saving.is_none() && !self.form.name.trim().is_empty()) {
                 self.saving = Some(scene.edit(Edit::save_cycle(self.form.clone())));
             }
@@ -53,11 +56,17 @@ impl FormDialog {
         let form = &mut self.form;
         ui.columns_const(|[name, build]| {
             name.add_enabled_ui(form.is_new, |ui| {
-                Field::new("Name", &mut form.name).hint("Week 12").focus_if(std::mem::take(&mut self.takes_focus)).show(ui);
+                Field::new("Name", &mut form.name)
+                    .hint("Week 12")
+                    .focus_if(std::mem::take(&mut self.takes_focus))
+                    .show(ui);
             });
             Field::new("Build", &mut form.build).hint("4.2.0-rc1").show(build);
         });
-        Field::new("Testers", &mut form.testers).hint("Names between semicolons").completes(Completion::List(&scene.names.testers)).show(ui);
+        Field::new("Testers", &mut form.testers)
+            .hint("Names between semicolons")
+            .completes(Completion::List(&scene.names.testers))
+            .show(ui);
         ui.columns_const(|[environments, time]| {
             Field::new("Environments", &mut form.environments).hint("Firefox; Chrome").show(environments);
             Field::new("Time to change between them", &mut form.change_time).hint("1 min").show(time);
@@ -76,8 +85,13 @@ impl FormDialog {
         for (index, rule) in self.form.rules.iter_mut().enumerate() {
             ui.push_id(index, |ui| {
                 ui.columns_const(|[suites, tests, environments]| {
-                    Field::new("These suites", &mut rule.suites).hint("All").completes(Completion::List(&scene.names.suites)).show(suites);
-                    Field::new("And these tests", &mut rule.tests).completes(Completion::List(&scene.names.tests)).show(tests);
+                    Field::new("These suites", &mut rule.suites)
+                        .hint("All")
+                        .completes(Completion::List(&scene.names.suites))
+                        .show(suites);
+                    Field::new("And these tests", &mut rule.tests)
+                        .completes(Completion::List(&scene.names.tests))
+                        .show(tests);
                     environments.horizontal_top(|ui| {
                         ui.scope(|ui| {
                             ui.set_width(ui.available_width() - 32.0);

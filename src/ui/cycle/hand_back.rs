@@ -54,7 +54,12 @@ impl HandBackDialog {
             widgets::choice(ui, "To", &mut self.choice.destination, DESTINATIONS);
             if self.environments.len() > 1 {
                 let each = self.environments.iter().map(|name| (Some(name.clone()), name.as_str()));
-                widgets::choice(ui, "Environment", &mut self.choice.request.environment, [(None, "All")].into_iter().chain(each));
+                widgets::choice(
+                    ui,
+                    "Environment",
+                    &mut self.choice.request.environment,
+                    [(None, "All")].into_iter().chain(each),
+                );
             }
             if self.choice.destination == Destination::TestLink {
                 Field::new("The test project's prefix, if the export had none", &mut self.choice.prefix).show(ui);

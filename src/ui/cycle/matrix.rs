@@ -53,7 +53,8 @@ impl Matrix {
         let mut cases: Vec<&CaseLine> = overview.cases.iter().collect();
         if !query.trim().is_empty() {
             cases.retain(|case| {
-                let text = [&case.test, &case.title, &case.defects, case.status.word(), case.change].join(" ").to_lowercase();
+                let text =
+                    [&case.test, &case.title, &case.defects, case.status.word(), case.change].join(" ").to_lowercase();
                 query.split_whitespace().all(|word| text.contains(word))
             });
         }

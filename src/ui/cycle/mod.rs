@@ -142,19 +142,25 @@ impl CycleScreen {
         if names.len() > 1 {
             widgets::quiet(ui, "against");
             let others = names.iter().filter(|name| **name != request.cycle);
-            let choices = [(None, "No other")].into_iter().chain(others.map(|name| (Some(name.clone()), name.as_str())));
+            let choices =
+                [(None, "No other")].into_iter().chain(others.map(|name| (Some(name.clone()), name.as_str())));
             let mut against = request.against.clone();
             if widgets::combo(ui, "Compared with", 170.0, &mut against, choices) {
                 self.against = against.map_or(Against::Nothing, Against::Cycle);
             }
         }
-        if ui.button("Next cycle…").on_hover_text("With the last cycle's choices, on the tests as they are now").clicked() {
+        if ui
+            .button("Next cycle…")
+            .on_hover_text("With the last cycle's choices, on the tests as they are now")
+            .clicked()
+        {
             self.dialog = Some(Dialog::Form(FormDialog::new(scene.project.next_cycle_form())));
         }
     }
 
     fn actions(&mut self, ui: &mut Ui, scene: &mut Scene, overview: &Overview, request: &ReportRequest) {
-        const REPORTS: [(&str, &str); 4] = [("html", "Page"), ("xlsx", "Workbook"), ("csv", "CSV"), ("xml", "JUnit XML")];
+        const REPORTS: [(&str, &str); 4] =
+            [("html", "Page"), ("xlsx", "Workbook"), ("csv", "CSV"), ("xml", "JUnit XML")];
         let name = &overview.name;
         let wants_to_share = if overview.unshared > 0 {
             widgets::primary(ui, "Share out…")
@@ -167,7 +173,11 @@ impl CycleScreen {
         if ui.button("Edit…").accessible_name("Edit the cycle").clicked() {
             self.dialog = Some(Dialog::Form(FormDialog::new(scene.project.cycle_form(name))));
         }
-        if ui.button("Record from a file…").on_hover_text("A filled guide, or any table with ids and verdicts").clicked() {
+        if ui
+            .button("Record from a file…")
+            .on_hover_text("A filled guide, or any table with ids and verdicts")
+            .clicked()
+        {
             let cycle = name.clone();
             scene.ask(AskPath::open("Record verdicts", |path| Edit::record_file(path, cycle).into()));
         }

@@ -12,13 +12,19 @@ pub fn show(ui: &mut Ui, overview: &Overview) {
     widgets::card(ui, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 22.0;
-            figure(ui, "Pass rate", &overview.counts.pass_rate, None)
-                .on_hover_text("Of the tests that passed, failed or were blocked. A test counts by its worst environment.");
+            figure(ui, "Pass rate", &overview.counts.pass_rate, None).on_hover_text(
+                "Of the tests that passed, failed or were blocked. A test counts by its worst environment.",
+            );
             for (status, count) in overview.counts.by_status {
                 figure(ui, status.word(), &count.to_string(), tone_if_any(count, tone_of(status)));
             }
             if overview.against.is_some() {
-                figure(ui, "Newly failed", &overview.newly_failed.to_string(), tone_if_any(overview.newly_failed, Tone::Bad));
+                figure(
+                    ui,
+                    "Newly failed",
+                    &overview.newly_failed.to_string(),
+                    tone_if_any(overview.newly_failed, Tone::Bad),
+                );
                 figure(ui, "Fixed", &overview.fixed.to_string(), tone_if_any(overview.fixed, Tone::Good));
             }
         });
@@ -57,7 +63,8 @@ fn bar(ui: &mut Ui, counts: &Counts) {
 
 fn outlook(overview: &Overview) -> String {
     let tests = counted(overview.counts.all, "test");
-    let mut text = if overview.build.is_empty() { format!("{tests}.") } else { format!("{tests} of build {}.", overview.build) };
+    let mut text =
+        if overview.build.is_empty() { format!("{tests}.") } else { format!("{tests} of build {}.", overview.build) };
     if let Some((time_left, moment)) = &overview.finish {
         text += &format!(" The last tester has {} to go: until {moment} with no break.", time_left.rounded());
     }

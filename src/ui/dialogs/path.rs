@@ -70,6 +70,18 @@ impl AskPath {
         ask
     }
 
+    /// Like [`Self::write`], for a file of any kind that has a name already.
+    pub fn write_as_named(
+        title: &'static str,
+        name: &str,
+        write: impl FnOnce(&Path) -> Result<()> + Send + 'static,
+    ) -> Self {
+        let mut ask = Self::write(title, "", &[("", "")], write);
+        ask.formats.clear();
+        ask.fill(&[PathBuf::from(Path::new(name).file_name().unwrap_or_default())]);
+        ask
+    }
+
     /// Asks where to write, and calls `write` off the drawing thread. An empty ending stands for a folder.
     pub fn write(
         title: &'static str,

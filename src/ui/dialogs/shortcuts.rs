@@ -13,7 +13,8 @@ const OF_SCREENS: &[(&str, &str)] = &[
     ("Enter, 1 to 7", "Survey: accept, or answer"),
     ("Space, R", "Run: tick one, or all"),
     ("P, F, B, S", "Run: give a verdict"),
-    ("N, T", "Run: note, pause"),
+    ("N, T, U", "Run: note, pause, unfold"),
+    ("M, A, O", "Run: not there, there already, also had to"),
 ];
 
 /// Says whether it stays open.

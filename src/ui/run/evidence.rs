@@ -8,15 +8,16 @@ use egui::{Button, ColorImage, Event, Key, Modifiers, RichText, Ui};
 
 use super::live::LiveRun;
 use crate::facade::cycle::{MOST_MEGABYTES_ATTACHED, Status};
-use crate::facade::run::Evidence;
-use crate::facade::{Error, Id, Millis, Result};
+use crate::facade::run::{Evidence, Row};
+use crate::facade::{Error, Millis, Result};
 use crate::ui::action::{Action, Scene};
 use crate::ui::cycle::tone_of;
 use crate::ui::dialogs::AskPath;
 use crate::ui::widgets::{self, Field, Tone};
 use crate::ui::{icons, theme};
 
-const VERDICTS: [(Status, Key); 4] = [(Status::Pass, Key::P), (Status::Fail, Key::F), (Status::Blocked, Key::B), (Status::Skip, Key::S)];
+const VERDICTS: [(Status, Key); 4] =
+    [(Status::Pass, Key::P), (Status::Fail, Key::F), (Status::Blocked, Key::B), (Status::Skip, Key::S)];
 
 pub enum Wish {
     Conclude(Status),
@@ -37,7 +38,7 @@ enum Asking {
 pub struct EvidenceForm {
     /// Files to attach in the next frame.
     pub dropped: Vec<PathBuf>,
-    step: Option<Id>,
+    step: Option<Row>,
     /// What the fields were filled with, or were last sent as.
     known: Evidence,
     typed: Evidence,
@@ -52,17 +53,11 @@ impl EvidenceForm {
 
     /// Sends what was typed once the cursor or the step has moved on, and fills the fields for the step `at`.
     pub fn follow(&mut self, scene: &mut Scene, live: &mut LiveRun, at: Option<usize>) {
-        let step = at.map(|at| live.run.rows[at].id);
-        let has_moved = step != self.step;
+        let step = at.map(|at| live.run.rows[at].clone());
+        let has_moved = step.as_ref().map(|row| row.id) != self.step.as_ref().map(|row| row.id);
         if self.typed != self.known && (has_moved || !self.is_typing) {
-            match self.step.and_then(|step| live.run.index_of(step)) {
-                Some(index) => live.send_with_text(scene, index, &self.typed, |run| run.describe(index, &self.typed)),
-                // The run was ordered again under the tester's hands. Their text stays in the fields.
-                None if at.is_some() => {
-                    self.step = step;
-                    return;
-                }
-                None => {}
+            if let Some(index) = self.step.as_ref().and_then(|row| live.run.index_now_of(row)) {
+                live.send_with_text(scene, index, &self.typed, |run| run.describe(index, &self.typed));
             }
             self.known = self.typed.clone();
         }
@@ -78,7 +73,14 @@ impl EvidenceForm {
     }
 
     /// Says whether the step stays in sight, to ask for a note. The verdict is saved either way.
-    pub fn conclude(&mut self, scene: &mut Scene, live: &mut LiveRun, at: usize, status: Status, lap: Option<Millis>) -> bool {
+    pub fn conclude(
+        &mut self,
+        scene: &mut Scene,
+        live: &mut LiveRun,
+        at: usize,
+        status: Status,
+        lap: Option<Millis>,
+    ) -> bool {
         live.send_with_text(scene, at, &self.typed, |run| run.conclude(at, status, lap, &self.typed));
         self.known = self.typed.clone();
         let is_unexplained = self.typed.note.trim().is_empty() && self.typed.actual.trim().is_empty();
@@ -89,7 +91,11 @@ impl EvidenceForm {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, live: &mut LiveRun, at: usize) -> Option<Wish> {
         let mut wish = None;
         if self.is_asking() {
-            widgets::note(ui, Tone::Bad, "The failure is recorded. What went wrong? Enter goes on, with or without a note.");
+            widgets::note(
+                ui,
+                Tone::Bad,
+                "The failure is recorded. What went wrong? Enter goes on, with or without a note.",
+            );
         }
         let note_takes_focus = self.asking == Asking::Begins || widgets::hotkey(ui, Key::N);
         if self.asking == Asking::Begins {
@@ -118,8 +124,14 @@ impl EvidenceForm {
                 ui.ctx().copy_text(live.run.bug_report(at, &self.typed));
                 scene.ask(Action::Say("The bug report is on the clipboard".to_owned()));
             }
-            let hint = format!("Or paste a screenshot, or drop a file. The limit is {MOST_MEGABYTES_ATTACHED} MB a file.");
-            if ui.button(format!("{} Attach…", icons::ATTACHMENT)).accessible_name("Attach…").on_hover_text(hint).clicked() {
+            let hint =
+                format!("Or paste a screenshot, or drop a file. The limit is {MOST_MEGABYTES_ATTACHED} MB a file.");
+            if ui
+                .button(format!("{} Attach…", icons::ATTACHMENT))
+                .accessible_name("Attach…")
+                .on_hover_text(hint)
+                .clicked()
+            {
                 scene.ask(AskPath::open_many("Attach files", Action::Attach));
             }
         });
@@ -162,7 +174,8 @@ fn verdict_buttons(ui: &mut Ui, given: Status) -> Option<Status> {
     for (status, key) in VERDICTS {
         let tone = tone_of(status);
         let mark = if status == given { icons::DONE } else { "" };
-        let label = RichText::new(format!("{mark}{}", status.word())).font(theme::bold(theme::BODY)).color(tone.colour(ui));
+        let label =
+            RichText::new(format!("{mark}{}", status.word())).font(theme::bold(theme::BODY)).color(tone.colour(ui));
         let button = Button::new(label).shortcut_text(key.name()).fill(tone.tint(ui)).min_size(egui::vec2(68.0, 30.0));
         if ui.add(button).accessible_name(status.word()).clicked() || widgets::hotkey(ui, key) {
             pressed = Some(status);
@@ -180,8 +193,8 @@ fn pasted_image(ui: &Ui) -> Option<Arc<ColorImage>> {
 }
 
 fn as_png(image: &ColorImage) -> Result<Vec<u8>> {
-    let pixels: Vec<u8> = image.pixels.iter().flat_map(egui::Color32::to_srgba_unmultiplied).collect();
-    let [width, height] = image.size.map(|length| length as u32);
+    let pixels: Vec<u8> = image.pixels().iter().flat_map(egui::Color32::to_srgba_unmultiplied).collect();
+    let [width, height] = image.size().map(|length| length as u32);
     let mut png = Cursor::new(Vec::new());
     image::write_buffer_with_format(&mut png, &pixels, width, height, image::ColorType::Rgba8, image::ImageFormat::Png)
         .map_err(Error::new)?;

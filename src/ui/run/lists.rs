@@ -75,7 +75,10 @@ impl Lists {
         let id = plan.id;
         let run = self.new_run.get_or_insert_with(|| list.new_run.clone());
         ui.columns_const(|[plans, tester, build, environment]| {
-            let named = list.plans.iter().map(|plan| (plan.name.clone(), format!("{} ({})", plan.name, counted(plan.tests, "test"))));
+            let named = list
+                .plans
+                .iter()
+                .map(|plan| (plan.name.clone(), format!("{} ({})", plan.name, counted(plan.tests, "test"))));
             // A plan that was just offered may not be in the list yet, so its name is kept until another is chosen.
             let mut chosen = plan.name.clone();
             if widgets::choice(plans, "Saved plan", &mut chosen, named) {
@@ -85,7 +88,10 @@ impl Lists {
             Field::new("Build", &mut run.build).show(build);
             Field::new("Environment", &mut run.environment).show(environment);
         });
-        if scene.view(&mut self.is_outdated, id, move |project| project.is_plan_to_run_outdated(id)).is_some_and(|is| *is) {
+        if scene
+            .view(&mut self.is_outdated, id, move |project| project.is_plan_to_run_outdated(id))
+            .is_some_and(|is| *is)
+        {
             let warning = "Its tests or their data have changed since it was made. It runs in the same order, which may no longer be the best.";
             widgets::note(ui, Tone::Warning, warning);
         }
@@ -129,11 +135,13 @@ impl Lists {
         });
         let stepped = widgets::step_through(ui, None, Some(selected), runs.len());
         let is_selected = |row| row == selected;
-        let clicked = Table::new("runs", &COLUMNS).selected(&is_selected).reveal(stepped).of_text(ui, runs.len(), |row| {
-            let run = &runs[row];
-            let done = format!("{} of {}", run.done, run.all);
-            [&run.started, &run.title, &run.tester, &run.build, &run.environments, &done, &run.tally].map(String::clone)
-        });
+        let clicked =
+            Table::new("runs", &COLUMNS).selected(&is_selected).reveal(stepped).of_text(ui, runs.len(), |row| {
+                let run = &runs[row];
+                let done = format!("{} of {}", run.done, run.all);
+                [&run.started, &run.title, &run.tester, &run.build, &run.environments, &done, &run.tally]
+                    .map(String::clone)
+            });
         if let Some(row) = clicked.or(stepped) {
             self.selected = Some(runs[row].id);
         }

@@ -51,7 +51,13 @@ impl LiveRun {
     }
 
     /// For an edit that carries what is typed about `step`.
-    pub fn send_with_text(&mut self, scene: &mut Scene, step: usize, text: &Evidence, make: impl FnOnce(&mut OpenRun) -> Edit) {
+    pub fn send_with_text(
+        &mut self,
+        scene: &mut Scene,
+        step: usize,
+        text: &Evidence,
+        make: impl FnOnce(&mut OpenRun) -> Edit,
+    ) {
         let id = self.run.rows[step].id;
         self.unsaved.remove(&id);
         let edit = make(&mut self.run);

@@ -57,7 +57,10 @@ impl ReplanDialog {
     fn bench(&mut self, ui: &mut Ui, scene: &Scene, run: &OpenRun) {
         let field = Field::new("What the bench holds", &mut self.form.bench).hint("Nothing but what it holds at first");
         field.rows(3).completes(Completion::Entries(&scene.names)).show(ui);
-        widgets::quiet(ui, "This is what it is believed to hold. Correct what is wrong; what is not listed is as at first.");
+        widgets::quiet(
+            ui,
+            "This is what it is believed to hold. Correct what is wrong; what is not listed is as at first.",
+        );
         for doubt in &mut self.form.doubts {
             ui.checkbox(&mut doubt.is_there, &doubt.question);
         }
@@ -75,7 +78,8 @@ impl ReplanDialog {
         if self.form.open.iter().any(|step| step.blocker.is_some()) {
             widgets::quiet(ui, "Tests that must run after one that did not pass are proposed as blocked.");
         }
-        let columns = [("Still to come", Width::Share(1.0)), ("Blocked by", Width::Fixed(90.0)), ("", Width::Whole(110.0))];
+        let columns =
+            [("Still to come", Width::Share(1.0)), ("Blocked by", Width::Fixed(90.0)), ("", Width::Whole(110.0))];
         Table::new("open", &columns).at_most(6.5).show(ui, self.form.open.len(), |ui, row, column| {
             let step = &mut self.form.open[row];
             match column {
@@ -86,6 +90,9 @@ impl ReplanDialog {
                 }
             }
         });
-        Field::new("Add tests", &mut self.form.add).hint("T7; T9").completes(Completion::List(&scene.names.tests)).show(ui);
+        Field::new("Add tests", &mut self.form.add)
+            .hint("T7; T9")
+            .completes(Completion::List(&scene.names.tests))
+            .show(ui);
     }
 }

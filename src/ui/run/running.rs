@@ -89,7 +89,8 @@ impl Running {
             ui.disable();
         }
         let at = self.looking.and_then(|step| self.live.run.index_of(step)).or(self.live.run.current);
-        let is_at_work = at == self.live.run.current && self.replanning.is_none() && !self.waits.is_idle(&self.live.run);
+        let is_at_work =
+            at == self.live.run.current && self.replanning.is_none() && !self.waits.is_idle(&self.live.run);
         self.page.advance_clock(ui, is_at_work);
         self.evidence.follow(scene, &mut self.live, at);
 
@@ -128,7 +129,8 @@ impl Running {
             let query = self.query.to_lowercase();
             found.retain(|&index| {
                 let row = &run.rows[index];
-                let text = format!("{} {} {} {}", row.test, row.title, row.environment, row.status.word()).to_lowercase();
+                let text =
+                    format!("{} {} {} {}", row.test, row.title, row.environment, row.status.word()).to_lowercase();
                 query.split_whitespace().all(|word| text.contains(word))
             });
         }
@@ -172,7 +174,11 @@ impl Running {
                     self.look_at(to);
                 }
             }
-            if ui.button("Replan…").on_hover_text("Correct the bench, add or drop tests, and order the rest again").clicked() {
+            if ui
+                .button("Replan…")
+                .on_hover_text("Correct the bench, add or drop tests, and order the rest again")
+                .clicked()
+            {
                 self.replanning = Some(ReplanDialog::new(&self.live.run));
             }
             let mut is_on_top = self.on_top.is_some();

@@ -42,7 +42,9 @@ impl StepPage {
         let is_current = Some(at) == live.run.current;
         let warning = match (&row.blocker, &step.did_not_pass_before) {
             (Some(blocker), _) => Some(format!("Blocked by {blocker}: it runs after that test, which did not pass.")),
-            (None, Some(test)) if is_current => Some(format!("{test} did not pass, so the bench may not be as planned.")),
+            (None, Some(test)) if is_current => {
+                Some(format!("{test} did not pass, so the bench may not be as planned."))
+            }
             _ => None,
         };
         let mut wants_replan = false;
@@ -96,7 +98,8 @@ impl StepPage {
     /// The last verdict, and the last failure if that is another.
     fn history(&mut self, ui: &mut Ui, scene: &Scene, test: Id) {
         const MOST_ON_HOVER: usize = 12;
-        let Some(history) = scene.view(&mut self.history, test, move |project| (test, project.history_of_test(test))) else {
+        let Some(history) = scene.view(&mut self.history, test, move |project| (test, project.history_of_test(test)))
+        else {
             return;
         };
         let (of_test, lines) = history.as_ref();
@@ -119,7 +122,11 @@ impl StepPage {
         if step.begins_setup_group {
             widgets::note(ui, Tone::Accent, "A new setup group begins: start from fresh devices.");
         }
-        let heading = if step.tasks.is_empty() { "Nothing to prepare".to_owned() } else { format!("Prepare, in about {}", step.preparation) };
+        let heading = if step.tasks.is_empty() {
+            "Nothing to prepare".to_owned()
+        } else {
+            format!("Prepare, in about {}", step.preparation)
+        };
         widgets::section(ui, heading);
         let mut ticked = None;
         if is_current && !step.is_prepared && widgets::hotkey(ui, Key::Space) {
@@ -190,7 +197,11 @@ impl StepPage {
                     ui.spacing_mut().item_spacing.y = 2.0;
                     ui.add(Label::new(format!("{}. {}", index + 1, own.action)).selectable(true));
                     if !own.expected.is_empty() {
-                        indented(ui, 15, RichText::new(format!("Expected: {}", own.expected)).color(Tone::Good.colour(ui)));
+                        indented(
+                            ui,
+                            15,
+                            RichText::new(format!("Expected: {}", own.expected)).color(Tone::Good.colour(ui)),
+                        );
                     }
                 });
             });

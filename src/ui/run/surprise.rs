@@ -9,7 +9,8 @@ use crate::facade::{Id, Millis};
 use crate::ui::action::{Action, Scene};
 use crate::ui::widgets::{self, Field, Tone};
 
-const NUMBER_KEYS: [Key; 9] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+const NUMBER_KEYS: [Key; 9] =
+    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
 
 #[derive(Default)]
 pub struct Surprises {
@@ -66,7 +67,12 @@ fn keys(ui: &mut Ui, scene: &mut Scene, live: &LiveRun, at: usize) -> Option<Sta
             ui.add(button).accessible_name(name).clicked() || widgets::hotkey(ui, key)
         };
         for (name, key, kind, if_none) in [
-            ("It was not there", Key::M, SurpriseKind::NotThere, "The plan took nothing to be there. For other work, press O."),
+            (
+                "It was not there",
+                Key::M,
+                SurpriseKind::NotThere,
+                "The plan took nothing to be there. For other work, press O.",
+            ),
             ("It was there already", Key::A, SurpriseKind::ThereAlready, "The plan asks for no work here."),
         ] {
             if is_pressed(name, key) {
@@ -109,7 +115,11 @@ impl Stage {
                 let has_focus = field.focus_if(std::mem::take(takes_focus)).show(ui).has_focus();
                 let is_said = !text.trim().is_empty();
                 let is_entered = has_focus && is_said && widgets::pressed(ui, Modifiers::NONE, Key::Enter);
-                if done_button(ui, time, is_said) || is_entered { Some((PossibleSurprise::also_had_to(text), time)) } else { None }
+                if done_button(ui, time, is_said) || is_entered {
+                    Some((PossibleSurprise::also_had_to(text), time))
+                } else {
+                    None
+                }
             }
         }
     }
@@ -125,7 +135,8 @@ fn choose(ui: &mut Ui, kind: SurpriseKind, possible: &[PossibleSurprise]) -> Opt
     for (index, surprise) in possible.iter().enumerate() {
         let key = NUMBER_KEYS.get(index);
         let button = Button::new(&surprise.text).shortcut_text(key.map_or("", |key| key.name()));
-        if ui.add(button).accessible_name(&surprise.text).clicked() || key.is_some_and(|key| widgets::hotkey(ui, *key)) {
+        if ui.add(button).accessible_name(&surprise.text).clicked() || key.is_some_and(|key| widgets::hotkey(ui, *key))
+        {
             chosen = Some(surprise.clone());
         }
     }

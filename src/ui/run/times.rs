@@ -28,7 +28,9 @@ pub struct Times {
 impl Times {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
         let tester = self.tester.clone();
-        let times = scene.view(&mut self.times, tester.clone(), move |project| project.learned_times(&tester)).unwrap_or_default();
+        let times = scene
+            .view(&mut self.times, tester.clone(), move |project| project.learned_times(&tester))
+            .unwrap_or_default();
         let new_times = times.iter().filter(|time| !time.is_in_use());
         ui.horizontal_wrapped(|ui| {
             let mut whose = vec![(String::new(), "The whole team".to_owned())];
@@ -40,7 +42,11 @@ impl Times {
             widgets::quiet(ui, "An estimate is a median, so a forgotten timer does not move it.");
         });
         if times.is_empty() {
-            widgets::empty(ui, "Nothing is measured yet", "Tick each item as you prepare it in a run, and its time shows here.");
+            widgets::empty(
+                ui,
+                "Nothing is measured yet",
+                "Tick each item as you prepare it in a run, and its time shows here.",
+            );
             return;
         }
         Table::new("estimates", &COLUMNS).show(ui, times.len(), |ui, row, column| {

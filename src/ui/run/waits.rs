@@ -55,7 +55,9 @@ impl Waits {
                     return;
                 }
                 widgets::note(ui, Tone::Good, format!("The wait for {test} is over."));
-                if wait.step != current && ui.small_button("Do it next").accessible_name(format!("Do {test} next")).clicked() {
+                if wait.step != current
+                    && ui.small_button("Do it next").accessible_name(format!("Do {test} next")).clicked()
+                {
                     wanted = Some(wait.step);
                 }
             });

@@ -1,1 +1,34 @@
+//! The Cycle screen, used as a lead and a tester would.
 
+use std::sync::Arc;
+
+use egui::{ColorImage, Event, Key, Modifiers};
+
+use super::user::{User, scratch};
+use crate::testing::workspace;
+
+#[test]
+fn two_cycles_are_shared_out_run_compared_and_reported() {
+    let (folder, file) = scratch();
+    workspace(&["ID,Title,Steps\nC1,Pay,Pay\nC2,Search,Type\n"]).save_as(&file("team.runorder")).unwrap();
+    let mut user = User::starts(folder.path());
+    user.presses(Modifiers::COMMAND, Key::O).gives_path(&file("team.runorder")).clicks("Go to Cycle");
+    user.clicks("New cycle…").fills("Name", "Week 1").fills("Testers", "One").fills("Environments", "Firefox; Chrome");
+    user.clicks("Save").sees("In nobody's share: 4").clicks("Share out…").clicks("Share out");
+
+    user.clicks("Open the share of One").sees("Switch to Firefox").presses(Modifiers::NONE, Key::F);
+    user.0.event(Event::PasteImage(Arc::new(ColorImage::filled([4, 4], egui::Color32::RED))));
+    user.waits().sees("C1 screenshot 1.png").fills("Defects found", "BUG-1\n");
+    for _ in 0..3 {
+        user.presses(Modifiers::NONE, Key::P);
+    }
+    user.clicks("Show its cycle").sees("Pass rate: 50%").sees("BUG-1").clicks("Report…").gives_path(&file("week.html"));
+    assert!(std::fs::read_to_string(file("week.html")).unwrap().contains("src=\"data:image/png;base64,iVBOR"));
+
+    std::fs::write(file("guide.csv"), "id,environment,verdict\nC2,Chrome,fail\n").unwrap();
+    user.clicks("Next cycle…").clicks("Save").clicks("Record from a file…").gives_path(&file("guide.csv"));
+    user.sees("Newly failed: 1").clicks("Share out…").clicks("Share out");
+    user.clicks("Open the share of One").sees("Fail in Week 1, Firefox: BUG-1");
+    user.clicks("Go to Cycle").clicks("Hand back…").clicks("Write the file…").gives_path(&file("back"));
+    assert!(file("back.xlsx").exists() || file("back.xml").exists());
+}

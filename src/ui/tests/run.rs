@@ -1,46 +1,110 @@
+//! The Run screen, used as a tester would.
+
+use std::path::{Path, PathBuf};
+
 use egui::{Key, Modifiers};
 
 use super::user::{User, scratch};
-use crate::core::model::{Millis, Verdict};
+use crate::core::model::{Millis, RunStep, SurpriseKind, Verdict};
 use crate::core::run::RunView;
+use crate::facade::{Cancel, Edit};
+use crate::testing::{request, workspace};
+
+const TESTS: &str = "id,needs,leaves,after,opening_steps,steps\nA,1 Email,2 Email,,,\n\
+    B,2 Email,,A,1,\"1. Write two\n2. Count them\"\nC,3 Email,,,,\n";
+
+/// A tester at the first step of a run. Gives the project's file too.
+fn running(folder: &Path, tests: &str) -> (User, PathBuf) {
+    let path = folder.join("team.runorder");
+    let mut project = workspace(&[tests]);
+    let plan = project.plan(&request(), &Cancel::default()).unwrap().to_saved("Plan");
+    project.apply(Edit::save_plans(vec![plan])).unwrap();
+    project.save_as(&path).unwrap();
+    drop(project);
+    let mut user = User::starts(folder);
+    user.presses(Modifiers::COMMAND, Key::O).gives_path(&path).clicks("Go to Run").clicks("Start run");
+    (user, path)
+}
+
+fn steps(user: &User) -> Vec<RunStep> {
+    RunView::all(&user.project())[0].steps().cloned().collect()
+}
+
+fn verdicts(user: &User) -> Vec<Option<Verdict>> {
+    steps(user).iter().map(|step| step.outcome.verdict).collect()
+}
 
 #[test]
 fn a_run_fails_is_replanned_reopened_finished_and_teaches_a_time() {
     let (folder, file) = scratch();
-    std::fs::write(file("tests.csv"), "id,needs,leaves,after\nA,1 Email,2 Email,\nB,2 Email,,A\nC,3 Email,,\n")
-        .unwrap();
-    let mut user = User::starts(folder.path());
-    user.clicks("New project")
-        .gives_path(&file("team"))
-        .presses(Modifiers::COMMAND, Key::I)
-        .gives_path(&file("tests.csv"))
-        .clicks("Import");
-    user.clicks("Go to Prioritize")
-        .clicks("Prioritize 3 tests")
-        .clicks("Run…")
-        .fills("Tester", "Lead")
-        .clicks("Start run");
+    let (mut user, _) = running(folder.path(), TESTS);
     user.0.run_steps(1200);
     user.presses(Modifiers::NONE, Key::Space).fills("Defects found", "BUG-1").clicks("Fail");
-    user.clicks("Replan from here")
-        .sees("proposed as blocked")
-        .fills("What the bench holds", "3 Email")
-        .clicks("Replan")
-        .sees("Nothing to prepare");
+    user.sees("What went wrong?").types("No mail\n").sees("Blocked by A");
+    user.clicks("Replan from here").sees("proposed as blocked").fills("What the bench holds", "3 Email");
+    user.clicks("Replan").sees("Nothing to prepare");
     user.quits();
+
     let mut user = User::starts(folder.path());
     user.clicks("Go to Run").clicks("Resume").presses(Modifiers::NONE, Key::P).sees("The run is finished");
-    let verdicts: Vec<_> = RunView::all(&user.project())[0].steps().map(|step| step.outcome.verdict.unwrap()).collect();
-    assert_eq!(verdicts, [Verdict::Fail, Verdict::Blocked, Verdict::Pass]);
-    user.clicks("Export results…")
-        .gives_path(&file("results.xml"))
-        .clicks("All runs")
-        .clicks("Learned times")
-        .clicks("Accept Email, preparing");
+    assert_eq!(verdicts(&user), [Verdict::Fail, Verdict::Blocked, Verdict::Pass].map(Some));
+    let failure = steps(&user).remove(0).outcome;
+    assert_eq!((failure.note.as_str(), failure.defects), ("No mail", vec!["BUG-1".to_owned()]));
+    user.clicks("Export results…").gives_path(&file("results.xml"));
+    user.clicks("All runs").clicks("Learned times").clicks("Accept Email, preparing");
     assert_eq!(user.project().data.named("Email").unwrap().1.add, Millis(12_000));
     let junit = std::fs::read_to_string(file("results.xml")).unwrap();
-    assert_eq!(
-        roxmltree::Document::parse(&junit).unwrap().descendants().filter(|node| node.has_tag_name("failure")).count(),
-        1
-    );
+    let junit = roxmltree::Document::parse(&junit).unwrap();
+    assert_eq!(junit.descendants().filter(|node| node.has_tag_name("failure")).count(), 1);
+}
+
+#[test]
+fn no_verdict_key_is_dropped_while_the_one_before_is_saved() {
+    let (folder, _) = scratch();
+    let (mut user, _) = running(folder.path(), TESTS);
+    for key in [Key::P, Key::S, Key::B] {
+        user.0.key_press(key);
+        user.0.step();
+    }
+    assert_eq!(verdicts(user.waits()), [Verdict::Pass, Verdict::Skip, Verdict::Blocked].map(Some));
+}
+
+#[test]
+fn a_note_can_be_undone_and_one_that_was_not_saved_blocks_nothing() {
+    let (folder, file) = scratch();
+    let (mut user, path) = running(folder.path(), TESTS);
+    user.fills("Note (N)", "First\n").presses(Modifiers::COMMAND, Key::Z);
+    assert_eq!(steps(&user)[0].outcome.note, "");
+
+    // Another program replaces the project, so nothing more may be written to it.
+    std::fs::remove_file(&path).unwrap();
+    std::fs::write(&path, "").unwrap();
+    user.fills("Note (N)", "Second\n").clicks("OK").clicks("Save as…").gives_path(&file("copy"));
+    user.presses(Modifiers::NONE, Key::P);
+    assert_eq!(steps(&user)[0].outcome.note, "Second");
+}
+
+#[test]
+fn opening_steps_fold_and_the_three_keys_record_surprises() {
+    let (folder, _) = scratch();
+    let (mut user, _) = running(folder.path(), TESTS);
+    user.presses(Modifiers::NONE, Key::A).sees("There already: 1 Email").presses(Modifiers::NONE, Key::P);
+    user.sees("Step 1 is done already").presses(Modifiers::NONE, Key::U).sees("1. Write two");
+    user.presses(Modifiers::NONE, Key::M).sees("Bring it about now: 2 Email");
+    user.0.run_steps(500);
+    user.presses(Modifiers::NONE, Key::Enter).presses(Modifiers::NONE, Key::O).types("Sign in\n");
+
+    let surprises: Vec<_> = steps(&user).into_iter().flat_map(|step| step.outcome.surprises).collect();
+    let kinds: Vec<_> = surprises.iter().map(|surprise| surprise.kind).collect();
+    assert_eq!(kinds, [SurpriseKind::ThereAlready, SurpriseKind::NotThere, SurpriseKind::AlsoHadTo]);
+    assert_eq!((surprises[1].time.rounded(), surprises[2].text.as_str()), (Millis(5000), "Sign in"));
+}
+
+#[test]
+fn the_clock_of_a_wait_survives_a_restart() {
+    let (folder, _) = scratch();
+    let (mut user, _) = running(folder.path(), "id,after,wait,duration\nA,,,60\nW,A,2 h,60\nB,,,60\n");
+    user.presses(Modifiers::NONE, Key::P);
+    user.quits();
+    User::starts(folder.path()).clicks("Go to Run").clicks("Resume").sees("until W can begin. Meanwhile: B.");
 }

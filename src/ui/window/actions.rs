@@ -56,6 +56,17 @@ impl Window {
                 self.screens.current = Screen::Run;
                 self.screens.run.offer(plan);
             }
+            Action::OpenRun(run) => {
+                self.screens.current = Screen::Run;
+                self.screens.run.open(run);
+            }
+            Action::Attach(paths) => {
+                self.screens.run.take_dropped(&paths);
+            }
+            Action::ShowCycle(name) => {
+                self.screens.current = Screen::Cycle;
+                self.screens.cycle.select(name);
+            }
             Action::FillPath(field, path) => self.screens.fill_path(field, path),
             Action::Several(actions) => self.scene.actions.extend(actions),
             Action::Say(text) => self.toast = Some(Toast::new(ctx, text)),

@@ -1,0 +1,164 @@
+//! Tests of the files that a cycle takes and gives.
+
+use std::fs;
+use std::path::PathBuf;
+
+use tempfile::TempDir;
+
+use super::report::CycleReport;
+use super::*;
+use crate::core::exchange::read::grids_of;
+use crate::facade::{Cancel, Edit, Workspace};
+use crate::testing::{request, workspace};
+
+const TESTRAIL: &str =
+    "ID,Title,Section,Steps\nC1,Pay <b>,Shop,Pay\nC2,Search,Shop,Type\nC3,Refund,Shop,Ask\nC4,Help,Shop,Read\n";
+const VERDICTS: &str = "position,id,environment,verdict,defects,note\n1,C1,Firefox,Failed,BUG-1,<script>\n2,C1,Chrome,PASS,,\n\
+    3,C2,Firefox,blocked,,\n4,C3,Firefox,Skipped,,\n5,C4,Firefox,,,\n";
+
+struct Team {
+    workspace: Workspace,
+    folder: TempDir,
+}
+
+impl Team {
+    fn of(tests: &str, verdicts: &str) -> Self {
+        let mut team = Self { workspace: workspace(&[tests]), folder: tempfile::tempdir().unwrap() };
+        team.record("Week 1", verdicts).unwrap();
+        team
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn record(&mut self, cycle: &str, verdicts: &str) -> crate::Result<usize> {
+        let path = self.path("verdicts.csv");
+        fs::write(&path, verdicts).unwrap();
+        Ok(self.workspace.record(&path, cycle, "", "")?.new)
+    }
+
+    fn report(&self, cycle: &str) -> CycleReport {
+        self.workspace.view().cycle_report(&ReportRequest { cycle: cycle.into(), ..ReportRequest::default() }).unwrap()
+    }
+
+    fn rows_of(&self, name: &str) -> Vec<String> {
+        grids_of(&self.path(name)).unwrap()[0].rows.iter().map(|row| row.cells.join("|")).collect()
+    }
+}
+
+#[test]
+fn a_verdict_that_cannot_be_read_refuses_the_file_and_names_its_row() {
+    let mut team = Team::of(TESTRAIL, VERDICTS);
+    let error = team.record("Week 2", "id,verdict\nC1,pass\nC2,maybe\n").unwrap_err().to_string();
+    assert!(error.contains("row 3: \"maybe\" is no verdict"), "{error}");
+    assert!(team.record("Week 2", "a,b\n1,2\n").unwrap_err().to_string().contains("id and verdict"));
+    assert_eq!(team.workspace.view().cycle_names(), ["Week 1"]);
+}
+
+#[test]
+fn a_workbook_report_records_back_as_the_same_cycle_and_the_page_keeps_text_as_text() {
+    let mut team = Team::of(TESTRAIL, VERDICTS);
+    let [workbook, page] = ["report.xlsx", "report.html"].map(|name| team.path(name));
+    for path in [&workbook, &page] {
+        team.report("Week 1").save(path, &team.path("none.runorder")).unwrap();
+    }
+    assert_eq!(team.workspace.record(&workbook, "Week 1", "", "").unwrap().new, 0);
+    team.workspace.record(&workbook, "Week 2", "", "").unwrap();
+    assert_eq!(team.report("Week 2").json().replace("Week 2", "Week 1"), team.report("Week 1").json());
+    let page = fs::read_to_string(page).unwrap();
+    assert!(page.contains("&lt;script&gt;") && !page.contains("<script") && page.contains("Pay &lt;b&gt;"));
+}
+
+#[test]
+fn each_tool_gets_its_own_ids_and_is_told_what_it_cannot_take() {
+    let with_ids = |prefix: &str| {
+        let ids = regex::Regex::new(r"\bC(\d)").unwrap();
+        let [tests, verdicts] = [TESTRAIL, VERDICTS].map(|table| ids.replace_all(table, format!("{prefix}$1")));
+        Team::of(&tests, &verdicts)
+    };
+    let file_for = |prefix, destination| with_ids(prefix).report("Week 1").for_tool(destination, "", None);
+
+    let (testrail, notices) = file_for("C", Destination::TestRail).unwrap();
+    let document = roxmltree::Document::parse(&testrail).unwrap();
+    let values: Vec<&str> = document.descendants().filter_map(|node| node.attribute("value")).collect();
+    assert_eq!(values, ["", "C1", "defects:BUG-1", "C2", "status_id:2", "C3"]);
+    assert!(notices[0].ends_with("C4") && notices[1].contains("Retest: C3"), "{notices:?}");
+
+    let (testlink, notices) = file_for("BK-", Destination::TestLink).unwrap();
+    let document = roxmltree::Document::parse(&testlink).unwrap();
+    let results: Vec<_> =
+        document.descendants().filter(|node| node.has_tag_name("result")).filter_map(|node| node.text()).collect();
+    assert!(results == ["f", "b"] && notices[1].contains("Skip: BK-3"), "{notices:?}");
+
+    let xray: serde_json::Value = serde_json::from_str(&file_for("SHOP-", Destination::Xray).unwrap().0).unwrap();
+    assert_eq!(
+        [&xray["tests"][0]["testKey"], &xray["tests"][0]["status"], &xray["tests"][1]["status"]],
+        ["SHOP-1", "FAILED", "TODO"]
+    );
+    assert!(file_for("SHOP-T", Destination::Zephyr).unwrap().0.contains("name=\"SHOP_T1_manual (SHOP-T1)\""));
+    assert!(file_for("C", Destination::Xray).unwrap_err().to_string().contains("SHOP-12"));
+}
+
+#[test]
+fn the_teams_sheet_gets_its_own_result_columns_filled_in() {
+    let sheet = "ID,Title,Steps,Status,Pass/Fail,Comments,Bug\n1,Pay,Pay,Approved,Pass,Use a test card,OLD-1\n2,Search,Type,Draft,Fail,,\n";
+    let team = Team::of(sheet, "id,verdict,defects,note\n1,fail,BUG-7,Declined\n");
+    team.report("Week 1").hand_back(Destination::Sheet, "", &team.path("sheet.csv")).unwrap();
+    let expected = [
+        "ID|Title|Steps|Status|Pass/Fail|Comments|Bug",
+        "1|Pay|Pay|Approved|Fail|Use a test card\nDeclined|BUG-7",
+        "2|Search|Type|Draft",
+    ];
+    assert_eq!(team.rows_of("sheet.csv"), expected);
+}
+
+#[test]
+fn a_second_hand_back_has_the_columns_of_the_first_and_a_split_test_is_one_case() {
+    let team = Team::of("ID,Title,Steps\nC1,Pay,\"1. Pay\n2. Read the mail\"\nC2,Search,Type\n", "id,verdict\n");
+    let hand_back = |workspace: &Workspace, name: &str| {
+        let plan = workspace.plan(&request(), &Cancel::default()).unwrap().to_saved("Plan");
+        crate::facade::guide::TitledGuide::of_saved(workspace.project(), &plan)
+            .unwrap()
+            .hand_back(&team.path(name))
+            .unwrap();
+        team.rows_of(name)
+    };
+    let first = hand_back(&team.workspace, "first.csv");
+    let mut again = Workspace::read(&[team.path("first.csv")]).unwrap();
+    assert_eq!(hand_back(&again, "second.csv"), first);
+
+    let (id, _) = again.project().tests.named("C1").unwrap();
+    again
+        .apply(Edit::new("split", move |transaction| {
+            transaction.split_test(id, 1, crate::facade::Millis::MINUTE).map(Some)
+        }))
+        .unwrap();
+    assert_eq!(hand_back(&again, "third.csv"), first);
+}
+
+#[test]
+fn the_next_cycle_repeats_the_choices_on_the_tests_as_they_are_now() {
+    let mut team = workspace(&["id,suite\nA,Cart\nB,Search\nC,Help\n"]);
+    let rules = vec![
+        RuleForm { suites: "Cart".into(), ..RuleForm::default() },
+        RuleForm { tests: "B".into(), environments: "Chrome".into(), ..RuleForm::default() },
+    ];
+    let form = CycleForm {
+        name: "Week 09".into(),
+        environments: "Firefox; Chrome".into(),
+        rules,
+        ..team.view().next_cycle_form()
+    };
+    team.apply(Edit::save_cycle(form.clone())).unwrap();
+    assert!(team.apply(Edit::save_cycle(form)).unwrap_err().to_string().contains("already"));
+    crate::testing::edit_test(&mut team, "C", |test| test.suite = "Cart".into());
+    team.apply(Edit::save_cycle(team.view().next_cycle_form())).unwrap();
+
+    let cells_of = |cycle: &str| {
+        let overview =
+            team.view().cycle_overview(&ReportRequest { cycle: cycle.into(), ..ReportRequest::default() }).unwrap();
+        overview.cases.iter().map(|case| case.cells.iter().flatten().count()).collect::<Vec<_>>()
+    };
+    assert_eq!([cells_of("Week 09"), cells_of("Week 10")], [vec![2, 1], vec![2, 1, 2]]);
+}
