@@ -12,7 +12,7 @@ use rand::seq::IndexedRandom;
 use crate::core::model::{Model, Project};
 use crate::core::plan::{Conditions, Suite, compile};
 use crate::facade::register::{OpenForm, TestForm};
-use crate::facade::{Cancel, Corrections, Plan, Planning, ProjectView, Request, Source, Workspace};
+use crate::facade::{Cancel, Plan, Planning, ProjectView, Request, Source, Workspace};
 
 /// Far more than any test's search needs, so that each ends by itself.
 pub const NO_LIMIT: Duration = Duration::from_secs(600);
@@ -21,7 +21,7 @@ pub fn workspace(sheets: &[&str]) -> Workspace {
     let mut workspace = Workspace::in_memory();
     let sources = sheets.iter().map(|sheet| Source::Pasted((*sheet).into()));
     workspace
-        .import_with(&sources.collect::<Vec<_>>(), &Corrections::default())
+        .import_with(&sources.collect::<Vec<_>>(), &Default::default())
         .unwrap_or_else(|why| panic!("{why}\n{sheets:#?}"));
     workspace
 }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::sources::{Sources, skipped};
+use super::sources::{Sources, left_out, warn_of_notices};
 use super::terminal::{table, warn};
-use crate::facade::{self, Error, Result, Source, Workspace, counted, some_of};
+use crate::facade::import::SameIds;
+use crate::facade::{Error, Result, Source, Workspace, counted, some_of};
 
 #[derive(Args)]
 pub struct ListArgs {
@@ -48,16 +49,19 @@ pub fn export(args: &ExportArgs) -> Result<String> {
 }
 
 pub fn list(ListArgs { sources, json }: &ListArgs) -> Result<String> {
-    let (workspace, report) = Workspace::read_with(&sources.paths, &sources.corrections())?;
-    warn(workspace.notices());
+    let (workspace, report) = Workspace::read_with(&sources.paths, &sources.choices())?;
+    warn_of_notices(&workspace, &report);
     if *json {
-        return Ok(facade::list_json(workspace.project(), &report).to_string());
+        return Ok(workspace.view().list_json(&report));
     }
-    let tests = &workspace.project().tests;
-    let mut text =
-        table(tests.values().map(|test| vec![test.id.clone(), test.suite.clone(), test.description.clone()]));
-    _ = writeln!(text, "\n{}", counted(tests.len(), "test"));
-    Ok(skipped(&report).fold(text, |text, line| text + &line + "\n"))
+    let rows = workspace.view().list_rows();
+    let count = counted(rows.len(), "test");
+    let mut text = table(rows);
+    _ = writeln!(text, "\n{count}");
+    for line in left_out(&report) {
+        _ = writeln!(text, "{line}");
+    }
+    Ok(text)
 }
 
 pub fn import(ImportArgs { project, sources, replace, keep_both }: &ImportArgs) -> Result<String> {
@@ -67,25 +71,28 @@ pub fn import(ImportArgs { project, sources, replace, keep_both }: &ImportArgs) 
     if let Some(why) = workspace.why_read_only() {
         return Err(Error::new(format!("{}: nothing was imported, because {why}", project.display())));
     }
-    let mut corrections = sources.corrections();
+    let mut choices = sources.choices();
     if *replace {
-        corrections.same_ids = facade::import::SameIds::Replace;
+        choices.set_same_ids(SameIds::Replace);
     } else if *keep_both {
-        corrections.same_ids = facade::import::SameIds::KeepBoth;
+        choices.set_same_ids(SameIds::KeepBoth);
     }
-    let report = workspace.import_with(&paths, &corrections)?;
+    let report = workspace.import_with(&paths, &choices)?;
     if is_new {
         workspace.save_as(project)?;
     }
-    warn(workspace.notices());
-    warn(skipped(&report));
-    let gone: Vec<String> = report.gone.iter().map(|(_, id)| id.clone()).collect();
+    warn_of_notices(&workspace, &report);
+    warn(left_out(&report));
     let lists = [
         ("Changed", &report.changed),
         ("Preconditions changed", &report.to_review),
-        ("Gone from the source, and kept", &gone),
+        ("Gone from the source, and kept", &report.gone),
     ];
-    let lines =
-        lists.into_iter().filter(|(_, ids)| !ids.is_empty()).map(|(name, ids)| format!("\n{name}: {}", some_of(ids)));
-    Ok(report.summary() + &lines.collect::<String>())
+    let mut text = report.summary.clone();
+    for (name, ids) in lists {
+        if !ids.is_empty() {
+            _ = write!(text, "\n{name}: {}", some_of(ids));
+        }
+    }
+    Ok(text)
 }

@@ -5,41 +5,60 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::terminal::warn;
-use crate::facade::{Column, Corrections, Error, Report, Result, Workspace};
+use crate::facade::import::{Choices, ImportReport, Meaning};
+use crate::facade::{Error, Result, Workspace};
 
 #[derive(Args)]
 pub struct Sources {
-    /// Projects, workbooks, sheets, folders, or exports of other tools
+    /// Projects, workbooks, sheets, Markdown or Word files, folders, or exports of other tools
     #[arg(required = true, value_name = "SOURCE")]
     pub paths: Vec<PathBuf>,
     /// Say what a column holds, as in "Vorher=preconditions"; a project remembers it
     #[arg(long = "column", value_name = "HEADING=MEANING", value_parser = column)]
-    columns: Vec<(String, Column)>,
+    columns: Vec<(String, Meaning)>,
 }
 
 impl Sources {
-    pub fn corrections(&self) -> Corrections {
-        Corrections { headings: self.columns.clone(), ..Corrections::default() }
+    pub fn choices(&self) -> Choices {
+        let mut choices = Choices::default();
+        for (heading, meaning) in &self.columns {
+            choices.set_meaning(heading, *meaning);
+        }
+        choices
     }
 }
 
-fn column(text: &str) -> Result<(String, Column)> {
+fn column(text: &str) -> Result<(String, Meaning)> {
     let (heading, meaning) = text.rsplit_once('=').ok_or(Error::new("type the heading, =, and what it means"))?;
-    Ok((heading.to_owned(), Column::parse(meaning)?))
+    Ok((heading.to_owned(), Meaning::parse(meaning)?))
 }
 
 pub fn read(sources: &Sources) -> Result<Workspace> {
-    let (workspace, report) = Workspace::read_with(&sources.paths, &sources.corrections())?;
-    warn(workspace.notices());
+    read_before_writing(sources, [])
+}
+
+/// Refuses where one of `outputs` is a file that was read.
+pub fn read_before_writing<'a>(sources: &Sources, outputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<Workspace> {
     const SHOWN: usize = 5;
-    warn(skipped(&report).take(SHOWN));
-    warn(
-        (report.skipped.len() > SHOWN)
-            .then(|| format!("{} more were skipped: runorder list shows them.", report.skipped.len() - SHOWN)),
-    );
+    let (workspace, report) = Workspace::read_with(&sources.paths, &sources.choices())?;
+    for output in outputs {
+        report.check_output(output)?;
+    }
+    warn_of_notices(&workspace, &report);
+    warn(left_out(&report).take(SHOWN));
+    if report.left_out.len() > SHOWN {
+        warn([format!("{} more were skipped: runorder list shows them.", report.left_out.len() - SHOWN)]);
+    }
     Ok(workspace)
 }
 
-pub fn skipped(report: &Report) -> impl Iterator<Item = String> {
-    report.skipped.iter().map(|skipped| format!("skipped {}: {}", skipped.place, skipped.why))
+pub fn warn_of_notices(workspace: &Workspace, report: &ImportReport) {
+    warn(workspace.notices());
+    if report.has_guesses {
+        warn(["If a guess is wrong, say what the column holds with --column HEADING=MEANING."]);
+    }
+}
+
+pub fn left_out(report: &ImportReport) -> impl Iterator<Item = String> {
+    report.left_out.iter().map(|it| format!("skipped {}: {}", it.place, it.why))
 }

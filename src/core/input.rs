@@ -23,6 +23,14 @@ pub fn check_size(bytes: u64) -> Result<()> {
     Ok(())
 }
 
+/// Tests take far less room than the pictures and styles that a file may hold beside them.
+pub fn check_text(bytes: usize) -> Result<()> {
+    if bytes > limits::IMPORTED_TEXT_BYTES {
+        refuse!(OverLimit: "it is over the limit of {} MB for the text of one import", limits::IMPORTED_TEXT_BYTES / 1_000_000);
+    }
+    Ok(())
+}
+
 /// `what` is "a row", say.
 pub fn check_piece(bytes: usize, what: &str) -> Result<()> {
     if bytes as u64 > limits::PIECE_BYTES {

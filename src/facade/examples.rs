@@ -1,7 +1,7 @@
 //! The example projects that come with the program.
 
 use super::Workspace;
-use crate::core::exchange::read::{Corrections, Source};
+use crate::core::exchange::read::Source;
 use crate::core::model::Project;
 use crate::error::Result;
 
@@ -25,6 +25,6 @@ pub const EXAMPLES: [(&str, &str, [&str; 2]); 2] = [
 pub(super) fn project(index: usize) -> Result<Project> {
     let sources = EXAMPLES[index].2.map(|sheet| Source::Pasted(sheet.to_owned()));
     let mut workspace = Workspace::in_memory();
-    workspace.import_with(&sources, &Corrections::default())?;
+    workspace.import_with(&sources, &Default::default())?;
     Ok(workspace.project().clone())
 }

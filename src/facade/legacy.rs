@@ -1,6 +1,5 @@
 //! Core names that screens still use in place of views. Nothing may be added here.
 
-pub(crate) use crate::core::exchange::read::{Column, Corrections, Report, header_key};
 pub(crate) use crate::core::model::form::{Field, FieldErrors, Form};
 pub(crate) use crate::core::model::phrase::Answers;
 pub(crate) use crate::core::model::{
@@ -10,7 +9,6 @@ pub(crate) use crate::core::model::{
 
 pub(crate) use super::examples::EXAMPLES;
 pub(crate) use super::guide::TitledGuide;
-pub(crate) use super::import::{Preview, list_json};
 pub(crate) use super::planning::*;
 
 impl std::ops::Deref for super::ProjectView {

@@ -54,5 +54,5 @@ pub fn read(text: &str, matrix: &Matrix) -> Result<Vec<f64>> {
             if has_names { " after a name" } else { "" }
         ),
     };
-    matrix.join(has_names.then_some(&names), lines.iter().map(read).collect::<Result<_>>()?, |_| false)
+    matrix.join(if has_names { Some(&names) } else { None }, lines.iter().map(read).collect::<Result<_>>()?, |_| false)
 }

@@ -9,6 +9,7 @@ const SAMPLES: &[&str] = &[
     "1 2\n\n3 4\n",
     "a:1 2\nb:3\n",
     "t,x,y\n\"a\",1,0\nb,0,1\n",
+    "t;p;q\na;x;\nb;;1\n",
     "0110\n1000\n",
     "TN:a\nSF:x\nDA:1,1\nend_of_record\n",
 ];

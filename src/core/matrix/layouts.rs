@@ -95,7 +95,7 @@ fn find_table(text: &str) -> Result<Option<Table>> {
     let is_table = (is_sure && 2 * rows.len() > filled.len() - first) || (is_even && has_zero);
     // A row with one bad cell must be refused, and not passed over as a header.
     let first = filled[..first].iter().position(|(_, line)| is_mostly_bits(line)).unwrap_or(first);
-    Ok(is_table.then_some(Table { first_line: filled[first].0, has_names }))
+    Ok(if is_table { Some(Table { first_line: filled[first].0, has_names }) } else { None })
 }
 
 /// Programs that keep a table as fractions write 1 as `1.0` or `1.000e+00`.
@@ -115,16 +115,18 @@ fn with_whole_bits(text: &str) -> String {
 pub fn read(text: &str) -> Result<Matrix> {
     let has_fractions =
         text.lines().take(5).any(|line| cells(line).skip(1).any(|cell| matches!(cell, [b'0' | b'1', b'.' | b'E', ..])));
-    let whole = has_fractions.then(|| with_whole_bits(text));
-    let text = whole.as_deref().unwrap_or(text);
-    find_table(text)?.map_or_else(|| read_ids(text), |table| read_table(text, &table))
+    let text = if has_fractions { &with_whole_bits(text) } else { text };
+    match find_table(text)? {
+        Some(table) => read_table(text, &table),
+        None => read_ids(text),
+    }
 }
 
 fn read_table(text: &str, table: &Table) -> Result<Matrix> {
     let mut growing = Growing::<usize>::default();
     let mut read_row = |line: &str| {
         let by_colon = || split_at_colon(line).filter(|(_, rest)| cells(rest).next().is_some_and(is_bits));
-        let named = table.has_names.then(|| by_colon().unwrap_or_else(|| split_name(line)));
+        let named = if table.has_names { Some(by_colon().unwrap_or_else(|| split_name(line))) } else { None };
         let bits = named.map_or(line, |(_, bits)| bits).as_bytes();
         let row = growing.add_test(named.map(|(name, _)| unquote(name)))?;
         let width = bits.iter().filter(|&&byte| !is_gap(byte)).count();
@@ -137,7 +139,9 @@ fn read_table(text: &str, table: &Table) -> Result<Matrix> {
         }
         let row = &mut growing.matrix.rows[row];
         row.grow(width);
-        bits.iter().filter(|&&byte| !is_gap(byte)).enumerate().for_each(|(column, &bit)| row.set(column, bit == b'1'));
+        for (column, &bit) in bits.iter().filter(|&&byte| !is_gap(byte)).enumerate() {
+            row.set(column, bit == b'1');
+        }
         Ok(())
     };
     for (index, line) in
@@ -173,14 +177,17 @@ fn read_ids(text: &str) -> Result<Matrix> {
     let has_names =
         text.lines().filter(|line| line.contains(':')).take(2).count() > usize::from(text.trim().contains('\n'));
     // The columns of small numbers are looked up with no hashing.
-    let (mut growing, mut columns) = (Growing::default(), vec![u32::MAX; MOST_LOOKED_UP.min(text.len())]);
+    let mut columns = vec![u32::MAX; MOST_LOOKED_UP.min(text.len())];
+    let mut growing = Growing::default();
     for (index, line) in text.lines().enumerate().filter(|(_, line)| !has_names || cells(line).next().is_some()) {
         let mut read_row = || {
-            let (name, items) = match has_names.then(|| line.rsplit_once(':')) {
-                Some(None) => refuse!("it has no name and colon, as the other lines do"),
-                named => named.flatten().map_or((None, line), |(name, items)| (Some(unquote(name)), items)),
+            let (name, items) = match line.rsplit_once(':') {
+                _ if !has_names => (None, line),
+                Some((name, items)) => (Some(unquote(name)), items),
+                None => refuse!("it has no name and colon, as the other lines do"),
             };
-            let (row, mut rest) = (growing.add_test(name)?, items.as_bytes());
+            let row = growing.add_test(name)?;
+            let mut rest = items.as_bytes();
             while !rest.is_empty() {
                 let (item, length) = first_item(rest);
                 rest = rest.get(length + 1..).unwrap_or_default();

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use lcov::Record;
 use rustc_hash::FxHashMap;
 
 use super::{Growing, Matrix, text_of};
@@ -16,7 +15,7 @@ pub fn is_lcov(text: &str) -> bool {
 struct Traces {
     growing: Growing<(usize, u32)>,
     rows: FxHashMap<String, usize>,
-    sources: FxHashMap<std::path::PathBuf, usize>,
+    sources: FxHashMap<String, usize>,
 }
 
 impl Traces {
@@ -28,26 +27,23 @@ impl Traces {
         self.growing.add_test(Some(test.to_owned()))
     }
 
-    /// All of a file belongs to `test`, if that is given.
+    /// All of a file belongs to `test`, if that is given. Records other than these three say nothing of lines.
     fn add(&mut self, text: &str, test: Option<&str>) -> Result<()> {
-        let (mut row, mut source) = (test.map(|test| self.row_of(test)).transpose()?, 0);
-        // Newer tools write kinds of record that the parser does not know.
-        for (line, number) in
-            text.lines().zip(1..).filter(|(line, _)| ["DA:", "SF:", "TN:"].iter().any(|kind| line.starts_with(kind)))
-        {
-            match line.trim_end().parse().at(format_args!("line {number}"))? {
-                Record::TestName { name } if test.is_none() && !name.trim().is_empty() => {
-                    row = Some(self.row_of(name.trim())?)
+        let mut row = test.map(|test| self.row_of(test)).transpose()?;
+        let mut source = 0;
+        for (line, number) in text.lines().zip(1..) {
+            match line.trim_end().split_once(':') {
+                Some(("TN", name)) if test.is_none() => {
+                    row = if name.trim().is_empty() { None } else { Some(self.row_of(name.trim())?) };
                 }
-                Record::SourceFile { path } => {
+                Some(("SF", path)) => {
                     let next = self.sources.len();
-                    source = *self.sources.entry(path).or_insert(next);
+                    source = *self.sources.entry(path.to_owned()).or_insert(next);
                 }
-                Record::LineData { line, count: 1.., .. } => match row {
-                    Some(row) => _ = self.growing.cover(row, (source, line))?,
-                    None => refuse!(
-                        "line {number}: no TN: record names its test; name each test, or give a folder with a file a test"
-                    ),
+                Some(("DA", fields)) => match (covered_line(fields).at(format_args!("line {number}"))?, row) {
+                    (Some(line), Some(row)) => _ = self.growing.cover(row, (source, line))?,
+                    (Some(_), None) => self.growing.matrix.has_stray_lines = true,
+                    (None, _) => {}
                 },
                 _ => {}
             }
@@ -56,23 +52,39 @@ impl Traces {
     }
 }
 
+/// The line of `12,3`, if it was run. Counters that overflow or race come out as `1.2e+21` and `-1`.
+fn covered_line(fields: &str) -> Result<Option<u32>> {
+    let mut cells = fields.split(',');
+    match (cells.next().map(str::parse::<u32>), cells.next().map(str::parse::<f64>)) {
+        (Some(Ok(line)), Some(Ok(count))) => Ok(if count > 0.0 { Some(line) } else { None }),
+        _ => refuse!("\"DA:{fields}\" gives no line and count"),
+    }
+}
+
 pub fn read(text: &str) -> Result<Matrix> {
     let mut traces = Traces::default();
-    traces.add(text, None).map(|()| traces.growing.finish())
+    traces.add(text, None)?;
+    if traces.rows.is_empty() {
+        refuse!("no TN: record names a test; name each test, or give a folder with a file a test");
+    }
+    Ok(traces.growing.finish())
 }
 
 /// A file is a test, named by its path in the folder without the ending.
 pub fn read_folder(folder: &Path) -> Result<Matrix> {
-    let (mut traces, mut others) = (Traces::default(), Vec::new());
+    let mut traces = Traces::default();
+    let mut others = Vec::new();
     let is_shown =
         |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
     for entry in walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown)
     {
         let path = entry.map_err(Error::new)?.into_path();
         let within = path.strip_prefix(folder).unwrap_or(&path);
-        let Some(text) = path.is_file().then(|| text_of(&path).at(within.display())) else { continue };
+        if !path.is_file() {
+            continue;
+        }
         let is_trace = path.extension().is_some_and(|ending| ending == "info" || ending == "lcov");
-        match text {
+        match text_of(&path).at(within.display()) {
             Ok(text) if is_trace || is_lcov(&text) => {
                 traces.add(&text, Some(&within.with_extension("").to_string_lossy())).at(within.display())?;
             }

@@ -5,6 +5,7 @@ mod costs;
 mod fuzz;
 mod layouts;
 mod lcov;
+mod marks;
 #[cfg(test)]
 mod tests;
 
@@ -23,6 +24,8 @@ pub struct Matrix {
     /// Their rows from 1, where the file names none.
     pub tests: Vec<String>,
     is_named: bool,
+    /// An LCOV file had covered lines that it gave to no test.
+    has_stray_lines: bool,
     /// For each test its items. All rows have one length.
     pub rows: Vec<FixedBitSet>,
 }
@@ -35,11 +38,18 @@ impl Matrix {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        let matrix = if lcov::is_lcov(text) { lcov::read(text) } else { layouts::read(text) }?;
+        let matrix = if lcov::is_lcov(text) {
+            lcov::read(text)?
+        } else if let Some(layout) = marks::find(text) {
+            marks::read(text, &layout)?
+        } else {
+            layouts::read(text)?
+        };
         if matrix.tests.is_empty() {
             refuse!("it holds no tests");
         }
-        check_once(&matrix.tests).map(|()| matrix)
+        check_once(&matrix.tests)?;
+        Ok(matrix)
     }
 
     pub fn of_named<I: Hash + Eq>(
@@ -48,16 +58,24 @@ impl Matrix {
         let mut growing = Growing::default();
         for (name, items) in tests {
             let row = growing.add_test(Some(name))?;
-            items.into_iter().try_for_each(|item| growing.cover(row, item).map(drop))?;
+            for item in items {
+                growing.cover(row, item)?;
+            }
         }
         Ok(growing.finish())
     }
 
-    /// Where tests have no names, a stray line break at the end of the file cannot be told from a test.
+    /// What may have been misread.
     pub fn doubt(&self) -> Option<String> {
-        let empty = self.rows.iter().rev().take_while(|row| !self.is_named && row.is_clear()).count();
-        let tests = counted(empty, "test");
-        (empty > 0).then(|| format!("the matrix ends in {tests} with no items; an empty line counts as a test"))
+        if self.has_stray_lines {
+            return Some("the lines after an empty TN: belong to no test, and were left out".into());
+        }
+        // Where tests have no names, a stray line break at the end of the file cannot be told from a test.
+        let empty = self.rows.iter().rev().take_while(|row| row.is_clear()).count();
+        if self.is_named || empty == 0 {
+            return None;
+        }
+        Some(format!("the matrix ends in {} with no items; an empty line counts as a test", counted(empty, "test")))
     }
 
     pub fn width(&self) -> usize {
@@ -67,7 +85,9 @@ impl Matrix {
     /// The items that any of `tests` covers.
     pub fn covered_by(&self, tests: impl IntoIterator<Item = usize>) -> FixedBitSet {
         let mut covered = FixedBitSet::with_capacity(self.width());
-        tests.into_iter().for_each(|test| covered.union_with(&self.rows[test]));
+        for test in tests {
+            covered.union_with(&self.rows[test]);
+        }
         covered
     }
 
@@ -80,7 +100,7 @@ impl Matrix {
         let other = Self::read(path)?;
         let rows =
             self.join(other.is_named.then_some(&other.tests), other.rows, FixedBitSet::is_clear).at(path.display())?;
-        Ok(Self { tests: self.tests.clone(), is_named: self.is_named, rows })
+        Ok(Self { tests: self.tests.clone(), is_named: self.is_named, has_stray_lines: other.has_stray_lines, rows })
     }
 
     pub fn read_costs(&self, path: &Path) -> Result<Vec<f64>> {
@@ -130,7 +150,12 @@ fn text_of(path: &Path) -> Result<String> {
 
 fn check_once(names: &[String]) -> Result<()> {
     let mut seen = rustc_hash::FxHashSet::default();
-    names.iter().find(|name| !seen.insert(Key::of(name))).map_or(Ok(()), |name| refuse!("the test {name} stands twice"))
+    for name in names {
+        if !seen.insert(Key::of(name)) {
+            refuse!("the test {name} stands twice");
+        }
+    }
+    Ok(())
 }
 
 /// A matrix whose items get their columns as they are met.
@@ -177,7 +202,9 @@ impl<I: Hash + Eq> Growing<I> {
     }
 
     fn finish(mut self) -> Matrix {
-        self.matrix.rows.iter_mut().for_each(|row| row.grow(self.width));
+        for row in &mut self.matrix.rows {
+            row.grow(self.width);
+        }
         self.matrix
     }
 }

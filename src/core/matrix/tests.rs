@@ -16,6 +16,8 @@ fn every_layout_gives_the_same_matrix() {
         "1 1 0 0\n\n0 0 0 0\n0 1 1 1\n\n",
         "1.0,1.0,0.0,0.0\n0.0,0.0,0.0,0.0\n0.0,1.000e+00,1.0,1E+00\n",
         "1100\n0000\n0111\n",
+        "1,1,,\n,,,\n,1,1,1\n",
+        "no.;R1;R2;R3;R4\n1;x;X;;\n2;;;;\n3;;x;x;x\n",
         "1,2,3,4\n1,1,0,0\n0,0,0,0\n0,1,1,1\n",
         "Coverage of May\nw;x;y;z\n1;1;0;0\n0;0;0;0\n0;1;1;1\n",
         "test,w,x,y,z\n1,1,1,0,0\n2,0,0,0,0\n3,0,1,1,1\n",
@@ -28,6 +30,10 @@ fn every_layout_gives_the_same_matrix() {
         "a: login cart\n\nb:\nc: cart pay mail\n",
         "\"a\",1,1,0,0\n\"b\",0,0,0,0\n\"c\",0,1,1,1\n",
         "name\tw\tx\ty\tz\na\t1\t1\t0\t0\nb\t0\t0\t0\t0\nc\t0\t1\t1\t1\n",
+        "Coverage,,,,\ntest,w,x,y,z\na,1,1,,\nb,,,,\nc,,1,1,1\n,,,,\n",
+        "a\tx\tx\nb\t\nc\t\tx\tx\tx\n",
+        "TN:a\nSF:x\nDA:1,1.2e+21\nDA:2,1\nDA:3,-1\nend_of_record\nTN:b\nend_of_record\nTN:\nSF:x\nDA:1,4\nend_of_record\n\
+         TN:c\nSF:x\nDA:2,1\nDA:3,1\nDA:4,1\nend_of_record\n",
         "a 1100\nb 0000\nc 0111\n",
         "TN:a\nSF:x.c\nFNL:0,1,2\nDA:1,3\nDA:2,1\nDA:3,0\nend_of_record\nTN:b\nSF:x.c\nDA:1,0\nend_of_record\n\
          TN:c\nSF:x.c\nDA:2,1\nDA:3,1\nend_of_record\nTN:c\nSF:y.c\nDA:1,1\nend_of_record\n",
@@ -55,6 +61,7 @@ fn a_bad_matrix_is_refused_with_its_line() {
         ("1,0,1\n1,0\n0,0,1\n", "line 2: it has 2 cells"),
         ("1,0,1\n1,0,2\n0,0,1\n", "line 2: \"2\""),
         ("test,a,b,c\nt1,n/a,0,1\nt2,0,1,0\nt3,1,1,0\n", "line 2: \"n/a\""),
+        ("test,a,b,c\nt1,x,,x\nt2,,?,x\n", "line 3: \"?\""),
         ("10\n11\n", "may be one id"),
         ("a:1\n2\nb:3\n", "line 2"),
         ("a:1\nA:2\n", "stands twice"),

@@ -28,6 +28,7 @@ mod rules;
 mod run;
 mod saved_plan;
 pub mod split;
+pub mod step_list;
 pub mod steps;
 mod surveyed;
 mod table;

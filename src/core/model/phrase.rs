@@ -33,47 +33,84 @@ pub fn key(phrase: &str) -> String {
     words.trim_end().to_owned()
 }
 
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("a valid pattern")
+}
+
+/// A bullet or a number in front of a phrase.
+static MARKER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^(?:\s*(?:[-*+–—>#]+\s|[•·◦▪●・]|\(?\d{1,2}\s?[)、]|\[(?:\d{1,2}|[ x])\]|\d{1,2}(?:\.\d{1,2})*\.\s|\d{1,2}\s?-\s|[a-z]\)\s))+",
+    )
+});
+/// The same with no space after it.
+static TIGHT_MARKER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:\d{1,2}\.|-)(\pL|\*)"));
+
 /// The phrases of a precondition text, without numbering and markup, each once.
 pub fn split(text: &str) -> Vec<String> {
-    fn pattern(source: &str) -> Regex {
-        Regex::new(source).expect("valid")
-    }
-    static MARKER: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"^(?:\s*(?:[-*+–—>#]+\s|[•·◦▪●]|\(?\d{1,2}\s?[)、]|\d{1,2}(?:\.\d{1,2})*\.\s|\d{1,2}\s-\s|[a-z]\)\s))+",
-        )
-    });
-    static TIGHT_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:\d{1,2}\.|-)(\pL|\*)"));
-    static NEXT_ON_LINE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[.;]?\s+\d{1,2}[.)]\s+(\p{Lu}|\p{Lo})"));
-    static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\pL{4}|\d)\.\s+(\p{Lu})|;\s|[。；]"));
-    let mut phrases: Vec<(String, String)> = Vec::new();
+    let mut keys = Vec::new();
+    let mut phrases = Vec::new();
     for line in logical_lines(text) {
-        let mut line = line.replace("**", "").replace("__", "").replace('`', "");
-        if !line.contains(['{', '|']) {
-            if MARKER.is_match(&line) || TIGHT_NUMBER.is_match(&line) {
-                line = NEXT_ON_LINE.replace_all(&MARKER.replace(&line, ""), "\n$1").into_owned();
-            }
-            line = SENTENCE_END.replace_all(&line, "$1\n$2").into_owned();
-        }
-        for part in line.lines() {
+        for part in one_a_line(&line).lines() {
             let part = MARKER.replace(part.trim(), "");
-            let part = TIGHT_NUMBER.replace(&part, "$1").split_whitespace().collect::<Vec<_>>().join(" ");
+            let part = TIGHT_MARKER.replace(&part, "$1").split_whitespace().collect::<Vec<_>>().join(" ");
             let phrase = part.trim_matches(['*', '_', ' ']).trim_end_matches(['.', ';', ',', ' ']);
             let key = key(phrase);
-            if !says_nothing(&key, phrase) && phrases.iter().all(|(known, _)| *known != key) {
-                phrases.push((key, phrase.to_owned()));
+            if !is_none(&key) && !is_heading(&key, phrase) && !is_aside(phrase) && !keys.contains(&key) {
+                keys.push(key);
+                phrases.push(phrase.to_owned());
+            }
+            if phrases.len() >= super::limits::ENTRIES_A_TEST {
+                return phrases;
             }
         }
-        if phrases.len() >= super::limits::ENTRIES_A_TEST {
-            break;
-        }
     }
-    phrases.into_iter().map(|(_, phrase)| phrase).collect()
+    phrases
+}
+
+/// `line` with a line break between its phrases.
+fn one_a_line(line: &str) -> String {
+    static NEXT_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"[.;]?\s+\d{1,2}[.)]\s+(\p{Lu}|\p{Lo})"));
+    static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\pL{4}|\d)\.\s+(\p{Lu})|;\s|[。；]"));
+    let mut line = line.replace("**", "").replace("__", "").replace('`', "");
+    if line.contains(['{', '|']) {
+        return line;
+    }
+    if MARKER.is_match(&line) || TIGHT_MARKER.is_match(&line) {
+        line = NEXT_NUMBER.replace_all(&MARKER.replace(&line, ""), "\n$1").into_owned();
+    }
+    let mut phrases = Vec::new();
+    for sentence in SENTENCE_END.replace_all(&line, "$1\n$2").lines() {
+        phrases.push(if is_aside(sentence.trim()) { sentence.to_owned() } else { split_at_marks(sentence) });
+    }
+    phrases.join("\n")
+}
+
+/// These marks also join single words, as in "admin / secret" and "ユーザー・アカウント", which stay whole.
+fn split_at_marks(sentence: &str) -> String {
+    static MARK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\s[/／]\s|[・，]"));
+    /// What only a statement has: several words, or several letters of a script with no spaces, not all Katakana.
+    static STATEMENT: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"\w\s+\w|[\p{Han}\p{Hiragana}].*\w.*\w|\w.*\w.*[\p{Han}\p{Hiragana}]"));
+    let marks: Vec<_> = MARK.find_iter(sentence).collect();
+    let mut text = String::new();
+    let mut from = 0;
+    for (index, mark) in marks.iter().enumerate() {
+        let before = &sentence[from..mark.start()];
+        let after = &sentence[mark.end()..marks.get(index + 1).map_or(sentence.len(), |next| next.start())];
+        let is_in_brackets = before.matches(['(', '（']).count() > before.matches([')', '）']).count();
+        let parts_needs = STATEMENT.is_match(before) && STATEMENT.is_match(after) && !is_in_brackets;
+        text.push_str(before);
+        text.push_str(if parts_needs { "\n" } else { mark.as_str() });
+        from = mark.end();
+    }
+    text + &sentence[from..]
 }
 
 /// Lines, with pasted JSON and the rows of a table kept on the line that introduces them.
 fn logical_lines(text: &str) -> Vec<String> {
-    let (mut lines, mut depth): (Vec<String>, usize) = (Vec::new(), 0);
+    let mut lines: Vec<String> = Vec::new();
+    let mut depth = 0;
     let is_balanced = text.matches('{').count() == text.matches('}').count();
     for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
         match lines.last_mut() {
@@ -89,10 +126,37 @@ fn logical_lines(text: &str) -> Vec<String> {
     lines
 }
 
-fn says_nothing(key: &str, phrase: &str) -> bool {
-    const NOTHING: &str = "|n a|na|none|no|nil|nothing|not applicable|no preconditions|keine|нет|без предусловий|отсутствуют|nenhuma|nenhum|não há|ninguna|aucune|无";
+/// Whether a phrase's key is a word for "none".
+pub fn is_none(key: &str) -> bool {
+    const NONE: &str = "|n a|na|none|no|nil|null|nothing|not applicable|not required|not needed|none required|empty|\
+        no precondition|no preconditions|no prerequisites|no special preconditions|keine|kein|nichts|entfällt|\
+        keine vorbedingungen|нет|не требуется|не требуются|без предусловий|отсутствуют|отсутствует|немає|відсутні|няма|\
+        nenhuma|nenhum|não há|não se aplica|não possui|ninguna|ninguno|no aplica|no hay|n d|sin precondiciones|aucune|aucun|\
+        néant|rien|sans objet|nessuna|nessuno|niente|geen|nvt|n v t|brak|nie dotyczy|žádné|žádný|žiadne|nema|nincs|\
+        niciuna|nu există|ingen|inga|ei ole|ei mitään|yok|yoktur|καμία|tidak ada|tiada|không|không có|ไม่มี|无|無|没有|沒有|\
+        暂无|不适用|无前置条件|なし|無し|特になし|特に無し|不要|없음|해당 없음|해당없음|لا يوجد|لا شيء|ندارد|אין|कोई नहीं";
+    NONE.split('|').any(|word| word == key)
+}
+
+fn is_heading(key: &str, phrase: &str) -> bool {
     const HEADINGS: &str = "preconditions|precondition|pre conditions|prerequisites|given";
-    NOTHING.split('|').any(|word| word == key) || (phrase.ends_with(':') && HEADINGS.split('|').any(|word| word == key))
+    phrase.ends_with(':') && HEADINGS.split('|').any(|word| word == key)
+}
+
+/// A remark on the phrase before it, which asks for nothing itself.
+fn is_aside(phrase: &str) -> bool {
+    static ASIDE: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?ix)^(?:
+                (?:else|otherwise|if\ not,|for\ example|for\ instance|sonst|andernfalls|ansonsten|sinon|senão
+                    |caso\ contrário|de\ lo\ contrario|altrimenti|иначе|в\ противном\ случае|например)[\s,:]
+                | (?:notes?|nb|hint|tip|remark|hinweis|nota|obs|remarque|примечание|uwaga|注|注意|备注|備考)\s?[:：]
+                | (?:e\.g\.|i\.e\.|n\.b\.?\s|否则|例如|※)
+                | [(（][^()（）]*[)）]$
+            )",
+        )
+    });
+    ASIDE.is_match(phrase)
 }
 
 #[cfg(test)]
@@ -105,6 +169,21 @@ mod tests {
         assert_eq!(split(text), ["User is logged in", "Cart is empty", "Version 1.2 runs", "Body is { \"a\": 1 }"]);
         assert_eq!(split("1、已登录；2、购物车为空"), ["已登录", "购物车为空"]);
         assert_eq!(split("2 users exist"), ["2 users exist"]);
+    }
+
+    #[test]
+    fn marks_part_statements_but_not_single_words() {
+        assert_eq!(split("A clerk is signed in / A book is lent").len(), 2);
+        for whole in ["Signed in as admin / secret", "ユーザー・アカウントがある", "已登录（管理员账号，普通账号）"]
+        {
+            assert_eq!(split(whole), [whole]);
+        }
+    }
+
+    #[test]
+    fn asides_and_words_for_none_are_no_phrases() {
+        assert_eq!(split("A loan exists. Otherwise make one.\nNote: it is slow\n(see the wiki)"), ["A loan exists"]);
+        assert_eq!(split("Không có\n없음\nNie dotyczy.\n特になし"), [""; 0]);
     }
 
     #[test]

@@ -6,21 +6,36 @@ pub struct Step {
     pub expected: String,
 }
 
-/// Pairs the numbered lines of a cell of actions with those of a cell of expected results.
+/// Pairs a cell of actions with a cell of expected results. A result's number is always its step's.
 pub fn read(actions: &str, expected: &str) -> Vec<Step> {
-    let actions = numbered(actions)
-        .filter(|parts| parts.iter().zip(1..).all(|((number, _), at)| *number == at))
-        .unwrap_or_else(|| Vec::from_iter((!actions.trim().is_empty()).then(|| (1, actions.trim().to_owned()))));
-    let mut steps: Vec<Step> = actions.into_iter().map(|(_, action)| Step { action, ..Step::default() }).collect();
-    match numbered(expected).filter(|parts| parts.iter().all(|(number, _)| *number <= steps.len())) {
-        Some(parts) => parts.into_iter().for_each(|(number, text)| steps[number - 1].expected = text),
-        None if expected.trim().is_empty() => {}
-        None => match steps.last_mut() {
-            Some(last) => last.expected = expected.trim().to_owned(),
-            None => steps.push(Step { action: String::new(), expected: expected.trim().to_owned() }),
-        },
+    let actions: Vec<String> = match numbered(actions) {
+        Some(parts) if is_counted_from_one(&parts) => parts.into_iter().map(|(_, action)| action).collect(),
+        _ => super::step_list::items(actions).into_iter().map(|item| item.text).collect(),
+    };
+    let mut steps: Vec<Step> = actions.into_iter().map(|action| Step { action, ..Step::default() }).collect();
+    match numbered(expected) {
+        Some(parts) if parts.iter().all(|(number, _)| *number <= steps.len()) => {
+            for (number, text) in parts {
+                steps[number - 1].expected = text;
+            }
+        }
+        _ => expect_at_the_end(&mut steps, expected.trim()),
     }
     steps
+}
+
+fn is_counted_from_one(parts: &[(usize, String)]) -> bool {
+    parts.iter().zip(1..).all(|((number, _), place)| *number == place)
+}
+
+/// Adds to what the last step expects.
+pub fn expect_at_the_end(steps: &mut Vec<Step>, expected: &str) {
+    match steps.last_mut() {
+        _ if expected.is_empty() => {}
+        Some(last) if last.expected.is_empty() => last.expected = expected.to_owned(),
+        Some(last) => last.expected.extend(["\n", expected]),
+        None => steps.push(Step { action: String::new(), expected: expected.to_owned() }),
+    }
 }
 
 /// The parts of a text that opens with a number, each with a higher number than the one before.
@@ -43,7 +58,10 @@ const INDENT: &str = "   ";
 fn number_of(line: &str) -> Option<(usize, &str)> {
     let (number, rest) = line.strip_prefix(' ').unwrap_or(line).split_once(['.', ')', '、'])?;
     let is_decimal = rest.starts_with(|c: char| c.is_ascii_digit());
-    Some((number.parse().ok().filter(|_| !is_decimal && !number.starts_with('+'))?, rest))
+    if is_decimal || number.starts_with('+') {
+        return None;
+    }
+    Some((number.parse().ok()?, rest))
 }
 
 fn line(index: usize, text: &str) -> String {

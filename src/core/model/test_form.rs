@@ -117,7 +117,7 @@ impl TestCase {
             TestField::Resources => self.resources = cell::read_links(text)?,
             TestField::Cluster => self.cluster = text.into(),
             TestField::After => self.after = cell::read_links(text)?,
-            TestField::Wait => self.wait = read_optional(text, time)?,
+            TestField::Wait => self.wait = read_optional(text, Millis::parse_wait)?,
             TestField::Continues => self.continues = text.into(),
             TestField::Duration => self.duration = read_optional(text, time)?,
             TestField::Priority => self.priority = read_optional(text, read_priority)?,

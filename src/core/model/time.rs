@@ -16,6 +16,8 @@ impl Millis {
     pub const SECOND: Self = Self(1000);
     pub const MINUTE: Self = Self(60_000);
     pub const HOUR: Self = Self(3_600_000);
+    /// What `1d` means in an estimate, as in Jira.
+    const WORKING_DAY: Self = Self(8 * Self::HOUR.0);
     /// The price of data that nobody has timed.
     pub const ASSUMED: Self = Self(30_000);
 
@@ -26,6 +28,15 @@ impl Millis {
             refuse!(OverLimit: "\"{}\" is over the limit of 24 h", text.trim());
         }
         Ok(millis)
+    }
+
+    /// As [`Self::parse`], but a wait goes on overnight, so a working day would be the wrong length.
+    pub fn parse_wait(text: &str) -> Result<Self> {
+        let lower = text.to_lowercase();
+        if lower.split(|c: char| !c.is_alphabetic()).any(|word| Self::unit(word) == Some(Self::WORKING_DAY)) {
+            refuse!("a day in \"{text}\" may be 8 hours or 24: give the wait in hours");
+        }
+        Self::parse(text, Self::SECOND)
     }
 
     pub fn parse_unlimited(text: &str, unit: Self) -> Result<Self> {
@@ -57,6 +68,7 @@ impl Millis {
             "h" | "hr" | "hrs" | "hour" | "hours" | "hora" | "horas" | "std" | "stunden" | "ч" | "час" | "小时" => {
                 Self::HOUR
             }
+            "d" | "day" | "days" => Self::WORKING_DAY,
             _ => return None,
         })
     }
@@ -72,9 +84,8 @@ impl Millis {
 
     /// As it is shown, where that reads back the same.
     pub fn typed(self) -> String {
-        Some(self.to_string())
-            .filter(|shown| Self::parse(shown, Self::SECOND) == Ok(self))
-            .unwrap_or_else(|| self.cell())
+        let shown = self.to_string();
+        if Self::parse(&shown, Self::SECOND) == Ok(self) { shown } else { self.cell() }
     }
 
     /// Seconds as a bare number that reads back the same.
@@ -86,17 +97,20 @@ impl Millis {
 fn number(text: &str) -> Option<f64> {
     // A spreadsheet may save 29 as 2.9E+01.
     let digits = text.split_once("e+").or(text.split_once("e-")).map_or(text, |(digits, _)| digits);
-    digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.').then(|| text.parse().ok())?
+    if digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') { text.parse().ok() } else { None }
 }
 
 fn clock(text: &str) -> Option<f64> {
     let parts: Vec<f64> = text.split(':').map(number).collect::<Option<_>>()?;
-    let is_clock = matches!(parts.len(), 2 | 3) && parts[1..].iter().all(|&part| part < 60.0);
-    is_clock.then(|| parts.iter().fold(0.0, |sum, part| sum * 60.0 + part) * 1000.0)
+    if !matches!(parts.len(), 2 | 3) || parts[1..].iter().any(|&part| part >= 60.0) {
+        return None;
+    }
+    Some(parts.iter().fold(0.0, |sum, part| sum * 60.0 + part) * 1000.0)
 }
 
 fn with_units(text: &str) -> Option<f64> {
-    let (mut rest, mut sum) = (text, None);
+    let mut rest = text;
+    let mut sum = None;
     while !rest.is_empty() {
         let (amount, tail) = rest.split_at(rest.find(char::is_alphabetic)?);
         let (unit, tail) = tail.split_at(tail.find(|c: char| c.is_ascii_digit()).unwrap_or(tail.len()));
@@ -152,6 +166,7 @@ mod tests {
             ("2 min", 120_000),
             ("1m 30s", 90_000),
             ("1h30m", 5_400_000),
+            ("1d 2h", 36_000_000),
             ("0:57", 57_000),
             ("00:00:57", 57_000),
             ("1,5", 1_500),
@@ -170,5 +185,6 @@ mod tests {
         for text in ["", "-5", "soon", "1:75", "1e3", "NaN", "25 h", "1,000", "5 min 3", "1:2:3:4"] {
             assert!(Millis::parse(text, Millis::SECOND).is_err(), "{text}");
         }
+        assert!(Millis::parse_wait("1 day").is_err());
     }
 }

@@ -1,39 +1,64 @@
-//! The JSON of `runorder list`. Its keys are a promise: add to them, and never rename or drop one.
+//! What `runorder list` prints. The keys of its JSON are a promise: add to them, and never rename or drop one.
+
+use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
-use crate::core::exchange::read::Report;
+use super::ImportReport;
 use crate::core::model::phrase::Answers;
-use crate::core::model::{Amount, Entry, Project};
+use crate::core::model::{Amount, Entry, TestCase};
+use crate::facade::ProjectView;
 
-pub fn list_json(project: &Project, report: &Report) -> Value {
-    let answers = Answers::of(project);
-    let listed = |test| {
-        let surveyed = answers.apply(test);
-        let (test, phrases) =
-            (&surveyed.test, surveyed.phrases.iter().map(|(_, wording)| Entry::new(Amount::AtLeast(1), wording)));
-        json!({
-            "id": test.id,
-            "suite": test.suite,
-            "description": test.description,
-            "preconditions": test.preconditions,
-            "steps": test.steps,
-            "needs": test.needs.iter().cloned().chain(phrases).map(|need| need.to_string()).collect::<Vec<_>>(),
-            "leaves": test.leaves.iter().map(Entry::to_string).collect::<Vec<_>>(),
-            "after": test.after.iter().enumerate().filter(|(at, id)| !test.after[..*at].contains(id)).map(|(_, id)| id).collect::<Vec<_>>(),
-            "opening_steps": test.opening_steps,
-            "fields": test.fields.iter().map(|(heading, text)| (heading.clone(), json!(text))).collect::<Map<_, _>>(),
-            "summary": test.summary,
-            "feature": test.feature,
-            "covers": test.covers,
-            "continues": test.continues,
-            "wait": test.wait,
-            "setups": test.setups.iter().map(ToString::to_string).collect::<Vec<_>>(),
-            "resources": test.resources,
-            "cluster": test.cluster,
-            "duration": test.duration,
-            "priority": test.priority(),
-        })
-    };
-    json!({"tests": project.tests.values().map(listed).collect::<Vec<_>>(), "skipped": report.skipped})
+impl ProjectView {
+    /// The id, suite and title of each test.
+    pub fn list_rows(&self) -> Vec<Vec<String>> {
+        let row = |test: &Arc<TestCase>| vec![test.id.clone(), test.suite.clone(), test.description.replace('\n', " ")];
+        self.project().tests.values().map(row).collect()
+    }
+
+    /// Written a test at a time, since a large project as one JSON value would take many times its size.
+    pub fn list_json(&self, report: &ImportReport) -> String {
+        let answers = Answers::of(self.project());
+        let tests: Vec<String> = self.project().tests.values().map(|test| listed(test, &answers).to_string()).collect();
+        format!(
+            r#"{{"tests":[{}],"skipped":{},"notices":{}}}"#,
+            tests.join(","),
+            json!(report.left_out),
+            json!(report.notices)
+        )
+    }
+}
+
+fn listed(test: &Arc<TestCase>, answers: &Answers) -> Value {
+    let surveyed = answers.apply(test);
+    let test = &surveyed.test;
+    let phrases = surveyed.phrases.iter().map(|(_, wording)| Entry::new(Amount::AtLeast(1), wording));
+    let mut after = Vec::new();
+    for earlier in &test.after {
+        if !after.contains(&earlier) {
+            after.push(earlier);
+        }
+    }
+    json!({
+        "id": test.id,
+        "suite": test.suite,
+        "description": test.description,
+        "preconditions": test.preconditions,
+        "steps": test.steps,
+        "needs": test.needs.iter().cloned().chain(phrases).map(|need| need.to_string()).collect::<Vec<_>>(),
+        "leaves": test.leaves.iter().map(Entry::to_string).collect::<Vec<_>>(),
+        "after": after,
+        "opening_steps": test.opening_steps,
+        "fields": test.fields.iter().map(|(heading, text)| (heading.clone(), json!(text))).collect::<Map<_, _>>(),
+        "summary": test.summary,
+        "feature": test.feature,
+        "covers": test.covers,
+        "continues": test.continues,
+        "wait": test.wait,
+        "setups": test.setups.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        "resources": test.resources,
+        "cluster": test.cluster,
+        "duration": test.duration,
+        "priority": test.priority(),
+    })
 }

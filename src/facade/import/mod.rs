@@ -1,52 +1,126 @@
-//! An import that has been worked out and not yet made.
+//! Sources and the user's choices come in; a preview, an import or the list of a project's tests goes out.
 
 mod list;
+mod preview;
 mod sources;
 
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
-pub use list::list_json;
+pub use preview::{ColumnRow, Preview};
 
-pub use crate::core::exchange::read::SameIds;
-
-use super::{Column, Corrections, Edit, Report, Source};
-use crate::core::exchange::read::{Found, merge};
+use super::Source;
+use crate::core::exchange::read::{self, Basis, Column, Corrections, Found};
+use crate::core::exchange::write::check_not_a_source;
 use crate::core::model::Project;
 use crate::error::Result;
 
-#[derive(Debug, Clone)]
-pub struct Preview {
-    pub found: Found,
-    /// The project as it would be, and what would change; or why nothing can be imported as the columns stand.
-    pub result: Result<(Project, Report)>,
-}
+/// What a column holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Meaning(Column);
 
-/// What the project remembers of a header holds unless `corrections` say otherwise.
-pub(super) fn find(project: &Project, sources: &[Source], corrections: &Corrections) -> Result<Found> {
-    let mut corrections = corrections.clone();
-    for mapping in project.mappings.values() {
-        let columns = mapping.columns.iter().map(|word| Column::parse(word).unwrap_or(Column::Ignore));
-        corrections.headers.entry(mapping.header.clone()).or_insert_with(|| columns.collect());
+impl Meaning {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Column::all().into_iter().map(Self)
     }
-    Found::read(sources, &corrections)
-}
 
-impl Preview {
-    pub fn of(project: &Project, sources: &[Source], corrections: &Corrections) -> Result<Self> {
-        let (found, mut transaction) = (find(project, sources, corrections)?, project.begin());
-        let result = merge(&mut transaction, found.clone()).map(|report| (Project::clone(&transaction), report));
-        Ok(Self { found, result })
+    pub fn parse(word: &str) -> Result<Self> {
+        Column::parse(word).map(Self)
+    }
+
+    /// For a list to choose from.
+    pub fn label(self) -> &'static str {
+        match self.0 {
+            Column::Keep => "keep as a field",
+            Column::TITLE => "title",
+            Column::PRIORITY => "priority (1 is lowest)",
+            Column::Rank => "rank (1 is highest)",
+            other => other.word(),
+        }
     }
 }
 
-impl Edit {
-    pub fn import(preview: Arc<Preview>, remove_gone: bool) -> Self {
-        Self::new("import", move |transaction| {
-            let gone: Vec<_> = merge(transaction, preview.found.clone())?.gone.iter().map(|(id, _)| *id).collect();
-            if remove_gone {
-                transaction.remove(&gone)?;
-            }
-            Ok(None)
-        })
+/// What to do where a source has the ids of the project's tests, but other tests under them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SameIds {
+    Replace,
+    KeepBoth,
+}
+
+/// What the user has said about a source.
+#[derive(Debug, Clone, Default)]
+pub struct Choices(Corrections);
+
+impl Choices {
+    /// For every table that has this heading.
+    pub fn set_meaning(&mut self, heading: &str, meaning: Meaning) {
+        self.0.headings.push((heading.to_owned(), meaning.0));
+    }
+
+    pub fn set_same_ids(&mut self, choice: SameIds) {
+        self.0.same_ids = match choice {
+            SameIds::Replace => read::SameIds::Replace,
+            SameIds::KeepBoth => read::SameIds::KeepBoth,
+        };
+    }
+
+    /// What the project remembers of a header holds unless these choices say otherwise.
+    fn read(&self, project: &Project, sources: &[Source]) -> Result<Found> {
+        let mut corrections = self.0.clone();
+        for mapping in project.mappings.values() {
+            let columns = mapping.columns.iter().map(|word| Column::parse(word).unwrap_or(Column::Keep));
+            corrections.headers.entry(mapping.header.clone()).or_insert_with(|| columns.collect());
+        }
+        Found::read(sources, &corrections)
+    }
+}
+
+/// Something in a source that became no part of a test.
+#[derive(Debug, Clone, serde::Serialize)]
+pub struct LeftOut {
+    #[serde(rename = "where")]
+    pub place: String,
+    pub why: String,
+}
+
+/// What an import did, or would do. The lists hold test ids.
+#[derive(Debug, Clone, Default)]
+pub struct ImportReport {
+    pub summary: String,
+    pub changed: Vec<String>,
+    /// Those of `changed` whose preconditions did.
+    pub to_review: Vec<String>,
+    /// In the project from the same source, and no longer in it.
+    pub gone: Vec<String>,
+    pub left_out: Vec<LeftOut>,
+    pub notices: Vec<String>,
+    /// Some column got its meaning from its cells.
+    pub has_guesses: bool,
+    files: Vec<PathBuf>,
+}
+
+impl ImportReport {
+    /// What is known before the tests are put into a project.
+    fn of_reading(found: &Found) -> Self {
+        let left_out = found.skipped.iter().map(|it| LeftOut { place: it.place.clone(), why: it.why.clone() });
+        let mut headers = found.tables.iter().map(|table| &table.header).filter(|header| header.is_of_tests());
+        Self {
+            left_out: left_out.collect(),
+            has_guesses: headers.any(|header| header.bases.contains(&Basis::Content)),
+            files: found.files.clone(),
+            ..Self::default()
+        }
+    }
+
+    fn add_merging(&mut self, report: read::Report) {
+        self.summary = report.summary();
+        self.changed = report.changed;
+        self.to_review = report.to_review;
+        self.gone = report.gone.into_iter().map(|(_, id)| id).collect();
+        self.notices = report.notices;
+    }
+
+    /// Refuses to let an output take the place of a file that tests or data came from.
+    pub fn check_output(&self, path: &Path) -> Result<()> {
+        check_not_a_source(path, &self.files)
     }
 }

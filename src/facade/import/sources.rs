@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::core::exchange::read::{Corrections, Report, Source, merge};
+use super::{Choices, ImportReport};
+use crate::core::exchange::read::{Source, merge};
 use crate::core::store;
-use crate::error::{At, Error, Result};
+use crate::error::{At, Result};
 use crate::facade::Workspace;
 
 fn sources(paths: &[impl AsRef<Path>]) -> Vec<Source> {
@@ -14,35 +15,38 @@ fn sources(paths: &[impl AsRef<Path>]) -> Vec<Source> {
 impl Workspace {
     /// Reads projects, sheets, folders and other tools' exports into a project that lives in memory only.
     pub fn read(sources: &[impl AsRef<Path>]) -> Result<Self> {
-        Ok(Self::read_with(sources, &Corrections::default())?.0)
+        Ok(Self::read_with(sources, &Choices::default())?.0)
     }
 
-    pub(crate) fn read_with(paths: &[impl AsRef<Path>], corrections: &Corrections) -> Result<(Self, Report)> {
-        let (mut workspace, mut paths) = (Self::in_memory(), paths);
+    pub(crate) fn read_with(mut paths: &[impl AsRef<Path>], choices: &Choices) -> Result<(Self, ImportReport)> {
+        let mut workspace = Self::in_memory();
         // A project is taken whole, with its runs, and whatever follows is laid over it.
-        if let Some(first) = paths.first().map(AsRef::as_ref).filter(|path| store::is_project_file(path)) {
-            let (project, notice) =
-                std::fs::read(first).map_err(Error::new).and_then(|bytes| store::read(&bytes)).at(first.display())?;
-            (workspace, paths) = (Self::holding(project, notice), &paths[1..]);
+        if let Some(first) = paths.first().map(AsRef::as_ref)
+            && store::is_project_file(first)
+        {
+            let bytes = std::fs::read(first).at(first.display())?;
+            let (project, notice) = store::read(&bytes).at(first.display())?;
+            workspace = Self::holding(project, notice);
             workspace.read_team_folder_of(first);
+            paths = &paths[1..];
         }
         let report =
-            if paths.is_empty() { Default::default() } else { workspace.import_with(&sources(paths), corrections)? };
+            if paths.is_empty() { ImportReport::default() } else { workspace.import_with(&sources(paths), choices)? };
         Ok((workspace, report))
     }
 
     /// Adds and updates tests and data, all or nothing.
     pub fn import(&mut self, paths: &[impl AsRef<Path>]) -> Result<()> {
-        let report = self.import_with(&sources(paths), &Corrections::default())?;
-        self.add_notices(
-            report.skipped.iter().map(|skipped| format!("Not imported: {}: {}", skipped.place, skipped.why)),
-        );
+        let report = self.import_with(&sources(paths), &Choices::default())?;
+        self.add_notices(report.left_out.iter().map(|it| format!("Not imported: {}: {}", it.place, it.why)));
         Ok(())
     }
 
-    pub(crate) fn import_with(&mut self, sources: &[Source], corrections: &Corrections) -> Result<Report> {
-        let (found, mut transaction) = (super::find(self.project(), sources, corrections)?, self.project().begin());
-        let report = merge(&mut transaction, found)?;
+    pub(crate) fn import_with(&mut self, sources: &[Source], choices: &Choices) -> Result<ImportReport> {
+        let found = choices.read(self.project(), sources)?;
+        let mut report = ImportReport::of_reading(&found);
+        let mut transaction = self.project().begin();
+        report.add_merging(merge(&mut transaction, found)?);
         self.commit(transaction, "import")?;
         self.add_notices(report.notices.iter().cloned());
         Ok(report)

@@ -1,66 +1,47 @@
-//! The preview of an import: what each column means, the first cases, and all that is left out.
+//! The preview of an import: the first cases, what each column means, and all that is left out.
+
+use std::sync::Arc;
 
 use egui::{Context, Ui};
 
-use crate::facade::{
-    Column, Corrections, Edit, Preview, Project, Report, Result, Source, counted, header_key, some_of,
-};
+use crate::facade::import::{Choices, ColumnRow, Meaning, Preview, SameIds};
+use crate::facade::{Edit, Result, Source, counted, some_of};
 use crate::ui::action::{Action, Scene, View};
 use crate::ui::screens::Screen;
 use crate::ui::session::Ticket;
 use crate::ui::widgets::{self, Table, Tone};
 
+const WIDTH: f32 = 980.0;
+const MOST_HEIGHT: f32 = 480.0;
+/// For the title, the buttons and the margins.
+const HEIGHT_AROUND: f32 = 200.0;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tab {
     Cases,
     Columns,
-    Skipped,
+    LeftOut,
 }
 
 pub struct ImportDialog {
-    sources: std::sync::Arc<[Source]>,
-    corrections: Corrections,
-    /// Grows with each correction.
+    sources: Arc<[Source]>,
+    choices: Choices,
+    same_ids: Option<SameIds>,
+    /// Grows with each choice.
     version: usize,
-    preview: View<usize, Result<Previewed>>,
+    preview: View<usize, Result<Arc<Preview>>>,
     tab: Option<Tab>,
     removes_gone: bool,
+    /// With what to say once it is done.
     importing: Option<(Ticket, String)>,
-}
-
-struct Previewed {
-    preview: std::sync::Arc<Preview>,
-    cases: Vec<[String; 6]>,
-}
-
-fn first_cases(project: &Project, report: &Report) -> Vec<[String; 6]> {
-    const SHOWN: usize = 200;
-    let case = |(id, state): (&String, &str)| {
-        let test = project.tests.named(id)?.1;
-        let needs = if test.needs.is_empty() {
-            test.preconditions.replace('\n', "; ")
-        } else {
-            crate::facade::cell::write(&test.needs)
-        };
-        Some([
-            test.id.clone(),
-            test.suite.clone(),
-            test.description.clone(),
-            needs,
-            test.steps.len().to_string(),
-            state.to_owned(),
-        ])
-    };
-    let changed =
-        report.changed.iter().map(|id| (id, if report.to_review.contains(id) { "To review" } else { "Changed" }));
-    changed.chain(report.new.iter().map(|id| (id, "New"))).take(SHOWN).filter_map(case).collect()
 }
 
 impl ImportDialog {
     pub fn new(sources: Vec<Source>) -> Self {
         Self {
             sources: sources.into(),
-            corrections: Corrections::default(),
+            choices: Choices::default(),
+            same_ids: None,
             version: 0,
             preview: View::default(),
             tab: None,
@@ -69,132 +50,130 @@ impl ImportDialog {
         }
     }
 
+    /// Says whether it stays open.
     pub fn show(&mut self, ctx: &Context, scene: &mut Scene) -> bool {
-        if let Some((outcome, summary)) =
-            self.importing.as_ref().and_then(|(ticket, summary)| Some((ticket.outcome()?, summary)))
+        if let Some((ticket, summary)) = &self.importing
+            && let Some(outcome) = ticket.outcome()
         {
-            scene.actions.extend(
-                outcome.is_ok().then(|| Action::Several(vec![Action::Say(summary.clone()), Action::Go(Screen::Tests)])),
-            );
+            if outcome.is_ok() {
+                scene.ask(Action::Several(vec![Action::Say(summary.clone()), Action::Go(Screen::Tests)]));
+            }
             return false;
         }
-        let (sources, corrections) = (self.sources.clone(), self.corrections.clone());
-        let previewed = scene.view(&mut self.preview, self.version, move |project| {
-            let preview = Preview::of(project, &sources, &corrections)?;
-            Ok(Previewed {
-                cases: preview.result.iter().flat_map(|(project, report)| first_cases(project, report)).collect(),
-                preview: preview.into(),
-            })
+        let sources = Arc::clone(&self.sources);
+        let choices = self.choices.clone();
+        let preview = scene.view(&mut self.preview, self.version, move |project| {
+            project.preview_import(&sources, &choices).map(Arc::new)
         });
-        super::modal(ctx, "Import", 980.0, |ui| {
-            let mut ready = None;
-            ui.allocate_ui(egui::vec2(ui.available_width(), (ctx.content_rect().height() - 200.0).min(460.0)), |ui| {
+        super::modal(ctx, "Import", WIDTH, |ui| {
+            let height = (ctx.content_rect().height() - HEIGHT_AROUND).min(MOST_HEIGHT);
+            ui.allocate_ui(egui::vec2(ui.available_width(), height), |ui| {
                 ui.set_min_height(ui.available_height());
-                match previewed.as_deref() {
+                match preview.as_deref() {
                     None => _ = ui.spinner(),
                     Some(Err(why)) => _ = widgets::note(ui, Tone::Bad, widgets::sentence(why)),
-                    Some(Ok(previewed)) => {
-                        self.content(ui, previewed);
-                        ready = previewed
-                            .preview
-                            .result
-                            .as_ref()
-                            .ok()
-                            .map(|(_, report)| (previewed.preview.clone(), report.summary()));
-                    }
+                    Some(Ok(preview)) => self.content(ui, preview),
                 }
             });
-            if super::buttons(ui, "Import", ready.is_some() && self.preview.is_current() && self.importing.is_none()) {
-                self.importing =
-                    ready.map(|(preview, summary)| (scene.edit(Edit::import(preview, self.removes_gone)), summary));
+            let is_settled = self.preview.is_current() && self.importing.is_none();
+            let ready = match preview.as_deref() {
+                Some(Ok(preview)) if is_settled && preview.refusal.is_none() => Some(preview),
+                _ => None,
+            };
+            if super::buttons(ui, "Import", ready.is_some())
+                && let Some(preview) = ready
+            {
+                let ticket = scene.edit(Edit::import(Arc::clone(preview), self.removes_gone));
+                self.importing = Some((ticket, preview.report.summary.clone()));
             }
         })
     }
 
-    fn content(&mut self, ui: &mut Ui, Previewed { preview, cases }: &Previewed) {
-        match &preview.result {
-            Err(why) => _ = widgets::note(ui, Tone::Bad, widgets::sentence(why)),
-            Ok((_, report)) => {
-                ui.label(report.summary());
-                widgets::notices(ui, &report.notices);
-                if !report.gone.is_empty() {
-                    let gone = some_of(report.gone.iter().map(|(_, id)| id));
-                    ui.checkbox(
-                        &mut self.removes_gone,
-                        format!("Remove {} that the source no longer has: {gone}", counted(report.gone.len(), "test")),
-                    );
-                }
-            }
+    fn content(&mut self, ui: &mut Ui, preview: &Preview) {
+        let report = &preview.report;
+        if let Some(clash) = &preview.clash {
+            self.ask_about_same_ids(ui, clash);
         }
-        let (skipped, tab) = (
-            &preview.found.skipped,
-            self.tab.get_or_insert(if preview.result.is_ok() { Tab::Cases } else { Tab::Columns }),
-        );
-        ui.horizontal(|ui| {
-            widgets::tabs(
-                ui,
-                tab,
-                &[
-                    (Tab::Cases, "First cases"),
-                    (Tab::Columns, "Columns"),
-                    (Tab::Skipped, &format!("Not imported ({})", skipped.len())),
-                ],
-            )
-        });
+        match &preview.refusal {
+            Some(_) if preview.clash.is_some() && self.same_ids.is_none() => {}
+            Some(why) => _ = widgets::note(ui, Tone::Bad, widgets::sentence(why)),
+            None => _ = ui.label(&report.summary),
+        }
+        widgets::notices(ui, &report.notices);
+        if !report.gone.is_empty() {
+            let count = counted(report.gone.len(), "test");
+            ui.checkbox(
+                &mut self.removes_gone,
+                format!("Remove {count} that the source no longer has: {}", some_of(&report.gone)),
+            );
+        }
+        let needs_a_look = report.has_guesses || (preview.refusal.is_some() && preview.clash.is_none());
+        let tab = self.tab.get_or_insert(if needs_a_look { Tab::Columns } else { Tab::Cases });
+        let left_out = format!("Not imported ({})", report.left_out.len());
+        let tabs = [(Tab::Cases, "First cases"), (Tab::Columns, "Columns"), (Tab::LeftOut, &left_out)];
+        ui.horizontal(|ui| widgets::tabs(ui, tab, &tabs));
         match tab {
-            Tab::Cases => {
-                let columns = [
-                    ("Id", 80.0),
-                    ("Suite", -1.0),
-                    ("Title", -2.0),
-                    ("Preconditions", -2.0),
-                    ("Steps", 50.0),
-                    ("", 80.0),
-                ];
-                Table::new("cases", &columns).of_text(ui, cases.len(), |row| &cases[row]);
+            Tab::Cases => cases(ui, preview),
+            Tab::Columns if preview.columns.is_empty() => {
+                widgets::quiet(ui, "This source has no columns to choose meanings for.");
             }
-            Tab::Columns if preview.found.tables.is_empty() => {
-                _ = widgets::quiet(ui, "This source has no columns to choose meanings for.")
-            }
-            Tab::Columns => self.columns(ui, preview),
-            Tab::Skipped => {
-                Table::new("skipped", &[("Where", -1.0), ("Why", -1.0)])
-                    .of_text(ui, skipped.len(), |row| [skipped[row].place.clone(), skipped[row].why.clone()]);
+            Tab::Columns => self.columns(ui, &preview.columns),
+            Tab::LeftOut => {
+                let row = |at: usize| [short_place(&report.left_out[at].place), report.left_out[at].why.clone()];
+                Table::new("skipped", &[("Where", -1.0), ("Why", -2.0)]).of_text(ui, report.left_out.len(), row);
             }
         }
     }
 
-    fn columns(&mut self, ui: &mut Ui, preview: &Preview) {
-        let mut seen = std::collections::HashSet::new();
-        let tables = preview.found.tables.iter().filter(|table| seen.insert(&table.header.headings));
-        let rows: Vec<_> = tables
-            .flat_map(|table| {
-                (0..table.header.columns.len())
-                    .filter(|&at| !table.header.headings[at].is_empty())
-                    .map(move |at| (table, at))
-            })
-            .collect();
-        let columns = [("Heading", -1.0), ("Means", 170.0), ("First row", -2.0), ("In", -1.0)];
-        Table::new("columns", &columns).show(ui, rows.len(), |ui, row, column| {
-            let (table, at) = rows[row];
-            let (header, mut meaning) = (&table.header, table.header.columns[at]);
-            match column {
-                0 => widgets::cell(ui, &header.headings[at]),
-                1 if widgets::combo(
-                    ui,
-                    &format!("Meaning of {}", header.headings[at]),
-                    155.0,
-                    &mut meaning,
-                    Column::all().map(|it| (it, it.word())),
-                ) =>
-                {
-                    self.corrections.headers.insert(header_key(&header.headings), header.columns_with(at, meaning));
+    fn ask_about_same_ids(&mut self, ui: &mut Ui, clash: &str) {
+        widgets::note(ui, Tone::Warning, widgets::sentence(&clash));
+        ui.horizontal(|ui| {
+            for (choice, label) in [(SameIds::KeepBoth, "Keep both"), (SameIds::Replace, "Replace the project's tests")]
+            {
+                if ui.radio_value(&mut self.same_ids, Some(choice), label).changed() {
+                    self.choices.set_same_ids(choice);
                     self.version += 1;
                 }
-                2 => widgets::cell(ui, table.first_row.get(at).map_or("", String::as_str)),
-                3 => widgets::cell(ui, table.place.rsplit(['/', '\\']).next().unwrap_or_default()),
+            }
+        });
+    }
+
+    fn columns(&mut self, ui: &mut Ui, rows: &[ColumnRow]) {
+        const CHOICE_WIDTH: f32 = 175.0;
+        let columns =
+            [("Heading", -1.0), ("Means", CHOICE_WIDTH + 15.0), ("", 70.0), ("First row", -2.0), ("In", -1.0)];
+        Table::new("columns", &columns).show(ui, rows.len(), |ui, row, column| {
+            let row = &rows[row];
+            match column {
+                0 => widgets::cell(ui, &row.heading),
+                1 => {
+                    let mut meaning = row.meaning;
+                    let all = Meaning::all().map(|meaning| (meaning, meaning.label()));
+                    if widgets::combo(ui, &format!("Meaning of {}", row.heading), CHOICE_WIDTH, &mut meaning, all) {
+                        self.choices.correct(row, meaning);
+                        self.version += 1;
+                    }
+                }
+                2 if row.is_guess => _ = widgets::chip(ui, Tone::Warning, "Guess"),
+                3 => widgets::cell(ui, row.first_cell.replace('\n', " ")),
+                4 => widgets::cell(ui, &row.file),
                 _ => {}
             }
         });
     }
+}
+
+fn cases(ui: &mut Ui, preview: &Preview) {
+    let columns =
+        [("Id", 110.0), ("Suite", -1.0), ("Title", -2.0), ("Preconditions", -2.0), ("Steps", 50.0), ("", 80.0)];
+    Table::new("cases", &columns).of_text(ui, preview.cases.len(), |row| {
+        let case = &preview.cases[row];
+        [&case.id, &case.suite, &case.title, &case.preconditions, &case.steps.to_string(), case.state]
+            .map(str::to_owned)
+    });
+}
+
+/// The folders would push the file and the row out of sight.
+fn short_place(place: &str) -> String {
+    place.rsplit(['/', '\\']).next().unwrap_or(place).to_owned()
 }

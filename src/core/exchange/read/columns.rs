@@ -1,62 +1,96 @@
-//! What the columns of a table of tests mean.
+//! A row that may head a table of tests comes in; what each column means, by its heading, goes out.
 
-use std::sync::LazyLock;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::grid::Row;
+use super::headings::{self, Meaning, ONLY_IF_NO_OTHER, UNKNOWN, own_field};
 use crate::core::model::form::Field;
-use crate::core::model::{Millis, TestField, phrase, same};
+use crate::core::model::{TestField, phrase, same};
 use crate::error::{Result, refuse};
+
+/// The columns that a plan adds to a table that it hands back.
+pub const ADDED_BY_A_PLAN: [&str; 3] = ["position", "preparation", "preparation (s)"];
 
 /// What a column of a table of tests holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Column {
+    /// One of the test's `fields`, under the column's heading.
+    Keep,
     Ignore,
     Field(TestField),
+    /// A priority on which 1 is the most important.
+    Rank,
+    StepNumber,
     StepData,
     /// Given, When, Then.
     Script,
     /// Tells tests from rows of other kinds.
     RowType,
     Postconditions,
+    /// The ids of earlier tests, perhaps among other words.
+    RunAfter,
 }
 
 impl Column {
-    pub fn all() -> impl Iterator<Item = Self> {
-        let fields = TestField::COLUMNS.iter().map(|&(field, _)| Self::Field(field));
-        [Self::Ignore].into_iter().chain(fields).chain([
+    pub const ID: Self = Self::Field(TestField::Id);
+    pub const TITLE: Self = Self::Field(TestField::Description);
+    pub const SUMMARY: Self = Self::Field(TestField::Summary);
+    pub const SUITE: Self = Self::Field(TestField::Suite);
+    pub const PRECONDITIONS: Self = Self::Field(TestField::Preconditions);
+    pub const STEPS: Self = Self::Field(TestField::Steps);
+    pub const EXPECTED: Self = Self::Field(TestField::Expected);
+    pub const DURATION: Self = Self::Field(TestField::Duration);
+    pub const PRIORITY: Self = Self::Field(TestField::Priority);
+
+    pub fn all() -> Vec<Self> {
+        let mut all = vec![Self::Keep, Self::Ignore];
+        for &(field, _) in TestField::COLUMNS {
+            all.push(Self::Field(field));
+            if field == TestField::Priority {
+                all.push(Self::Rank);
+            }
+        }
+        all.extend([
+            Self::StepNumber,
             Self::StepData,
             Self::Script,
             Self::RowType,
             Self::Postconditions,
-        ])
+            Self::RunAfter,
+        ]);
+        all
     }
 
     pub fn word(self) -> &'static str {
         match self {
+            Self::Keep => "field",
             Self::Ignore => "ignore",
             Self::Field(field) => field.column(),
+            Self::Rank => "rank",
+            Self::StepNumber => "step-number",
             Self::StepData => "step-data",
             Self::Script => "script",
             Self::RowType => "row-type",
             Self::Postconditions => "postconditions",
+            Self::RunAfter => "run-after",
         }
     }
 
     pub fn parse(word: &str) -> Result<Self> {
         let word = if same(word, "title") { "description" } else { word };
-        match Self::all().find(|column| same(column.word(), word)) {
+        match Self::all().into_iter().find(|column| same(column.word(), word)) {
             Some(column) => Ok(column),
             None => refuse!(
                 "\"{word}\" is not a meaning of a column: type one of {}",
-                Self::all().map(Self::word).collect::<Vec<_>>().join(", ")
+                Self::all().into_iter().map(Self::word).collect::<Vec<_>>().join(", ")
             ),
         }
     }
 
     /// Only Runorder's own sheet has it.
-    pub fn is_of_the_model(self) -> bool {
+    fn is_of_the_model(self) -> bool {
         use TestField as F;
         matches!(
             self,
@@ -64,79 +98,19 @@ impl Column {
         )
     }
 
+    /// Each step has a cell of it.
+    pub fn is_of_a_step(self) -> bool {
+        matches!(self, Self::STEPS | Self::EXPECTED | Self::StepData | Self::StepNumber | Self::Script)
+    }
+
+    pub fn has_meaning(self) -> bool {
+        !matches!(self, Self::Keep | Self::Ignore | Self::StepNumber)
+    }
+
     fn may_repeat(self) -> bool {
-        use TestField as F;
-        matches!(
-            self,
-            Self::Ignore
-                | Self::StepData
-                | Self::Field(F::Steps | F::Expected | F::Preconditions | F::Summary | F::Covers)
-        )
+        let is_text = matches!(self, Self::PRECONDITIONS | Self::SUMMARY | Self::Field(TestField::Covers));
+        is_text || !self.has_meaning() || self.is_of_a_step()
     }
-}
-
-/// A meaning, and how unsure it is.
-type Guess = (Column, usize);
-
-const ONLY_IF_NO_OTHER: usize = 1000;
-
-struct Headings {
-    whole: FxHashMap<String, Guess>,
-    parts: Vec<(String, Column)>,
-}
-
-static HEADINGS: LazyLock<Headings> = LazyLock::new(|| {
-    let mut headings = Headings { whole: FxHashMap::default(), parts: Vec::new() };
-    for line in include_str!("../../../../assets/headings.txt").lines().filter(|line| !line.starts_with('#')) {
-        let Some((meaning, words)) = line.split_once(['=', '~']) else { continue };
-        let column = Column::parse(meaning.trim().trim_end_matches('?')).expect("a known meaning");
-        for (word, rank) in words.trim().split('|').zip(if meaning.contains('?') { ONLY_IF_NO_OTHER } else { 0 }..) {
-            if line.contains('~') {
-                headings.parts.push((heading_key(word), column))
-            } else {
-                _ = headings.whole.insert(heading_key(word), (column, rank))
-            }
-        }
-    }
-    headings
-});
-
-fn heading_key(heading: &str) -> String {
-    if heading == "#" { heading.to_owned() } else { phrase::key(heading) }
-}
-
-/// A heading without the unit that it may end in, as `duration (min)` does; and that unit.
-pub fn name_and_unit(heading: &str) -> (String, Millis) {
-    let key = heading_key(heading);
-    let unit = key
-        .rsplit_once(' ')
-        .and_then(|(name, unit)| Some((name.trim_end_matches(" in").to_owned(), Millis::unit(unit)?)));
-    let (name, unit) = unit.unwrap_or((key, Millis::SECOND));
-    if name == "counts as" || name == "opening steps" { (name.replace(' ', "_"), unit) } else { (name, unit) }
-}
-
-fn guess(heading: &str) -> Option<Guess> {
-    const LONGEST: usize = 120;
-    let name = Some(heading).filter(|heading| heading.len() <= LONGEST).map(|heading| name_and_unit(heading).0)?;
-    let by_part = || {
-        HEADINGS
-            .parts
-            .iter()
-            .find(|(part, _)| name.split(' ').count() <= 5 && name.contains(part))
-            .map(|&(_, column)| (column, 500))
-    };
-    let as_id = || {
-        name.strip_prefix("id ")
-            .filter(|rest| rest.contains("test") || rest.contains("cas"))
-            .map(|_| (Column::Field(TestField::Id), 500))
-    };
-    HEADINGS
-        .whole
-        .get(name.as_str())
-        .copied()
-        .or_else(|| Some((Column::Field(TestField::named(&name)?), 0)))
-        .or_else(by_part)
-        .or_else(as_id)
 }
 
 /// What the user has said columns mean: for whole headers, and for single headings.
@@ -147,13 +121,21 @@ pub struct Corrections {
     pub same_ids: super::SameIds,
 }
 
+/// How a column got its meaning.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Basis {
+    Heading,
+    /// A guess.
+    Content,
+    User,
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Header {
-    pub headings: std::sync::Arc<[String]>,
+    pub headings: Arc<[String]>,
     pub columns: Vec<Column>,
-    /// Of columns with one meaning, the one with the lowest doubt is read first.
+    pub bases: Vec<Basis>,
     doubts: Vec<usize>,
-    pub is_corrected: bool,
     /// Every heading is one of Runorder's own.
     pub is_own: bool,
 }
@@ -163,97 +145,140 @@ pub fn header_key(headings: &[String]) -> String {
 }
 
 impl Header {
-    /// `row` read as a header, whether it is one or not. `is_filled` tells if a column holds anything below.
-    pub fn guessed(row: &Row, corrections: &Corrections, is_filled: impl Fn(usize) -> bool) -> Self {
-        use TestField as F;
-        let own = |heading: &str| TestField::named(&name_and_unit(heading).0);
-        let (mut columns, mut doubts): (Vec<Column>, Vec<usize>) =
-            row.cells.iter().map(|cell| guess(cell).unwrap_or((Column::Ignore, 0))).unzip();
-        let has_own = |field| row.filled().any(|heading| own(heading) == Some(field));
-        let is_own = has_own(F::Id) && row.filled().all(|heading| own(heading).is_some());
-        let has_title = row.filled().any(|heading| {
-            own(heading).is_none() && guess(heading).is_some_and(|guess| guess.0 == Column::Field(F::Description))
-        });
-        let is_model = has_own(F::Id) && has_own(F::Description) && !has_title;
-        for (at, heading) in row.cells.iter().enumerate() {
-            columns[at] = own(heading).filter(|_| is_own || is_model).map_or(columns[at], Column::Field);
-            // TestRail's "Suite" is the same in every row, and its sections say more.
-            doubts[at] += if same(heading, "suite") && !is_own { 4 } else { 0 };
+    /// `row` read as a header, whether it is one or not.
+    pub fn by_headings(row: &Row, below: &[Row], corrections: &Corrections) -> Self {
+        let unknown = Meaning { column: Column::Keep, doubt: UNKNOWN };
+        let meanings: Vec<Meaning> =
+            row.cells.iter().map(|cell| headings::meaning_of(cell).unwrap_or(unknown)).collect();
+        let has_own_id = row.filled().any(|heading| own_field(heading) == Some(TestField::Id));
+        let mut header = Self {
+            headings: row.cells.clone().into(),
+            columns: meanings.iter().map(|meaning| meaning.column).collect(),
+            bases: vec![Basis::Heading; meanings.len()],
+            doubts: meanings.iter().map(|meaning| meaning.doubt).collect(),
+            is_own: has_own_id && row.filled().all(|heading| own_field(heading).is_some()),
+        };
+        if header.columns.iter().any(|column| column.has_meaning()) {
+            header.settle_own_headings(has_own_id);
+            header.settle_rivals(below);
         }
-        // "Step" numbers the steps where another column describes them.
-        if let Some(at) = row
-            .cells
-            .iter()
-            .position(|heading| same(heading, "step"))
-            .filter(|_| !columns.contains(&Column::Field(F::Steps)))
-        {
-            columns[at] = Column::Field(F::Steps);
-        }
-        if let Some(at) = columns
-            .iter()
-            .position(|&column| column == Column::Field(F::Summary))
-            .filter(|_| !columns.contains(&Column::Field(F::Description)) && !is_own)
-        {
-            columns[at] = Column::Field(F::Description);
-        }
-        let guessed = columns.clone();
-        for (at, column) in columns
-            .iter_mut()
-            .enumerate()
-            .filter(|(at, column)| !column.may_repeat() || doubts[*at] >= ONLY_IF_NO_OTHER)
-        {
-            let rivals = || (0..guessed.len()).filter(|&other| guessed[other] == guessed[at]);
-            if rivals().count() > 1 && rivals().min_by_key(|&other| (!is_filled(other), doubts[other])) != Some(at) {
-                *column =
-                    if *column == Column::Field(F::Description) { Column::Field(F::Summary) } else { Column::Ignore };
-            }
-        }
-        let mut header = Self { headings: row.cells.clone().into(), columns, doubts, is_corrected: false, is_own };
         header.correct(corrections);
         header
     }
 
-    fn correct(&mut self, corrections: &Corrections) {
-        if let Some(columns) =
-            corrections.headers.get(&header_key(&self.headings)).filter(|columns| columns.len() == self.columns.len())
-        {
-            (self.columns, self.is_corrected) = (columns.clone(), true);
+    /// Words such as "description" and "devices" mean one thing in Runorder's sheet, and another in a team's.
+    fn settle_own_headings(&mut self, has_own_id: bool) {
+        use TestField as F;
+        let own: Vec<Option<F>> = self.headings.iter().map(|heading| own_field(heading)).collect();
+        let has_other_title =
+            own.iter().zip(&self.columns).any(|(own, column)| own.is_none() && *column == Column::TITLE);
+        let is_in_own_words = self.is_own || (has_own_id && own.contains(&Some(F::Description)) && !has_other_title);
+        let has_model = [F::Needs, F::Leaves, F::Setups, F::Cluster, F::After].iter().any(|&field| self.has(field));
+        let was_handed_back = self.headings.ends_with(&ADDED_BY_A_PLAN.map(String::from));
+        for (at, own) in own.into_iter().enumerate() {
+            match own {
+                _ if was_handed_back && at + ADDED_BY_A_PLAN.len() >= self.columns.len() => {
+                    self.columns[at] = Column::Ignore;
+                }
+                Some(F::Devices | F::Resources) if !self.is_own && !has_model => self.columns[at] = Column::Keep,
+                Some(field) if is_in_own_words => self.columns[at] = Column::Field(field),
+                // TestRail's "Suite" is the same in every row, and its sections say more.
+                Some(F::Suite) => self.doubts[at] += 4,
+                _ => {}
+            }
         }
-        for (heading, meaning) in &corrections.headings {
-            if let Some(at) = self.headings.iter().position(|known| same(known, heading)) {
-                (self.columns, self.is_corrected) = (self.columns_with(at, *meaning), true);
+        if !self.is_own
+            && !self.has(F::Description)
+            && let Some(at) = self.position(Column::SUMMARY)
+        {
+            self.columns[at] = Column::TITLE;
+        }
+    }
+
+    /// Of the columns with one meaning, the surest that holds anything keeps it.
+    fn settle_rivals(&mut self, below: &[Row]) {
+        let claimed = self.columns.clone();
+        let is_empty = |at: usize| below.iter().all(|row| row.cell(at).is_empty());
+        for (at, &column) in claimed.iter().enumerate() {
+            let is_last_resort = (ONLY_IF_NO_OTHER..UNKNOWN).contains(&self.doubts[at]);
+            if column.may_repeat() && !is_last_resort {
+                continue;
+            }
+            let rivals: Vec<usize> = (0..claimed.len()).filter(|&other| claimed[other] == column).collect();
+            if rivals.len() > 1
+                && rivals.into_iter().min_by_key(|&other| (is_empty(other), self.doubts[other])) != Some(at)
+            {
+                self.columns[at] = if column == Column::TITLE { Column::SUMMARY } else { Column::Keep };
             }
         }
     }
 
-    /// The meanings once one column is given another, which no other column keeps unless it may repeat.
-    pub fn columns_with(&self, at: usize, meaning: Column) -> Vec<Column> {
-        let mut columns = self.columns.clone();
-        columns
-            .iter_mut()
-            .filter(|column| **column == meaning && !column.may_repeat())
-            .for_each(|column| *column = Column::Ignore);
-        columns[at] = meaning;
-        columns
+    fn correct(&mut self, corrections: &Corrections) {
+        if !corrections.headers.is_empty()
+            && let Some(columns) = corrections.headers.get(&header_key(&self.headings))
+            && columns.len() == self.columns.len()
+        {
+            self.columns.clone_from(columns);
+            self.bases.fill(Basis::User);
+        }
+        for (heading, meaning) in &corrections.headings {
+            if let Some(at) = self.headings.iter().position(|known| same(known, heading)) {
+                self.set(at, *meaning, Basis::User);
+            }
+        }
+    }
+
+    /// Gives a column a meaning, which no other column keeps unless it may repeat.
+    pub fn set(&mut self, at: usize, meaning: Column, basis: Basis) {
+        for column in &mut self.columns {
+            if *column == meaning && !meaning.may_repeat() {
+                *column = Column::Keep;
+            }
+        }
+        self.columns[at] = meaning;
+        self.bases[at] = basis;
+    }
+
+    pub fn is_corrected(&self) -> bool {
+        self.bases.contains(&Basis::User)
+    }
+
+    /// Nothing is known of the column yet.
+    pub fn is_open(&self, at: usize) -> bool {
+        self.columns[at] == Column::Keep && self.doubts[at] == UNKNOWN && self.bases[at] == Basis::Heading
+    }
+
+    /// Its heading, such as "Result", often means something else.
+    pub fn is_doubtful(&self, at: usize) -> bool {
+        self.doubts[at] >= ONLY_IF_NO_OTHER && self.bases[at] == Basis::Heading
     }
 
     /// How many different things its columns mean.
     pub fn meanings(&self) -> usize {
-        Column::all().skip(1).filter(|column| self.columns.contains(column)).count()
+        let is_first = |at: usize| !self.columns[..at].contains(&self.columns[at]);
+        (0..self.columns.len()).filter(|&at| self.columns[at].has_meaning() && is_first(at)).count()
+    }
+
+    pub fn says_what_to_do(&self) -> bool {
+        let columns = [Column::STEPS, Column::EXPECTED, Column::PRECONDITIONS, Column::Script];
+        self.is_model() || columns.iter().any(|column| self.columns.contains(column))
     }
 
     pub fn is_of_tests(&self) -> bool {
-        use TestField as F;
+        self.is_surely_of_tests() || (self.has(TestField::Id) && self.has(TestField::Description))
+    }
+
+    /// A list of bugs or of users has ids and titles too, among many other columns.
+    pub fn is_surely_of_tests(&self) -> bool {
+        let (has_id, has_title) = (self.has(TestField::Id), self.has(TestField::Description));
+        if !has_id && !has_title {
+            return false;
+        }
         let filled = self.headings.iter().filter(|heading| !heading.is_empty()).count();
-        let says_what_to_do =
-            self.has(F::Steps) || self.has(F::Expected) || self.has(F::Preconditions) || self.is_model();
-        let is_named = self.has(F::Id) || self.has(F::Description);
-        let is_list = self.has(F::Id) && self.has(F::Description) && 2 * self.meanings() >= filled;
-        is_named
-            && (self.is_own
-                || self.is_corrected
-                || is_list
-                || (says_what_to_do && (self.meanings() >= 3 || 3 * self.meanings() >= filled)))
+        let meanings = self.meanings();
+        let is_list = has_id && has_title && 2 * meanings >= filled && !self.bases.contains(&Basis::Content);
+        let has_cases = self.says_what_to_do() && (meanings >= 3 || 3 * meanings >= filled);
+        self.is_own || self.is_corrected() || is_list || has_cases
     }
 
     pub fn is_model(&self) -> bool {
@@ -264,15 +289,32 @@ impl Header {
         self.columns.contains(&Column::Field(field))
     }
 
-    /// The filled cells of a row under `column`, the surest first, each with its index.
-    pub fn cells<'a>(&self, row: &'a Row, column: Column) -> Vec<(usize, &'a str)> {
-        let under = (0..self.columns.len()).filter(|&at| self.columns[at] == column && !row.cell(at).is_empty());
-        let mut cells: Vec<_> = under.map(|at| (at, row.cell(at))).collect();
-        cells.sort_by_key(|&(at, _)| self.doubts[at]);
-        cells
+    pub fn position(&self, column: Column) -> Option<usize> {
+        self.columns.iter().position(|&known| known == column)
     }
 
-    pub fn cell<'a>(&self, row: &'a Row, field: TestField) -> &'a str {
-        self.cells(row, Column::Field(field)).first().map_or("", |&(_, cell)| cell)
+    /// The column whose heading is `name`, in lower case and without punctuation.
+    pub fn named(&self, name: &str) -> Option<usize> {
+        self.headings.iter().position(|heading| phrase::key(heading) == name)
+    }
+
+    /// What a column is called as a field, and in messages.
+    pub fn field_name(&self, at: usize) -> String {
+        match self.headings.get(at) {
+            Some(heading) if !heading.is_empty() => headings::field_name(heading).replace('\n', " "),
+            _ => format!("Column {}", at + 1),
+        }
+    }
+
+    /// The filled cells of a row under `column`, the surest first.
+    pub fn cells<'a>(&self, row: &'a Row, column: Column) -> Vec<&'a str> {
+        let mut filled: Vec<usize> =
+            (0..self.columns.len()).filter(|&at| self.columns[at] == column && !row.cell(at).is_empty()).collect();
+        filled.sort_by_key(|&at| self.doubts[at]);
+        filled.into_iter().map(|at| row.cell(at)).collect()
+    }
+
+    pub fn cell<'a>(&self, row: &'a Row, column: Column) -> &'a str {
+        self.cells(row, column).first().copied().unwrap_or_default()
     }
 }

@@ -3,6 +3,9 @@
 use super::grid::{Grid, Row};
 use crate::core::model::{Millis, phrase};
 
+pub const TOO_MANY_CELLS: &str =
+    "it has more cells than the header; put a cell that holds the separator in double quotes";
+
 const TOTALS: [&str; 14] = [
     "total",
     "totals",
@@ -30,8 +33,10 @@ pub fn why_no_record(grid: &Grid, header: usize, at: usize) -> Option<&'static s
         Some("it holds only marks")
     } else if at == header + 1 && row.filled().all(|cell| is_mark(cell) || is_unit(cell) || is_bare_unit(cell)) {
         Some("it is a row of units, which are read only from the header, as in duration (min)")
+    } else if at + 1 == grid.rows.len() && is_total(row, &grid.rows[header + 1..at]) {
+        Some("it is a row of totals")
     } else {
-        (at + 1 == grid.rows.len() && is_total(row, &grid.rows[header + 1..at])).then_some("it is a row of totals")
+        None
     }
 }
 

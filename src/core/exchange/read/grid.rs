@@ -1,5 +1,6 @@
 //! A CSV file or a sheet of a workbook as rows of the text that its cells show.
 
+use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 
 use calamine::{Data, DataRef, Reader, Sheets};
@@ -32,16 +33,47 @@ impl Row {
 pub struct Grid {
     /// For messages: the file, and the sheet if it has any.
     pub place: String,
+    /// What its rows are counted in: "row", or "line" in a text.
+    unit: &'static str,
     pub sheet: String,
+    /// Only a CSV file has one.
+    pub delimiter: Option<u8>,
     /// Those that hold anything.
     pub rows: Vec<Row>,
-    /// Cells merged downwards: the column, and the numbers of the first and the last row. Sorted.
-    merged: Vec<(usize, usize, usize)>,
-    size: (usize, usize),
+    /// Cells merged downwards. The column and the number of the first row give the number of the last.
+    merged: BTreeMap<(usize, usize), usize>,
+    size: Size,
+}
+
+#[derive(Debug, Default, Clone, Copy)]
+struct Size {
+    cells: usize,
+    filled_cells: usize,
+    text_bytes: usize,
+}
+
+/// A ZIP archive, or Excel's older format.
+pub fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0")
+}
+
+fn delimiter_of(text: &str) -> u8 {
+    const SAMPLED_BYTES: usize = 1_000_000;
+    let sample = &text.as_bytes()[..text.floor_char_boundary(SAMPLED_BYTES)];
+    csv_nose::Sniffer::new().sniff_bytes(sample).map_or(b',', |found| found.dialect.delimiter)
 }
 
 impl Grid {
-    fn put(&mut self, number: usize, column: usize, text: &str) -> Result<()> {
+    pub(super) fn at(place: &str, unit: &'static str) -> Self {
+        Self { place: place.to_owned(), unit, ..Self::default() }
+    }
+
+    pub fn place_of(&self, row: &Row) -> String {
+        format!("{}, {} {}", self.place, self.unit, row.number)
+    }
+
+    /// Rows are filled one after another.
+    pub(super) fn put(&mut self, number: usize, column: usize, text: &str) -> Result<()> {
         let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}');
         if text.is_empty() {
             return Ok(());
@@ -53,35 +85,45 @@ impl Grid {
             self.rows.push(Row { number, cells: Vec::new() });
         }
         let Some(Row { cells, .. }) = self.rows.last_mut() else { return Ok(()) };
-        self.size = (self.size.0 + (column + 1).saturating_sub(cells.len()), self.size.1 + text.len());
-        limits::at_most(self.size.0, limits::CELLS, "cells")?;
-        input::check_size(self.size.1 as u64)?;
+        self.size.cells += (column + 1).saturating_sub(cells.len());
+        self.size.filled_cells += 1;
+        self.size.text_bytes += text.len();
+        limits::at_most(self.size.cells, limits::CELLS, "cells")?;
+        limits::at_most(self.size.filled_cells, limits::FILLED_CELLS, "filled cells")?;
+        input::check_text(self.size.text_bytes)?;
         cells.resize(cells.len().max(column + 1), String::new());
         cells[column] = text.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(text).replace("\r\n", "\n");
         Ok(())
     }
 
-    /// What the cell shows, if it is the lower part of a merged one.
-    pub fn merged_into(&self, row: &Row, column: usize) -> Option<&str> {
-        let &(found, first, last) =
-            self.merged[..self.merged.partition_point(|merged| (merged.0, merged.1) < (column, row.number))].last()?;
-        let top = self
-            .rows
-            .binary_search_by_key(&first, |row| row.number)
-            .ok()
-            .filter(|_| found == column && row.number <= last)?;
-        Some(self.rows[top].cell(column))
+    pub(super) fn merge(&mut self, column: usize, first_row: usize, last_row: usize) {
+        self.merged.insert((column, first_row), last_row);
     }
 
-    pub fn from_csv(place: &str, text: &str, delimiter: u8) -> Result<Self> {
+    /// What the cell shows, if it is the lower part of a merged one.
+    pub fn merged_into(&self, row: &Row, column: usize) -> Option<&str> {
+        let (&(_, first), &last) = self.merged.range((column, 0)..(column, row.number)).next_back()?;
+        let top = self.rows.binary_search_by_key(&first, |row| row.number).ok()?;
+        if row.number <= last { Some(self.rows[top].cell(column)) } else { None }
+    }
+
+    /// A line a row, with bars between the cells.
+    pub fn as_text(&self) -> String {
+        let line = |row: &Row| format!("| {} |", row.cells.join(" | ").replace('\n', " "));
+        self.rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn from_csv(place: &str, text: &str) -> Result<Self> {
         // Cuts a row short once it is well past the limit, however far the reader has read ahead.
         const A_ROW: u64 = 2 * limits::PIECE_BYTES;
+        let delimiter = delimiter_of(text);
         let mut reader = csv::ReaderBuilder::new()
             .delimiter(delimiter)
             .has_headers(false)
             .flexible(true)
             .from_reader(text.as_bytes().take(A_ROW));
-        let (mut grid, mut record) = (Self { place: place.to_owned(), ..Self::default() }, csv::StringRecord::new());
+        let mut grid = Self { delimiter: Some(delimiter), ..Self::at(place, "row") };
+        let mut record = csv::StringRecord::new();
         let mut number = 0;
         while let from = reader.position().byte() as usize
             && reader.read_record(&mut record).map_err(Error::new)?
@@ -96,7 +138,9 @@ impl Grid {
             }
             input::check_piece(raw.len(), "a row").at(format_args!("row {number}"))?;
             reader.get_mut().set_limit(A_ROW);
-            record.iter().enumerate().try_for_each(|(column, cell)| grid.put(number, column, cell))?;
+            for (column, cell) in record.iter().enumerate() {
+                grid.put(number, column, cell)?;
+            }
         }
         Ok(grid)
     }
@@ -105,32 +149,29 @@ impl Grid {
         unpacked::check_size(bytes)?;
         let mut workbook =
             calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).at("it cannot be read as a workbook")?;
-        let read = |sheet: String| {
-            let mut grid = Self { place: format!("{place}, sheet {sheet}"), sheet: sheet.clone(), ..Self::default() };
-            match &mut workbook {
-                Sheets::Xlsx(workbook) => grid.fill_from_xlsx(workbook),
-                other => grid.fill_from_range(&other.worksheet_range(&sheet).map_err(Error::new)?),
+        let mut grids: Vec<Self> = Vec::new();
+        for sheet in workbook.sheets_metadata().to_vec() {
+            if sheet.typ != calamine::SheetType::WorkSheet {
+                continue;
             }
-            .at(format_args!("sheet {sheet}"))?;
-            Ok(grid)
-        };
-        let sheets =
-            calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(Error::new)?.sheets_metadata().to_vec();
-        sheets
-            .into_iter()
-            .filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet)
-            .map(|sheet| sheet.name)
-            .map(read)
-            .collect()
+            let mut grid = Self::at(&format!("{place}, sheet {}", sheet.name), "row");
+            grid.sheet.clone_from(&sheet.name);
+            // The limits hold for all sheets together.
+            grid.size = grids.last().map(|last| last.size).unwrap_or_default();
+            let filled = match &mut workbook {
+                Sheets::Xlsx(workbook) => grid.fill_from_xlsx(workbook),
+                other => grid.fill_from_range(&other.worksheet_range(&sheet.name).map_err(Error::new)?),
+            };
+            filled.at(format_args!("sheet {}", sheet.name))?;
+            grids.push(grid);
+        }
+        Ok(grids)
     }
 
     fn fill_from_xlsx(&mut self, workbook: &mut calamine::Xlsx<Cursor<&[u8]>>) -> Result<()> {
-        let merged = workbook.merge_cells_by_sheet_name(&self.sheet).map_err(Error::new)?;
-        self.merged = merged
-            .iter()
-            .map(|area| (area.start.1 as usize, area.start.0 as usize + 1, area.end.0 as usize + 1))
-            .collect();
-        self.merged.sort_unstable();
+        for area in workbook.merge_cells_by_sheet_name(&self.sheet).map_err(Error::new)? {
+            self.merge(area.start.1 as usize, area.start.0 as usize + 1, area.end.0 as usize + 1);
+        }
         let date_system =
             if workbook.has_1904_epoch() { ssfmt::DateSystem::Date1904 } else { ssfmt::DateSystem::Date1900 };
         let options = ssfmt::FormatOptions { date_system, ..Default::default() };

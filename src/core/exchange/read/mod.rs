@@ -1,36 +1,48 @@
-//! Reads any source of tests. The format is known from the content, and nothing is left out in silence.
+//! Any source of tests comes in; what it holds goes out as [`Found`], with a list of all that was left out.
+//!
+//! `files` picks a reader for each file: `table`, `document`, `gherkin`, `xml` or `own_tables`. `merge` then puts what
+//! was found into a project.
 
-mod case_table;
+mod case;
 mod columns;
+mod document;
+mod files;
 mod filler;
 #[cfg(test)]
 mod fuzz;
 mod gherkin;
 mod grid;
+mod headings;
 mod merge;
 mod own_tables;
 mod step_cells;
+mod table;
 #[cfg(test)]
 mod tests;
 mod text;
+mod times;
 mod unpacked;
 mod xml;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-pub use columns::{Column, Corrections, Header, header_key};
+use case::Case;
+pub use columns::{Basis, Column, Corrections, Header, header_key};
+pub use files::grids_of;
 pub use grid::{Grid, Row};
-pub use merge::{Clash, Report, SameIds, clash, merge};
+pub use headings::field_heading;
+pub use merge::{Report, SameIds, clash, merge};
 pub use own_tables::{CLUSTER_COLUMNS, SURVEY_COLUMNS};
 
 use crate::core::input;
 use crate::core::model::form::Field;
-use crate::core::model::{
-    Answer, Cluster, DataField, Key, Millis, Project, TestCase, TestField, limits, read_priority,
-};
-use crate::error::{At, Error, Result, refuse};
+use crate::core::model::{Answer, Cluster, DataField, Key, Project, TestCase, TestField, limits, some_of};
+use crate::error::{At, Result, refuse};
+
+const PASTED: &str = "pasted rows";
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Source {
@@ -40,9 +52,8 @@ pub enum Source {
     Pasted(String),
 }
 
-#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Skipped {
-    #[serde(rename = "where")]
     pub place: String,
     pub why: String,
 }
@@ -54,8 +65,8 @@ pub struct FoundTest {
     place: String,
     /// The fields that the source speaks of. A test that is there already keeps its others.
     stated: Vec<TestField>,
-    /// The headings of the table's other columns, which become the test's `fields`.
-    field_headings: std::sync::Arc<[String]>,
+    /// The headings under which the source has, or could have, `fields` for the test.
+    field_headings: Arc<[String]>,
     notation: Notation,
 }
 
@@ -71,7 +82,16 @@ enum Notation {
     Foreign,
 }
 
-const PASTED: &str = "pasted rows";
+/// How sure it is that a file or a sheet holds tests.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Evidence {
+    /// Only lists under headings, or only ids and titles.
+    Faint,
+    /// A title in front matter, or labelled steps.
+    Fair,
+    /// Expected results, or ids with steps.
+    Clear,
+}
 
 /// A table that holds tests, or may once the user says what its columns mean.
 #[derive(Debug, Clone)]
@@ -81,11 +101,49 @@ pub struct FoundTable {
     pub first_row: Vec<String>,
 }
 
+/// What has been read so far, to be held against the limits.
+#[derive(Debug, Clone, Default)]
+struct Size {
+    tests: usize,
+    /// Needs, leaves, setups, resources, steps and fields.
+    entries: usize,
+    text_bytes: usize,
+}
+
+impl Size {
+    fn of(test: &TestCase) -> Self {
+        let texts = [&test.id, &test.suite, &test.description, &test.summary, &test.preconditions];
+        let steps = test.steps.iter().flat_map(|step| [&step.action, &step.expected]);
+        let fields = test.fields.iter().flat_map(|(heading, text)| [heading, text]);
+        let lists = [test.needs.len(), test.leaves.len(), test.setups.len(), test.resources.len(), test.after.len()];
+        Self {
+            tests: 1,
+            entries: lists.iter().sum::<usize>() + test.covers.len() + test.steps.len() + test.fields.len(),
+            text_bytes: texts.into_iter().chain(steps).chain(fields).map(String::len).sum(),
+        }
+    }
+
+    fn add(&mut self, more: &Self) -> Result<()> {
+        self.tests += more.tests;
+        self.entries += more.entries;
+        self.text_bytes += more.text_bytes;
+        self.check()
+    }
+
+    fn check(&self) -> Result<()> {
+        limits::at_most(self.tests, limits::TESTS, "tests")?;
+        limits::at_most(self.entries, limits::IMPORTED_ENTRIES, "entries, steps and fields in one import")?;
+        input::check_text(self.text_bytes)
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Found {
     pub tests: Vec<FoundTest>,
     pub tables: Vec<FoundTable>,
     pub skipped: Vec<Skipped>,
+    /// Those that gave tests or data.
+    pub files: Vec<PathBuf>,
     data: Vec<own_tables::FoundData>,
     clusters: Vec<Cluster>,
     answers: Vec<Answer>,
@@ -93,208 +151,151 @@ pub struct Found {
     same_ids: SameIds,
     /// The data that the tests name, listed or not.
     named_data: FxHashSet<Key>,
+    size: Size,
 }
 
 impl Found {
     pub fn read(sources: &[Source], corrections: &Corrections) -> Result<Self> {
         let mut found = Self { same_ids: corrections.same_ids, ..Self::default() };
         for source in sources {
+            let mut reader;
             match source {
                 Source::Pasted(text) => {
-                    found.read_grid(&Grid::from_csv("the pasted rows", text, separator(text))?, PASTED, corrections)?
+                    reader = files::Reader::new(PASTED.to_owned(), corrections);
+                    reader.read_pasted(text)?;
                 }
-                Source::Path(path) if path.is_dir() => found.read_folder(path, corrections)?,
-                Source::Path(path) => found.read_file(path, &name_of(path), corrections)?,
+                Source::Path(path) => {
+                    reader = files::Reader::new(name_of(path), corrections);
+                    reader.read_path(path)?;
+                }
+            }
+            for part in reader.finish() {
+                found.absorb(part.found).at(&part.place)?;
             }
         }
+        found.sum_up();
         Ok(found)
     }
 
-    /// Refuses to go on with nothing.
-    pub fn check_any(&self) -> Result<()> {
-        if self.tests.is_empty() && self.data.is_empty() && self.answers.is_empty() {
-            let why = self.skipped.iter().take(3).map(|skipped| format!("\n  {}: {}", skipped.place, skipped.why));
-            refuse!("no tests and no data were found{}", why.collect::<String>());
-        }
-        Ok(())
-    }
-
-    fn skip(&mut self, place: String, why: impl Into<String>) {
-        self.skipped.push(Skipped { place, why: why.into() });
-    }
-
-    fn read_folder(&mut self, folder: &Path, corrections: &Corrections) -> Result<()> {
-        // Hidden files, and those that Office keeps beside an open one.
-        let is_shown = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with(['.', '~'])
-        };
-        for entry in
-            walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown)
-        {
-            let entry = entry.map_err(Error::new)?;
-            let extension = entry
-                .path()
-                .extension()
-                .map(|extension| extension.to_string_lossy().to_lowercase())
-                .unwrap_or_default();
-            if ["csv", "tsv", "xlsx", "xlsm", "xls", "ods", "xml", "feature"].contains(&extension.as_str())
-                && entry.file_type().is_file()
-            {
-                if grids_of(entry.path()).is_ok_and(|grids| grids.iter().any(is_own_output)) {
-                    self.skip(entry.path().display().to_string(), "it is a guide or a plan that Runorder wrote");
-                    continue;
-                }
-                self.read_file(entry.path(), &name_of(folder), corrections)?;
-            } else if !entry.file_type().is_dir() {
-                self.skip(
-                    entry.path().display().to_string(),
-                    "in a folder only sheets, XML and Gherkin files are read",
-                );
+    fn absorb(&mut self, other: Self) -> Result<()> {
+        self.tests.extend(other.tests);
+        self.tables.extend(other.tables);
+        self.skipped.extend(other.skipped);
+        self.files.extend(other.files);
+        self.data.extend(other.data);
+        self.clusters.extend(other.clusters);
+        self.answers.extend(other.answers);
+        self.named_data.extend(other.named_data);
+        for notice in other.notices {
+            if !self.notices.contains(&notice) {
+                self.notices.push(notice);
             }
         }
-        Ok(())
+        limits::at_most(self.named_data.len().max(self.data.len()), limits::DATA, "data")?;
+        self.size.add(&other.size)
     }
 
-    fn read_file(&mut self, path: &Path, source: &str, corrections: &Corrections) -> Result<()> {
-        let place = path.display().to_string();
-        let bytes = input::bytes_of(path).at(&place)?;
-        if crate::core::store::is_project(&bytes) {
-            let (project, notice) = crate::core::store::read(&bytes).at(&place)?;
-            self.notices.extend(notice.map(|notice| format!("{place}: {notice}")));
-            self.add_project(&project, &place);
-            return Ok(());
+    /// One line for all guesses, and one for all that became fields.
+    fn sum_up(&mut self) {
+        let mut seen = FxHashSet::default();
+        let mut guesses = Vec::new();
+        for FoundTable { header, .. } in self.tables.iter().filter(|table| table.header.is_of_tests()) {
+            for at in (0..header.columns.len()).filter(|&at| header.bases[at] == Basis::Content) {
+                guesses.push(format!("\"{}\" as {}", header.field_name(at), header.columns[at].word()));
+            }
         }
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Grid::from_workbook(&place, &bytes)
-                .at(&place)?
-                .iter()
-                .try_for_each(|grid| self.read_grid(grid, source, corrections));
+        guesses.retain(|guess| seen.insert(guess.clone()));
+        if !guesses.is_empty() {
+            self.notices.push(format!("Guessed from what the cells hold: {}.", some_of(guesses)));
         }
-        let text = input::decode(&bytes);
-        if text.contains('\0') {
-            refuse!("{place}: it is no workbook, no text and no Runorder project, or it is damaged");
-        } else if text.trim_start().starts_with('<') {
-            xml::read(&text, &place, source, self).at(&place)
-        } else if path.extension().is_some_and(|extension| extension == "feature") || gherkin::is_gherkin(&text) {
-            gherkin::read(&text, &place, source, self).at(&place)
-        } else {
-            self.read_grid(&Grid::from_csv(&place, &text, separator(&text)).at(&place)?, source, corrections)
+        let foreign = self.tests.iter().filter(|found| found.notation == Notation::Foreign);
+        let mut seen = FxHashSet::default();
+        let headings = foreign.flat_map(|found| &found.test.fields).map(|(heading, _)| heading);
+        let headings: Vec<&String> = headings.filter(|heading| seen.insert(*heading)).collect();
+        if !headings.is_empty() {
+            self.notices.push(format!("Kept as fields of the tests: {}.", some_of(headings)));
         }
     }
 
-    fn read_grid(&mut self, grid: &Grid, source: &str, corrections: &Corrections) -> Result<()> {
-        let of_tests = case_table::find_header(grid, corrections);
-        if let Some(header) = own_tables::find_header(grid).filter(|(at, _)| {
-            of_tests.as_ref().is_none_or(|(row, tests)| {
-                !tests.is_corrected && (tests.meanings() <= 3 || (row == at && !tests.has(TestField::Id)))
-            })
-        }) {
-            return own_tables::read(grid, header, self);
-        }
-        let widest = || (0..grid.rows.len().min(20)).rev().max_by_key(|&at| grid.rows[at].filled().count());
-        let unknown = |at: usize| (at, Header::guessed(&grid.rows[at], corrections, |_| true));
-        if let Some((at, header)) =
-            of_tests.clone().or_else(|| widest().map(unknown).filter(|(_, header)| header.columns.len() > 1))
-        {
-            let first_row = grid.rows.get(at + 1).map(|row| row.cells.clone()).unwrap_or_default();
-            self.tables.push(FoundTable { place: grid.place.clone(), header, first_row });
-        }
-        match of_tests {
-            Some(header) => case_table::read(grid, header, corrections, source, self)?,
-            None if grid.rows.is_empty() => self.skip(grid.place.clone(), "it is empty"),
-            None => self.skip(grid.place.clone(), "no row is a header of tests (with an id or a title) or of data (with a name); say what its columns mean"),
+    fn is_empty(&self) -> bool {
+        self.tests.is_empty() && self.data.is_empty() && self.answers.is_empty()
+    }
+
+    /// Refuses to go on with nothing.
+    fn check_any(&self) -> Result<()> {
+        const REASONS_SHOWN: usize = 3;
+        if self.is_empty() {
+            let reasons = self.skipped.iter().take(REASONS_SHOWN).map(|it| format!("\n  {}: {}", it.place, it.why));
+            refuse!("no tests and no data were found{}", reasons.collect::<String>());
         }
         Ok(())
     }
 
-    fn add_own(&mut self, test: TestCase, place: String, stated: Vec<TestField>) -> Result<()> {
-        let names = test.needs.iter().chain(&test.leaves).map(|entry| &entry.name).filter(|name| !name.is_empty());
-        self.named_data.extend(names.map(|name| Key::of(name)));
-        limits::at_most(self.named_data.len(), limits::DATA, "data").at(&place)?;
-        self.tests.push(FoundTest { test, place, stated, field_headings: Default::default(), notation: Notation::Own });
-        Ok(())
+    fn skip(&mut self, place: impl Into<String>, why: impl Into<String>) {
+        self.skipped.push(Skipped { place: place.into(), why: why.into() });
     }
 
-    /// A test of another tool. An estimate or a priority that cannot be read does not stop it.
-    fn add_foreign(
-        &mut self,
-        mut test: TestCase,
-        place: String,
-        (estimate, unit): (&str, Millis),
-        priority: &str,
-    ) -> Result<()> {
+    /// A test in Runorder's own notation.
+    fn add_own(&mut self, case: Case, stated: Vec<TestField>) -> Result<()> {
+        let names = case.test.needs.iter().chain(&case.test.leaves).map(|entry| &entry.name);
+        self.named_data.extend(names.filter(|name| !name.is_empty()).map(|name| Key::of(name)));
+        limits::at_most(self.named_data.len(), limits::DATA, "data").at(&case.place)?;
+        self.push(case, stated, Notation::Own)
+    }
+
+    fn add_case(&mut self, mut case: Case) -> Result<()> {
         use TestField as F;
-        let is_given =
-            |text: &&str| !["", "-", "undefined", "none", "n/a"].iter().any(|word| text.eq_ignore_ascii_case(word));
+        let test = &mut case.test;
         if test.preconditions.eq_ignore_ascii_case("n/a") || !test.preconditions.contains(char::is_alphanumeric) {
             test.preconditions.clear();
         }
-        let mut note = |why: Error| self.skip(place.clone(), why.to_string());
-        test.duration =
-            Some(estimate).filter(is_given).and_then(|text| Millis::parse(text, unit).map_err(&mut note).ok());
-        test.priority = Some(priority).filter(is_given).and_then(|text| read_priority(text).map_err(&mut note).ok());
+        let mut stated = vec![F::Suite, F::Description, F::Summary, F::Preconditions, F::Steps, F::Expected];
         let if_given = [
             (F::Duration, test.duration.is_some()),
             (F::Priority, test.priority.is_some()),
             (F::Covers, !test.covers.is_empty()),
             (F::Feature, !test.feature.is_empty()),
+            (F::After, !test.after.is_empty()),
         ];
-        let mut stated = vec![F::Suite, F::Description, F::Summary, F::Preconditions, F::Steps, F::Expected];
-        stated.extend(if_given.into_iter().filter(|&(_, is_given)| is_given).map(|(field, _)| field));
-        self.tests.push(FoundTest {
-            test,
-            place,
-            stated,
-            field_headings: Default::default(),
-            notation: Notation::Foreign,
-        });
-        limits::at_most(self.tests.len(), limits::TESTS, "tests")
-    }
-
-    fn add_project(&mut self, project: &Project, place: &str) {
-        fn all<F: Field>() -> Vec<F> {
-            F::COLUMNS.iter().map(|&(field, _)| field).collect()
+        for (field, is_given) in if_given {
+            if is_given {
+                stated.push(field);
+            }
         }
-        let found = |test: &std::sync::Arc<TestCase>| FoundTest {
-            test: TestCase::clone(test),
-            place: place.to_owned(),
-            stated: all(),
-            field_headings: Default::default(),
-            notation: Notation::Own,
-        };
-        self.tests.extend(project.tests.values().map(found));
-        self.data.extend(project.data.values().map(|data| own_tables::FoundData {
-            form: data.to_form(),
-            stated: all::<DataField>(),
-            place: place.to_owned(),
-        }));
-        self.clusters.extend(project.clusters.values().map(|cluster| Cluster::clone(cluster)));
-        self.answers.extend(project.answers.values().map(|answer| Answer::clone(answer)));
+        self.push(case, stated, Notation::Foreign)
     }
-}
 
-/// The tables of a CSV file or a workbook, as the text that their cells show.
-pub fn grids_of(path: &Path) -> Result<Vec<Grid>> {
-    let place = path.display().to_string();
-    let bytes = input::bytes_of(path).at(&place)?;
-    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-        return Grid::from_workbook(&place, &bytes).at(&place);
+    fn push(&mut self, case: Case, stated: Vec<TestField>, notation: Notation) -> Result<()> {
+        let Case { test, place, unread, field_headings } = case;
+        for why in unread {
+            self.skip(&place, format!("{why}; the text is kept as a field"));
+        }
+        self.size.add(&Size::of(&test)).at(&place)?;
+        self.tests.push(FoundTest { test, place, stated, field_headings, notation });
+        Ok(())
     }
-    let text = input::decode(&bytes);
-    Ok(vec![Grid::from_csv(&place, &text, separator(&text)).at(&place)?])
-}
 
-fn is_own_output(grid: &Grid) -> bool {
-    let is_header =
-        |row: &Row| ["position", "preparation (s)"].iter().all(|name| row.filled().any(|cell| cell == *name));
-    grid.rows.first().is_some_and(is_header)
+    fn of_project(project: &Project, place: &str) -> Self {
+        let mut found = Self::default();
+        for test in project.tests.values() {
+            found.tests.push(FoundTest {
+                test: TestCase::clone(test),
+                place: place.to_owned(),
+                stated: TestField::all(),
+                field_headings: Arc::default(),
+                notation: Notation::Own,
+            });
+        }
+        for data in project.data.values() {
+            let form = data.to_form();
+            found.data.push(own_tables::FoundData { form, stated: DataField::all(), place: place.to_owned() });
+        }
+        found.clusters.extend(project.clusters.values().map(|cluster| Cluster::clone(cluster)));
+        found.answers.extend(project.answers.values().map(|answer| Answer::clone(answer)));
+        found
+    }
 }
 
 fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
-}
-
-fn separator(text: &str) -> u8 {
-    let sample = &text.as_bytes()[..text.floor_char_boundary(1_000_000)];
-    csv_nose::Sniffer::new().sniff_bytes(sample).map_or(b',', |found| found.dialect.delimiter)
 }

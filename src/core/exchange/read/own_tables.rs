@@ -1,10 +1,12 @@
 //! Runorder's tables beside that of the tests: data, clusters and the survey's answers.
 
-use super::Found;
-use super::columns::name_and_unit;
 use super::grid::{Grid, Row};
+use super::headings::name_and_unit;
+use super::table::MOST_ROWS_ABOVE;
+use super::times::Decimals;
+use super::{Found, filler};
 use crate::core::model::form::{Field, Form, first_error};
-use crate::core::model::{Answer, Cluster, Data, DataField, Meaning, Millis, limits};
+use crate::core::model::{Answer, Cluster, Data, DataField, Meaning, limits};
 use crate::error::{At, Error, Result, refuse};
 
 pub const CLUSTER_COLUMNS: [&str; 2] = ["cluster", "description"];
@@ -24,23 +26,11 @@ impl FoundData {
     }
 }
 
-/// A time under `heading` as the forms take it. What is no time stays, for the form to refuse.
-pub fn in_seconds(text: &str, heading: &str) -> String {
-    Millis::parse_unlimited(text, name_and_unit(heading).1)
-        .ok()
-        .filter(|_| !text.contains(char::is_alphabetic))
-        .map_or_else(|| text.to_owned(), Millis::cell)
-}
-
-pub fn why_unread<F: Field>(heading: &str) -> String {
+/// The column that `heading` may be a misspelling of.
+pub fn nearest_column<F: Field>(heading: &str) -> Option<&'static str> {
     let name = name_and_unit(heading).0;
-    match F::COLUMNS
-        .iter()
-        .find(|(_, column)| *column != name && strsim::damerau_levenshtein(column, &name) <= 1 + column.len() / 8)
-    {
-        Some((_, column)) => format!("Runorder knows no such column; the nearest is \"{column}\""),
-        None => "Runorder has no use for this column".into(),
-    }
+    let is_near = |column: &&str| *column != name && strsim::damerau_levenshtein(column, &name) <= 1 + column.len() / 8;
+    F::COLUMNS.iter().map(|&(_, column)| column).find(is_near)
 }
 
 fn names(row: &Row) -> Vec<String> {
@@ -54,78 +44,90 @@ pub enum OwnTable {
     Survey,
 }
 
-/// The row that heads one of these tables, if any does.
+/// The index of the row that heads one of these tables, if any does.
 pub fn find_header(grid: &Grid) -> Option<(usize, OwnTable)> {
-    grid.rows.iter().take(60).enumerate().find_map(|(at, row)| {
+    for (at, row) in grid.rows.iter().take(MOST_ROWS_ABOVE).enumerate() {
         let names = names(row);
         let has = |column: &str| names.iter().any(|name| name == column);
         let is_just =
             |columns: &[&str]| columns.iter().all(|column| has(column)) && row.filled().count() == columns.len();
         let is_all_data = names.iter().all(|name| name.is_empty() || DataField::named(name).is_some());
-        let is_data = has("name") && (is_all_data || ((has("kind") || has("add")) && !has("id") && !has("steps")));
-        let kinds = [
-            (is_data, OwnTable::Data),
-            (is_just(&CLUSTER_COLUMNS), OwnTable::Clusters),
-            (is_just(&SURVEY_COLUMNS), OwnTable::Survey),
-        ];
-        kinds.into_iter().find(|&(is, _)| is).map(|(_, table)| (at, table))
-    })
+        if has("name") && (is_all_data || ((has("kind") || has("add")) && !has("id") && !has("steps"))) {
+            return Some((at, OwnTable::Data));
+        } else if is_just(&CLUSTER_COLUMNS) {
+            return Some((at, OwnTable::Clusters));
+        } else if is_just(&SURVEY_COLUMNS) {
+            return Some((at, OwnTable::Survey));
+        }
+    }
+    None
 }
 
-pub fn read(grid: &Grid, (first, table): (usize, OwnTable), found: &mut Found) -> Result<()> {
-    let (header, names) = (&grid.rows[first], names(&grid.rows[first]));
-    let place = |row: &Row| format!("{}, row {}", grid.place, row.number);
-    for row in grid.rows[..first].iter().filter(|row| !row.cell(0).starts_with("sep=")) {
-        found.skip(place(row), "it stands above the table");
+/// A document may well have a table of names and descriptions that is about something else.
+pub fn is_beyond_doubt(header: &Row) -> bool {
+    names(header).iter().any(|name| name == "add" || name == "answer")
+}
+
+pub fn read(grid: &Grid, header_at: usize, table: OwnTable, found: &mut Found) -> Result<()> {
+    let header = &grid.rows[header_at];
+    let names = names(header);
+    for row in grid.rows[..header_at].iter().filter(|row| !row.cell(0).starts_with("sep=")) {
+        found.skip(grid.place_of(row), "it stands above the table");
     }
-    for (at, name) in names.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
-        if names[..at].contains(name) {
-            refuse!("{}: the column {name} stands twice", place(header));
-        }
-        if matches!(table, OwnTable::Data) && DataField::named(name).is_none() {
-            found.skip(format!("{}, column {}", grid.place, header.cell(at)), why_unread::<DataField>(name));
-        }
-    }
-    for (at, row) in grid.rows.iter().enumerate().skip(first + 1).filter(|(_, row)| row.cells != header.cells) {
-        if let Some(why) = super::filler::why_no_record(grid, first, at) {
-            found.skip(place(row), why);
+    check_headings(grid, header, table, found)?;
+    let position = |column: &str| names.iter().position(|name| name == column);
+    let time_columns = ["add", "remove", "clear"].map(position);
+    let decimals = Decimals::of(grid, &grid.rows[header_at + 1..], time_columns.into_iter().flatten());
+    for (at, row) in grid.rows.iter().enumerate().skip(header_at + 1).filter(|(_, row)| row.cells != header.cells) {
+        let place = grid.place_of(row);
+        if let Some(why) = filler::why_no_record(grid, header_at, at) {
+            found.skip(place, why);
             continue;
+        } else if row.cells.len() > names.len() {
+            refuse!("{place}: {}", filler::TOO_MANY_CELLS);
         }
-        if row.cells.len() > names.len() {
-            refuse!(
-                "{}: it has more cells than the header; put a cell that holds the separator in double quotes",
-                place(row)
-            );
-        }
-        let at = |column: &str| names.iter().position(|name| name == column);
-        let cell = |column: &str| at(column).map_or("", |at| row.cell(at)).to_owned();
+        let cell = |column: &str| position(column).map_or("", |at| row.cell(at)).to_owned();
         match table {
             OwnTable::Data => {
-                let form = Form::filled(|field: DataField| match (field, at(field.column())) {
-                    (DataField::Add | DataField::Remove | DataField::Clear, Some(at)) => {
-                        in_seconds(row.cell(at), header.cell(at))
-                    }
-                    _ => cell(field.column()),
-                });
-                let stated = DataField::COLUMNS
-                    .iter()
-                    .filter(|(_, column)| at(column).is_some())
-                    .map(|&(field, _)| field)
-                    .collect();
-                found.data.push(FoundData { form, stated, place: place(row) });
+                let mut data = FoundData { form: Form::default(), stated: Vec::new(), place };
+                for &(field, column) in DataField::COLUMNS {
+                    let Some(at) = position(column) else { continue };
+                    data.form[field] = if time_columns.contains(&Some(at)) {
+                        decimals
+                            .in_seconds(row.cell(at), header.cell(at))
+                            .at(format_args!("{}, column {column}", data.place))?
+                    } else {
+                        cell(column)
+                    };
+                    data.stated.push(field);
+                }
+                found.data.push(data);
                 limits::at_most(found.data.len(), limits::DATA, "data").at(&grid.place)?;
             }
-            OwnTable::Clusters if cell("cluster").is_empty() => {
-                refuse!("{}, column cluster: the name is missing", place(row))
-            }
+            OwnTable::Clusters if cell("cluster").is_empty() => refuse!("{place}, column cluster: the name is missing"),
             OwnTable::Clusters => {
-                found.clusters.push(Cluster { name: cell("cluster"), description: cell("description") })
+                found.clusters.push(Cluster { name: cell("cluster"), description: cell("description") });
             }
             OwnTable::Survey => {
-                let meaning = Meaning::parse(&cell("meaning"), &cell("answer"))
-                    .at(format_args!("{}, column answer", place(row)))?;
+                let meaning =
+                    Meaning::parse(&cell("meaning"), &cell("answer")).at(format_args!("{place}, column answer"))?;
                 found.answers.push(Answer { phrase: cell("phrase"), meaning });
             }
+        }
+    }
+    Ok(())
+}
+
+fn check_headings(grid: &Grid, header: &Row, table: OwnTable, found: &mut Found) -> Result<()> {
+    let names = names(header);
+    for (at, name) in names.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
+        if names[..at].contains(name) {
+            refuse!("{}: the column {name} stands twice", grid.place_of(header));
+        }
+        if matches!(table, OwnTable::Data) && DataField::named(name).is_none() {
+            let nearest = nearest_column::<DataField>(name).map(|column| format!("; the nearest is \"{column}\""));
+            let why = format!("the data table has no such column{}", nearest.unwrap_or_default());
+            found.skip(format!("{}, column {}", grid.place, header.cell(at)), why);
         }
     }
     Ok(())

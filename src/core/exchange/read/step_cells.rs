@@ -1,79 +1,220 @@
-//! Steps as other tools put them in cells.
+//! The cells in which a table or a tool keeps steps come in, in any notation; the test's steps go out.
 
-use std::sync::LazyLock;
+use serde_json::Value;
 
-use regex::Regex;
+use super::case::{Case, says_something};
+use super::columns::{Column, Header};
+use super::grid::Row;
+use super::headings::meaning_of_label;
+use super::text::{add_line, plain};
+use super::{document, gherkin};
+use crate::core::model::Step;
+use crate::core::model::step_list::{self, Item, opening_number};
+use crate::core::model::steps::expect_at_the_end;
 
-use super::text::{pattern, plain};
-use crate::core::model::{Step, steps};
+/// The filled cells of one row, the surest of each meaning first.
+#[derive(Default)]
+pub struct StepCells<'a> {
+    pub actions: Vec<&'a str>,
+    pub expected: Vec<&'a str>,
+    pub data: Vec<&'a str>,
+}
 
-/// The steps of one row. Each list has the row's filled cells of that meaning, the surest first.
-pub fn read(actions: &[&str], expected: &[&str], data: &[&str]) -> Vec<Step> {
-    // A column may only number the steps.
-    let actions: Vec<&str> =
-        actions.iter().copied().filter(|cell| cell.trim_end_matches('.').parse::<u32>().is_err()).collect();
-    let cell = |cells: &[&str]| cells.first().map(|cell| plain(&without_json(cell))).unwrap_or_default();
-    let mut all = match actions.iter().find(|cell| cell.contains(RESULT_MARK)) {
-        Some(combined) => combined_steps(&plain(combined)),
-        None => steps::read(&cell(&actions), &cell(expected)),
-    };
-    for more in expected.iter().map(|cell| plain(&without_json(cell))).filter(|more| steps::read(more, "").len() == 1) {
-        let text = steps::read(&more, "").remove(0).action;
-        if let Some(last) = all.iter().all(|step| !step.expected.contains(&text)).then(|| all.last_mut()).flatten() {
-            add_line(&mut last.expected, &text);
+impl<'a> StepCells<'a> {
+    pub fn of(header: &Header, row: &'a Row) -> Self {
+        Self {
+            actions: header.cells(row, Column::STEPS),
+            expected: header.cells(row, Column::EXPECTED),
+            data: header.cells(row, Column::StepData),
         }
     }
-    let data = steps::read(&steps::write_actions(&all), &cell(data));
-    all.resize(data.len().max(all.len()), Step::default());
-    all.iter_mut().zip(data).for_each(|(step, data)| add_data(step, &data.expected));
-    // A row that holds one step may number it within its test.
-    if let [Step { action, .. }] = &mut all[..] {
-        static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\d{1,3}[.)]\s+([^\n]*)$"));
-        *action = NUMBER.replace(action, "$1").into_owned();
+
+    pub fn two(actions: &'a str, expected: &'a str) -> Self {
+        let if_filled = |text: &'a str| if text.is_empty() { Vec::new() } else { vec![text] };
+        Self { actions: if_filled(actions), expected: if_filled(expected), data: Vec::new() }
     }
-    all.iter_mut().filter(|step| says_nothing(&step.expected)).for_each(|step| step.expected.clear());
-    all
 }
 
-fn says_nothing(text: &str) -> bool {
-    ["", "-", "n/a", "na"].iter().any(|word| text.eq_ignore_ascii_case(word))
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    AllInOneCell,
+    /// The cell is one step, unless it numbers several.
+    RowAStep,
 }
 
-pub fn add_line(text: &mut String, line: &str) {
-    if !line.is_empty() {
-        text.extend([if text.is_empty() { "" } else { "\n" }, line]);
+/// TestRail's marks in the cell that has both actions and results.
+const ACTION_MARK: &str = "Step Description:";
+const RESULT_MARK: &str = "Expected Result:";
+
+pub fn add(cells: &StepCells, layout: Layout, case: &mut Case) {
+    let first_new = case.test.steps.len();
+    // TestRail gives the steps twice: all in one cell, and split into columns or rows.
+    let combined = cells.actions.iter().find(|cell| layout == Layout::AllInOneCell && cell.contains(RESULT_MARK));
+    let actions = combined.or(cells.actions.first()).copied().unwrap_or_default();
+    let expected = cells.expected.first().copied().unwrap_or_default();
+    if let Some(steps) = xray_steps(actions).or_else(|| qase_steps(actions, expected)) {
+        case.test.steps.extend(steps);
+    } else if document::has_steps_label(actions) {
+        document::add_labelled_parts(actions, case);
+    } else if !gherkin::add_script(&without_numbers(&plain(actions)), &mut case.test) {
+        let expected =
+            if combined.is_some() && !cells.expected.is_empty() && cells.actions.len() > 1 { "" } else { expected };
+        add_listed(&plain(actions), &text_of(expected), layout, &mut case.test.steps);
+    }
+    for more in &cells.expected {
+        add_if_missing(&text_of(more), first_new, &mut case.test.steps);
+    }
+    for data in &cells.data {
+        add_data_to(&text_of(data), first_new, &mut case.test.steps);
+    }
+}
+
+/// Steps that a tool says are Gherkin. If they are not, they are read as any others.
+pub fn add_script(script: &str, case: &mut Case) {
+    if !gherkin::add_script(script, &mut case.test) {
+        add(&StepCells::two(script, ""), Layout::AllInOneCell, case);
+    }
+}
+
+/// Adds the steps of two plain texts. Results that have no action go to the step before.
+pub fn add_listed(actions: &str, expected: &str, layout: Layout, steps: &mut Vec<Step>) {
+    let expected = if is_blank(expected) { "" } else { expected };
+    let mut items = step_list::items(actions);
+    if actions.starts_with(ACTION_MARK) {
+        items = actions.split(ACTION_MARK).skip(1).map(|text| Item { number: None, text: text.into() }).collect();
+    } else if layout == Layout::RowAStep && items.len() > 1 && items.iter().all(|item| item.number.is_none()) {
+        items = vec![Item { number: None, text: actions.to_owned() }];
+    }
+    if items.is_empty() {
+        expect_at_the_end(steps, expected);
+        return;
+    }
+    for step in step_list::pair(items, expected) {
+        let (action, own_result) = split_off_result(&step.action);
+        if !action.is_empty() || own_result.is_empty() {
+            steps.push(Step { action, expected: String::new() });
+        }
+        for result in [own_result, step.expected] {
+            if !is_blank(&result) {
+                expect_at_the_end(steps, &result);
+            }
+        }
+    }
+}
+
+/// "No" and "None" may well be what a step expects.
+fn is_blank(text: &str) -> bool {
+    ["", "-", "—", "n/a", "na"].iter().any(|word| text.eq_ignore_ascii_case(word))
+}
+
+/// A step may end in its own result, under a label such as "Expected:".
+fn split_off_result(step: &str) -> (String, String) {
+    let step = step.replace(ACTION_MARK, "");
+    if let Some((action, result)) = step.split_once(RESULT_MARK) {
+        return (action.trim_end_matches(['-', ' ', '\n']).trim().to_owned(), result.trim().to_owned());
+    }
+    let mut action = String::new();
+    let mut result: Option<String> = None;
+    for line in step.trim().lines() {
+        match (&mut result, line.split_once([':', '：'])) {
+            (Some(result), _) => add_line(result, line),
+            (None, Some((label, rest))) if meaning_of_label(label) == Some(Column::EXPECTED) => {
+                result = Some(rest.trim().to_owned());
+            }
+            (None, _) => add_line(&mut action, line),
+        }
+    }
+    (action, result.unwrap_or_default())
+}
+
+/// A further column of results may repeat the first, or add to it.
+fn add_if_missing(expected: &str, first_new: usize, steps: &mut Vec<Step>) {
+    let recent = &steps[first_new.min(steps.len().saturating_sub(1))..];
+    let is_there = |line: &str| {
+        let text = opening_number(line.trim()).map_or(line.trim(), |(_, rest)| rest);
+        is_blank(text) || recent.iter().any(|step| step.expected.contains(text))
+    };
+    if !step_list::items(expected).iter().all(|item| item.text.lines().all(is_there)) {
+        expect_at_the_end(steps, expected);
+    }
+}
+
+/// Data goes to the step with its number, and otherwise to the last.
+fn add_data_to(data: &str, first_new: usize, steps: &mut Vec<Step>) {
+    let items = step_list::items(data);
+    let is_by_step = items.len() == steps.len() - first_new && items.iter().all(|item| item.number.is_some());
+    if is_by_step {
+        for (step, item) in steps[first_new..].iter_mut().zip(items) {
+            add_data(step, &item.text);
+        }
+    } else if items.iter().any(|item| says_something(&item.text)) {
+        if steps.is_empty() {
+            steps.push(Step::default());
+        }
+        if let Some(last) = steps.last_mut() {
+            add_data(last, data);
+        }
     }
 }
 
 pub fn add_data(step: &mut Step, data: &str) {
-    if !says_nothing(data) {
+    if !is_blank(data) {
         add_line(&mut step.action, &format!("Data: {data}"));
     }
 }
 
-/// Qase writes a line a step: its number and a JSON string.
-fn without_json(cell: &str) -> String {
-    let line = |line: &str| {
-        let (number, json) = line.split_once(". ").filter(|(number, _)| number.parse::<u32>().is_ok())?;
-        Some(format!("{number}. {}", plain(&serde_json::from_str::<String>(json).ok()?).replace('\n', "\n   ")))
-    };
-    cell.lines().map(line).collect::<Option<Vec<_>>>().map_or_else(|| cell.to_owned(), |lines| lines.join("\n"))
+pub fn without_numbers(text: &str) -> String {
+    let lines = text.lines().map(|line| line.trim().trim_start_matches("- "));
+    lines.map(|line| opening_number(line).map_or(line, |(_, rest)| rest)).collect::<Vec<_>>().join("\n")
 }
 
-const RESULT_MARK: &str = "Expected Result:";
+/// A cell as plain text, which in Qase's notation is a numbered list.
+fn text_of(cell: &str) -> String {
+    let Some(texts) = qase_texts(cell) else { return plain(cell) };
+    let lines = texts.iter().zip(1..).map(|(text, number)| format!("{number}. {}", text.replace('\n', "\n   ")));
+    lines.collect::<Vec<_>>().join("\n")
+}
 
-/// TestRail's one cell for both: each numbered step marks its parts.
-fn combined_steps(cell: &str) -> Vec<Step> {
-    let split = |step: Step| {
-        let (action, expected) = step.action.split_once(RESULT_MARK).unwrap_or((&step.action, ""));
-        Step { action: action.replace("Step Description:", "").trim().to_owned(), expected: expected.trim().to_owned() }
-    };
-    if cell.starts_with("Step Description:") {
-        return cell
-            .split("Step Description:")
-            .skip(1)
-            .map(|part| split(Step { action: part.into(), ..Step::default() }))
-            .collect();
+/// Qase writes a line a step: its number, and a JSON string whose inner quotes may be bare.
+fn qase_texts(cell: &str) -> Option<Vec<String>> {
+    let mut texts = Vec::new();
+    for line in cell.lines() {
+        let (_, quoted) = opening_number(line)?;
+        let inner = quoted.strip_prefix('"')?.strip_suffix('"')?;
+        let escaped = format!("\"{}\"", inner.replace("\\\"", "\"").replace('"', "\\\""));
+        let text = serde_json::from_str(quoted).or_else(|_| serde_json::from_str(&escaped));
+        texts.push(plain(&text.unwrap_or_else(|_| inner.replace("\\n", "\n"))));
     }
-    steps::read(cell, "").into_iter().map(split).collect()
+    if texts.is_empty() { None } else { Some(texts) }
+}
+
+fn qase_steps(actions: &str, expected: &str) -> Option<Vec<Step>> {
+    let mut results = qase_texts(expected).unwrap_or_default().into_iter();
+    let step = |action| Step { action, expected: results.next().unwrap_or_default() };
+    Some(qase_texts(actions)?.into_iter().map(step).collect())
+}
+
+/// Jira exports Xray's steps as a JSON list, with the texts under `fields` or in the step itself.
+fn xray_steps(cell: &str) -> Option<Vec<Step>> {
+    let list: Vec<serde_json::Map<String, Value>> = serde_json::from_str(cell).ok()?;
+    let mut steps = Vec::new();
+    for entry in &list {
+        let mut step = Step::default();
+        let mut data = String::new();
+        for (name, value) in entry.get("fields").and_then(Value::as_object).unwrap_or(entry) {
+            let text = plain(value.get("raw").unwrap_or(value).as_str().unwrap_or_default());
+            match meaning_of_label(name) {
+                Some(Column::STEPS) => add_line(&mut step.action, &text),
+                Some(Column::EXPECTED) => add_line(&mut step.expected, &text),
+                Some(Column::ID) => {}
+                _ => add_line(&mut data, &text),
+            }
+        }
+        if step == Step::default() {
+            return None;
+        }
+        add_data(&mut step, &data);
+        steps.push(step);
+    }
+    Some(steps)
 }

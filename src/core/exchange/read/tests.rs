@@ -1,8 +1,10 @@
 use std::fs;
 
 use super::*;
+use crate::core::model::Millis;
 use crate::core::model::phrase;
-use crate::facade::{Cancel, Edit, Preview, Workspace};
+use crate::facade::import::{Choices, Meaning};
+use crate::facade::{Cancel, Edit, Workspace};
 use crate::testing::{project, request, workspace};
 
 #[test]
@@ -45,10 +47,10 @@ fn importing_again_updates_keeps_the_survey_and_is_undone_at_once() {
     let report = workspace
         .import_with(
             &[Source::Pasted("ID,Title,Preconditions\na,One,Offline\nB,Two,Online\nD,Four,\n".into())],
-            &Corrections::default(),
+            &Choices::default(),
         )
         .unwrap();
-    assert_eq!(report.summary(), "Tests: 1 new, 1 changed, 1 unchanged, 1 gone. Data: 0.");
+    assert_eq!(report.summary, "Tests: 1 new, 1 changed, 1 unchanged, 1 gone. Data: 0.");
     let (_, test) = workspace.project().tests.named("A").unwrap();
     assert!(test.changed && test.preconditions == "Offline" && test.resources == ["Headset"]);
     workspace.undo().unwrap();
@@ -74,20 +76,15 @@ fn headings_are_known_in_many_languages() {
 
 #[test]
 fn a_corrected_header_is_remembered() {
-    let (mut workspace, rows) =
-        (Workspace::in_memory(), |rows: &str| [Source::Pasted(format!("Tunnus\tOtsikko\tEhdot\n{rows}"))]);
-    assert!(
-        Preview::of(workspace.project(), &rows("1\tKirjaudu\tTili\n"), &Corrections::default())
-            .unwrap()
-            .result
-            .is_err()
-    );
-    let headings = [("Tunnus", "id"), ("Otsikko", "title"), ("Ehdot", "preconditions")]
-        .map(|(heading, word)| (heading.into(), Column::parse(word).unwrap()));
-    workspace
-        .import_with(&rows("1\tKirjaudu\tTili\n"), &Corrections { headings: headings.into(), ..Corrections::default() })
-        .unwrap();
-    workspace.import_with(&rows("2\tMaksa\tKori\n"), &Corrections::default()).unwrap();
+    let mut workspace = Workspace::in_memory();
+    let rows = |rows: &str| [Source::Pasted(format!("Tunnus\tOtsikko\tEhdot\n{rows}"))];
+    let mut choices = Choices::default();
+    assert!(workspace.view().preview_import(&rows("1\tKirjaudu\tTili\n"), &choices).unwrap().refusal.is_some());
+    for (heading, word) in [("Tunnus", "id"), ("Otsikko", "title"), ("Ehdot", "preconditions")] {
+        choices.set_meaning(heading, Meaning::parse(word).unwrap());
+    }
+    workspace.import_with(&rows("1\tKirjaudu\tTili\n"), &choices).unwrap();
+    workspace.import_with(&rows("2\tMaksa\tKori\n"), &Choices::default()).unwrap();
     assert_eq!(workspace.project().tests.named("2").unwrap().1.preconditions, "Kori");
 }
 
@@ -96,7 +93,7 @@ fn a_bad_cell_is_named_and_changes_nothing() {
     let mut workspace = workspace(&["id,needs\nA,1 Email\n"]);
     let before = workspace.project().clone();
     let why = workspace
-        .import_with(&[Source::Pasted("id,needs,duration\nB,,5\n\nC,,soon\n".into())], &Corrections::default())
+        .import_with(&[Source::Pasted("id,needs,duration\nB,,5\n\nC,,soon\n".into())], &Choices::default())
         .unwrap_err()
         .to_string();
     assert!(why.contains("row 4") && why.contains("duration") && why.contains("\"soon\" is not a time"), "{why}");
@@ -235,8 +232,8 @@ fn an_open_document_is_refused_if_its_repeats_come_to_too_much() {
         Workspace::read(&[file.path()]).map(|read| read.project().tests.len()).map_err(|why| why.to_string())
     };
     assert_eq!(read(1_000_000, 16_000, ""), Ok(1));
-    assert!(read(90_000, 1_000, "x").unwrap_err().contains("10,000,000"));
-    assert!(read(9_000, 1_000, &"x".repeat(1_000)).unwrap_err().contains("200 MB"));
+    assert!(read(90_000, 1_000, "x").unwrap_err().contains("5,000,000"));
+    assert!(read(4_000, 1_000, &"x".repeat(1_000)).unwrap_err().contains("200 MB"));
 }
 
 #[test]

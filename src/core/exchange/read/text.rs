@@ -46,3 +46,23 @@ pub fn tidy(text: &str) -> String {
     let text = text.replace(['\u{a0}', '\u{202f}'], " ").replace(['\u{200b}', '\u{feff}'], "").replace('\r', "\n");
     text.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n").trim().to_owned()
 }
+
+pub fn add_line(text: &mut String, line: &str) {
+    if !text.is_empty() && !line.is_empty() {
+        text.push('\n');
+    }
+    text.push_str(line);
+}
+
+/// "Shop > Cart", without the names that are empty.
+pub fn suite_path<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    names.into_iter().filter(|name| !name.is_empty()).collect::<Vec<_>>().join(" > ")
+}
+
+/// The start of a text, on one line, for a message.
+pub fn excerpt(text: &str) -> String {
+    const SHOWN: usize = 40;
+    let start: String = text.chars().take(SHOWN).collect();
+    let dots = if start.len() < text.len() { "…" } else { "" };
+    format!("\"{}{dots}\"", start.replace('\n', " "))
+}

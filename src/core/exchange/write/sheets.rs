@@ -2,15 +2,39 @@
 
 use std::path::Path;
 
+use rustc_hash::FxHashMap;
+
 use super::{Cell, Sheet};
-use crate::core::exchange::read::{CLUSTER_COLUMNS, SURVEY_COLUMNS};
-use crate::core::model::Project;
+use crate::core::exchange::read::{CLUSTER_COLUMNS, SURVEY_COLUMNS, field_heading};
 use crate::core::model::form::{Field, Form};
+use crate::core::model::{Key, Project};
 use crate::error::{At, Result, refuse};
 
 fn sheet<F: Field>(name: &'static str, forms: impl Iterator<Item = Form<F>>) -> Sheet {
     let rows = forms.map(|form| form.cells().iter().map(|cell| Cell::from(cell.as_str())).collect());
     Sheet::new(name, F::COLUMNS.iter().map(|&(_, column)| column), rows)
+}
+
+/// After Runorder's own columns comes one for each heading among the tests' fields.
+fn tests_sheet(project: &Project) -> Sheet {
+    let mut sheet = sheet("tests", project.tests.values().map(|test| test.to_form()));
+    let mut columns: FxHashMap<Key, usize> = FxHashMap::default();
+    for (test, row) in project.tests.values().zip(1..) {
+        for (heading, text) in &test.fields {
+            let column = *columns.entry(Key::of(heading)).or_insert_with(|| {
+                sheet.rows[0].push(field_heading(heading).into());
+                sheet.rows[0].len() - 1
+            });
+            let cells = &mut sheet.rows[row];
+            cells.resize(cells.len().max(column + 1), "".into());
+            cells[column] = text.as_str().into();
+        }
+    }
+    let width = sheet.rows[0].len();
+    for cells in &mut sheet.rows {
+        cells.resize(width, "".into());
+    }
+    sheet
 }
 
 /// To a workbook if `path` ends in `.xlsx`, and otherwise to a folder of CSV files.
@@ -22,10 +46,7 @@ pub fn export(project: &Project, path: &Path) -> Result<()> {
     let is_told_by_tests = |name: &str| project.tests.values().any(|test| test.cluster == name);
     let clusters =
         project.clusters.values().filter(|cluster| !cluster.description.is_empty() || !is_told_by_tests(&cluster.name));
-    let mut sheets = vec![
-        sheet("tests", project.tests.values().map(|test| test.to_form())),
-        sheet("data", project.data.values().map(|data| data.to_form())),
-    ];
+    let mut sheets = vec![tests_sheet(project), sheet("data", project.data.values().map(|data| data.to_form()))];
     let file = |sheet: &Sheet| path.join(sheet.name).with_extension("csv");
     let more = [
         Sheet::new(
@@ -44,5 +65,8 @@ pub fn export(project: &Project, path: &Path) -> Result<()> {
         refuse!("{}: a suite is several tables, so name a folder or a file that ends in .xlsx", path.display());
     }
     std::fs::create_dir_all(path).at(path.display())?;
-    sheets.iter().try_for_each(|sheet| super::save(&file(sheet), &sheet.csv()?))
+    for sheet in &sheets {
+        super::save(&file(sheet), &sheet.csv()?)?;
+    }
+    Ok(())
 }

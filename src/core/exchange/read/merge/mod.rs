@@ -9,9 +9,9 @@ mod update;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use matching::{Clash, SameIds, clash};
+pub use matching::{SameIds, clash};
 
-use super::{Found, FoundTest, Notation, Skipped};
+use super::{Found, FoundTest, Notation};
 use crate::core::model::{Id, Project, TestCase, TestField, Transaction, limits};
 use crate::error::{At, Result};
 
@@ -26,7 +26,6 @@ pub struct Report {
     /// In the project from the same source, and no longer in it. They are kept.
     pub gone: Vec<(Id, String)>,
     pub data: usize,
-    pub skipped: Vec<Skipped>,
     pub notices: Vec<String>,
 }
 
@@ -51,12 +50,8 @@ struct Merged {
 pub fn merge(transaction: &mut Transaction, mut found: Found) -> Result<Report> {
     found.check_any()?;
     let before = Project::clone(transaction);
-    let mut report = Report {
-        data: found.data.len(),
-        skipped: std::mem::take(&mut found.skipped),
-        notices: std::mem::take(&mut found.notices),
-        ..Report::default()
-    };
+    let mut report =
+        Report { data: found.data.len(), notices: std::mem::take(&mut found.notices), ..Report::default() };
     let merged = merge_tests(transaction, &before, &mut found, &mut report.notices)?;
     other_records::merge(transaction, &found, &mut report.notices)?;
 

@@ -83,7 +83,7 @@ fn merge_clusters(transaction: &mut Transaction, found: &Found) {
 }
 
 fn remember_corrected_headers(transaction: &mut Transaction, found: &Found) {
-    for table in found.tables.iter().filter(|table| table.header.is_corrected) {
+    for table in found.tables.iter().filter(|table| table.header.is_corrected()) {
         let mapping = Mapping {
             header: header_key(&table.header.headings),
             columns: table.header.columns.iter().map(|column| column.word().into()).collect(),

@@ -1,0 +1,307 @@
+//! CommonMark with tables and front matter comes in; lines of plain text go out.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use regex::Regex;
+use yaml_rust2::parser::Event as Yaml;
+
+use super::{Document, Kind, Line};
+use crate::core::exchange::read::grid::Grid;
+use crate::core::exchange::read::text::{from_html, pattern};
+use crate::core::input;
+use crate::core::model::limits;
+use crate::error::{At, Result};
+
+pub fn parse(text: &str, document: &mut Document) -> Result<()> {
+    input::check_piece(text.len(), "a Markdown file")?;
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let line_ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
+    limits::at_most(line_ends.len(), limits::LINES_A_FILE, "lines")?;
+    document.unit = "line";
+    let mut body_start = 0;
+    if let Some((yaml, end)) = front_matter(&text) {
+        document.front_matter = keys_and_values(yaml);
+        body_start = end;
+    }
+    let mut reader = Reader { source: &text, place: &document.place, line_ends, ..Reader::default() };
+    let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS;
+    for (event, range) in Parser::new_ext(&text[body_start..], options).into_offset_iter() {
+        let range = body_start + range.start..body_start + range.end;
+        let number = reader.line_at(range.start);
+        reader.read(event, range).at(format_args!("line {number}"))?;
+    }
+    reader.end_line();
+    document.lines = reader.lines;
+    Ok(())
+}
+
+/// What stands between two `---` at the top, and where the rest begins.
+fn front_matter(text: &str) -> Option<(&str, usize)> {
+    static BLOCK: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?s)^\s*---[ \t]*\n(\s*[\w-]+\s*:.*?)\n---[ \t]*(?:\n|$)"));
+    let block = BLOCK.captures(text)?;
+    Some((block.get(1)?.as_str(), block.get(0)?.end()))
+}
+
+/// A list's items stand one a line. Titles with a bare colon are no YAML, and are then read line by line.
+fn keys_and_values(yaml: &str) -> Vec<(String, String)> {
+    let mut parser = yaml_rust2::parser::Parser::new_from_str(yaml);
+    let mut pairs: Vec<(String, String)> = Vec::new();
+    let mut depth = 0;
+    let mut is_at_key = true;
+    while let Ok((event, _)) = parser.next_token() {
+        match event {
+            Yaml::StreamEnd => return pairs,
+            Yaml::MappingStart(..) | Yaml::SequenceStart(..) => depth += 1,
+            Yaml::MappingEnd | Yaml::SequenceEnd => {
+                depth -= 1;
+                is_at_key = depth == 1;
+            }
+            Yaml::Scalar(key, ..) if is_at_key => {
+                pairs.push((key, String::new()));
+                is_at_key = false;
+            }
+            Yaml::Scalar(value, ..) => {
+                if let Some((_, text)) = pairs.last_mut()
+                    && value != "~"
+                {
+                    crate::core::exchange::read::text::add_line(text, value.trim());
+                }
+                is_at_key = depth == 1;
+            }
+            Yaml::Alias(_) => is_at_key = depth == 1,
+            _ => {}
+        }
+    }
+    let pairs = yaml.lines().filter_map(|line| line.split_once(':'));
+    pairs.map(|(key, value)| (key.trim().to_owned(), value.trim().trim_matches('"').to_owned())).collect()
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    source: &'a str,
+    place: &'a str,
+    line_ends: Vec<usize>,
+    lines: Vec<Line>,
+    /// The line or the cell that text is being added to.
+    line: Option<Line>,
+    /// For each open list the number of its last item, or `None` if it has bullets.
+    lists: Vec<Option<usize>>,
+    /// The last event was a line break within a paragraph.
+    is_after_break: bool,
+    is_in_code: bool,
+    /// For each open link or image, its address.
+    links: Vec<String>,
+    table: Option<Table>,
+}
+
+struct Table {
+    grid: Grid,
+    number: usize,
+    row_end: usize,
+    cells: Vec<String>,
+    last_cell_end: usize,
+}
+
+impl Reader<'_> {
+    fn line_at(&self, offset: usize) -> usize {
+        self.line_ends.partition_point(|&end| end < offset) + 1
+    }
+
+    fn read(&mut self, event: Event, range: Range<usize>) -> Result<()> {
+        if std::mem::take(&mut self.is_after_break) {
+            self.break_or_wrap(&event, range.start);
+        }
+        match event {
+            Event::Start(tag) => self.start(tag, range),
+            Event::End(tag) => self.end(tag, range)?,
+            Event::Text(code) if self.is_in_code => self.add_lines(&code, range.start, || Kind::Code),
+            Event::Text(text) | Event::Code(text) => self.add(&text, range.start),
+            Event::InlineHtml(tag) => self.add_tag(&tag, range.start),
+            Event::SoftBreak | Event::HardBreak => self.is_after_break = true,
+            _ => {}
+        }
+        limits::at_most(self.lists.len(), limits::NESTING, "levels of nesting")
+    }
+
+    fn start(&mut self, tag: Tag, range: Range<usize>) {
+        let number = self.line_at(range.start);
+        match tag {
+            Tag::Heading { level, .. } => {
+                self.end_line();
+                // A paragraph with a rule right under it is a heading to CommonMark, and seldom to its author.
+                let is_paragraph = self.source[range].trim_end().lines().count() > 2;
+                if !is_paragraph {
+                    self.line = Some(Line::new(number, Kind::Heading(level as u8), ""));
+                }
+            }
+            Tag::List(first) => {
+                self.end_line();
+                self.lists.push(first.map(|_| 0));
+            }
+            Tag::Item => self.start_item(number, range),
+            Tag::CodeBlock(_) => {
+                self.end_line();
+                self.is_in_code = true;
+            }
+            Tag::HtmlBlock => {
+                self.end_line();
+                self.add_lines(&from_html(&self.source[range.clone()]), range.start, || Kind::Text);
+            }
+            Tag::Table(_) => {
+                self.end_line();
+                let grid = Grid::at(self.place, "line");
+                self.table = Some(Table { grid, number, row_end: 0, cells: Vec::new(), last_cell_end: 0 });
+            }
+            Tag::TableHead | Tag::TableRow => {
+                if let Some(table) = &mut self.table {
+                    table.row_end = range.end;
+                    table.last_cell_end = range.start;
+                }
+            }
+            Tag::Link { dest_url, .. } => self.links.push(dest_url.into_string()),
+            Tag::Image { dest_url, .. } => {
+                self.add("(image ", range.start);
+                self.links.push(dest_url.into_string());
+            }
+            Tag::Strong => self.add("", range.start),
+            Tag::BlockQuote(_) => self.end_line(),
+            _ => {}
+        }
+    }
+
+    /// Items may all be typed as `1.`, or skip numbers to cite steps.
+    fn start_item(&mut self, number: usize, range: Range<usize>) {
+        self.end_line();
+        let digits = self.source[range].trim_start().split(|c: char| !c.is_ascii_digit()).next();
+        let typed = digits.and_then(|digits| digits.parse().ok()).unwrap_or(0);
+        let kind = match self.lists.last_mut() {
+            Some(Some(last)) => {
+                *last = typed.max(*last + 1);
+                Kind::Numbered(*last)
+            }
+            _ => Kind::Bullet,
+        };
+        self.line = Some(Line { depth: self.lists.len().saturating_sub(1), ..Line::new(number, kind, "") });
+    }
+
+    fn end(&mut self, tag: TagEnd, range: Range<usize>) -> Result<()> {
+        match tag {
+            TagEnd::Strong => {
+                if let Some(line) = &mut self.line
+                    && line.bold == 0
+                    && self.source[..range.start].rsplit('\n').next().is_some_and(has_no_words)
+                {
+                    line.bold = line.text.len();
+                }
+            }
+            TagEnd::Link | TagEnd::Image => self.end_link(tag, range.start),
+            TagEnd::TableCell => {
+                let text = self.line.take().map(|line| line.text).unwrap_or_default();
+                if let Some(table) = &mut self.table {
+                    table.cells.push(text);
+                    table.last_cell_end = table.last_cell_end.max(range.end);
+                }
+            }
+            TagEnd::TableHead | TagEnd::TableRow => self.end_row(self.line_at(range.start))?,
+            TagEnd::Table => {
+                if let Some(table) = self.table.take() {
+                    self.lines.push(Line::new(table.number, Kind::Table(table.grid), ""));
+                }
+            }
+            TagEnd::CodeBlock => self.is_in_code = false,
+            TagEnd::List(_) => {
+                self.end_line();
+                self.lists.pop();
+            }
+            TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Item => self.end_line(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn end_link(&mut self, tag: TagEnd, offset: usize) {
+        let address = self.links.pop().unwrap_or_default();
+        let Some(line) = &self.line else { return };
+        let is_shown = address.starts_with("http") && !line.text.ends_with(&address);
+        if tag == TagEnd::Image {
+            let space = if line.text.ends_with(' ') { "" } else { " " };
+            let address = if address.starts_with("data:") { "" } else { &address };
+            self.add(&format!("{space}{address})"), offset);
+        } else if is_shown && !matches!(line.kind, Kind::Heading(_)) {
+            self.add(&format!(" ({address})"), offset);
+        }
+    }
+
+    fn end_row(&mut self, number: usize) -> Result<()> {
+        let Some(table) = &mut self.table else { return Ok(()) };
+        // The parser drops the cells that a row has beyond the header's.
+        let beyond = self.source.get(table.last_cell_end..table.row_end).unwrap_or_default();
+        table.cells.extend(beyond.split('|').skip(1).map(String::from));
+        for (column, cell) in std::mem::take(&mut table.cells).iter().enumerate() {
+            table.grid.put(number, column, cell)?;
+        }
+        Ok(())
+    }
+
+    /// A line that opens in lower case is the rest of a sentence.
+    fn break_or_wrap(&mut self, next: &Event, offset: usize) {
+        if matches!(next, Event::Text(text) if text.starts_with(char::is_lowercase) && !text.contains(':')) {
+            self.add(" ", offset);
+        } else {
+            self.end_line();
+        }
+    }
+
+    /// `<user name>` is text, though it looks like HTML.
+    fn add_tag(&mut self, tag: &str, offset: usize) {
+        static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(
+                r"(?i)^<(?:!--|/?(?:a|b|i|u|s|p|em|strong|span|font|div|code|kbd|sub|sup|img|[ou]l|li|details|summary)[\s/>])",
+            )
+        });
+        static BREAK: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)^<(?:/?br|li|/p)[\s/>]"));
+        match (BREAK.is_match(tag), &self.table) {
+            (true, Some(_)) => self.add("\n", offset),
+            (true, None) => self.end_line(),
+            (false, _) if MARKUP.is_match(tag) => {}
+            (false, _) => self.add(tag, offset),
+        }
+    }
+
+    fn add(&mut self, text: &str, offset: usize) {
+        if self.line.is_none() {
+            // A line at the margin may follow an item with no empty line between, and is still not meant as part of it.
+            let depth = if self.source[..offset].ends_with('\n') { 0 } else { self.lists.len() };
+            self.line = Some(Line { depth, ..Line::new(self.line_at(offset), Kind::Text, "") });
+        }
+        if let Some(line) = &mut self.line {
+            line.text.push_str(if line.text.is_empty() { text.trim_start() } else { text });
+        }
+    }
+
+    fn add_lines(&mut self, text: &str, offset: usize, kind: fn() -> Kind) {
+        for (line, number) in text.lines().zip(self.line_at(offset)..) {
+            if !line.trim().is_empty() {
+                self.lines.push(Line { depth: self.lists.len(), ..Line::new(number, kind(), line) });
+            }
+        }
+    }
+
+    fn end_line(&mut self) {
+        if let Some(mut line) = self.line.take() {
+            line.text.truncate(line.text.trim_end().len());
+            line.bold = line.bold.min(line.text.len());
+            if !line.text.is_empty() {
+                self.lines.push(line);
+            }
+        }
+    }
+}
+
+/// Only marks, a number or an emoji stand in `text`.
+fn has_no_words(text: &str) -> bool {
+    !text.contains(char::is_alphabetic)
+}

@@ -1,0 +1,137 @@
+//! The heading of a column or the label of a paragraph comes in; what it usually means goes out.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::columns::Column;
+use crate::core::model::form::Field;
+use crate::core::model::{Millis, TestField, phrase};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Meaning {
+    pub column: Column,
+    /// Of two columns with one meaning, the one with less doubt is read first. A whole heading has its place in the list.
+    pub doubt: usize,
+}
+
+const BY_A_PART: usize = 500;
+pub const ONLY_IF_NO_OTHER: usize = 1000;
+pub const UNKNOWN: usize = usize::MAX;
+
+/// Marks an exported field whose own heading would be taken for something else.
+const FIELD_MARK: &str = "field: ";
+const LONGEST: usize = 120;
+
+#[derive(Default)]
+struct Dictionary {
+    whole: FxHashMap<String, Meaning>,
+    parts: Vec<(String, Column)>,
+}
+
+static DICTIONARY: LazyLock<Dictionary> = LazyLock::new(|| {
+    let mut dictionary = Dictionary::default();
+    for line in include_str!("../../../../assets/headings.txt").lines().filter(|line| !line.starts_with('#')) {
+        let Some((meaning, words)) = line.split_once(['=', '~']) else { continue };
+        let column = Column::parse(meaning.trim().trim_end_matches('?')).expect("a known meaning");
+        let least_doubt = if meaning.contains('?') { ONLY_IF_NO_OTHER } else { 0 };
+        for (word, doubt) in words.trim().split('|').zip(least_doubt..) {
+            if line.contains('~') {
+                dictionary.parts.push((key(word), column));
+            } else {
+                dictionary.whole.insert(key(word), Meaning { column, doubt });
+            }
+        }
+    }
+    dictionary
+});
+
+fn key(heading: &str) -> String {
+    if heading == "#" { heading.to_owned() } else { phrase::key(heading) }
+}
+
+/// A heading without the unit that it may end in, as `duration (min)` does; and that unit.
+pub fn name_and_unit(heading: &str) -> (String, Millis) {
+    let mut name = key(heading);
+    let mut unit = Millis::SECOND;
+    if let Some((before, last)) = name.rsplit_once(' ')
+        && let Some(named) = Millis::unit(last)
+    {
+        unit = named;
+        name = before.trim_end_matches(" in").to_owned();
+    }
+    if name == "counts as" || name == "opening steps" {
+        name = name.replace(' ', "_");
+    }
+    (name, unit)
+}
+
+/// The field of Runorder's own sheet that has just this heading.
+pub fn own_field(heading: &str) -> Option<TestField> {
+    TestField::named(&name_and_unit(heading).0)
+}
+
+pub fn meaning_of(heading: &str) -> Option<Meaning> {
+    const MOST_WORDS: usize = 5;
+    if heading.starts_with(FIELD_MARK) {
+        return Some(Meaning { column: Column::Keep, doubt: 0 });
+    } else if heading.len() > LONGEST {
+        return None;
+    }
+    let name = name_and_unit(field_name(heading)).0;
+    // "TestCase_No" and "Test Case No" are one heading.
+    let spaced = name.replace("testcase ", "test case ");
+    if let Some(meaning) = DICTIONARY.whole.get(&name).or_else(|| DICTIONARY.whole.get(&spaced)) {
+        return Some(*meaning);
+    } else if let Some(field) = TestField::named(&name) {
+        return Some(Meaning { column: Column::Field(field), doubt: 0 });
+    } else if name.split(' ').count() > MOST_WORDS {
+        return None;
+    }
+    let column = match DICTIONARY.parts.iter().find(|(part, _)| name.contains(part)) {
+        Some(&(_, column)) => column,
+        None if name.starts_with("id ") && (name.contains("test") || name.contains("cas")) => Column::ID,
+        None => return None,
+    };
+    Some(Meaning { column, doubt: BY_A_PART })
+}
+
+/// Stricter than [`meaning_of`], since a title or a sentence may stand where a label does.
+pub fn meaning_of_label(label: &str) -> Option<Column> {
+    const MOST_WORDS: usize = 3;
+    const LONGEST_WORD: usize = 24;
+    if label.len() > LONGEST {
+        return None;
+    }
+    // "2. Steps (Android)".
+    let name = key(label.split(['(', '（']).next().unwrap_or(label));
+    let name = name.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ' ');
+    if let Some(meaning) = DICTIONARY.whole.get(name) {
+        return Some(meaning.column);
+    }
+    let words: Vec<&str> = name.split(' ').collect();
+    if words.len() > MOST_WORDS || (words.len() == 1 && name.len() > 2 * LONGEST_WORD) {
+        return None;
+    }
+    // Chinese and Japanese have no spaces, and put the telling word last.
+    let has = |part: &str| {
+        let ends_short_word = !part.is_ascii() && name.len() <= LONGEST_WORD && name.ends_with(part);
+        name.starts_with(part) || name.contains(&format!(" {part}")) || ends_short_word
+    };
+    let (_, column) = DICTIONARY.parts.iter().find(|(part, _)| has(part))?;
+    if [Column::PRECONDITIONS, Column::STEPS, Column::EXPECTED].contains(column) { Some(*column) } else { None }
+}
+
+/// What a column is called as a field of a test. Jira writes "Custom field (Team)".
+pub fn field_name(heading: &str) -> &str {
+    let from_jira = || heading.strip_prefix("Custom field (")?.strip_suffix(')');
+    heading.strip_prefix(FIELD_MARK).or_else(from_jira).unwrap_or(heading)
+}
+
+/// The heading under which a field reads back as that field.
+pub fn field_heading(name: &str) -> String {
+    let is_plain = field_name(name) == name
+        && meaning_of(name).is_none_or(|meaning| meaning.column == Column::Keep)
+        && !super::columns::ADDED_BY_A_PLAN.contains(&name);
+    if is_plain { name.to_owned() } else { format!("{FIELD_MARK}{name}") }
+}

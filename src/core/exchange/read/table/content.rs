@@ -1,0 +1,202 @@
+//! Guesses what columns mean from what their cells hold, where the headings do not say.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use rustc_hash::FxHashSet;
+
+use crate::core::exchange::read::columns::{Basis, Column, Header};
+use crate::core::exchange::read::document::has_steps_label;
+use crate::core::exchange::read::grid::Row;
+use crate::core::exchange::read::text::pattern;
+use crate::core::model::{TestField, step_list};
+
+const SAMPLED_ROWS: usize = 300;
+/// Only the start of a cell is looked at.
+const SAMPLED_BYTES: usize = 2_000;
+
+/// The filled cells of one column.
+pub struct Cells<'a>(Vec<&'a str>);
+
+impl<'a> Cells<'a> {
+    /// Leaves out section rows, and the header where it comes again.
+    pub fn of(header: &Header, below: &'a [Row], at: usize) -> Self {
+        let rows = below.iter().take(SAMPLED_ROWS).filter(|row| row.filled().count() > 1);
+        let cells = rows.map(|row| row.cell(at)).filter(|cell| !cell.is_empty() && *cell != header.headings[at]);
+        Self(cells.map(|cell| &cell[..cell.floor_char_boundary(SAMPLED_BYTES)]).collect())
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    fn share(&self, fits: impl Fn(&str) -> bool) -> f64 {
+        self.0.iter().filter(|cell| fits(cell)).count() as f64 / self.len().max(1) as f64
+    }
+
+    pub fn most(&self, fits: impl Fn(&str) -> bool) -> bool {
+        self.share(fits) >= 0.5
+    }
+
+    pub fn nearly_all(&self, fits: impl Fn(&str) -> bool) -> bool {
+        self.share(fits) >= 0.9
+    }
+
+    fn distinct_share(&self) -> f64 {
+        self.0.iter().collect::<FxHashSet<_>>().len() as f64 / self.len().max(1) as f64
+    }
+
+    /// A value may stand on several rows in a run, as an id does beside each step.
+    fn are_unique(&self) -> bool {
+        let mut runs = self.0.clone();
+        runs.dedup();
+        (runs.len() > 1 || self.len() == 1) && Self(runs).distinct_share() >= 0.9
+    }
+
+    fn are_sentences(&self) -> bool {
+        self.most(|cell| words(cell) >= 3)
+    }
+
+    fn mean_lines(&self) -> usize {
+        100 * self.0.iter().map(|cell| step_list::items(cell).len()).sum::<usize>() / self.len().max(1)
+    }
+}
+
+/// Two letters of Chinese or Japanese count as a word.
+fn words(text: &str) -> usize {
+    let wide = text.chars().filter(|c| ('\u{2e80}'..='\u{9fff}').contains(c)).count();
+    text.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count().max(wide / 2)
+}
+
+/// `TC-12`, `LIB_01` or `C7`.
+pub fn is_code(cell: &str) -> bool {
+    static CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\pL[\pL\d_./-]{0,24} ?\d+[a-z]?$"));
+    CODE.is_match(cell)
+}
+
+/// `3`, `3.` or `2.1`.
+fn is_number(cell: &str) -> bool {
+    cell.starts_with(|c: char| c.is_ascii_digit()) && cell.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ')')
+}
+
+fn is_numbered(cell: &str) -> bool {
+    step_list::opening_number(cell).is_some_and(|(_, rest)| rest.contains(char::is_alphabetic))
+}
+
+pub fn guess(header: &mut Header, below: &[Row]) {
+    let cells: Vec<Cells> = (0..header.columns.len()).map(|at| Cells::of(header, below, at)).collect();
+    let mut guesser = Guesser { header, cells };
+    guesser.mend_headings();
+    if guesser.header.is_model() || guesser.header.is_own {
+        return;
+    }
+    // Each guess leans on those before it.
+    guesser.guess(Column::ID, Guesser::id);
+    guesser.guess(Column::STEPS, Guesser::listed_steps);
+    guesser.guess(Column::TITLE, Guesser::title);
+    guesser.guess(Column::STEPS, Guesser::steps_before_results);
+    guesser.guess(Column::EXPECTED, Guesser::expected);
+    guesser.guess(Column::PRECONDITIONS, Guesser::preconditions);
+}
+
+struct Guesser<'a> {
+    header: &'a mut Header,
+    cells: Vec<Cells<'a>>,
+}
+
+impl Guesser<'_> {
+    fn guess(&mut self, column: Column, find: fn(&Self) -> Option<usize>) {
+        if self.header.position(column).is_none()
+            && let Some(at) = find(self)
+        {
+            self.header.set(at, column, Basis::Content);
+        }
+    }
+
+    /// "Step" may only number the steps, and "Result" may be a verdict.
+    fn mend_headings(&mut self) {
+        static VERDICT: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(
+                r"(?i)^\W*(pass|fail|ok\b|nok\b|ng\b|block|skip|not run|aprob|aprov|passou|falh|bestanden|пройд|успе|$)",
+            )
+        });
+        for (at, cells) in self.cells.iter().enumerate() {
+            match self.header.columns[at] {
+                _ if self.header.bases[at] == Basis::User || self.header.is_model() => {}
+                Column::STEPS if cells.nearly_all(is_number) => self.header.columns[at] = Column::StepNumber,
+                Column::EXPECTED if self.header.is_doubtful(at) && cells.most(|cell| VERDICT.is_match(cell)) => {
+                    self.header.columns[at] = Column::Keep;
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn open(&self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.cells.len()).filter(|&at| self.header.is_open(at) && self.cells[at].len() > 0)
+    }
+
+    /// Short unique codes near the left edge. Bare numbers count only in the very first column.
+    fn id(&self) -> Option<usize> {
+        const LEFT_EDGE: usize = 3;
+        let first = self.cells.iter().position(|cells| cells.len() > 0)?;
+        let titles = self.header.position(Column::TITLE).map_or(0, |at| self.cells[at].len());
+        let could_be =
+            |at: &usize| *at < first + LEFT_EDGE && self.cells[*at].are_unique() && 2 * self.cells[*at].len() > titles;
+        let by_code = self.open().filter(could_be).find(|&at| self.cells[at].nearly_all(is_code));
+        by_code.or_else(|| self.open().filter(could_be).find(|&at| at == first && self.cells[at].nearly_all(is_number)))
+    }
+
+    /// Numbered lines. Preconditions and results may be numbered too, but have fewer.
+    fn listed_steps(&self) -> Option<usize> {
+        if self.header.position(Column::Script).is_some() {
+            return None;
+        }
+        let end = self.header.position(Column::EXPECTED).unwrap_or(self.cells.len());
+        let is_summary =
+            |at: usize| self.header.columns[at] == Column::SUMMARY && self.header.bases[at] == Basis::Heading;
+        let candidates = || (0..self.cells.len()).filter(|&at| self.header.is_open(at) || is_summary(at));
+        let labelled = candidates().find(|&at| self.cells[at].most(has_steps_label));
+        let numbered = candidates().filter(|&at| at < end && self.cells[at].most(is_numbered));
+        labelled.or_else(|| numbered.rev().max_by_key(|&at| self.cells[at].mean_lines()))
+    }
+
+    /// The first text that differs from row to row.
+    fn title(&self) -> Option<usize> {
+        let steps = self.header.position(Column::STEPS);
+        let end = steps.or(self.header.position(Column::EXPECTED)).unwrap_or(self.cells.len());
+        self.open().find(|&at| {
+            let cells = &self.cells[at];
+            at < end && cells.are_unique() && cells.most(|cell| words(cell) >= 2 && !cell.contains('\n'))
+        })
+    }
+
+    fn steps_before_results(&self) -> Option<usize> {
+        if self.header.position(Column::Script).is_some() {
+            return None;
+        }
+        let results = self.header.position(Column::EXPECTED)?;
+        let title = self.header.position(Column::TITLE)?;
+        self.open().rfind(|&at| title < at && at < results && self.cells[at].most(|cell| words(cell) >= 2))
+    }
+
+    fn expected(&self) -> Option<usize> {
+        let steps = self.header.position(Column::STEPS)?;
+        self.open().find(|&at| {
+            let cells = &self.cells[at];
+            let is_filled = 2 * cells.len() > self.cells[steps].len();
+            at > steps && is_filled && cells.distinct_share() > 0.5 && cells.most(|cell| words(cell) >= 2)
+        })
+    }
+
+    /// Sentences that repeat, before the steps. A name of a section repeats too, but stands before the title.
+    fn preconditions(&self) -> Option<usize> {
+        let steps = self.header.position(Column::STEPS)?;
+        let start = if self.header.has(TestField::Description) { Column::TITLE } else { Column::ID };
+        let start = self.header.position(start)?;
+        self.open().rfind(|&at| {
+            let cells = &self.cells[at];
+            start < at && at < steps && cells.are_sentences() && cells.distinct_share() < 1.0
+        })
+    }
+}

@@ -1,0 +1,269 @@
+//! The rows of each case come in; a test goes out.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::Head;
+use super::rows::{CaseRows, Cases, RowKind};
+use super::tools::{SuiteTree, Tool};
+use crate::core::exchange::read::Found;
+use crate::core::exchange::read::case::{Case, names_in, says_something};
+use crate::core::exchange::read::columns::{Column, Header};
+use crate::core::exchange::read::grid::{Grid, Row};
+use crate::core::exchange::read::step_cells::{self, Layout, StepCells};
+use crate::core::exchange::read::text::{add_line, plain};
+use crate::core::exchange::read::times::Decimals;
+use crate::core::model::form::{Field, Form, first_error};
+use crate::core::model::{Key, Millis, Step, TestCase, TestField, phrase, priority_of_rank, same};
+use crate::error::{At, Result};
+
+struct Table<'a> {
+    grid: &'a Grid,
+    cases: &'a Cases<'a>,
+    tool: Tool,
+    suites: SuiteTree<'a>,
+    decimals: Decimals,
+    ids: FxHashSet<Key>,
+    /// The column with the key that Jira knows a test by.
+    jira_key: Option<usize>,
+}
+
+pub fn add_all(grid: &Grid, head: &Head, cases: &Cases, found: &mut Found) -> Result<()> {
+    let (header, below) = (&head.header, &grid.rows[head.at + 1..]);
+    let times = [header.position(Column::DURATION), header.position(Column::Field(TestField::Wait))];
+    let table = Table {
+        grid,
+        cases,
+        tool: Tool::of(header, below),
+        suites: SuiteTree::of(header, below),
+        decimals: Decimals::of(grid, below, times.into_iter().flatten()),
+        ids: cases.tests.iter().map(|case| Key::of(case.cell(Column::ID))).collect(),
+        jira_key: header.named("issue key"),
+    };
+    for run in cases.tests.chunk_by(|one, other| std::rc::Rc::ptr_eq(&one.header, &other.header)) {
+        let header = &run[0].header;
+        let kept = (0..header.columns.len()).filter(|&at| header.columns[at] == Column::Keep);
+        let field_headings: Arc<[String]> = kept.map(|at| header.field_name(at)).collect();
+        for rows in run {
+            let mut case = Case::at(grid.place_of(rows.rows[0]));
+            case.field_headings = Arc::clone(&field_headings);
+            if header.is_model() || (header.is_own && !rows.cell(Column::ID).is_empty()) {
+                let stated = table.read_own(rows, &mut case)?;
+                found.add_own(case, stated)?;
+            } else {
+                table.read_foreign(rows, &mut case);
+                found.add_case(case)?;
+            }
+        }
+    }
+    note_direction_of_priorities(header, below, found);
+    Ok(())
+}
+
+/// Tools disagree on whether 1 is high or low, so the user is told which was taken.
+fn note_direction_of_priorities(header: &Header, below: &[Row], found: &mut Found) {
+    let has_numbers = |column| below.iter().any(|row| header.cell(row, column).parse::<u32>().is_ok());
+    if has_numbers(Column::Rank) {
+        found.notices.push("Priorities are read as ranks: 1 is the most important.".into());
+    } else if has_numbers(Column::PRIORITY) && !header.is_own && !header.is_model() {
+        found.notices.push(
+            "Priorities are read upwards: a higher number is more important. If 1 is the most important, give the \
+             column the meaning \"rank\"."
+                .into(),
+        );
+    }
+}
+
+impl Table<'_> {
+    /// The different texts that a case has in one column. A cell that is merged downwards counts for every case.
+    fn texts<'r>(&'r self, rows: &CaseRows<'r>, at: usize) -> Vec<&'r str> {
+        let own_rows = rows.rows.iter().filter(|row| RowKind::of(&rows.header, row) == RowKind::Test);
+        let mut texts: Vec<&str> = own_rows.map(|row| row.cell(at)).filter(|cell| !cell.is_empty()).collect();
+        texts.dedup();
+        if texts.is_empty() && rows.header.columns.get(at) != Some(&Column::ID) {
+            texts.extend(self.grid.merged_into(rows.rows[0], at));
+        }
+        texts
+    }
+
+    /// The suite of a table that has no column for it.
+    fn section(&self, rows: &CaseRows) -> String {
+        rows.section.and_then(|row| row.filled().next()).map_or_else(|| self.grid.sheet.clone(), plain)
+    }
+
+    /// A row in Runorder's own notation, where a bad cell is an error. Gives the fields that the table speaks of.
+    fn read_own(&self, rows: &CaseRows, case: &mut Case) -> Result<Vec<TestField>> {
+        let header = &rows.header;
+        let mut form = Form::<TestField>::default();
+        let mut stated = Vec::new();
+        let mut others = Vec::new();
+        for (at, &column) in header.columns.iter().enumerate() {
+            let text = self.texts(rows, at).join("\n");
+            let Column::Field(field) = column else {
+                others.push((at, text));
+                continue;
+            };
+            let text = match field {
+                TestField::Duration | TestField::Wait => {
+                    let place = format_args!("{}, column {}", case.place, field.column());
+                    self.decimals.in_seconds(&text, &header.headings[at]).at(place)?
+                }
+                _ => text,
+            };
+            add_line(&mut form[field], &text);
+            stated.push(field);
+        }
+        if !header.has(TestField::Suite) && !header.is_model() && header.has(TestField::Description) {
+            form[TestField::Suite] = self.section(rows);
+            stated.push(TestField::Suite);
+        }
+        let place = &case.place;
+        case.test = TestCase::from_form(&form).map_err(|why| first_error(why).prefixed(format_args!("{place}, ")))?;
+        if rows.rows.len() > 1 || !header.is_model() {
+            case.test.steps.clear();
+            self.add_steps(rows, case);
+        }
+        for (at, text) in others {
+            match header.columns[at] {
+                Column::Ignore | Column::StepNumber | Column::RowType => {}
+                Column::Rank if !text.is_empty() => {
+                    set_rank(case, &text);
+                    stated.push(TestField::Priority);
+                }
+                _ => case.add_field(&header.field_name(at), &text),
+            }
+        }
+        Ok(stated)
+    }
+
+    fn read_foreign(&self, rows: &CaseRows, case: &mut Case) {
+        let header = &rows.header;
+        let width = rows.rows.iter().map(|row| row.cells.len()).fold(header.columns.len(), usize::max);
+        for at in 0..width {
+            let column = header.columns.get(at).copied().unwrap_or(Column::Keep);
+            if column.is_of_a_step() {
+                continue;
+            }
+            let mut texts = self.texts(rows, at);
+            if matches!(column, Column::ID | Column::TITLE) {
+                texts.truncate(1);
+            }
+            for text in texts {
+                self.put(header, at, text, case);
+            }
+        }
+        if let Some(path) = self.suites.path(rows.rows[0]) {
+            case.test.suite = path;
+        } else if !header.has(TestField::Suite) || (case.test.suite.is_empty() && rows.section.is_some()) {
+            case.test.suite = self.section(rows);
+        }
+        if let Some(note) = rows.section.and_then(|row| row.filled().nth(1)) {
+            case.add_field("Section note", &plain(note));
+        }
+        self.add_steps(rows, case);
+        let origin = &mut case.test.origin;
+        origin.tool = self.tool.word().into();
+        origin.header = Arc::clone(&header.headings);
+        origin.rows = rows.rows.iter().map(|row| row.cells.clone()).collect();
+        if let Some(at) = self.jira_key
+            && rows.rows[0].cell(at) != case.test.id
+        {
+            origin.external_id = rows.rows[0].cell(at).to_owned();
+        }
+    }
+
+    fn put(&self, header: &Header, at: usize, text: &str, case: &mut Case) {
+        match header.columns.get(at).copied().unwrap_or(Column::Keep) {
+            Column::ID => case.test.id = text.to_owned(),
+            Column::PRECONDITIONS => case.put(Column::PRECONDITIONS, "", &self.written_out(&plain(text))),
+            Column::DURATION => case.set_estimate(text, self.estimate(text, &header.headings[at])),
+            Column::Rank => set_rank(case, text),
+            Column::RunAfter => self.set_after(case, &header.field_name(at), text),
+            column => case.put(column, &header.field_name(at), &plain(text)),
+        }
+    }
+
+    fn estimate(&self, text: &str, heading: &str) -> Result<Millis> {
+        // Zephyr writes hours and minutes.
+        if self.tool == Tool::Zephyr && text.matches(':').count() == 1 {
+            return Millis::parse(&format!("{text}:00"), Millis::SECOND);
+        }
+        Millis::parse(&self.decimals.in_seconds(text, heading)?, Millis::SECOND)
+    }
+
+    /// What names no other test of this table stays as a field.
+    fn set_after(&self, case: &mut Case, heading: &str, text: &str) {
+        let mut is_all_read = true;
+        for name in names_in(text).filter(|name| says_something(name)) {
+            if self.ids.contains(&Key::of(name)) && !same(name, &case.test.id) {
+                case.test.after.push(name.into());
+            } else {
+                is_all_read = false;
+            }
+        }
+        if !is_all_read {
+            case.add_field(heading, text);
+        }
+    }
+
+    fn add_steps(&self, rows: &CaseRows, case: &mut Case) {
+        let header = &rows.header;
+        for (index, row) in rows.rows.iter().enumerate() {
+            if RowKind::of(header, row) != RowKind::SharedSteps {
+                add_row_of_steps(rows, row, case);
+                continue;
+            }
+            let (id, title) = (header.cell(row, Column::ID), header.cell(row, Column::TITLE));
+            let next_number = rows.rows.get(index + 1).map_or("", |next| header.cell(next, Column::StepNumber));
+            match self.cases.shared_steps.iter().find(|shared| same(shared.cell(Column::ID), id)) {
+                // They follow as 2.1, 2.2 and so on.
+                _ if next_number.contains('.') => {}
+                Some(shared) => {
+                    for row in &shared.rows {
+                        add_row_of_steps(shared, row, case);
+                    }
+                }
+                None => case.test.steps.push(Step { action: format!("Shared steps {id}: {title}"), ..Step::default() }),
+            }
+        }
+    }
+
+    /// Preconditions with the codes of the legend replaced by what they stand for.
+    fn written_out(&self, preconditions: &str) -> String {
+        if self.cases.legend.is_empty() {
+            return preconditions.to_owned();
+        }
+        let meaning = |code: &str| {
+            let text = plain(self.cases.legend.get(&phrase::key(code))?);
+            if text.is_empty() || !code.contains(char::is_alphanumeric) { None } else { Some(text) }
+        };
+        let mut lines = Vec::new();
+        for line in preconditions.lines() {
+            if names_in(line).any(|code| meaning(code).is_some()) {
+                lines.extend(names_in(line).map(|code| meaning(code).unwrap_or_else(|| code.to_owned())));
+            } else {
+                lines.push(line.to_owned());
+            }
+        }
+        lines.join("\n")
+    }
+}
+
+fn set_rank(case: &mut Case, text: &str) {
+    match text.parse() {
+        Ok(rank) => case.test.priority = Some(priority_of_rank(rank)),
+        Err(_) => case.set_priority(text),
+    }
+}
+
+fn add_row_of_steps(rows: &CaseRows, row: &Row, case: &mut Case) {
+    let header = &rows.header;
+    let rows_with_steps = rows.rows.iter().filter(|row| !header.cell(row, Column::STEPS).is_empty()).take(2).count();
+    let is_one_of_several = rows_with_steps > 1 || !header.cell(row, Column::StepNumber).is_empty();
+    let layout = if is_one_of_several { Layout::RowAStep } else { Layout::AllInOneCell };
+    step_cells::add(&StepCells::of(header, row), layout, case);
+    for script in header.cells(row, Column::Script) {
+        step_cells::add_script(script, case);
+    }
+}

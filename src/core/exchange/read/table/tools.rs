@@ -1,0 +1,134 @@
+//! Tells by its headings which tool wrote a table, and knows what that tool does in a way of its own.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use rustc_hash::FxHashMap;
+
+use super::content::Cells;
+use crate::core::exchange::read::columns::{Basis, Column, Header};
+use crate::core::exchange::read::grid::Row;
+use crate::core::exchange::read::text::{pattern, suite_path};
+use crate::core::model::{limits, phrase, priority_of_word};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tool {
+    TestRail,
+    Zephyr,
+    Xray,
+    Qase,
+    Azure,
+    Other,
+}
+
+impl Tool {
+    pub fn of(header: &Header, below: &[Row]) -> Self {
+        static CASE_ID: LazyLock<Regex> = LazyLock::new(|| pattern(r"^C\d+$"));
+        let names: Vec<String> = header.headings.iter().map(|heading| phrase::key(heading)).collect();
+        let has = |parts: &[&str]| names.iter().any(|name| parts.iter().any(|part| name.contains(part)));
+        let has_case_ids = |at| Cells::of(header, below, at).nearly_all(|cell| CASE_ID.is_match(cell));
+        if has(&["work item type"]) {
+            Self::Azure
+        } else if has(&["v2 id", "steps actions", "suite without cases"]) {
+            Self::Qase
+        } else if has(&["test script step by step", "test script plain text", "test script bdd"]) {
+            Self::Zephyr
+        } else if has(&["issue type", "issue key", "manual test steps", "test repo"])
+            || (has(&["tcid"]) && has(&["test summary"]))
+        {
+            Self::Xray
+        } else if has(&["section hierarchy", "steps step"])
+            || [header.named("id"), header.named("case id")].into_iter().flatten().any(has_case_ids)
+        {
+            Self::TestRail
+        } else {
+            Self::Other
+        }
+    }
+
+    /// As `Origin::tool` has it.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::TestRail => "testrail",
+            Self::Zephyr => "zephyr",
+            Self::Xray => "xray",
+            Self::Qase => "qase",
+            Self::Azure => "azure",
+            Self::Other => "",
+        }
+    }
+}
+
+/// Mends the meanings that headings alone get wrong for some tool.
+pub fn mend(header: &mut Header, below: &[Row]) {
+    if header.is_own || header.is_model() {
+        return;
+    }
+    let tool = Tool::of(header, below);
+    // The export of a TestRail run numbers its own rows, and Jira has a number beside each key.
+    let better_id = match tool {
+        Tool::TestRail => header.named("case id"),
+        Tool::Xray => header.named("issue key"),
+        _ => None,
+    };
+    if let (Some(better), Some(at)) = (better_id, header.position(Column::ID))
+        && header.bases[at] == Basis::Heading
+        && Cells::of(header, below, better).len() >= Cells::of(header, below, at).len()
+    {
+        set_unless_corrected(header, better, Column::ID);
+    }
+    if let (Some(_), Some(at)) = (header.named("allure id"), header.named("scenario")) {
+        set_unless_corrected(header, at, Column::STEPS);
+    }
+    if let Some(at) = header.position(Column::PRIORITY)
+        && (matches!(tool, Tool::Azure | Tool::Xray) || below.iter().any(|row| says_one_is_high(row.cell(at))))
+    {
+        set_unless_corrected(header, at, Column::Rank);
+    }
+}
+
+fn set_unless_corrected(header: &mut Header, at: usize, column: Column) {
+    if header.bases[at] != Basis::User {
+        header.set(at, column, Basis::Heading);
+    }
+}
+
+/// As "1 - Critical" does, for the bare numbers in its column.
+fn says_one_is_high(cell: &str) -> bool {
+    const MEDIUM: f64 = 2.0;
+    cell.starts_with(['0', '1']) && priority_of_word(cell).is_some_and(|priority| priority > MEDIUM)
+}
+
+/// Qase lists its suites in rows of their own, each with the id of its parent.
+#[derive(Default)]
+pub struct SuiteTree<'a> {
+    id_column: Option<usize>,
+    /// A suite's name and its parent's id, by its id.
+    suites: FxHashMap<&'a str, (&'a str, &'a str)>,
+}
+
+impl<'a> SuiteTree<'a> {
+    pub fn of(header: &Header, below: &'a [Row]) -> Self {
+        let (Some(id), Some(parent)) = (header.named("suite id"), header.named("suite parent id")) else {
+            return Self::default();
+        };
+        let mut suites = FxHashMap::default();
+        for row in below.iter().filter(|row| !row.cell(id).is_empty()) {
+            suites.entry(row.cell(id)).or_insert((header.cell(row, Column::SUITE), row.cell(parent)));
+        }
+        Self { id_column: Some(id), suites }
+    }
+
+    /// The row's suite, under all its parents.
+    pub fn path(&self, row: &Row) -> Option<String> {
+        let mut suite = self.suites.get(row.cell(self.id_column?))?;
+        let mut names = vec![suite.0];
+        while let Some(parent) = self.suites.get(suite.1)
+            && names.len() < limits::NESTING
+        {
+            names.push(parent.0);
+            suite = parent;
+        }
+        Some(suite_path(names.into_iter().rev()))
+    }
+}
