@@ -22,7 +22,11 @@ pub struct Overview {
     pub against: Option<String>,
     /// Whether its tests were chosen, so that it can be shared out.
     pub is_chosen: bool,
+    /// Each test once, by its worst environment.
     pub counts: Counts,
+    /// Each test once for each of its environments.
+    pub counts_of_cells: Counts,
+    pub pass_rate: String,
     /// Each one's heading and counts.
     pub environments: Vec<(String, Counts)>,
     /// The worst first.
@@ -43,7 +47,6 @@ pub struct Counts {
     /// The worst first.
     pub by_status: [(Status, usize); 5],
     pub all: usize,
-    pub pass_rate: String,
 }
 
 pub struct CaseLine {
@@ -104,7 +107,7 @@ impl AttachedFile {
 impl Counts {
     fn of(totals: Totals) -> Self {
         let by_status = cycle::Status::ALL.map(|status| (status.into(), totals.of(status)));
-        Self { by_status, all: totals.all(), pass_rate: totals.pass_rate_text() }
+        Self { by_status, all: totals.all() }
     }
 }
 
@@ -132,6 +135,8 @@ impl ProjectView {
             against: report.against.clone(),
             is_chosen: cycle.is_some(),
             counts: Counts::of(summary.totals()),
+            counts_of_cells: Counts::of(summary.totals_of_cells()),
+            pass_rate: summary.totals_of_cells().pass_rate_text(),
             environments,
             cases: case_lines(&report),
             newly_failed: report.comparison.newly_failed.len(),
@@ -150,9 +155,14 @@ impl ProjectView {
     }
 
     /// A line for each verdict that the test has got, the newest first: "Fail in Week 1, Firefox: BUG-12".
-    pub fn history_of_test(&self, test: Id) -> Vec<(Status, String)> {
+    ///
+    /// The verdict of the step `but_for` is left out.
+    pub fn history_of_test(&self, test: Id, but_for: Option<Id>) -> Vec<(Status, String)> {
+        let project = self.project();
+        let own_step = but_for.and_then(|step| project.run_steps.get(step));
+        let own = own_step.and_then(|step| Some(TestResult::of_step(project.runs.get(step.run)?, step)));
         let results = results::matching(self.project(), |result| {
-            result.test.id() == Some(test) && result.outcome.verdict.is_some()
+            result.test.id() == Some(test) && result.outcome.verdict.is_some() && Some(result) != own.as_ref()
         });
         let mut lines = Vec::new();
         for result in results.iter().rev() {

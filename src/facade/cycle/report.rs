@@ -118,7 +118,7 @@ impl CycleReport {
         let counts = Status::ALL.map(|status| format!("{} {}", totals.of(status), status.word().to_lowercase()));
         let mut lines = vec![
             format!("{}: {}", summary.name, counted(totals.all(), "test")),
-            format!("{}; pass rate {}", counts.join(", "), totals.pass_rate_text()),
+            format!("{}; pass rate {}", counts.join(", "), summary.totals_of_cells().pass_rate_text()),
         ];
         if let Some(other) = against {
             for (what, cases) in [("Newly failed", &comparison.newly_failed), ("Fixed", &comparison.fixed)] {

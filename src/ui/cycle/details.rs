@@ -53,7 +53,8 @@ impl Details {
         }
 
         let id = case.id;
-        let history = scene.view(&mut self.history, id, move |project| project.history_of_test(id)).unwrap_or_default();
+        let history =
+            scene.view(&mut self.history, id, move |project| project.history_of_test(id, None)).unwrap_or_default();
         widgets::section(ui, if history.is_empty() { "It has never been run" } else { "History" });
         for (status, line) in history.iter().take(MOST_HISTORY) {
             ui.colored_label(tone_of(*status).colour(ui), line);

@@ -56,9 +56,11 @@ impl FormDialog {
         let form = &mut self.form;
         ui.columns_const(|[name, build]| {
             name.add_enabled_ui(form.is_new, |ui| {
+                // A dialog cannot keep the focus in its first frames, so it asks until it has it.
+                self.takes_focus &= !ui.memory(|memory| memory.had_focus_last_frame(Field::id(ui, "Name")));
                 Field::new("Name", &mut form.name)
                     .hint("Week 12")
-                    .focus_if(std::mem::take(&mut self.takes_focus))
+                    .focus_if(self.takes_focus && !ui.is_sizing_pass())
                     .show(ui);
             });
             Field::new("Build", &mut form.build).hint("4.2.0-rc1").show(build);

@@ -12,11 +12,11 @@ pub fn show(ui: &mut Ui, overview: &Overview) {
     widgets::card(ui, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 22.0;
-            figure(ui, "Pass rate", &overview.counts.pass_rate, None).on_hover_text(
-                "Of the tests that passed, failed or were blocked. A test counts by its worst environment.",
-            );
+            figure(ui, "Pass rate", &overview.pass_rate, None)
+                .on_hover_text("Of the passes, failures and blocks in all environments");
             for (status, count) in overview.counts.by_status {
-                figure(ui, status.word(), &count.to_string(), tone_if_any(count, tone_of(status)));
+                figure(ui, status.word(), &count.to_string(), tone_if_any(count, tone_of(status)))
+                    .on_hover_text("Tests, each by its worst environment");
             }
             if overview.against.is_some() {
                 figure(
@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, overview: &Overview) {
                 figure(ui, "Fixed", &overview.fixed.to_string(), tone_if_any(overview.fixed, Tone::Good));
             }
         });
-        bar(ui, &overview.counts);
+        bar(ui, &overview.counts_of_cells);
         widgets::quiet(ui, outlook(overview));
     });
     if let Some(notice) = &overview.notice {

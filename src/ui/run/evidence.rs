@@ -117,9 +117,6 @@ impl EvidenceForm {
         self.attachments(ui, scene, live, at);
         ui.horizontal_wrapped(|ui| {
             wish = verdict_buttons(ui, live.run.rows[at].status).map(Wish::Conclude);
-            if self.is_asking() && (ui.add(widgets::accented(ui, "Go on")).clicked() || is_entered) {
-                wish = Some(Wish::GoOn);
-            }
             if ui.button("Copy as bug report").clicked() {
                 ui.ctx().copy_text(live.run.bug_report(at, &self.typed));
                 scene.ask(Action::Say("The bug report is on the clipboard".to_owned()));
@@ -133,6 +130,9 @@ impl EvidenceForm {
                 .clicked()
             {
                 scene.ask(AskPath::open_many("Attach files", Action::Attach));
+            }
+            if self.is_asking() && (ui.add(widgets::accented(ui, "Go on")).clicked() || is_entered) {
+                wish = Some(Wish::GoOn);
             }
         });
         // The keys are for verdicts again.

@@ -13,7 +13,7 @@ use crate::ui::cycle::tone_of;
 use crate::ui::icons;
 use crate::ui::widgets::{self, Tone};
 
-/// A test, and its verdicts with the newest first.
+/// A step, and its test's other verdicts with the newest first.
 type History = (Id, Vec<(Status, String)>);
 
 #[derive(Default)]
@@ -64,7 +64,7 @@ impl StepPage {
             }
         });
         if let Some(test) = step.test {
-            self.history(ui, scene, test);
+            self.history(ui, scene, row.id, test);
         }
         self.preparation(ui, scene, live, at, &step);
         for surprise in &step.surprises {
@@ -96,14 +96,15 @@ impl StepPage {
     }
 
     /// The last verdict, and the last failure if that is another.
-    fn history(&mut self, ui: &mut Ui, scene: &Scene, test: Id) {
+    fn history(&mut self, ui: &mut Ui, scene: &Scene, step: Id, test: Id) {
         const MOST_ON_HOVER: usize = 12;
-        let Some(history) = scene.view(&mut self.history, test, move |project| (test, project.history_of_test(test)))
+        let Some(history) =
+            scene.view(&mut self.history, step, move |project| (step, project.history_of_test(test, Some(step))))
         else {
             return;
         };
-        let (of_test, lines) = history.as_ref();
-        if *of_test != test {
+        let (of_step, lines) = history.as_ref();
+        if *of_step != step {
             return;
         }
         let last_failure = lines.iter().position(|(status, _)| *status == Status::Fail);

@@ -22,7 +22,7 @@ fn two_cycles_are_shared_out_run_compared_and_reported() {
     for _ in 0..3 {
         user.presses(Modifiers::NONE, Key::P);
     }
-    user.clicks("Show its cycle").sees("Pass rate: 50%").sees("BUG-1").clicks("Report…").gives_path(&file("week.html"));
+    user.clicks("Show its cycle").sees("Pass rate: 75%").sees("BUG-1").clicks("Report…").gives_path(&file("week.html"));
     assert!(std::fs::read_to_string(file("week.html")).unwrap().contains("src=\"data:image/png;base64,iVBOR"));
 
     std::fs::write(file("guide.csv"), "id,environment,verdict\nC2,Chrome,fail\n").unwrap();

@@ -175,7 +175,10 @@ impl<'a> Table<'a> {
         let table = table.header(ROW, |mut header| {
             for column in 0..columns {
                 header.col(|ui| {
-                    headings.push((column, ui.max_rect() + CELL_MARGIN));
+                    // A table that is only being measured has no places yet.
+                    if ui.max_rect().is_finite() {
+                        headings.push((column, ui.max_rect() + CELL_MARGIN));
+                    }
                     self.heading(ui, column);
                 });
             }

@@ -136,6 +136,12 @@ impl Summary {
         self.cases.iter().map(Case::status).collect()
     }
 
+    /// Each case once for each of its environments. The cycle's pass rate is of these: by whole cases, passes would count
+    /// only once the last environment is through, and failures at once.
+    pub fn totals_of_cells(&self) -> Totals {
+        self.cases.iter().flat_map(|case| &case.cells).map(|cell| cell.status).collect()
+    }
+
     pub fn totals_in(&self, environment: usize) -> Totals {
         self.cases.iter().filter_map(|case| case.cell_in(environment)).map(|cell| cell.status).collect()
     }

@@ -63,7 +63,7 @@ impl Report {
             "defects": summary.defects.iter().map(|defect| &defect.id).collect::<Vec<_>>(),
             "newly_failed": self.ids_of(&self.comparison.newly_failed),
             "fixed": self.ids_of(&self.comparison.fixed),
-            "pass_rate": summary.totals().pass_rate(),
+            "pass_rate": summary.totals_of_cells().pass_rate(),
         })
     }
 

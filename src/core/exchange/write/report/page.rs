@@ -32,7 +32,7 @@ pub fn of(report: &Report, attachments: &Attachments) -> Result<String> {
     }
 
     let environments: Vec<Value> = (0..summary.environments.len())
-        .map(|index| totals_of(summary.environment_name(index), summary.totals_in(index)))
+        .map(|index| totals_of(summary.environment_name(index), summary.totals_in(index), summary.totals_in(index)))
         .collect();
     let mut testers = Vec::new();
     for tester in &summary.testers {
@@ -50,7 +50,7 @@ pub fn of(report: &Report, attachments: &Attachments) -> Result<String> {
         "build": summary.build,
         "written": moment_text(now()),
         "time_left": if time_left > Millis(0) { time_left.rounded().to_string() } else { String::new() },
-        "totals": totals_of("All tests", summary.totals()),
+        "totals": totals_of("All tests", summary.totals(), summary.totals_of_cells()),
         "environments": environments,
         "against": report.against,
         "newly_failed": report.ids_of(&report.comparison.newly_failed),
@@ -63,9 +63,9 @@ pub fn of(report: &Report, attachments: &Attachments) -> Result<String> {
     render("cycle.html", include_str!("../../../../../assets/templates/cycle.html"), &content)
 }
 
-fn totals_of(name: &str, totals: Totals) -> Value {
+fn totals_of(name: &str, totals: Totals, of_cells: Totals) -> Value {
     let counts = Status::ALL.map(|status| (status.word(), totals.of(status)));
-    json!({"name": name, "counts": counts, "pass_rate": totals.pass_rate_text()})
+    json!({"name": name, "counts": counts, "pass_rate": of_cells.pass_rate_text()})
 }
 
 /// `None` for a result that is fine and of which nothing was said.

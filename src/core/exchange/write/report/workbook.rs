@@ -59,10 +59,10 @@ fn results(report: &Report) -> Sheet {
     Sheet::new("Results", COLUMNS, rows)
 }
 
-fn row_of_totals(name: &str, totals: Totals) -> Vec<Cell> {
+fn row_of_totals(name: &str, totals: Totals, of_cells: Totals) -> Vec<Cell> {
     let mut row = vec![Cell::from(name)];
     row.extend(Status::ALL.map(|status| Cell::from(totals.of(status))));
-    row.push(totals.pass_rate_text().into());
+    row.push(of_cells.pass_rate_text().into());
     row
 }
 
@@ -71,10 +71,11 @@ fn header_of_totals(first: &str) -> Vec<&str> {
 }
 
 fn totals(summary: &Summary) -> Sheet {
-    let mut rows = vec![row_of_totals("All tests", summary.totals())];
+    let mut rows = vec![row_of_totals("All tests", summary.totals(), summary.totals_of_cells())];
     if summary.environments.len() > 1 {
         for index in 0..summary.environments.len() {
-            rows.push(row_of_totals(summary.environment_name(index), summary.totals_in(index)));
+            let totals = summary.totals_in(index);
+            rows.push(row_of_totals(summary.environment_name(index), totals, totals));
         }
     }
     Sheet::new("Totals", header_of_totals(&summary.name), rows)
