@@ -45,7 +45,7 @@ pub fn run(args: &PlanArgs) -> Result<String> {
     warn(plan.notices());
     write_files(args, &plan, None)?;
     if args.json {
-        return Ok(plan.json(args.choices).to_string());
+        return Ok(plan.json(args.choices));
     }
     Ok(plan_text::of_plan(&PlanView::of(plan)?, args.choices))
 }
@@ -59,7 +59,7 @@ fn share(args: &PlanArgs, project: &ProjectView, request: &Request, team: &Team,
         write_files(args, plan, if by_tester { Some((tester + 1, team.name_of(tester))) } else { None })?;
     }
     if args.json {
-        return Ok(shared.json(by_tester, args.choices).to_string());
+        return Ok(shared.json(by_tester, args.choices));
     }
     Ok(plan_text::of_team(&ResultView::of_team(shared)?, args.choices))
 }

@@ -53,13 +53,22 @@ impl Group {
     pub fn new(problem: Problem, first: Sequence) -> Self {
         let best = Best { cost: problem.cost(&first), sequence: first.clone() };
         let most_tests = if problem.is_coupled() { coupled::exact::MOST_TESTS } else { MOST_TESTS };
-        let proof = if problem.len() <= most_tests { Proof::NotBegun } else { Proof::Over };
+        let mut proof = if problem.len() <= most_tests { Proof::NotBegun } else { Proof::Over };
+        let mut standing = Standing { best, also: Vec::new(), bound: 0, all_ties: None, is_done: false };
+        if problem.rules.allow_only(&first.order) && !problem.assignments_matter_later() {
+            let mut ties = Ties::only(&first);
+            ties.is_exact = true;
+            standing.all_ties = Some(Arc::new(Narrowed::all(Arc::new(ties))));
+            standing.bound = standing.best.cost;
+            standing.is_done = true;
+            proof = Proof::Over;
+        }
         Self {
             problem: Arc::new(problem),
             first,
             halving: SuccessiveHalving::default(),
             kernel: OnceLock::new(),
-            standing: Mutex::new(Standing { best, also: Vec::new(), bound: 0, all_ties: None, is_done: false }),
+            standing: Mutex::new(standing),
             bound: OnceLock::new(),
             proof: Mutex::new(proof),
         }

@@ -135,6 +135,11 @@ impl Rules {
         runs.find(|run| run.len() < self.cluster_of(run[0]).len()).map(|run| self.cluster_of(run[0]))
     }
 
+    /// Each test of `order` must run after the one before it.
+    pub fn allow_only(&self, order: &[usize]) -> bool {
+        order.windows(2).all(|pair| self.earlier[pair[1]].binary_search(&pair[0]).is_ok())
+    }
+
     pub fn allow(&self, order: &[usize]) -> bool {
         self.pins.iter().all(|&(at, test)| order.get(at) == Some(&test))
             && self.broken_after(order).is_none()

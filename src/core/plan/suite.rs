@@ -185,6 +185,10 @@ impl Suite {
             waits: self.waits.among(members),
             ..Problem::default()
         };
+        // A cluster around all the tests rules nothing out.
+        if problem.rules.units.len() == 1 {
+            problem.rules = self.rules.among(members, false);
+        }
         let reached: FxHashSet<usize> = cases().flat_map(|case| case.reach.iter().copied()).collect();
         let mut named = reached.clone();
         named.extend(problem.effects.iter().flatten().map(|effect| effect.track as usize));

@@ -1,104 +1,169 @@
 //! The JSON of `runorder plan`. Its keys are a promise: add to them, and never rename or drop one.
+//!
+//! The choices of 3,000 equal tests are nine million ids, so these types borrow them.
 
-use serde_json::{Map, Value, json};
+use serde::Serialize;
+use serde_json::{Map, Value};
 
 use super::{Plan, Shared};
-use crate::core::model::{Kind, Millis};
+use crate::core::model::{Kind, Millis, Model};
 use crate::core::plan::whole_order::Figures;
 use crate::core::plan::{SetupGroup, Suite};
 
+#[derive(Serialize)]
+struct PlanJson<'a> {
+    model: Model,
+    technique: &'a str,
+    seconds: Millis,
+    lower_bound: Millis,
+    proved: bool,
+    listed_seconds: Millis,
+    setup_seconds: Millis,
+    waiting_seconds: Millis,
+    order: Vec<&'a str>,
+    jumps: usize,
+    assumed: bool,
+    savings: Vec<SavingJson>,
+    setup_groups: Vec<SetupGroupJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    finish_seconds: Option<Millis>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+}
+
+#[derive(Serialize)]
+struct SavingJson {
+    data: String,
+    listed_seconds: Millis,
+    seconds: Millis,
+}
+
+#[derive(Serialize, Default)]
+struct SetupGroupJson<'a> {
+    flags: Map<String, Value>,
+    configurations: Vec<&'a str>,
+    groups: Vec<GroupJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct GroupJson<'a> {
+    seconds: Millis,
+    lower_bound: Millis,
+    ties: String,
+    ties_exact: bool,
+    steps: Vec<StepJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct StepJson<'a> {
+    test: &'a str,
+    seconds: Millis,
+    waiting_seconds: Millis,
+    devices: Map<String, Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    choices: Option<Vec<&'a str>>,
+}
+
+#[derive(Serialize)]
+struct SharedJson<'a> {
+    #[serde(flatten)]
+    plans: PlansJson<'a>,
+    share_exact: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    left_out: Option<Vec<&'a str>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum PlansJson<'a> {
+    One(Box<PlanJson<'a>>),
+    ByTester { finish_seconds: Millis, testers: Vec<PlanJson<'a>> },
+}
+
+fn to_text(json: &impl Serialize) -> String {
+    serde_json::to_string(json).expect("every key is a string")
+}
+
 impl Plan {
-    pub(crate) fn json(&self, with_choices: bool) -> Value {
-        let solution = &self.solution;
-        let mut setup_groups = Vec::new();
-        for group in &solution.setup_groups {
-            setup_groups.push(setup_group(&solution.suite, group, with_choices));
-        }
-        json!({
-            "model": solution.suite.model,
-            "technique": solution.technique.name(),
-            "seconds": Millis(solution.cost()),
-            "lower_bound": Millis(solution.bound()),
-            "proved": self.is_proved(),
-            "listed_seconds": Millis(solution.listed),
-            "setup_seconds": Millis(solution.setup_cost()),
-            "waiting_seconds": Millis(solution.waiting()),
-            "order": self.order(),
-            "jumps": solution.jumps(),
-            "assumed": self.is_assumed(),
-            "savings": self.savings_json(),
-            "setup_groups": setup_groups,
-        })
+    pub(crate) fn json(&self, with_choices: bool) -> String {
+        to_text(&self.for_json(with_choices))
     }
 
-    fn savings_json(&self) -> Vec<Value> {
-        let saving = |(name, listed, planned)| json!({"data": name, "listed_seconds": Millis(listed), "seconds": Millis(planned)});
-        Figures::of(&self.solution).by_data.into_iter().map(saving).collect()
+    fn for_json(&self, with_choices: bool) -> PlanJson<'_> {
+        let solution = &self.solution;
+        let saving = |(data, listed, planned)| SavingJson { data, listed_seconds: Millis(listed), seconds: Millis(planned) };
+        PlanJson {
+            model: solution.suite.model,
+            technique: solution.technique.name(),
+            seconds: Millis(solution.cost()),
+            lower_bound: Millis(solution.bound()),
+            proved: self.is_proved(),
+            listed_seconds: Millis(solution.listed),
+            setup_seconds: Millis(solution.setup_cost()),
+            waiting_seconds: Millis(solution.waiting()),
+            order: self.order(),
+            jumps: solution.jumps(),
+            assumed: self.is_assumed(),
+            savings: Figures::of(solution).by_data.into_iter().map(saving).collect(),
+            setup_groups: solution.setup_groups.iter().map(|group| setup_group(&solution.suite, group, with_choices)).collect(),
+            finish_seconds: None,
+            name: None,
+        }
     }
 }
 
-fn setup_group(suite: &Suite, setup_group: &SetupGroup, with_choices: bool) -> Value {
-    let mut flags = Map::new();
-    let mut configurations = Vec::new();
+fn setup_group<'a>(suite: &'a Suite, setup_group: &SetupGroup, with_choices: bool) -> SetupGroupJson<'a> {
+    let mut json = SetupGroupJson::default();
     for (item, value) in suite.setups_of(setup_group.tests()) {
         if item.data.kind == Kind::Config {
-            configurations.push(&item.data.name);
+            json.configurations.push(&item.data.name);
         } else {
-            flags.insert(item.data.name.clone(), item.value_name(value).into());
+            json.flags.insert(item.data.name.clone(), item.value_name(value).into());
         }
     }
-    let mut steps_by_group = vec![Vec::new(); setup_group.groups.len()];
+    for group in &setup_group.groups {
+        json.groups.push(GroupJson {
+            seconds: Millis(group.cost),
+            lower_bound: Millis(group.bound),
+            ties: group.ties.count.to_string(),
+            ties_exact: group.ties.is_exact(),
+            steps: Vec::new(),
+        });
+    }
     for step in &setup_group.steps {
         let group = &setup_group.groups[step.group];
+        let steps = &mut json.groups[step.group].steps;
         let mut devices = Map::new();
         for (own, number) in group.devices(suite, step.member) {
             devices.insert(own.to_string(), format!("{} {number}", own.role).into());
         }
-        let mut json = json!({"test": suite.id(step.test), "seconds": Millis(step.cost()), "devices": devices});
-        if step.waiting > 0 {
-            json["waiting_seconds"] = json!(Millis(step.waiting));
-        }
+        let mut choices = None;
         if with_choices {
-            let choices = group.choices_at(steps_by_group[step.group].len());
-            json["choices"] = choices.into_iter().map(|test| suite.id(test)).collect();
+            choices = Some(group.choices_at(steps.len()).into_iter().map(|test| suite.id(test)).collect());
         }
-        steps_by_group[step.group].push(json);
+        let (seconds, waiting_seconds) = (Millis(step.cost()), Millis(step.waiting));
+        steps.push(StepJson { test: suite.id(step.test), seconds, waiting_seconds, devices, choices });
     }
-    let mut groups = Vec::new();
-    for (group, steps) in setup_group.groups.iter().zip(steps_by_group) {
-        let mut json = json!({
-            "seconds": Millis(group.cost),
-            "lower_bound": Millis(group.bound),
-            "ties": group.ties.count.to_string(),
-            "ties_exact": group.ties.is_exact(),
-        });
-        // Not in the macro, which would copy them.
-        json["steps"] = steps.into();
-        groups.push(json);
-    }
-    let mut json = json!({"flags": flags, "configurations": configurations});
-    json["groups"] = groups.into();
     json
 }
 
 impl Shared {
     /// One plan for a time box alone, and a plan each where testers were asked for.
-    pub fn json(&self, by_tester: bool, with_choices: bool) -> Value {
-        let mut plans = Vec::new();
-        for (tester, plan) in self.plans.iter().enumerate() {
-            let mut json = plan.json(with_choices);
-            json["finish_seconds"] = json!(Millis(plan.solution.whole_time()));
-            if by_tester {
-                json["name"] = self.team.name_of(tester).into();
-            }
-            plans.push(json);
+    pub fn json(&self, by_tester: bool, with_choices: bool) -> String {
+        let mut testers = Vec::new();
+        for plan in &self.plans {
+            testers.push(PlanJson {
+                finish_seconds: Some(Millis(plan.solution.whole_time())),
+                name: if by_tester { Some(self.team.name_of(testers.len())) } else { None },
+                ..plan.for_json(with_choices)
+            });
         }
-        let mut answer =
-            if by_tester { json!({"finish_seconds": self.finish(), "testers": plans}) } else { plans.swap_remove(0) };
-        answer["share_exact"] = self.is_exact.into();
-        if self.team.budget.is_some() {
-            answer["left_out"] = self.left_out().into();
-        }
-        answer
+        let plans = if by_tester {
+            PlansJson::ByTester { finish_seconds: self.finish(), testers }
+        } else {
+            PlansJson::One(Box::new(testers.swap_remove(0)))
+        };
+        let left_out = self.team.budget.map(|_| self.left_out());
+        to_text(&SharedJson { plans, share_exact: self.is_exact, left_out })
     }
 }

@@ -70,7 +70,7 @@ impl Plan {
 
     /// As `runorder plan --json --choices` prints it.
     pub fn to_json(&self) -> String {
-        self.json(true).to_string()
+        self.json(true)
     }
 
     /// Writes the guide as HTML, a workbook, CSV or Markdown, by the file's ending.

@@ -24,7 +24,8 @@ const FIRST_TEMPERATURE: f64 = 0.4;
 const LAST_TEMPERATURE: f64 = 0.04;
 const CHANCE_OF_ONE_TEST: f64 = 0.5;
 const CHANCE_TO_AIM: f64 = 0.6;
-const CHANCE_TO_EXCHANGE: f64 = 0.15;
+const CHANCE_TO_EXCHANGE: f64 = 0.3;
+const CHANCE_TO_CUT_AT_WORK: f64 = 0.4;
 const MOVES_AT_A_TEMPERATURE: usize = 100;
 const WORK_TO_DRAW: usize = 20;
 const WORK_TO_CHOOSE_DEVICES: usize = 300_000;
@@ -86,6 +87,24 @@ pub fn anneal(
     best.min(Best { cost: problem.cost(&sequence), sequence })
 }
 
+/// Where a move may cut the order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cut {
+    Anywhere,
+    /// Only before a test that needs work, so that the tests which reuse it move along.
+    AtWork,
+}
+
+impl Cut {
+    fn is_allowed(self, replay: &Replay, gap: usize) -> bool {
+        self == Self::Anywhere || replay.order().get(gap).is_none_or(|&test| replay.needs_work(test))
+    }
+
+    fn at_or_before(self, replay: &Replay, gap: usize) -> usize {
+        (0..=gap).rfind(|&gap| self.is_allowed(replay, gap)).unwrap_or(0)
+    }
+}
+
 struct Moves<'a> {
     problem: &'a Problem,
     rng: Rng,
@@ -116,7 +135,7 @@ impl<'a> Moves<'a> {
             tune("P1", CHANCE_OF_ONE_TEST),
             tune("PA", CHANCE_TO_AIM),
             tune("PX", CHANCE_TO_EXCHANGE),
-            tune("EX", 1.0),
+            tune("PR", CHANCE_TO_CUT_AT_WORK),
         ];
         Self { problem, rng, akin, lists, has_afters: problem.rules.has_afters(), is_waiting, chances }
     }
@@ -124,14 +143,20 @@ impl<'a> Moves<'a> {
     /// Writes a change into `change`, and says whether the rules allow it.
     fn draw(&mut self, replay: &Replay, change: &mut Change) -> bool {
         let order = replay.order();
-        let start = self.rng.random_range(0..order.len());
-        let block = start..order.len().min(start + self.block_length());
-        let gap = self.gap_for(replay, &block);
-        let exchanged = if self.rng.random_bool(self.chances[2]) { self.block_length() } else { 0 };
-        if gap >= block.end && exchanged > 0 {
-            change.set_to_trade(order, block, gap..order.len().min(gap + exchanged));
-        } else if gap <= block.start && exchanged > 0 {
-            change.set_to_trade(order, gap.saturating_sub(exchanged)..gap, block);
+        let cut = if self.rng.random_bool(self.chances[3]) { Cut::AtWork } else { Cut::Anywhere };
+        let position = self.rng.random_range(0..order.len());
+        let start = cut.at_or_before(replay, position);
+        let block = start..self.end_of_block(replay, cut, start);
+        let gap = cut.at_or_before(replay, self.gap_for(replay, &block));
+        if self.rng.random_bool(self.chances[2]) && gap < order.len() {
+            let other = gap..self.end_of_block(replay, cut, gap);
+            if other.start >= block.end {
+                change.set_to_trade(order, block, other);
+            } else if other.end <= block.start {
+                change.set_to_trade(order, other, block);
+            } else {
+                return false;
+            }
         } else if gap > block.end {
             change.set_to_trade(order, block.clone(), block.end..gap);
         } else if gap < block.start {
@@ -146,12 +171,11 @@ impl<'a> Moves<'a> {
     }
 
     /// Lengths follow a power law, so that every scale gets some of the work.
-    fn block_length(&mut self) -> usize {
-        if self.rng.random_bool(self.chances[0]) {
-            1
-        } else {
-            (2.0 / self.rng.random::<f64>().max(1e-6).powf(self.chances[3])) as usize
-        }
+    fn end_of_block(&mut self, replay: &Replay, cut: Cut, start: usize) -> usize {
+        let is_short = self.rng.random_bool(self.chances[0]);
+        let pieces = if is_short { 1 } else { (2.0 / self.rng.random::<f64>().max(1e-6)) as usize };
+        let mut ends = (start + 1..replay.order().len()).filter(|&gap| cut.is_allowed(replay, gap));
+        ends.nth(pieces - 1).unwrap_or(replay.order().len())
     }
 
     /// Mostly beside a test that is akin to one at an end of the block.

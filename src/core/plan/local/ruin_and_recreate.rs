@@ -34,7 +34,8 @@ impl Walk<'_> {
     pub(super) fn ruin_and_recreate(&mut self, temperature: f64) {
         let mut tests = self.pick_tests();
         let rules = &self.now.kernel.chains.rules;
-        tests.retain(|&test| rules.cluster_of(test).len() == 1 && self.span.contains(&(self.now.place[test] as usize)));
+        // Taking a test out of a small cluster gains nothing that a plain move does not.
+ tests.retain(|&test| !(2..=MOST_TESTS).contains(&rules.cluster_of(test).len()) && self.span.contains(&(self.now.place[test] as usize)));
         tests.shuffle(&mut self.rng);
         let dearest = self.now.cost + self.slack(temperature * TOLERANCE);
         // Only the chains lose the tests: what they cost their neighbours stays until each is taken up.
@@ -54,13 +55,18 @@ impl Walk<'_> {
         }
     }
 
-    /// Draws a gap for a test that is set aside, and is no part of a cluster.
+    /// Draws a gap for a test that is set aside.
     pub(super) fn put_back(&mut self, test: usize, temperature: f64) {
         let at = self.now.place[test] as usize;
-        let gaps = self.allowed_gaps(&(at..at + 1), None).0;
+        let cluster = self.cluster_span(at);
+        let is_inside = if cluster.len() > 1 { Some(&cluster) } else { None };
+        let gaps = self.allowed_gaps(&(at..at + 1), is_inside).0;
         self.now.take_up(test);
         let gaps = self.window(&(at..at + 1), gaps);
-        let gap = self.draw_open_gap(gaps, temperature).unwrap_or(at);
+        let gap = match is_inside {
+ Some(_) => self.draw_gap_in_cluster(gaps, temperature),
+ None => self.draw_open_gap(gaps, temperature).unwrap_or(at),
+ };
         self.now.drop_at(gap);
     }
 }

@@ -171,9 +171,11 @@ impl<'a> Walk<'a> {
 
     /// The positions of the cluster that stands at `at`.
     pub fn cluster_span(&self, at: usize) -> Range<usize> {
-        let cluster = self.now.kernel.chains.rules.cluster_of(self.now.sequence.order[at]);
-        let start = cluster.iter().map(|&test| self.now.place[test] as usize).min().unwrap_or(at);
-        start..start + cluster.len()
+        let (rules, order) = (&self.now.kernel.chains.rules, &self.now.sequence.order);
+        let size = rules.cluster_of(order[at]).len();
+        let earliest = (at + 1).saturating_sub(size);
+        let start = earliest + order[earliest..at].partition_point(|&test| rules.unit[test] != rules.unit[order[at]]);
+        start..start + size
     }
 
     /// The gaps that keep `after`, and the block's own cluster if it is a part of one; and whether it may be reversed.
@@ -279,6 +281,12 @@ impl<'a> Walk<'a> {
     pub fn draw_open_gap(&mut self, gaps: RangeInclusive<usize>, temperature: f64) -> Option<usize> {
         self.price(&gaps, false);
         self.prices.iter().any(|&price| price < Cost::MAX).then(|| gaps.start() + self.draw(temperature))
+    }
+
+    /// Draws one of `gaps`, which lie within the lifted block's own cluster.
+    pub(super) fn draw_gap_in_cluster(&mut self, gaps: RangeInclusive<usize>, temperature: f64) -> usize {
+        self.price(&gaps, true);
+        gaps.start() + self.draw(temperature)
     }
 
     /// Draws how much dearer than the best a gap may be, then a stretch that has such gaps, then one of them. Unlike

@@ -188,6 +188,10 @@ impl<'a> Replay<'a> {
         self.position_of[test]
     }
 
+    pub fn needs_work(&self, test: usize) -> bool {
+        self.steps[test].of_kept + self.steps[test].of_fleeting > 0
+    }
+
     /// Without waiting, which takes a pass over the whole order to work out.
     pub fn preparation(&self) -> Cost {
         self.preparation

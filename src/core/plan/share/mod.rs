@@ -4,7 +4,9 @@ mod by_hand;
 mod lanes;
 mod prerequisites;
 mod subsets;
+mod time_box;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -19,6 +21,7 @@ use super::whole_order::{self, Wishes};
 use crate::core::model::Millis;
 use crate::core::stop::{Cancel, Stop};
 use crate::error::{Result, refuse};
+use time_box::TimeBox;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Sharing {
@@ -78,21 +81,18 @@ fn orders((members, solution): &Planned) -> Lane {
     solution.setup_groups.iter().map(|group| group.tests().map(|test| members[test]).collect()).collect()
 }
 
+fn renumbered(mut lanes: Vec<Lane>, new_number: impl Fn(usize) -> usize) -> Vec<Lane> {
+    for test in lanes.iter_mut().flatten().flatten() {
+        *test = new_number(*test);
+    }
+    lanes
+}
+
 impl Job<'_> {
     /// The musts, with their clusters and all that they wait for.
     fn musts(&self) -> Vec<usize> {
-        let rules = &self.suite.rules;
-        let all = listed(self.suite.cases.len());
-        let mut is_must: Vec<bool> =
-            rules.units.iter().map(|unit| unit.iter().any(|&test| self.suite.cases[test].test.must)).collect();
-        for test in rules.sorted(&all).unwrap_or_default().into_iter().rev() {
-            if is_must[rules.unit[test]] {
-                for &other in rules.earlier[test].iter() {
-                    is_must[rules.unit[other]] = true;
-                }
-            }
-        }
-        all.into_iter().filter(|&test| is_must[rules.unit[test]]).collect()
+        let musts: Vec<usize> = (0..self.suite.cases.len()).filter(|&test| self.suite.cases[test].test.must).collect();
+        prerequisites::with_prerequisites(self.suite, &musts)
     }
 
     fn refuse_musts<T>(&self, time: Cost, budget: Cost) -> Result<T> {
@@ -103,29 +103,32 @@ impl Job<'_> {
     }
 
     fn search(&self, sharing: Sharing, stop: &Stop) -> Result<Vec<Planned>> {
-        let Some(budget) = sharing.budget else {
-            return self.improve(lanes::first(&self.suite.with_waits_as_clusters(), sharing.testers), sharing, stop);
-        };
+        let first_lanes = |suite: &Suite| lanes::first(&suite.with_waits_as_clusters(), sharing.testers);
+        let Some(budget) = sharing.budget else { return self.improve(first_lanes(self.suite), sharing, stop) };
         let musts = self.musts();
         let mut first = vec![Lane::new(); sharing.testers];
         if !musts.is_empty() {
             let only = self.suite.only(&musts);
-            let planned = prerequisites::search(
-                &Job { suite: &only, ..*self },
-                Sharing { budget: None, repeats_prerequisites: false, ..sharing },
-                &stop.share(0.3),
-            )?;
+            let planned = Job { suite: &only, ..*self }.search(Sharing { budget: None, ..sharing }, &stop.share(0.3))?;
             let finish = planned.iter().map(|(_, solution)| solution.whole_time()).max().unwrap_or(0);
             if finish > budget {
                 return self.refuse_musts(finish, budget);
             }
-            first = planned.iter().map(orders).collect();
-            for test in first.iter_mut().flatten().flatten() {
-                *test = musts[*test];
-            }
+            first = renumbered(planned.iter().map(orders).collect(), |test| musts[test]);
         }
-        let planned = self.improve(first, sharing, &stop.share(0.95))?;
-        planned.into_iter().map(|lane| self.trim(lane, &musts, budget)).collect()
+        let room = budget.saturating_mul(sharing.testers as Cost);
+        let TimeBox { likely, candidates } = TimeBox::of(self.suite, &musts, room);
+        if likely.len() > musts.len() + time_box::MOST_ADDED_ONE_BY_ONE {
+            first = renumbered(first_lanes(&self.suite.only(&likely)), |test| likely[test]);
+        }
+        let only = self.suite.only(&candidates);
+        let first = renumbered(first, |test| candidates.partition_point(|&other| other < test));
+        let mut trimmed = Vec::new();
+        for (members, solution) in (Job { suite: &only, ..*self }).improve(first, sharing, &stop.share(0.95))? {
+            let members = members.into_iter().map(|test| candidates[test]).collect();
+            trimmed.push(self.trim((members, solution), &musts, budget)?);
+        }
+        Ok(trimmed)
     }
 
     fn improve(&self, first: Vec<Lane>, sharing: Sharing, stop: &Stop) -> Result<Vec<Planned>> {
@@ -152,30 +155,31 @@ impl Job<'_> {
 
     /// A lane's own bench and setup groups can cost more than they were reckoned at. Then the least important goes.
     fn trim(&self, mut lane: Planned, musts: &[usize], budget: Cost) -> Result<Planned> {
+        /// Each pass frees at least this share of what is over, so that few are needed.
+        const LEAST_FREED: Cost = 4;
         let rules = &self.suite.rules;
         while let over @ 1.. = lane.1.whole_time() - budget {
-            let mut kept = lane.0.clone();
+            let mut kept: BTreeSet<usize> = lane.0.iter().copied().collect();
+            // Of equals the last goes first, which frees those that it runs after.
+            let mut may_go: Vec<usize> = orders(&lane).concat().into_iter().rev().collect();
+            may_go.retain(|test| musts.binary_search(test).is_err());
+            may_go.sort_by(|&one, &other| self.suite.cases[one].test.priority().total_cmp(&self.suite.cases[other].test.priority()));
             let mut freed = 0;
-            while freed < over {
-                let is_awaited = |unit| {
-                    rules
-                        .linked_units(unit, &rules.later)
-                        .any(|later| kept.binary_search(&rules.units[later][0]).is_ok())
-                };
-                let can_go = |test: &&usize| musts.binary_search(test).is_err() && !is_awaited(rules.unit[**test]);
-                let worth = |test: &usize| self.suite.cases[*test].test.priority();
-                let Some(&test) = kept.iter().filter(can_go).min_by(|a, b| worth(a).total_cmp(&worth(b))) else {
-                    break;
-                };
-                kept.retain(|&other| rules.unit[other] != rules.unit[test]);
-                freed += self.suite.cases[test].test.duration().0.max(over / 4 + 1);
+            for test in may_go {
+                let is_awaited = rules.linked_units(rules.unit[test], &rules.later).any(|later| kept.contains(&rules.units[later][0]));
+                if freed < over && !is_awaited && kept.contains(&test) {
+                    for member in rules.cluster_of(test) {
+                        kept.remove(member);
+                        freed += self.suite.duration(*member).max(over / lane.0.len() as Cost / LEAST_FREED + 1);
+                    }
+                }
             }
             if kept.len() == lane.0.len() {
                 return self.refuse_musts(lane.1.whole_time(), budget);
             }
             let mut orders = orders(&lane);
             for order in orders.iter_mut() {
-                order.retain(|test| kept.binary_search(test).is_ok());
+                order.retain(|test| kept.contains(test));
             }
             lane = self.plan(&orders, Duration::from_millis(20))?;
         }

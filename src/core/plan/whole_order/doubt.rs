@@ -49,7 +49,13 @@ pub(super) fn prices(suite: &Suite) -> Vec<Cost> {
     prices
 }
 
+/// It keeps its sections together, or takes less preparation than chance would.
 pub(super) fn listed_order_is_deliberate(suite: &Suite) -> bool {
+    let sections = suite.sections();
+    let section_count = sections.iter().max().map_or(0, |last| last + 1);
+    if section_count > 1 && sections.chunk_by(usize::eq).count() < 2 * section_count {
+        return true;
+    }
     let sample = Sample::of(suite);
     sample.listed as f64 <= DELIBERATE_SHARE * sample.shuffled as f64
 }

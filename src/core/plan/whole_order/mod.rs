@@ -39,8 +39,9 @@ use preference::Weights;
 /// The share of the time limit that is kept for choosing among ties, where there is much or little to choose.
 const LARGE_SHARE: f64 = 0.35;
 const SMALL_SHARE: f64 = 0.03;
-/// With more time for each test, choosing finds no more.
-const MOST_TIME_A_TEST: Duration = Duration::from_millis(12);
+/// On real suites, choosing finds little more in a longer time. Of a long limit it still gets the middle share.
+const ENOUGH_TIME: Duration = Duration::from_millis(1200);
+const MIDDLE_SHARE: f64 = 0.12;
 /// Listing the known ties at the end takes about this long for each test.
 const LISTING_TIME: Duration = Duration::from_micros(15);
 
@@ -84,7 +85,7 @@ pub fn run(search: &Search, wishes: &Wishes, limit: Duration, cancel: &Cancel) -
     let stop = Stop::after(limit - listing_time, cancel);
     let choosing_time = limit.mul_f64(share_for_choosing(&search.suite, wishes));
     let search_limit =
-        stop.time_left().saturating_sub(choosing_time.min(MOST_TIME_A_TEST * search.suite.cases.len() as u32));
+        stop.time_left().saturating_sub(choosing_time.min(ENOUGH_TIME.max(limit.mul_f64(MIDDLE_SHARE))));
     search.run(search_limit, cancel)?;
     let search_was_cut_off = began.elapsed() >= search_limit;
     let searched = Instant::now();
