@@ -23,7 +23,8 @@ jobs:
       - run: |
           mkdir runorder
           cp -r README.md docs LICENSE-* assets/fonts/*LICENSE* runorder
-          find target -maxdepth 2 -type f \( -name runorder -o -name 'runorder*.exe' -o -name '*.deb' \) -exec cp {} runorder \;
+          find target/release -maxdepth 1 -type f \( -name runorder -o -name 'runorder*.exe' \) -exec cp {} runorder \;
+          find target -maxdepth 1 -type f -name '*.deb' -exec cp {} runorder \;
           tar -czf "runorder-$RUNNER_OS.tar.gz" runorder
       - uses: actions/upload-artifact@v4
         with:

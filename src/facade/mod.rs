@@ -18,6 +18,8 @@ mod project_view;
 pub(crate) mod register;
 pub(crate) mod run;
 pub(crate) mod survey;
+#[cfg(test)]
+mod tests;
 mod workspace;
 
 pub(crate) use edit::{Edit, FieldError};

@@ -183,6 +183,11 @@ impl Workspace {
         Ok(label)
     }
 
+    #[cfg(test)]
+    pub(super) fn compact(&mut self) -> Result<()> {
+        self.files.as_mut().expect("it has a file").compact(&self.project)
+    }
+
     /// Goes on in a new file, and leaves the old one as it is.
     pub(crate) fn save_as(&mut self, path: &Path) -> Result<()> {
         self.files = Some(ProjectFiles::create(path, &mut self.project, self.files.as_ref())?);

@@ -57,6 +57,11 @@ impl ProjectFiles {
     }
 
     /// Of the project file. Cycles, shares and verdicts can be changed all the same.
+    #[cfg(test)]
+    pub fn compact(&mut self, project: &Project) -> Result<()> {
+        self.store.compact(&TeamFolder::project_file_part(project))
+    }
+
     pub fn why_read_only(&self) -> Option<&str> {
         self.store.why_read_only()
     }

@@ -28,14 +28,17 @@ fn unquoted_characters(text: &str) -> Result<Vec<(usize, char)>> {
 
 /// The entries of a cell, trimmed and still quoted.
 pub fn entries(cell: &str) -> Result<Vec<&str>> {
-    let breaks = unquoted_characters(cell)?.into_iter().filter(|&(_, c)| matches!(c, ';' | '\n' | '\r'));
-    let mut from = 0;
-    let parts = breaks.map(|(at, _)| at).chain([cell.len()]).map(|to| {
-        let part = cell[from..to].trim();
-        from = to + 1;
-        part
-    });
-    Ok(parts.filter(|part| !part.is_empty()).collect())
+    let mut entries = Vec::new();
+    let mut start = 0;
+    for (at, character) in unquoted_characters(cell)? {
+        if matches!(character, ';' | '\n' | '\r') {
+            entries.push(cell[start..at].trim());
+            start = at + 1;
+        }
+    }
+    entries.push(cell[start..].trim());
+    entries.retain(|entry| !entry.is_empty());
+    Ok(entries)
 }
 
 /// Splits at the first `mark` outside quotes whose text before it `fits`.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Data, Key, Link, cell, limits, links_in, same};
 use crate::error::{Error, Result, refuse};
@@ -157,6 +157,11 @@ impl Entry {
 
     /// The first two of `needs` that ask different things of the same data on one device.
     pub fn clashing_needs(needs: &[Self]) -> Option<Error> {
+        // Most tests name each item once, and that is quick to see.
+        let mut ids = FxHashSet::default();
+        if needs.iter().all(|need| need.name.id().is_some_and(|id| ids.insert(id))) {
+            return None;
+        }
         let mut first_by_data: FxHashMap<(Key, Key, u8), &Self> = FxHashMap::default();
         for need in needs {
             let data = (Key::of(&need.name), Key::of(&need.device.role), need.device.number);

@@ -15,28 +15,28 @@ pub struct Place(pub u64);
 #[derive(Debug, PartialEq)]
 pub struct Table<T> {
     records: Arc<BTreeMap<(Place, Id), Arc<T>>>,
-    places: Arc<FxHashMap<Id, Place>>,
+    by_id: Arc<FxHashMap<Id, (Place, Arc<T>)>>,
 }
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self { records: Arc::default(), places: Arc::default() }
+        Self { records: Arc::default(), by_id: Arc::default() }
     }
 }
 
 impl<T> Clone for Table<T> {
     fn clone(&self) -> Self {
-        Self { records: Arc::clone(&self.records), places: Arc::clone(&self.places) }
+        Self { records: Arc::clone(&self.records), by_id: Arc::clone(&self.by_id) }
     }
 }
 
 impl<T> Table<T> {
     pub fn get(&self, id: Id) -> Option<&Arc<T>> {
-        self.records.get(&(self.place_of(id)?, id))
+        self.by_id.get(&id).map(|(_, record)| record)
     }
 
     pub fn place_of(&self, id: Id) -> Option<Place> {
-        self.places.get(&id).copied()
+        self.by_id.get(&id).map(|(place, _)| *place)
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Id, &Arc<T>)> {
@@ -74,14 +74,14 @@ impl<T> Table<T> {
     pub(super) fn insert(&mut self, id: Id, place: Place, record: Arc<T>) {
         if self.place_of(id) != Some(place) {
             self.remove(id);
-            Arc::make_mut(&mut self.places).insert(id, place);
         }
+        Arc::make_mut(&mut self.by_id).insert(id, (place, record.clone()));
         Arc::make_mut(&mut self.records).insert((place, id), record);
     }
 
     pub(super) fn remove(&mut self, id: Id) {
         if let Some(place) = self.place_of(id) {
-            Arc::make_mut(&mut self.places).remove(&id);
+            Arc::make_mut(&mut self.by_id).remove(&id);
             Arc::make_mut(&mut self.records).remove(&(place, id));
         }
     }

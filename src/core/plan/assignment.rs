@@ -2,12 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
+use super::bench::Bench;
 use super::price::{Cost, Value};
 use super::problem::{Assignment, Effect, Problem, Role, Sequence};
 use crate::core::random::fingerprint;
 
 /// Of the assignments of one test, where each has to be tried.
 pub const MOST_TRIED: usize = 720;
+const WORK_A_SEATING: usize = 16;
 const MOST: usize = crate::core::model::limits::DEVICES_A_ROLE as usize;
 type Seats = [u8; MOST];
 
@@ -44,6 +46,10 @@ fn seat_into(assignment: &mut [u8], role: Role, seats: &Seats) {
 pub fn all(problem: &Problem, effects: &[Effect], most: usize) -> Option<Vec<Assignment>> {
     let mut assignments = vec![problem.plain_assignment()];
     for (role, effects) in by_role(problem, effects).filter(|(role, _)| role.devices > 1) {
+        let seatings: usize = (role.devices + 1 - used_slots(effects).count_ones() as usize..=role.devices).product();
+        if assignments.len() * seatings > most {
+            return None;
+        }
         let so_far = std::mem::take(&mut assignments);
         each_seating(role.devices, used_slots(effects), &mut |seats| {
             for mut assignment in so_far.iter().cloned() {
@@ -51,9 +57,6 @@ pub fn all(problem: &Problem, effects: &[Effect], most: usize) -> Option<Vec<Ass
                 assignments.push(assignment);
             }
         });
-        if assignments.len() > most {
-            return None;
-        }
     }
     Some(assignments)
 }
@@ -97,10 +100,20 @@ pub fn cheapest(
 }
 
 /// `order` with the best assignments that a beam of a fixed amount of work finds: the best there are, on a short order.
+/// Where the work is not enough for a beam, each test takes the devices that are cheapest for itself.
 pub fn for_order(problem: &Problem, order: Vec<usize>, work: usize) -> Sequence {
     let mut sequence = problem.with_own_devices(order);
     if !problem.assignments_matter_later() {
         return problem.with_best_devices(sequence);
+    }
+    let seatings: usize = problem.shared_roles().map(|role| (1..=role.devices).product::<usize>()).sum();
+    if work / problem.len() < seatings * WORK_A_SEATING {
+        let mut bench = Bench::new(problem);
+        for &test in &sequence.order {
+            sequence.assignments[test] = bench.cheapest_assignment(test);
+            bench.run(test, &sequence.assignments[test]);
+        }
+        return sequence;
     }
     if problem.is_coupled() {
         return super::coupled::situation::with_devices(problem, sequence.order, work);
@@ -170,7 +183,7 @@ fn beam(problem: &Problem, role: Role, order: &[usize], work: usize) -> Vec<Seat
                 next.push(way);
             });
         }
-        let cost_of_a_way = problem.start.len() / 8 + next.len() / ways.len() * (16 + effects.len());
+        let cost_of_a_way = problem.start.len() / 8 + next.len() / ways.len() * (WORK_A_SEATING + effects.len());
         next.sort_by_key(|way| way.cost);
         // Devices that have swapped their whole contents make the same bench.
         let mut seen = FxHashSet::default();

@@ -11,8 +11,6 @@ use super::setup_groups::Flags;
 use super::suite::{Begin, Suite};
 use crate::error::{Result, refuse};
 
-/// For choosing the devices of all the tests of a suite.
-const WORK_TO_ASSIGN_DEVICES: usize = 6_000_000;
 
 #[derive(Debug, Clone, Default)]
 pub struct Given {
@@ -86,7 +84,7 @@ impl Suite {
             let problem = self.problem(&group, begin);
             let mut own_order = listed(group.len());
             own_order.sort_by_key(|&member| position_of[&group[member]]);
-            let work = WORK_TO_ASSIGN_DEVICES * group.len() / self.cases.len();
+            let work = self.work_to_assign_devices * group.len();
             let sequence = assignment::for_order(&problem, own_order, work);
             groups.push((problem, sequence));
         }

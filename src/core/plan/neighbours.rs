@@ -8,6 +8,7 @@ use super::price::{Cost, FORBIDDEN};
 use super::problem::{Effect, Problem};
 
 const MOST_TESTS_TABLED: usize = 2_500;
+const WORK_A_NEED: usize = 3;
 const MOST_WORK_TABLING: usize = 100_000_000;
 
 pub struct Neighbours {
@@ -16,6 +17,7 @@ pub struct Neighbours {
     needs: Vec<Vec<Effect>>,
     /// A row for each test and a last one for the start; a column for each test and a last one for the end.
     table: Option<Vec<Cost>>,
+    work: usize,
 }
 
 impl Neighbours {
@@ -39,7 +41,8 @@ impl Neighbours {
             };
             (0..=tests).into_par_iter().flat_map_iter(row).collect()
         });
-        Self { problem, needs, table }
+        let work = if is_tabled { 1 } else { seatings + WORK_A_NEED * entries.div_ceil(tests) };
+ Self { problem, needs, table, work }
     }
 
     /// The index that stands for the start before the first test, and for the end after the last.
@@ -54,7 +57,7 @@ impl Neighbours {
 
     /// The work of one call to [`Self::cost`].
     pub fn work(&self) -> usize {
-        if self.table.is_some() { 1 } else { 8 }
+        self.work
     }
 
     #[inline]

@@ -104,6 +104,8 @@ pub struct Suite {
     /// What the first bench holds, by item and device.
     pub start: FxHashMap<(usize, usize), Value>,
     pub notices: Vec<String>,
+    /// For each test of a given order. It is less in a larger suite, and stays so in a tester's share of that.
+    pub work_to_assign_devices: usize,
 }
 
 /// Which bench a problem begins on.
@@ -269,6 +271,7 @@ impl Suite {
             waits: self.waits.among(members),
             start: self.start.clone(),
             notices: self.notices.clone(),
+ work_to_assign_devices: self.work_to_assign_devices,
         }
     }
 

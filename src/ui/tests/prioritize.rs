@@ -1,1 +1,68 @@
+use egui::{Key, Modifiers};
 
+use super::user::{User, scratch};
+use crate::facade::Workspace;
+
+/// With the Prioritize screen open on a project of these sheets.
+fn user_with(folder: &std::path::Path, tests: &str) -> User {
+    let sheets = [("tests.csv", tests), ("data.csv", "name,kind,add\nUser,setting,40\n")];
+    let paths = sheets.map(|(name, text)| {
+        std::fs::write(folder.join(name), text).unwrap();
+        folder.join(name)
+    });
+    Workspace::create(folder.join("plan.runorder")).unwrap().import(&paths).unwrap();
+    let mut user = User::starts(folder);
+    user.presses(Modifiers::COMMAND, Key::O).gives_path(&folder.join("plan.runorder")).clicks("Go to Prioritize");
+    user
+}
+
+const TESTS: &str = "id,description,needs,duration,priority\nA,Browse,User = guest,60,1\nB,Ban,User = admin,60,9\n\
+    C,Search,User = guest,60,9\nD,Audit,User = admin,60,1\n";
+
+fn saved_order(user: &mut User) -> String {
+    user.fills("Plan name", "Now");
+    let button = if user.project().plans.is_empty() { "Save plan" } else { "Save over" };
+    user.clicks(button).project().plans.values().next().unwrap().steps.iter().map(|step| step.test.as_str()).collect()
+}
+
+#[test]
+fn a_test_is_moved_at_its_price_and_locked_and_both_are_undone() {
+    let (folder, _) = scratch();
+    let mut user = user_with(folder.path(), TESTS);
+    user.presses(Modifiers::COMMAND, Key::Enter).sees("Saves 1 min 20 s against the listed order").sees("20% of the whole round");
+    let planned = saved_order(&mut user);
+    let first = &planned[..1];
+    user.0.ctx.memory_mut(|memory| memory.stop_text_input());
+    user.presses(Modifiers::NONE, Key::Home).presses(Modifiers::NONE, Key::M).presses(Modifiers::NONE, Key::End);
+    user.sees("At the end: costs 40 s more").presses(Modifiers::NONE, Key::Enter).sees("Saves 40 s");
+    user.clicks("Lock and plan the rest").sees("Saves 1 min 20 s").sees("is locked here");
+    assert!(saved_order(&mut user).ends_with(first));
+    user.0.ctx.memory_mut(|memory| memory.stop_text_input());
+    user.presses(Modifiers::COMMAND, Key::Z).sees("Saves 40 s").presses(Modifiers::COMMAND, Key::Z);
+    assert_eq!(saved_order(&mut user), planned);
+}
+
+#[test]
+fn a_click_on_an_offer_of_slack_takes_that_plan() {
+    let (folder, _) = scratch();
+    let mut user = user_with(folder.path(), TESTS);
+    user.presses(Modifiers::COMMAND, Key::Enter).clicks("Slack").clicks("+1 min 20 s").sees("Keep the listed order");
+    assert_eq!(saved_order(&mut user), "ABCD");
+}
+
+#[test]
+fn tests_with_no_needs_are_not_called_proved() {
+    let (folder, _) = scratch();
+    let mut user = user_with(folder.path(), "id,description\nA,Browse\nB,Ban\n");
+    user.presses(Modifiers::COMMAND, Key::Enter).sees("Nothing is known yet").does_not_see("Proved");
+}
+
+#[test]
+fn a_test_goes_to_another_tester_with_its_prerequisite() {
+    let (folder, _) = scratch();
+    let mut user = user_with(folder.path(), "id,after,duration\nA,,60\nB,A,60\nC,A,60\nD,,180\n");
+    user.clicks("Options").fills("Testers", "2\t").fills("Their names", "First, Second");
+    user.presses(Modifiers::COMMAND, Key::Enter).sees("First: 3 tests, 3 min").sees("Second: 1 test, 3 min");
+    user.clicks("3. C ").presses(Modifiers::NONE, Key::M).presses(Modifiers::NONE, Key::ArrowRight);
+    user.sees("for Second: costs 1 min more").presses(Modifiers::NONE, Key::Enter).sees("Second: 3 tests, 5 min");
+}

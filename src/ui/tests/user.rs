@@ -95,6 +95,12 @@ impl User {
         self
     }
 
+    #[track_caller]
+    pub fn does_not_see(&mut self, text: &str) -> &mut Self {
+        assert!(self.0.query_all_by_label_contains(text).next().is_none(), "\"{text}\" shows");
+        self
+    }
+
     pub fn quits(mut self) {
         self.0.state_mut().as_mut().unwrap().finish();
     }

@@ -21,6 +21,9 @@ use crate::core::model::{
 use crate::error::{At, Result, refuse};
 use catalogue::Catalogue;
 
+/// For choosing the devices of all the tests of a suite, in a given order.
+const WORK_TO_ASSIGN_DEVICES: usize = 6_000_000;
+
 /// What is said of the bench, beside what the tests themselves say.
 #[derive(Debug, Clone, Default)]
 pub struct Conditions {
@@ -70,7 +73,8 @@ pub fn compile(project: &Project, tests: &[Arc<TestCase>], conditions: &Conditio
     }
     let rules = Rules::new(earlier, clusters_of(&cases));
     let Catalogue { items, roles, .. } = catalogue;
-    let suite = Suite { model, cases, items, roles, least_devices, rules, waits, start, notices };
+    let work_to_assign_devices = WORK_TO_ASSIGN_DEVICES / cases.len();
+    let suite = Suite { work_to_assign_devices, model, cases, items, roles, least_devices, rules, waits, start, notices };
     check(&suite)?;
     Ok(suite)
 }

@@ -20,13 +20,16 @@ pub fn tune(name: &str, usual: f64) -> f64 {
 
 // These were set by trials on synthetic suites of 40 to 300 tests.
 /// The temperatures, as shares of the mean time of one job.
-const FIRST_TEMPERATURE: f64 = 0.4;
+const FIRST_TEMPERATURE: f64 = 1.0;
 const LAST_TEMPERATURE: f64 = 0.04;
 const CHANCE_OF_ONE_TEST: f64 = 0.5;
 const CHANCE_TO_AIM: f64 = 0.6;
 const CHANCE_TO_EXCHANGE: f64 = 0.3;
+const CHANCE_TO_SLIDE: f64 = 0.4;
+/// The most gaps that one slide weighs.
+const LONGEST_SLIDE: usize = 400;
 const CHANCE_TO_CUT_AT_WORK: f64 = 0.4;
-const MOVES_AT_A_TEMPERATURE: usize = 100;
+const MOVES_AT_A_TEMPERATURE: usize = 20;
 const WORK_TO_DRAW: usize = 20;
 const WORK_TO_CHOOSE_DEVICES: usize = 300_000;
 
@@ -49,7 +52,6 @@ pub fn anneal(
     let parts = [Part::new(problem, &from, listed(problem.len()))];
     let mut replay = Replay::new(&parts, from.order.clone());
     let mut moves = Moves::new(problem, rng);
-    let mut change = Change::default();
     let mut cost = replay.cost();
     let mut best = Best { cost, sequence: from };
     let mut reported = cost;
@@ -59,17 +61,11 @@ pub fn anneal(
             if !effort.spend(WORK_TO_DRAW + std::mem::take(&mut replay.work)) {
                 break;
             }
-            if !moves.draw(&replay, &mut change) {
-                continue;
-            }
-            let tolerated = cost + (-temperature * moves.rng.random::<f64>().ln()).min(1e13) as Cost;
-            replay.apply(&change);
-            let new_cost = if replay.preparation() > tolerated { Cost::MAX } else { replay.cost() };
-            if new_cost > tolerated {
-                replay.undo();
-                continue;
-            }
-            cost = new_cost;
+            cost = if problem.rules.pins.is_empty() && moves.rng.random_bool(moves.chances[4]) {
+                moves.slide(&mut replay, cost, temperature)
+            } else {
+                moves.trade(&mut replay, cost, temperature)
+            };
             if cost < best.cost {
                 best.cost = cost;
                 replay.order().clone_into(&mut best.sequence.order);
@@ -113,7 +109,10 @@ struct Moves<'a> {
     lists: Vec<Vec<usize>>,
     has_afters: bool,
     is_waiting: Vec<bool>,
-    chances: [f64; 4],
+    change: Change,
+    /// During a slide: where the block could begin, and what the order would then cost.
+    stops: Vec<(usize, Cost)>,
+    chances: [f64; 5],
 }
 
 impl<'a> Moves<'a> {
@@ -135,39 +134,123 @@ impl<'a> Moves<'a> {
             tune("P1", CHANCE_OF_ONE_TEST),
             tune("PA", CHANCE_TO_AIM),
             tune("PX", CHANCE_TO_EXCHANGE),
-            tune("PR", CHANCE_TO_CUT_AT_WORK),
+            tune("PR", CHANCE_TO_CUT_AT_WORK), tune("PS", CHANCE_TO_SLIDE),
         ];
-        Self { problem, rng, akin, lists, has_afters: problem.rules.has_afters(), is_waiting, chances }
+        Self { problem, rng, akin, lists, has_afters: problem.rules.has_afters(), is_waiting, change: Change::default(), stops: Vec::new(), chances }
     }
 
-    /// Writes a change into `change`, and says whether the rules allow it.
-    fn draw(&mut self, replay: &Replay, change: &mut Change) -> bool {
-        let order = replay.order();
+    /// How much dearer a move may come out.
+    fn tolerance(&mut self, temperature: f64) -> Cost {
+        (-temperature * self.rng.random::<f64>().ln()).min(1e13) as Cost
+    }
+
+    fn is_legal(&mut self, order: &[usize]) -> bool {
+        let rules = &self.problem.rules;
+        (!self.has_afters || self.change.keeps_afters(rules, &mut self.is_waiting))
+            && (!rules.has_clusters() || self.change.keeps_clusters(order, rules))
+    }
+
+    fn block(&mut self, replay: &Replay) -> (Cut, Range<usize>) {
         let cut = if self.rng.random_bool(self.chances[3]) { Cut::AtWork } else { Cut::Anywhere };
-        let position = self.rng.random_range(0..order.len());
-        let start = cut.at_or_before(replay, position);
-        let block = start..self.end_of_block(replay, cut, start);
+        let start = cut.at_or_before(replay, self.rng.random_range(0..replay.order().len()));
+        (cut, start..self.end_of_block(replay, cut, start))
+    }
+
+    /// Slides a block past its neighbours on one side, and leaves it at one of the cheapest gaps. Gives the new cost.
+    ///
+    /// Each gap on the way replays only a few steps, so this weighs many gaps for the price of a few far moves.
+    fn slide(&mut self, replay: &mut Replay, cost: Cost, temperature: f64) -> Cost {
+        let (cut, mut block) = self.block(replay);
+        let goes_later = self.rng.random_bool(0.5);
+        let tolerance = self.tolerance(temperature);
+        self.stops.clear();
+        self.stops.push((block.start, cost));
+        let mut least = cost;
+        for _ in 0..LONGEST_SLIDE {
+            let passed = if goes_later { self.piece_behind(replay, cut, block.end) } else { self.piece_before(replay, cut, block.start) };
+            let Some(passed) = passed else { break };
+            let start = if goes_later { block.start + passed.len() } else { passed.start };
+            self.set_to_move(replay.order(), &block, start);
+            if !self.is_legal(replay.order()) {
+                break;
+            }
+            replay.apply(&self.change);
+            replay.work += WORK_TO_DRAW;
+            block = start..start + block.len();
+            if replay.preparation() <= least + tolerance {
+                self.stops.push((start, replay.cost()));
+                least = least.min(self.stops[self.stops.len() - 1].1);
+            }
+        }
+        self.stops.retain(|&(_, cost)| cost <= least + tolerance);
+        let (start, cost) = self.stops[self.rng.random_range(0..self.stops.len())];
+        if start != block.start {
+            self.set_to_move(replay.order(), &block, start);
+            replay.apply(&self.change);
+        }
+        cost
+    }
+
+    /// `start` is where the block then begins.
+    fn set_to_move(&mut self, order: &[usize], block: &Range<usize>, start: usize) {
+        if start < block.start {
+            self.change.set_to_trade(order, start..block.start, block.clone());
+        } else {
+            self.change.set_to_trade(order, block.clone(), block.end..start + block.len());
+        }
+    }
+
+    fn can_stop_at(&self, replay: &Replay, cut: Cut, gap: usize) -> bool {
+        let (order, unit) = (replay.order(), &self.problem.rules.unit);
+        gap == 0 || gap == order.len() || (cut.is_allowed(replay, gap) && unit[order[gap - 1]] != unit[order[gap]])
+    }
+
+    fn piece_behind(&self, replay: &Replay, cut: Cut, start: usize) -> Option<Range<usize>> {
+        Some(start..(start + 1..=replay.order().len()).find(|&gap| self.can_stop_at(replay, cut, gap))?)
+    }
+
+    fn piece_before(&self, replay: &Replay, cut: Cut, end: usize) -> Option<Range<usize>> {
+        Some((0..end).rfind(|&gap| self.can_stop_at(replay, cut, gap))?..end)
+    }
+
+    /// Takes a block to one gap, or exchanges it with another, if that does not cost too much. Gives the new cost.
+    fn trade(&mut self, replay: &mut Replay, cost: Cost, temperature: f64) -> Cost {
+        if !self.draw_trade(replay) {
+            return cost;
+        }
+        let tolerated = cost + self.tolerance(temperature);
+        replay.apply(&self.change);
+        let new_cost = if replay.preparation() > tolerated { Cost::MAX } else { replay.cost() };
+        if new_cost > tolerated {
+            replay.undo();
+            return cost;
+        }
+        new_cost
+    }
+
+    /// Says whether the rules allow the change that it has drawn.
+    fn draw_trade(&mut self, replay: &Replay) -> bool {
+        let order = replay.order();
+        let (cut, block) = self.block(replay);
         let gap = cut.at_or_before(replay, self.gap_for(replay, &block));
         if self.rng.random_bool(self.chances[2]) && gap < order.len() {
             let other = gap..self.end_of_block(replay, cut, gap);
             if other.start >= block.end {
-                change.set_to_trade(order, block, other);
+                self.change.set_to_trade(order, block, other);
             } else if other.end <= block.start {
-                change.set_to_trade(order, other, block);
+                self.change.set_to_trade(order, other, block);
             } else {
                 return false;
             }
         } else if gap > block.end {
-            change.set_to_trade(order, block.clone(), block.end..gap);
+            self.change.set_to_trade(order, block.clone(), block.end..gap);
         } else if gap < block.start {
-            change.set_to_trade(order, gap..block.start, block);
+            self.change.set_to_trade(order, gap..block.start, block);
         } else {
             return false;
         }
-        let rules = &self.problem.rules;
-        change.keep_in_place(&rules.pins);
-        (!self.has_afters || change.keeps_afters(rules, &mut self.is_waiting))
-            && (!rules.has_clusters() || change.keeps_clusters(order, rules))
+        self.change.keep_in_place(&self.problem.rules.pins);
+        self.is_legal(order)
     }
 
     /// Lengths follow a power law, so that every scale gets some of the work.

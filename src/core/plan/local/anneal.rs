@@ -11,6 +11,7 @@ const LAST_TEMPERATURE: f64 = 0.045;
 /// Times the share of the entries that are of settings, whose runs freeze early.
 const MORE_FOR_SETTINGS: f64 = 0.8;
 const SAMPLED_MOVES: usize = 128;
+const MOST_WORK_SAMPLING: usize = 3_000_000;
 const MOVES_AT_A_TEMPERATURE: usize = 48;
 const MOVES_BETWEEN_REPORTS: usize = 100 * MOVES_AT_A_TEMPERATURE;
 const MOST_TESTS_ALWAYS_COPIED: usize = 200;
@@ -49,8 +50,14 @@ impl Walk<'_> {
 
     /// The range in which this problem freezes, judged by how dear its smallest worsening moves are.
     pub fn temperatures(&mut self) -> Temperatures {
-        let mut rises: Vec<Cost> =
-            (0..SAMPLED_MOVES).filter_map(|_| self.smallest_rise()).filter(|&rise| rise < FORBIDDEN / 2).collect();
+        let mut rises: Vec<Cost> = Vec::new();
+        let work_before = self.now.work;
+        for _ in 0..SAMPLED_MOVES {
+            rises.extend(self.smallest_rise().filter(|&rise| rise < FORBIDDEN / 2));
+            if self.now.work - work_before > MOST_WORK_SAMPLING {
+                break;
+            }
+        }
         rises.sort_unstable();
         let typical = rises.get(rises.len() / 2).copied().unwrap_or(self.now.kernel.grain) as f64;
         Temperatures {

@@ -19,6 +19,8 @@ const GENEROSITY: f64 = 1.8;
 /// The share of the blocks that are reversed, and of those that swap their devices.
 const SHARE_VARIED: f64 = 0.3;
 
+/// Where tests are wide, a move weighs fewer gaps, so that it still ends within a moment.
+const MOST_WORK_PRICING: usize = 100_000;
 /// A higher share of the entries changes nothing more.
 const MOSTLY_SETTINGS: f64 = 0.55;
 
@@ -81,6 +83,9 @@ impl<'a> Walk<'a> {
         let effects = || problem.effects.iter().flatten();
         let of_settings =
             (effects().filter(is_setting).count() as f64 / effects().count().max(1) as f64).min(MOSTLY_SETTINGS);
+        let mut mix = MoveMix::of(of_settings);
+        let work_a_gap = now.rows.len() + kernel.neighbours.as_ref().map_or(1, |neighbours| 2 * neighbours.work());
+        mix.window = mix.window.min(MOST_WORK_PRICING / work_a_gap).max(STRETCH);
         Self {
             span: 0..kernel.len(),
             now,
@@ -92,7 +97,7 @@ impl<'a> Walk<'a> {
             positions: Vec::new(),
             snapshot: Snapshot::default(),
             of_settings,
-            mix: MoveMix::of(of_settings),
+            mix,
         }
     }
 

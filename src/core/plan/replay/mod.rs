@@ -112,6 +112,9 @@ impl Followed {
             self.cell_bits |= bit_of(cell);
         } else {
             self.count -= 1;
+            if self.is_followed.len() <= u64::BITS as usize {
+                self.cell_bits &= !bit_of(cell);
+            }
         }
     }
 
@@ -285,9 +288,11 @@ impl<'a> Replay<'a> {
             wanted_bits |= self.steps[test].cell_bits;
         }
         // A cell that only shares a bit with a wanted one is followed too, which does no harm.
+        let bits_are_cells = self.values.len() <= u64::BITS as usize;
         for &test in &self.order[span] {
             let step = &self.steps[test];
-            if step.cell_bits & wanted_bits == 0 {
+            let followed_already = if bits_are_cells { self.followed.cell_bits } else { 0 };
+            if step.cell_bits & wanted_bits & !followed_already == 0 {
                 continue;
             }
             for checkpoint in &self.checkpoints[step.checkpoints.clone()] {

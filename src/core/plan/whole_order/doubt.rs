@@ -15,6 +15,8 @@ use crate::core::random::rng;
 const UNSEEN_FOR_EACH_SEEN: Cost = 3;
 /// A listed order is deliberate if it takes less than this share of the preparation of a shuffled one.
 const DELIBERATE_SHARE: f64 = 0.9;
+/// It is deliberate too if its neighbours share this many times the needs that distant tests do.
+const DELIBERATE_LIKENESS: f64 = 1.5;
 /// Enough to judge a listed order by.
 const SAMPLED_TESTS: usize = 500;
 const SAMPLED_ENTRIES: usize = 20_000;
@@ -49,15 +51,22 @@ pub(super) fn prices(suite: &Suite) -> Vec<Cost> {
     prices
 }
 
-/// It keeps its sections together, or takes less preparation than chance would.
+/// Neighbours in it share many more needs, or take less preparation, than by chance.
 pub(super) fn listed_order_is_deliberate(suite: &Suite) -> bool {
-    let sections = suite.sections();
-    let section_count = sections.iter().max().map_or(0, |last| last + 1);
-    if section_count > 1 && sections.chunk_by(usize::eq).count() < 2 * section_count {
-        return true;
-    }
     let sample = Sample::of(suite);
-    sample.listed as f64 <= DELIBERATE_SHARE * sample.shuffled as f64
+    let shared_needs = |distance: usize| {
+        let mut shared = 0;
+        for test in 0..sample.tests {
+            let other = &suite.cases[(test + distance) % sample.tests].effects;
+            for effect in &suite.cases[test].effects {
+                let same_data = other.binary_search_by_key(&effect.track, |other| other.track);
+                shared += usize::from(same_data.is_ok_and(|at| other[at].touch.need == effect.touch.need));
+            }
+        }
+        shared as f64
+    };
+    let by_chance = (shared_needs(sample.tests / 2) + shared_needs(sample.tests / 3)) / 2.0;
+    shared_needs(1) > DELIBERATE_LIKENESS * by_chance || sample.listed as f64 <= DELIBERATE_SHARE * sample.shuffled as f64
 }
 
 /// The preparation of the first tests as listed, and its mean over shuffled orders.

@@ -1,0 +1,85 @@
+//! Holds the source to its layers: the window and the command line know only the facade, and the core knows no window.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// What the facade may pass on from the core: values from which no path leads to a record, a store or a search.
+const PLAIN_VALUES: &[&str] = &[
+    "Averaged", "Cancel", "Experiment", "Id", "Method", "Millis", "Model", "Simulation", "Source", "Strategy", "Summary",
+    "Technique", "counted", "limits", "some_of",
+];
+
+/// Every source file under a folder but the tests, with its text up to its own test module.
+fn sources(folder: &str) -> Vec<(PathBuf, String)> {
+    let mut found = Vec::new();
+    for entry in walkdir::WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)) {
+        let path = entry.unwrap().into_path();
+        let is_test = path.with_extension("").iter().rev().take(2).any(|part| part == "tests");
+        if path.is_file() && !is_test {
+            let text = fs::read_to_string(&path).unwrap();
+            found.push((path, text.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned()));
+        }
+    }
+    assert!(!found.is_empty(), "{folder}");
+    found
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|sign: char| !sign.is_alphanumeric() && sign != '_').filter(|word| !word.is_empty())
+}
+
+#[test]
+fn the_window_and_the_command_line_name_nothing_of_the_core() {
+    for (path, text) in sources("src/ui").into_iter().chain(sources("src/cli")) {
+        assert!(!text.contains("core::"), "{} reaches into the core", path.display());
+    }
+}
+
+#[test]
+fn the_facade_passes_on_only_plain_values() {
+    for (path, text) in sources("src/facade") {
+        for statement in text.split(';') {
+            let Some((before, names)) = statement.split_once(" use crate::core::") else { continue };
+            if !before.ends_with("pub") && !before.ends_with("pub(crate)") {
+                continue;
+            }
+            for name in words(names.rsplit("::").next().unwrap()) {
+                assert!(PLAIN_VALUES.contains(&name), "{} passes on {name}", path.display());
+            }
+        }
+    }
+}
+
+/// A field or a function that the window could use to get at a record without naming its type.
+#[test]
+fn no_view_hands_out_a_project_or_a_part_of_the_search() {
+    const HIDDEN: &[&str] = &["Project", "Transaction", "TestCase", "RunStep", "SavedPlan", "Solution", "Suite", "Guide", "Search"];
+    for (path, text) in sources("src/facade") {
+        let mut is_in_private_type = false;
+        let mut is_for_tests = false;
+        for line in text.lines() {
+            if line.contains("struct ") {
+                is_in_private_type = !line.starts_with("pub struct") && !line.starts_with("pub(crate) struct");
+            }
+            let item = line.trim_start().strip_prefix("pub ").or(line.trim_start().strip_prefix("pub(crate) "));
+            let handed_out = match item {
+                Some(function) if function.starts_with("fn ") => function.split_once("->").map_or("", |(_, result)| result),
+                Some(field) if line.starts_with(' ') && !is_in_private_type => field.split_once(':').map_or("", |(_, kind)| kind),
+                _ => "",
+            };
+            let leak = words(handed_out).find(|word| HIDDEN.contains(word));
+            assert!(leak.is_none() || is_for_tests, "{}: {line}", path.display());
+            assert!(!line.contains("Deref for"), "{}: {line}", path.display());
+            is_for_tests = line.trim() == "#[cfg(test)]";
+        }
+    }
+}
+
+#[test]
+fn the_core_knows_neither_the_facade_nor_the_window() {
+    for (path, text) in sources("src/core") {
+        for forbidden in ["crate::facade", "crate::ui", "crate::cli", "egui"] {
+            assert!(!text.contains(forbidden) || path.ends_with("fuzz.rs"), "{} names {forbidden}", path.display());
+        }
+    }
+}
