@@ -11,6 +11,8 @@ mod editor;
 pub mod from_run;
 pub mod impact;
 pub mod review;
+#[cfg(test)]
+mod tests;
 pub mod text;
 mod vocabulary;
 

@@ -1,10 +1,10 @@
 //! A person's decisions come in; the draft changes. Tests change only once it is accepted.
 
-use super::vocabulary::{setting_of, split_value};
+use super::vocabulary::setting_of;
 use super::{Editor, Vocabulary};
 use crate::core::model::draft::{Claim, DraftItem, Reader, Reading, Review, Statement};
 use crate::core::model::form::{Form, first_error};
-use crate::core::model::{Amount, Data, DataField, Entry, Id, Kind, Transaction, same};
+use crate::core::model::{Data, DataField, Id, Kind, Transaction, same};
 use crate::error::{Result, refuse};
 
 /// One claim, known by its test and by what it says.
@@ -166,8 +166,8 @@ fn drop_merged_items(transaction: &mut Transaction, vocabulary: &Vocabulary, old
 }
 
 fn new_name(data: &Data, new: &str) -> String {
-    match split_value(data) {
-        Some((_, value)) => Entry::new(Amount::Value(value), new).what(),
+    match data.setting_and_value() {
+        Some((_, value)) => Data::name_of_value(new, &value),
         None => new.to_owned(),
     }
 }

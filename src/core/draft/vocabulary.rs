@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::core::model::draft::Statement;
-use crate::core::model::{Amount, Data, Entry, Key, Kind, Millis, Project, Side, kind_clash, nearest, same};
+use crate::core::model::{Data, Entry, Key, Kind, Project, kind_clash, nearest, same};
 use crate::error::{Result, refuse};
 
 /// Each item as it would be once the draft is accepted.
@@ -83,21 +83,9 @@ impl Vocabulary {
     }
 }
 
-/// For the row of a value, the setting and the value.
-pub fn split_value(data: &Data) -> Option<(String, String)> {
-    if data.kind != Kind::Value {
-        return None;
-    }
-    let entry = Entry::parse(&data.name, Side::Needs).ok()?;
-    match entry.amount {
-        Amount::Value(value) => Some((entry.name.to_string(), value)),
-        _ => None,
-    }
-}
-
 /// The item's own name, but for the row of a value, which belongs to its setting.
 pub fn setting_of(data: &Data) -> String {
-    match split_value(data) {
+    match data.setting_and_value() {
         Some((setting, _)) => setting,
         None => data.name.clone(),
     }
@@ -105,8 +93,7 @@ pub fn setting_of(data: &Data) -> String {
 
 /// The row of a value that says nothing but that the value exists.
 pub fn is_bare_value(data: &Data) -> bool {
-    let has_recipe = !data.needs.is_empty() || !data.leaves.is_empty();
-    data.kind == Kind::Value && data.add == Millis(0) && !has_recipe && data.counts_as.is_empty()
+    data.kind == Kind::Value && data.takes_settings_time && !data.has_recipe() && data.counts_as.is_empty()
 }
 
 /// A proposal only fills the gaps of an item that nobody has timed.
@@ -116,6 +103,7 @@ fn completed(known: &Data, proposed: &Data) -> Data {
         return data;
     }
     data.add = proposed.add;
+    data.takes_settings_time = proposed.takes_settings_time;
     data.remove = proposed.remove;
     data.clear = known.clear.or(proposed.clear);
     data.assumed = proposed.assumed;
@@ -128,7 +116,7 @@ fn completed(known: &Data, proposed: &Data) -> Data {
     if known.within.is_empty() {
         data.within.clone_from(&proposed.within);
     }
-    if known.needs.is_empty() && known.leaves.is_empty() {
+    if !known.has_recipe() {
         data.needs.clone_from(&proposed.needs);
         data.leaves.clone_from(&proposed.leaves);
     }

@@ -21,6 +21,14 @@ impl Edit {
         Self::new(label, |transaction| work(transaction).map(|()| None))
     }
 
+    #[cfg(test)]
+    pub fn for_tests(work: impl FnOnce(&mut Transaction) + Send + 'static) -> Self {
+        Self::of_draft("test", |transaction| {
+            work(transaction);
+            Ok(())
+        })
+    }
+
     /// The built-in reader reads the new and changed tests.
     pub fn read_suite() -> Self {
         Self::of_draft("read the suite", |transaction| {

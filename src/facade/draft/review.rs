@@ -278,7 +278,7 @@ impl ItemView {
 
 fn details_of_value(row: &Data) -> String {
     let mut details = Vec::new();
-    if row.add.0 > 0 {
+    if !row.takes_settings_time {
         details.push(format!("takes {}", row.add));
     }
     for (word, field) in

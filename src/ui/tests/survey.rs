@@ -1,25 +1,66 @@
-use egui::{Key, Modifiers};
 use std::path::Path;
 
+use egui::{Key, Modifiers};
+
 use super::user::{User, scratch};
+use crate::core::model::cell;
+use crate::facade::Millis;
+
+const SUITE: &str = "ID,Title,Preconditions,Steps\n\
+    A,Lend a book,The desk is open,\"1. Open the loans\n2. Lend the book\"\n\
+    B,Return a book,Firefox,\"1. Open the loans\n2. Return the book\"\n\
+    C,Renew a loan,,\"1. Open the loans\n2. Renew the loan\"\n";
+
+fn surveying(folder: &Path) -> User {
+    let path = folder.join("library.runorder");
+    let mut workspace = crate::testing::workspace(&[SUITE]);
+    workspace.save_as(&path).unwrap();
+    drop(workspace);
+    let mut user = User::starts(folder);
+    user.presses(Modifiers::COMMAND, Key::O).gives_path(&path).clicks("Go to Survey");
+    user
+}
 
 #[test]
-fn an_import_is_surveyed_by_keyboard() {
-    let (folder, file) = scratch();
-    let mut user = User::starts(folder.path());
-    user.clicks("Import your tests")
-        .gives_path(Path::new("tests/fixtures/formats/qase.csv"))
-        .gives_path(&file("team"))
-        .sees("2 new")
-        .clicks("Columns")
-        .clicks("Import");
-    user.clicks("Go to Survey")
-        .sees("0% of the needs")
-        .presses(Modifiers::NONE, Key::Enter)
-        .presses(Modifiers::NONE, Key::Num4)
-        .types("Cart\t2 min\n")
-        .sees("100% of the needs");
-    let answers: Vec<_> = user.project().answers.values().map(|answer| answer.meaning.cells()).collect();
-    assert_eq!(answers, [("needs", "at least 1 Account".into()), ("resources", "Cart".into())]);
-    user.clicks("What they leave").clicks("Check").clicks("Open Account").sees("This time is assumed");
+fn a_pasted_answer_is_reviewed_by_keyboard_and_accepted_in_one_step() {
+    let (folder, _) = scratch();
+    let mut user = surveying(folder.path());
+    user.sees("nothing of 3").sees("Copy question 1: The vocabulary");
+    let vocabulary = r#"Here: [{"name":"Loan","kind":"count","add":90}, {"name":"Mood","kind":"setting","add":1}]"#;
+    user.fills("The model's answer", vocabulary).clicks("Take the answer").sees("Copy question 1: 3 tests");
+    let rows = r#"["A",1,"Mood = good","+1 Loan #2"], ["B; C",1,"at least 1 Loan #2",""]"#;
+    user.fills("The model's answer", rows).clicks("Take the answer").clicks("Review the draft");
+
+    user.sees("Needed by 2 tests, made by 1").sees("It rests on the highlighted words");
+    user.presses(Modifiers::NONE, Key::F2).types("Lent book\t2 min\n");
+    user.presses(Modifiers::NONE, Key::Enter).sees("The rest no longer matters");
+    user.presses(Modifiers::NONE, Key::Delete);
+    assert!(user.project().data.is_empty());
+
+    user.clicks("Accept the draft").sees("Plans use this draft");
+    let project = user.project();
+    let needs: Vec<String> = project.tests.values().map(|test| cell::write(&test.needs)).collect();
+    assert_eq!(needs, ["", "at least 1 Lent book", "at least 1 Lent book"]);
+    assert_eq!(project.data.named("Lent book").unwrap().1.add, Millis(120_000));
+    user.presses(Modifiers::COMMAND, Key::Z);
+    assert!(user.project().data.is_empty());
+}
+
+#[test]
+fn the_built_in_reader_leads_to_the_review() {
+    let (folder, _) = scratch();
+    let mut user = surveying(folder.path());
+    user.clicks("Read 3 tests").sees("Something is known of 3 of 3").clicks("Reject this row").sees("nothing of 1");
+}
+
+#[test]
+fn a_phrase_is_given_its_kind_and_then_its_time_by_keyboard() {
+    let (folder, _) = scratch();
+    let mut user = surveying(folder.path());
+    user.clicks("Phrases").sees("0 of").presses(Modifiers::NONE, Key::Num7).presses(Modifiers::NONE, Key::Num3);
+    user.presses(Modifiers::NONE, Key::T).types("2 min\n").sees("2 of");
+    let project = user.project();
+    let answers: Vec<_> = project.answers.values().map(|answer| answer.meaning.cells()).collect();
+    assert_eq!(answers, [("nothing", String::new()), ("setups", "Firefox = yes".into())]);
+    assert_eq!(project.data.named("Firefox").unwrap().1.add, Millis(120_000));
 }

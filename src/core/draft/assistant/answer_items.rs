@@ -6,11 +6,11 @@ use super::answer::{LONGEST_TEXT, Taken, short};
 use super::question::DATA_FIELDS;
 use super::reply::{self, Object};
 use crate::core::draft::accept::clear_broken_fields;
-use crate::core::draft::vocabulary::{is_bare_value, split_value};
+use crate::core::draft::vocabulary::is_bare_value;
 use crate::core::draft::{Editor, Vocabulary};
 use crate::core::model::draft::{DraftItem, Reader};
 use crate::core::model::form::{Field, Form};
-use crate::core::model::{Amount, Data, DataField, Entry, Key, Kind, Millis, Project, cell};
+use crate::core::model::{Data, DataField, Key, Kind, Millis, Project, cell};
 use crate::error::{Result, refuse};
 
 pub fn take(editor: &mut Editor, objects: &[Object], taken: &mut Taken) {
@@ -58,8 +58,8 @@ fn read_item(object: &Object) -> Result<DraftItem> {
     }
     let mut data = Data { name, kind, assumed: true, ..Data::default() };
     if kind == Kind::Value {
-        let Some((setting, value)) = split_value(&data) else { refuse!("a value is named like Screen = editor") };
-        data.name = Entry::new(Amount::Value(value), &setting).what();
+        let Some((setting, value)) = data.setting_and_value() else { refuse!("a value is named like Screen = editor") };
+        data.name = Data::name_of_value(&setting, &value);
     }
     let mut faults = Vec::new();
     for field in DATA_FIELDS {
@@ -78,7 +78,10 @@ fn read_item(object: &Object) -> Result<DraftItem> {
             }
         }
     }
-    if kind != Kind::Value && data.add == Millis(0) {
+    if kind == Kind::Value {
+        data.takes_settings_time = data.add == Millis(0);
+        data.assumed = !data.takes_settings_time;
+    } else if data.add == Millis(0) {
         data.add = Millis::ASSUMED;
     }
     if kind == Kind::Count && reply::cell(object, "remove").is_empty() {
@@ -91,8 +94,8 @@ fn value_rows(setting: &Data, object: &Object) -> Vec<Data> {
     let mut rows = Vec::new();
     if setting.kind == Kind::Setting {
         for value in reply::list(object, "values") {
-            let name = Entry::new(Amount::Value(short(&cell::unquote(&value))), &setting.name).what();
-            rows.push(Data { name, kind: Kind::Value, assumed: true, ..Data::default() });
+            let name = Data::name_of_value(&setting.name, &short(&cell::unquote(&value)));
+            rows.push(Data { name, kind: Kind::Value, takes_settings_time: true, ..Data::default() });
         }
     }
     rows
@@ -103,7 +106,7 @@ fn drop_unknown_names(editor: &mut Editor, names: &[String], taken: &mut Taken) 
     let vocabulary = Vocabulary::of(editor.transaction);
     for name in names {
         let Some((id, mut item)) = editor.item(name) else { continue };
-        if let Some((setting, _)) = split_value(&item.data)
+        if let Some((setting, _)) = item.data.setting_and_value()
             && let Err(error) = vocabulary.spelling_of(&setting, Kind::Setting)
         {
             taken.left.push(format!("data {name}: {error}"));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
 
-use crate::core::draft::vocabulary::{is_bare_value, setting_of, split_value};
+use crate::core::draft::vocabulary::{is_bare_value, setting_of};
 use crate::core::draft::{Vocabulary, readings_by_test, text};
 use crate::core::model::draft::{Reader, Reading, Statement};
 use crate::core::model::form::Field;
@@ -257,7 +257,7 @@ fn built_in_guesses(project: &Project) -> FxHashSet<Key> {
 
 fn values_by_setting(project: &Project, vocabulary: &Vocabulary) -> FxHashMap<Key, Vec<String>> {
     const MOST_VALUES: usize = 60;
-    let mut named: Vec<(String, String)> = vocabulary.items().iter().filter_map(split_value).collect();
+    let mut named: Vec<(String, String)> = vocabulary.items().iter().filter_map(Data::setting_and_value).collect();
     let claims = project.readings.values().flat_map(|reading| &reading.claims);
     let claimed = claims.filter(|claim| claim.reader > Reader::BuiltIn && !claim.is_rejected());
     let mut statements: Vec<Statement> = claimed.map(|claim| claim.statement.clone()).collect();

@@ -1,7 +1,6 @@
 //! What a tester also had to do comes in; the need that the test lacks goes out.
 
 use super::Proposals;
-use crate::core::draft::vocabulary::split_value;
 use crate::core::draft::{Editor, Vocabulary, text};
 use crate::core::model::draft::{Claim, DraftItem, Reader, Statement};
 use crate::core::model::{Amount, Data, Entry, Kind, Millis, RunStep, Side, Surprise, SurpriseKind, phrase};
@@ -54,7 +53,7 @@ fn known_data_in(typed: &str, vocabulary: &Vocabulary) -> Option<Entry> {
     let said = plain(typed);
     let mut named = Vec::new();
     for data in vocabulary.items() {
-        if let Some((setting, value)) = split_value(data) {
+        if let Some((setting, value)) = data.setting_and_value() {
             if said.contains(&plain(&value)) && said.contains(&plain(&setting)) {
                 named.push(Entry::new(Amount::Value(value), &setting));
             }
