@@ -41,7 +41,9 @@ fn only_accepting_changes_tests_and_one_undo_takes_it_back() {
 #[test]
 fn what_a_person_entered_or_took_out_stays_so() {
     let mut workspace = drafted();
-    change_test(&mut workspace, "C", |test| Statement::parse_cell(Statement::FIELDS[0], "3 Loan").unwrap()[0].add_to(test));
+    change_test(&mut workspace, "C", |test| {
+        Statement::parse_cell(Statement::FIELDS[0], "3 Loan").unwrap()[0].add_to(test)
+    });
     accept(&mut workspace);
     change_test(&mut workspace, "A", |test| test.leaves.clear());
     answer(&mut workspace, &ROWS.replace("at least 1 loan", "2 Loan"));
@@ -111,7 +113,10 @@ fn claims_are_changed_in_bulk() {
 #[test]
 fn the_check_flags_what_cannot_be_right() {
     let mut workspace = drafted();
-    assert_eq!(findings(&workspace), ["|Loan|It carries 45 s of the 45 s that the order saves, so check its tests and its time"]);
+    assert_eq!(
+        findings(&workspace),
+        ["|Loan|It carries 45 s of the 45 s that the order saves, so check its tests and its time"]
+    );
     answer(
         &mut workspace,
         r#"[["A",0,"",""], ["B",0,"Signed in as = nobody; Signed in as = clerk",""], ["C",0,"","-1 Loan"]]"#,

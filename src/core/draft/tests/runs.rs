@@ -45,7 +45,11 @@ const CHAIN: &str = "id,description,needs,after\nA,Renew,at least 1 Loan,\nB,Del
 #[test]
 fn what_was_not_there_is_laid_at_the_test_that_speaks_of_it() {
     let mut workspace = testing::workspace(&[CHAIN, DATA]);
-    run_and_learn(&mut workspace, &testing::request(), surprised_at("D", |step| about(SurpriseKind::NotThere, step, "Loan")));
+    run_and_learn(
+        &mut workspace,
+        &testing::request(),
+        surprised_at("D", |step| about(SurpriseKind::NotThere, step, "Loan")),
+    );
     assert_eq!(item(&workspace, "Loan").claims[0].words, "In a run, 1 Loan was not there for D");
     assert_eq!(entries(&workspace, "B"), "after A");
     accept(&mut workspace);
@@ -56,7 +60,11 @@ fn what_was_not_there_is_laid_at_the_test_that_speaks_of_it() {
 #[test]
 fn a_later_run_clears_a_test_that_was_blamed() {
     let mut workspace = testing::workspace(&[CHAIN, DATA]);
-    run_and_learn(&mut workspace, &testing::request(), surprised_at("D", |step| about(SurpriseKind::NotThere, step, "Loan")));
+    run_and_learn(
+        &mut workspace,
+        &testing::request(),
+        surprised_at("D", |step| about(SurpriseKind::NotThere, step, "Loan")),
+    );
     let without_c = Request { tests: ["A", "B", "D"].map(String::from).to_vec(), ..testing::request() };
     let (d, old) = workspace.project().tests.named("D").unwrap();
     let after_b = crate::core::model::TestCase { after: vec!["B".into()], ..(**old).clone() };
@@ -68,8 +76,13 @@ fn a_later_run_clears_a_test_that_was_blamed() {
 
 #[test]
 fn what_was_there_already_was_left_by_an_earlier_test() {
-    let mut workspace = testing::workspace(&["id,description,needs,after\nA,Add a loan,,\nB,Print,,A\nC,Renew,1 Loan,B\n", DATA]);
-    run_and_learn(&mut workspace, &testing::request(), surprised_at("C", |step| about(SurpriseKind::ThereAlready, step, "Loan")));
+    let mut workspace =
+        testing::workspace(&["id,description,needs,after\nA,Add a loan,,\nB,Print,,A\nC,Renew,1 Loan,B\n", DATA]);
+    run_and_learn(
+        &mut workspace,
+        &testing::request(),
+        surprised_at("C", |step| about(SurpriseKind::ThereAlready, step, "Loan")),
+    );
     accept(&mut workspace);
     assert_eq!(entries(&workspace, "A"), "leaves 1 Loan");
 }

@@ -32,7 +32,9 @@ fn true_model(seed: u64) -> Vec<Truth> {
         let mut needs = Vec::new();
         let mut leaves = Vec::new();
         for (name, _) in COUNTS.sample(&mut rng, 2) {
-            let (need, left) = *[("at least 1", ""), ("at least 1", ""), ("at least 1", "0"), ("0", "1"), ("", "1")].choose(&mut rng).unwrap();
+            let (need, left) = *[("at least 1", ""), ("at least 1", ""), ("at least 1", "0"), ("0", "1"), ("", "1")]
+                .choose(&mut rng)
+                .unwrap();
             for (list, amount) in [(&mut needs, need), (&mut leaves, left)] {
                 if !amount.is_empty() {
                     list.push(format!("{amount} {name}"));
