@@ -17,6 +17,9 @@ pub fn run(args: &PlanArgs) -> Result<String> {
     for path in &args.guide {
         TitledGuide::check_path(path, &TitledGuide::GUIDE_ENDINGS)?;
     }
+    for path in &args.checklist {
+        TitledGuide::check_path(path, &TitledGuide::CHECKLIST_ENDINGS)?;
+    }
     for path in &args.hand_back {
         TitledGuide::check_path(path, &TitledGuide::HAND_BACK_ENDINGS)?;
     }
@@ -66,7 +69,7 @@ fn share(args: &PlanArgs, project: &ProjectView, request: &Request, team: &Team,
 
 /// `tester` is a number, from 1, and a name.
 fn write_files(args: &PlanArgs, plan: &Plan, tester: Option<(usize, String)>) -> Result<()> {
-    if args.guide.is_empty() && args.hand_back.is_empty() {
+    if args.guide.is_empty() && args.checklist.is_empty() && args.hand_back.is_empty() {
         return Ok(());
     }
     let mut title = args.sources.paths[0].file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -80,6 +83,9 @@ fn write_files(args: &PlanArgs, plan: &Plan, tester: Option<(usize, String)>) ->
     };
     for path in &args.guide {
         guide.save_guide(&own(path))?;
+    }
+    for path in &args.checklist {
+        guide.save_checklist(&own(path))?;
     }
     for path in &args.hand_back {
         guide.hand_back(&own(path))?;

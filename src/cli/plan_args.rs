@@ -97,7 +97,7 @@ pub struct PlanArgs {
     #[command(flatten)]
     pub search: SearchArgs,
     /// Run every technique, and table cost and search time
-    #[arg(long, conflicts_with_all = ["testers", "names", "budget", "guide", "hand_back"], help_heading = "Output")]
+    #[arg(long, conflicts_with_all = ["testers", "names", "budget", "guide", "checklist", "hand_back"], help_heading = "Output")]
     pub compare: bool,
     /// Show the tests that can stand at each position
     #[arg(long, help_heading = "Output")]
@@ -108,6 +108,9 @@ pub struct PlanArgs {
     /// Write the guide: .html, .xlsx, .csv or .md; with --testers, one each, numbered
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub guide: Vec<PathBuf>,
+    /// Write the guide without the tests' steps: .html or .md
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub checklist: Vec<PathBuf>,
     /// Write the order: the imported table (.xlsx, .csv), ids (.txt) or TestLink's plan order (.xml)
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub hand_back: Vec<PathBuf>,

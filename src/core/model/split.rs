@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use super::{Id, Key, Links, Millis, Origin, Project, Step, TestCase, Transaction, limits};
+use super::{Id, Key, Links, Millis, Origin, TestCase, Transaction, limits};
 use crate::error::{Result, refuse};
 
 /// No test fits into a shorter wait.
@@ -37,19 +37,6 @@ pub fn wait_in_step(action: &str) -> Option<Millis> {
         }
     }
     None
-}
-
-impl Project {
-    /// The steps of a test and of the parts that were split from it: the case as its source has it.
-    pub fn steps_of_whole_case(&self, first_part: Id) -> Vec<Step> {
-        let mut steps = self.tests.get(first_part).map(|test| test.steps.clone()).unwrap_or_default();
-        for test in self.tests.values() {
-            if test.continues.id() == Some(first_part) {
-                steps.extend_from_slice(&test.steps);
-            }
-        }
-        steps
-    }
 }
 
 impl Transaction {
@@ -165,6 +152,7 @@ mod tests {
         };
         let tests: Vec<String> = project.tests.values().map(|test| described(test)).collect();
         assert_eq!(tests, ["A|1 Mail||||2 min", "A.2|1 Mail|0 Mail|A|A|4 min", "B|||A.2||5 min"]);
-        assert_eq!(project.steps_of_whole_case(id), whole.steps);
+        let steps: Vec<_> = project.tests.values().flat_map(|test| test.steps.clone()).collect();
+        assert_eq!(steps, whole.steps);
     }
 }

@@ -25,14 +25,10 @@ pub enum GuideForm {
 #[derive(Debug, Clone)]
 pub struct TitledGuide {
     pub title: String,
-    pub guide: Guide,
+    pub(super) guide: Guide,
 }
 
 impl TitledGuide {
-    pub(super) fn new(title: &str, guide: Guide) -> Self {
-        Self { title: title.to_owned(), guide }
-    }
-
     pub const GUIDE_ENDINGS: [&str; 4] = write::guide::ENDINGS;
     pub const CHECKLIST_ENDINGS: [&str; 2] = write::guide::CHECKLIST_ENDINGS;
     pub const HAND_BACK_ENDINGS: [&str; 4] = write::hand_back::ENDINGS;
@@ -40,6 +36,15 @@ impl TitledGuide {
     /// Lets a wrong name be refused before the search and not after it.
     pub fn check_path(path: &Path, endings: &[&str]) -> Result<()> {
         write::ending(path, endings).and_then(|_| write::check_target(path))
+    }
+
+    pub(super) fn new(title: &str, guide: Guide) -> Self {
+        Self { title: title.to_owned(), guide }
+    }
+
+    #[cfg(test)]
+    pub fn replay_for_tests(self) -> Guide {
+        self.guide
     }
 
     pub fn save_guide(&self, path: &Path) -> Result<()> {
@@ -65,11 +70,9 @@ impl TitledGuide {
     pub fn hand_back(&self, path: &Path) -> Result<()> {
         write::hand_back::save(&self.guide, &self.title, path)
     }
-}
 
-impl TitledGuide {
     /// The saved order, replayed with the tests as they are now.
-    pub fn of_saved(project: &Project, plan: &SavedPlan) -> Result<Self> {
+    pub(super) fn of_saved(project: &Project, plan: &SavedPlan) -> Result<Self> {
         let project = learn::as_timed_by(project, &plan.tester);
         let guide = Guide::replay(
             &project,

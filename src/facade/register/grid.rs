@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Quantity, Side, Verb};
 use crate::core::model::{Amount, Data, Device, Entry, Id, Key, Kind, Link, TestCase, counted};
@@ -40,6 +40,15 @@ pub struct Grid {
     pub rows: Vec<GridRow>,
 }
 
+/// Which data has a column.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum GridData {
+    #[default]
+    All,
+    /// What the tests in the grid name.
+    Named,
+}
+
 type ColumnKey = (Key, Key, u8);
 
 fn column_key(name: &str, device: &Device) -> ColumnKey {
@@ -47,9 +56,14 @@ fn column_key(name: &str, device: &Device) -> ColumnKey {
 }
 
 impl ProjectView {
-    /// The columns are those of the whole project, so that they stay in place while tests are searched and edited.
-    pub fn grid(&self, tests: &[Id]) -> Grid {
-        let columns = self.grid_columns();
+    pub fn grid(&self, tests: &[Id], shown: GridData) -> Grid {
+        let mut columns = self.grid_columns();
+        if shown == GridData::Named {
+            let tests = tests.iter().filter_map(|&test| self.project().tests.get(test));
+            let entries = tests.flat_map(|test| test.needs.iter().chain(&test.leaves));
+            let named: FxHashSet<ColumnKey> = entries.map(|entry| column_key(&entry.name, &entry.device)).collect();
+            columns.retain(|column| named.contains(&column_key(&column.data, &column.device)));
+        }
         let index: FxHashMap<ColumnKey, usize> = columns
             .iter()
             .enumerate()

@@ -92,7 +92,10 @@ impl ProjectView {
         };
         list.total = list.rows.len();
         list.note_longest_ids();
-        if let Some(suite) = self.suite_tree().into_iter().find(|suite| Some(&suite.path) == query.suite.as_ref()) {
+        list.hide_empty_columns();
+        if let Some(path) = &query.suite
+            && let Some(suite) = self.suite_tree().into_iter().find(|suite| suite.path == *path)
+        {
             let members: FxHashSet<Id> = suite.tests.into_iter().collect();
             list.rows.retain(|row| members.contains(&row.id));
         }
@@ -116,6 +119,13 @@ impl List {
             }
         }
         list
+    }
+
+    /// The first two name a row. Any other takes room only once it has something to show.
+    fn hide_empty_columns(&mut self) {
+        for (index, column) in self.columns.iter_mut().enumerate().skip(2) {
+            column.is_usual &= self.rows.iter().any(|row| !row.cells[index].text.is_empty());
+        }
     }
 
     /// Several, since letters differ in width.

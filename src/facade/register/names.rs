@@ -21,10 +21,6 @@ impl NameSet {
         }
     }
 
-    pub fn has(&self, name: &Key) -> bool {
-        self.0.contains_key(name)
-    }
-
     pub fn contains(&self, name: &str) -> bool {
         self.0.contains_key(&Key::of(name))
     }
@@ -67,7 +63,7 @@ pub struct Names {
     /// Until some test uses a device other than the usual one, devices stay out of sight.
     pub has_second_device: bool,
     /// Of the data that the project lists.
-    pub kinds: BTreeMap<Key, Kind>,
+    kinds: BTreeMap<Key, Kind>,
     /// Of the data that only tests name.
     unlisted_kinds: BTreeMap<Key, Kind>,
     values: BTreeMap<Key, NameSet>,
@@ -109,6 +105,21 @@ impl Names {
     /// Of a setting or a flag.
     pub fn values_of(&self, data: &str) -> &NameSet {
         self.values.get(&Key::of(data)).unwrap_or(&NO_NAMES)
+    }
+
+    /// Settings with their values that hold what was typed.
+    pub(super) fn values_like(&self, typed: &str) -> Vec<(String, String)> {
+        let mut found = Vec::new();
+        if typed.trim().is_empty() {
+            return found;
+        }
+        for setting in self.settings.iter() {
+            found.extend(self.values_of(setting).like(typed).into_iter().map(|value| (setting.clone(), value)));
+            if found.len() >= MOST_OFFERED {
+                break;
+            }
+        }
+        found
     }
 
     pub fn title_of(&self, test: &str) -> &str {

@@ -3,7 +3,7 @@
 use super::names::MOST_OFFERED;
 use super::open_form::NewNames;
 use super::{Completion, DataKind, NameSet, Names, Quantity, Side, State, Verb, matches};
-use crate::core::model::{Entry, Setup, cell, same};
+use crate::core::model::{Amount, Entry, Setup, cell, same};
 use crate::error::{Result, refuse};
 
 pub enum StatePick {
@@ -20,6 +20,10 @@ impl State {
         for name in names.held.like(typed) {
             let is_setting = names.kind_of(&name) == Some(DataKind::Setting);
             offers.push((name.clone(), if is_setting { StatePick::Setting(name) } else { StatePick::Count(name) }));
+        }
+        for (setting, value) in names.values_like(typed) {
+            let entry = Entry::new(Amount::Value(value.clone()), &setting);
+            offers.push((format!("{setting}: {value}"), StatePick::Notation(entry.to_string())));
         }
         if may_reset && side == Side::Leaves && "reset".starts_with(&typed.trim().to_lowercase()) {
             offers.push(("Reset: everything as at first".into(), StatePick::Notation("reset".into())));
@@ -38,11 +42,22 @@ impl State {
         offers
     }
 
+    /// Makes rows of what stands in a picker. Notation is taken as it stands, and a name as the first that it fits.
+    pub fn take_typed(&mut self, names: &Names, device: usize, side: Side) -> Option<String> {
+        let typed = std::mem::take(self.devices[device].typed(side));
+        if is_notation(typed.trim()) || typed.trim().is_empty() {
+            return self.take(device, side, StatePick::Notation(typed));
+        }
+        let first = Self::offers(names, side, &typed, true).into_iter().next();
+        self.take(device, side, first.map_or(StatePick::Notation(typed), |(_, pick)| pick))
+    }
+
     /// Gives the name of a setting whose value is still to be chosen.
     pub fn take(&mut self, device: usize, side: Side, pick: StatePick) -> Option<String> {
         match pick {
             StatePick::Count(name) => {
-                let verb = if side == Side::Needs { Verb::Exactly } else { Verb::Adds };
+                // "A contact exists" is what most tests mean, and it has nothing removed for them.
+                let verb = if side == Side::Needs { Verb::AtLeast } else { Verb::Adds };
                 self.devices[device].put(side, &name, Quantity { verb, text: "1".into() });
                 None
             }
@@ -60,7 +75,7 @@ impl State {
     }
 }
 
-fn is_notation(typed: &str) -> bool {
+pub(super) fn is_notation(typed: &str) -> bool {
     let first_word = typed.split_whitespace().next().unwrap_or_default();
     let is_number = !first_word.is_empty() && first_word.chars().all(|letter| letter.is_ascii_digit());
     is_number || typed.contains([';', '=', '@']) || typed.starts_with(['+', '-', '"']) || typed.starts_with("at least")

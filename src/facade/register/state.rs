@@ -2,6 +2,7 @@
 
 use super::DataKind;
 use super::open_form::NewNames;
+use super::picks::is_notation;
 use crate::core::model::{self, Amount, Device, Entry, cell, limits, same};
 use crate::error::{Result, refuse};
 
@@ -38,8 +39,8 @@ impl Verb {
     pub fn choices(side: Side, is_setting: bool) -> &'static [(Self, &'static str)] {
         match (side, is_setting) {
             (Side::Needs, false) => &[
-                (Self::Exactly, "exactly"),
                 (Self::AtLeast, "at least"),
+                (Self::Exactly, "exactly"),
                 (Self::Zero, "none"),
                 (Self::Unsaid, "any number"),
             ],
@@ -123,7 +124,7 @@ pub struct DeviceState {
     pub rows: Vec<StateRow>,
     /// The test leaves all data on it as it was at first.
     pub resets: bool,
-    /// What stands in the two pickers. It counts as typed, also before it is made into rows.
+    /// What stands in the two pickers. Notation counts, also before it is made into rows.
     typed_needs: String,
     typed_leaves: String,
     /// The test names it in its column `devices`.
@@ -174,7 +175,12 @@ impl DeviceState {
                 entries.push(Entry { device: device.clone(), ..Entry::new(amount, &row.name) });
             }
         }
-        entries.extend(self.read(side, if side == Side::Needs { &self.typed_needs } else { &self.typed_leaves })?);
+        let typed = if side == Side::Needs { self.typed_needs.trim() } else { self.typed_leaves.trim() };
+        // Half a name must not become new data unasked.
+        if !typed.is_empty() && !is_notation(typed) && !same(typed, "reset") {
+            refuse!("\"{typed}\" is typed but not picked: press Enter there, or delete it");
+        }
+        entries.extend(self.read(side, typed)?);
         Ok(entries)
     }
 
@@ -225,14 +231,6 @@ impl State {
         let entries = self.devices[device].read(side, typed)?;
         self.put_entries(side, &entries);
         Ok(())
-    }
-
-    /// Makes rows of what stands in a picker, if that can be read.
-    pub fn take_typed(&mut self, device: usize, side: Side) {
-        let typed = self.devices[device].typed(side).clone();
-        if self.put_typed(device, side, &typed).is_ok() {
-            self.devices[device].typed(side).clear();
-        }
     }
 
     pub fn named_data(&self) -> Vec<(String, DataKind)> {

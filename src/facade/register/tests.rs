@@ -51,6 +51,7 @@ fn what_cannot_be_saved_is_said_at_its_field() {
     assert_eq!(column(|form| form.state.devices[0].rows[0].need.text = "many".into()), "needs");
     assert_eq!(column(|form| form.state.devices[0].rows[1].need.text.clear()), "needs");
     assert_eq!(column(|form| *form.state.devices[0].typed(Side::Leaves) = "+1 Page".into()), "leaves");
+    assert_eq!(column(|form| *form.state.devices[0].typed(Side::Needs) = "Ma".into()), "needs");
     assert_eq!(column(|form| form.after.typed = "Z".into()), "after");
     assert_eq!(column(|form| form.duration = "soon".into()), "duration");
     assert_eq!(column(|form| form.steps.split = Some(Split { at: 1, wait: String::new() })), TestForm::SPLIT_COLUMN);
@@ -96,7 +97,7 @@ proptest! {
             prop_assert_eq!(sorted(&read.needs), sorted(&test.needs));
             prop_assert_eq!(sorted(&read.leaves), sorted(&test.leaves));
 
-            let grid = before.grid(&[id]);
+            let grid = before.grid(&[id], GridData::Named);
             for (index, column) in grid.columns.iter().enumerate() {
                 for side in [Side::Needs, Side::Leaves] {
                     workspace.apply(column.fill(side, vec![id], grid.rows[0].cell(index, side)).unwrap()).unwrap();

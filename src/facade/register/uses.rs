@@ -9,6 +9,7 @@ use crate::facade::ProjectView;
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Uses {
     pub needed_by: Vec<String>,
+    pub none_needed_by: Vec<String>,
     /// They leave more of a count, or set a value.
     pub made_by: Vec<String>,
     /// They leave fewer of a count, or a setting unknown, or a value replaced.
@@ -41,6 +42,9 @@ impl ProjectView {
         let answers = Answers::of(project);
         for test in project.tests.values() {
             let test = answers.apply(test).test;
+            if test.needs.iter().any(|need| subject.is_named_in(need) && need.amount == Amount::Exactly(0)) {
+                uses.none_needed_by.push(test.id.clone());
+            }
             if subject.is_needed_by(&test) {
                 uses.needed_by.push(test.id.clone());
             }
@@ -86,7 +90,7 @@ impl Subject {
     }
 
     fn is_needed_by(&self, test: &TestCase) -> bool {
-        test.needs.iter().any(|need| self.is_named_in(need))
+        test.needs.iter().any(|need| self.is_named_in(need) && need.amount != Amount::Exactly(0))
             || test.setups.iter().any(|setup| same(&setup.name, &self.name))
             || test.resources.iter().any(|resource| same(resource, &self.name))
     }

@@ -10,6 +10,8 @@ const OF_SCREENS: &[(&str, &str)] = &[
     ("Up, Down", "Move through a table"),
     ("Enter", "Take the offered name"),
     ("Esc", "Leave a field"),
+    ("Alt+Up, Alt+Down", "Move a step of a test"),
+    ("Ctrl+D", "Grid: fill down"),
     ("Enter, 1 to 7", "Survey: accept, or answer"),
     ("Space, R", "Run: tick one, or all"),
     ("P, F, B, S", "Run: give a verdict"),

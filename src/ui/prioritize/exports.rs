@@ -25,7 +25,6 @@ pub struct Exports {
     name: Option<String>,
     /// With what follows once the plan is saved.
     saving: Option<(Ticket, Action)>,
-    preview: Option<GuidePreview>,
 }
 
 fn guides(result: &ResultView, name: &str) -> Result<Vec<TitledGuide>> {
@@ -52,7 +51,8 @@ impl Exports {
         }
         if ui.button(if result.shares.len() == 1 { "Guide…" } else { "A guide each…" }).clicked() {
             let (result, name) = (result.clone(), name.clone());
-            self.preview = Some(GuidePreview::new(scene, move || guides(&result, &name)));
+            let preview = GuidePreview::new(scene, move || guides(&result, &name));
+            scene.ask(Action::PreviewGuide(preview));
         }
         if ui.button("Hand back…").on_hover_text("The order, for the tool that the tests came from").clicked() {
             scene.ask(hand_back(result.clone(), name.clone()));
@@ -64,11 +64,6 @@ impl Exports {
             && let Some(Ok(_)) = ticket.outcome()
         {
             scene.ask(next);
-        }
-        if let Some(preview) = &mut self.preview
-            && !preview.show(ui.ctx(), scene)
-        {
-            self.preview = None;
         }
     }
 }

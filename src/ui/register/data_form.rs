@@ -152,7 +152,11 @@ fn uses(ui: &mut Ui, context: &mut FormContext, form: &DataForm) {
     widgets::section(ui, "In the tests");
     let mut lists = vec![("Needed by", &uses.needed_by)];
     match form.kind {
-        DataKind::Count => lists.extend([("Made by", &uses.made_by), ("Destroyed by", &uses.destroyed_by)]),
+        DataKind::Count => lists.extend([
+            ("Need none", &uses.none_needed_by),
+            ("Made by", &uses.made_by),
+            ("Destroyed by", &uses.destroyed_by),
+        ]),
         DataKind::Setting => lists.extend([("Set by", &uses.made_by), ("Lost by", &uses.destroyed_by)]),
         DataKind::Value => lists.extend([("Set by", &uses.made_by), ("Changed by", &uses.destroyed_by)]),
         DataKind::Resource | DataKind::Flag | DataKind::Config => {}
@@ -184,8 +188,9 @@ fn links<'a, 't>(ui: &mut Ui, heading: &str, names: &'a [String], tip: impl Fn(&
     let all = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        for name in names.iter().take(MOST_SHOWN) {
-            let mut link = ui.add(Link::new(name));
+        for (index, name) in names.iter().enumerate().take(MOST_SHOWN) {
+            let comma = if index + 1 < names.len() { "," } else { "" };
+            let mut link = ui.add(Link::new(format!("{name}{comma}"))).accessible_name(name);
             if !tip(name).is_empty() {
                 link = link.on_hover_text(tip(name));
             }

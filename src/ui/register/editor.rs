@@ -139,6 +139,7 @@ impl<F: ShownForm> Editor<F> {
             Request::Save => self.save(scene, record),
             Request::Revert => {
                 open.revert();
+                self.takes_focus = record.is_none();
                 self.errors = None;
             }
             Request::Duplicate => {
@@ -153,6 +154,9 @@ impl<F: ShownForm> Editor<F> {
 
     fn save(&mut self, scene: &mut Scene, record: Option<Id>) {
         let Some(open) = self.forms.get_mut(&record) else { return };
+        if self.saving.iter().any(|saving| saving.record == record && saving.form == open.form) {
+            return;
+        }
         match open.edit() {
             Ok(edit) => self.saving.push(Saving { ticket: scene.edit(edit), record, form: open.form.clone() }),
             Err(errors) => return self.errors = Some(errors),

@@ -7,10 +7,10 @@ use crate::facade::register::{Completion, DataKind, NameSet, NewTimes, PickedNam
 use crate::ui::icons;
 use crate::ui::widgets::{self, Field};
 
-/// Call it before the field is drawn. Tab takes the text as it stands, where Enter takes what is offered.
-pub fn is_left_by_tab(ui: &Ui, label: &str) -> bool {
+/// Call it before the field is drawn, which takes the key.
+pub fn is_left_by(ui: &Ui, label: &str, key: Key) -> bool {
     let id = Field::id(ui, label);
-    ui.memory(|memory| memory.has_focus(id)) && ui.input(|input| input.key_pressed(Key::Tab))
+    ui.memory(|memory| memory.has_focus(id)) && ui.input(|input| input.key_pressed(key) && !input.modifiers.command)
 }
 
 pub struct NamePicker<'a> {
@@ -28,7 +28,7 @@ impl NamePicker<'_> {
             Some(noun) => PickedNames::offers(self.known, noun, typed),
             None => PickedNames::test_offers(&context.names, typed),
         };
-        let is_left = is_left_by_tab(ui, self.label);
+        let is_left = is_left_by(ui, self.label, Key::Tab);
         if let Some(names) = context.field(self.column, self.label, &mut picked.typed).hint(self.hint).pick(ui, offers)
         {
             picked.take(names);
@@ -52,7 +52,7 @@ pub fn setups(ui: &mut Ui, context: &FormContext, setups: &mut PickedSetups) {
     const LABEL: &str = "Setups";
     let value_label = |name: &str| format!("Value of {name}");
     let names = &*context.names;
-    let is_left = is_left_by_tab(ui, LABEL);
+    let is_left = is_left_by(ui, LABEL, Key::Tab);
     let picker = context.field("setups", LABEL, &mut setups.typed).hint("Done once before a run, such as the database");
     if let Some(rows) = picker.pick(ui, |typed| PickedSetups::offers(names, typed)) {
         if let Some(row) = rows.iter().find(|row| row.value.as_deref() == Some("")) {

@@ -14,7 +14,7 @@ use crate::ui::command::NEW_ROW;
 use crate::ui::icons;
 use crate::ui::widgets::{self, Tree, TreeRow};
 
-const FORM_WIDTH: f32 = 490.0;
+const FORM_WIDTH: f32 = 510.0;
 const TREE_WIDTH: f32 = 170.0;
 /// Below this width of the screen, the form leaves no room for the tree.
 const ROOM_FOR_TREE: f32 = 900.0;
@@ -153,6 +153,8 @@ impl<F: ShownForm> Register<F> {
                 if widgets::button_if(ui, list.rows.len() > 1, "Select all") {
                     self.table.selection = list.rows.iter().map(|row| row.id).collect();
                 }
+            } else {
+                self.grid.data_choice(ui);
             }
             search.id
         };

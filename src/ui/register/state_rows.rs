@@ -1,6 +1,6 @@
 //! Needs and leaves side by side, a row for each data item, with a picker under each side.
 
-use egui::Ui;
+use egui::{Key, Ui};
 
 use super::editor::FormContext;
 use super::pickers::{self, REMOVE_ROOM};
@@ -9,10 +9,13 @@ use crate::ui::icons;
 use crate::ui::widgets::{self, Field};
 
 const GAP: f32 = 4.0;
-const VERB_WIDTH: f32 = 104.0;
-const VERB_BESIDE_VALUE_WIDTH: f32 = 62.0;
+const VERB_BESIDE_NUMBER_WIDTH: f32 = 104.0;
+const VERB_BESIDE_VALUE_WIDTH: f32 = 68.0;
 /// Of a row's width.
-const SIDE_SHARE: f32 = 0.35;
+const SIDE_SHARE: f32 = 0.33;
+
+/// Until a project has more data than this, the pickers are explained.
+const ITEMS_OF_A_BEGINNER: usize = 3;
 
 /// Whose needs and leaves they are.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,7 +27,7 @@ pub enum Owner {
 
 pub fn show(ui: &mut Ui, context: &FormContext, state: &mut State, owner: Owner) {
     let is_on_usual_alone = matches!(&state.devices[..], [only] if only.is_usual());
-    if owner == Owner::Recipe || (is_on_usual_alone && !context.names.has_second_device) {
+    if is_on_usual_alone && (owner == Owner::Recipe || !context.names.has_second_device) {
         ui.push_id(0usize, |ui| on_device(ui, context, state, 0, owner));
     } else {
         let mut index = 0;
@@ -33,6 +36,11 @@ pub fn show(ui: &mut Ui, context: &FormContext, state: &mut State, owner: Owner)
             index += 1;
         }
         add_device_button(ui, state, "Another device");
+    }
+    if owner == Owner::Test && context.names.held.iter().nth(ITEMS_OF_A_BEGINNER).is_none() {
+        let help = "Type what it is, such as Contact or Language, and press Enter. A count has a number: 2 contacts. \
+                    A setting has one value at a time: the language is German.";
+        ui.label(egui::RichText::new(help).small().weak());
     }
     for column in ["needs", "leaves", "devices"] {
         context.show_error(ui, column);
@@ -102,21 +110,18 @@ fn on_device(ui: &mut Ui, context: &FormContext, state: &mut State, index: usize
     }
     ui.columns_const(|[needs, leaves]| {
         for (ui, side) in [(needs, Side::Needs), (leaves, Side::Leaves)] {
-            let (label, hint) = match side {
-                Side::Needs => (format!("Add a need{place}"), "Add a need"),
-                Side::Leaves => (format!("Add what it leaves{place}"), "Add what it leaves"),
-            };
+            let label = picker_label(side, &place);
             let offers = |typed: &str| State::offers(names, side, typed, owner == Owner::Test);
-            let is_left = pickers::is_left_by_tab(ui, &label);
-            let hint = format!("{} {hint}", icons::ADD);
+            let is_left = pickers::is_left_by(ui, &label, Key::Tab);
+            let hint = format!("{} {}", icons::ADD, picker_label(side, ""));
             let picker = Field::new(&label, state.devices[index].typed(side)).bare().hint(&hint);
-            if let Some(pick) = picker.pick(ui, offers)
-                && let Some(setting) = state.take(index, side, pick)
-            {
+            let lacks_value = match picker.pick(ui, offers) {
+                Some(pick) => state.take(index, side, pick),
+                None if is_left => state.take_typed(names, index, side),
+                None => None,
+            };
+            if let Some(setting) = lacks_value {
                 Field::ask_focus(ui, &labels(side, &setting, &place).1);
-            }
-            if is_left {
-                state.take_typed(index, side);
             }
         }
     });
@@ -130,30 +135,47 @@ fn labels(side: Side, name: &str, place: &str) -> (String, String) {
     }
 }
 
+fn picker_label(side: Side, place: &str) -> String {
+    match side {
+        Side::Needs => format!("Add a need{place}"),
+        Side::Leaves => format!("Add what it leaves{place}"),
+    }
+}
+
 fn one_side(ui: &mut Ui, names: &Names, row: &mut StateRow, side: Side, place: &str) {
     let (list_label, field_label) = labels(side, &row.name, place);
     let values = Completion::One(names.values_of(&row.name));
     let is_setting = row.is_setting;
     let Quantity { verb, text } = row.side(side);
-    if is_setting && side == Side::Needs {
-        let hint = if *verb == Verb::Value { "Which value?" } else { "any value" };
-        if Field::new(&field_label, text).bare().hint(hint).completes(values).show(ui).changed() {
-            *verb = if text.is_empty() { Verb::Unsaid } else { Verb::Value };
+    // A setting is needed at a value or not at all, so its field alone says which.
+    let has_list = !is_setting || side == Side::Leaves;
+    if has_list {
+        let width = match *verb {
+            Verb::Value => VERB_BESIDE_VALUE_WIDTH,
+            _ if verb.takes_number() => VERB_BESIDE_NUMBER_WIDTH,
+            _ => ui.available_width(),
+        };
+        let choices = Verb::choices(side, is_setting).iter().copied();
+        if widgets::sized(ui, width, |ui| widgets::combo(ui, &list_label, width, verb, choices)) {
+            if verb.takes_number() && text.is_empty() {
+                *text = "1".into();
+            } else if *verb == Verb::Value {
+                Field::ask_focus(ui, &field_label);
+            }
         }
-        return;
-    }
-    let width = if *verb == Verb::Value { VERB_BESIDE_VALUE_WIDTH } else { VERB_WIDTH };
-    let choices = Verb::choices(side, is_setting).iter().copied();
-    if widgets::sized(ui, width, |ui| widgets::combo(ui, &list_label, width, verb, choices)) {
-        if verb.takes_number() && text.is_empty() {
-            *text = "1".into();
-        } else if *verb == Verb::Value {
-            Field::ask_focus(ui, &field_label);
+        if *verb != Verb::Value && !verb.takes_number() {
+            return;
         }
     }
-    if verb.takes_number() {
-        Field::new(&field_label, text).bare().show(ui);
-    } else if *verb == Verb::Value {
-        Field::new(&field_label, text).bare().hint("Which value?").completes(values).show(ui);
+    let is_entered = pickers::is_left_by(ui, &field_label, Key::Enter);
+    let mut field = Field::new(&field_label, text).bare();
+    if is_setting {
+        field = field.completes(values).hint(if *verb == Verb::Value { "Which value?" } else { "any value" });
+    }
+    if field.show(ui).changed() && !has_list {
+        *verb = if text.is_empty() { Verb::Unsaid } else { Verb::Value };
+    }
+    if is_entered {
+        Field::ask_focus(ui, &picker_label(side, place));
     }
 }

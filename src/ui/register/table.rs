@@ -10,7 +10,7 @@ use crate::ui::action::Scene;
 use crate::ui::theme::BODY;
 use crate::ui::widgets::{self, Column, Sort, Table, Tone, Width};
 
-const SHORT_WIDTH: f32 = 84.0;
+const SHORT_WIDTH: f32 = 100.0;
 
 /// By heading, and only where they differ from the usual.
 #[derive(Clone, PartialEq, Default, serde::Serialize, serde::Deserialize)]

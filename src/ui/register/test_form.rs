@@ -51,12 +51,17 @@ fn prose(ui: &mut Ui, context: &FormContext, form: &mut TestForm) {
         suite(right, context, form);
     });
     let description = context.field("description", "Description", &mut form.description);
-    description.hint("Delete a contact").focus_if(context.takes_focus).show(ui);
+    description.hint(example(context, "Delete a contact")).focus_if(context.takes_focus).show(ui);
     if context.record.is_some() && !form.summary.is_empty() {
         // What a source says here is often what the needs are read from.
         ui.add(egui::Label::new(egui::RichText::new(&form.summary).weak()).truncate());
     }
     Field::new("Preconditions, in words", &mut form.preconditions).rows(1).show(ui);
+}
+
+/// In the empty field of a listed test, an example could be taken for its text.
+fn example(context: &FormContext, text: &'static str) -> &'static str {
+    if context.record.is_none() { text } else { "" }
 }
 
 pub fn state(ui: &mut Ui, context: &FormContext, form: &mut TestForm) {
@@ -80,7 +85,7 @@ pub fn forget_unused_times(form: &mut TestForm) {
 
 pub fn suite(ui: &mut Ui, context: &FormContext, form: &mut TestForm) {
     let suites = Completion::One(&context.names.suites);
-    Field::new("Suite", &mut form.suite).hint("Shop > Cart").completes(suites).show(ui);
+    Field::new("Suite", &mut form.suite).hint(example(context, "Shop > Cart")).completes(suites).show(ui);
 }
 
 pub fn cluster(ui: &mut Ui, context: &FormContext, form: &mut TestForm) {

@@ -1,1 +1,32 @@
+//! The way from the first start to a guide.
 
+use egui::{Key, Modifiers};
+
+use super::user::{User, scratch};
+
+#[test]
+fn a_guide_is_previewed_and_exported_in_both_forms() {
+    let (folder, file) = scratch();
+    let mut user = User::starts(folder.path());
+    user.clicks("Handset").clicks("Go to Prioritize").presses(Modifiers::COMMAND, Key::Enter);
+    user.clicks("Guide…")
+        .sees("Preparation: 4 min 22 s")
+        .sees("Add 1 IM contact on AUX 1")
+        .sees("Still there from test 1");
+    user.presses(Modifiers::COMMAND, Key::Enter).gives_path(&file("guide.md"));
+    user.clicks("Guide…").clicks("Checklist").clicks("Export…").gives_path(&file("checklist.md"));
+    let [guide, checklist] = ["guide.md", "checklist.md"].map(|name| std::fs::read_to_string(file(name)).unwrap());
+    assert!(guide.contains("Still there") && !checklist.contains("Still there"));
+    assert!(checklist.contains("Add 1 IM contact on AUX 1"));
+}
+
+#[test]
+fn the_tour_leads_through_the_screens_and_ends_for_good() {
+    let (folder, _) = scratch();
+    let mut user = User::starts(folder.path());
+    user.sees("New here?").clicks("Take the tour").sees("1 of 4").clicks("Next").sees("New data item");
+    user.clicks("Next").sees("Prioritize 24 tests").clicks("Skip the tour");
+    user.quits();
+    let user = User::starts(folder.path());
+    assert!(egui_kittest::kittest::Queryable::query_by_label_contains(&user.0, "3 of 4").is_none());
+}

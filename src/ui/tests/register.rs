@@ -61,22 +61,24 @@ fn the_handset_suite_is_registered_through_pickers_alone() {
         ("Alert for IM", "19", ""),
         ("Automatic Lock", "25", ""),
     ] {
-        user.makes_count(NEED, name, add, remove);
+        user.makes_count(NEED, name, add, remove).chooses(&format!("Need of {name}"), "exactly");
     }
     user.clicks("It uses a second device").fills(NEED_ON_AUX, "IM contact").clicks("New count: IM contact");
+    user.chooses("Need of IM contact on AUX", "exactly");
     for (name, add, remove) in
         [("Phonebook contact", "29", "15"), ("SIM contact", "24", "14"), ("IM login (Auto)", "17", "")]
     {
-        user.makes_count(NEED_ON_AUX, name, add, remove);
+        user.makes_count(NEED_ON_AUX, name, add, remove).chooses(&format!("Need of {name} on AUX"), "exactly");
     }
     user.clicks("Add");
     for test in 2..=6 {
-        user.picks(NEED, "IM contact").clicks("Another device").picks(NEED_ON_AUX, "IM contact");
+        user.picks(NEED, "IM contact").chooses("Need of IM contact", "exactly").clicks("Another device");
+        user.picks(NEED_ON_AUX, "IM contact").chooses("Need of IM contact on AUX", "exactly");
         match test {
             2 => user.makes_count("Add what it leaves", "Contact alert", "21", ""),
             3 => user.chooses("Leave of IM contact", "none"),
-            5 => user.makes_count(NEED, "Video", "28", "22"),
-            6 => user.picks(NEED, "Phonebook contact"),
+            5 => user.makes_count(NEED, "Video", "28", "22").chooses("Need of Video", "exactly"),
+            6 => user.picks(NEED, "Phonebook contact").chooses("Need of Phonebook contact", "exactly"),
             _ => &mut user,
         };
         user.clicks("Add");
@@ -93,6 +95,7 @@ fn tests_are_entered_by_keyboard_alone() {
         "Read\t\t2 Email\t\t10\t5\tOpen it\nClose it\tIt is read",
         "Send\t\t1 em\n\t+1 Email",
         "Attach\t\t2 Email; 1 GIF; Language = de\t\t24",
+        "Translate\t\tLang\n\nGI\t",
     ] {
         user.types(keys).presses(Modifiers::COMMAND, Key::Enter);
     }
@@ -100,6 +103,7 @@ fn tests_are_entered_by_keyboard_alone() {
     assert_eq!(cell(&user, "T1", TestField::Expected), "2. It is read");
     assert_eq!([TestField::Needs, TestField::Leaves].map(|field| cell(&user, "T2", field)), ["1 Email", "+1 Email"]);
     assert_eq!(cell(&user, "T3", TestField::Needs), "2 Email; 1 GIF; Language = de");
+    assert_eq!(cell(&user, "T4", TestField::Needs), "Language = de; at least 1 GIF");
     assert_eq!(least_preparation(&user.project()), 10 + 24 + 30);
 }
 
@@ -121,7 +125,7 @@ fn many_tests_are_changed_at_once_and_hidden_ones_are_not() {
     let (_folder, mut user) = in_web_shop();
     user.clicks("Select all").fills("Search", "coupon").sees("3 tests selected");
     user.makes_count("Add a need", "Voucher", "1 min", "").clicks("Apply to all");
-    assert!(cell(&user, "W21", TestField::Needs).ends_with("1 Coupon; 1 Voucher"));
+    assert!(cell(&user, "W21", TestField::Needs).ends_with("1 Coupon; at least 1 Voucher"));
     assert!(!cell(&user, "W20", TestField::Needs).contains("Voucher"));
     assert_eq!(user.project().data.named("Voucher").unwrap().1.add, Millis::MINUTE);
     user.clicks("Remove them");
@@ -174,4 +178,16 @@ fn a_suite_narrows_the_list_and_chosen_columns_are_remembered() {
     user.clicks("Show Checkout").sees("3 of 24").clicks("Columns").clicks("Priority").sees("Sort by Priority");
     user.quits();
     User::starts(folder.path()).sees("Sort by Priority");
+}
+
+#[test]
+fn an_import_that_was_cancelled_at_the_projects_name_can_be_tried_again() {
+    let (folder, file) = scratch();
+    std::fs::write(file("tests.csv"), "id,description\nA,One").unwrap();
+    let mut user = User::starts(folder.path());
+    user.clicks("Web shop").clicks("File").clicks("Close project");
+    user.clicks("Import your tests").gives_path(&file("tests.csv")).clicks("Cancel");
+    user.clicks("Import your tests").gives_path(&file("tests.csv")).gives_path(&file("team"));
+    user.presses(Modifiers::COMMAND, Key::Enter);
+    assert_eq!(cell(&user, "A", TestField::Description), "One");
 }

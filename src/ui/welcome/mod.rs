@@ -48,8 +48,8 @@ fn ways_in(ui: &mut Ui, scene: &mut Scene, settings: &Settings) {
         }
     }
     widgets::section(ui, "Try an example");
-    for (index, (name, detail, _)) in EXAMPLES.into_iter().enumerate() {
-        if offer(ui, icons::TESTS, name, detail) {
+    for (index, example) in EXAMPLES.iter().enumerate() {
+        if offer(ui, icons::TESTS, example.name, example.description) {
             scene.ask(Instruction::Example(index, example_path(scene, index)));
         }
     }
@@ -71,8 +71,7 @@ fn offer_tour(ui: &mut Ui, scene: &mut Scene) {
 }
 
 fn example_path(scene: &Scene, example: usize) -> PathBuf {
-    let (name, ..) = EXAMPLES[example];
-    scene.data_folder.join(name).with_extension("runorder")
+    scene.data_folder.join(EXAMPLES[example].name).with_extension("runorder")
 }
 
 fn offer(ui: &mut Ui, icon: &str, name: &str, detail: &str) -> bool {

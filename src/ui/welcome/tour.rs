@@ -27,7 +27,7 @@ const STOPS: [(Screen, &str, &str); 4] = [
     (
         Screen::Prioritize,
         "Take the plan to work",
-        "Open the plan's guide, to print it or fill it in a browser. Then bring your own tests with File > Import.",
+        "Press Guide… above the plan, to print it or fill it in a browser. Then bring your own tests with File > Import.",
     ),
 ];
 

@@ -150,10 +150,12 @@ impl<'a> Field<'a> {
 
         let is_asked_for = self.take_asked_focus(ui);
         self.takes_focus |= is_asked_for;
+        // A picker that is come back to stays closed, since there may be nothing more to pick.
+        let offers_at_once = is_asked_for && self.completion.is_some();
         let mut response = self.draw(ui, id);
 
         let is_asked =
-            is_asked_for || response.clicked() || (has_focus && ui.input(|input| input.key_pressed(Key::ArrowDown)));
+            offers_at_once || response.clicked() || (has_focus && ui.input(|input| input.key_pressed(Key::ArrowDown)));
         if response.changed() || (is_asked && opens == Opens::OnAsking && list.is_none()) {
             offers = offers_for(self.text);
             taken = list.insert(OfferList::default()).read_keys(ui, if is_typing { offers.len() } else { 0 });

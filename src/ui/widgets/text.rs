@@ -124,5 +124,6 @@ pub fn empty(ui: &mut Ui, heading: &str, advice: &str) {
 /// Level with the text of the fields beside it.
 pub fn row_label(ui: &mut Ui, text: &str) {
     ui.add_space(4.0);
-    ui.add(Label::new(text).wrap());
+    // A single word would be broken in the middle.
+    ui.add(if text.contains(' ') { Label::new(text).wrap() } else { Label::new(text).truncate() });
 }

@@ -99,7 +99,7 @@ proptest! {
     fn every_need_holds_after_each_step_of_the_guide(seed in 0..10_000u64) {
         let project = random_coupled_project(seed, 12);
         let plan = plan(&project, &Request { technique: Technique::Greedy, time_limit: std::time::Duration::from_millis(20), ..request() }).unwrap();
-        let guide = plan.titled_guide("").unwrap().guide;
+        let guide = plan.titled_guide("").unwrap().replay_for_tests();
         prop_assert_eq!((guide.preparation() + guide.waiting()).0, plan.solution().cost());
         Tester { project: &project, bench: Default::default() }.follow(&guide);
     }
@@ -119,7 +119,7 @@ const ADMIN: &str = "name,kind,add,needs,wording,plural\nSigned in,setting,20,,S
 #[test]
 fn the_work_of_a_recipe_is_listed_in_an_order_that_can_be_done() {
     let plan = plan(&project(&["id,needs\nA,Signed in = guest; 2 User\n", ADMIN]), &request()).unwrap();
-    let guide = plan.titled_guide("").unwrap().guide;
+    let guide = plan.titled_guide("").unwrap().replay_for_tests();
     let tasks: Vec<String> = guide.steps().flat_map(|step| &step.tasks).map(|task| task.sentence()).collect();
     assert_eq!(tasks, ["Sign in as admin", "Add 2 users", "Sign in as guest"]);
 }

@@ -208,11 +208,14 @@ impl<'a> Replay<'a> {
     }
 }
 
-/// "2 contacts", "no contacts", "Language: de", or the bare name of a resource or a phrase.
+/// "2 contacts", "no contacts", "Language “de”", or the bare name of a resource or a phrase.
 fn in_words(item: &Item, value: Value) -> String {
     let data = &item.data;
     match data.kind {
-        Kind::Setting => format!("{}: {}", data.name, item.value_name(value).unwrap_or("unknown")),
+        Kind::Setting => match item.value_name(value) {
+            Some(name) => format!("{} “{name}”", data.name),
+            None => format!("{} unknown", data.name),
+        },
         _ if item.role == WHOLE_BENCH => data.name.clone(),
         _ if value == 0 => format!("no {}", if data.plural.is_empty() { &data.name } else { &data.plural }),
         _ => data.counted(value as u64),

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use egui::{Event, Key, KeyboardShortcut, Modifiers, Rect, TextEdit, Ui};
 
 use self::paint::Geometry;
-use crate::facade::register::{Grid, GridColumn, List, Side};
+use crate::facade::register::{Grid, GridColumn, GridData, List, Side};
 use crate::facade::{Error, Id, some_of};
 use crate::ui::action::{Scene, View};
 use crate::ui::widgets::{self, Tone};
@@ -37,7 +37,8 @@ impl Cell {
 
 #[derive(Default)]
 pub struct GridPane {
-    grid: View<Vec<Id>, Grid>,
+    grid: View<(Vec<Id>, GridData), Grid>,
+    shown: GridData,
     cursor: Cell,
     /// The other end of the selection, which lies in the cursor's column.
     anchor_row: usize,
@@ -50,7 +51,9 @@ pub struct GridPane {
 impl GridPane {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, list: &List) {
         let tests: Vec<Id> = list.rows.iter().map(|row| row.id).collect();
-        let Some(grid) = scene.view(&mut self.grid, tests.clone(), move |project| project.grid(&tests)) else { return };
+        let shown = self.shown;
+        let grid = scene.view(&mut self.grid, (tests.clone(), shown), move |project| project.grid(&tests, shown));
+        let Some(grid) = grid else { return };
         if grid.columns.is_empty() || grid.rows.is_empty() {
             let advice =
                 "Each count and setting is a column here. Add some on the Data screen, or name them in a test.";
@@ -85,6 +88,11 @@ impl GridPane {
         });
     }
 
+    pub fn data_choice(&mut self, ui: &mut Ui) {
+        let choices = [(GridData::All, "All data"), (GridData::Named, "Data that these tests name")];
+        widgets::combo(ui, "Data in the grid", 210.0, &mut self.shown, choices);
+    }
+
     fn selected_rows(&self) -> RangeInclusive<usize> {
         self.cursor.row.min(self.anchor_row)..=self.cursor.row.max(self.anchor_row)
     }
@@ -115,7 +123,7 @@ impl GridPane {
             self.error = None;
         }
         if self.typed.is_none() {
-            if ui.input(|input| input.events.iter().any(|event| matches!(event, Event::Text(_) | Event::Paste(_)))) {
+            if ui.input(|input| input.events.iter().any(|event| matches!(event, Event::Text(_)))) {
                 self.typed = Some(String::new());
                 self.must_reveal = true;
             } else if pressed(Key::F2) {
@@ -204,8 +212,11 @@ impl GridPane {
         let item = self.cursor.item(grid);
         let side = self.cursor.side();
         let verb = if side == Side::Needs { "needs" } else { "leaves" };
-        let mut help =
-            format!("What {} {verb} of {}: {}.", grid.rows[self.cursor.row].id, item.heading, item.help(side));
+        let test = &grid.rows[self.cursor.row].id;
+        let mut help = match self.cursor.text(grid) {
+            "" => format!("{}, as {test} {verb} it. Type {}.", item.heading, item.help(side)),
+            text => format!("{}: {test} {verb} {text}. Type {}.", item.heading, item.help(side)),
+        };
         let values = scene.names.values_of(item.data_name());
         if values.iter().next().is_some() {
             help.push_str(&format!(" In use: {}.", some_of(values.iter())));

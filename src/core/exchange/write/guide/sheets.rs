@@ -55,7 +55,7 @@ pub fn overview(guide: &Guide) -> Sheet {
 pub fn every_step(guide: &Guide, text: &GuideText) -> Sheet {
     let mut rows = Vec::new();
     for ((group, group_text), number) in guide.setup_groups.iter().zip(&text.groups).zip(1usize..) {
-        rows.push(row_of_group(number, group, group_text));
+        rows.push(row_of_group(number, guide, group, group_text));
         for (step, test_text) in group.steps.iter().zip(&group_text.tests) {
             rows.push(row_of_test(number, guide, step, test_text));
         }
@@ -63,11 +63,12 @@ pub fn every_step(guide: &Guide, text: &GuideText) -> Sheet {
     Sheet::new("Steps", COLUMNS, rows)
 }
 
-fn row_of_group(number: usize, group: &GuideGroup, text: &GroupText) -> Vec<Cell> {
+fn row_of_group(number: usize, guide: &Guide, group: &GuideGroup, text: &GroupText) -> Vec<Cell> {
+    let devices = if guide.has_second_device { &group.devices[..] } else { &[] };
     row([
         ("setup group", number.into()),
         ("description", text.heading.as_str().into()),
-        ("devices", group.devices.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ").into()),
+        ("devices", devices.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ").into()),
         ("prepare", lines(text.setups.iter().map(Job::line)).into()),
         ("setup (s)", group.setups.iter().map(|task| task.time).sum::<Millis>().into()),
         ("already there", text.start.join("\n").into()),

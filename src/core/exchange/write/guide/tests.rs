@@ -6,7 +6,7 @@ const DATA: &str = "name,kind,add,remove,initial,plural,wording,needs,descriptio
 
 fn guide_of(sheets: &[&str]) -> Guide {
     let plan = testing::plan(&testing::project(sheets), &testing::request()).unwrap();
-    plan.titled_guide("").unwrap().guide
+    plan.titled_guide("").unwrap().replay_for_tests()
 }
 
 fn markdown_of(sheets: &[&str]) -> String {

@@ -180,7 +180,7 @@ impl<'a> Writer<'a> {
         let mut start = Vec::new();
         for on_one in group.checklist.chunk_by(|one, other| one.0 == other.0) {
             let held: Vec<&str> = on_one.iter().map(|(_, what)| what.as_str()).collect();
-            start.push(format!("{}: {}", self.guide.on_device("Start with this", &on_one[0].0), held.join("; ")));
+            start.push(format!("{}: {}", self.guide.on_device("At the start", &on_one[0].0), held.join("; ")));
         }
         let setups = group.setups.iter().map(|task| self.job(task)).collect();
         GroupText { heading, setups, start, tests: group.steps.iter().map(|step| self.test(step)).collect() }
@@ -209,6 +209,10 @@ impl<'a> Writer<'a> {
             Opening::Done(count) | Opening::WayToPrepare(count) => count,
         };
         let are_preconditions_said = step.marks.iter().any(|mark| mark.is_phrase) && test.needs.is_empty();
+        let mut opening_advice = opening.sentence().unwrap_or_default();
+        if matches!(opening, Opening::WayToPrepare(_)) && step.marks.iter().any(|mark| mark.from.is_some()) {
+            opening_advice.push_str("; skip what is still there");
+        }
         TestText {
             position: self.position,
             id: test.id.clone(),
@@ -220,7 +224,7 @@ impl<'a> Writer<'a> {
             jobs: step.tasks.iter().map(|task| self.job(task)).collect(),
             wait_before: self.waits.sentence_before(self.position, step.waiting),
             preconditions: if are_preconditions_said { String::new() } else { test.preconditions.clone() },
-            opening: opening.sentence().unwrap_or_default(),
+            opening: opening_advice,
             is_opening_done: matches!(opening, Opening::Done(_)),
             opening_steps: steps.drain(..opening_count).collect(),
             steps,

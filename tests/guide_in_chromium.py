@@ -1,0 +1,101 @@
+"""Fills in, saves and prints exported guides in a real Chromium. Usage: guide_in_chromium.py PROGRAM"""
+
+import csv
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+
+SHOP = Path(__file__).resolve().parent.parent / "assets/examples/shop"
+MARKUP = "</script><img src=x onerror=alert(1)>"
+NOTE = '=1+1, "quoted"\nשורה שנייה'
+TESTS = [
+    ["id", "suite", "description", "needs", "after", "steps", "expected"],
+    ["'=A1", MARKUP, MARKUP, "1 <b>Mail", "", MARKUP, MARKUP],
+    ["H", "דואר", "שליחת הודעה", "1 <b>Mail", "'=A1", "פתח את תיבת הדואר", "ההודעה מופיעה"],
+    ["L", "", "A long address", "", "H", "Open https://example.org/" + "a" * 200, ""],
+]
+
+
+def runorder(*arguments: str | Path) -> str:
+    return subprocess.run([sys.argv[1], *arguments], check=True, capture_output=True, text=True).stdout
+
+
+def printed_pages(page: Page, guide: Path) -> int:
+    page.goto(guide.as_uri())
+    return len(re.findall(rb"/Type /Page\b", page.pdf(format="A4")))
+
+
+def check_printing(page: Page, folder: Path) -> None:
+    guide, checklist = folder / "shop.html", folder / "checklist.html"
+    runorder("plan", SHOP, "--time-limit", "1", "--guide", guide, "--checklist", checklist)
+    pages = printed_pages(page, guide), printed_pages(page, checklist)
+    print(f"The Web shop on A4: the guide has {pages[0]} pages, and the checklist {pages[1]}")
+    assert 0 < pages[0] <= 4
+    assert 0 < pages[1] <= 2
+
+
+def check_filling_in(page: Page, folder: Path) -> None:
+    sheet, project, guide, results = (folder / name for name in ["tests.csv", "p.runorder", "g.html", "results.csv"])
+    with sheet.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(TESTS)
+    runorder("import", project, sheet)
+    runorder("plan", project, "--guide", guide)
+    addresses: list[str] = []
+    page.on("request", lambda request: addresses.append(request.url))
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.goto(guide.as_uri())
+    first, second, third = page.locator("article").all()
+
+    assert page.locator("img").count() == 0
+    assert MARKUP in first.inner_text()
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert second.locator(".steps").evaluate("steps => getComputedStyle(steps).direction") == "rtl"
+
+    page.get_by_label("Environment").fill("Firefox")
+    first.locator(".job input").check()
+    first.get_by_label("Fail").check()
+    first.locator(".note").fill(NOTE)
+    first.locator(".defects").fill("BUG-7")
+    second.get_by_label("Pass").check()
+    third.get_by_label("Skip").click(click_count=2)
+    page.reload()
+    assert first.locator(".job input").is_checked()
+    assert page.locator("#progress").inner_text() == "2 of 3 done, 1 failed"
+    assert set(addresses) == {guide.as_uri()}
+
+    with page.expect_download() as download:
+        page.get_by_text("Save results").click()
+    download.value.save_as(results)
+    with results.open(encoding="utf-8-sig", newline="") as file:
+        header, row, *_ = csv.reader(file)
+    assert header == ["position", "id", "environment", "verdict", "defects", "note"]
+    assert row == ["1", "'=A1", "Firefox", "fail", "BUG-7", "'" + NOTE]
+    runorder("record", project, results, "--cycle", "1.0")
+    report = json.loads(runorder("report", project, "--cycle", "1.0", "--json"))
+    verdicts = {test["id"]: test["verdict"] for test in report["tests"]}
+    assert (verdicts["=A1"], verdicts["H"], report["defects"]) == ("fail", "pass", ["BUG-7"])
+
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_text("Clear all").click()
+    page.reload()
+    assert page.locator("#progress").inner_text() == "0 of 3 done"
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        errors: list[str] = []
+        page.on("pageerror", lambda error: errors.append(error.message))
+        check_printing(page, Path(folder))
+        check_filling_in(page, Path(folder))
+        assert not errors, errors
+
+
+if __name__ == "__main__":
+    main()
