@@ -14,7 +14,7 @@ CYCLES, TESTS, ENVIRONMENTS = 50, 1000, ("Firefox", "Chrome")
 REPEATS = 5
 
 
-def make(program, folder):
+def make(program: str, folder: Path) -> None:
     rng = random.Random(1)
     project, table = folder / "year.runorder", folder / "table.csv"
     rows = "".join(f"T{test},Suite {test // 50},Check feature {test},1. Do it\n" for test in range(TESTS))
@@ -28,14 +28,13 @@ def make(program, folder):
                 lines.append(f"T{test},{environment},{failure if rng.random() < 0.04 else 'pass,,'},Tester {test % 4}")
         table.write_text("\n".join(lines))
         subprocess.run([program, "record", project, table, "--cycle", f"Week {cycle}"], check=True, capture_output=True)
-    return project
 
 
-def measure(program, folder):
+def measure(program: str, folder: Path) -> None:
     project = folder / "year.runorder"
     if not project.exists():
         make(program, folder)
-    report = [program, "report", project, "--cycle", f"Week {CYCLES}", "--against", f"Week {CYCLES - 1}"]
+    report = [program, "report", str(project), "--cycle", f"Week {CYCLES}", "--against", f"Week {CYCLES - 1}"]
     figures = []
     for _ in range(REPEATS):
         timed = subprocess.run(["/usr/bin/time", "-f", "%e %M", *report], check=True, capture_output=True, text=True)

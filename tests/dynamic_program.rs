@@ -8,7 +8,8 @@ use rand::{RngExt, SeedableRng};
 use runorder::{Cancel, Request, Workspace};
 
 /// Two counts and a setting, each with its seconds to add or set, and to remove.
-const DATA: [(&str, &str, u32, u32); 3] = [("Mail", "count", 10, 7), ("File", "count", 24, 5), ("User", "setting", 20, 0)];
+const DATA: [(&str, &str, u32, u32); 3] =
+    [("Mail", "count", 10, 7), ("File", "count", 24, 5), ("User", "setting", 20, 0)];
 const USER: usize = 2;
 
 type Bench = [u32; DATA.len()];
@@ -123,7 +124,8 @@ fn the_best_cost_and_the_ties_of_12_to_14_tests_are_the_dynamic_programs() {
         let folder = tempfile::tempdir().unwrap();
         let rows: String = tests.iter().enumerate().map(|(index, test)| row(index, test)).collect();
         fs::write(folder.path().join("tests.csv"), format!("id,needs,leaves,after\n{rows}")).unwrap();
-        let rows: String = DATA.iter().map(|(name, kind, add, remove)| format!("{name},{kind},{add},{remove}\n")).collect();
+        let rows: String =
+            DATA.iter().map(|(name, kind, add, remove)| format!("{name},{kind},{add},{remove}\n")).collect();
         fs::write(folder.path().join("data.csv"), format!("name,kind,add,remove\n{rows}")).unwrap();
 
         let mut request = Request::default();
@@ -133,6 +135,10 @@ fn the_best_cost_and_the_ties_of_12_to_14_tests_are_the_dynamic_programs() {
         let group = &json["setup_groups"][0]["groups"][0];
         let (best, ties) = best_and_ties(&tests);
         assert!(plan.is_proved() && group["ties_exact"] == true, "seed {seed}");
-        assert_eq!((plan.preparation().as_secs(), group["ties"].as_str()), (best.into(), Some(&*ties.to_string())), "seed {seed}");
+        assert_eq!(
+            (plan.preparation().as_secs(), group["ties"].as_str()),
+            (best.into(), Some(&*ties.to_string())),
+            "seed {seed}"
+        );
     }
 }

@@ -5,8 +5,21 @@ use std::path::{Path, PathBuf};
 
 /// What the facade may pass on from the core: values from which no path leads to a record, a store or a search.
 const PLAIN_VALUES: &[&str] = &[
-    "Averaged", "Cancel", "Experiment", "Id", "Method", "Millis", "Model", "Simulation", "Source", "Strategy", "Summary",
-    "Technique", "counted", "limits", "some_of",
+    "Averaged",
+    "Cancel",
+    "Experiment",
+    "Id",
+    "Method",
+    "Millis",
+    "Model",
+    "Simulation",
+    "Source",
+    "Strategy",
+    "Summary",
+    "Technique",
+    "counted",
+    "limits",
+    "some_of",
 ];
 
 /// Every source file under a folder but the tests, with its text up to its own test module.
@@ -53,7 +66,8 @@ fn the_facade_passes_on_only_plain_values() {
 /// A field or a function that the window could use to get at a record without naming its type.
 #[test]
 fn no_view_hands_out_a_project_or_a_part_of_the_search() {
-    const HIDDEN: &[&str] = &["Project", "Transaction", "TestCase", "RunStep", "SavedPlan", "Solution", "Suite", "Guide", "Search"];
+    const HIDDEN: &[&str] =
+        &["Project", "Transaction", "TestCase", "RunStep", "SavedPlan", "Solution", "Suite", "Guide", "Search"];
     for (path, text) in sources("src/facade") {
         let mut is_in_private_type = false;
         let mut is_for_tests = false;
@@ -63,8 +77,12 @@ fn no_view_hands_out_a_project_or_a_part_of_the_search() {
             }
             let item = line.trim_start().strip_prefix("pub ").or(line.trim_start().strip_prefix("pub(crate) "));
             let handed_out = match item {
-                Some(function) if function.starts_with("fn ") => function.split_once("->").map_or("", |(_, result)| result),
-                Some(field) if line.starts_with(' ') && !is_in_private_type => field.split_once(':').map_or("", |(_, kind)| kind),
+                Some(function) if function.starts_with("fn ") => {
+                    function.split_once("->").map_or("", |(_, result)| result)
+                }
+                Some(field) if line.starts_with(' ') && !is_in_private_type => {
+                    field.split_once(':').map_or("", |(_, kind)| kind)
+                }
                 _ => "",
             };
             let leak = words(handed_out).find(|word| HIDDEN.contains(word));

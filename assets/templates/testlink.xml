@@ -4,6 +4,9 @@
   <executables>
     {%- for test in tests %}
     <link>
+      {%- if platform %}
+      <platform><name>{{ platform|xml }}</name></platform>
+      {%- endif %}
       <testcase>
         <name>{{ test.name|xml }}</name>
         <externalid>{{ test.id }}</externalid>

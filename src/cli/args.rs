@@ -66,6 +66,9 @@ pub enum Command {
     #[cfg(feature = "benchmarks")]
     #[command(hide = true)]
     Benchmark { large: PathBuf, huge: PathBuf },
+    #[cfg(feature = "benchmarks")]
+    #[command(hide = true)]
+    BenchmarkCycle { project: PathBuf },
     /// Write the manual pages to a folder
     #[command(hide = true)]
     Manual { folder: PathBuf },

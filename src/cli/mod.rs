@@ -60,6 +60,8 @@ fn run(command: Command) -> Result<String> {
         Command::Feedback(args) => feedback::run(&args),
         #[cfg(feature = "benchmarks")]
         Command::Benchmark { large, huge } => benchmark::run(&large, &huge),
+        #[cfg(feature = "benchmarks")]
+        Command::BenchmarkCycle { project } => Ok(crate::ui::benchmark::cycle_frames(&project)),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "runorder", &mut script);

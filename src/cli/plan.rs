@@ -88,7 +88,7 @@ fn write_files(args: &PlanArgs, plan: &Plan, tester: Option<(usize, String)>) ->
         guide.save_checklist(&own(path))?;
     }
     for path in &args.hand_back {
-        guide.hand_back(&own(path))?;
+        guide.hand_back_for_platform(args.platform.as_deref().unwrap_or_default(), &own(path))?;
     }
     Ok(())
 }

@@ -12,8 +12,8 @@ use crate::core::model::cycle::Cycle;
 use crate::core::model::draft::{DraftItem, Reading};
 use crate::core::model::form::{Field, Form, first_error};
 use crate::core::model::{
-    Answer, Cluster, Data, DataField, FeedbackGroup, FeedbackRound, FormEdit, Id, Kind, LinkPolicy, Links, Mapping, Meaning,
-    Model, NamedSelection, PlacedTest, Project, Record, Run, RunStep, SavedPlan, TestField, Transaction,
+    Answer, Cluster, Data, DataField, FeedbackGroup, FeedbackRound, FormEdit, Id, Kind, LinkPolicy, Links, Mapping,
+    Meaning, Model, NamedSelection, PlacedTest, Project, Record, Run, RunStep, SavedPlan, TestField, Transaction,
 };
 use crate::error::Result;
 use crate::testing::seeded;
@@ -102,10 +102,19 @@ fn add_other(transaction: &mut Transaction, kind: Index, test: Id) {
         Cluster { name: name.clone(), description: "Two\nlines".into() }.into(),
         Answer { phrase: name.clone(), meaning: Meaning::After(vec![link.clone()]) }.into(),
         Mapping { header: name.clone(), columns: vec!["id".into()] }.into(),
-        SavedPlan { name: name.clone(), model: Model::Stateful, start: Vec::new(), tester: String::new(), steps, fingerprint: 1 }.into(),
+        SavedPlan {
+            name: name.clone(),
+            model: Model::Stateful,
+            start: Vec::new(),
+            tester: String::new(),
+            steps,
+            fingerprint: 1,
+        }
+        .into(),
         NamedSelection { name: name.clone(), tests: vec![link.clone()] }.into(),
         Run { tester: name.clone(), ..Run::default() }.into(),
-        RunStep { run, of: link.clone(), test: Arc::clone(transaction.tests.get(test).unwrap()), ..RunStep::default() }.into(),
+        RunStep { run, of: link.clone(), test: Arc::clone(transaction.tests.get(test).unwrap()), ..RunStep::default() }
+            .into(),
         FeedbackRound { strategy: "auto".into(), seed: 1, groups: vec![group] }.into(),
         DraftItem { data: Data::assumed(&name, Kind::Count), ..DraftItem::default() }.into(),
         Reading { test: link, ..Reading::default() }.into(),
@@ -134,8 +143,12 @@ fn edit(workspace: &mut Workspace, step: Step) -> Result<()> {
                 Ok(None)
             })
         }
-        Step::Remove(record) => Edit::remove(Vec::from_iter(pick(project.records().into_iter().map(|(id, _)| id), Some(record)))),
-        Step::Import(sheet) => return workspace.import_with(&[Source::Pasted(sheet.into())], &Default::default()).map(drop),
+        Step::Remove(record) => {
+            Edit::remove(Vec::from_iter(pick(project.records().into_iter().map(|(id, _)| id), Some(record))))
+        }
+        Step::Import(sheet) => {
+            return workspace.import_with(&[Source::Pasted(sheet.into())], &Default::default()).map(drop);
+        }
         Step::Undo | Step::Redo | Step::Compact | Step::Reopen => unreachable!("these are no edits"),
     };
     workspace.apply(edit).map(drop)

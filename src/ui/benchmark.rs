@@ -59,3 +59,20 @@ pub fn frames(project: &Path) -> [(&'static str, String); 2] {
         ("Frames that the window asks for afterwards", if wants_more { "some" } else { "none" }.into()),
     ]
 }
+
+/// Steps through the tests of the Cycle screen, so that their evidence and history are looked up too.
+pub fn cycle_frames(project: &Path) -> String {
+    const SECONDS_TO_OPEN: u32 = 4;
+    const TESTS_LOOKED_AT: usize = 8;
+    let ctx = Context::default();
+    let window = Window::new(&ctx, Settings::load(project.with_extension("settings")), Some(project.to_owned()));
+    let mut driver = Driver { ctx, window, began: Instant::now() };
+    driver.draw((Modifiers::ALT, Key::Num1), SECONDS_TO_OPEN);
+    let mut times = driver.draw((Modifiers::ALT, Key::C), 2).0;
+    for _ in 0..TESTS_LOOKED_AT {
+        times.extend(driver.draw((Modifiers::NONE, Key::ArrowDown), 1).0);
+    }
+    times.sort_unstable();
+    let [middle, slow] = [50, 99].map(|percent| times[times.len() * percent / 100].as_secs_f64() * 1000.0);
+    format!("A frame of the Cycle screen: median, 99th percentile\t{middle:.1} ms, {slow:.1} ms")
+}

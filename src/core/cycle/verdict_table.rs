@@ -9,7 +9,7 @@ use crate::error::{At, Result, refuse};
 
 /// The headings that each column is known by, the likeliest first.
 const ID: &[&str] = &["id", "test", "test id", "case id", "test case id", "key", "case"];
-const VERDICT: &[&str] = &["verdict", "status", "result", "outcome", "pass/fail"];
+const VERDICT: &[&str] = &["verdict", "pass/fail", "outcome", "status", "result"];
 const ENVIRONMENT: &[&str] = &["environment", "platform", "configuration"];
 const DEFECTS: &[&str] = &["defects", "defect", "bugs", "bug"];
 const NOTE: &[&str] = &["note", "notes", "comment", "comments"];

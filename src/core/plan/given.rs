@@ -11,7 +11,6 @@ use super::setup_groups::Flags;
 use super::suite::{Begin, Suite};
 use crate::error::{Result, refuse};
 
-
 #[derive(Debug, Clone, Default)]
 pub struct Given {
     /// By position.

@@ -42,7 +42,7 @@ impl Neighbours {
             (0..=tests).into_par_iter().flat_map_iter(row).collect()
         });
         let work = if is_tabled { 1 } else { seatings + WORK_A_NEED * entries.div_ceil(tests) };
- Self { problem, needs, table, work }
+        Self { problem, needs, table, work }
     }
 
     /// The index that stands for the start before the first test, and for the end after the last.

@@ -271,7 +271,7 @@ impl Suite {
             waits: self.waits.among(members),
             start: self.start.clone(),
             notices: self.notices.clone(),
- work_to_assign_devices: self.work_to_assign_devices,
+            work_to_assign_devices: self.work_to_assign_devices,
         }
     }
 

@@ -102,6 +102,13 @@ impl CycleReport {
 
     /// Gives notices on what the destination cannot take.
     pub fn hand_back(&self, destination: Destination, prefix: &str, path: &Path) -> Result<Vec<String>> {
+        let name = path.file_name().unwrap_or_default();
+        if path.exists() && self.0.summary.cases.iter().any(|case| *name == *case.test.origin.source) {
+            refuse!(
+                "{}: the tests came from a file of this name, so it is not written over; give another",
+                path.display()
+            );
+        }
         if destination == Destination::Sheet {
             self.0.save_team_sheet(path)?;
             return Ok(Vec::new());

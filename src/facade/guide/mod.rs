@@ -68,7 +68,12 @@ impl TitledGuide {
     }
 
     pub fn hand_back(&self, path: &Path) -> Result<()> {
-        write::hand_back::save(&self.guide, &self.title, path)
+        self.hand_back_for_platform("", path)
+    }
+
+    /// A TestLink plan that has platforms wants one named for each test.
+    pub fn hand_back_for_platform(&self, platform: &str, path: &Path) -> Result<()> {
+        write::hand_back::save(&self.guide, &self.title, platform, path)
     }
 
     /// The saved order, replayed with the tests as they are now.

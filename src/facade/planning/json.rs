@@ -91,7 +91,8 @@ impl Plan {
 
     fn for_json(&self, with_choices: bool) -> PlanJson<'_> {
         let solution = &self.solution;
-        let saving = |(data, listed, planned)| SavingJson { data, listed_seconds: Millis(listed), seconds: Millis(planned) };
+        let saving =
+            |(data, listed, planned)| SavingJson { data, listed_seconds: Millis(listed), seconds: Millis(planned) };
         PlanJson {
             model: solution.suite.model,
             technique: solution.technique.name(),
@@ -105,7 +106,11 @@ impl Plan {
             jumps: solution.jumps(),
             assumed: self.is_assumed(),
             savings: Figures::of(solution).by_data.into_iter().map(saving).collect(),
-            setup_groups: solution.setup_groups.iter().map(|group| setup_group(&solution.suite, group, with_choices)).collect(),
+            setup_groups: solution
+                .setup_groups
+                .iter()
+                .map(|group| setup_group(&solution.suite, group, with_choices))
+                .collect(),
             finish_seconds: None,
             name: None,
         }

@@ -194,7 +194,7 @@ fn pasted_image(ui: &Ui) -> Option<Arc<ColorImage>> {
 
 fn as_png(image: &ColorImage) -> Result<Vec<u8>> {
     let pixels: Vec<u8> = image.pixels().iter().flat_map(egui::Color32::to_srgba_unmultiplied).collect();
-    let [width, height] = image.size().map(|length| length as u32);
+    let [width, height] = image.resolution().map(|length| length as u32);
     let mut png = Cursor::new(Vec::new());
     image::write_buffer_with_format(&mut png, &pixels, width, height, image::ColorType::Rgba8, image::ImageFormat::Png)
         .map_err(Error::new)?;

@@ -4,13 +4,17 @@ use std::sync::Arc;
 
 use egui::{ColorImage, Event, Key, Modifiers};
 
+use egui_kittest::kittest::Queryable;
+
 use super::user::{User, scratch};
 use crate::testing::workspace;
 
 #[test]
 fn two_cycles_are_shared_out_run_compared_and_reported() {
     let (folder, file) = scratch();
-    workspace(&["ID,Title,Steps\nC1,Pay,Pay\nC2,Search,Type\n"]).save_as(&file("team.runorder")).unwrap();
+    workspace(&["ID,Title,Section,Section Hierarchy,Steps\nC1,Pay,Shop,Shop,Pay\nC2,Search,Shop,Shop,Type\n"])
+        .save_as(&file("team.runorder"))
+        .unwrap();
     let mut user = User::starts(folder.path());
     user.presses(Modifiers::COMMAND, Key::O).gives_path(&file("team.runorder")).clicks("Go to Cycle");
     user.clicks("New cycle…").fills("Name", "Week 1").fills("Testers", "One").fills("Environments", "Firefox; Chrome");
@@ -22,13 +26,14 @@ fn two_cycles_are_shared_out_run_compared_and_reported() {
     for _ in 0..3 {
         user.presses(Modifiers::NONE, Key::P);
     }
-    user.clicks("Show its cycle").sees("Pass rate: 75%").sees("BUG-1").clicks("Report…").gives_path(&file("week.html"));
+    user.clicks("Show its cycle").sees("75%").sees("BUG-1").clicks("Report…").gives_path(&file("week.html"));
     assert!(std::fs::read_to_string(file("week.html")).unwrap().contains("src=\"data:image/png;base64,iVBOR"));
 
     std::fs::write(file("guide.csv"), "id,environment,verdict\nC2,Chrome,fail\n").unwrap();
     user.clicks("Next cycle…").clicks("Save").clicks("Record from a file…").gives_path(&file("guide.csv"));
-    user.sees("Newly failed: 1").clicks("Share out…").clicks("Share out");
+    assert_eq!(user.0.query_all_by_label("Newly failed").count(), 2, "as a figure, and beside the test");
+    user.clicks("Share out…").clicks("Share out");
     user.clicks("Open the share of One").sees("Fail in Week 1, Firefox: BUG-1");
     user.clicks("Go to Cycle").clicks("Hand back…").clicks("Write the file…").gives_path(&file("back"));
-    assert!(file("back.xlsx").exists() || file("back.xml").exists());
+    assert!(std::fs::read_to_string(file("back.xml")).unwrap().contains("name=\"test_id\" value=\"C2\""));
 }

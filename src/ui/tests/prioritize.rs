@@ -29,7 +29,9 @@ fn saved_order(user: &mut User) -> String {
 fn a_test_is_moved_at_its_price_and_locked_and_both_are_undone() {
     let (folder, _) = scratch();
     let mut user = user_with(folder.path(), TESTS);
-    user.presses(Modifiers::COMMAND, Key::Enter).sees("Saves 1 min 20 s against the listed order").sees("20% of the whole round");
+    user.presses(Modifiers::COMMAND, Key::Enter)
+        .sees("Saves 1 min 20 s against the listed order")
+        .sees("20% of the whole round");
     let planned = saved_order(&mut user);
     let first = &planned[..1];
     user.0.ctx.memory_mut(|memory| memory.stop_text_input());

@@ -48,7 +48,9 @@ fn a_project_that_is_open_elsewhere_is_read_only_until_it_is_saved_as_another() 
     let (folder, file) = scratch();
     let _elsewhere = Workspace::create_example(&file("held.runorder"), 1).unwrap();
     let mut user = User::starts(folder.path());
-    user.presses(Modifiers::COMMAND, Key::O).gives_path(&file("held.runorder")).sees("The project is read-only, because");
+    user.presses(Modifiers::COMMAND, Key::O)
+        .gives_path(&file("held.runorder"))
+        .sees("The project is read-only, because");
     user.clicks("Go to Feedback").clicks("Propose round 1").clicks("OK");
     assert!(user.project().rounds.is_empty());
     user.clicks("Save as…").gives_path(&file("own.runorder")).does_not_see("read-only").clicks("Propose round 1");

@@ -19,6 +19,9 @@ struct Part {
     latest: BTreeMap<usize, Option<Arc<TestResult>>>,
 }
 
+/// The index of a part's first step in the whole case, and the part's result.
+type PartResult<'a> = (usize, Option<&'a Arc<TestResult>>);
+
 #[derive(Default)]
 struct Layout {
     environments: Names,
@@ -116,8 +119,7 @@ fn joined_case(project: &Project, id: Id, parts: &[(Id, Part)]) -> Case {
         Some(test) => test.clone(),
         None => Arc::new(TestCase { id: parts[0].1.name.clone(), ..TestCase::default() }),
     };
-    // By environment, each part's result with the index of the part's first step in the whole case.
-    let mut by_environment: BTreeMap<usize, Vec<(usize, Option<&Arc<TestResult>>)>> = BTreeMap::new();
+    let mut by_environment: BTreeMap<usize, Vec<PartResult>> = BTreeMap::new();
     for (part_id, part) in parts {
         let mut first_step = 0;
         if *part_id != id
@@ -143,7 +145,7 @@ fn joined_case(project: &Project, id: Id, parts: &[(Id, Part)]) -> Case {
 }
 
 /// The worst verdict of the parts, with the evidence of all.
-fn joined_result(parts: &[(usize, Option<&Arc<TestResult>>)]) -> Option<Arc<TestResult>> {
+fn joined_result(parts: &[PartResult]) -> Option<Arc<TestResult>> {
     if let [(_, only)] = parts {
         return only.cloned();
     }

@@ -14,14 +14,16 @@ use crate::error::{Result, refuse};
 pub const ENDINGS: [&str; 4] = ["xlsx", "csv", "txt", "xml"];
 
 /// The imported table in planned order, a list of ids, or TestLink's order of a test plan, by the file's ending.
-pub fn save(guide: &Guide, title: &str, path: &Path) -> Result<()> {
+///
+/// `platform` is for a TestLink plan that has platforms, and is otherwise empty.
+pub fn save(guide: &Guide, title: &str, platform: &str, path: &Path) -> Result<()> {
     let cases = cases_of(guide);
     match super::ending(path, &ENDINGS)? {
         "txt" => {
             let ids: String = cases.iter().flat_map(|parts| [&parts[0].test.id, "\n"]).collect();
             super::save(path, ids.as_bytes())
         }
-        "xml" => super::save(path, testlink(&cases, title)?.as_bytes()),
+        "xml" => super::save(path, testlink(&cases, title, platform)?.as_bytes()),
         _ => Sheet::save(&[table(&cases)], path),
     }
 }
@@ -59,7 +61,7 @@ fn table(cases: &[Vec<&GuideStep>]) -> Sheet {
     table.into_sheet("Plan")
 }
 
-fn testlink(cases: &[Vec<&GuideStep>], title: &str) -> Result<String> {
+fn testlink(cases: &[Vec<&GuideStep>], title: &str, platform: &str) -> Result<String> {
     let mut tests = Vec::new();
     for test in cases.iter().map(|parts| &parts[0].test) {
         let Some(number) = testlink_number(test) else {
@@ -72,7 +74,7 @@ fn testlink(cases: &[Vec<&GuideStep>], title: &str) -> Result<String> {
         tests.push(json!({"name": test.description, "id": number, "version": version}));
     }
     let template = include_str!("../../../../assets/templates/testlink.xml");
-    super::render("testlink.xml", template, &json!({"title": title, "tests": tests}))
+    super::render("testlink.xml", template, &json!({"title": title, "platform": platform.trim(), "tests": tests}))
 }
 
 /// The 12 of `12` or `BK-12`. TestLink would take another tool's number for one of its own cases.

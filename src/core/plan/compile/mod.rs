@@ -74,7 +74,8 @@ pub fn compile(project: &Project, tests: &[Arc<TestCase>], conditions: &Conditio
     let rules = Rules::new(earlier, clusters_of(&cases));
     let Catalogue { items, roles, .. } = catalogue;
     let work_to_assign_devices = WORK_TO_ASSIGN_DEVICES / cases.len();
-    let suite = Suite { work_to_assign_devices, model, cases, items, roles, least_devices, rules, waits, start, notices };
+    let suite =
+        Suite { work_to_assign_devices, model, cases, items, roles, least_devices, rules, waits, start, notices };
     check(&suite)?;
     Ok(suite)
 }

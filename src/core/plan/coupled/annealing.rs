@@ -134,9 +134,20 @@ impl<'a> Moves<'a> {
             tune("P1", CHANCE_OF_ONE_TEST),
             tune("PA", CHANCE_TO_AIM),
             tune("PX", CHANCE_TO_EXCHANGE),
-            tune("PR", CHANCE_TO_CUT_AT_WORK), tune("PS", CHANCE_TO_SLIDE),
+            tune("PR", CHANCE_TO_CUT_AT_WORK),
+            tune("PS", CHANCE_TO_SLIDE),
         ];
-        Self { problem, rng, akin, lists, has_afters: problem.rules.has_afters(), is_waiting, change: Change::default(), stops: Vec::new(), chances }
+        Self {
+            problem,
+            rng,
+            akin,
+            lists,
+            has_afters: problem.rules.has_afters(),
+            is_waiting,
+            change: Change::default(),
+            stops: Vec::new(),
+            chances,
+        }
     }
 
     /// How much dearer a move may come out.
@@ -167,7 +178,11 @@ impl<'a> Moves<'a> {
         self.stops.push((block.start, cost));
         let mut least = cost;
         for _ in 0..LONGEST_SLIDE {
-            let passed = if goes_later { self.piece_behind(replay, cut, block.end) } else { self.piece_before(replay, cut, block.start) };
+            let passed = if goes_later {
+                self.piece_behind(replay, cut, block.end)
+            } else {
+                self.piece_before(replay, cut, block.start)
+            };
             let Some(passed) = passed else { break };
             let start = if goes_later { block.start + passed.len() } else { passed.start };
             self.set_to_move(replay.order(), &block, start);

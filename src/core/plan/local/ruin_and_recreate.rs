@@ -35,7 +35,10 @@ impl Walk<'_> {
         let mut tests = self.pick_tests();
         let rules = &self.now.kernel.chains.rules;
         // Taking a test out of a small cluster gains nothing that a plain move does not.
- tests.retain(|&test| !(2..=MOST_TESTS).contains(&rules.cluster_of(test).len()) && self.span.contains(&(self.now.place[test] as usize)));
+        tests.retain(|&test| {
+            !(2..=MOST_TESTS).contains(&rules.cluster_of(test).len())
+                && self.span.contains(&(self.now.place[test] as usize))
+        });
         tests.shuffle(&mut self.rng);
         let dearest = self.now.cost + self.slack(temperature * TOLERANCE);
         // Only the chains lose the tests: what they cost their neighbours stays until each is taken up.
@@ -64,9 +67,9 @@ impl Walk<'_> {
         self.now.take_up(test);
         let gaps = self.window(&(at..at + 1), gaps);
         let gap = match is_inside {
- Some(_) => self.draw_gap_in_cluster(gaps, temperature),
- None => self.draw_open_gap(gaps, temperature).unwrap_or(at),
- };
+            Some(_) => self.draw_gap_in_cluster(gaps, temperature),
+            None => self.draw_open_gap(gaps, temperature).unwrap_or(at),
+        };
         self.now.drop_at(gap);
     }
 }

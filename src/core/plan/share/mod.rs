@@ -109,7 +109,8 @@ impl Job<'_> {
         let mut first = vec![Lane::new(); sharing.testers];
         if !musts.is_empty() {
             let only = self.suite.only(&musts);
-            let planned = Job { suite: &only, ..*self }.search(Sharing { budget: None, ..sharing }, &stop.share(0.3))?;
+            let planned =
+                Job { suite: &only, ..*self }.search(Sharing { budget: None, ..sharing }, &stop.share(0.3))?;
             let finish = planned.iter().map(|(_, solution)| solution.whole_time()).max().unwrap_or(0);
             if finish > budget {
                 return self.refuse_musts(finish, budget);
@@ -163,10 +164,14 @@ impl Job<'_> {
             // Of equals the last goes first, which frees those that it runs after.
             let mut may_go: Vec<usize> = orders(&lane).concat().into_iter().rev().collect();
             may_go.retain(|test| musts.binary_search(test).is_err());
-            may_go.sort_by(|&one, &other| self.suite.cases[one].test.priority().total_cmp(&self.suite.cases[other].test.priority()));
+            may_go.sort_by(|&one, &other| {
+                self.suite.cases[one].test.priority().total_cmp(&self.suite.cases[other].test.priority())
+            });
             let mut freed = 0;
             for test in may_go {
-                let is_awaited = rules.linked_units(rules.unit[test], &rules.later).any(|later| kept.contains(&rules.units[later][0]));
+                let is_awaited = rules
+                    .linked_units(rules.unit[test], &rules.later)
+                    .any(|later| kept.contains(&rules.units[later][0]));
                 if freed < over && !is_awaited && kept.contains(&test) {
                     for member in rules.cluster_of(test) {
                         kept.remove(member);

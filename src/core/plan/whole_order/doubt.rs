@@ -66,7 +66,8 @@ pub(super) fn listed_order_is_deliberate(suite: &Suite) -> bool {
         shared as f64
     };
     let by_chance = (shared_needs(sample.tests / 2) + shared_needs(sample.tests / 3)) / 2.0;
-    shared_needs(1) > DELIBERATE_LIKENESS * by_chance || sample.listed as f64 <= DELIBERATE_SHARE * sample.shuffled as f64
+    shared_needs(1) > DELIBERATE_LIKENESS * by_chance
+        || sample.listed as f64 <= DELIBERATE_SHARE * sample.shuffled as f64
 }
 
 /// The preparation of the first tests as listed, and its mean over shuffled orders.

@@ -84,8 +84,7 @@ pub fn run(search: &Search, wishes: &Wishes, limit: Duration, cancel: &Cancel) -
     let listing_time = (limit / 4).min(LISTING_TIME * search.suite.cases.len() as u32);
     let stop = Stop::after(limit - listing_time, cancel);
     let choosing_time = limit.mul_f64(share_for_choosing(&search.suite, wishes));
-    let search_limit =
-        stop.time_left().saturating_sub(choosing_time.min(ENOUGH_TIME.max(limit.mul_f64(MIDDLE_SHARE))));
+    let search_limit = stop.time_left().saturating_sub(choosing_time.min(ENOUGH_TIME.max(limit.mul_f64(MIDDLE_SHARE))));
     search.run(search_limit, cancel)?;
     let search_was_cut_off = began.elapsed() >= search_limit;
     let searched = Instant::now();
