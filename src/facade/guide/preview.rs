@@ -75,5 +75,5 @@ fn test_block(test: TestText, form: GuideForm) -> Block {
     }
     lines.push(Line::Wait(test.wait_after));
     lines.retain(|line| !matches!(line, Line::Plain(text) | Line::Quiet(text) | Line::Spared(text) | Line::Wait(text) if text.is_empty()));
-    Block { heading: format!("{}. {} {}", test.position, test.id, test.title), section: test.section, lines }
+    Block { heading: format!("{}. {} [{}]", test.position, test.title, test.id), section: test.section, lines }
 }

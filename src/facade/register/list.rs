@@ -121,9 +121,9 @@ impl List {
         list
     }
 
-    /// The first two name a row. Any other takes room only once it has something to show.
+    /// The first names a row. Any other takes room only once it has something to show.
     fn hide_empty_columns(&mut self) {
-        for (index, column) in self.columns.iter_mut().enumerate().skip(2) {
+        for (index, column) in self.columns.iter_mut().enumerate().skip(1) {
             column.is_usual &= self.rows.iter().any(|row| !row.cells[index].text.is_empty());
         }
     }

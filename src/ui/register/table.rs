@@ -62,6 +62,8 @@ impl RecordTable {
         let button = ui.button("Columns");
         let menu = egui::Popup::menu(&button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
         menu.show(|ui| {
+            ui.set_min_width(180.0);
+            ui.spacing_mut().item_spacing.y = 0.0;
             egui::ScrollArea::vertical().max_height(440.0).show(ui, |ui| {
                 // The first column names the row, and always shows.
                 for (index, column) in list.columns.iter().enumerate().skip(1) {
