@@ -1,1 +1,37 @@
+//! The preview of an import.
 
+use std::path::Path;
+
+use egui::{Key, Modifiers};
+
+use super::user::{User, scratch};
+
+fn previews<'a>(user: &'a mut User, path: &Path, text: &str) -> &'a mut User {
+    std::fs::write(path, text).unwrap();
+    user.presses(Modifiers::COMMAND, Key::I).gives_path(path)
+}
+
+#[test]
+fn a_guess_is_marked_and_can_be_corrected() {
+    let (folder, file) = scratch();
+    let mut user = User::starts(folder.path());
+    let sheet = "ID,Title,Alku,Steps\nA,Lend,A clerk is in,Scan\nB,Renew,A clerk is in,Press\n";
+    previews(&mut user, &file("a.csv"), sheet).gives_path(&file("team")).sees("Guess");
+    user.clicks("Meaning of Alku").clicks("keep as a field").sees("Kept as fields of the tests: Alku").clicks("Import");
+    let project = user.project();
+    let test = project.tests.named("A").unwrap().1;
+    assert!(test.preconditions.is_empty() && test.fields == [("Alku".into(), "A clerk is in".into())]);
+}
+
+#[test]
+fn a_second_import_shows_the_new_text_and_asks_about_another_suites_ids() {
+    let (folder, file) = scratch();
+    let mut user = User::starts(folder.path());
+    let own = "id,description,needs\n1,Lend a book,2 Book\n2,Renew a loan,1 Loan\n";
+    previews(&mut user, &file("a.csv"), own).gives_path(&file("team")).clicks("Import");
+    let changed = "ID,Title,Preconditions\n1,Lend a book,The desk is open\n2,Renew a loan,\n";
+    previews(&mut user, &file("a.csv"), changed).sees("The desk is open").clicks("Import");
+    let other = "ID,Title,Steps\n1,Print a poster,Print\n2,Hire the hall,Ask\n";
+    previews(&mut user, &file("b.csv"), other).sees("another suite").clicks("Keep both").sees("2 new").clicks("Import");
+    assert_eq!(user.project().tests.names().collect::<Vec<_>>(), ["1", "2", "b/1", "b/2"]);
+}

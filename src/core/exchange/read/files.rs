@@ -248,6 +248,11 @@ impl<'a> Reader<'a> {
             let (place, suite) = (grid.place.clone(), grid.sheet.clone());
             evidence = Document { place, unit: "row", suite, lines, ..Document::default() }
                 .read(self.corrections, &mut found)?;
+            // A sheet that explains the columns of another has labels and texts too.
+            let has_true_id = |id: &str| id.is_empty() || id.contains(|c: char| c.is_ascii_digit());
+            if !found.tests.iter().any(|found| has_true_id(&found.test.id)) {
+                evidence = Evidence::Faint;
+            }
         } else if let Some(head) = of_tests {
             table::read(grid, head, self.corrections, &mut found)?;
             if !head.header.is_surely_of_tests() {

@@ -68,6 +68,10 @@ impl Grid {
         Self { place: place.to_owned(), unit, ..Self::default() }
     }
 
+    pub fn is_from_text(&self) -> bool {
+        self.unit == "line"
+    }
+
     pub fn place_of(&self, row: &Row) -> String {
         format!("{}, {} {}", self.place, self.unit, row.number)
     }

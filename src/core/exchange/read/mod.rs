@@ -130,6 +130,10 @@ impl Size {
         self.check()
     }
 
+    fn add_text(&mut self, bytes: usize) -> Result<()> {
+        self.add(&Self { text_bytes: bytes, ..Self::default() })
+    }
+
     fn check(&self) -> Result<()> {
         limits::at_most(self.tests, limits::TESTS, "tests")?;
         limits::at_most(self.entries, limits::IMPORTED_ENTRIES, "entries, steps and fields in one import")?;

@@ -12,7 +12,7 @@ use crate::core::exchange::read::{Found, own_tables};
 use crate::error::Result;
 
 pub fn sort_tables(lines: Vec<Line>, corrections: &Corrections, found: &mut Found) -> Result<Vec<Line>> {
-    let mut sorted = Vec::new();
+    let mut sorted: Vec<Line> = Vec::new();
     for line in lines {
         let Kind::Table(grid) = line.kind else {
             sorted.push(line);
@@ -25,20 +25,36 @@ pub fn sort_tables(lines: Vec<Line>, corrections: &Corrections, found: &mut Foun
             own_tables::read(&grid, at, table, found)?;
         } else if let Some(lines) = lines_of_forms(&grid, head.as_ref()) {
             sorted.extend(lines.into_iter().map(|inner| Line { number: line.number, ..inner }));
+        } else if let Some(Line { kind: Kind::Tests(above, above_head) | Kind::Steps(above, above_head), .. }) =
+            sorted.last_mut()
+            && is_rest_of(&grid, &above_head.header, corrections)
+        {
+            let last_number = above.rows.last().map_or(0, |row| row.number);
+            above.rows.extend(grid.rows.into_iter().zip(last_number + 1..).map(|(row, number)| Row { number, ..row }));
         } else {
-            let kind = match head {
-                Some(head) if head.names_tests(&grid) && head.header.says_what_to_do() => Kind::Tests(grid, head),
-                Some(head) if head.names_tests(&grid) => Kind::Index(grid, head),
-                Some(head) if head.header.position(Column::STEPS).is_some() => Kind::Steps(grid, head),
-                Some(head) if head.header.is_surely_of_tests() && head.header.says_what_to_do() => {
-                    Kind::Tests(grid, head)
-                }
-                _ => Kind::Table(grid),
-            };
-            sorted.push(Line::new(line.number, kind, ""));
+            sorted.push(Line::new(line.number, kind_of(grid, head), ""));
         }
     }
     Ok(sorted)
+}
+
+/// A table that was cut in two at the end of a page has no header on its second half.
+fn is_rest_of(grid: &Grid, above: &Header, corrections: &Corrections) -> bool {
+    let Some(first) = grid.rows.first() else { return false };
+    first.cells.len() == above.columns.len() && Header::by_headings(first, &[], corrections).meanings() < 2
+}
+
+fn kind_of(grid: Grid, head: Option<Head>) -> Kind {
+    let Some(head) = head else { return Kind::Table(grid) };
+    if head.names_tests(&grid) && head.header.says_what_to_do() {
+        Kind::Tests(grid, head)
+    } else if head.header.position(Column::STEPS).is_some() {
+        Kind::Steps(grid, head)
+    } else if head.header.is_of_tests() {
+        Kind::Index(grid, head)
+    } else {
+        Kind::Table(grid)
+    }
 }
 
 /// A cell that is a label, or opens with one: its name, its meaning and the rest.
@@ -55,6 +71,10 @@ pub fn lines_of_forms(grid: &Grid, head: Option<&Head>) -> Option<Vec<Line>> {
     }
     let mut lines = Vec::new();
     let mut rest = &grid.rows[..];
+    // A Markdown table cannot do without a header, which in a form is "Field | Value".
+    if grid.is_from_text() && rest.first().is_some_and(|row| !opens_with_label(row) && row.filled().count() == 2) {
+        rest = &rest[1..];
+    }
     while let Some((row, below)) = rest.split_first() {
         rest = below;
         if let Some(header) = header_of_steps(row, below) {

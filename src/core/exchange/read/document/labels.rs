@@ -37,6 +37,10 @@ impl Role<'_> {
     pub fn is(&self, column: Column) -> bool {
         matches!(self, Self::Label(label) if label.column == column)
     }
+
+    pub fn is_numbered_label(&self) -> bool {
+        matches!(self, Self::Label(label) if label.is_numbered)
+    }
 }
 
 /// A part whose text is often a list, in which anything may be written.
@@ -50,10 +54,16 @@ pub fn roles(lines: &[Line]) -> Vec<Role<'_>> {
     let mut open: Option<(Label, &Line)> = None;
     for (at, line) in lines.iter().enumerate() {
         let label = label_of(line, lines.get(at + 1)).filter(|label| ends_part(open, label, line));
+        let is_first_under_label = matches!(roles.last(), Some(Role::Label(_)));
         let role = match (label, &line.kind) {
             (Some(label), _) => Role::Label(label),
             (None, Kind::Heading(level)) => Role::Heading(*level),
-            (None, Kind::Text) if line.depth == 0 && stands_in_for_heading(line, open) => Role::Heading(BOLD_LINE),
+            (None, Kind::Text)
+                if line.depth == 0
+                    && stands_in_for_heading(line, open.map(|(label, _)| label), is_first_under_label) =>
+            {
+                Role::Heading(BOLD_LINE)
+            }
             (None, _) => Role::Content,
         };
         match role {
@@ -66,32 +76,60 @@ pub fn roles(lines: &[Line]) -> Vec<Role<'_>> {
     roles
 }
 
-fn stands_in_for_heading(line: &Line, open: Option<(Label, &Line)>) -> bool {
-    let is_labels_text = open.is_some_and(|(label, above)| label.text.is_empty() && above.number + 2 >= line.number);
+/// A bold line, or one that opens with a test's id, unless it is what a label above it asks for.
+fn stands_in_for_heading(line: &Line, open_label: Option<Label>, is_first_under_label: bool) -> bool {
+    if is_first_under_label && open_label.is_some_and(|label| label.text.is_empty()) {
+        return false;
+    }
     let is_bold = line.bold == line.text.len() && !line.text.is_empty();
-    let opens_with_id =
-        id_and_title(&line.text).is_some_and(|(id, _)| line.bold > 0 || id.to_lowercase().starts_with(['t', 'c']));
-    !is_labels_text && (is_bold || opens_with_id)
+    // "TC-1", "Caso 1", "Тест 1". Other codes open plain lines too often.
+    let is_of_a_test = |id: &str| line.bold > 0 || id.to_lowercase().starts_with(['t', 'c', 'т']);
+    is_bold || id_and_title(&line.text).is_some_and(|(id, _)| is_of_a_test(id))
 }
 
 /// "Name: Ann" among test data, or "Expected: it opens" under one step, belongs to the part that it stands in.
 fn ends_part(open: Option<(Label, &Line)>, label: &Label, line: &Line) -> bool {
-    let Some((open, opener)) = open else { return label.column != Column::Keep || line.depth == 0 };
+    let Some((open, opener)) = open else {
+        let is_a_step = matches!(line.kind, Kind::Numbered(_)) && !is_a_name(label.column);
+        return line.depth == 0 && !is_a_step;
+    };
     if label.level < INLINE {
-        return true;
+        true
     } else if line.depth > opener.depth {
-        return false;
+        false
     } else if !is_body(open.column) {
-        return true;
+        true
     } else if line.is_item() && !opener.is_item() {
-        return is_body(label.column)
-            && line.bold > 0
-            && matches!(line.kind, Kind::Bullet)
-            && open.column != label.column;
+        let is_bold_bullet = line.bold > 0 && matches!(line.kind, Kind::Bullet);
+        is_bold_bullet && is_body(label.column) && label.column != open.column
+    } else {
+        let is_like_opener = opener.bold == 0 && !matches!(label.column, Column::TITLE | Column::SUMMARY);
+        line.bold > 0 || is_body(label.column) || is_like_opener
     }
-    line.bold > 0
-        || opener.bold == 0 && !matches!(label.column, Column::TITLE | Column::SUMMARY)
-        || is_body(label.column)
+}
+
+/// What may be a label at the start of a line.
+struct Opening<'a> {
+    name: &'a str,
+    text: &'a str,
+    has_colon: bool,
+}
+
+impl<'a> Opening<'a> {
+    fn of(line: &'a Line) -> Option<Self> {
+        let by_dash = line.text.split_once(" - ").or_else(|| line.text.split_once(" – "));
+        let is_known = |name: &str| meaning_of_label(name).is_some_and(|column| !is_a_name(column));
+        let by_dash = by_dash.filter(|(name, _)| matches!(line.kind, Kind::Text) && !name.contains(':') && is_known(name));
+        if let Some((name, text)) = by_dash.or_else(|| line.text.split_once([':', '：'])) {
+            return Some(Self { name: name.trim(), text: text.trim(), has_colon: true });
+        }
+        // "**Steps** Open the desk".
+        let (name, text) = line.text.split_at(if line.bold > 0 { line.bold } else { line.text.len() });
+        if line.is_item() && line.bold < line.text.len() {
+            return None;
+        }
+        Some(Self { name: name.trim(), text: text.trim(), has_colon: false })
+    }
 }
 
 fn label_of<'a>(line: &'a Line, next: Option<&Line>) -> Option<Label<'a>> {
@@ -101,38 +139,30 @@ fn label_of<'a>(line: &'a Line, next: Option<&Line>) -> Option<Label<'a>> {
         Kind::Text | Kind::Bullet | Kind::Numbered(_) => INLINE,
         _ => return None,
     };
-    let (name, text, has_colon) = match line.text.split_once([':', '：']) {
-        Some((name, text)) => (name.trim(), text.trim(), true),
-        // "**Steps** Open the desk".
-        None if line.bold > 0 && !line.is_item() => {
-            (line.text[..line.bold].trim(), line.text[line.bold..].trim(), false)
-        }
-        None if line.is_item() && line.bold < line.text.len() => return None,
-        None => (line.text.as_str(), "", false),
-    };
+    let Opening { name, text, has_colon } = Opening::of(line)?;
     let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit() || " .#".contains(c));
     let is_numbered = name[unnumbered.len()..].contains(|c: char| c.is_ascii_digit());
-    let is_marked = level < INLINE || line.bold >= name.len();
-    let has_list_below = text.is_empty()
-        && next.is_some_and(|next| matches!(next.kind, Kind::Numbered(_)) || next.is_item() && level < INLINE);
-    let column = match meaning_of_label(unnumbered) {
-        Some(column) if is_numbered && !matches!(column, Column::STEPS | Column::EXPECTED) => return None,
-        Some(column) if !has_colon && !is_marked && (!is_body(column) || name.ends_with('.')) => return None,
-        Some(column) if !has_colon && !text.is_empty() && !is_body(column) => return None,
-        Some(Column::TITLE) if has_list_below && phrase::key(name).contains("scenario") => Column::STEPS,
-        // "## Test case: Pay" is a heading with a title in it, and "## Test cases" is one above cases.
-        Some(column) if level < INLINE && is_a_name(column) && !(text.is_empty() && is_a_value(name, next)) => {
+    let is_heading = level < INLINE;
+    let is_marked = is_heading || line.bold >= name.len();
+    let Some(mut column) = meaning_of_label(unnumbered) else {
+        let is_label = !is_heading && is_marked && has_colon && name.len() <= LONGEST_UNKNOWN;
+        if !is_label || id_and_title(&line.text).is_some() {
             return None;
         }
-        Some(column) => column,
-        None if level == INLINE && is_marked && has_colon && name.len() <= LONGEST_UNKNOWN => {
-            if id_and_title(&line.text).is_some() {
-                return None;
-            }
-            Column::Keep
-        }
-        None => return None,
+        return Some(Label { name, column: Column::Keep, text, level, is_numbered: false });
     };
+    if text.is_empty() && phrase::key(name).ends_with("scenario") && next.is_some_and(Line::is_item) {
+        column = Column::STEPS;
+    }
+    // Only the main parts are known by a bare word, and only steps and results have numbers.
+    let is_bare = !has_colon && (!is_marked || !text.is_empty());
+    if (is_bare && (!is_body(column) || name.ends_with('.'))) || (is_numbered && !column.is_of_a_step()) {
+        return None;
+    }
+    // "## Test case: Pay" is a heading with a title in it, and "## Test cases" is one above cases.
+    if is_heading && is_a_name(column) && !(text.is_empty() && is_a_value(name, next)) {
+        return None;
+    }
     Some(Label { name, column, text, level, is_numbered })
 }
 
@@ -155,7 +185,7 @@ pub fn id_and_title(heading: &str) -> Option<(&str, &str)> {
             r"^(?x)(?:
                 \p{Lu}[\p{Lu}\d]*(?:[-_.][\pL\d]+)*[-_]\d+(?:[.-]\d+)*[a-zA-Z]?
                 | \p{Lu}[\p{Lu}_-]*\d{2,}(?:[.-]\d+)*[a-z]? | (?:TC|CT|CP|[CT])\ ?\d+(?:\.\d+)*
-            )(?:\b|_)",
+            )(?:-[a-z]\b|\b|_)",
         )
     });
     static NUMBERED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\pL[\pL -]{0,24}?)\s?[#№:]?\s?\d+(?:\.\d+)*\b"));

@@ -9,7 +9,7 @@ use yaml_rust2::parser::Event as Yaml;
 
 use super::{Document, Kind, Line};
 use crate::core::exchange::read::grid::Grid;
-use crate::core::exchange::read::text::{from_html, pattern};
+use crate::core::exchange::read::text::{add_line, from_html, pattern};
 use crate::core::input;
 use crate::core::model::limits;
 use crate::error::{At, Result};
@@ -53,6 +53,8 @@ fn keys_and_values(yaml: &str) -> Vec<(String, String)> {
     let mut is_at_key = true;
     while let Ok((event, _)) = parser.next_token() {
         match event {
+            // To YAML, `title: #12 Lend` is an empty title and a comment.
+            Yaml::StreamEnd if pairs.iter().any(|(key, value)| key == "title" && value.is_empty()) => break,
             Yaml::StreamEnd => return pairs,
             Yaml::MappingStart(..) | Yaml::SequenceStart(..) => depth += 1,
             Yaml::MappingEnd | Yaml::SequenceEnd => {
@@ -67,7 +69,7 @@ fn keys_and_values(yaml: &str) -> Vec<(String, String)> {
                 if let Some((_, text)) = pairs.last_mut()
                     && value != "~"
                 {
-                    crate::core::exchange::read::text::add_line(text, value.trim());
+                    add_line(text, value.trim());
                 }
                 is_at_key = depth == 1;
             }

@@ -1,13 +1,14 @@
 //! A Markdown or Word document, or a sheet laid out as forms, comes in as lines; its tests go out.
 //!
 //! `markdown`, `word` and `forms` make the lines. `labels` tells headings and labels from content, `outline` finds
-//! where each case begins and ends, and `parts` fills a test from the lines of one.
+//! where each case begins and ends, `walk` gives each its suite, and `parts` fills a test from its lines.
 
 mod forms;
 mod labels;
 pub mod markdown;
 mod outline;
 mod parts;
+mod walk;
 pub mod word;
 
 use std::sync::Arc;
@@ -21,6 +22,8 @@ use super::grid::Grid;
 use super::headings::meaning_of_label;
 use super::table::Head;
 use super::{Evidence, Found};
+use crate::core::model::limits;
+use crate::core::model::step_list::opening_number;
 use crate::error::Result;
 
 #[derive(Debug)]
@@ -57,6 +60,15 @@ impl Line {
         Self { number, kind, depth: 0, text: text.into(), bold: 0 }
     }
 
+    /// By its format, or as it was typed.
+    fn is_numbered(&self) -> bool {
+        match self.kind {
+            Kind::Numbered(_) => true,
+            Kind::Text => opening_number(&self.text).is_some(),
+            _ => false,
+        }
+    }
+
     fn is_item(&self) -> bool {
         matches!(self.kind, Kind::Bullet | Kind::Numbered(_))
     }
@@ -83,7 +95,7 @@ impl Document {
 
     pub fn read(mut self, corrections: &Corrections, found: &mut Found) -> Result<Evidence> {
         self.lines = forms::sort_tables(std::mem::take(&mut self.lines), corrections, found)?;
-        let evidence = outline::read(&self, corrections, found)?;
+        let evidence = walk::read(&self, corrections, found)?;
         if found.tests.is_empty() {
             found.skipped.clear();
         }
@@ -136,7 +148,7 @@ fn lines_of_text(text: &str, number: usize) -> Vec<Line> {
 pub fn share_field_headings(found: &mut Found) {
     let mut headings: Vec<String> = Vec::new();
     for (heading, _) in found.tests.iter().flat_map(|found| &found.test.fields) {
-        if headings.len() < crate::core::model::limits::COLUMNS && !headings.contains(heading) {
+        if headings.len() < limits::COLUMNS && !headings.contains(heading) {
             headings.push(heading.clone());
         }
     }

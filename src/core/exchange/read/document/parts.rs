@@ -9,7 +9,7 @@ use crate::core::exchange::read::grid::Grid;
 use crate::core::exchange::read::step_cells::{self, Layout, StepCells};
 use crate::core::exchange::read::table::Head;
 use crate::core::exchange::read::text::add_line;
-use crate::core::model::step_list::opening_number;
+use crate::core::model::TestField;
 use crate::core::model::steps::expect_at_the_end;
 
 /// A label and the lines under it.
@@ -33,6 +33,10 @@ impl<'a> Part<'a> {
         Self::new("", Column::SUMMARY, INLINE)
     }
 
+    fn steps(lines: Vec<&'a Line>) -> Self {
+        Self { lines, ..Self::new("Steps", Column::STEPS, INLINE) }
+    }
+
     pub fn text(&self) -> String {
         let margin = self.lines.iter().map(|line| line.depth).min().unwrap_or(0);
         let mut text = self.opening.to_owned();
@@ -49,13 +53,22 @@ impl<'a> Part<'a> {
 
     /// An id, a priority or a remark on its label's line is complete, and a list below it is not part of it.
     fn is_complete_before(&self, line: &Line) -> bool {
-        let has_text = !self.opening.is_empty() || !self.lines.is_empty();
+        let has_opening = !self.opening.is_empty();
         match self.column {
             _ if self.name.is_empty() || is_body(self.column) || line.depth > 0 => false,
-            Column::SUMMARY | Column::Keep => self.level == INLINE && !self.opening.is_empty() && line.is_item(),
-            Column::Field(crate::core::model::TestField::Covers) => !self.opening.is_empty(),
-            _ => has_text,
+            Column::SUMMARY | Column::Keep => self.level == INLINE && has_opening && line.is_item(),
+            Column::Field(TestField::Covers) => has_opening,
+            _ => has_opening || !self.lines.is_empty(),
         }
+    }
+
+    /// Steps and preconditions may have lesser headings within them.
+    fn holds_heading(&self, level: u8) -> bool {
+        is_body(self.column) && (level == BOLD_LINE || level > self.level)
+    }
+
+    fn is_only_code(&self) -> bool {
+        self.lines.iter().all(|line| matches!(line.kind, Kind::Code))
     }
 }
 
@@ -73,33 +86,20 @@ pub fn with_marker(line: &Line, margin: usize) -> String {
 pub fn split<'a>(lines: &'a [Line], roles: &[Role<'a>]) -> Vec<Part<'a>> {
     let mut parts = Vec::new();
     let mut part = Part::unlabelled();
-    // A note may stand in the middle of the steps.
-    let mut interrupted: Option<Column> = None;
+    let mut is_note_among_steps = false;
     for (line, role) in lines.iter().zip(roles) {
         let next = match *role {
             Role::Label(label) => {
-                let is_note = label.column == Column::Keep && label.level == INLINE && !label.text.is_empty();
-                interrupted = if is_note && part.column == Column::STEPS { Some(Column::STEPS) } else { None };
-                Part {
-                    is_one_step: label.is_numbered,
-                    opening: label.text,
-                    ..Part::new(label.name, label.column, label.level)
-                }
+                is_note_among_steps = part.column == Column::STEPS && label.column == Column::Keep;
+                let part = Part::new(label.name, label.column, label.level);
+                Part { is_one_step: label.is_numbered, opening: label.text, ..part }
             }
-            Role::Heading(level)
-                if !is_body(part.column)
-                    || level <= part.level.min(BOLD_LINE - 1)
-                    || part.level == INLINE && level < BOLD_LINE =>
-            {
+            Role::Heading(level) if !part.holds_heading(level) => {
                 Part::new(line.text.trim_end_matches(':'), Column::Keep, level)
             }
-            _ if matches!(line.kind, Kind::Steps(..)) => {
-                Part { lines: vec![line], ..Part::new("Steps", Column::STEPS, INLINE) }
-            }
-            _ if part.is_complete_before(line) => match interrupted.take() {
-                Some(column) => Part { lines: vec![line], ..Part::new("Steps", column, INLINE) },
-                None => Part { lines: vec![line], ..Part::unlabelled() },
-            },
+            _ if matches!(line.kind, Kind::Steps(..)) => Part::steps(vec![line]),
+            _ if part.is_complete_before(line) && is_note_among_steps => Part::steps(vec![line]),
+            _ if part.is_complete_before(line) => Part { lines: vec![line], ..Part::unlabelled() },
             _ => {
                 part.lines.push(line);
                 continue;
@@ -112,29 +112,20 @@ pub fn split<'a>(lines: &'a [Line], roles: &[Role<'a>]) -> Vec<Part<'a>> {
     parts
 }
 
-pub fn is_numbered(line: &Line) -> bool {
-    let is_typed = matches!(line.kind, Kind::Text) && opening_number(&line.text).is_some();
-    matches!(line.kind, Kind::Numbered(_)) || is_typed
-}
-
 /// Where no label says "Steps", a list is the steps: a numbered one before bullets, an unlabelled one before others.
 fn label_a_list_as_steps(parts: &mut Vec<Part>) {
-    let searches: [(fn(&Part) -> bool, fn(&Line) -> bool); 4] = [
-        (|part| part.name.is_empty(), is_numbered),
-        (|part| matches!(part.column, Column::Keep | Column::SUMMARY), is_numbered),
-        (|part| part.name.is_empty(), Line::is_item),
-        (|part| part.column == Column::Keep && part.level <= BOLD_LINE, Line::is_item),
-    ];
-    for (may_hold_steps, is_step) in searches {
-        for at in 0..parts.len() {
-            if may_hold_steps(&parts[at])
-                && let Some(first) = parts[at].lines.iter().position(|line| line.depth == 0 && is_step(line))
-            {
-                let lines = parts[at].lines.split_off(first);
-                parts.insert(at + 1, Part { lines, ..Part::new("Steps", Column::STEPS, INLINE) });
-                return;
-            }
-        }
+    let find = |may_hold_steps: fn(&Part) -> bool, is_step: fn(&Line) -> bool| {
+        let first_step = |part: &Part| part.lines.iter().position(|line| line.depth == 0 && is_step(line));
+        let mut candidates = parts.iter().enumerate().filter(|(_, part)| may_hold_steps(part));
+        candidates.find_map(|(at, part)| Some((at, first_step(part)?)))
+    };
+    let list = find(|part| part.name.is_empty(), Line::is_numbered)
+        .or_else(|| find(|part| matches!(part.column, Column::Keep | Column::SUMMARY), Line::is_numbered))
+        .or_else(|| find(|part| part.name.is_empty(), Line::is_item))
+        .or_else(|| find(|part| part.column == Column::Keep && part.level <= BOLD_LINE, Line::is_item));
+    if let Some((at, first)) = list {
+        let lines = parts[at].lines.split_off(first);
+        parts.insert(at + 1, Part::steps(lines));
     }
 }
 
@@ -155,12 +146,10 @@ pub fn fill(case: &mut Case, lines: &[Line], roles: &[Role]) {
                 let expected = parts.next_if(|next| next.column == Column::EXPECTED).map(Part::text);
                 add_steps(part, &expected.unwrap_or_default(), case);
             }
-            Column::EXPECTED => expect_at_the_end(&mut case.test.steps, text.trim_start_matches("- ")),
+            Column::EXPECTED => expect_at_the_end(&mut case.test.steps, without_lone_bullet(&text)),
             Column::Script => step_cells::add_script(&text, case),
             Column::StepData => data.push(part),
-            Column::SUMMARY
-                if part.lines.iter().all(|line| matches!(line.kind, Kind::Code))
-                    && gherkin::add_script(&text, &mut case.test) => {}
+            Column::SUMMARY if part.is_only_code() && gherkin::add_script(&text, &mut case.test) => {}
             column => case.put(column, part.name, without_lone_bullet(&text)),
         }
     }
@@ -171,7 +160,7 @@ pub fn fill(case: &mut Case, lines: &[Line], roles: &[Role]) {
 }
 
 fn without_lone_bullet(text: &str) -> &str {
-    if text.contains('\n') { text } else { text.trim_start_matches("- ") }
+    if text.contains('\n') { text.trim_start() } else { text.trim_start().trim_start_matches("- ") }
 }
 
 fn add_steps(part: &Part, expected: &str, case: &mut Case) {

@@ -97,6 +97,7 @@ pub fn guess(header: &mut Header, below: &[Row]) {
     guesser.guess(Column::STEPS, Guesser::steps_before_results);
     guesser.guess(Column::EXPECTED, Guesser::expected);
     guesser.guess(Column::PRECONDITIONS, Guesser::preconditions);
+    guesser.find_step_numbers();
 }
 
 struct Guesser<'a> {
@@ -129,6 +130,18 @@ impl Guesser<'_> {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// Just before the steps, with a number that starts again in each case.
+    fn find_step_numbers(&mut self) {
+        if let Some(at) = self.header.position(Column::STEPS).and_then(|steps| steps.checked_sub(1))
+            && self.header.columns[at] == Column::Keep
+            && self.header.bases[at] == Basis::Heading
+            && self.cells[at].nearly_all(is_number)
+            && self.header.position(Column::TITLE).is_some_and(|title| self.cells[title].len() < self.cells[at].len())
+        {
+            self.header.columns[at] = Column::StepNumber;
         }
     }
 

@@ -319,7 +319,8 @@ fn is_next_step(case: &CaseRows, row: &Row) -> bool {
         let is_of_the_case = column.has_meaning() && !column.is_of_a_step() && column != Column::TITLE;
         !is_of_the_case || row.cell(at).is_empty() || row.cell(at) == case.rows[0].cell(at)
     };
-    !begins_again && steps(case.rows[0]).len() == 1 && (0..header.columns.len()).all(agrees)
+    let has_title_on_each = case.rows.last().is_some_and(|last| !header.cell(last, Column::TITLE).is_empty());
+    has_title_on_each && !begins_again && steps(case.rows[0]).len() == 1 && (0..header.columns.len()).all(agrees)
 }
 
 /// Columns that have no meaning may hold anything.

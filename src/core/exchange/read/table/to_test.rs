@@ -15,6 +15,7 @@ use crate::core::exchange::read::step_cells::{self, Layout, StepCells};
 use crate::core::exchange::read::text::{add_line, plain};
 use crate::core::exchange::read::times::Decimals;
 use crate::core::model::form::{Field, Form, first_error};
+use crate::core::model::steps::expect_at_the_end;
 use crate::core::model::{Key, Millis, Step, TestCase, TestField, phrase, priority_of_rank, same};
 use crate::error::{At, Result};
 
@@ -162,6 +163,7 @@ impl Table<'_> {
             case.add_field("Section note", &plain(note));
         }
         self.add_steps(rows, case);
+        self.move_merged_result(rows, &mut case.test.steps);
         let origin = &mut case.test.origin;
         origin.tool = self.tool.word().into();
         origin.header = Arc::clone(&header.headings);
@@ -209,9 +211,11 @@ impl Table<'_> {
 
     fn add_steps(&self, rows: &CaseRows, case: &mut Case) {
         let header = &rows.header;
+        let rows_with_steps = rows.rows.iter().filter(|row| !header.cell(row, Column::STEPS).is_empty()).count();
+        let layout = if rows_with_steps > 1 { Layout::RowAStep } else { Layout::AllInOneCell };
         for (index, row) in rows.rows.iter().enumerate() {
             if RowKind::of(header, row) != RowKind::SharedSteps {
-                add_row_of_steps(rows, row, case);
+                add_row_of_steps(header, row, layout, case);
                 continue;
             }
             let (id, title) = (header.cell(row, Column::ID), header.cell(row, Column::TITLE));
@@ -221,11 +225,23 @@ impl Table<'_> {
                 _ if next_number.contains('.') => {}
                 Some(shared) => {
                     for row in &shared.rows {
-                        add_row_of_steps(shared, row, case);
+                        add_row_of_steps(&shared.header, row, Layout::RowAStep, case);
                     }
                 }
                 None => case.test.steps.push(Step { action: format!("Shared steps {id}: {title}"), ..Step::default() }),
             }
+        }
+    }
+
+    /// A result in a cell that is merged across all steps is that of the last.
+    fn move_merged_result(&self, rows: &CaseRows, steps: &mut Vec<Step>) {
+        let (Some(at), [_, .., last_row]) = (rows.header.position(Column::EXPECTED), &rows.rows[..]) else { return };
+        if self.grid.merged_into(last_row, at).is_some_and(|text| text == rows.rows[0].cell(at))
+            && let [first, others @ ..] = &mut steps[..]
+            && others.iter().all(|step| step.expected.is_empty())
+        {
+            let result = std::mem::take(&mut first.expected);
+            expect_at_the_end(steps, &result);
         }
     }
 
@@ -257,11 +273,7 @@ fn set_rank(case: &mut Case, text: &str) {
     }
 }
 
-fn add_row_of_steps(rows: &CaseRows, row: &Row, case: &mut Case) {
-    let header = &rows.header;
-    let rows_with_steps = rows.rows.iter().filter(|row| !header.cell(row, Column::STEPS).is_empty()).take(2).count();
-    let is_one_of_several = rows_with_steps > 1 || !header.cell(row, Column::StepNumber).is_empty();
-    let layout = if is_one_of_several { Layout::RowAStep } else { Layout::AllInOneCell };
+fn add_row_of_steps(header: &Header, row: &Row, layout: Layout, case: &mut Case) {
     step_cells::add(&StepCells::of(header, row), layout, case);
     for script in header.cells(row, Column::Script) {
         step_cells::add_script(script, case);

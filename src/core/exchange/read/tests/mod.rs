@@ -1,3 +1,7 @@
+mod cases;
+pub mod documents;
+mod tables;
+
 use std::fs;
 
 use super::*;
@@ -257,7 +261,7 @@ fn units_totals_and_titles_are_listed_and_are_no_tests() {
     };
     let head = "ID,Title,Step,Step Action\n";
     for (sheet, tests, data, skipped, notices) in [
-        (format!("{head},,-,\nA,One,1,Go\nB,Two,2,Go\nTotal,,3,\n"), "/A /B", 0, 3, 0),
+        (format!("{head},,-,\nA,One,1,Go\nB,Two,2,Go\nTotal,,3,\n"), "/A /B", 0, 2, 0),
         (format!("Report\nValues\n{head}A,One,,Go\n{head}B,Two,,Go\n"), "/A /B", 0, 2, 0),
         (format!("Cart\n{head}A,One,,Go\nMail\n{}B,Two,,Go\n", head.to_uppercase()), "Cart/A Mail/B", 0, 0, 0),
         (format!("{head}1.0,One,,Go\n2.0,Two,,Go\n"), "/1.0 /2.0", 0, 0, 1),

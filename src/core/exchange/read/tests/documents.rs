@@ -1,0 +1,149 @@
+//! Markdown, Word, Gherkin, and folders of mixed files.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use crate::core::model::{TestCase, phrase};
+use crate::facade::import::{Choices, ImportReport};
+use crate::facade::{Source, Workspace};
+
+fn write(folder: &Path, files: &[(&str, &str)]) {
+    for (name, text) in files {
+        fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+        fs::write(folder.join(name), text).unwrap();
+    }
+}
+
+fn read(path: &Path) -> (Vec<TestCase>, ImportReport) {
+    let (workspace, report) = Workspace::read_with(&[path], &Choices::default()).unwrap();
+    (workspace.project().tests.values().map(|test| TestCase::clone(test)).collect(), report)
+}
+
+fn read_folder(files: &[(&str, &str)]) -> (Vec<TestCase>, ImportReport) {
+    let folder = tempfile::tempdir().unwrap();
+    write(folder.path(), files);
+    read(folder.path())
+}
+
+fn told(test: &TestCase) -> String {
+    let steps: Vec<String> = test.steps.iter().map(|step| format!("{} > {}", step.action, step.expected)).collect();
+    format!("{} | {} | {} | {}", test.id, test.description, phrase::split(&test.preconditions).join("; "), steps.join("; "))
+}
+
+const LEND: &str = "LIB-1 | Lend a book | A clerk is signed in | Open the desk > ; Scan the book > It is lent";
+
+#[test]
+fn every_layout_gives_the_same_case() {
+    for file in fs::read_dir("tests/fixtures/documents").unwrap() {
+        let path = file.unwrap().path();
+        assert_eq!(read(&path).0.iter().map(told).collect::<Vec<_>>(), [LEND], "{}", path.display());
+    }
+}
+
+pub fn word_file(body: &str) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    archive.start_file("word/document.xml", zip::write::SimpleFileOptions::default()).unwrap();
+    write!(archive, "<w:document xmlns:w='w'><w:body>{body}</w:body></w:document>").unwrap();
+    archive.finish().unwrap().into_inner()
+}
+
+/// A cell's paragraphs stand between `/`, and Word numbers those that open with `#`.
+pub fn word_table(rows: &[&[&str]]) -> String {
+    let paragraph = |text: &str| match text.strip_prefix('#') {
+        Some(item) => format!("<w:p><w:pPr><w:numPr><w:numId w:val='1'/></w:numPr></w:pPr><w:r><w:t>{item}</w:t></w:r></w:p>"),
+        None => format!("<w:p><w:r><w:t>{text}</w:t></w:r></w:p>"),
+    };
+    let cell = |text: &&str| format!("<w:tc>{}</w:tc>", text.split('/').map(paragraph).collect::<String>());
+    let row = |cells: &&[&str]| format!("<w:tr>{}</w:tr>", cells.iter().map(cell).collect::<String>());
+    format!("<w:tbl>{}</w:tbl>", rows.iter().map(row).collect::<String>())
+}
+
+#[test]
+fn word_has_a_table_a_case_or_one_for_all() {
+    let header: &[&str] = &["ID", "Title", "Preconditions", "Steps", "Expected result"];
+    let lend: &[&str] = &["LIB-1", "Lend a book", "A clerk is signed in", "#Open the desk/#Scan the book", "It is lent"];
+    let renew: &[&str] = &["LIB-2", "Renew", "", "Press Renew", "It is renewed"];
+    let form = |texts: &[&str]| {
+        let rows: Vec<[&str; 2]> = header.iter().zip(texts).map(|(label, text)| [*label, *text]).collect();
+        word_table(&rows.iter().map(|row| &row[..]).collect::<Vec<_>>())
+    };
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let cut_in_two = word_table(&[header, lend]) + &word_table(&[renew]);
+    for body in [word_table(&[header, lend, renew]), cut_in_two, form(lend) + &form(renew)] {
+        fs::write(&file, word_file(&body)).unwrap();
+        let tests: Vec<String> = read(file.path()).0.iter().map(told).collect();
+        assert_eq!(tests, [LEND, "LIB-2 | Renew |  | Press Renew > It is renewed"], "{body}");
+    }
+}
+
+#[test]
+fn headings_above_cases_are_suites_and_their_preconditions_hold_within_them() {
+    let case = |title: &str| format!("### {title}\n**Steps**\n1. Go\n\n");
+    let text = format!(
+        "# Library\n**Preconditions:** Online\n\n## Desk\n**Preconditions:** Signed in\n\n{}{}## Web\n{}",
+        case("Lend"),
+        case("Renew"),
+        case("Search")
+    );
+    let (tests, _) = read_folder(&[("all.md", &text)]);
+    let read: Vec<_> = tests.iter().map(|test| [&test.suite, &test.description, &test.preconditions]).collect();
+    let desk = |title| ["Library > Desk", title, "Online\nSigned in"];
+    assert_eq!(read, [desk("Lend"), desk("Renew"), ["Library > Web", "Search", "Online"]]);
+}
+
+#[test]
+fn an_id_that_files_share_takes_the_files_name_and_keeps_it() {
+    let folder = tempfile::tempdir().unwrap();
+    write(folder.path(), &[("desk.md", "## TC001 Lend\n1. Scan\n"), ("web.md", "## TC001 Search\n1. Type\n")]);
+    let mut workspace = Workspace::read(&[folder.path()]).unwrap();
+    fs::remove_file(folder.path().join("desk.md")).unwrap();
+    let report = workspace.import_with(&[Source::Path(folder.path().into())], &Choices::default()).unwrap();
+    assert_eq!(report.summary, "Tests: 0 new, 0 changed, 1 unchanged, 1 gone. Data: 0.");
+    assert_eq!(workspace.project().tests.names().collect::<Vec<_>>(), ["desk/TC001", "web/TC001"]);
+}
+
+#[test]
+fn what_is_no_test_is_passed_over_in_a_folder_and_listed() {
+    let others = [
+        ("README.md", "# Tests\n## Steps\n1. Install\n## Expected\nIt runs\n"),
+        ("onboarding.md", "# Joining\n## Prerequisites\n- A laptop\n## Steps\n1. Ask for access\n"),
+        ("week.md", "<!-- Runorder guide -->\n## TC001 Lend\n1. Scan\n"),
+        ("results.csv", "position,id,title,verdict\n1,A,Lend,pass\n"),
+        ("junit.xml", "<testsuite failures='0'><testcase name='A' classname='B'/></testsuite>"),
+        ("order.xml", "<testplan><executables><link><testcase name='A'/></link></executables></testplan>"),
+        ("bugs.csv", "ID,Title,Found by,Build,Status\nB1,It crashes,QA,7,Open\n"),
+        ("map.xmind", ""),
+    ];
+    let (tests, report) = read_folder(&[&others[..], &[("tests.csv", "ID,Title,Steps\nA,Lend,Scan\n")]].concat());
+    assert_eq!(tests.iter().map(|test| &test.id).collect::<Vec<_>>(), ["A"]);
+    assert_eq!(report.left_out.len(), others.len(), "{:?}", report.left_out);
+}
+
+#[test]
+fn a_format_that_is_not_read_is_refused_by_its_name() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, format) in [("a.xmind", "XMind"), ("a.rst", "reStructuredText"), ("a.PDF", "PDF")] {
+        write(folder.path(), &[(name, "ID,Title\n1,Lend\n")]);
+        let why = Workspace::read(&[folder.path().join(name)]).unwrap_err().to_string();
+        assert!(why.contains(format) && why.contains("does not read: "), "{why}");
+    }
+}
+
+#[test]
+fn gherkin_is_read_in_every_language_with_every_keyword() {
+    let languages: serde_json::Value = serde_json::from_str(include_str!("../../../../../assets/gherkin-languages.json")).unwrap();
+    for (code, keywords) in languages.as_object().unwrap() {
+        let words = |kind: &str| keywords[kind].as_array().unwrap().iter().map(|word| word.as_str().unwrap());
+        let last = |kind: &str| words(kind).next_back().unwrap();
+        let mut text = format!("# language: {code}\n{}: F\n", last("feature"));
+        for scenario in words("scenario").chain(words("scenarioOutline")) {
+            text += &format!("{scenario}: S\n{}g\n{}w\n{}t\n", last("given"), last("when"), last("then"));
+            text.extend(words("and").chain(words("but")).map(|word| format!("{word}t\n")));
+        }
+        let (tests, _) = read_folder(&[("a.feature", &text)]);
+        assert_eq!(tests.len(), words("scenario").count() + words("scenarioOutline").count(), "{code}");
+        let results = "t\n".repeat(words("and").count() + words("but").count());
+        assert_eq!(told(&tests[0]), format!("T1 | S | g | w > {results}t"), "{code}");
+    }
+}
