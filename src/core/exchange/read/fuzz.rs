@@ -5,8 +5,8 @@ use std::fs;
 use proptest::prelude::*;
 
 use super::tests::documents::{word_file, word_table};
-use crate::facade::planning::Planning;
 use crate::facade::Workspace;
+use crate::facade::planning::Planning;
 use crate::testing::{mutated, mutated_text, request, seeded};
 
 fn samples(folders: &[&str], ending: &str) -> Vec<Vec<u8>> {
@@ -34,6 +34,7 @@ fn is_refused_or_can_be_stored_and_planned(name: &str, bytes: &[u8]) -> Result<(
     workspace.save_as(&stored).unwrap();
     let reopened = Workspace::read(&[&stored]).unwrap();
     prop_assert_eq!(reopened.project(), workspace.project());
+    workspace.view().phrases();
     if let Ok(planning) = Planning::new(&workspace.view(), &request()) {
         prop_assert_eq!(planning.glimpse().order().len(), workspace.test_ids().len());
     }

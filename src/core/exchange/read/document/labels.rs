@@ -119,7 +119,8 @@ impl<'a> Opening<'a> {
     fn of(line: &'a Line) -> Option<Self> {
         let by_dash = line.text.split_once(" - ").or_else(|| line.text.split_once(" – "));
         let is_known = |name: &str| meaning_of_label(name).is_some_and(|column| !is_a_name(column));
-        let by_dash = by_dash.filter(|(name, _)| matches!(line.kind, Kind::Text) && !name.contains(':') && is_known(name));
+        let by_dash =
+            by_dash.filter(|(name, _)| matches!(line.kind, Kind::Text) && !name.contains(':') && is_known(name));
         if let Some((name, text)) = by_dash.or_else(|| line.text.split_once([':', '：'])) {
             return Some(Self { name: name.trim(), text: text.trim(), has_colon: true });
         }

@@ -285,7 +285,8 @@ impl<'a> Outline<'a> {
                 }
             } else if self.has_steps_at(at) || self.roles[at].is(Column::EXPECTED) {
                 // A case with an id may have several scenarios, each with its preconditions.
-                let is_again = |label: &Column| earlier_labels.contains(label) && !(has_id && *label == Column::PRECONDITIONS);
+                let is_again =
+                    |label: &Column| earlier_labels.contains(label) && !(has_id && *label == Column::PRECONDITIONS);
                 if labels.iter().any(is_again) {
                     starts.push(first_label);
                 }

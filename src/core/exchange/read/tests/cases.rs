@@ -22,7 +22,8 @@ fn holds(key: &str, wanted: &Value, test: &Value, tests: &[Value]) -> bool {
         "actions" => of_steps("action") == list(wanted),
         "expected" => {
             let (results, wanted) = (of_steps("expected"), list(wanted));
-            results.len() == wanted.len() && results.iter().zip(&wanted).all(|(got, want)| want.is_null() || got == want)
+            results.len() == wanted.len()
+                && results.iter().zip(&wanted).all(|(got, want)| want.is_null() || got == want)
         }
         "has" => list(wanted).iter().all(|words| has(test, words)),
         "in_steps" => list(wanted).iter().all(|words| has(&test["steps"], words)),

@@ -28,7 +28,13 @@ fn read_folder(files: &[(&str, &str)]) -> (Vec<TestCase>, ImportReport) {
 
 fn told(test: &TestCase) -> String {
     let steps: Vec<String> = test.steps.iter().map(|step| format!("{} > {}", step.action, step.expected)).collect();
-    format!("{} | {} | {} | {}", test.id, test.description, phrase::split(&test.preconditions).join("; "), steps.join("; "))
+    format!(
+        "{} | {} | {} | {}",
+        test.id,
+        test.description,
+        phrase::split(&test.preconditions).join("; "),
+        steps.join("; ")
+    )
 }
 
 const LEND: &str = "LIB-1 | Lend a book | A clerk is signed in | Open the desk > ; Scan the book > It is lent";
@@ -51,7 +57,9 @@ pub fn word_file(body: &str) -> Vec<u8> {
 /// A cell's paragraphs stand between `/`, and Word numbers those that open with `#`.
 pub fn word_table(rows: &[&[&str]]) -> String {
     let paragraph = |text: &str| match text.strip_prefix('#') {
-        Some(item) => format!("<w:p><w:pPr><w:numPr><w:numId w:val='1'/></w:numPr></w:pPr><w:r><w:t>{item}</w:t></w:r></w:p>"),
+        Some(item) => {
+            format!("<w:p><w:pPr><w:numPr><w:numId w:val='1'/></w:numPr></w:pPr><w:r><w:t>{item}</w:t></w:r></w:p>")
+        }
         None => format!("<w:p><w:r><w:t>{text}</w:t></w:r></w:p>"),
     };
     let cell = |text: &&str| format!("<w:tc>{}</w:tc>", text.split('/').map(paragraph).collect::<String>());
@@ -62,7 +70,8 @@ pub fn word_table(rows: &[&[&str]]) -> String {
 #[test]
 fn word_has_a_table_a_case_or_one_for_all() {
     let header: &[&str] = &["ID", "Title", "Preconditions", "Steps", "Expected result"];
-    let lend: &[&str] = &["LIB-1", "Lend a book", "A clerk is signed in", "#Open the desk/#Scan the book", "It is lent"];
+    let lend: &[&str] =
+        &["LIB-1", "Lend a book", "A clerk is signed in", "#Open the desk/#Scan the book", "It is lent"];
     let renew: &[&str] = &["LIB-2", "Renew", "", "Press Renew", "It is renewed"];
     let form = |texts: &[&str]| {
         let rows: Vec<[&str; 2]> = header.iter().zip(texts).map(|(label, text)| [*label, *text]).collect();
@@ -132,7 +141,8 @@ fn a_format_that_is_not_read_is_refused_by_its_name() {
 
 #[test]
 fn gherkin_is_read_in_every_language_with_every_keyword() {
-    let languages: serde_json::Value = serde_json::from_str(include_str!("../../../../../assets/gherkin-languages.json")).unwrap();
+    let languages: serde_json::Value =
+        serde_json::from_str(include_str!("../../../../../assets/gherkin-languages.json")).unwrap();
     for (code, keywords) in languages.as_object().unwrap() {
         let words = |kind: &str| keywords[kind].as_array().unwrap().iter().map(|word| word.as_str().unwrap());
         let last = |kind: &str| words(kind).next_back().unwrap();

@@ -32,8 +32,10 @@ fn columns_with_unknown_headings_are_guessed_and_that_is_said() {
 
 #[test]
 fn fields_are_exported_and_read_back_whatever_their_headings() {
-    let original = workspace(&["ID,Title,Steps,Owner,Devices,Priority\nA,Lend,Scan,Desk,Tablet 2,Soon\nB,Renew,Press,,,\n"]);
-    let fields = |workspace: &Workspace| workspace.project().tests.values().map(|test| test.fields.clone()).collect::<Vec<_>>();
+    let original =
+        workspace(&["ID,Title,Steps,Owner,Devices,Priority\nA,Lend,Scan,Desk,Tablet 2,Soon\nB,Renew,Press,,,\n"]);
+    let fields =
+        |workspace: &Workspace| workspace.project().tests.values().map(|test| test.fields.clone()).collect::<Vec<_>>();
     assert_eq!(fields(&original)[0].len(), 3);
     let folder = tempfile::tempdir().unwrap();
     original.export(folder.path()).unwrap();
