@@ -250,7 +250,7 @@ impl<'a> Reader<'a> {
                 .read(self.corrections, &mut found)?;
             // A sheet that explains the columns of another has labels and texts too.
             let has_true_id = |id: &str| id.is_empty() || id.contains(|c: char| c.is_ascii_digit());
-            if !found.tests.iter().any(|found| has_true_id(&found.test.id)) {
+            if !found.tests.iter().all(|found| has_true_id(&found.test.id)) {
                 evidence = Evidence::Faint;
             }
         } else if let Some(head) = of_tests {

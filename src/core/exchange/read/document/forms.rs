@@ -83,7 +83,7 @@ pub fn lines_of_forms(grid: &Grid, head: Option<&Head>) -> Option<Vec<Line>> {
             let mut steps = Grid::at(&grid.place, "row");
             steps.rows = std::iter::once(row).chain(&below[..count]).cloned().collect();
             lines.push(Line::new(row.number, Kind::Steps(steps, Head { at: 0, header }), ""));
-        } else {
+        } else if !row.cell(0).starts_with("sep=") {
             add_row(row, &mut lines);
         }
     }
@@ -119,8 +119,10 @@ fn header_of_steps(row: &Row, below: &[Row]) -> Option<Header> {
     }
     let count = below.iter().take_while(|row| !opens_with_label(row)).count();
     let header = Head::header_over(row, &below[..count], &Corrections::default());
-    let has_steps = header.position(Column::STEPS).is_some() || header.position(Column::TITLE).is_some();
-    if count > 0 && has_steps && header.position(Column::EXPECTED).is_some() { Some(header) } else { None }
+    let has_results = header.position(Column::EXPECTED).is_some();
+    let has_steps =
+        header.position(Column::STEPS).is_some() || (has_results && header.position(Column::TITLE).is_some());
+    if count > 0 && has_steps { Some(header) } else { None }
 }
 
 /// A row has a label and its text, or several such pairs side by side.
@@ -134,6 +136,8 @@ fn add_row(row: &Row, lines: &mut Vec<Line>) {
         let label = match label_of(cell) {
             Some((name, _, rest)) if !wants_text || cell.ends_with(':') => Some((name, rest)),
             _ if could_be_label && (has_text_beside || cell.ends_with(':')) => Some((cell.trim_end_matches(':'), "")),
+            // It would otherwise run into the text before it.
+            _ if at > 0 && !wants_text => Some(("Remarks", *cell)),
             _ => None,
         };
         wants_text = label.is_some_and(|(_, rest)| rest.is_empty());

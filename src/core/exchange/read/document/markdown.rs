@@ -16,7 +16,7 @@ use crate::error::{At, Result};
 
 pub fn parse(text: &str, document: &mut Document) -> Result<()> {
     input::check_piece(text.len(), "a Markdown file")?;
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
     let line_ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
     limits::at_most(line_ends.len(), limits::LINES_A_FILE, "lines")?;
     document.unit = "line";

@@ -83,8 +83,10 @@ impl<'a> Outline<'a> {
                 span.body.end = span.body.clone().find(|&at| has_steps(&self.lines[at])).unwrap_or(span.body.end);
             }
             spans.retain(|span| {
-                let has_label =
-                    span.body.clone().any(|at| self.has_steps_at(at) && !self.roles[at].is_numbered_label());
+                let names_a_case = |at: usize| self.roles[at].is(Column::ID) || self.roles[at].is(Column::TITLE);
+                let labels_steps = |at: usize| self.roles[at].is(Column::STEPS) && !self.roles[at].is_numbered_label();
+                let has_label = span.body.clone().any(labels_steps)
+                    || (span.body.clone().any(names_a_case) && span.body.clone().any(|at| self.has_steps_at(at)));
                 let has_table = self.lines[span.body.clone()].iter().any(|line| matches!(line.kind, Kind::Tests(..)));
                 has_label || (evidence == Evidence::Clear && !has_table && self.has_list_or_steps(span.body.clone()))
             });
