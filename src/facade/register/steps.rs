@@ -64,9 +64,9 @@ impl Steps {
         }
     }
 
-    /// For the first step that says to wait for long.
-    pub fn proposed_split(&self) -> Option<Split> {
-        for (index, row) in self.rows.iter().enumerate() {
+    /// For the first step that says to wait for long, from the one with this index on.
+    pub(super) fn proposed_split(&self, first: usize) -> Option<Split> {
+        for (index, row) in self.rows.iter().enumerate().skip(first) {
             let Some(wait) = wait_in_step(&row.action) else { continue };
             // In "Send it. Wait 30 minutes" the sending belongs to the first test.
             let first_sentence = row.action.split(['.', '\n', ';']).next().unwrap_or_default();

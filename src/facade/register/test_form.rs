@@ -1,7 +1,7 @@
 //! The form of a test. A test comes in; an edit of the fields that were changed goes out.
 
 use super::open_form::{Checked, Renamings, follow_fields, in_column, in_their_columns, name_after};
-use super::{DataKind, NewTimes, OpenForm, PickedNames, PickedSetups, RecordForm, Side, State, Steps};
+use super::{DataKind, NewTimes, OpenForm, PickedNames, PickedSetups, RecordForm, Side, Split, State, Steps};
 use crate::core::model::form::{Field, Form, first_error, yes_or_empty};
 use crate::core::model::{Id, Millis, TestCase, TestField as F, some_of, steps};
 use crate::error::{Error, Result};
@@ -51,6 +51,14 @@ impl TestForm {
         }
         named.extend(self.resources.names.iter().map(|name| (name.clone(), DataKind::Resource)));
         named
+    }
+
+    /// A test that has a wait may open with the step that says so, and is not split there again.
+    pub fn proposed_split(&self) -> Option<Split> {
+        if self.steps.split.is_some() {
+            return None;
+        }
+        self.steps.proposed_split(if self.wait.is_empty() { 0 } else { 1 })
     }
 
     pub(super) fn cells(&self) -> Checked<Form<F>> {

@@ -9,7 +9,7 @@ use crate::facade::{Edit, Result, Source, counted, some_of};
 use crate::ui::action::{Action, Scene, View};
 use crate::ui::screens::Screen;
 use crate::ui::session::Ticket;
-use crate::ui::widgets::{self, Table, Tone};
+use crate::ui::widgets::{self, Table, Tone, Width};
 
 const WIDTH: f32 = 980.0;
 const MOST_HEIGHT: f32 = 480.0;
@@ -120,7 +120,11 @@ impl ImportDialog {
             Tab::Columns => self.columns(ui, &preview.columns),
             Tab::LeftOut => {
                 let row = |at: usize| [short_place(&report.left_out[at].place), report.left_out[at].why.clone()];
-                Table::new("skipped", &[("Where", -1.0), ("Why", -2.0)]).of_text(ui, report.left_out.len(), row);
+                Table::new("skipped", &[("Where", Width::Share(1.0)), ("Why", Width::Share(2.0))]).of_text(
+                    ui,
+                    report.left_out.len(),
+                    row,
+                );
             }
         }
     }
@@ -140,8 +144,13 @@ impl ImportDialog {
 
     fn columns(&mut self, ui: &mut Ui, rows: &[ColumnRow]) {
         const CHOICE_WIDTH: f32 = 175.0;
-        let columns =
-            [("Heading", -1.0), ("Means", CHOICE_WIDTH + 15.0), ("", 70.0), ("First row", -2.0), ("In", -1.0)];
+        let columns = [
+            ("Heading", Width::Share(1.0)),
+            ("Means", Width::Fixed(CHOICE_WIDTH + 15.0)),
+            ("", Width::Fixed(70.0)),
+            ("First row", Width::Share(2.0)),
+            ("In", Width::Share(1.0)),
+        ];
         Table::new("columns", &columns).show(ui, rows.len(), |ui, row, column| {
             let row = &rows[row];
             match column {
@@ -164,8 +173,14 @@ impl ImportDialog {
 }
 
 fn cases(ui: &mut Ui, preview: &Preview) {
-    let columns =
-        [("Id", 110.0), ("Suite", -1.0), ("Title", -2.0), ("Preconditions", -2.0), ("Steps", 50.0), ("", 80.0)];
+    let columns = [
+        ("Id", Width::Fixed(110.0)),
+        ("Suite", Width::Share(1.0)),
+        ("Title", Width::Share(2.0)),
+        ("Preconditions", Width::Share(2.0)),
+        ("Steps", Width::Fixed(50.0)),
+        ("", Width::Fixed(80.0)),
+    ];
     Table::new("cases", &columns).of_text(ui, preview.cases.len(), |row| {
         let case = &preview.cases[row];
         [&case.id, &case.suite, &case.title, &case.preconditions, &case.steps.to_string(), case.state]

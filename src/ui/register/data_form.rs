@@ -51,8 +51,12 @@ impl ShownForm for DataForm {
         }
         widgets::section(ui, "In the guide");
         ui.columns_const(|[left, right]| {
-            let wording = Field::new("The act, with {} for the number or value", &mut self.wording).hint(words.wording);
-            wording.show(left);
+            let label = match self.kind {
+                DataKind::Count => "The act, with {} for “2 contacts”",
+                DataKind::Setting | DataKind::Flag => "The act, with {} for the value",
+                DataKind::Value | DataKind::Resource | DataKind::Config => "The act",
+            };
+            Field::new(label, &mut self.wording).hint(words.wording).show(left);
             if self.kind == DataKind::Count {
                 Field::new("Several are called", &mut self.plural).hint("contacts").show(right);
             }

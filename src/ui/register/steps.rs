@@ -51,16 +51,16 @@ pub fn show(ui: &mut Ui, context: &FormContext, steps: &mut Steps) {
     if let Some((index, change)) = change {
         apply(ui, steps, index, change);
     }
-    if steps.split.is_none()
-        && let Some(split) = steps.proposed_split()
-    {
-        ui.horizontal_wrapped(|ui| {
-            widgets::note(ui, widgets::Tone::Accent, format!("Other tests could fill its wait of {}.", split.wait));
-            if ui.small_button("Split it there").clicked() {
-                steps.split = Some(split);
-            }
-        });
-    }
+}
+
+pub fn propose_split(ui: &mut Ui, form: &mut TestForm) {
+    let Some(split) = form.proposed_split() else { return };
+    ui.horizontal_wrapped(|ui| {
+        widgets::note(ui, widgets::Tone::Accent, format!("Other tests could fill its wait of {}.", split.wait));
+        if ui.small_button("Split it there").clicked() {
+            form.steps.split = Some(split);
+        }
+    });
 }
 
 fn step(ui: &mut Ui, row: &mut StepRow, index: usize, count: usize, widths: [f32; 2]) -> Option<Change> {

@@ -46,14 +46,14 @@ impl RecordTable {
 
     pub fn recall_columns(&mut self, scene: &Scene, screen: &str) {
         if self.remembered.is_none() {
-            self.columns = scene.recall(&remembered_as(screen)).unwrap_or_default();
+            self.columns = scene.recall(&remembered_as(scene, screen)).unwrap_or_default();
             self.remembered = Some(self.columns.clone());
         }
     }
 
     pub fn remember_columns(&mut self, scene: &mut Scene, screen: &str) {
         if self.remembered.as_ref() != Some(&self.columns) {
-            scene.remember(&remembered_as(screen), &self.columns);
+            scene.remember(&remembered_as(scene, screen), &self.columns);
             self.remembered = Some(self.columns.clone());
         }
     }
@@ -133,8 +133,9 @@ impl RecordTable {
     }
 }
 
-fn remembered_as(screen: &str) -> String {
-    format!("columns of {screen}")
+/// For each project, since their ids and fields differ.
+fn remembered_as(scene: &Scene, screen: &str) -> String {
+    format!("columns of {screen} in {}", scene.path.display())
 }
 
 fn sized<'a>(ui: &Ui, list: &'a List, column: usize) -> Column<'a> {

@@ -4,6 +4,7 @@ use egui::{Event, Key, Modifiers};
 
 use super::user::{User, scratch};
 use crate::core::model::{Millis, Project, TestField};
+use crate::facade::register::{RecordForm, TestForm};
 use crate::testing;
 
 fn cell(user: &User, test: &str, field: TestField) -> String {
@@ -158,6 +159,8 @@ fn steps_are_pasted_reordered_and_split_at_a_wait() {
         |test| [TestField::Steps, TestField::OpeningSteps, TestField::Wait].map(|field| cell(&user, test, field));
     assert_eq!(cells("T1"), ["1. Sign in\n2. Send", "1", ""]);
     assert_eq!(cells("T1.2"), ["1. Wait 30 minutes\n2. Read", "", "1800"]);
+    let view = &user.window().scene.project;
+    assert_eq!(TestForm::of(view, view.test_named("T1.2").unwrap()).unwrap().proposed_split(), None);
 }
 
 #[test]

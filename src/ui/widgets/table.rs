@@ -21,13 +21,6 @@ pub enum Width {
     Share(f32),
 }
 
-/// The earlier form, in which a negative number is a share.
-impl From<f32> for Width {
-    fn from(width: f32) -> Self {
-        if width < 0.0 { Self::Share(-width) } else { Self::Fixed(width) }
-    }
-}
-
 /// A heading and a width.
 pub type Column<'a> = (&'a str, Width);
 
@@ -89,10 +82,10 @@ pub fn step_through(ui: &Ui, search: Option<egui::Id>, current: Option<usize>, r
 }
 
 impl<'a> Table<'a> {
-    pub fn new<W: Into<Width> + Copy>(name: &'a str, columns: &[(&'a str, W)]) -> Self {
+    pub fn new(name: &'a str, columns: &[Column<'a>]) -> Self {
         Self {
             name,
-            columns: columns.iter().map(|&(heading, width)| (heading, width.into())).collect(),
+            columns: columns.to_vec(),
             sort: None,
             dragged_widths: None,
             is_selected: &|_| false,

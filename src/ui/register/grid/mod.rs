@@ -67,7 +67,7 @@ impl GridPane {
 
         let id_width = super::table::id_width(ui, list);
         egui::ScrollArea::both().auto_shrink(false).animated(false).show_viewport(ui, |ui, viewport| {
-            let geometry = Geometry::new(ui, viewport, id_width);
+            let geometry = Geometry::new(ui, viewport, id_width, &grid);
             let (_, response) = ui.allocate_exact_size(geometry.size_of(&grid), egui::Sense::CLICK);
             paint::grid(ui, &geometry, &grid, self.cursor, self.selected_rows());
             if std::mem::take(&mut self.must_reveal) {

@@ -9,7 +9,9 @@ use super::Cell;
 use crate::facade::register::{Grid, Side};
 use crate::ui::theme::{BODY, ROW, SMALL, bold, palette};
 
-const CELL_WIDTH: f32 = 66.0;
+/// Cells grow until the columns fill the window.
+const NARROWEST_CELL: f32 = 68.0;
+const WIDEST_CELL: f32 = 150.0;
 const TITLE_WIDTH: f32 = 190.0;
 const PADDING: f32 = 5.0;
 const HEADINGS_HEIGHT: f32 = 2.0 * ROW;
@@ -22,24 +24,27 @@ pub struct Geometry {
     id_width: f32,
     /// Of the ids and titles.
     names_width: f32,
+    cell_width: f32,
 }
 
 impl Geometry {
-    pub fn new(ui: &Ui, viewport: Rect, id_width: f32) -> Self {
+    pub fn new(ui: &Ui, viewport: Rect, id_width: f32, grid: &Grid) -> Self {
         const MOST_FOR_NAMES: f32 = 0.5;
         let origin = ui.max_rect().min;
         let id_width = id_width + 2.0 * PADDING;
         let names_width = (id_width + TITLE_WIDTH).min(viewport.width() * MOST_FOR_NAMES).max(id_width);
-        Self { origin, window: viewport.translate(origin.to_vec2()), id_width, names_width }
+        let room_a_cell = (viewport.width() - names_width) / (2 * grid.columns.len()) as f32;
+        let cell_width = room_a_cell.floor().clamp(NARROWEST_CELL, WIDEST_CELL);
+        Self { origin, window: viewport.translate(origin.to_vec2()), id_width, names_width, cell_width }
     }
 
     pub fn size_of(&self, grid: &Grid) -> Vec2 {
-        self.corner() + vec2(2.0 * CELL_WIDTH * grid.columns.len() as f32, ROW * grid.rows.len() as f32)
+        self.corner() + vec2(2.0 * self.cell_width * grid.columns.len() as f32, ROW * grid.rows.len() as f32)
     }
 
     pub fn rect_of(&self, cell: Cell) -> Rect {
-        let offset = vec2(CELL_WIDTH * cell.column as f32, ROW * cell.row as f32);
-        Rect::from_min_size(self.origin + self.corner() + offset, vec2(CELL_WIDTH, ROW))
+        let offset = vec2(self.cell_width * cell.column as f32, ROW * cell.row as f32);
+        Rect::from_min_size(self.origin + self.corner() + offset, vec2(self.cell_width, ROW))
     }
 
     /// With this in sight, neither headings nor names cover the cell.
@@ -50,7 +55,7 @@ impl Geometry {
 
     pub fn cell_at(&self, place: Pos2, grid: &Grid) -> Option<Cell> {
         let offset = place - self.origin - self.corner();
-        let cell = Cell { row: (offset.y / ROW) as usize, column: (offset.x / CELL_WIDTH) as usize };
+        let cell = Cell { row: (offset.y / ROW) as usize, column: (offset.x / self.cell_width) as usize };
         let is_inside =
             self.body().contains(place) && cell.row < grid.rows.len() && cell.column < 2 * grid.columns.len();
         if is_inside { Some(cell) } else { None }
@@ -69,7 +74,7 @@ impl Geometry {
     }
 
     fn items_in_sight(&self, grid: &Grid) -> Range<usize> {
-        in_sight(self.window.left() - self.origin.x, self.window.width(), 2.0 * CELL_WIDTH, grid.columns.len())
+        in_sight(self.window.left() - self.origin.x, self.window.width(), 2.0 * self.cell_width, grid.columns.len())
     }
 }
 
@@ -107,11 +112,11 @@ fn headings(ui: &Ui, geometry: &Geometry, grid: &Grid, cursor: Cell) {
     let painter = ui.painter_at(Rect::from_x_y_ranges(body.x_range(), geometry.window.top()..=body.top()));
     for item in geometry.items_in_sight(grid) {
         let left = geometry.rect_of(Cell { row: 0, column: 2 * item }).left();
-        let name = Rect::from_min_size(pos2(left, geometry.window.top()), vec2(2.0 * CELL_WIDTH, ROW));
+        let name = Rect::from_min_size(pos2(left, geometry.window.top()), vec2(2.0 * geometry.cell_width, ROW));
         let colour = if item == cursor.column / 2 { colours.accent } else { colours.strong };
         text(&painter, name, &grid.columns[item].heading, bold(SMALL), colour);
-        for (heading, offset) in [("needs", 0.0), ("leaves", CELL_WIDTH)] {
-            let rect = Rect::from_min_size(name.left_bottom() + vec2(offset, 0.0), vec2(CELL_WIDTH, ROW));
+        for (heading, offset) in [("needs", 0.0), ("leaves", geometry.cell_width)] {
+            let rect = Rect::from_min_size(name.left_bottom() + vec2(offset, 0.0), vec2(geometry.cell_width, ROW));
             text(&painter, rect, heading, FontId::proportional(SMALL), colours.quiet);
         }
         painter.vline(name.right() - 0.5, name.top()..=body.top(), (1.0, colours.outline));
