@@ -182,7 +182,7 @@ fn to_text(draft: &DraftView, weights: &Weights, done: &Done) -> String {
 
 fn to_json(draft: &DraftView, weights: &Weights, done: &Done) -> Value {
     let claim = |claim: &ClaimView| {
-        let (role, state) = (format!("{:?}", claim.role).to_lowercase(), format!("{:?}", claim.state).to_lowercase());
+        let (role, state) = (claim.role.word(), claim.state.word());
         json!({"test": claim.test, "role": role, "entry": claim.says, "words": claim.words, "state": state})
     };
     let item = |item: &ItemView| {

@@ -106,21 +106,29 @@ pub fn edit_item(transaction: &mut Transaction, name: &str, cells: &[(DataField,
         form[*field].clone_from(text);
         fields.push(*field);
     }
-    let mut data = known.with_fields(&form, &fields).map_err(first_error)?;
-    data.assumed &= !fields.contains(&DataField::Add);
+    let data = known.with_fields(&form, &fields).map_err(first_error)?;
     for entry in data.needs.iter().chain(&data.leaves) {
         vocabulary.check_entry(entry)?;
     }
-    let proposed = Editor::new(transaction).item(name).map(|(id, _)| id);
-    if let Some((listed, _)) = transaction.data.named(name) {
-        transaction.put(Some(listed), data);
-        if let Some(id) = proposed {
-            transaction.delete(id);
+    if fields.contains(&DataField::Assumed) {
+        for row in vocabulary.values_of(name).filter(|row| !row.takes_settings_time) {
+            save_item(transaction, Data { assumed: data.assumed, ..row.clone() });
         }
-    } else {
-        transaction.put(proposed, by_person(data));
     }
+    save_item(transaction, data);
     Ok(())
+}
+
+fn save_item(transaction: &mut Transaction, data: Data) {
+    let proposed = transaction.draft_items.iter().find(|(_, item)| same(&item.data.name, &data.name)).map(|(id, _)| id);
+    let Some((listed, _)) = transaction.data.named(&data.name) else {
+        transaction.put(proposed, by_person(data));
+        return;
+    };
+    transaction.put(Some(listed), data);
+    if let Some(id) = proposed {
+        transaction.delete(id);
+    }
 }
 
 /// Where another item has the new name already, the two are merged and that one's times hold.

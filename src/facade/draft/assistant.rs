@@ -61,8 +61,16 @@ impl AnswerReport {
     }
 
     pub fn summary(&self) -> String {
-        let taken = format!("Took {} and {}", counted(self.items, "data item"), counted(self.tests, "test"));
-        if self.left.is_empty() { format!("{taken}.") } else { format!("{taken}, and left {} out.", self.left.len()) }
+        let (items, tests) = (counted(self.items, "data item"), counted(self.tests, "test"));
+        let taken = match (self.items, self.tests) {
+            (0, _) => tests,
+            (_, 0) => items,
+            _ => format!("{items} and {tests}"),
+        };
+        match self.left.len() {
+            0 => format!("Took {taken}."),
+            faults => format!("Took {taken}, with {}.", counted(faults, "fault")),
+        }
     }
 }
 

@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::FindingView;
+use super::{FindingView, ItemView};
 use crate::core::draft::accept::{prevails, preview};
 use crate::core::draft::review::ClaimAt;
-use crate::core::draft::{Vocabulary, from_run, is_bare_value, readings_by_test, text};
+use crate::core::draft::{Vocabulary, from_run, readings_by_test, text};
 use crate::core::model::draft::{Reader, Reading, Review, Statement};
 use crate::core::model::phrase::Answers;
-use crate::core::model::{Amount, Data, DataField, Id, Key, Kind, Project, counted};
+use crate::core::model::{Amount, Id, Key, Project, counted};
 use crate::facade::ProjectView;
 
 #[derive(Debug, Clone, Default)]
@@ -23,32 +23,6 @@ pub struct DraftView {
     /// The tests that accepting would change.
     pub to_change: usize,
     pub has_changes: bool,
-}
-
-/// A data item, or one of the groups of claims that name no data.
-#[derive(Debug, Clone)]
-pub struct ItemView {
-    pub name: String,
-    /// "A count, within Project. Its times are assumed."
-    pub about: String,
-    /// `None` for a group.
-    pub fields: Option<ItemFields>,
-    pub is_count: bool,
-    pub has_recipe_fields: bool,
-    pub claims: Vec<ClaimView>,
-    /// The claims that nobody has decided.
-    pub open: usize,
-}
-
-/// What can be typed of an item in the review.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct ItemFields {
-    pub name: String,
-    pub add: String,
-    pub remove: String,
-    pub initial: String,
-    pub needs: String,
-    pub leaves: String,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -68,7 +42,7 @@ pub struct ClaimView {
     pub state: ClaimState,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Role {
     Destroys,
     Makes,
@@ -134,8 +108,33 @@ impl ProjectView {
 
 impl DraftView {
     pub fn progress(&self) -> String {
-        let known = format!("Something is known of {} of {}", self.tests - self.unknown, counted(self.tests, "test"));
-        if self.unknown == 0 { format!("{known}.") } else { format!("{known}, and nothing of {}.", self.unknown) }
+        let tests = counted(self.tests, "test");
+        match self.unknown {
+            0 => format!("Something is known of all {tests}."),
+            unknown => format!("Nothing is known yet of {unknown} of the {tests}."),
+        }
+    }
+}
+
+impl Role {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Destroys => "destroys",
+            Self::Makes => "makes",
+            Self::Needs => "needs",
+            Self::Other => "other",
+        }
+    }
+}
+
+impl ClaimState {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Open => "open",
+            Self::Confirmed => "confirmed",
+            Self::Rejected => "rejected",
+            Self::Overruled => "overruled",
+        }
     }
 }
 
@@ -178,10 +177,19 @@ fn items(project: &Project, accepted: &Project) -> Vec<ItemView> {
         }
     }
     for item in &mut items {
-        item.claims.sort_by_key(|claim| claim.role);
+        sort_unusual_first(&mut item.claims);
     }
     items.sort_by_key(|item| item.fields.is_none());
     items
+}
+
+/// The few tests that differ from the rest decide the order, so they must not be lost among the many.
+fn sort_unusual_first(claims: &mut [ClaimView]) {
+    let mut counts: FxHashMap<(Role, String), usize> = FxHashMap::default();
+    for claim in claims.iter() {
+        *counts.entry((claim.role, claim.says.clone())).or_default() += 1;
+    }
+    claims.sort_by_cached_key(|claim| (claim.role, counts[&(claim.role, claim.says.clone())], claim.says.clone()));
 }
 
 fn group_of(statement: &Statement) -> (&'static str, &'static str) {
@@ -227,84 +235,6 @@ fn name_of(reader: Reader) -> &'static str {
         Reader::Assistant => "the assistant",
         Reader::Run => "a run",
         Reader::Person => "a person",
-    }
-}
-
-impl ItemView {
-    fn group(name: &str, about: &str) -> Self {
-        Self {
-            name: name.to_owned(),
-            about: about.to_owned(),
-            fields: None,
-            is_count: false,
-            has_recipe_fields: false,
-            claims: Vec::new(),
-            open: 0,
-        }
-    }
-
-    fn of(data: &Data, vocabulary: &Vocabulary) -> Self {
-        let within = if data.within.is_empty() { String::new() } else { format!(" within {}", data.within) };
-        let timed = if data.assumed { ", with assumed times" } else { "" };
-        let mut about = format!("A {}{within}{timed}. {}", data.kind.word(), data.description);
-        for row in vocabulary.values_of(&data.name).filter(|row| !is_bare_value(row)) {
-            about += &format!("\n{}: {}", row.name, details_of_value(row));
-        }
-        let fields = ItemFields {
-            name: data.name.clone(),
-            add: data.add.typed(),
-            remove: data.remove.typed(),
-            initial: data.initial.clone(),
-            needs: data.cell(DataField::Needs),
-            leaves: data.cell(DataField::Leaves),
-        };
-        Self {
-            fields: Some(fields),
-            is_count: data.kind == Kind::Count,
-            has_recipe_fields: matches!(data.kind, Kind::Count | Kind::Setting),
-            ..Self::group(&data.name, about.trim_end())
-        }
-    }
-
-    pub fn count(&self, role: Role) -> usize {
-        let stands = |claim: &&ClaimView| matches!(claim.state, ClaimState::Open | ClaimState::Confirmed);
-        self.claims.iter().filter(stands).filter(|claim| claim.role == role).count()
-    }
-
-    pub fn is_rejected(&self) -> bool {
-        self.claims.iter().all(|claim| claim.state == ClaimState::Rejected)
-    }
-}
-
-fn details_of_value(row: &Data) -> String {
-    let mut details = Vec::new();
-    if !row.takes_settings_time {
-        details.push(format!("takes {}", row.add));
-    }
-    for (word, field) in
-        [("needs", DataField::Needs), ("leaves", DataField::Leaves), ("counts as", DataField::CountsAs)]
-    {
-        if !row.cell(field).is_empty() {
-            details.push(format!("{word} {}", row.cell(field)));
-        }
-    }
-    details.join(", ")
-}
-
-impl ItemFields {
-    pub(super) fn changed_since(&self, shown: &Self) -> Vec<(DataField, String)> {
-        let fields = [
-            (DataField::Add, &self.add, &shown.add),
-            (DataField::Remove, &self.remove, &shown.remove),
-            (DataField::Initial, &self.initial, &shown.initial),
-            (DataField::Needs, &self.needs, &shown.needs),
-            (DataField::Leaves, &self.leaves, &shown.leaves),
-        ];
-        fields
-            .into_iter()
-            .filter(|(_, typed, shown)| typed != shown)
-            .map(|(field, typed, _)| (field, typed.clone()))
-            .collect()
     }
 }
 

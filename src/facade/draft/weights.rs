@@ -32,7 +32,7 @@ impl Weights {
         self.0.by_item.is_empty()
     }
 
-    /// The larger of the times that are spent on the item as listed and as planned.
+    /// How much the time that is spent on the item differs between orders.
     pub fn at_stake(&self, item: &ItemView) -> Millis {
         if item.fields.is_some() { self.0.of_item(&item.name).at_stake() } else { Millis(0) }
     }
@@ -75,7 +75,7 @@ impl Weights {
 
     /// What the check flags, led by an unconfirmed item that carries most of the saving.
     pub fn findings(&self, draft: &DraftView) -> Vec<FindingView> {
-        let whole = self.0.whole.saving();
+        let whole = self.0.saving();
         let mut findings = Vec::new();
         for item in draft.items.iter().filter(|item| item.open > 0 && whole > Millis(0)) {
             let own = self.saving(item).min(whole);

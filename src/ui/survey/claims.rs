@@ -118,22 +118,22 @@ impl Claims {
 }
 
 fn role(ui: &mut Ui, role: Role) {
-    let (tone, word) = match role {
-        Role::Destroys => (Tone::Warning, "destroys"),
-        Role::Makes => (Tone::Good, "makes"),
-        Role::Needs => (Tone::Plain, "needs"),
+    let tone = match role {
+        Role::Destroys => Tone::Warning,
+        Role::Makes => Tone::Good,
+        Role::Needs => Tone::Plain,
         Role::Other => return,
     };
-    ui.colored_label(tone.colour(ui), word);
+    ui.colored_label(tone.colour(ui), role.word());
 }
 
 fn state(ui: &mut Ui, state: ClaimState) {
     match state {
         ClaimState::Open => {}
-        ClaimState::Confirmed => _ = widgets::chip(ui, Tone::Good, "confirmed"),
-        ClaimState::Rejected => _ = widgets::chip(ui, Tone::Plain, "rejected"),
+        ClaimState::Confirmed => _ = widgets::chip(ui, Tone::Good, state.word()),
+        ClaimState::Rejected => _ = widgets::chip(ui, Tone::Plain, state.word()),
         ClaimState::Overruled => {
-            widgets::chip(ui, Tone::Plain, "overruled").on_hover_text("A person or a better reader says otherwise");
+            widgets::chip(ui, Tone::Plain, state.word()).on_hover_text("A person or a better reader says otherwise");
         }
     }
 }

@@ -20,8 +20,13 @@ pub struct ItemForm {
 impl ItemForm {
     pub fn of(items: &[&ItemView]) -> Self {
         let shown: Vec<ItemFields> = items.iter().filter_map(|item| item.fields.clone()).collect();
+        // The times begin empty, so that one is typed in place of the old and not behind it.
+        let typed = match &shown[..] {
+            [only] => ItemFields { add: String::new(), remove: String::new(), ..only.clone() },
+            _ => ItemFields::default(),
+        };
         Self {
-            typed: if let [only] = &shown[..] { only.clone() } else { ItemFields::default() },
+            typed,
             has_remove: items.iter().all(|item| item.is_count),
             has_recipe: matches!(items, [only] if only.has_recipe_fields),
             takes_focus: true,
@@ -36,6 +41,7 @@ impl ItemForm {
             return self.changes().into_iter().next().map(|(_, typed)| typed.name.trim().to_owned());
         }
         self.fields(ui);
+        ui.checkbox(&mut self.typed.is_timed, "These times are right");
         widgets::quiet(ui, "The name of another item merges the two. A time that you type is no longer assumed.");
         let buttons = |ui: &mut Ui| {
             if ui.button("Save").clicked() || widgets::pressed(ui, Modifiers::NONE, Key::Enter) {
@@ -49,11 +55,15 @@ impl ItemForm {
     fn fields(&mut self, ui: &mut Ui) {
         let takes_focus = std::mem::take(&mut self.takes_focus);
         let typed = &mut self.typed;
+        let (add_now, remove_now) = match &self.shown[..] {
+            [only] => (only.add.as_str(), only.remove.as_str()),
+            _ => ("As they are", "As they are"),
+        };
         ui.columns_const(|[name, add, remove]| {
             Field::new("Name", &mut typed.name).hint("One name for all").focus_if(takes_focus).show(name);
-            Field::new("Time to prepare", &mut typed.add).show(add);
+            Field::new("Time to prepare", &mut typed.add).hint(add_now).show(add);
             if self.has_remove {
-                Field::new("Time to remove one", &mut typed.remove).show(remove);
+                Field::new("Time to remove one", &mut typed.remove).hint(remove_now).show(remove);
             }
         });
         if self.has_recipe {
@@ -66,16 +76,15 @@ impl ItemForm {
     }
 
     fn changes(&self) -> Vec<(ItemFields, ItemFields)> {
-        if let [only] = &self.shown[..] {
-            return vec![(only.clone(), self.typed.clone())];
-        }
+        let is_one = self.shown.len() == 1;
         let or_as_it_is =
             |typed: &String, shown: &String| if typed.trim().is_empty() { shown.clone() } else { typed.clone() };
         let changed = |shown: &ItemFields| ItemFields {
             name: or_as_it_is(&self.typed.name, &shown.name),
             add: or_as_it_is(&self.typed.add, &shown.add),
             remove: or_as_it_is(&self.typed.remove, &shown.remove),
-            ..shown.clone()
+            is_timed: self.typed.is_timed || (shown.is_timed && !is_one),
+            ..if is_one { self.typed.clone() } else { shown.clone() }
         };
         self.shown.iter().map(|shown| (shown.clone(), changed(shown))).collect()
     }

@@ -93,7 +93,10 @@ fn header(ui: &mut Ui, scene: &mut Scene, draft: &DraftView, tab: &mut Tab, find
                 if widgets::primary(ui, "Accept the draft") {
                     scene.ask(Edit::accept_draft());
                 }
-                widgets::quiet(ui, format!("It changes {}, and no plan until then.", counted(draft.to_change, "test")));
+                widgets::quiet(
+                    ui,
+                    format!("It goes into {}. Until then no plan uses it.", counted(draft.to_change, "test")),
+                );
             } else if !draft.items.is_empty() {
                 widgets::chip(ui, Tone::Good, "Plans use this draft");
             }

@@ -31,8 +31,9 @@ impl Readers {
         let mut has_read = false;
         widgets::scroll(ui, |ui| {
             ui.columns_const(|[left, right]| {
-                widgets::card(left, |ui| has_read |= built_in(ui, scene, draft));
-                widgets::card(right, |ui| has_read |= self.runs(ui, scene));
+                // A column stretches its text and its buttons.
+                left.vertical(|ui| widgets::card(ui, |ui| has_read |= built_in(ui, scene, draft)));
+                right.vertical(|ui| widgets::card(ui, |ui| has_read |= self.runs(ui, scene)));
             });
             widgets::card(ui, |ui| has_read |= self.assistant(ui, scene, draft));
         });
@@ -63,7 +64,9 @@ impl Readers {
         });
         if draft.unread_by_assistant == 0 && !self.by_endpoint.is_running() {
             widgets::quiet(ui, "Every test is read, or was entered by a person. New and changed tests will show here.");
-            self.by_hand.show_report(ui);
+            if self.route == Route::ByHand {
+                self.by_hand.show_report(ui);
+            }
             return !draft.items.is_empty() && ui.button("Review the draft").clicked();
         }
         let unread = counted(draft.unread_by_assistant, "test");

@@ -25,8 +25,9 @@ impl Review {
     pub fn open(&mut self, draft: &DraftView, finding: &FindingView) {
         self.ticked.clear();
         self.go_to(&finding.item);
-        let claims = draft.items.iter().filter(|item| item.name == finding.item).flat_map(|item| &item.claims);
-        if let Some(claim) = claims.into_iter().find(|claim| claim.test == finding.test) {
+        if let Some(item) = draft.items.iter().find(|item| item.name == finding.item)
+            && let Some(claim) = item.claims.iter().find(|claim| claim.test == finding.test)
+        {
             self.claims.select(claim);
         }
     }

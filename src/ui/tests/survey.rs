@@ -25,7 +25,7 @@ fn surveying(folder: &Path) -> User {
 fn a_pasted_answer_is_reviewed_by_keyboard_and_accepted_in_one_step() {
     let (folder, _) = scratch();
     let mut user = surveying(folder.path());
-    user.sees("nothing of 3").sees("Copy question 1: The vocabulary");
+    user.sees("Nothing is known yet of 3").sees("Copy question 1: The vocabulary");
     let vocabulary = r#"Here: [{"name":"Loan","kind":"count","add":90}, {"name":"Mood","kind":"setting","add":1}]"#;
     user.fills("The model's answer", vocabulary).clicks("Take the answer").sees("Copy question 1: 3 tests");
     let rows = r#"["A",1,"Mood = good","+1 Loan #2"], ["B; C",1,"at least 1 Loan #2",""]"#;
@@ -50,7 +50,10 @@ fn a_pasted_answer_is_reviewed_by_keyboard_and_accepted_in_one_step() {
 fn the_built_in_reader_leads_to_the_review() {
     let (folder, _) = scratch();
     let mut user = surveying(folder.path());
-    user.clicks("Read 3 tests").sees("Something is known of 3 of 3").clicks("Reject this row").sees("nothing of 1");
+    user.clicks("Read 3 tests")
+        .sees("Something is known of all 3")
+        .clicks("Reject this row")
+        .sees("Nothing is known yet of 1");
 }
 
 #[test]

@@ -50,7 +50,8 @@ fn what_a_person_entered_or_took_out_stays_so() {
     accept(&mut workspace);
     assert_eq!(entries(&workspace, "C"), "needs 3 Loan");
     assert_eq!(entries(&workspace, "A"), "needs Signed in as = clerk; opening_steps 1");
-    assert_eq!(item(&workspace, "Loan").claims.last().unwrap().state, ClaimState::Overruled);
+    let of_c = item(&workspace, "Loan").claims.into_iter().find(|claim| claim.test == "C").unwrap();
+    assert_eq!(of_c.state, ClaimState::Overruled);
 }
 
 #[test]
@@ -162,5 +163,5 @@ fn the_built_in_reader_finds_shared_openings_and_counts_what_it_cannot_read() {
     accept(&mut workspace);
     assert_eq!(entries(&workspace, "B"), "needs Starting point = Avaa lainat; opening_steps 1");
     assert_eq!(entries(&workspace, "X"), "");
-    assert_eq!(workspace.view().draft().progress(), "Something is known of 3 of 4 tests, and nothing of 1.");
+    assert_eq!(workspace.view().draft().progress(), "Nothing is known yet of 1 of the 4 tests.");
 }

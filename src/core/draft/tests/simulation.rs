@@ -1,6 +1,6 @@
 //! A tester on a bench that follows a true model, with a draft that lacks a third of it. The tests' text gives no hint.
 //!
-//! `RUNORDER_SUITES=20 cargo test --lib surprises_and -- --nocapture` prints the table of the manual.
+//! `RUNORDER_SUITES=10 cargo test --lib surprises_and -- --nocapture` prints the table of the manual.
 
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
