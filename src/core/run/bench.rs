@@ -40,9 +40,21 @@ impl Bench {
 
     /// Of a step that has not been run, only what was ticked has happened.
     fn prepare(&mut self, step: &RunStep) {
-        let was_run = step.outcome.verdict.is_some_and(Verdict::was_run);
+        if step.outcome.verdict.is_some_and(Verdict::was_run) {
+            return self.prepare_fully(step);
+        }
+        for entry in step.prepared.iter().filter(|entry| is_brought_about(step, entry)) {
+            self.set(entry);
+        }
+    }
+
+    /// A doubt ends only with work on that data, or with a test that passes on it.
+    fn prepare_fully(&mut self, step: &RunStep) {
         for entry in &step.prepared {
-            if was_run || is_brought_about(step, entry) {
+            let is_settled = step.outcome.verdict == Some(Verdict::Pass)
+                || step.tasks.iter().any(|task| task.is_for(entry))
+                || is_brought_about(step, entry);
+            if is_settled || !self.doubts.contains_key(&place_of(entry)) {
                 self.set(entry);
             }
         }
@@ -85,16 +97,12 @@ impl RunView {
 
     /// What the bench holds now.
     pub fn believed_bench(&self) -> Bench {
-        self.latest_step().map(|index| self.bench_at(index, |bench, step| bench.run(step))).unwrap_or_default()
+        self.latest_step().map(|index| self.bench_at(index, Bench::run)).unwrap_or_default()
     }
 
     /// What the bench held when the steps of this test began.
     pub fn bench_before_running(&self, index: usize) -> Bench {
-        self.bench_at(index, |bench, step| {
-            for entry in &step.prepared {
-                bench.set(entry);
-            }
-        })
+        self.bench_at(index, Bench::prepare_fully)
     }
 
     /// Replays what was done since the bench was last stated, in the order in which it was done.

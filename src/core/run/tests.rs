@@ -191,6 +191,15 @@ fn a_bug_report_has_the_whole_bench_and_the_step_that_failed() {
 }
 
 #[test]
+fn a_bug_report_does_not_claim_what_a_failed_test_was_to_leave() {
+    let mut tester = Tester::of(&[TESTS, DATA]);
+    tester.concludes(Status::Fail, None);
+    tester.concludes(Status::Fail, None);
+    let report = tester.open().bug_report(1, &Evidence::default());
+    assert!(report.ends_with("- 1 Email\n- perhaps 2 Email, since A failed"), "{report}");
+}
+
+#[test]
 fn a_share_runs_in_a_project_of_its_own_and_merges_back_once() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("share.runorder");

@@ -12,7 +12,7 @@ use super::step::StepPage;
 use super::waits::Waits;
 use crate::facade::Id;
 use crate::facade::cycle::Status;
-use crate::ui::action::Scene;
+use crate::ui::action::{Action, Scene};
 use crate::ui::cycle::status_chip;
 use crate::ui::icons;
 use crate::ui::widgets::{self, Table, Width};
@@ -77,6 +77,9 @@ impl Running {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) -> bool {
         if !self.live.follow(scene) {
             return false;
+        }
+        if self.shown.is_some_and(|step| self.live.run.index_of(step).is_none()) {
+            scene.ask(Action::Say("The rest of the run has a new order".to_owned()));
         }
         if let Some(dialog) = &mut self.replanning
             && !dialog.show(ui.ctx(), scene, &self.live.run)
@@ -212,9 +215,11 @@ impl Running {
         match wish {
             Some(Wish::Conclude(status)) => {
                 let lap = if is_current { Some(self.page.take_lap()) } else { None };
+                // Reordering takes a moment, and verdicts that come quickly must not queue behind it.
+                let may_reorder = !self.live.is_saving();
                 let stays = self.evidence.conclude(scene, &mut self.live, at, status, lap);
                 self.looking = if stays { Some(self.live.run.rows[at].id) } else { None };
-                if let Some(edit) = self.live.run.keep_waits_filled() {
+                if may_reorder && let Some(edit) = self.live.run.keep_waits_filled() {
                     self.live.send(scene, |_| edit);
                 }
             }

@@ -7,7 +7,7 @@ use egui::{Context, Ui, UserAttentionType, ViewportCommand};
 use super::stopwatch::clock_face;
 use crate::facade::Millis;
 use crate::facade::cycle::Status;
-use crate::facade::run::{OpenRun, RunningWait};
+use crate::facade::run::{OpenRun, Row, RunningWait};
 use crate::ui::action::{Action, Scene};
 use crate::ui::icons;
 use crate::ui::widgets::{self, Tone};
@@ -16,21 +16,20 @@ const MOST_SHOWN: usize = 3;
 
 #[derive(Default)]
 pub struct Waits {
-    /// The tests, each with its environment, whose wait was running when it was last looked at.
-    running: BTreeSet<(String, String)>,
+    /// The tests whose wait was running when it was last looked at.
+    running: BTreeSet<String>,
 }
 
 impl Waits {
     pub fn watch(&mut self, ctx: &Context, scene: &mut Scene, run: &OpenRun) {
         let ran_before = std::mem::take(&mut self.running);
         for wait in run.running_waits() {
-            let row = &run.rows[wait.step];
-            let job = (row.test.clone(), row.environment.clone());
+            let test = name_of(&run.rows[wait.step]);
             if wait.left > Millis(0) {
-                self.running.insert(job);
+                self.running.insert(test);
                 ctx.request_repaint_after_secs(1.0);
-            } else if ran_before.contains(&job) {
-                scene.ask(Action::Say(format!("The wait for {} is over", row.test)));
+            } else if ran_before.contains(&test) {
+                scene.ask(Action::Say(format!("The wait for {test} is over")));
                 ctx.send_viewport_cmd(ViewportCommand::RequestUserAttention(UserAttentionType::Critical));
             }
         }
@@ -47,7 +46,7 @@ impl Waits {
         let mut wanted = None;
         let current = run.current?;
         for wait in run.running_waits().into_iter().take(MOST_SHOWN) {
-            let test = &run.rows[wait.step].test;
+            let test = name_of(&run.rows[wait.step]);
             ui.horizontal_wrapped(|ui| {
                 if wait.left > Millis(0) {
                     widgets::chip(ui, Tone::Accent, format!("{} {}", icons::WAIT, clock_face(wait.left + Millis(999))));
@@ -64,6 +63,10 @@ impl Waits {
         }
         wanted
     }
+}
+
+fn name_of(row: &Row) -> String {
+    if row.environment.is_empty() { row.test.clone() } else { format!("{} in {}", row.test, row.environment) }
 }
 
 fn meanwhile(run: &OpenRun, current: usize, waiting: usize) -> String {
