@@ -32,29 +32,32 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = csv::Result<csv::S
     builder.from_reader(text.as_bytes()).into_records()
 }
 
+/// One that most lines have.
+fn delimiter_of(text: &str) -> Option<u8> {
+    let top: Vec<&str> = text.lines().take(SAMPLED_ROWS).collect();
+    let lines_with = |delimiter: u8| top.iter().filter(|line| line.contains(char::from(delimiter))).count();
+    b"\t;,".iter().copied().find(|&delimiter| 2 * lines_with(delimiter) > top.len())
+}
+
 /// `None` for a table with a 0 or a 1 in every cell, which has a faster reader, and for lists of ids.
 pub fn find(text: &str) -> Option<Layout> {
-    let top = || text.lines().take(SAMPLED_ROWS);
-    let delimiter = [b'\t', b';', b',']
-        .into_iter()
-        .find(|&it| 2 * top().filter(|line| line.contains(char::from(it))).count() > top().count())?;
+    let delimiter = delimiter_of(text)?;
     let rows: Vec<_> = records(text, delimiter).take(SAMPLED_ROWS).collect::<csv::Result<_>>().ok()?;
     let count = |row: &csv::StringRecord, is_mark: bool| {
         row.iter().skip(1).filter(|cell| !cell.is_empty() && mark(cell).is_some() == is_mark).count()
     };
+    // A short header may name an item "x".
     let is_header = |row: &csv::StringRecord| {
-        count(row, false) > count(row, true)
-            || count(row, false) > 0 && row.iter().skip(1).all(|cell| !cell.is_empty()) && row.len() <= 3
+        let is_short_and_full = row.len() <= 3 && row.iter().skip(1).all(|cell| !cell.is_empty());
+        count(row, false) > if is_short_and_full { 0 } else { count(row, true) }
     };
     let rows_above = rows.iter().take(MOST_ROWS_ABOVE + 1).position(is_header).map_or(0, |header| header + 1);
     let body = &rows[rows_above..];
     let sum = |is_mark| body.iter().map(|row| count(row, is_mark)).sum::<usize>();
     let has_names = body.iter().any(|row| mark(&row[0]).is_none());
     // `4,1,` may be a list of ids that a spreadsheet has padded, and `a:1,` is one.
-    let is_lettered = |cell: &str| {
-        cell.contains(char::is_alphabetic)
-            && !cell.rsplit_once(':').is_some_and(|(_, id)| id.trim().parse::<u64>().is_ok())
-    };
+    let is_name_and_id = |cell: &str| cell.rsplit_once(':').is_some_and(|(_, id)| id.trim().parse::<u64>().is_ok());
+    let is_lettered = |cell: &str| cell.contains(char::is_alphabetic) && !is_name_and_id(cell);
     let has_words = rows.iter().any(|row| row.iter().any(is_lettered));
     if sum(true) <= 2 * sum(false) || (has_names && !has_words) {
         return None;

@@ -16,7 +16,7 @@ pub const ROWS: usize = 1_000_000;
 pub const COLUMNS: usize = 1_000;
 pub const CELLS: usize = 5_000_000;
 // An import is held in memory several times over while it is checked and stored. These keep that under 1 GB.
-pub const FILLED_CELLS: usize = 1_000_000;
+pub const FILLED_CELLS: usize = 700_000;
 pub const IMPORTED_TEXT_BYTES: usize = 50_000_000;
 pub const IMPORTED_ENTRIES: usize = 1_200_000;
 pub const LINES_A_FILE: usize = 500_000;

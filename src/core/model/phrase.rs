@@ -71,7 +71,9 @@ pub fn split(text: &str) -> Vec<String> {
 /// `line` with a line break between its phrases.
 fn one_a_line(line: &str) -> String {
     static NEXT_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"[.;]?\s+\d{1,2}[.)]\s+(\p{Lu}|\p{Lo})"));
-    static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\pL{4}|\d)\.\s+(\p{Lu})|;\s|[。；]"));
+    static SENTENCE_END: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(\pL{4}|\d|\)|\s(?:in|on|up|out|off|set|ist|an))\.\s+(\p{Lu})|;\s|[。；]"));
+    static OTHERWISE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)[.,]\s+((?:else|otherwise)\b)"));
     let mut line = line.replace("**", "").replace("__", "").replace('`', "");
     if line.contains(['{', '|']) {
         return line;
@@ -79,6 +81,7 @@ fn one_a_line(line: &str) -> String {
     if MARKER.is_match(&line) || TIGHT_MARKER.is_match(&line) {
         line = NEXT_NUMBER.replace_all(&MARKER.replace(&line, ""), "\n$1").into_owned();
     }
+    let line = OTHERWISE.replace_all(&line, "\n$1");
     let mut phrases = Vec::new();
     for sentence in SENTENCE_END.replace_all(&line, "$1\n$2").lines() {
         phrases.push(if is_aside(sentence.trim()) { sentence.to_owned() } else { split_at_marks(sentence) });
@@ -99,7 +102,9 @@ fn split_at_marks(sentence: &str) -> String {
         let before = &sentence[from..mark.start()];
         let after = &sentence[mark.end()..marks.get(index + 1).map_or(sentence.len(), |next| next.start())];
         let is_in_brackets = before.matches(['(', '（']).count() > before.matches([')', '）']).count();
-        let parts_needs = STATEMENT.is_match(before) && STATEMENT.is_match(after) && !is_in_brackets;
+        // A Chinese clause can be very short.
+        let is_statement = |text: &str| STATEMENT.is_match(text) || (mark.as_str() == "，" && !text.is_ascii());
+        let parts_needs = is_statement(before) && is_statement(after) && !is_in_brackets;
         text.push_str(before);
         text.push_str(if parts_needs { "\n" } else { mark.as_str() });
         from = mark.end();
@@ -148,7 +153,7 @@ fn is_aside(phrase: &str) -> bool {
     static ASIDE: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"(?ix)^(?:
-                (?:else|otherwise|if\ not,|for\ example|for\ instance|sonst|andernfalls|ansonsten|sinon|senão
+                (?:else|otherwise|if\ not(?:,|\ then)|for\ example|for\ instance|sonst|andernfalls|ansonsten|sinon|senão
                     |caso\ contrário|de\ lo\ contrario|altrimenti|иначе|в\ противном\ случае|например)[\s,:]
                 | (?:notes?|nb|hint|tip|remark|hinweis|nota|obs|remarque|примечание|uwaga|注|注意|备注|備考)\s?[:：]
                 | (?:e\.g\.|i\.e\.|n\.b\.?\s|否则|例如|※)
@@ -182,7 +187,7 @@ mod tests {
 
     #[test]
     fn asides_and_words_for_none_are_no_phrases() {
-        assert_eq!(split("A loan exists. Otherwise make one.\nNote: it is slow\n(see the wiki)"), ["A loan exists"]);
+        assert_eq!(split("A loan exists, otherwise make one.\nNote: it is slow\n(see the wiki)"), ["A loan exists"]);
         assert_eq!(split("Không có\n없음\nNie dotyczy.\n特になし"), [""; 0]);
     }
 

@@ -78,7 +78,12 @@ fn is_next(items: &[Item], number: usize) -> bool {
 
 /// Whether `line` is the rest of a sentence, or data for it.
 fn goes_on(above: &str, line: &str) -> bool {
-    let is_wrapped = above.starts_with(char::is_uppercase) && line.starts_with(char::is_lowercase);
+    const FULL_LINE: usize = 60;
+    const UNFINISHED: [&str; 10] = ["to", "the", "a", "an", "of", "and", "or", "with", "for", "that"];
+    let last_line = above.lines().next_back().unwrap_or_default();
+    let is_unfinished = last_line.rsplit(' ').next().is_some_and(|word| UNFINISHED.contains(&word));
+    let is_full = above.starts_with(char::is_uppercase) && last_line.chars().count() >= FULL_LINE;
+    let is_wrapped = (is_unfinished || is_full) && line.starts_with(char::is_lowercase);
     let is_in_braces = above.matches('{').count() > above.matches('}').count();
     is_wrapped || is_in_braces || above.ends_with([':', '：', ',']) || line.starts_with(['{', '|', '('])
 }
@@ -112,7 +117,7 @@ fn split_at_number(text: &str, wanted: usize) -> Option<(&str, &str)> {
         let is_value = !before.ends_with("  ")
             && before.split_whitespace().next_back().is_some_and(|word| BEFORE_A_VALUE.contains(&word));
         if number == wanted && stands_apart && !is_value && !after.is_empty() && !before.trim().is_empty() {
-            return Some((before.trim_end(), after));
+            return Some((before.trim_end().trim_end_matches([';', '；']), after));
         }
     }
     None
@@ -176,6 +181,7 @@ mod tests {
             "①Open\n②Close",
             "1. Open\n1. Close",
             "1) Open 2) Close",
+            "1.Open;2.Close",
         ] {
             assert_eq!(texts(text), ["Open", "Close"], "{text}");
         }

@@ -25,6 +25,7 @@ const LONGEST: usize = 120;
 
 #[derive(Default)]
 struct Dictionary {
+    /// Without spaces, so that "TestCaseName" and "Test case name" are one heading.
     whole: FxHashMap<String, Meaning>,
     parts: Vec<(String, Column)>,
 }
@@ -39,7 +40,7 @@ static DICTIONARY: LazyLock<Dictionary> = LazyLock::new(|| {
             if line.contains('~') {
                 dictionary.parts.push((key(word), column));
             } else {
-                dictionary.whole.insert(key(word), Meaning { column, doubt });
+                dictionary.whole.entry(key(word).replace(' ', "")).or_insert(Meaning { column, doubt });
             }
         }
     }
@@ -79,9 +80,7 @@ pub fn meaning_of(heading: &str) -> Option<Meaning> {
         return None;
     }
     let name = name_and_unit(field_name(heading)).0;
-    // "TestCase_No" and "Test Case No" are one heading.
-    let spaced = name.replace("testcase ", "test case ");
-    if let Some(meaning) = DICTIONARY.whole.get(&name).or_else(|| DICTIONARY.whole.get(&spaced)) {
+    if let Some(meaning) = DICTIONARY.whole.get(&name.replace(' ', "")) {
         return Some(*meaning);
     } else if let Some(field) = TestField::named(&name) {
         return Some(Meaning { column: Column::Field(field), doubt: 0 });
@@ -106,7 +105,7 @@ pub fn meaning_of_label(label: &str) -> Option<Column> {
     // "2. Steps (Android)".
     let name = key(label.split(['(', '（']).next().unwrap_or(label));
     let name = name.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ' ');
-    if let Some(meaning) = DICTIONARY.whole.get(name) {
+    if let Some(meaning) = DICTIONARY.whole.get(&name.replace(' ', "")) {
         return Some(meaning.column);
     }
     let words: Vec<&str> = name.split(' ').collect();

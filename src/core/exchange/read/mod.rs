@@ -250,7 +250,8 @@ impl Found {
     fn add_case(&mut self, mut case: Case) -> Result<()> {
         use TestField as F;
         let test = &mut case.test;
-        if test.preconditions.eq_ignore_ascii_case("n/a") || !test.preconditions.contains(char::is_alphanumeric) {
+        if test.preconditions.eq_ignore_ascii_case("n/a") || test.preconditions.chars().all(|c| "-–—_*./ ".contains(c))
+        {
             test.preconditions.clear();
         }
         let mut stated = vec![F::Suite, F::Description, F::Summary, F::Preconditions, F::Steps, F::Expected];

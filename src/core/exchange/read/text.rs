@@ -18,7 +18,9 @@ pub fn plain(text: &str) -> String {
     static IMAGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"!\[([^\]]*)\]\(([^)]*)\)"));
     static LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[([^\]]+)\]\((https?://[^)\s]+)\)"));
     static EMPHASIS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)\*\*([^*\s](?:[^*]*[^*])?)\*\*|(?m:^```\w*$)"));
-    if HTML.is_match(text) {
+    if !text.contains(['<', '&', '[', '*', '`']) {
+        return tidy(text);
+    } else if HTML.is_match(text) {
         let has_own_breaks = ["<p", "<br", "<li", "<div"].iter().any(|tag| text.to_lowercase().contains(tag));
         return from_html(&if has_own_breaks { text.to_owned() } else { text.replace('\n', "<br>") });
     }

@@ -34,11 +34,15 @@ fn check_open_document(content: &str) -> Result<()> {
         count.and_then(|count| count.value().parse::<u32>().ok()).unwrap_or(1) as usize
     };
     let holds = |cell: Node| cell.attributes().any(|it| it.name().contains("value") || it.name() == "formula");
-    let (document, mut cells, mut text_bytes) = (xml::parse(content)?, 0, 0);
+    let document = xml::parse(content)?;
+    let mut cells = 0;
+    let mut text_bytes = 0;
     for sheet in document.descendants().filter(|node| node.has_tag_name("table")) {
-        let (mut rows_passed, mut height, mut width) = (0, 0, 0);
+        let mut rows_passed = 0;
+        let (mut height, mut width) = (0, 0);
         for row in sheet.descendants().filter(|node| node.has_tag_name("table-row")) {
-            let (rows, mut columns_passed) = (repeats(row, "number-rows-repeated"), 0);
+            let rows = repeats(row, "number-rows-repeated");
+            let mut columns_passed = 0;
             rows_passed += rows;
             for cell in row.children().filter(Node::is_element) {
                 let columns = repeats(cell, "number-columns-repeated");

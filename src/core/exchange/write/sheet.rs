@@ -66,7 +66,9 @@ impl Sheet {
             Cell::Number(number) => number.to_string(),
         };
         let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
-        self.rows.iter().try_for_each(|row| writer.write_record(row.iter().map(text))).map_err(Error::new)?;
+        for row in &self.rows {
+            writer.write_record(row.iter().map(text)).map_err(Error::new)?;
+        }
         let bytes = writer.into_inner().map_err(Error::new)?;
         // Without the mark Excel takes UTF-8 for the local code page.
         Ok(if bytes.is_ascii() { bytes } else { ["\u{feff}".as_bytes(), &bytes].concat() })
@@ -113,11 +115,9 @@ fn workbook(sheets: &[Sheet]) -> Result<Vec<u8>> {
                 .map_err(Error::new)?;
             }
         }
-        widths
-            .iter()
-            .zip(0..)
-            .try_for_each(|(&width, column)| page.set_column_width(column, width as f64 + 2.0).map(drop))
-            .map_err(Error::new)?;
+        for (width, column) in widths.into_iter().zip(0..) {
+            page.set_column_width(column, width as f64 + 2.0).map_err(Error::new)?;
+        }
         page.set_freeze_panes(1, 0)
             .and_then(|page| page.set_repeat_rows(0, 0))
             .map_err(Error::new)?

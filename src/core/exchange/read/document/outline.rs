@@ -205,9 +205,15 @@ impl<'a> Outline<'a> {
         let has_true_headings = self.all().any(|at| self.is_true_heading(at));
         let over = |is_step: fn(&Line) -> bool| -> Vec<usize> {
             let has_list = |heading: usize| {
-                let mut unlabelled =
-                    self.own_lines(heading).take_while(|&at| !self.roles[at].is(Column::PRECONDITIONS));
-                unlabelled.any(|at| is_step(&self.lines[at]))
+                let mut lines = self.own_lines(heading);
+                let Some(label) = lines.clone().find(|&at| self.roles[at].is(Column::PRECONDITIONS)) else {
+                    return lines.any(|at| is_step(&self.lines[at]));
+                };
+                // The list right under that label is the preconditions, unless they stand on the label's own line.
+                let has_text = matches!(self.roles[label], Role::Label(label) if !label.text.is_empty());
+                let numbered = (label + 1..lines.end).find(|&at| self.lines[at].is_numbered());
+                numbered.is_some_and(|at| has_text || at > label + 1)
+                    || (lines.start..label).any(|at| is_step(&self.lines[at]))
             };
             self.headings().filter(|&at| self.is_true_heading(at) == has_true_headings && has_list(at)).collect()
         };

@@ -67,6 +67,12 @@ impl<'a> Part<'a> {
         is_body(self.column) && (level == BOLD_LINE || level > self.level)
     }
 
+    /// The preconditions are a sentence or bullets, so numbered lines after them are something else.
+    fn has_list_after_preconditions(&self) -> bool {
+        let opens_with_number = self.opening.is_empty() && self.lines.first().is_some_and(|line| line.is_numbered());
+        self.column == Column::PRECONDITIONS && !opens_with_number && !self.opening.ends_with(':')
+    }
+
     fn is_only_code(&self) -> bool {
         self.lines.iter().all(|line| matches!(line.kind, Kind::Code))
     }
@@ -121,6 +127,7 @@ fn label_a_list_as_steps(parts: &mut Vec<Part>) {
     };
     let list = find(|part| part.name.is_empty(), Line::is_numbered)
         .or_else(|| find(|part| matches!(part.column, Column::Keep | Column::SUMMARY), Line::is_numbered))
+        .or_else(|| find(|part| part.has_list_after_preconditions(), Line::is_numbered))
         .or_else(|| find(|part| part.name.is_empty(), Line::is_item))
         .or_else(|| find(|part| part.column == Column::Keep && part.level <= BOLD_LINE, Line::is_item));
     if let Some((at, first)) = list {
@@ -174,7 +181,7 @@ fn add_steps(part: &Part, expected: &str, case: &mut Case) {
         return;
     }
     let text = part.text();
-    if part.is_one_step {
+    if part.is_one_step && !part.lines.first().is_some_and(|line| line.is_numbered()) {
         let one_step = format!("1. {}", without_lone_bullet(&text).replace('\n', "\n   "));
         step_cells::add_listed(&one_step, expected, Layout::RowAStep, &mut case.test.steps);
     } else if gherkin::add_script(&step_cells::without_numbers(&text), &mut case.test) {

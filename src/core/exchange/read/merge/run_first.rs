@@ -7,7 +7,7 @@ use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::core::exchange::read::text::pattern;
-use crate::core::model::{Answer, Id, Key, Meaning, Transaction, phrase, same};
+use crate::core::model::{Answer, Id, Key, Link, Meaning, Project, TestCase, Transaction, phrase, same};
 
 /// The ids that a phrase may be telling the tester to run, each with the other ways to write it.
 fn cited(phrase: &str) -> Vec<String> {
@@ -32,68 +32,81 @@ fn cited(phrase: &str) -> Vec<String> {
     ids
 }
 
+/// For each test, those that it runs after.
+type Earlier = FxHashMap<Id, Vec<Id>>;
+
 /// Gives `tests` the `after`s that their preconditions ask for. Returns the phrases that would close a circle.
 pub fn link(transaction: &mut Transaction, tests: &[Id]) -> Vec<String> {
-    let before = crate::core::model::Project::clone(transaction);
-    let own_ids = before.tests.iter().filter(|(_, test)| !test.origin.made_up_id);
-    let known: FxHashMap<Key, Id> = own_ids.map(|(id, test)| (Key::of(&test.id), id)).collect();
-    let all = before.tests.by_name();
-    let mut earlier: FxHashMap<Id, Vec<Id>> = before
-        .tests
-        .iter()
-        .map(|(id, test)| (id, test.after.iter().filter_map(|other| Some(all.get(&Key::of(other))?.0)).collect()))
-        .collect();
-    let mut citing: BTreeMap<String, (String, Vec<Id>)> = BTreeMap::new();
-    for (id, test) in
-        tests.iter().filter_map(|&id| Some((id, before.tests.get(id)?))).filter(|(_, test)| !test.surveyed)
-    {
-        let could_cite = test.preconditions.contains(|c: char| c.is_ascii_digit());
-        for wording in could_cite.then(|| phrase::split(&test.preconditions)).into_iter().flatten() {
-            citing.entry(phrase::key(&wording)).or_insert((wording, Vec::new())).1.push(id);
-        }
-    }
-    let (answers, mut circular) = (phrase::Answers::of(&before), Vec::new());
-    for (key, (wording, citers)) in citing {
-        let mut firsts: Vec<Id> = cited(&wording)
-            .iter()
-            .filter_map(|id| known.get(&Key::of(id)).copied())
-            .filter(|first| citers != [*first])
-            .collect();
+    let before = Project::clone(transaction);
+    let with_own_ids = before.tests.iter().filter(|(_, test)| !test.origin.made_up_id);
+    let known: FxHashMap<Key, Id> = with_own_ids.map(|(id, test)| (Key::of(&test.id), id)).collect();
+    let answers = phrase::Answers::of(&before);
+    let mut earlier = earlier_tests(&before);
+    let mut circular = Vec::new();
+    for (key, (wording, citers)) in phrases_with_numbers(&before, tests) {
+        let mut firsts: Vec<Id> = cited(&wording).iter().filter_map(|id| known.get(&Key::of(id)).copied()).collect();
+        firsts.retain(|first| citers != [*first]);
         firsts.sort_by_key(|&first| before.tests.place_of(first));
         firsts.dedup();
         if firsts.is_empty() || answers.get(&key).is_some_and(|meaning| !matches!(meaning, Meaning::After(_))) {
             continue;
         }
-        let (mut waiting, mut reached) =
-            (firsts.iter().flat_map(|first| &earlier[first]).copied().collect::<Vec<_>>(), FxHashSet::default());
-        while let Some(test) = waiting.pop() {
-            waiting.extend(earlier[&test].iter().filter(|_| !reached.contains(&test)));
-            reached.insert(test);
-        }
-        if citers.iter().any(|citer| reached.contains(citer))
-            || citers.iter().filter(|citer| firsts.contains(citer)).count() > 1
-        {
+        if closes_a_circle(&earlier, &firsts, &citers) {
             circular.push(wording);
             continue;
         }
-        let names: Vec<_> = firsts.iter().filter_map(|&first| before.tests.link_to(first)).collect();
+        let links: Vec<_> = firsts.iter().filter_map(|&first| before.tests.link_to(first)).collect();
         for &citer in &citers {
             earlier.entry(citer).or_default().extend(firsts.iter().filter(|&&first| first != citer));
-            let Some(mut test) = transaction.tests.get(citer).map(|test| crate::core::model::TestCase::clone(test))
-            else {
-                continue;
-            };
-            let new: Vec<_> = names
-                .iter()
-                .filter(|name| !same(&test.id, name) && !test.after.iter().any(|known| same(known, name)))
-                .cloned()
-                .collect();
-            test.after.extend(new);
-            transaction.put(Some(citer), test);
+            add_after(transaction, citer, &links);
         }
         if answers.get(&key).is_none() {
-            transaction.put(None, Answer { phrase: wording, meaning: Meaning::After(names) });
+            transaction.put(None, Answer { phrase: wording, meaning: Meaning::After(links) });
         }
     }
     circular
+}
+
+fn earlier_tests(project: &Project) -> Earlier {
+    let by_name = project.tests.by_name();
+    let records = |test: &TestCase| test.after.iter().filter_map(|id| Some(by_name.get(&Key::of(id))?.0)).collect();
+    project.tests.iter().map(|(record, test)| (record, records(test))).collect()
+}
+
+/// By its key, each phrase that could cite a test: its wording, and the tests that have it.
+fn phrases_with_numbers(project: &Project, tests: &[Id]) -> BTreeMap<String, (String, Vec<Id>)> {
+    let mut phrases: BTreeMap<String, (String, Vec<Id>)> = BTreeMap::new();
+    for &record in tests {
+        let Some(test) = project.tests.get(record) else { continue };
+        if test.surveyed || !test.preconditions.contains(|c: char| c.is_ascii_digit()) {
+            continue;
+        }
+        for wording in phrase::split(&test.preconditions) {
+            phrases.entry(phrase::key(&wording)).or_insert((wording, Vec::new())).1.push(record);
+        }
+    }
+    phrases
+}
+
+fn closes_a_circle(earlier: &Earlier, firsts: &[Id], citers: &[Id]) -> bool {
+    let mut waiting: Vec<Id> = firsts.iter().flat_map(|first| &earlier[first]).copied().collect();
+    let mut reached = FxHashSet::default();
+    while let Some(test) = waiting.pop() {
+        if reached.insert(test) {
+            waiting.extend(&earlier[&test]);
+        }
+    }
+    let cite_each_other = citers.iter().filter(|citer| firsts.contains(citer)).count() > 1;
+    cite_each_other || citers.iter().any(|citer| reached.contains(citer))
+}
+
+fn add_after(transaction: &mut Transaction, record: Id, links: &[Link<TestCase>]) {
+    let Some(old) = transaction.tests.get(record) else { return };
+    let mut test = TestCase::clone(old);
+    for link in links {
+        if !same(&test.id, link) && !test.after.iter().any(|known| same(known, link)) {
+            test.after.push(link.clone());
+        }
+    }
+    transaction.put(Some(record), test);
 }

@@ -87,6 +87,7 @@ pub fn guess(header: &mut Header, below: &[Row]) {
     let cells: Vec<Cells> = (0..header.columns.len()).map(|at| Cells::of(header, below, at)).collect();
     let mut guesser = Guesser { header, cells };
     guesser.mend_headings();
+    guesser.find_title_under_summary();
     if guesser.header.is_model() || guesser.header.is_own {
         return;
     }
@@ -130,6 +131,22 @@ impl Guesser<'_> {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// In Jira "Summary" is the title and "Description" the longer text. In Runorder's sheet it is the other way round.
+    fn find_title_under_summary(&mut self) {
+        let (Some(summary), Some(description)) = (self.header.named("summary"), self.header.named("description"))
+        else {
+            return;
+        };
+        let bytes = |at: usize| self.cells[at].0.iter().map(|cell| cell.len()).sum::<usize>();
+        let is_swapped = self.header.columns[description] == Column::TITLE
+            && self.cells[summary].len() >= self.cells[description].len()
+            && (bytes(summary) < bytes(description) || self.cells[summary].len() > self.cells[description].len());
+        if is_swapped && !self.header.is_model() && !self.header.is_corrected() {
+            self.header.columns.swap(summary, description);
+            self.header.is_own = false;
         }
     }
 

@@ -8,7 +8,7 @@ use super::*;
 use crate::core::model::Millis;
 use crate::core::model::phrase;
 use crate::facade::import::{Choices, Meaning};
-use crate::facade::{Cancel, Edit, Workspace};
+use crate::facade::{Cancel, Workspace};
 use crate::testing::{project, request, workspace};
 
 #[test]
@@ -185,6 +185,7 @@ fn input_past_a_limit_is_refused_by_name() {
         (format!("id,needs{}\n", ",".repeat(10_000_000)), "10 MB for a row"),
         (format!("Feature: Long\n{}", "Scenario: Again\n".repeat(700_000)), "10 MB for a Gherkin file"),
         (format!("<testsuite {}/>", "=".repeat(5_000_000)), "5,000,000"),
+        ("x".repeat(50_000_001), "50 MB"),
         ("id,needs\nA,Email @ PUT 7\n".into(), "limit is 6"),
         ("id,needs\nA,1000001 Email\n".into(), "1,000,000"),
         ("name,add\nEmail,25 h\n".into(), "24 h"),

@@ -91,3 +91,12 @@ fn a_header_may_take_two_rows() {
     let (tests, _) = read("ID,Title,Procedure,\n,,Action,Expected result\nA,Lend,Scan,Lent\n");
     assert_eq!([&tests[0].steps[0].action, &tests[0].steps[0].expected], ["Scan", "Lent"]);
 }
+
+#[test]
+fn jiras_summary_is_the_title_and_its_description_may_hold_the_parts() {
+    let (tests, _) =
+        read("ID,Summary,Description\nA,Lend,\"Preconditions: Online\nSteps:\n1. Scan\nExpected: Lent\"\n");
+    let test = &tests[0];
+    let texts = [&test.description, &test.preconditions, &test.steps[0].action, &test.steps[0].expected];
+    assert_eq!(texts, ["Lend", "Online", "Scan", "Lent"]);
+}
