@@ -8,6 +8,7 @@ flags  mixed, plus conflicting flags and general configurations
 """
 
 import csv
+import math
 import random
 from collections.abc import Callable
 from pathlib import Path
@@ -154,3 +155,40 @@ def write(family: str, n: int, seed: int, folder: Path) -> None:
             row = {key: "; ".join(value) if isinstance(value, list) else value for key, value in test.items()}
             worth = {"duration": 60 * weights.randint(1, 10), "priority": weights.randint(1, 5)}
             out.writerow({"id": f"T{i}", "description": f"{test['suite']} case {i}", **worth, **row})
+
+
+def read_sheet(path: Path) -> list[dict[str, str]]:
+    with open(path, newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def write_sheet(path: Path, rows: list[dict[str, str]]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with open(path, "w", newline="", encoding="utf-8") as file:
+        out = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
+        out.writeheader()
+        out.writerows(rows)
+
+
+def write_uncoupled(suite: Path, folder: Path) -> None:
+    """The same suite with no recipes and no waits."""
+    write_sheet(folder / "tests.csv", [{**row, "wait": ""} for row in read_sheet(suite / "tests.csv")])
+    write_sheet(folder / "data.csv", [{**row, "needs": "", "leaves": ""} for row in read_sheet(suite / "data.csv")])
+
+
+def write_tour(instance: Path, folder: Path) -> None:
+    """A full matrix of TSPLIB. City b needs a large count of item b; the city before leaves that less the distance."""
+    numbers = [int(word) for word in instance.read_text().split("EDGE_WEIGHT_SECTION")[1].split() if word != "EOF"]
+    n = math.isqrt(len(numbers))
+    distance = {(a, b): numbers[a * n + b] for a in range(n) for b in range(n) if a != b}
+    large = max(distance.values()) + 1
+    data = []
+    tests = []
+    for a in [*range(1, n), 0]:
+        # The bench starts as city 0 leaves it, and city 0 comes last.
+        data.append({"name": f"I{a}", "add": "1", "remove": "1", "initial": str(large - distance.get((0, a), large))})
+        leaves = "; ".join(f"{large - distance[a, b]} I{b}" for b in range(n) if b != a)
+        after = "; ".join(f"C{b}" for b in range(1, n)) if a == 0 else ""
+        tests.append({"id": f"C{a}", "needs": f"{large} I{a}", "leaves": leaves, "after": after})
+    write_sheet(folder / "data.csv", [{**row, "kind": "count"} for row in data])
+    write_sheet(folder / "tests.csv", tests)

@@ -55,6 +55,9 @@ class Bench:
     def plan(self, folder: Path, limit: float, *flags: object, threads: int = 2) -> Run:
         return self.run("plan", folder, "--time-limit", limit, *flags, threads=threads)
 
+    def cost_of(self, folder: Path, order: list[str]) -> int:
+        return int(self.run("cost", folder, "--order", ",".join(order)).answer["seconds"])
+
 
 def cost(run: Run) -> str:
     return f"{run.answer['seconds']:,}" + (f", proved in {run.seconds:.2f} s" if run.answer["proved"] else "")
@@ -160,6 +163,47 @@ def inside(bench: Bench) -> Rows:
     lines = subprocess.run([bench.program, "benchmark", *folders], capture_output=True, text=True, check=True).stdout
     yield ["Job", "Measured"]
     yield from (line.split("\t") for line in lines.splitlines())
+
+
+def on_real_suites(bench: Bench) -> Rows:
+    """`RUNORDER_REAL` names a folder of suites, each with the sheets of two readings in `careful` and `quick`."""
+    yield ["Suite", "Tests", "As listed", "Planned", "Jumps", "Above the bound", "By the other reading"]
+    for suite in folders_in("RUNORDER_REAL", "*/careful"):
+        own, other = (bench.plan(reading, 10).answer for reading in (suite, suite.with_name("quick")))
+        yield [
+            suite.parent.name,
+            len(own["order"]),
+            f"{own['listed_seconds']:,}",
+            f"{own['seconds']:,}",
+            own["jumps"],
+            "proved" if own["proved"] else f"{own['seconds'] / own['lower_bound'] - 1:.1%}",
+            f"{bench.cost_of(suite, other['order']):,}",
+        ]
+
+
+def recipes(bench: Bench) -> Rows:
+    """The Web shop, and the suites in the folder that `RUNORDER_COUPLED` names."""
+    yield ["Suite", "As listed", "Planned without them", "Planned with them"]
+    for suite in [Path("assets/examples/shop"), *folders_in("RUNORDER_COUPLED", "*")]:
+        plain = bench.scratch / f"{suite.name}-plain"
+        make_suite.write_uncoupled(suite, plain)
+        answer = bench.plan(suite, 5).answer
+        without = bench.cost_of(suite, bench.plan(plain, 5).answer["order"])
+        yield [suite.name, *(f"{seconds:,}" for seconds in (answer["listed_seconds"], without, answer["seconds"]))]
+
+
+def tsplib(bench: Bench) -> Rows:
+    """The `.atsp` files in the folder that `RUNORDER_TSPLIB` names."""
+    yield ["Instance", "Limit", "Bound", "auto"]
+    for instance in folders_in("RUNORDER_TSPLIB", "*.atsp"):
+        folder = bench.scratch / instance.stem
+        make_suite.write_tour(instance, folder)
+        run = bench.plan(folder, 2, "--model", "stateless")
+        yield [instance.stem, "2 s", f"{run.answer['lower_bound']:,}", cost(run)]
+
+
+def folders_in(variable: str, pattern: str) -> list[Path]:
+    return sorted(Path(os.environ[variable]).glob(pattern)) if variable in os.environ else []
 
 
 def main() -> None:

@@ -1,14 +1,18 @@
 //! Measures what cannot be timed from outside. `benches/run` builds this in and calls it.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rand::{RngExt, SeedableRng};
 
-use crate::facade::coverage::{Method, Subject};
-use crate::facade::feedback::Matrix;
+use crate::facade::coverage::{Coverage, CoverageSource, Method};
+use crate::facade::planning::Planning;
+use crate::facade::prioritize::{Block, Reshape, ResultView, TieChoice};
 use crate::facade::register::{OpenForm, TestForm};
-use crate::facade::{Cancel, Error, Planning, Request, Result, Source, Workspace};
+use crate::facade::{Cancel, Error, Request, Result, Source, Workspace, save_file};
+
+const MIDDLE_POSITION: usize = 500;
 
 #[derive(Default)]
 struct Figures(String);
@@ -19,7 +23,8 @@ impl Figures {
     }
 
     fn time<T>(&mut self, job: &str, task: impl FnOnce() -> T) -> T {
-        let (began, result) = (Instant::now(), task());
+        let began = Instant::now();
+        let result = task();
         self.add(job, format!("{:.0} ms", began.elapsed().as_secs_f64() * 1000.0));
         result
     }
@@ -28,7 +33,7 @@ impl Figures {
 /// Takes suites of 1,000 and of 20,000 tests, and writes beside them.
 pub fn run(large: &Path, huge: &Path) -> Result<String> {
     let mut figures = Figures::default();
-    coverage(&mut figures)?;
+    coverage(&mut figures, &large.with_extension("txt"))?;
     builder(&mut figures, large)?;
     import(&mut figures, &large.with_extension("runorder"))?;
     let path = huge.with_extension("runorder");
@@ -41,20 +46,28 @@ pub fn run(large: &Path, huge: &Path) -> Result<String> {
     let edit = open.edit().map_err(|_| Error::new("T9 cannot be saved"))?;
     figures.time("Save one edit in it, with the sync", || workspace.apply(edit))?;
     drop(workspace);
-    crate::ui::benchmark::frames(&path).into_iter().for_each(|(job, figure)| figures.add(job, figure));
+    for (job, figure) in crate::ui::benchmark::frames(&path) {
+        figures.add(job, figure);
+    }
     Ok(figures.0)
 }
 
 fn builder(figures: &mut Figures, suite: &Path) -> Result<()> {
-    let workspace = Workspace::read(&[suite])?;
-    let first = || Planning::new(workspace.project(), &Request::default()).inspect(|planning| drop(planning.glimpse()));
-    let planning = figures.time("First plan of 1,000 tests", first)?;
-    planning.run(Duration::from_secs(1), &Cancel::default())?;
-    let plan = planning.plan();
-    let group = plan.solution.groups().max_by_key(|group| group.problem.len()).ok_or(Error::new("no tests"))?;
-    let mut chosen = group.ties.chosen.clone();
-    chosen[500] = group.ties.choices(500).pop();
-    figures.time("One choice in its builder", || group.narrowed_to(chosen));
+    let view = Workspace::read(&[suite])?.view();
+    let cancel = Cancel::default();
+    let first = || Planning::new(&view, &Request::default()).inspect(|planning| drop(planning.glimpse()));
+    let planning = Arc::new(figures.time("First plan of 1,000 tests", first)?);
+    let result = ResultView::of_one(planning.run(Duration::from_secs(1), &cancel)?, &planning)?;
+    for (tests, job) in [(1, "Price every gap for one dragged test"), (20, "Price every gap for a block of 20")] {
+        let block = Block { share: 0, positions: (MIDDLE_POSITION..MIDDLE_POSITION + tests).collect() };
+        figures.time(job, || result.gap_prices(&block));
+    }
+    let plan = &result.shares[0];
+    let largest = plan.groups().into_iter().max_by_key(|group| group.positions.len());
+    let key = largest.and_then(|group| group.key).ok_or(Error::new("the suite has no closure group"))?;
+    let member = plan.builder(key).offers(MIDDLE_POSITION).free[0].member;
+    let choice = Reshape::Tie(0, key, TieChoice::Put { member, position: MIDDLE_POSITION });
+    figures.time("One choice in its builder", || result.reshaped(&choice, &cancel))?;
     Ok(())
 }
 
@@ -76,30 +89,26 @@ fn import(figures: &mut Figures, path: &Path) -> Result<()> {
 }
 
 /// Vim's 34,049 statements in blocks, a few of which most tests run and most of which few do.
-fn coverage(figures: &mut Figures) -> Result<()> {
+fn coverage(figures: &mut Figures, matrix: &Path) -> Result<()> {
+    const TESTS: u64 = 975;
     const STATEMENTS: usize = 34_049;
     const BLOCK: usize = 8;
-    let covered = |test: usize| {
-        let mut rng = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(test as u64);
-        let blocks =
-            (0..STATEMENTS.div_ceil(BLOCK)).filter(move |&block| rng.random_bool(0.9982f64.powi(block as i32)));
-        blocks.flat_map(|block| block * BLOCK..STATEMENTS.min((block + 1) * BLOCK))
-    };
-    let text: String =
-        (0..975).flat_map(|test| covered(test).map(|item| format!("{item} ")).chain(["\n".into()])).collect();
-    let (began, _) = (Instant::now(), Matrix::parse(&text)?);
-    figures.add(
-        "Read a matrix of Vim's size",
-        format!("{:.0} MB/s", text.len() as f64 / 1e6 / began.elapsed().as_secs_f64()),
-    );
-    for (tests, job) in [(975, "Greedy on 975 tests by 34,049 statements"), (9750, "Greedy on ten times the tests")] {
-        let coverage = Matrix::of_named((0..tests).map(|test| (test.to_string(), covered(test))))?;
-        let subject = Subject { coverage, costs: (0..tests).map(|test| (test % 9 + 1) as f64).collect(), faults: None };
-        figures.time(job, || subject.order(Method::Greedy, Duration::ZERO, 1, &Cancel::default()));
+    const RARER_EACH_BLOCK: f64 = 0.9982;
+    let mut text = String::new();
+    for test in 0..TESTS {
+        let mut rng = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(test);
+        for block in 0..STATEMENTS.div_ceil(BLOCK) {
+            if rng.random_bool(RARER_EACH_BLOCK.powi(block as i32)) {
+                for statement in block * BLOCK..STATEMENTS.min((block + 1) * BLOCK) {
+                    text += &format!("{statement} ");
+                }
+            }
+        }
+        text.push('\n');
     }
-    let status = std::fs::read_to_string("/proc/self/status").map_err(Error::new)?;
-    let peak =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<usize>().ok());
-    figures.add("Most memory used for those", format!("{} MB", peak.unwrap_or(0) / 1024));
+    save_file(matrix, text.as_bytes())?;
+    let source = CoverageSource::Files { matrix: matrix.to_owned(), costs: None, faults: None };
+    let coverage = figures.time("Read a matrix of 975 tests by 34,049 statements", || Coverage::read(source))?;
+    figures.time("Greedy on it", || coverage.order(Method::Greedy, Duration::ZERO, 1, &Cancel::default()))?;
     Ok(())
 }

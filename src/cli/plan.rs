@@ -23,7 +23,8 @@ pub fn run(args: &PlanArgs) -> Result<String> {
     for path in &args.hand_back {
         TitledGuide::check_path(path, &TitledGuide::HAND_BACK_ENDINGS)?;
     }
-    let project = super::sources::read_before_writing(&args.sources, args.guide.iter().chain(&args.hand_back))?.view();
+    let outputs = args.guide.iter().chain(&args.checklist).chain(&args.hand_back);
+    let project = super::sources::read_before_writing(&args.sources, outputs)?.view();
     let mut request = args.request();
     let tests = project.count_chosen(&request)?;
     request.technique = args.search.technique(tests);

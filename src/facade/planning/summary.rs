@@ -39,7 +39,7 @@ pub struct Summary {
     pub headline: String,
     /// "1.8% of the whole round". Only where every time in it is registered.
     pub share_of_round: Option<String>,
-    /// "Proved best", "At most 3% above the best possible" or "Times are assumed". Empty where nothing is known.
+    /// "Proved best", "At most 3% above the best possible" or "Rests on assumptions". Empty where nothing is known.
     pub standing: String,
     /// What would make the figures real.
     pub advice: Vec<String>,

@@ -26,7 +26,7 @@ pub struct HeldKarp {
     /// By test and then by the test before it, with arcs that `after` rules out at [`FORBIDDEN`].
     costs: Vec<Vec<Cost>>,
     can_be_last: Vec<usize>,
-    /// HeldKarp are tuned on a few arcs into each test, and then checked against all, which renews the few.
+    /// The multipliers are tuned on a few arcs into each test, and then checked against all, which renews the few.
     arcs: Vec<Vec<(u32, Cost)>>,
     multipliers: Vec<Cost>,
     /// The multipliers and the prices that prove `least`.
@@ -81,6 +81,14 @@ impl HeldKarp {
         false
     }
 
+    /// `None` where the rules forbid the pair. One past the last test stands for the end, and for the start.
+    pub fn cost_of_pair(&self, test: usize, before: usize) -> Option<Cost> {
+        match self.costs.get(test) {
+            Some(costs) => Some(costs[before]).filter(|&cost| before != test && cost < FORBIDDEN),
+            None => self.can_be_last.binary_search(&before).ok().map(|_| 0),
+        }
+    }
+
     fn last(&self, multipliers: &[Cost]) -> usize {
         self.can_be_last.iter().copied().min_by_key(|&test| multipliers[test]).unwrap_or(0)
     }
@@ -123,7 +131,7 @@ impl HeldKarp {
                 idle_steps = 0;
                 self.step = (self.step * if agreement >= 0.0 { 1.1 } else { 1.0 }).min(2.0);
             } else if idle_steps >= IDLE_STEPS {
-                self.step = self.step * 0.66;
+                self.step *= 0.66;
                 idle_steps = 0;
             }
         }

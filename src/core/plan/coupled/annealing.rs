@@ -14,10 +14,6 @@ use crate::core::plan::rules::listed;
 use crate::core::random::Rng;
 use crate::core::stop::Effort;
 
-pub fn tune(name: &str, usual: f64) -> f64 {
-    std::env::var(name).map_or(usual, |text| text.parse().unwrap())
-}
-
 // These were set by trials on synthetic suites of 40 to 300 tests.
 /// The temperatures, as shares of the mean time of one job.
 const FIRST_TEMPERATURE: f64 = 1.0;
@@ -37,7 +33,7 @@ pub fn temperatures(problem: &Problem) -> Temperatures {
     let times: Vec<Cost> =
         problem.effects.iter().flatten().map(|effect| problem.track(effect).price.times()[0]).collect();
     let mean = (times.iter().sum::<Cost>() as f64 / times.len().max(1) as f64).max(1000.0);
-    Temperatures { first: tune("C0", FIRST_TEMPERATURE) * mean, last: tune("C1", LAST_TEMPERATURE) * mean }
+    Temperatures { first: FIRST_TEMPERATURE * mean, last: LAST_TEMPERATURE * mean }
 }
 
 /// `report` hears of the best so far now and then, and may end the run.
@@ -61,7 +57,7 @@ pub fn anneal(
             if !effort.spend(WORK_TO_DRAW + std::mem::take(&mut replay.work)) {
                 break;
             }
-            cost = if problem.rules.pins.is_empty() && moves.rng.random_bool(moves.chances[4]) {
+            cost = if problem.rules.pins.is_empty() && moves.rng.random_bool(CHANCE_TO_SLIDE) {
                 moves.slide(&mut replay, cost, temperature)
             } else {
                 moves.trade(&mut replay, cost, temperature)
@@ -112,7 +108,6 @@ struct Moves<'a> {
     change: Change,
     /// During a slide: where the block could begin, and what the order would then cost.
     stops: Vec<(usize, Cost)>,
-    chances: [f64; 5],
 }
 
 impl<'a> Moves<'a> {
@@ -130,13 +125,6 @@ impl<'a> Moves<'a> {
             }
         }
         let is_waiting = vec![false; problem.len()];
-        let chances = [
-            tune("P1", CHANCE_OF_ONE_TEST),
-            tune("PA", CHANCE_TO_AIM),
-            tune("PX", CHANCE_TO_EXCHANGE),
-            tune("PR", CHANCE_TO_CUT_AT_WORK),
-            tune("PS", CHANCE_TO_SLIDE),
-        ];
         Self {
             problem,
             rng,
@@ -146,7 +134,6 @@ impl<'a> Moves<'a> {
             is_waiting,
             change: Change::default(),
             stops: Vec::new(),
-            chances,
         }
     }
 
@@ -162,7 +149,7 @@ impl<'a> Moves<'a> {
     }
 
     fn block(&mut self, replay: &Replay) -> (Cut, Range<usize>) {
-        let cut = if self.rng.random_bool(self.chances[3]) { Cut::AtWork } else { Cut::Anywhere };
+        let cut = if self.rng.random_bool(CHANCE_TO_CUT_AT_WORK) { Cut::AtWork } else { Cut::Anywhere };
         let start = cut.at_or_before(replay, self.rng.random_range(0..replay.order().len()));
         (cut, start..self.end_of_block(replay, cut, start))
     }
@@ -248,7 +235,7 @@ impl<'a> Moves<'a> {
         let order = replay.order();
         let (cut, block) = self.block(replay);
         let gap = cut.at_or_before(replay, self.gap_for(replay, &block));
-        if self.rng.random_bool(self.chances[2]) && gap < order.len() {
+        if self.rng.random_bool(CHANCE_TO_EXCHANGE) && gap < order.len() {
             let other = gap..self.end_of_block(replay, cut, gap);
             if other.start >= block.end {
                 self.change.set_to_trade(order, block, other);
@@ -270,7 +257,7 @@ impl<'a> Moves<'a> {
 
     /// Lengths follow a power law, so that every scale gets some of the work.
     fn end_of_block(&mut self, replay: &Replay, cut: Cut, start: usize) -> usize {
-        let is_short = self.rng.random_bool(self.chances[0]);
+        let is_short = self.rng.random_bool(CHANCE_OF_ONE_TEST);
         let pieces = if is_short { 1 } else { (2.0 / self.rng.random::<f64>().max(1e-6)) as usize };
         let mut ends = (start + 1..replay.order().len()).filter(|&gap| cut.is_allowed(replay, gap));
         ends.nth(pieces - 1).unwrap_or(replay.order().len())
@@ -280,7 +267,7 @@ impl<'a> Moves<'a> {
     fn gap_for(&mut self, replay: &Replay, block: &Range<usize>) -> usize {
         let goes_behind = self.rng.random_bool(0.5);
         let test = replay.order()[if goes_behind { block.start } else { block.end - 1 }];
-        if self.rng.random_bool(self.chances[1])
+        if self.rng.random_bool(CHANCE_TO_AIM)
             && let Some(&list) = self.akin[test].choose(&mut self.rng)
             && let Some(&other) = self.lists[list].choose(&mut self.rng)
         {

@@ -44,7 +44,7 @@ pub fn search(group: &Group, seed: u64, stop: &Stop) {
     let mut round = 0;
     while !stop.is_due() && group.gap() > 0 {
         round += 1;
-        anneal(group, seed, round, annealing::tune("FW", FULL_WORK as f64) as u64, stop);
+        anneal(group, seed, round, FULL_WORK, stop);
     }
 }
 
@@ -66,11 +66,7 @@ fn start_from_the_fast_search(group: &Group, seed: u64, stop: &Stop) {
 fn anneal(group: &Group, seed: u64, round: u64, work_a_pair: u64, stop: &Stop) {
     let from: Sequence = group.best().sequence;
     let whole = annealing::temperatures(&group.problem);
-    let temperatures = if round % 2 == 1 {
-        whole
-    } else {
-        Temperatures { first: whole.first * annealing::tune("RH", REHEATING), ..whole }
-    };
+    let temperatures = if round % 2 == 1 { whole } else { Temperatures { first: whole.first * REHEATING, ..whole } };
     let work = work_a_pair * (group.len() as u64).pow(2);
     let bound = group.cost_and_bound().1;
     let run = |run: u64| {

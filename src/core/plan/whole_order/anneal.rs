@@ -8,7 +8,6 @@ use rand::RngExt;
 use super::arrangement::{Arrangement, Merit};
 use super::ground::Untidiness;
 use super::moves;
-use crate::core::plan::coupled::annealing::tune;
 use crate::core::plan::local::anneal::Temperatures;
 use crate::core::plan::price::Cost;
 use crate::core::plan::replay::Change;
@@ -59,19 +58,14 @@ impl Annealer<'_> {
     pub fn anneal(mut self, aim: Aim, effort: &mut Effort) -> Found {
         let mut best = self.found();
         let mut change = Change::default();
-        let temperatures = if aim == Aim::FewerJumps {
-            Temperatures { first: tune("T0", JUMP_TEMPERATURES.first), last: tune("T1", JUMP_TEMPERATURES.last) }
-        } else {
-            MOMENT_TEMPERATURES
-        };
+        let temperatures = if aim == Aim::FewerJumps { JUMP_TEMPERATURES } else { MOMENT_TEMPERATURES };
         let moments_unit = self.moments_unit();
         let value_of = |merit: &Merit| match aim {
             Aim::FewerJumps => merit.jumps as f64,
             Aim::EarlierMoments => merit.weighted_moments as f64 / moments_unit,
         };
         let mean_step = (best.merit.cost as f64 / best.order.len() as f64).max(1.0);
-        let mut exchange_rate = tune("R0", FIRST_EXCHANGE_RATE);
-        let (rise, fall) = (tune("UP", RATE_RISE), tune("DOWN", RATE_FALL));
+        let mut exchange_rate = FIRST_EXCHANGE_RATE;
         while !effort.is_over() {
             let temperature = temperatures.at(effort.share_used());
             for _ in 0..MOVES_AT_A_TEMPERATURE {
@@ -89,7 +83,7 @@ impl Annealer<'_> {
                     best = self.found();
                 }
             }
-            exchange_rate *= if self.arrangement.merit.excess > best.merit.excess { fall } else { rise };
+            exchange_rate *= if self.arrangement.merit.excess > best.merit.excess { RATE_FALL } else { RATE_RISE };
             exchange_rate = exchange_rate.clamp(LOWEST_EXCHANGE_RATE, HIGHEST_EXCHANGE_RATE);
         }
         best

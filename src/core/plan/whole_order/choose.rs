@@ -13,7 +13,6 @@ use super::interleave::untangle;
 use super::preference::Weights;
 use super::{SlackPoint, Wishes};
 use crate::core::model::Millis;
-use crate::core::plan::coupled::annealing::tune;
 use crate::core::plan::price::Cost;
 use crate::core::plan::rules::{listed, places};
 use crate::core::plan::solution::{SetupGroup, Solution};
@@ -84,8 +83,7 @@ impl<'a> Chooser<'a> {
         limit: Duration,
     ) -> Result<Self> {
         let tests = found.suite.cases.len() as u64;
-        let most_work =
-            limit.mul_f64(tune("SH", SHARE_OF_THE_LIMIT)).min(LONGEST_ROUND).as_secs_f64() * WORK_A_SECOND as f64;
+        let most_work = limit.mul_f64(SHARE_OF_THE_LIMIT).min(LONGEST_ROUND).as_secs_f64() * WORK_A_SECOND as f64;
         let mut chooser = Self {
             found,
             wishes,
@@ -94,9 +92,8 @@ impl<'a> Chooser<'a> {
             starts: Vec::new(),
             seed,
             rounds: 0,
-            work_a_round: (WORK_FOR_EACH_PAIR * tests.pow(2)
-                + tune("W3", WORK_FOR_EACH_TRIPLE as f64) as u64 * tests.pow(3))
-            .min(most_work as u64),
+            work_a_round: (WORK_FOR_EACH_PAIR * tests.pow(2) + WORK_FOR_EACH_TRIPLE * tests.pow(3))
+                .min(most_work as u64),
             was_hurried: false,
         };
         let mut wished = vec![found.order(), chooser.untangled(found, None), listed(tests as usize)];
@@ -211,9 +208,6 @@ impl<'a> Chooser<'a> {
         while !stop.is_due() && !self.is_unbeatable(&best, goal) {
             let merit_before = best.merit;
             best = self.round(goal, best, stop);
-            if std::env::var("TRACE").is_ok() {
-                eprintln!("{merit_before:?} -> {:?} left {:?}", best.merit, stop.time_left());
-            }
             idle_rounds = if best.merit < merit_before { 0 } else { idle_rounds + 1 };
             if rounds == Rounds::One || (idle_rounds >= IDLE_ROUNDS && !self.was_hurried) {
                 break;

@@ -15,8 +15,8 @@ use crate::core::random::rng;
 const UNSEEN_FOR_EACH_SEEN: Cost = 3;
 /// A listed order is deliberate if it takes less than this share of the preparation of a shuffled one.
 const DELIBERATE_SHARE: f64 = 0.9;
-/// It is deliberate too if its neighbours share this many times the needs that distant tests do.
-const DELIBERATE_LIKENESS: f64 = 1.5;
+/// It is deliberate too if its neighbours share more needs than distant tests do, by this many standard deviations.
+const DELIBERATE_LIKENESS: f64 = 3.5;
 /// Enough to judge a listed order by.
 const SAMPLED_TESTS: usize = 500;
 const SAMPLED_ENTRIES: usize = 20_000;
@@ -66,7 +66,7 @@ pub(super) fn listed_order_is_deliberate(suite: &Suite) -> bool {
         shared as f64
     };
     let by_chance = (shared_needs(sample.tests / 2) + shared_needs(sample.tests / 3)) / 2.0;
-    shared_needs(1) > DELIBERATE_LIKENESS * by_chance
+    shared_needs(1) > by_chance + DELIBERATE_LIKENESS * by_chance.sqrt()
         || sample.listed as f64 <= DELIBERATE_SHARE * sample.shuffled as f64
 }
 

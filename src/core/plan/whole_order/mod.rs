@@ -80,6 +80,9 @@ pub fn plan(
 
 /// Lets `search` go on, and chooses among its ties, all within `limit`.
 pub fn run(search: &Search, wishes: &Wishes, limit: Duration, cancel: &Cancel) -> Result<Solution> {
+    if search.suite.cases.is_empty() {
+        return Ok(search.glimpse());
+    }
     let began = Instant::now();
     let listing_time = (limit / 4).min(LISTING_TIME * search.suite.cases.len() as u32);
     let stop = Stop::after(limit - listing_time, cancel);
@@ -88,9 +91,6 @@ pub fn run(search: &Search, wishes: &Wishes, limit: Duration, cancel: &Cancel) -
     search.run(search_limit, cancel)?;
     let search_was_cut_off = began.elapsed() >= search_limit;
     let searched = Instant::now();
-    if search.suite.cases.is_empty() {
-        return Ok(search.glimpse());
-    }
     let weights = Weights::new(&search.suite, &wishes.preference);
     let found = with_setup_groups_sorted(search.glimpse(), wishes, &weights);
     let mut chooser = Chooser::new(&found, wishes, &weights, search.options.seed, limit)?;
