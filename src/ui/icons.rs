@@ -27,7 +27,6 @@ pub const CYCLE: &str = "\u{EA38}";
 pub const LOCK: &str = "\u{E308}";
 pub const EARLIER: &str = "\u{E08E}";
 pub const LATER: &str = "\u{E03E}";
-pub const GRIP: &str = "\u{EAE2}";
 pub const WAIT: &str = "\u{E2B2}";
 pub const REMOVE: &str = "\u{E4F6}";
 pub const ATTACHMENT: &str = "\u{E39A}";

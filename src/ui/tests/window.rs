@@ -23,7 +23,7 @@ fn alt_and_a_digit_changes_the_screen_and_types_only_a_sign() {
 fn a_panic_in_a_job_shows_a_message_and_the_work_goes_on() {
     let (folder, _) = scratch();
     let mut user = User::starts(folder.path());
-    let before = user.clicks("Web shop").project();
+    let before = user.clicks("Handset").project();
     let mut job = user.window().scene.workers.start::<()>(|_| panic!("out of cheese"));
     assert!(user.waits().0.state_mut().as_mut().unwrap().scene.collect(&mut job).is_none());
     user.waits().sees("a fault of its own, and changed nothing: out of cheese").clicks("OK");
