@@ -1,6 +1,8 @@
 //! The draft by data item: who needs it, makes it and destroys it, and how much of the suite is known.
 
-use rustc_hash::FxHashMap;
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::{FxHashMap, FxHasher};
 
 use super::{FindingView, ItemView};
 use crate::core::draft::accept::{prevails, preview};
@@ -8,7 +10,7 @@ use crate::core::draft::review::ClaimAt;
 use crate::core::draft::{Vocabulary, from_run, readings_by_test, text};
 use crate::core::model::draft::{Reader, Reading, Review, Statement};
 use crate::core::model::phrase::Answers;
-use crate::core::model::{Amount, Id, Key, Project, counted};
+use crate::core::model::{Amount, Id, Key, Project, cell, counted};
 use crate::facade::ProjectView;
 
 #[derive(Debug, Clone, Default)]
@@ -23,6 +25,8 @@ pub struct DraftView {
     /// The tests that accepting would change.
     pub to_change: usize,
     pub has_changes: bool,
+    /// Of all that a plan would be made from. Confirming and accepting leave it as it is.
+    pub fingerprint: u64,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -81,6 +85,7 @@ impl ProjectView {
             unread_by_built_in: text::unread(project, Reader::BuiltIn).len(),
             unread_by_assistant: text::unread(project, Reader::Assistant).len(),
             to_change,
+            fingerprint: fingerprint(&accepted),
             has_changes: to_change > 0 || !accepted.data.values().eq(project.data.values()),
         }
     }
@@ -136,6 +141,19 @@ impl ClaimState {
             Self::Overruled => "overruled",
         }
     }
+}
+
+fn fingerprint(accepted: &Project) -> u64 {
+    let answers = Answers::of(accepted);
+    let mut hasher = FxHasher::default();
+    for test in accepted.tests.values() {
+        let statements = Statement::all_in(&answers.apply(test).test);
+        (&test.id, cell::write(statements)).hash(&mut hasher);
+    }
+    for data in accepted.data.values() {
+        data.to_form().cells().hash(&mut hasher);
+    }
+    hasher.finish()
 }
 
 fn unknown_tests(accepted: &Project) -> usize {

@@ -44,7 +44,9 @@ impl ItemForm {
         ui.checkbox(&mut self.typed.is_timed, "These times are right");
         widgets::quiet(ui, "The name of another item merges the two. A time that you type is no longer assumed.");
         let buttons = |ui: &mut Ui| {
-            if ui.button("Save").clicked() || widgets::pressed(ui, Modifiers::NONE, Key::Enter) {
+            let is_saving = self.saving.as_ref().is_some_and(|ticket| ticket.outcome().is_none());
+            let is_asked = ui.button("Save").clicked() || widgets::pressed(ui, Modifiers::NONE, Key::Enter);
+            if is_asked && !is_saving {
                 self.saving = Some(scene.edit(Edit::change_draft_items(self.changes())));
             }
             ui.button("Cancel").clicked() || widgets::pressed(ui, Modifiers::NONE, Key::Escape)

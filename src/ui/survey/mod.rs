@@ -13,9 +13,10 @@ mod review;
 use egui::{Panel, Ui};
 
 use super::action::{Scene, View};
+use super::job::Derived;
 use super::widgets::{self, Tone};
 use crate::facade::draft::{DraftView, Weights};
-use crate::facade::{Edit, Result, counted};
+use crate::facade::{Edit, counted};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tab {
@@ -30,7 +31,8 @@ pub struct SurveyScreen {
     /// `None` until the user has chosen one.
     tab: Option<Tab>,
     draft: View<(), DraftView>,
-    weights: View<(), Result<Weights>>,
+    /// By the draft's fingerprint, so that the ranking stands still while items are only confirmed.
+    weights: Derived<u64, Weights>,
     readers: readers::Readers,
     review: review::Review,
     phrases: phrases::Phrases,
@@ -51,14 +53,14 @@ impl SurveyScreen {
                 "Import your tests first. Runorder then drafts what each needs and leaves, and you review that.";
             return widgets::page(ui, |ui| widgets::empty(ui, "Nothing to survey", advice));
         }
-        let weighed = scene.view(&mut self.weights, (), |project| project.draft_weights());
-        let unweighed = Weights::default();
-        let weights = weighed.as_deref().and_then(|weighed| weighed.as_ref().ok()).unwrap_or(&unweighed);
+        let project = scene.project.clone();
+        let weighed = self.weights.get(&scene.workers, draft.fingerprint, move || project.draft_weights());
+        let weights = &*weighed.clone().and_then(Result::ok).unwrap_or_default();
         let findings = weights.findings(&draft);
         let mut tab = self.tab.unwrap_or(if draft.items.is_empty() { Tab::Read } else { Tab::Review });
         Panel::top("tabs").frame(egui::Frame::new().fill(ui.visuals().panel_fill).inner_margin(12)).show(ui, |ui| {
             header(ui, scene, &draft, &mut tab, findings.len());
-            if let Some(Err(why)) = weighed.as_deref() {
+            if let Some(Err(why)) = &weighed {
                 widgets::note(ui, Tone::Bad, format!("The draft cannot be planned: {why}"));
             }
         });
@@ -68,7 +70,9 @@ impl SurveyScreen {
                     tab = Tab::Review;
                 }
             }),
-            Tab::Review if !self.weights.is_current() && weights.is_empty() => widgets::page(ui, |ui| _ = ui.spinner()),
+            Tab::Review if !self.weights.is_current() && weights.is_empty() => {
+                widgets::page(ui, |ui| _ = widgets::quiet(ui, "Ranking the items by a quick plan…"));
+            }
             Tab::Review => self.review.show(ui, scene, &draft, weights),
             Tab::Check => widgets::page(ui, |ui| {
                 if let Some(finding) = check::show(ui, scene, &draft, &findings) {

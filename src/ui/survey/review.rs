@@ -11,6 +11,8 @@ use crate::facade::{Edit, Millis, counted, some_of};
 use crate::ui::action::Scene;
 use crate::ui::widgets::{self, Table, Tone, Width};
 
+const TALLEST_ABOUT: f32 = 100.0;
+
 #[derive(Default)]
 pub struct Review {
     /// The name of the item in sight.
@@ -47,8 +49,8 @@ impl Review {
             let advice = "Let one of the readers under Read draft what the tests need and leave.";
             return widgets::page(ui, |ui| widgets::empty(ui, "Nothing to review", advice));
         }
-        let next_open = |from: usize| (from..items.len()).chain(0..from).find(|&row| items[row].open > 0);
-        let row = items.iter().position(|item| item.name == self.current).or_else(|| next_open(0)).unwrap_or(0);
+        let first_open = items.iter().position(|item| item.open > 0);
+        let row = items.iter().position(|item| item.name == self.current).or(first_open).unwrap_or(0);
         let mut next = None;
         widgets::side(ui, Panel::left("items"), 350.0, |ui| {
             ui.label(weights.advice(draft));
@@ -60,7 +62,8 @@ impl Review {
             heading(ui, chosen, weights);
             if self.decide(ui, scene, chosen) {
                 self.ticked.clear();
-                next = next_open(row + 1);
+                let is_decided = |item: &ItemView| chosen.iter().any(|decided| decided.name == item.name);
+                next = items.iter().position(|item| item.open > 0 && !is_decided(item));
             }
             if let [item] = chosen {
                 self.claims.show(ui, scene, item);
@@ -157,7 +160,11 @@ fn heading(ui: &mut Ui, items: &[&ItemView], weights: &Weights) {
         return;
     };
     ui.add(egui::Label::new(egui::RichText::new(&item.name).heading()).truncate());
-    widgets::quiet(ui, &item.about);
+    // A setting with many values must leave room for its tests.
+    egui::ScrollArea::vertical()
+        .id_salt("about")
+        .max_height(TALLEST_ABOUT)
+        .show(ui, |ui| widgets::quiet(ui, &item.about));
     if item.fields.is_some() {
         let [need, make, destroy] = [Role::Needs, Role::Makes, Role::Destroys].map(|role| item.count(role));
         let saving = weights.saving(item).rounded();

@@ -170,6 +170,7 @@ impl Endpoint {
         })
     }
 
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is much the lighter provider to build")]
     fn agent(&self) -> Agent {
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)

@@ -147,8 +147,10 @@ fn the_review_ends_when_the_rest_carries_little() {
     change_item(&mut workspace, "Loan", |fields| fields.add = "10 min".into()).unwrap();
     let advice = |workspace: &Workspace| workspace.view().draft_weights().unwrap().advice(&workspace.view().draft());
     assert!(advice(&workspace).starts_with("Review 1 more. The other 2"), "{}", advice(&workspace));
+    let fingerprint = workspace.view().draft().fingerprint;
     workspace.apply(Edit::confirm_claims(claims_of(&workspace, "Loan", &["A", "B", "C"]))).unwrap();
     assert!(advice(&workspace).starts_with("The rest no longer matters"));
+    assert_eq!(workspace.view().draft().fingerprint, fingerprint);
 }
 
 #[test]
