@@ -3,7 +3,7 @@
 //! A form is a table of one case, with a label in the first cell of each row.
 
 use super::{Kind, Line, lines_of_text};
-use crate::core::exchange::read::columns::{Column, Corrections, Header};
+use crate::core::exchange::read::columns::{Basis, Column, Corrections, Header};
 use crate::core::exchange::read::grid::{Grid, Row};
 use crate::core::exchange::read::headings::meaning_of_label;
 use crate::core::exchange::read::table::Head;
@@ -48,13 +48,19 @@ fn kind_of(grid: Grid, head: Option<Head>) -> Kind {
     let Some(head) = head else { return Kind::Table(grid) };
     if head.names_tests(&grid) && head.header.says_what_to_do() {
         Kind::Tests(grid, head)
-    } else if head.header.position(Column::STEPS).is_some() {
+    } else if has_steps_of_one_case(&head.header) {
         Kind::Steps(grid, head)
     } else if head.header.is_of_tests() {
         Kind::Index(grid, head)
     } else {
         Kind::Table(grid)
     }
+}
+
+/// Where both the steps and a title are only guesses, the table is about something else.
+fn has_steps_of_one_case(header: &Header) -> bool {
+    let Some(steps) = header.position(Column::STEPS) else { return false };
+    header.bases[steps] != Basis::Content || header.position(Column::TITLE).is_none()
 }
 
 /// A cell that is a label, or opens with one: its name, its meaning and the rest.
