@@ -18,6 +18,8 @@ pub struct Review {
     /// The name of the item in sight.
     current: String,
     ticked: BTreeSet<String>,
+    /// The draft shows a decision only a moment later, and the next key must not land on the same item.
+    decided: BTreeSet<String>,
     form: Option<ItemForm>,
     claims: Claims,
     must_reveal: bool,
@@ -35,12 +37,10 @@ impl Review {
     }
 
     fn go_to(&mut self, name: &str) {
-        *self = Self {
-            current: name.to_owned(),
-            ticked: std::mem::take(&mut self.ticked),
-            must_reveal: true,
-            ..Self::default()
-        };
+        self.current = name.to_owned();
+        self.form = None;
+        self.claims = Claims::default();
+        self.must_reveal = true;
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, draft: &DraftView, weights: &Weights) {
@@ -62,8 +62,8 @@ impl Review {
             heading(ui, chosen, weights);
             if self.decide(ui, scene, chosen) {
                 self.ticked.clear();
-                let is_decided = |item: &ItemView| chosen.iter().any(|decided| decided.name == item.name);
-                next = items.iter().position(|item| item.open > 0 && !is_decided(item));
+                self.decided.extend(chosen.iter().map(|item| item.name.clone()));
+                next = items.iter().position(|item| item.open > 0 && !self.decided.contains(&item.name));
             }
             if let [item] = chosen {
                 self.claims.show(ui, scene, item);
