@@ -62,12 +62,19 @@ pub fn frames(project: &Path) -> [(&'static str, String); 2] {
 
 /// Steps through the tests of the Cycle screen, so that their evidence and history are looked up too.
 pub fn cycle_frames(project: &Path) -> String {
-    const SECONDS_TO_OPEN: u32 = 4;
+    const MOST_SECONDS_TO_OPEN: usize = 60;
     const TESTS_LOOKED_AT: usize = 8;
     let ctx = Context::default();
     let window = Window::new(&ctx, Settings::load(project.with_extension("settings")), Some(project.to_owned()));
     let mut driver = Driver { ctx, window, began: Instant::now() };
-    driver.draw((Modifiers::ALT, Key::Num1), SECONDS_TO_OPEN);
+    for _ in 0..MOST_SECONDS_TO_OPEN {
+        if driver.window.session.opened.is_none() {
+            driver.draw((Modifiers::ALT, Key::Num1), 1);
+        }
+    }
+    if driver.window.session.opened.is_none() {
+        return "The project did not open".to_owned();
+    }
     let mut times = driver.draw((Modifiers::ALT, Key::C), 2).0;
     for _ in 0..TESTS_LOOKED_AT {
         times.extend(driver.draw((Modifiers::NONE, Key::ArrowDown), 1).0);
