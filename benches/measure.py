@@ -207,7 +207,16 @@ def folders_in(variable: str, pattern: str) -> list[Path]:
 
 
 def main() -> None:
-    tables: list[Callable[[Bench], Rows]] = [techniques, stateless, growth, sharing, inside]
+    tables: list[Callable[[Bench], Rows]] = [
+        on_real_suites,
+        recipes,
+        techniques,
+        stateless,
+        tsplib,
+        growth,
+        sharing,
+        inside,
+    ]
     with tempfile.TemporaryDirectory() as scratch:
         for table in (table for table in tables if table.__name__ in sys.argv[2:] or not sys.argv[2:]):
             print(f"\n{table.__name__}\n")
