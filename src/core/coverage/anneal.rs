@@ -33,7 +33,9 @@ impl<'a> Prefix<'a> {
         let mut first = vec![0; merged.weights.len()];
         let mut gain = vec![0; nobody + 1];
         for &test in order.iter().rev() {
-            merged.rows[test].ones().for_each(|item| first[item] = test as u32);
+            for item in merged.rows[test].ones() {
+                first[item] = test as u32;
+            }
         }
         for (&test, weight) in first.iter().zip(&merged.weights) {
             gain[test as usize] += weight;

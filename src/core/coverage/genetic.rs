@@ -44,7 +44,10 @@ pub fn search(merged: &Merged, seeded: Option<Vec<usize>>, seed: u64, stop: &Sto
         order.shuffle(&mut rng(seed, index as u64));
         order
     };
-    let first = |index| born(seeded.clone().filter(|_| index == 0).unwrap_or_else(|| shuffled(index)));
+    let first = |index| match &seeded {
+        Some(order) if index == 0 => born(order.clone()),
+        _ => born(shuffled(index)),
+    };
     let mut living: Vec<Individual> = (0..POPULATION).into_par_iter().map(first).collect();
     let mut log: Vec<(usize, f64)> = Vec::new();
     for generation in 0.. {

@@ -26,7 +26,9 @@ pub fn prefix(subject: &Subject) -> Vec<usize> {
     let mut waiting: BinaryHeap<_> = (0..rows.len()).into_par_iter().map(|test| entry(test, &open)).collect();
     let mut order = Vec::new();
     // What a test adds only shrinks, so just the one on top has to be counted again.
-    while let Some((_, Reverse(test))) = waiting.pop().filter(|_| !open.is_empty()) {
+    while !open.is_empty()
+        && let Some((_, Reverse(test))) = waiting.pop()
+    {
         let now = entry(test, &open);
         if now.0 == worth(0, 0.0) {
             continue;

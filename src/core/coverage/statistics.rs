@@ -22,7 +22,9 @@ pub fn wilcoxon(differences: &[f64]) -> f64 {
         let mut ways = vec![0.0; smaller + 1];
         ways[0] = 1.0;
         for &rank in ranks.iter() {
-            (rank..=smaller).rev().for_each(|sum| ways[sum] += ways[sum - rank]);
+            for sum in (rank..=smaller).rev() {
+                ways[sum] += ways[sum - rank];
+            }
         }
         return (2.0 * ways.iter().sum::<f64>() / count.exp2()).min(1.0);
     }

@@ -23,7 +23,9 @@ pub fn select(matrix: &Matrix, in_play: &[usize], size: Option<usize>) -> Direct
     let mut search =
         Search { matrix, revealers: vec![FixedBitSet::with_capacity(matrix.rows.len()); all.len()], work: 0 };
     for &test in in_play.iter() {
-        matrix.rows[test].ones().for_each(|fault| search.revealers[fault].insert(test));
+        for fault in matrix.rows[test].ones() {
+            search.revealers[fault].insert(test);
+        }
     }
     let mut open = all.clone();
     let mut best = Vec::new();

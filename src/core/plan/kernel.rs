@@ -83,7 +83,10 @@ fn fixed_cost(problem: &Problem, track: &Track, users: &[(usize, Effect)]) -> Op
 fn ceiling(users: &[(usize, Effect)]) -> Value {
     let touches = || users.iter().map(|(_, effect)| effect.touch);
     let only_grows = touches().all(|touch| !touch.exact && touch.by >= 0);
-    touches().map(|touch| touch.need.into()).max().filter(|_| only_grows).unwrap_or(Value::MAX)
+    if !only_grows {
+        return Value::MAX;
+    }
+    touches().map(|touch| touch.need.into()).max().unwrap_or(Value::MAX)
 }
 
 /// Whether leaving out a test that only reads can never make the track dearer.

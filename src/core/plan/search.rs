@@ -79,9 +79,9 @@ impl Search {
     /// A search of the same setup groups by another technique, from the listed order.
     pub fn with_technique(&self, technique: Technique) -> Self {
         let mut layout = Layout { runs: 0, time_spent: Duration::ZERO, ..locked(&self.layout).clone() };
-        let afresh =
-            |group: &mut Arc<Group>| *group = Arc::new(Group::new(Problem::clone(&group.problem), group.first.clone()));
-        layout.setup_groups.iter_mut().flatten().for_each(afresh);
+        for group in layout.setup_groups.iter_mut().flatten() {
+            *group = Arc::new(Group::new(Problem::clone(&group.problem), group.first.clone()));
+        }
         Self {
             suite: self.suite.clone(),
             options: Options { technique, ..self.options.clone() },
@@ -161,7 +161,10 @@ fn lay_out_found(suite: &Suite, orders: &[Vec<usize>], technique: Technique) -> 
         members.sort_unstable();
     }
     let layout = lay_out(suite, &members);
-    for (index, order) in orders.iter().enumerate().filter(|_| technique == Technique::Auto) {
+    if technique != Technique::Auto {
+        return layout;
+    }
+    for (index, order) in orders.iter().enumerate() {
         let found = suite.groups_in_order(order, Begin::of_setup_group(index));
         for (group, (problem, sequence)) in layout.setup_groups[index].iter().zip(found) {
             group.offer(&Best { cost: problem.cost(&sequence), sequence });

@@ -202,7 +202,7 @@ impl Suite {
         let track_of: FxHashMap<usize, usize> = items.iter().copied().zip(0..).collect();
         if !reached.is_empty() {
             for item in &items {
-                let recipes = self.items[*item].recipes.as_ref().filter(|_| reached.contains(item));
+                let recipes = if reached.contains(item) { self.items[*item].recipes.as_ref() } else { None };
                 problem.recipes.push(recipes.map(|recipes| recipes.renumbered(|other| track_of.get(&other).copied())));
             }
         }

@@ -13,13 +13,19 @@ pub fn of_track(problem: &Problem, track: &Track, users: &[(usize, Effect)]) -> 
     let (Price::Count { add, remove, clear: None }, &[start]) = (track.price, &problem.start[track.cells()]) else {
         return None;
     };
-    let arc = |(_, Effect { touch, .. }): &(usize, Effect)| {
-        Some((Value::from(touch.need), touch.always_leaves().filter(|_| touch.exact)?))
-    };
-    let arcs: Vec<(Value, Value)> = users.iter().map(arc).collect::<Option<_>>()?;
+    let mut arcs: Vec<(Value, Value)> = Vec::new();
+    for (_, Effect { touch, .. }) in users {
+        if !touch.exact {
+            return None;
+        }
+        arcs.push((touch.need.into(), touch.always_leaves()?));
+    }
     let mut values: Vec<Value> = arcs.iter().flat_map(|&(need, left)| [need, left]).chain([start]).collect();
     values.sort_unstable();
     values.dedup();
+    if values.len() > MOST_VALUES {
+        return None;
+    }
     let index = |value: Value| values.partition_point(|&other| other < value);
     // How often the bench arrives at each value, less how often it must set out from it.
     let mut surplus = vec![0; values.len()];
@@ -53,5 +59,5 @@ pub fn of_track(problem: &Problem, track: &Track, users: &[(usize, Effect)]) -> 
         }
         cost
     };
-    (0..values.len()).filter(|_| values.len() <= MOST_VALUES).map(ending_at).min()
+    (0..values.len()).map(ending_at).min()
 }

@@ -225,7 +225,9 @@ impl HeldKarp {
         let tests = this.costs.len();
         let mut members = vec![0; tree.sets.len()];
         for test in 0..tests {
-            tree.around(test).for_each(|set| members[set] |= 1 << test);
+            for set in tree.around(test) {
+                members[set] |= 1 << test;
+            }
         }
         let priced = |test| {
             tree.around(test).map(|set| (members[set], tree.sets[set].0)).filter(|&(_, price)| price != 0).collect()
@@ -248,7 +250,9 @@ fn rule_out(rules: &Rules, costs: &mut [Vec<Cost>]) {
     for test in rules.sorted(&listed(tests)).unwrap_or_default() {
         let mut far = vec![0u64; tests.div_ceil(64)];
         for &other in rules.earlier[test].iter() {
-            far.iter_mut().zip(&ancestors[other]).for_each(|(all, more)| *all |= more);
+            for (all, more) in far.iter_mut().zip(&ancestors[other]) {
+                *all |= more;
+            }
         }
         let mut all = far.clone();
         for &other in &rules.earlier[test] {

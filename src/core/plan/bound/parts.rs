@@ -80,7 +80,8 @@ impl Parts {
             match effort.lend(allowance, |effort| solve(&self.alone(problem, &tracks), known, effort)) {
                 Ok(least) => {
                     self.least += least - known;
-                    [one, other].into_iter().for_each(|part| self.parts[part] = Part::default());
+                    self.parts[one] = Part::default();
+                    self.parts[other] = Part::default();
                     self.parts.push(Part { tracks, least, is_solved: true });
                 }
                 Err(_) if effort.is_over() => return true,

@@ -261,7 +261,9 @@ impl Prover {
         while let Some(test) = each(affected & self.open_cluster(left).unwrap_or(left & !self.in_clusters)).next() {
             affected &= !(1 << test);
             let is_harmless = |way: &Way| self.moves(self.top(), way).all(|next| next.is_harmless);
-            if let Some(way) = self.ways[test].iter().position(is_harmless).filter(|_| self.waits[test] & left == 0) {
+            if self.waits[test] & left == 0
+                && let Some(way) = self.ways[test].iter().position(is_harmless)
+            {
                 affected |= self.advance(test, way);
                 left &= !(1 << test);
             }

@@ -186,7 +186,7 @@ impl<'a> Replay<'a> {
             Some(format!("at least {}", in_words(item, passage.touch.need.into())))
         };
         let keeps_some = work.is_none() || (work == Some(Work::Add) && passage.have > 0);
-        let maker = self.makers[passage.cell].filter(|_| keeps_some);
+        let maker = if keeps_some { self.makers[passage.cell] } else { None };
         let mark = Mark {
             data: item.data.name.clone(),
             device: device.as_ref().map(Device::to_string).unwrap_or_default(),

@@ -111,7 +111,7 @@ impl<'a> Chains<'a> {
     pub fn run(&mut self, cell: usize, at: usize, positions: &mut Vec<usize>) {
         positions.clear();
         match self.rows.binary_search_by_key(&cell, |row| row.cell) {
-            Ok(row) => self.rows[row].run(at).for_each(|at| positions.push(at)),
+            Ok(row) => positions.extend(self.rows[row].run(at)),
             Err(_) => {
                 let links = self.chains[cell].run(self.chains[cell].link_at(&self.place, at));
                 positions.extend(links.iter().map(|link| self.place[link.test as usize] as usize));

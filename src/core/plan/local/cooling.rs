@@ -1,5 +1,6 @@
-//! One run of annealing with all the moves, or successive halving of many, as long as suits the group; and then perturbations of the
-//! order that it found.
+//! Improves one group with all the moves. An order comes in; better ones are reported as they are found.
+//!
+//! First comes one run of annealing, or successive halving of many. Then the order that it found is perturbed.
 
 use rand::SeedableRng;
 use rand::seq::IndexedMutRandom;
@@ -19,6 +20,11 @@ const SECONDS_A_RUN: f64 = 4e-7;
 const PERTURBATIONS_A_RUN: f64 = 5.0;
 /// Times the square of the tests: with fewer seconds, melting loses more than cooling can win back.
 const SECONDS_TO_MELT: f64 = 2.5e-6;
+/// A perturbed order is annealed between these multiples of a whole run's temperatures, which trials found best.
+const SETTLING_FIRST: f64 = 0.45;
+const SETTLING_LAST: f64 = 1.5;
+/// A smaller group gets as long a run as one of this size.
+const FEWEST_TESTS_TIMED: f64 = 40.0;
 const WORK_A_TEST_TO_SETTLE: u64 = 12_000;
 
 /// Takes all the time left, or a share of it. `report` hears of the best so far, and may end the run.
@@ -32,7 +38,7 @@ pub fn cool(
 ) {
     let tests = kernel.len() as f64;
     let seconds = stop.time_left().as_secs_f64();
-    let runs = (seconds / (SECONDS_A_RUN * tests.max(40.0).powi(3))).floor().max(1.0);
+    let runs = (seconds / (SECONDS_A_RUN * tests.max(FEWEST_TESTS_TIMED).powi(3))).floor().max(1.0);
     let first = stop.share(1.0 / runs);
     let mut subproblems = Subproblem::all(kernel, rng);
     let stop = stop.share(1.0 / (runs / (1.0 + PERTURBATIONS_A_RUN)).floor().max(1.0));
@@ -52,7 +58,7 @@ pub fn cool(
         walk.anneal_with(whole, &mut first.all_the_time(), reinsert, report)
     };
     let Some(perturbations) = report(&kept).then(|| Perturbations::of(kernel)).flatten() else { return };
-    let settling = Temperatures { first: temperatures.first * 0.45, last: temperatures.last * 1.5 };
+    let settling = Temperatures { first: temperatures.first * SETTLING_FIRST, last: temperatures.last * SETTLING_LAST };
     while !stop.is_due() {
         let mut walk = Walk::new(kernel, kept.sequence.clone(), Rng::from_rng(rng));
         perturbations.perturb(&mut walk, temperatures.last);

@@ -104,7 +104,9 @@ pub fn breed(
         work: 0,
     };
     for tour in tours.iter() {
-        tour.next.iter().enumerate().for_each(|(from, to)| breeder.uses[from * distances.cities + to] += 1);
+        for (from, to) in tour.next.iter().enumerate() {
+            breeder.uses[from * distances.cities + to] += 1;
+        }
     }
     let mut best = Cost::MAX;
     let mut idle_generations = 0;
@@ -145,9 +147,10 @@ impl Breeder<'_> {
         let differing: usize = cycles.iter().map(Vec::len).sum();
         let mut chain = Vec::new();
         for child in 0..differing.min(CHILDREN) {
-            match cycles.get(child).filter(|_| child < CHILDREN / 2) {
-                Some(cycle) => chain.clone_from(cycle),
-                None => self.part_of_a_cycle(parent, donor, &cycles, rng.random_range(0..differing), &mut chain, rng),
+            if child < cycles.len().min(CHILDREN / 2) {
+                chain.clone_from(&cycles[child]);
+            } else {
+                self.part_of_a_cycle(parent, donor, &cycles, rng.random_range(0..differing), &mut chain, rng);
             }
             let (first, last) = (chain[0], chain[chain.len() - 1]);
             for &city in chain.iter() {

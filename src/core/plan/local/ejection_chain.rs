@@ -39,7 +39,8 @@ impl<'a> OpenTour<'a> {
     fn new(distances: &'a Distances, rng: &mut Rng) -> Self {
         let mut order = vec![distances.cities - 1];
         let mut is_taken = vec![false; distances.cities];
-        while let Some(&last) = order.last().filter(|_| order.len() < distances.cities) {
+        while order.len() < distances.cities {
+            let last = order[order.len() - 1];
             is_taken[last] = true;
             let nearest =
                 || (0..distances.cities).filter(|&city| !is_taken[city]).min_by_key(|&city| distances.cost(last, city));

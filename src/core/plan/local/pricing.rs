@@ -72,9 +72,15 @@ impl Chains<'_> {
                 let prices = prices.iter_mut().zip(&one.spots[from..]);
                 match other.map(|other| (&other.spots[from..], &self.tables[1])) {
                     Some((spots, second)) => {
-                        prices.zip(spots).for_each(|((price, &a), &b)| *price += table.at(a) + second.at(b))
+                        for ((price, &spot), &second_spot) in prices.zip(spots) {
+                            *price += table.at(spot) + second.at(second_spot);
+                        }
                     }
-                    None => prices.for_each(|(price, &spot)| *price += table.at(spot)),
+                    None => {
+                        for (price, &spot) in prices {
+                            *price += table.at(spot);
+                        }
+                    }
                 }
             }
         }

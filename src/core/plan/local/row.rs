@@ -216,8 +216,11 @@ impl Row {
         for (prices, paid) in table.0.as_chunks_mut::<16>().0.iter_mut().zip(by_value).take(values.len()) {
             let own = paid[need] + load.inside;
             // A fixed length lets the compiler use vectors.
-            let mut fill =
-                |half: Range<usize>| half.for_each(|next| prices[next] = own + by_value[left][next] - paid[next]);
+            let mut fill = |half: Range<usize>| {
+                for next in half {
+                    prices[next] = own + by_value[left][next] - paid[next];
+                }
+            };
             fill(0..8);
             if needs.len() > 8 {
                 fill(8..16);

@@ -194,7 +194,10 @@ impl<'a> Walk<'a> {
         let mut first = span.start;
         let mut last = span.end - block.len();
         let mut is_reversible = true;
-        for &test in self.now.sequence.order[block.clone()].iter().filter(|_| self.has_afters) {
+        if !self.has_afters {
+            return (first..=last, is_reversible);
+        }
+        for &test in &self.now.sequence.order[block.clone()] {
             for at in rules.earlier[test].iter().chain(&rules.later[test]).map(|&other| self.now.place[other] as usize)
             {
                 match at {
@@ -253,7 +256,7 @@ impl<'a> Walk<'a> {
         self.now.lift(block.clone());
         let gaps = self.window(&block, gaps);
         let variation = self.pick_variation(&block, is_reversible);
-        for variation in variation {
+        if let Some(variation) = variation {
             self.now.vary(variation);
         }
         self.price(&gaps, is_inside.is_some());
@@ -262,13 +265,13 @@ impl<'a> Walk<'a> {
         let drawn = self.draw(temperature);
         let stays = drawn == self.prices.len() - 1;
         let expected = self.now.cost + self.prices[drawn];
-        for variation in variation.into_iter().filter(|_| stays) {
+        if stays && let Some(variation) = variation {
             self.now.vary(variation);
         }
         let gap = if stays { block.start } else { gaps.start() + drawn };
         self.now.drop_at(gap);
         debug_assert_eq!(self.now.cost, expected);
-        (gap, variation.filter(|_| !stays))
+        (gap, if stays { None } else { variation })
     }
 
     fn price(&mut self, gaps: &RangeInclusive<usize>, is_inside_cluster: bool) {
@@ -345,7 +348,7 @@ impl<'a> Walk<'a> {
         if is_too_dear || pins.iter().any(|pin| strays(&self.now, pin)) {
             for (block, gap, variation) in undo.into_iter().rev() {
                 self.now.lift(block);
-                for variation in variation {
+                if let Some(variation) = variation {
                     self.now.vary(variation);
                 }
                 self.now.drop_at(gap);

@@ -54,10 +54,10 @@ pub(super) fn first(suite: &Suite, testers: usize) -> Vec<Lane> {
 pub(super) fn anneal(suite: &Suite, first: Vec<Lane>, sharing: Sharing, seed: u64, stop: &Stop) -> Vec<Lane> {
     let (tests, testers) = (suite.cases.len(), sharing.testers);
     let groups = first.iter().map(Vec::len).fold(suite.fewest_setup_groups().len(), usize::max);
-    let Some(problem) = suite.with_dividers(testers * groups).filter(|_| testers > 1 || sharing.budget.is_some())
-    else {
+    if testers == 1 && sharing.budget.is_none() {
         return first;
-    };
+    }
+    let Some(problem) = suite.with_dividers(testers * groups) else { return first };
     // The dividers that end the lanes come right after the tests. The others part setup groups, and may move.
     let mut order = Vec::new();
     let mut spare = tests + testers..;
@@ -270,8 +270,14 @@ impl<'a> Lanes<'a> {
         let mut units = vec![rules.unit[test]];
         let mut next = 0;
         while let Some(&unit) = units.get(next) {
-            let earlier = rules.linked_units(unit, &rules.earlier).filter(|_| to != out);
-            for other in earlier.chain(rules.linked_units(unit, &rules.later).filter(|_| from != out)) {
+            let mut linked = Vec::new();
+            if to != out {
+                linked.extend(rules.linked_units(unit, &rules.earlier));
+            }
+            if from != out {
+                linked.extend(rules.linked_units(unit, &rules.later));
+            }
+            for other in linked {
                 match self.lane_of[rules.units[other][0]] {
                     lane if lane == from && !units.contains(&other) => units.push(other),
                     lane if lane != from && lane != to && lane != out => return,

@@ -122,12 +122,8 @@ fn prove(groups: &[&Group], stop: &Stop) {
                 group.len() <= MOST_TESTS_USUALLY_PROVED || is_close || group.gap() <= first_gaps[index] / 3;
             let stop = if is_promising && group.can_be_proved() { stop } else { &trial };
             if can_be_raised[index] && !stop.is_due() {
-                can_be_raised[index] =
-                    group.raise_bound(&mut stop.work(if group.len() <= MOST_TESTS_PROVED_BEFORE_BOUNDED {
-                        work / 4
-                    } else {
-                        work
-                    }));
+                let bounding_work = if group.len() <= MOST_TESTS_PROVED_BEFORE_BOUNDED { work / 4 } else { work };
+                can_be_raised[index] = group.raise_bound(&mut stop.work(bounding_work));
                 is_busy = true;
             }
             if group.can_be_proved() && !stop.is_due() {
