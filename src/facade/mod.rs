@@ -11,7 +11,6 @@ pub(crate) mod examples;
 pub(crate) mod feedback;
 pub(crate) mod guide;
 pub(crate) mod import;
-mod legacy;
 pub(crate) mod planning;
 pub(crate) mod prioritize;
 mod project_view;
@@ -23,7 +22,6 @@ mod tests;
 mod workspace;
 
 pub(crate) use edit::{Edit, FieldError};
-pub(crate) use legacy::*;
 pub use planning::{Plan, Prefer, Request};
 pub(crate) use project_view::ProjectView;
 pub use workspace::Workspace;

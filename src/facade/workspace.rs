@@ -116,7 +116,7 @@ impl Workspace {
         ProjectView::of(&self.project)
     }
 
-    pub(crate) fn project(&self) -> &Project {
+    pub(super) fn project(&self) -> &Project {
         &self.project
     }
 

@@ -15,11 +15,12 @@ use crate::core::plan::problem::{Role, Sequence, Track};
 const FEWEST_FOR_A_ROW: usize = 10;
 const SPARSEST_ROW: usize = 14;
 
-/// A way to change a lifted block. Doing it twice undoes it.
+/// Two devices of a role trade places in a lifted block. Doing it twice undoes it.
 #[derive(Clone, Copy)]
-pub enum Variation {
-    Reverse,
-    SwapDevices(Role, u8, u8),
+pub struct DeviceSwap {
+    pub role: Role,
+    pub one: u8,
+    pub other: u8,
 }
 
 pub struct Chains<'a> {
@@ -182,38 +183,7 @@ impl<'a> Chains<'a> {
         self.cost -= self.seams(at);
     }
 
-    pub fn vary(&mut self, variation: Variation) {
-        match variation {
-            Variation::Reverse => self.reverse(),
-            Variation::SwapDevices(role, one, other) => self.swap_devices(role, one, other),
-        }
-        for row in &mut self.rows {
-            row.weigh(self.block.clone());
-        }
-        self.work += self.block.len() * (1 + self.rows.len()) + self.carried.len();
-    }
-
-    fn reverse(&mut self) {
-        let inside = |tests: &[usize]| -> Cost {
-            let neighbours = self.kernel.neighbours.iter();
-            neighbours.flat_map(|them| tests.windows(2).map(|pair| them.cost(pair[0], pair[1]))).sum()
-        };
-        let tests = &mut self.sequence.order[self.block.clone()];
-        self.cost -= inside(tests);
-        tests.reverse();
-        self.cost += inside(tests);
-        for (&test, at) in tests.iter().zip(self.block.clone()) {
-            self.place[test] = at as u32;
-        }
-        for (_, links) in &self.parts {
-            self.carried[links.clone()].reverse();
-        }
-        for row in &mut self.rows {
-            row.spots[self.block.clone()].reverse();
-        }
-    }
-
-    fn swap_devices(&mut self, role: Role, one: u8, other: u8) {
+    pub fn swap_devices(&mut self, DeviceSwap { role, one, other }: DeviceSwap) {
         let swapped = |device: u8| if device == one || device == other { one + other - device } else { device };
         let swap_cell = |cell: &mut usize| {
             let track = &self.chains[*cell].track;
@@ -240,6 +210,10 @@ impl<'a> Chains<'a> {
                 a.spots[self.block.clone()].swap_with_slice(&mut b.spots[self.block.clone()]);
             }
         }
+        for row in &mut self.rows {
+            row.weigh(self.block.clone());
+        }
+        self.work += self.block.len() * (1 + self.rows.len()) + self.carried.len();
     }
 
     pub fn drop_at(&mut self, gap: usize) {

@@ -7,7 +7,6 @@ pub mod cooling;
 pub mod distances;
 pub mod edge_assembly;
 mod ejection_chain;
-mod perturbation;
 mod pricing;
 mod reinsertion;
 mod row;

@@ -63,7 +63,7 @@ impl Walk<'_> {
         let at = self.now.place[test] as usize;
         let cluster = self.cluster_span(at);
         let is_inside = if cluster.len() > 1 { Some(&cluster) } else { None };
-        let gaps = self.allowed_gaps(&(at..at + 1), is_inside).0;
+        let gaps = self.allowed_gaps(&(at..at + 1), is_inside);
         self.now.take_up(test);
         let gaps = self.window(&(at..at + 1), gaps);
         let gap = match is_inside {

@@ -6,7 +6,6 @@ use rand::seq::IndexedRandom;
 use super::anneal::Best;
 use super::distances::Distances;
 use super::edge_assembly::breed;
-use super::perturbation::Perturbations;
 use super::subproblem::Subproblem;
 use super::successive_halving::SuccessiveHalving;
 use super::walk::Walk;
@@ -109,18 +108,14 @@ fn much_used_group(seed: u64) -> Group {
 }
 
 #[test]
-fn rows_and_perturbations_keep_the_rules_and_the_true_cost() {
+fn rows_keep_the_rules_and_the_true_cost() {
     for seed in 0..repeats("RUNORDER_SEEDS", 12) {
         let group = much_used_group(seed);
         let mut walk = Walk::new(group.kernel(), group.first.clone(), rng(seed, 0));
-        let perturbations = Perturbations::of(group.kernel());
-        assert!(!walk.now.rows.is_empty() && perturbations.is_some() == (seed % 4 != 3), "seed {seed}");
-        for step in 0..400 {
+        assert!(!walk.now.rows.is_empty(), "seed {seed}");
+        for _ in 0..400 {
             let temperature = walk.rng.random_range(1.0..30_000.0);
-            match &perturbations {
-                Some(perturbations) if step % 20 == 0 => perturbations.perturb(&mut walk, temperature),
-                _ => drop(walk.step(temperature)),
-            }
+            walk.step(temperature);
             assert_eq!(walk.now.cost, group.problem.cost(&group.problem.with_best_devices(walk.now.sequence.clone())));
             assert!(group.problem.rules.allow(&walk.now.sequence.order));
         }

@@ -6,7 +6,7 @@ use std::ops::{Range, RangeInclusive};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::chains::{Chains, Variation};
+use super::chains::{Chains, DeviceSwap};
 use super::snapshot::Snapshot;
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::price::{Cost, Price};
@@ -16,8 +16,8 @@ use crate::core::random::Rng;
 /// A draw looks at this many gaps as one, and on average takes a gap up to this many temperatures dearer than the best.
 const STRETCH: usize = 8;
 const GENEROSITY: f64 = 1.8;
-/// The share of the blocks that are reversed, and of those that swap their devices.
-const SHARE_VARIED: f64 = 0.3;
+/// The share of the blocks that swap their devices.
+const SHARE_SWAPPED: f64 = 0.3;
 
 /// Where tests are wide, a move weighs fewer gaps, so that it still ends within a moment.
 const MOST_WORK_PRICING: usize = 100_000;
@@ -183,19 +183,18 @@ impl<'a> Walk<'a> {
         start..start + size
     }
 
-    /// The gaps that keep `after`, and the block's own cluster if it is a part of one; and whether it may be reversed.
+    /// The gaps that keep `after`, and the block's own cluster if it is a part of one.
     pub(super) fn allowed_gaps(
         &mut self,
         block: &Range<usize>,
         is_inside: Option<&Range<usize>>,
-    ) -> (RangeInclusive<usize>, bool) {
+    ) -> RangeInclusive<usize> {
         let rules = &self.now.kernel.chains.rules;
         let span = is_inside.cloned().unwrap_or(self.span.clone());
         let mut first = span.start;
         let mut last = span.end - block.len();
-        let mut is_reversible = true;
         if !self.has_afters {
-            return (first..=last, is_reversible);
+            return first..=last;
         }
         for &test in &self.now.sequence.order[block.clone()] {
             for at in rules.earlier[test].iter().chain(&rules.later[test]).map(|&other| self.now.place[other] as usize)
@@ -203,12 +202,12 @@ impl<'a> Walk<'a> {
                 match at {
                     _ if at < block.start => first = first.max(at + 1),
                     _ if at >= block.end => last = last.min(at - block.len()),
-                    _ => is_reversible = false,
+                    _ => {},
                 }
             }
             self.now.work += rules.earlier[test].len() + rules.later[test].len();
         }
-        (first..=last, is_reversible)
+        first..=last
     }
 
     /// On a long order, only the gaps around a test that shares a cell with the lifted block.
@@ -231,14 +230,14 @@ impl<'a> Walk<'a> {
         start..=start + width
     }
 
-    fn pick_variation(&mut self, block: &Range<usize>, is_reversible: bool) -> Option<Variation> {
-        if !self.shared_roles.is_empty() && self.rng.random_bool(SHARE_VARIED) {
-            let role = self.shared_roles[self.rng.random_range(0..self.shared_roles.len())];
-            let one = self.rng.random_range(0..role.devices);
-            let other = (one + self.rng.random_range(1..role.devices)) % role.devices;
-            return Some(Variation::SwapDevices(role, one as u8, other as u8));
+    fn pick_swap(&mut self) -> Option<DeviceSwap> {
+        if self.shared_roles.is_empty() || !self.rng.random_bool(SHARE_SWAPPED) {
+            return None;
         }
-        (is_reversible && block.len() > 1 && self.rng.random_bool(SHARE_VARIED)).then_some(Variation::Reverse)
+        let role = self.shared_roles[self.rng.random_range(0..self.shared_roles.len())];
+        let one = self.rng.random_range(0..role.devices);
+        let other = (one + self.rng.random_range(1..role.devices)) % role.devices;
+        Some(DeviceSwap { role, one: one as u8, other: other as u8 })
     }
 
     fn splits_a_cluster(&self, gap: usize) -> bool {
@@ -247,17 +246,17 @@ impl<'a> Walk<'a> {
         before < unit.len() && unit.get(before) == unit.get(behind)
     }
 
-    /// Gives the gap that the block went to, and how it was varied.
-    fn move_block(&mut self, block: Range<usize>, temperature: f64) -> (usize, Option<Variation>) {
+    /// Gives the gap that the block went to, and the devices that it swapped.
+    fn move_block(&mut self, block: Range<usize>, temperature: f64) -> (usize, Option<DeviceSwap>) {
         let cluster = self.cluster_span(block.start);
         let is_inside = Some(&cluster).filter(|cluster| block.len() < cluster.len());
-        let (gaps, is_reversible) = self.allowed_gaps(&block, is_inside);
+        let gaps = self.allowed_gaps(&block, is_inside);
         let before = self.now.cost;
         self.now.lift(block.clone());
         let gaps = self.window(&block, gaps);
-        let variation = self.pick_variation(&block, is_reversible);
-        if let Some(variation) = variation {
-            self.now.vary(variation);
+        let swap = self.pick_swap();
+        if let Some(swap) = swap {
+            self.now.swap_devices(swap);
         }
         self.price(&gaps, is_inside.is_some());
         // Staying as it was is always one of the options.
@@ -265,13 +264,13 @@ impl<'a> Walk<'a> {
         let drawn = self.draw(temperature);
         let stays = drawn == self.prices.len() - 1;
         let expected = self.now.cost + self.prices[drawn];
-        if stays && let Some(variation) = variation {
-            self.now.vary(variation);
+        if stays && let Some(swap) = swap {
+            self.now.swap_devices(swap);
         }
         let gap = if stays { block.start } else { gaps.start() + drawn };
         self.now.drop_at(gap);
         debug_assert_eq!(self.now.cost, expected);
-        (gap, if stays { None } else { variation })
+        (gap, if stays { None } else { swap })
     }
 
     fn price(&mut self, gaps: &RangeInclusive<usize>, is_inside_cluster: bool) {
@@ -322,8 +321,8 @@ impl<'a> Walk<'a> {
     /// Moves as if there were no pins, puts the pinned tests back, and undoes it all if that fails or costs too much.
     fn move_among_pins(&mut self, block: Range<usize>, temperature: f64) {
         let pins = &self.now.kernel.chains.rules.pins;
-        let (gap, variation) = self.move_block(block.clone(), temperature);
-        let mut undo = vec![(gap..gap + block.len(), block.start, variation)];
+        let (gap, swap) = self.move_block(block.clone(), temperature);
+        let mut undo = vec![(gap..gap + block.len(), block.start, swap)];
         let cost_unpinned = self.now.cost;
         let strays = |now: &Chains, &(at, test): &(usize, usize)| now.place[test] as usize != at;
         for _ in 0..2 * pins.len() {
@@ -334,7 +333,7 @@ impl<'a> Walk<'a> {
             };
             let stands = self.now.place[test] as usize;
             let unit = self.cluster_span(stands);
-            let gaps = self.allowed_gaps(&unit, None).0;
+            let gaps = self.allowed_gaps(&unit, None);
             let Some(gap) = (unit.start + at).checked_sub(stands).filter(|gap| gaps.contains(gap)) else { break };
             self.now.lift(unit.clone());
             if self.splits_a_cluster(gap) {
@@ -346,10 +345,10 @@ impl<'a> Walk<'a> {
         }
         let is_too_dear = self.now.cost - cost_unpinned > self.slack(temperature);
         if is_too_dear || pins.iter().any(|pin| strays(&self.now, pin)) {
-            for (block, gap, variation) in undo.into_iter().rev() {
+            for (block, gap, swap) in undo.into_iter().rev() {
                 self.now.lift(block);
-                if let Some(variation) = variation {
-                    self.now.vary(variation);
+                if let Some(swap) = swap {
+                    self.now.swap_devices(swap);
                 }
                 self.now.drop_at(gap);
             }
