@@ -11,8 +11,9 @@ use rand::seq::IndexedRandom;
 
 use crate::core::model::{Model, Project};
 use crate::core::plan::{Conditions, Suite, compile};
+use crate::facade::planning::Planning;
 use crate::facade::register::{OpenForm, TestForm};
-use crate::facade::{Cancel, Plan, Planning, ProjectView, Request, Source, Workspace};
+use crate::facade::{Cancel, Plan, ProjectView, Request, Source, Workspace};
 
 /// Far more than any test's search needs, so that each ends by itself.
 pub const NO_LIMIT: Duration = Duration::from_secs(600);

@@ -35,5 +35,5 @@ pub(super) fn project(index: usize) -> Result<Project> {
     let sources = EXAMPLES[index].sheets.map(|sheet| Source::Pasted(sheet.to_owned()));
     let mut workspace = Workspace::in_memory();
     workspace.import_with(&sources, &Default::default())?;
-    Ok(workspace.project().clone())
+    Ok(workspace.project)
 }

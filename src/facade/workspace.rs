@@ -22,7 +22,7 @@ const MOST_UNDO_STEPS: usize = 500;
 /// # Ok::<(), runorder::Error>(())
 /// ```
 pub struct Workspace {
-    project: Project,
+    pub(super) project: Project,
     /// `None` for sources that were only read.
     files: Option<ProjectFiles>,
     undo: Vec<Change>,
@@ -116,7 +116,8 @@ impl Workspace {
         ProjectView::of(&self.project)
     }
 
-    pub(super) fn project(&self) -> &Project {
+    #[cfg(test)]
+    pub(crate) fn project(&self) -> &Project {
         &self.project
     }
 

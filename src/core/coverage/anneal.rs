@@ -86,8 +86,8 @@ impl<'a> Prefix<'a> {
             let kept = f64::from(self.gain[next] - self.shared[next]);
             change += kept * costs[test] - taken * costs[next] + shared * (costs[test] - costs[next]) / 2.0;
             change -= if kept == 0.0 { others * costs[next] } else { 0.0 };
-            taken = taken + shared;
-            others = others + kept;
+            taken += shared;
+            others += kept;
             self.changes.push(if taken > 0.0 { change } else { f64::INFINITY });
         }
         self.changes.reverse();

@@ -57,7 +57,7 @@ impl<'a> Merged<'a> {
                 while new != 0 {
                     gain += self.weights[at * usize::BITS as usize + new.trailing_zeros() as usize];
                     new = new & (new - 1);
-                    open = open - 1;
+                    open -= 1;
                 }
             }
             wait += f64::from(gain) * (spent + self.costs[test] / 2.0);

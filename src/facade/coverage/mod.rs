@@ -76,7 +76,7 @@ impl Coverage {
                         matrix.display()
                     );
                 }
-                Subject::of_project(Workspace::read(&[matrix])?.project()).at(matrix.display())?
+                Subject::of_project(&Workspace::read(&[matrix])?.project).at(matrix.display())?
             }
             CoverageSource::Files { matrix, costs, faults } => {
                 Subject::read(matrix, costs.as_deref(), faults.as_deref())?

@@ -46,7 +46,7 @@ impl Edit {
 impl Workspace {
     /// It works while the project is open elsewhere, since verdicts go into the team folder.
     pub(crate) fn record(&mut self, path: &Path, cycle: &str, tester: &str, environment: &str) -> Result<Recorded> {
-        let mut transaction = self.project().begin();
+        let mut transaction = self.project.begin();
         let recorded = record_file(&mut transaction, path, cycle, tester, environment)?;
         self.commit(transaction, "record verdicts")?;
         Ok(recorded)

@@ -43,9 +43,9 @@ impl Workspace {
     }
 
     pub(crate) fn import_with(&mut self, sources: &[Source], choices: &Choices) -> Result<ImportReport> {
-        let found = choices.read(self.project(), sources)?;
+        let found = choices.read(&self.project, sources)?;
         let mut report = ImportReport::of_reading(&found);
-        let mut transaction = self.project().begin();
+        let mut transaction = self.project.begin();
         report.add_merging(merge(&mut transaction, found)?);
         self.commit(transaction, "import")?;
         self.add_notices(report.notices.iter().cloned());

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Basis, Plan, Request};
+use super::{Plan, Request};
 use crate::core::model::{Millis, TestCase, counted, limits};
 use crate::core::plan::Sharing;
 use crate::core::stop::Cancel;
@@ -21,7 +21,6 @@ pub struct Team {
 
 #[derive(Debug, Clone)]
 pub struct Shared {
-    pub(in crate::facade) basis: Arc<Basis>,
     pub(in crate::facade) left_out: Vec<Arc<TestCase>>,
     pub team: Team,
     pub plans: Vec<Plan>,
@@ -109,7 +108,6 @@ impl ProjectView {
             left_out: shares.left_out.iter().map(|&test| suite.cases[test].test.clone()).collect(),
             plans: shares.lanes.into_iter().map(|solution| Plan { basis: basis.clone(), solution }).collect(),
             notices,
-            basis,
         })
     }
 }

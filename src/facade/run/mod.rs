@@ -173,7 +173,7 @@ impl Edit {
 
     pub fn merge_runs(path: PathBuf) -> Self {
         Self::new("merge runs", move |transaction| {
-            if run::merge(transaction, Workspace::read(&[&path])?.project()) == 0 {
+            if run::merge(transaction, &Workspace::read(&[&path])?.project) == 0 {
                 refuse!("{}: it holds no runs", path.display());
             }
             Ok(None)

@@ -140,7 +140,7 @@ fn wait_row(ui: &Ui, row: Rect, columns: &Columns, wait: &Wait) {
     };
     band(ui, row, columns.centre(wait.from), columns.centre(wait.to), tone.colour(ui), &text);
     row_name(ui, row, &wait.name);
-    let response = ui.interact(row, ui.id().with(("wait", wait.to)), Sense::hover());
+    let response = ui.interact(row, ui.scope_id().with(("wait", wait.to)), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &wait.description));
     response.on_hover_text_at_pointer(&wait.description);
 }
@@ -158,7 +158,7 @@ fn item_row(ui: &Ui, row: Rect, columns: &Columns, plan: &PlanView, item: &ItemH
         }
     }
     row_name(ui, row, &item.name);
-    let response = ui.interact(row, ui.id().with(&item.name), Sense::hover());
+    let response = ui.interact(row, ui.scope_id().with(&item.name), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("Timeline of {}", item.name)));
     let Some(pointer) = response.hover_pos() else { return };
     if pointer.x < row.left() + NAME_WIDTH {

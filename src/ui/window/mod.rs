@@ -140,7 +140,7 @@ impl Window {
         if self.scene.revision != self.session.revision {
             self.follow_the_project(ctx);
         }
-        self.scene.names = self.scene.view(&mut self.names, (), |project| Names::of(project)).unwrap_or_default();
+        self.scene.names = self.scene.view(&mut self.names, (), Names::of).unwrap_or_default();
         if let Some((ticket, sources)) = self.waiting_import.take_if(|(ticket, _)| ticket.outcome().is_some())
             && let Some(Ok(_)) = ticket.outcome()
         {

@@ -118,7 +118,7 @@ impl Arborescence {
         let mut all = 0;
         for set in self.around(test) {
             paid[set] = all;
-            all = all + self.sets[set].0;
+            all += self.sets[set].0;
         }
         for set in (0..paid.len()).rev() {
             if paid[set] == Cost::MIN {

@@ -164,7 +164,7 @@ impl Builder<'_> {
             let have = values[cell];
             let (cost, left) = track.pass(have, touch);
             values[cell] = left;
-            total = total + cost;
+            total += cost;
             if !is_smooth || !touch.only_reads() || (left != have && track.role.devices > 1) {
                 harmed = None;
             }

@@ -305,8 +305,8 @@ impl Prover {
             for &pattern in self.levels[level][part].iter().filter(|&&pattern| self.users[pattern] & spot.left != 0) {
                 self.states[top + pattern] = self.states[top - patterns + pattern];
                 if self.states[top + pattern] != SETTLED {
-                    unsettled = unsettled + 1;
-                    involved = involved | self.users[pattern];
+                    unsettled += 1;
+                    involved |= self.users[pattern];
                 }
             }
             let spot = Spot { left: spot.left & involved, ..spot };

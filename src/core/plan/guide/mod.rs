@@ -34,7 +34,6 @@ pub struct GuideGroup {
 pub struct GuideStep {
     /// With the survey's answers written in.
     pub test: Arc<TestCase>,
-    pub closure_group: usize,
     /// Each of the test's devices, and the bench device that plays it.
     pub devices: Vec<(Device, Device)>,
     /// In an order in which they can be done.

@@ -97,7 +97,7 @@ impl<'a> Replay<'a> {
             ));
         }
         let waiting = Millis(self.clock.pass(problem, test, preparation));
-        GuideStep { test: case.test.clone(), closure_group: placed.closure_group, devices, tasks, marks, waiting }
+        GuideStep { test: case.test.clone(), devices, tasks, marks, waiting }
     }
 
     /// Every cell that the step can read or change, with what it holds now.

@@ -52,7 +52,7 @@ impl Chains<'_> {
             *step += here - price;
             gap = self.gap_before(link.test as usize) + 1 - first;
             price = here;
-            at = at + 1;
+            at += 1;
             work += 2 + head.len();
         }
         work

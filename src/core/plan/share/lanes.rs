@@ -127,7 +127,7 @@ impl<'a> Lanes<'a> {
                 lane_of[test] = lane;
                 times[lane] += own_time[test] + varying;
             }
-            lane = lane + usize::from(test == tests + lane && lane < sharing.testers);
+            lane += usize::from(test == tests + lane && lane < sharing.testers);
             before = test;
         }
         let mut lanes = Self {

@@ -96,12 +96,12 @@ impl OrderTab {
         if let Some(setup) = &test.new_setup {
             let heading = rect.translate(vec2(0.0, -ROW));
             row::paint_setup(ui, heading, setup);
-            let response = ui.interact(heading, ui.id().with(("setup", position)), Sense::hover());
+            let response = ui.interact(heading, ui.scope_id().with(("setup", position)), Sense::hover());
             response.widget_info(|| WidgetInfo::labeled(Role::Label, true, setup));
             response.on_hover_text_at_pointer(setup);
         }
         // The arrow keys go through the rows, so Tab need not.
-        let response = ui.interact(rect, ui.id().with(position), Sense::CLICK | Sense::DRAG);
+        let response = ui.interact(rect, ui.scope_id().with(position), Sense::CLICK | Sense::DRAG);
         if response.clicked() && self.carry.is_none() {
             self.selection.pick(share, position, Pick::with(ui.input(|input| input.modifiers)));
             ui.memory_mut(|memory| memory.stop_text_input());
