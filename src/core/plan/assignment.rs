@@ -80,8 +80,8 @@ pub fn cheapest(
         }
         let mut costs = [[0; MOST]; MOST];
         for effect in effects {
-            for device in 0..role.devices {
-                costs[usize::from(effect.slot)][device] += cost_on(effect, device);
+            for (device, cost) in costs[usize::from(effect.slot)][..role.devices].iter_mut().enumerate() {
+                *cost += cost_on(effect, device);
             }
         }
         let mut best = (Cost::MAX, Seats::default());

@@ -202,7 +202,7 @@ impl<'a> Walk<'a> {
                 match at {
                     _ if at < block.start => first = first.max(at + 1),
                     _ if at >= block.end => last = last.min(at - block.len()),
-                    _ => {},
+                    _ => {}
                 }
             }
             self.now.work += rules.earlier[test].len() + rules.later[test].len();

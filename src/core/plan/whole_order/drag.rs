@@ -50,11 +50,12 @@ impl Solution {
             let costs = drag.costs_at_each_place(index, order);
             let base = old_costs[index] + savings.iter().sum::<Cost>() - savings[index];
             let mut place = 0;
-            for gap in drag.spans[index].start..=drag.spans[index].end {
+            let span = &drag.spans[index];
+            for (gap, price) in gaps.iter_mut().enumerate().take(span.end + 1).skip(span.start) {
                 if drag.setup_group_at(gap) == index {
-                    gaps[gap] = costs.as_ref().map_or_else(|refusal| *refusal, |costs| Gap::Price(costs[place] - base));
+                    *price = costs.as_ref().map_or_else(|refusal| *refusal, |costs| Gap::Price(costs[place] - base));
                 }
-                let step = self.setup_groups[index].steps.get(gap - drag.spans[index].start);
+                let step = self.setup_groups[index].steps.get(gap - span.start);
                 place += usize::from(step.is_some_and(|step| !drag.is_in_block[step.test]));
             }
         }
