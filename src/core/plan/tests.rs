@@ -5,7 +5,7 @@ use super::bound::Bound;
 use super::kernel::Kernel;
 use super::ties::{Narrowed, Ties};
 use super::*;
-use crate::core::model::{Millis, Model, Project};
+use crate::core::model::{Millis, Model, Project, TestField};
 use crate::core::random::rng;
 use crate::core::stop::{Cancel, Stop};
 use crate::facade::planning::{Shared, Team};
@@ -228,12 +228,15 @@ fn small_shares_and_time_boxes_are_what_brute_force_finds() {
         )
         .unwrap();
         let left_out = shared.left_out().iter().map(|id| project.tests.named(id).unwrap().1.priority() as i64).sum();
-        assert_eq!(
-            (left_out, shared.finish().0, shared.plans.iter().map(|plan| plan.solution().whole_time()).sum()),
-            best_sharing(&project, budget),
-            "seed {seed}"
-        );
-        assert!(shared.is_exact);
+        let total: i64 = shared.plans.iter().map(|plan| plan.solution().whole_time()).sum();
+        let best = best_sharing(&project, budget);
+        assert!(left_out == best.0 && budget.is_none_or(|budget| shared.finish().0 <= budget), "seed {seed}");
+        // Tests with unsurveyed phrases keep their listed places unless much is gained.
+        let has_phrases = project.tests.values().any(|test| !test.cell(TestField::Preconditions).is_empty());
+        assert!(shared.is_exact || has_phrases, "seed {seed}");
+        if shared.is_exact {
+            assert_eq!((left_out, shared.finish().0, total), best, "seed {seed}");
+        }
     }
 }
 

@@ -21,7 +21,7 @@ struct Tester {
 impl Tester {
     fn of(sheets: &[&str]) -> Self {
         let mut workspace = workspace(sheets);
-        let plan = workspace.plan(&request(), &Cancel::default()).unwrap().to_saved("Plan");
+        let plan = workspace.plan(&request(), &Cancel::default()).unwrap().as_record("Plan");
         workspace.apply(Edit::save_plans(vec![plan])).unwrap();
         Self::starting(workspace, "")
     }

@@ -36,14 +36,18 @@ impl Stamp {
 }
 
 enum Access {
-    /// The lock is held for as long as its file stays open.
-    Writable {
-        _lock: File,
-    },
-    ReadOnly {
-        kind: ErrorKind,
-        why: String,
-    },
+    Writable { _lock: Lock },
+    ReadOnly { kind: ErrorKind, why: String },
+}
+
+/// A locked file.
+struct Lock(File);
+
+impl Drop for Lock {
+    /// Closing is not enough: a child process that is just being started shares the file, and with it the lock.
+    fn drop(&mut self) {
+        _ = self.0.unlock();
+    }
 }
 
 impl Access {
@@ -58,7 +62,7 @@ impl Access {
             Err(why) => return Self::locked_out(format!("its folder cannot be written to ({why})")),
         };
         match file.try_lock() {
-            Ok(()) => Self::Writable { _lock: file },
+            Ok(()) => Self::Writable { _lock: Lock(file) },
             Err(TryLockError::WouldBlock) => Self::locked_out("it is open in another Runorder".into()),
             Err(TryLockError::Error(why)) => Self::locked_out(format!("it cannot be locked ({why})")),
         }

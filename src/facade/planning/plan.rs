@@ -91,7 +91,7 @@ impl Plan {
         Ok(TitledGuide::new(title, self.guide()?))
     }
 
-    pub(crate) fn to_saved(&self, name: &str) -> SavedPlan {
+    pub(in crate::facade) fn to_saved(&self, name: &str) -> SavedPlan {
         let steps = self.solution.placed();
         let mut saved = SavedPlan {
             name: name.trim().to_owned(),

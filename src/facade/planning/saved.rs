@@ -55,7 +55,7 @@ pub fn is_outdated(project: &Project, plan: &SavedPlan) -> bool {
     fingerprint(project, &plan.steps) != plan.fingerprint
 }
 
-pub fn tests_of(project: &Project, plan: &SavedPlan) -> Result<Vec<Arc<TestCase>>> {
+pub(in crate::facade) fn tests_of(project: &Project, plan: &SavedPlan) -> Result<Vec<Arc<TestCase>>> {
     let mut tests = Vec::new();
     let mut gone = Vec::new();
     for step in &plan.steps {
@@ -105,5 +105,12 @@ pub fn put_plans(transaction: &mut Transaction, plans: Vec<SavedPlan>) -> Option
 impl crate::facade::Edit {
     pub fn save_plans(plans: Vec<SavedPlan>) -> Self {
         Self::new("save plan", |transaction| Ok(put_plans(transaction, plans)))
+    }
+}
+
+impl super::Plan {
+    #[cfg(test)]
+    pub(crate) fn as_record(&self, name: &str) -> SavedPlan {
+        self.to_saved(name)
     }
 }

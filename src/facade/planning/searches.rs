@@ -60,6 +60,7 @@ impl Planning {
     }
 
     /// The best so far, with no choice made among its ties.
+    #[cfg(any(test, feature = "benchmarks"))]
     pub fn glimpse(&self) -> Plan {
         Plan { basis: self.basis.clone(), solution: self.search.glimpse() }
     }

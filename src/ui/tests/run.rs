@@ -17,7 +17,7 @@ const TESTS: &str = "id,needs,leaves,after,opening_steps,steps\nA,1 Email,2 Emai
 fn running(folder: &Path, tests: &str) -> (User, PathBuf) {
     let path = folder.join("team.runorder");
     let mut project = workspace(&[tests]);
-    let plan = project.plan(&request(), &Cancel::default()).unwrap().to_saved("Plan");
+    let plan = project.plan(&request(), &Cancel::default()).unwrap().as_record("Plan");
     project.apply(Edit::save_plans(vec![plan])).unwrap();
     project.save_as(&path).unwrap();
     drop(project);

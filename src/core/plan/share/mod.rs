@@ -35,7 +35,7 @@ pub struct Sharing {
 pub struct Shares {
     pub lanes: Vec<Solution>,
     pub left_out: Vec<usize>,
-    /// Every way to share was weighed.
+    /// Every way to share was weighed, and each lane is in an order of the least cost.
     pub is_exact: bool,
 }
 
@@ -62,7 +62,10 @@ impl Sharing {
         let job = Job { suite, options, wishes, cancel };
         let stop = Stop::after(limit, cancel);
         let (lanes, is_exact) = match subsets::best(&job, self, &stop.share(0.5))? {
-            Some(lanes) => (lanes, true),
+            Some(lanes) => {
+                let are_least = lanes.iter().all(|(_, solution)| solution.cost() == solution.bound());
+                (lanes, are_least)
+            }
             None => (prerequisites::search(&job, self, &stop)?, false),
         };
         let mut is_left_out = vec![true; suite.cases.len()];

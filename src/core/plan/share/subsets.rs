@@ -101,7 +101,12 @@ pub(super) fn best(job: &Job, sharing: Sharing, stop: &Stop) -> Result<Option<Ve
         left ^= set;
         let set = whole_lane(set);
         let limit = (stop.time_left() / sharing.testers as u32).max(LEAST_TIME_TO_CHOOSE);
-        let mut solution = whole_order::run(&search(set)?, job.wishes, limit, job.cancel)?;
+        let search = search(set)?;
+        let mut solution = whole_order::run(&search, job.wishes, limit, job.cancel)?;
+        // Slack and guessed needs can make the chosen order dearer than the least.
+        if sharing.budget.is_some_and(|budget| solution.whole_time() > budget) {
+            solution = search.glimpse();
+        }
         solution.technique = job.options.technique;
         Ok((members(set), solution))
     };
