@@ -6,7 +6,7 @@ use super::rules::{self, Circles, Violation};
 use super::{Change, Cluster, Id, Key, Kind, Links, Listed, Place, Project, Record, Target};
 use crate::error::Result;
 
-/// Reads as the project that it has made so far.
+/// Derefs to the project as edited so far, so that an edit can read its own writes.
 pub struct Transaction {
     before: Project,
     project: Project,
@@ -54,7 +54,8 @@ impl Transaction {
         self.project.delete(id);
     }
 
-    /// Lists all the records of one table in this order.
+    /// Lists all the records of one table in this order. One that already stands late enough keeps its place, so that
+    /// the change stays small.
     pub fn list_in_order(&mut self, ids: &[Id]) {
         let mut next_free = Place(0);
         for &id in ids {
@@ -72,7 +73,7 @@ impl Transaction {
         self.circles = Circles::Allowed;
     }
 
-    /// The rules that committing now would break.
+    /// The rules that committing now would break. It takes `&mut` because rules are checked on linked records.
     pub fn violations(&mut self) -> Vec<Violation> {
         self.list_new_clusters();
         self.rename_values_with_their_settings();
@@ -88,6 +89,7 @@ impl Transaction {
         let mut edits = Vec::new();
         for &id in &self.touched {
             let (old, new) = (self.before.record(id), self.project.record(id));
+            // Links compare by name, so one that now leads to another record of that name would look unchanged.
             if old != new || linked_ids(&old) != linked_ids(&new) {
                 edits.push((id, new));
             }
@@ -97,9 +99,11 @@ impl Transaction {
 
     /// Gives every link its record's id and name. Committing does so too.
     pub fn update_links(&mut self) {
+        // Cheap copies for the linker to borrow while `self` is written to.
         let project = self.project.clone();
         let before = self.before.clone();
         let linker = project.linker().after_editing(&before);
+        // A changed name can matter to any record's links, touched or not.
         let records = if self.has_new_names() {
             project.records()
         } else {

@@ -1,7 +1,9 @@
 //! Depth-first search for the least total regret, with a table of what is known of each situation.
 //!
+//! A [`Pattern`] is one track solved alone. A step's regret is what it loses against the patterns' own best orders.
+//!
 //! Two reductions make it reach far. A test that harms no pattern is run at once, and tests that no unsettled pattern
-//! links are solved apart. Both keep the best cost but drop ties, so counting only asks this search yes or no.
+//! links are solved apart. Both keep the best cost but drop ties, so `count` only asks whether a move is optimal.
 
 use rustc_hash::FxHashMap;
 
@@ -16,7 +18,7 @@ use crate::core::plan::problem::{Assignment, Sequence};
 use crate::core::random::fingerprint;
 use crate::core::stop::Effort;
 
-/// A set of tests.
+/// A set of tests, one bit each.
 pub type Tests = u128;
 pub const MOST_TESTS: usize = Tests::BITS as usize;
 const MOST_MOVES: usize = 12_000_000;
@@ -34,9 +36,10 @@ fn set_of(tests: impl IntoIterator<Item = usize>) -> Tests {
     tests.into_iter().fold(0, |set, test| set | 1 << test)
 }
 
-/// One way to run a test: its assignment, and the symbol that this is to each pattern that it touches.
+/// One way to run a test: a choice of devices.
 pub struct Way {
     pub assignment: Assignment,
+    /// Each pattern that it touches, with the symbol that selects its move there.
     symbols: Vec<(u32, u32)>,
 }
 
@@ -44,32 +47,40 @@ pub struct Way {
 #[derive(Clone, Copy)]
 pub struct Spot {
     pub left: Tests,
+    /// The test just run, or the number of tests if none has been.
     pub last: usize,
 }
 
 pub struct Prover {
     /// What an order with no regret would cost.
     pub least: Cost,
+    /// By test.
     pub ways: Vec<Vec<Way>>,
+    /// By pattern: its first state. Patterns that are settled from the start are not kept.
     pub start: Vec<u32>,
+    /// By pattern, and then by state plus symbol.
     moves: Vec<Vec<Move>>,
+    /// By pattern: the tests that touch it.
     users: Vec<Tests>,
     /// For each test, those that go first: its `after`s and its earlier twin.
     waits: Vec<Tests>,
     clusters: Vec<Tests>,
     in_clusters: Tests,
-    /// Sets that rules hold together.
+    /// Each `after` pair and each cluster. Their tests cannot be solved apart.
     bonds: Vec<Tests>,
     in_bonds: Tests,
+    /// A position, and the test that must stand there.
     pins: Vec<(usize, usize)>,
+    /// Gives the regret between neighbours, where the kernel has such a cost.
     duals: Option<Duals>,
     /// For each level, the patterns in parts. The regrets of one level's parts, each solved alone, bound the next.
     levels: Vec<Vec<Vec<usize>>>,
     /// A bound on the regret of each situation met, and whether it is the very regret.
     known: FxHashMap<(u64, u64), (Cost, bool)>,
     pub most_known: usize,
-    /// The patterns' states at each depth, and the moves yet to try.
+    /// A stack with a frame for each depth, of one state for each pattern.
     states: Vec<u32>,
+    /// A stack of the moves to try at each depth: regret, test and way.
     untried: Vec<(Cost, u8, u16)>,
 }
 
@@ -187,6 +198,7 @@ impl Prover {
     #[inline]
     fn advance(&mut self, test: usize, way: usize) -> Tests {
         let top = self.states.len() - self.moves.len();
+        // Running a bonded test can make others ready, though they share no pattern with it.
         let mut affected = if self.in_bonds >> test & 1 == 1 { Tests::MAX } else { 0 };
         for &(pattern, symbol) in &self.ways[test][way].symbols {
             if self.states[top + pattern as usize] != SETTLED {
@@ -230,6 +242,7 @@ impl Prover {
         effort: &mut Effort,
     ) -> Exact<Cost> {
         spend(effort, 20 + 2 * self.moves.len() + 2 * spot.left.count_ones() as usize)?;
+        // Both reductions move tests about, which is not free where neighbours or positions count.
         if self.duals.is_some() || !self.pins.is_empty() {
             return self.branch(spot, budget, level, effort);
         }
@@ -246,6 +259,7 @@ impl Prover {
             .map(|part| (part, self.look_up(part).1.map_or(0, |known| known.0)))
             .collect();
         parts.sort_unstable_by_key(|(part, _)| part.left.count_ones());
+        // The total starts from known bounds, and each part's search replaces its own, within what the others leave.
         let mut total = parts.iter().fold(0, |sum: Cost, (_, bound)| sum.saturating_add(*bound));
         for (part, bound) in parts {
             if total > budget {
@@ -256,7 +270,7 @@ impl Prover {
         Ok(total)
     }
 
-    /// Only the `affected` tests are looked at, since the others did harm when they last were.
+    /// Runs harmless tests and returns those left. Only the `affected` can have become harmless since the last look.
     fn run_harmless(&mut self, mut left: Tests, mut affected: Tests) -> Tests {
         while let Some(test) = each(affected & self.open_cluster(left).unwrap_or(left & !self.in_clusters)).next() {
             affected &= !(1 << test);
@@ -273,6 +287,7 @@ impl Prover {
 
     /// The tests of `left` that are linked to its first.
     fn component(&self, left: Tests) -> Tests {
+        // The lowest set bit.
         let mut found = left & left.wrapping_neg();
         loop {
             let before = found;
@@ -310,6 +325,7 @@ impl Prover {
                 }
             }
             let spot = Spot { left: spot.left & involved, ..spot };
+            // One pattern by itself can follow its own best order, so 0 is its bound.
             total += if unsettled > 1 { self.solve(spot, Tests::MAX, budget - total, level, effort)? } else { 0 };
             self.states.truncate(top);
             if total > budget {
@@ -330,7 +346,7 @@ impl Prover {
         }
         if level > 0 {
             bound = bound.max(self.regret_of_parts(spot, budget, level - 1, effort)?);
-            // The parts may have been the whole.
+            // If one part held every unsettled pattern, solving it has just solved this very situation.
             if bound > budget || self.known.get(&key).is_some_and(|known| known.1) {
                 return Ok(bound);
             }
@@ -366,6 +382,7 @@ impl Prover {
             best = best.min(regret.saturating_add(rest));
         }
         self.untried.truncate(first);
+        // Over the budget, branches were cut short, so `best` is only a lower bound.
         self.known.insert(key, (best, best <= budget));
         Ok(best)
     }
@@ -386,7 +403,7 @@ impl Prover {
         Ok((self.least_regret(next, &states, rest, effort)? <= rest).then_some((next, states, rest)))
     }
 
-    /// Of the orders with the least regret, which is `regret`, the nearest to the listed one.
+    /// Of the orders with the least regret, which is `regret`, the one that always takes the first listed test it can.
     pub fn first_order(&mut self, mut regret: Cost, effort: &mut Effort) -> Exact<Sequence> {
         let mut spot = self.first_spot();
         let mut states = self.start.clone();

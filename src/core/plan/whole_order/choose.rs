@@ -1,4 +1,4 @@
-//! Chooses among ties. The orders that a search found, and wishes in; a solution in the whole order that suits them out.
+//! Chooses among ties: rearranges the solution that a search found into the whole order that best suits the wishes.
 //!
 //! First come the least cost and then the fewest jumps. A preference starts from that order, and may spend its slack.
 
@@ -30,9 +30,9 @@ const WORK_FOR_EACH_PAIR: u64 = 1_000;
 const WORK_FOR_EACH_TRIPLE: u64 = 60;
 const SHARE_OF_THE_LIMIT: f64 = 0.1;
 const LONGEST_ROUND: Duration = Duration::from_secs(1);
-/// Tidying gets one part in this many of a round.
+/// Tidying gets a round's work divided by this. So does reducing jumps, where a preference has had the full work.
 const TIDYING_PART: u64 = 6;
-/// The shares of the slack that would buy all, at which the curve has a point.
+/// Where the slack curve has points, as shares of the slack that the preference spends when it has no limit.
 const CURVE_SHARES: [f64; 6] = [0.03, 0.07, 0.15, 0.3, 0.5, 0.75];
 
 pub(super) struct Chooser<'a> {
@@ -43,6 +43,7 @@ pub(super) struct Chooser<'a> {
     /// Legal orders to begin from. There is at least one.
     starts: Vec<Vec<usize>>,
     seed: u64,
+    /// Rounds run so far. It gives each round random numbers of its own.
     rounds: u64,
     work_a_round: u64,
     /// The clock has ended some step, so the answer will not repeat, and all the time left may as well be used.
@@ -57,12 +58,13 @@ pub(super) fn with_setup_groups_sorted(mut found: Solution, wishes: &Wishes, wei
         let position_of = places(order);
         sorted.sort_by_key(|group| position_of[group.steps[0].test]);
     } else if wishes.locks.is_empty() && !weights.is_empty() {
+        // Weight for each unit of time, as in Smith's rule. The 1 guards against a group that takes no time.
         let urgency = |group: &SetupGroup| {
             let durations: Cost = group.tests().map(|test| suite.cases[test].test.duration().0).sum();
             weights.of_tests(group.tests()) / (suite.setup_cost(group.tests()) + group.cost() + durations + 1) as f64
         };
         let mut with_urgency: Vec<_> = sorted.into_iter().map(|group| (urgency(&group), group)).collect();
-        // The stated bench is the first group's.
+        // What the user says the bench holds at the start applies to the first group, so that one stays first.
         let kept_first = usize::from(!suite.start.is_empty());
         with_urgency[kept_first..].sort_by(|one, other| other.0.total_cmp(&one.0));
         sorted = with_urgency.into_iter().map(|(_, group)| group).collect();
@@ -112,6 +114,7 @@ impl<'a> Chooser<'a> {
     /// Those of `wished` that can be mended to obey every rule, mended.
     fn legal(&self, wished: &[Vec<usize>]) -> Vec<Vec<usize>> {
         let ground = &self.ground;
+        // The order found keeps clusters whole, so an order with more borders than it has parts something.
         let fewest_borders = ground.seams(None, &self.found.order(), None).borders;
         let mut orders: Vec<Vec<usize>> = wished.iter().filter_map(|wish| ground.mended(wish)).collect();
         orders.retain(|order| ground.obeys_pins(order));
@@ -132,7 +135,9 @@ impl<'a> Chooser<'a> {
         self.solution_in(&preferred.order)
     }
 
+    /// What more and more slack buys, cheapest first. A point that is no better than a cheaper one is left out.
     pub fn slack_curve(&mut self, stop: &Stop) -> Vec<SlackPoint> {
+        // One search for each share, and one each for the least cost, unlimited slack and no slack.
         let mut searches_left = CURVE_SHARES.len() + 3;
         let mut next_stop = || {
             searches_left -= 1;
@@ -182,7 +187,8 @@ impl<'a> Chooser<'a> {
         starts
     }
 
-    /// A named technique is shown with a tie of its own order, and not with a better one that choosing came upon.
+    /// The cost that choosing may not go under. A technique other than Auto must show its own result, and not a
+    /// cheaper order that choosing came upon.
     fn floor(&self) -> Cost {
         let keeps_cost =
             self.found.technique != Technique::Auto && !self.ground.has_doubts() && self.ground.locks.is_empty();
