@@ -16,12 +16,12 @@ use crate::core::stop::Effort;
 
 // These were set by trials on synthetic suites of 40 to 300 tests.
 /// The temperatures, as shares of the mean time of one job.
-const FIRST_TEMPERATURE: f64 = 1.0;
-const LAST_TEMPERATURE: f64 = 0.04;
+const FIRST_TEMPERATURE: f64 = 0.75;
+const LAST_TEMPERATURE: f64 = 0.09;
 const CHANCE_OF_ONE_TEST: f64 = 0.5;
 const CHANCE_TO_AIM: f64 = 0.6;
 const CHANCE_TO_EXCHANGE: f64 = 0.3;
-const CHANCE_TO_SLIDE: f64 = 0.4;
+const CHANCE_TO_SLIDE: f64 = 0.2;
 /// The most gaps that one slide weighs.
 const LONGEST_SLIDE: usize = 400;
 const CHANCE_TO_CUT_AT_WORK: f64 = 0.4;

@@ -23,14 +23,14 @@ use crate::core::stop::Stop;
 const RUNS: u64 = 2;
 /// Times the square of the tests: the work of a quick annealing, and of a full one.
 const QUICK_WORK: u64 = 10_000;
-const FULL_WORK: u64 = 30_000;
+const FULL_WORK: u64 = 15_000;
 /// Shares of the time left.
 const SHARE_OF_THE_FAST_SEARCH: f64 = 0.03;
 const SHARE_OF_A_HOPELESS_PROOF: f64 = 0.3;
 /// Up to here the exact search usually ends, so it gets all the time.
 const MOST_TESTS_USUALLY_PROVED: usize = 15;
 /// A later round begins from the best order at this share of the first temperature.
-const REHEATING: f64 = 0.4;
+const REHEATING: f64 = 0.6;
 
 /// Proves where it can, and otherwise gives the best found.
 pub fn search(group: &Group, seed: u64, stop: &Stop) {
