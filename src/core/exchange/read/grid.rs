@@ -68,6 +68,18 @@ impl Grid {
         Self { place: place.to_owned(), unit, ..Self::default() }
     }
 
+    /// With its columns in reverse order.
+    pub fn mirrored(&self) -> Self {
+        let width = self.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        let mut mirrored = Self::at(&self.place, self.unit);
+        for row in &self.rows {
+            let first_filled = row.cells.iter().take_while(|cell| cell.is_empty()).count();
+            let cells = (first_filled..width).rev().map(|column| row.cell(column).to_owned()).collect();
+            mirrored.rows.push(Row { number: row.number, cells });
+        }
+        mirrored
+    }
+
     pub fn is_from_text(&self) -> bool {
         self.unit == "line"
     }

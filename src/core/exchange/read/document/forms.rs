@@ -72,9 +72,23 @@ fn label_of(cell: &str) -> Option<(&str, Column, &str)> {
 
 /// `grid` as labelled lines, if it is one form or several below each other. `head` is its likeliest header.
 pub fn lines_of_forms(grid: &Grid, head: Option<&Head>) -> Option<Vec<Line>> {
-    if !is_form(grid, head) {
-        return None;
+    if has_labels_at_the_right(grid) {
+        let mirrored = grid.mirrored();
+        if is_form(&mirrored, Head::find(&mirrored, &Corrections::default()).as_ref()) {
+            return Some(labelled_lines(&mirrored));
+        }
     }
+    if is_form(grid, head) { Some(labelled_lines(grid)) } else { None }
+}
+
+/// As in a form that is written from right to left.
+fn has_labels_at_the_right(grid: &Grid) -> bool {
+    let ends_with_label = |row: &&Row| row.filled().last().and_then(label_of).is_some_and(|(.., rest)| rest.is_empty());
+    let at_the_right = grid.rows.iter().filter(|row| !opens_with_label(row)).filter(ends_with_label).count();
+    at_the_right >= 2 && at_the_right > grid.rows.iter().filter(|row| opens_with_label(row)).count()
+}
+
+fn labelled_lines(grid: &Grid) -> Vec<Line> {
     let mut lines = Vec::new();
     let mut rest = &grid.rows[..];
     // A Markdown table cannot do without a header, which in a form is "Field | Value".
@@ -93,7 +107,7 @@ pub fn lines_of_forms(grid: &Grid, head: Option<&Head>) -> Option<Vec<Line>> {
             add_row(row, &mut lines);
         }
     }
-    Some(lines)
+    lines
 }
 
 fn opens_with_label(row: &Row) -> bool {
