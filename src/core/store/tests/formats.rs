@@ -4,12 +4,12 @@ use std::fs;
 use proptest::prelude::*;
 
 use super::{read_whole, scratch, small_change};
-use crate::ErrorKind;
 use crate::core::model::{Entry, Links, Millis, Project, Side, TestField, Verdict, cell};
 use crate::core::run::learn;
 use crate::core::store::file::beside;
 use crate::core::store::{Store, checked_line, lines, read};
 use crate::testing::{mutated_text, seeded};
+use crate::{ErrorKind, Workspace};
 
 // Each was written by the release that brought its format, and is never written again.
 const FORMAT_1: &str = include_str!("../../../../tests/fixtures/format-1.runorder");
@@ -21,7 +21,7 @@ fn kinds_of_record(project: &Project) -> usize {
 }
 
 fn assert_holds_the_first_fixture(project: &Project) {
-    assert_eq!(project.tests.names().collect::<Vec<_>>(), ["B", "A", "C1", "C2"]);
+    assert_eq!(project.tests.names().take(4).collect::<Vec<_>>(), ["B", "A", "C1", "C2"]);
     let (_, test) = project.tests.named("A").unwrap();
     let cells = [
         (TestField::Suite, "Mail > Inbox"),
@@ -75,6 +75,28 @@ fn format_1_opens_whole() {
     assert_eq!((kinds_of_record(&project), project.records().len()), (10, 35));
     assert_holds_the_first_fixture(&project);
     assert!(project.plans.values().all(|plan| !crate::facade::planning::is_outdated(&project, plan)));
+}
+
+#[test]
+fn format_2_opens_whole_with_its_team_folder() {
+    let workspace = Workspace::read(&["tests/fixtures/format-2.runorder"]).unwrap();
+    let project = workspace.project();
+    assert!(workspace.notices().is_empty());
+    assert_eq!(kinds_of_record(project), 14);
+    assert_holds_the_first_fixture(project);
+    let cell = |id: &str, field| project.tests.named(id).unwrap().1.cell(field);
+    assert_eq!([cell("D", TestField::OpeningSteps), cell("E", TestField::Wait)], ["1", "1800"]);
+    assert_eq!(cell("E", TestField::Continues), "D");
+    let data = |name: &str| project.data.named(name).unwrap().1;
+    assert_eq!(cell::write(&data("Coupon").needs), "User = admin");
+    assert_eq!(data("User = admin").counts_as, ["anyone"]);
+    assert_eq!((data("Coupon").plural.as_str(), data("User").wording.as_str()), ("Coupons", "Sign in as {}"));
+
+    let (bytes, _) = lines::snapshot(project, 1).unwrap();
+    let written_again = String::from_utf8(bytes).unwrap();
+    for text in ["Firefox", "Chrome", "BUG-2", "Still there", "Week 1", "words:\"Delete the note\"", "more.csv"] {
+        assert!(written_again.contains(text), "{text}");
+    }
 }
 
 #[test]
