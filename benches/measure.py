@@ -167,7 +167,7 @@ def inside(bench: Bench) -> Rows:
 
 def on_real_suites(bench: Bench) -> Rows:
     """`RUNORDER_REAL` names a folder of suites, each with the sheets of two readings in `careful` and `quick`."""
-    yield ["Suite", "Tests", "As listed", "Planned", "Jumps", "Above the bound", "By the other reading"]
+    yield ["Suite", "Tests", "As listed", "Planned", "Jumps", "Above the bound", "Planned by the quick reading"]
     for suite in folders_in("RUNORDER_REAL", "*/careful"):
         own, other = (bench.plan(reading, 10).answer for reading in (suite, suite.with_name("quick")))
         yield [
