@@ -60,12 +60,6 @@ fn assert_holds_the_first_fixture(project: &Project) {
     assert_eq!((step.outcome.verdict, step.outcome.note.as_str()), (Some(Verdict::Fail), "Slow"));
     assert_eq!(step.outcome.defects, ["BUG-1"]);
     assert_eq!(step.tasks[0].measured, Some(Millis(7000)));
-
-    for (_, listed) in project.records() {
-        for id in listed.record.linked_ids() {
-            assert!(project.record(id.unwrap()).is_some(), "{listed:?}");
-        }
-    }
 }
 
 #[test]
@@ -74,6 +68,11 @@ fn format_1_opens_whole() {
     assert_eq!(notice, None);
     assert_eq!((kinds_of_record(&project), project.records().len()), (10, 35));
     assert_holds_the_first_fixture(&project);
+    for (_, listed) in project.records() {
+        for id in listed.record.linked_ids() {
+            assert!(project.record(id.unwrap()).is_some(), "{listed:?}");
+        }
+    }
     assert!(project.plans.values().all(|plan| !crate::facade::planning::is_outdated(&project, plan)));
 }
 
