@@ -5,6 +5,7 @@
 
 pub mod choose;
 mod folder;
+pub mod left;
 mod project_files;
 mod record;
 pub mod results;

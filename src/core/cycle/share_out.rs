@@ -1,7 +1,7 @@
 //! Shares out what is left of a cycle. The testers come in; the next steps for each go out, from that one's own bench.
 //!
-//! The tests are first split as if every bench were fresh. Each part then goes to the tester whose bench suits it best,
-//! and is ordered from what that bench holds.
+//! The tests are first split as if every bench were fresh. Each part goes to the tester whose bench suits it best.
+//! From there, tests move between the testers where that brings the finish forward on the benches as they are.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -9,22 +9,13 @@ use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::results;
-use crate::core::model::cycle::{Cycle, Status, TestResult};
-use crate::core::model::phrase::Answers;
-use crate::core::model::{Amount, Entry, Id, Key, Moment, Project, Run, RunStep, Transaction, Verdict, now, same};
-use crate::core::run::planner::{Job, JobKey, Planner, Standing};
+use super::left::{Left, jobs_left};
+use crate::core::model::cycle::Cycle;
+use crate::core::model::{Amount, Entry, Id, Millis, Moment, Project, Run, RunStep, Transaction, Verdict, now, same};
+use crate::core::run::planner::{Job, JobKey, Planner, Sharer, Standing};
 use crate::core::run::{self, RunView};
 use crate::core::stop::Cancel;
 use crate::error::{Result, refuse};
-
-/// Which tests are left.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Left {
-    NotRun,
-    /// With the tests that those run after.
-    AlsoFailedAndBlocked,
-}
 
 /// What [`SharedOut::apply`] will do.
 pub struct SharedOut {
@@ -47,6 +38,8 @@ struct Bench {
     view: RunView,
     is_new: bool,
     kept_step: Option<(Id, JobKey)>,
+    /// What is left of that step, as planned.
+    busy: Millis,
     standing: Standing,
 }
 
@@ -75,8 +68,7 @@ impl SharedOut {
 
         let team = Run { cycle: cycle.name.clone(), ..Run::default() };
         let planner = Planner::new(project, &team, now, cancel);
-        let lanes = planner.lanes(&jobs, testers.len(), limit / 2)?;
-        let owners = owners_of(&jobs, &lanes, &planner.ties(&jobs), &benches);
+        let owners = split(&planner, &jobs, &benches, limit / 2)?;
         let mut shares = Vec::new();
         for (tester, bench) in benches.into_iter().enumerate() {
             let own_jobs: Vec<Job> =
@@ -152,15 +144,17 @@ impl Bench {
         });
         let has_begun = view.steps().any(|step| !step.is_open() || step.outcome.preparation.is_some());
         let mut kept_step = None;
+        let mut busy = Millis(0);
         if has_begun && let Some(current) = view.current() {
             let (id, step) = &mut view.rows[current];
             kept_step = Some((*id, step.job_key()));
+            busy = step.preparation_left() + step.test.duration();
             let step = Arc::make_mut(step);
             step.outcome.verdict = Some(Verdict::Pass);
             step.outcome.ended = Some(now);
         }
         view.rows.retain(|(_, step)| !step.is_open());
-        Self { standing: Standing::in_run(project, &view), view, is_new: known.is_none(), kept_step }
+        Self { standing: Standing::in_run(project, &view), view, is_new: known.is_none(), kept_step, busy }
     }
 
     /// Whether the job runs after a test that was done on this bench, or is in a cluster that was begun on it.
@@ -190,18 +184,45 @@ impl Bench {
     }
 }
 
-/// The index of each job's tester. `ties` gives the same number to jobs that must stay together.
-fn owners_of(jobs: &[Job], lanes: &[Vec<usize>], ties: &[usize], benches: &[Bench]) -> Vec<usize> {
-    let mut bound: FxHashMap<usize, usize> = FxHashMap::default();
+/// The index of each job's tester.
+fn split(planner: &Planner, jobs: &[Job], benches: &[Bench], limit: Duration) -> Result<Vec<usize>> {
+    let bound = bound_testers(jobs, &planner.ties(jobs), benches);
+    let are_all_fresh = benches.iter().all(|bench| bench.view.rows.is_empty());
+    let lanes = planner.lanes(jobs, benches.len(), if are_all_fresh { limit } else { limit / 2 })?;
+    let owners = match_lanes_to_benches(jobs, &lanes, &bound, benches);
+    if are_all_fresh {
+        return Ok(owners);
+    }
+    let mut sharers = Vec::new();
+    for (tester, bench) in benches.iter().enumerate() {
+        let bound_jobs = (0..jobs.len()).filter(|&job| bound[job] == Some(tester)).collect();
+        sharers.push(Sharer { standing: &bench.standing, busy: bench.busy, bound_jobs });
+    }
+    planner.share_from_benches(jobs, owners, sharers, limit / 2)
+}
+
+/// For each job, the tester who must get it, if any. `ties` gives the same number to jobs that must stay together.
+fn bound_testers(jobs: &[Job], ties: &[usize], benches: &[Bench]) -> Vec<Option<usize>> {
+    let mut by_tie: FxHashMap<usize, usize> = FxHashMap::default();
     for (job, &tie) in jobs.iter().zip(ties) {
         if let Some(tester) = benches.iter().position(|bench| bench.is_bound_to(job)) {
-            bound.entry(tie).or_insert(tester);
+            by_tie.entry(tie).or_insert(tester);
         }
     }
+    ties.iter().map(|tie| by_tie.get(tie).copied()).collect()
+}
+
+/// The index of each job's tester.
+fn match_lanes_to_benches(
+    jobs: &[Job],
+    lanes: &[Vec<usize>],
+    bound: &[Option<usize>],
+    benches: &[Bench],
+) -> Vec<usize> {
     let mut pairs = Vec::new();
     for (lane_index, lane) in lanes.iter().enumerate() {
         for (tester, bench) in benches.iter().enumerate() {
-            let bound_jobs = lane.iter().filter(|&&job| bound.get(&ties[job]) == Some(&tester)).count();
+            let bound_jobs = lane.iter().filter(|&&job| bound[job] == Some(tester)).count();
             let suitability: usize = lane.iter().map(|&job| bench.suitability(&jobs[job])).sum();
             pairs.push((Reverse((bound_jobs, suitability)), lane_index, tester));
         }
@@ -214,58 +235,79 @@ fn owners_of(jobs: &[Job], lanes: &[Vec<usize>], ties: &[usize], benches: &[Benc
         if !taken_lanes.contains(&lane) && busy_testers.insert(tester) {
             taken_lanes.insert(lane);
             for &job in &lanes[lane] {
-                owners[job] = bound.get(&ties[job]).copied().unwrap_or(tester);
+                owners[job] = bound[job].unwrap_or(tester);
             }
         }
     }
     owners
 }
 
-/// Environment by environment, each in listed order.
-pub fn jobs_left(project: &Project, cycle: &Cycle, left: Left) -> Vec<Job> {
-    let mut latest: FxHashMap<JobKey, Arc<TestResult>> = FxHashMap::default();
-    for result in
-        results::matching(project, |result| same(&result.cycle, &cycle.name) && result.outcome.verdict.is_some())
-    {
-        let known = latest.entry((result.test.id(), Key::of(&result.environment))).or_insert_with(|| result.clone());
-        if result.rank() > known.rank() {
-            *known = result;
-        }
-    }
-    let mut jobs = wanted_jobs(project, cycle);
-    if left == Left::AlsoFailedAndBlocked {
-        let by_name: FxHashMap<(Key, Key), &Job> =
-            jobs.iter().map(|job| ((Key::of(&job.test.id), Key::of(&job.environment)), job)).collect();
-        let has_failed = |job: &&Job| latest.get(&job.key()).is_some_and(|result| result.status() <= Status::Blocked);
-        let mut again: Vec<&Job> = jobs.iter().filter(has_failed).collect();
-        while let Some(job) = again.pop() {
-            if latest.remove(&job.key()).is_some() {
-                again.extend(
-                    job.test
-                        .after
-                        .iter()
-                        .filter_map(|earlier| by_name.get(&(Key::of(earlier), Key::of(&job.environment)))),
-                );
-            }
-        }
-    }
-    jobs.retain(|job| !latest.contains_key(&job.key()));
-    jobs
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::core::cycle::Summary;
+    use crate::facade::cycle::{CycleForm, RuleForm, Status};
+    use crate::facade::run::Evidence;
+    use crate::facade::{Edit, Workspace};
+    use crate::testing::{NO_LIMIT, workspace};
 
-fn wanted_jobs(project: &Project, cycle: &Cycle) -> Vec<Job> {
-    let answers = Answers::of(project);
-    let environments = &cycle.choices.environments;
-    let mut jobs = Vec::new();
-    for index in 0..environments.len().max(1) {
-        let environment = environments.get(index).map_or("", String::as_str);
-        for wanted in
-            cycle.tests.iter().filter(|wanted| environments.is_empty() || wanted.environments.contains(&index))
-        {
-            if let Some((id, test)) = project.tests.linked(&wanted.test) {
-                jobs.push(Job::new(&answers, id, test, environment));
+    const CYCLE: &str = "Week 1";
+    const DATA: &str = "name,kind,add\nServer,count,60 min\nDBMS,flag,60 min\nProfile,config,60 min\n";
+
+    fn share_out(lead: &mut Workspace, testers: &[&str]) {
+        let testers: Vec<String> = testers.iter().map(|name| name.to_string()).collect();
+        let shared =
+            SharedOut::of(lead.project(), CYCLE, &testers, Left::NotRun, NO_LIMIT, &Cancel::default()).unwrap();
+        let apply = move |transaction: &mut Transaction| {
+            shared.apply(transaction);
+            Ok(None)
+        };
+        lead.apply(Edit::new("share out", apply)).unwrap();
+    }
+
+    /// The tester Ahead has the tests `own`, and has passed the first. Then all the others are wanted too.
+    fn under_way(tests: &str, own: &str) -> Workspace {
+        let mut lead = workspace(&[tests, DATA]);
+        let rules = vec![RuleForm { tests: own.into(), ..RuleForm::default() }];
+        lead.apply(Edit::save_cycle(CycleForm { name: CYCLE.into(), rules, ..CycleForm::default() })).unwrap();
+        share_out(&mut lead, &["Ahead"]);
+        let mut run = lead.view().open_run(RunView::all(lead.project())[0].id).unwrap();
+        lead.apply(run.conclude(0, Status::Pass, None, &Evidence::default())).unwrap();
+        lead.apply(Edit::save_cycle(CycleForm { name: CYCLE.into(), ..CycleForm::default() })).unwrap();
+        lead
+    }
+
+    /// Of Ahead, and of Fresh.
+    fn minutes_left(lead: &Workspace) -> Vec<i64> {
+        let testers = Summary::of(lead.project(), CYCLE).unwrap().testers;
+        let minutes_of = |name| testers.iter().find(|it| it.name == name).map_or(0, |it| it.time_left.0);
+        vec![minutes_of("Ahead") / Millis::MINUTE.0, minutes_of("Fresh") / Millis::MINUTE.0]
+    }
+
+    #[test]
+    fn the_split_counts_on_what_a_bench_holds() {
+        // On fresh benches X would be all of one share, and the other would take 25 minutes.
+        for (column, entry) in [("needs", "1 Server"), ("setups", "DBMS = x"), ("setups", "Profile")] {
+            for testers in [["Ahead", "Fresh"], ["Fresh", "Ahead"]] {
+                let mut lead = under_way(&format!("id,{column}\nS,{entry}\nX,{entry}\nA,\nB,\nC,\nD,\nE,\n"), "S");
+                share_out(&mut lead, &testers);
+                assert_eq!(minutes_left(&lead), [15, 15], "{entry}, {testers:?}");
             }
         }
     }
-    jobs
+
+    #[test]
+    fn the_split_counts_the_test_that_a_tester_is_at() {
+        let tests = "id,duration\nS,5 min\nLong,20 min\nA,5 min\nB,5 min\nC,5 min\nD,5 min\n";
+        let mut lead = under_way(tests, "S; Long");
+        share_out(&mut lead, &["Ahead", "Fresh"]);
+        assert_eq!(minutes_left(&lead), [20, 20]);
+    }
+
+    #[test]
+    fn tests_stay_with_the_tester_of_the_one_that_they_follow_and_the_rest_make_up_for_it() {
+        let mut lead = under_way("id,after\nS,\nA,S\nB,S\nC,S\nD,S\nE,\nF,\n", "S");
+        share_out(&mut lead, &["Fresh", "Ahead"]);
+        assert_eq!(minutes_left(&lead), [20, 10]);
+    }
 }

@@ -16,8 +16,9 @@ use crate::core::model::{
     Amount, Data, Device, Entry, Id, Key, Kind, Link, Millis, Model, Moment, Project, Run, RunStep, Setup, Task,
     TestCase, Verdict, Work, same,
 };
+use crate::core::plan::share::LaneStart;
 use crate::core::plan::{Conditions, Guide, Options, Sharing, compile, whole_order};
-use crate::core::stop::Cancel;
+use crate::core::stop::{Cancel, Stop};
 use crate::error::Result;
 
 const ENVIRONMENT: &str = "Test environment";
@@ -107,12 +108,29 @@ impl Standing {
         standing
     }
 
+    fn all_devices(&self) -> Vec<Device> {
+        let mut devices = self.devices.clone();
+        devices.extend(self.bench.iter().map(|entry| entry.device.clone()));
+        devices.sort();
+        devices.dedup();
+        devices
+    }
+
     fn admits(&self, test: &TestCase) -> bool {
         let clashes = |setup: &Setup, done: &Task| {
             same(&setup.name, &done.data) && setup.value.as_ref().is_some_and(|value| !same(value, &done.value))
         };
         !test.setups.iter().any(|setup| self.setups.iter().any(|done| clashes(setup, done)))
     }
+}
+
+/// A tester among whom jobs are shared.
+pub struct Sharer<'a> {
+    pub standing: &'a Standing,
+    /// What is left of the test that they are at.
+    pub busy: Millis,
+    /// The indices of the jobs that must stay with them.
+    pub bound_jobs: Vec<usize>,
 }
 
 pub struct Planner<'a> {
@@ -160,6 +178,33 @@ impl<'a> Planner<'a> {
         let sharing = Sharing { testers, budget: None, repeats_prerequisites: false };
         let shares = sharing.share(&suite, &Options::default(), &whole_order::Wishes::default(), limit, self.cancel)?;
         Ok(shares.lanes.iter().map(|lane| lane.tests().map(|test| indices[test.id.as_str()]).collect()).collect())
+    }
+
+    /// Moves jobs between testers where that brings the finish forward, given what each one's bench holds.
+    ///
+    /// `owners` gives each job's tester, as an index into `sharers`, and so does the answer.
+    pub fn share_from_benches(
+        &self,
+        jobs: &[Job],
+        owners: Vec<usize>,
+        sharers: Vec<Sharer>,
+        limit: Duration,
+    ) -> Result<Vec<usize>> {
+        if sharers.len() == 1 || jobs.is_empty() {
+            return Ok(owners);
+        }
+        let tests = self.tests_for(jobs);
+        let mut devices: Vec<Device> = sharers.iter().flat_map(|sharer| sharer.standing.all_devices()).collect();
+        devices.sort();
+        let fresh = Conditions { devices, ..Conditions::default() };
+        let mut starts = Vec::new();
+        for Sharer { standing, busy, bound_jobs } in sharers {
+            let conditions = Conditions { start: standing.bench.clone(), ..fresh.clone() };
+            let on_bench = compile(&self.project, &tests, &conditions)?;
+            starts.push(LaneStart::new(&on_bench, &standing.setups, busy.0, bound_jobs));
+        }
+        let suite = compile(&self.project, &tests, &fresh)?;
+        Ok(suite.share_from(&starts, &owners, &Stop::after(limit, self.cancel)))
     }
 
     /// For each job, the lowest index among the jobs that `after`s and clusters tie it to.
@@ -222,10 +267,7 @@ impl<'a> Planner<'a> {
     }
 
     fn conditions(&self, jobs: &[Job], tests: &[Arc<TestCase>], standing: &Standing) -> Conditions {
-        let mut devices = standing.devices.clone();
-        devices.extend(standing.bench.iter().map(|entry| entry.device.clone()));
-        devices.sort();
-        devices.dedup();
+        let devices = standing.all_devices();
         let mut running_waits = FxHashMap::default();
         for (job, test) in jobs.iter().zip(tests) {
             if let Some(end) = standing.predecessors.end_of_wait(&job.test, &job.environment) {

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use crate::core::cycle::choose::save_cycle;
+use crate::core::cycle::left::Left;
 use crate::core::cycle::results::{Names, cycle_names, known_cycle};
-use crate::core::cycle::share_out::{Left, SharedOut};
+use crate::core::cycle::share_out::SharedOut;
 use crate::core::cycle::summary::tracker_of;
 use crate::core::model::cycle::{Cycle, CycleChoices, CycleRule, EnvironmentChange};
 use crate::core::model::{Millis, Project, cell};

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Destination, ReportRequest, Status};
 use crate::core::cycle::attachments::Attachments;
-use crate::core::cycle::share_out::{Left, jobs_left};
+use crate::core::cycle::left::{Left, jobs_left};
 use crate::core::cycle::summary::{Totals, defect_link};
 use crate::core::cycle::{Summary, results};
 use crate::core::exchange::write;

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::prerequisites::linked_sets;
-use super::{Lane, Sharing};
+use super::{Lane, LaneStart, Sharing};
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::local::walk::Walk;
 use crate::core::plan::price::Cost;
@@ -51,14 +51,26 @@ pub(super) fn first(suite: &Suite, testers: usize) -> Vec<Lane> {
     lanes
 }
 
-pub(super) fn anneal(suite: &Suite, first: Vec<Lane>, sharing: Sharing, seed: u64, stop: &Stop) -> Vec<Lane> {
+/// `starts` has one for each tester, or is empty where all begin now and on fresh benches.
+pub(super) fn anneal(
+    suite: &Suite,
+    first: Vec<Lane>,
+    sharing: Sharing,
+    starts: &[LaneStart],
+    seed: u64,
+    stop: &Stop,
+) -> Vec<Lane> {
     let (tests, testers) = (suite.cases.len(), sharing.testers);
     let groups = first.iter().map(Vec::len).fold(suite.fewest_setup_groups().len(), usize::max);
     if testers == 1 && sharing.budget.is_none() {
         return first;
     }
-    let Some(problem) = suite.with_dividers(testers * groups) else { return first };
+    let Some(mut problem) = suite.with_dividers(testers * groups) else { return first };
     // The dividers that end the lanes come right after the tests. The others part setup groups, and may move.
+    for (lane, start) in starts.iter().enumerate() {
+        let divider_before = if lane == 0 { None } else { Some(tests + lane - 1) };
+        start.write_into(&mut problem, divider_before);
+    }
     let mut order = Vec::new();
     let mut spare = tests + testers..;
     for (index, lane) in first.iter().enumerate() {
@@ -78,7 +90,9 @@ pub(super) fn anneal(suite: &Suite, first: Vec<Lane>, sharing: Sharing, seed: u6
     let (kernel, rank) = (Kernel::new(&problem), places(&sorted));
     let run = |run| {
         let walk = Walk::new(&kernel, problem.with_own_devices(order.clone()), rng(seed, 2000 + run));
-        Lanes::new(suite, &problem, walk, sharing, &rank).anneal(&mut stop.work(100_000 * (tests as u64).pow(2)))
+        let mut lanes = Lanes::new(suite, &problem, walk, sharing, &rank);
+        lanes.begin_from(starts);
+        lanes.anneal(&mut stop.work(100_000 * (tests as u64).pow(2)))
     };
     let Some((_, order)) = (0..2u64).into_par_iter().map(run).min() else { return first };
     let lanes = order.split(|test| (tests..tests + testers).contains(test)).take(testers);
@@ -99,6 +113,8 @@ struct Lanes<'a> {
     /// One more than there are testers, for what is left out.
     times: Vec<Cost>,
     lane_of: Vec<usize>,
+    /// By test, whether it must stay in its lane.
+    is_bound: Vec<bool>,
     priority_left_out: i128,
     /// By test, its section; by section and tester, how many of its tests they have; and how many of those are not 0.
     section_of: Vec<usize>,
@@ -138,6 +154,7 @@ impl<'a> Lanes<'a> {
             own_time,
             times,
             lane_of,
+            is_bound: vec![false; tests],
             priority_left_out: 0,
             section_of: suite.sections(),
             section_sizes: FxHashMap::default(),
@@ -150,6 +167,15 @@ impl<'a> Lanes<'a> {
         lanes.priority_left_out =
             (0..tests).filter(|&test| lanes.lane_of[test] == sharing.testers).map(|test| lanes.priority(test)).sum();
         lanes
+    }
+
+    fn begin_from(&mut self, starts: &[LaneStart]) {
+        for (lane, start) in starts.iter().enumerate() {
+            self.times[lane] += start.busy;
+            for &test in &start.bound_tests {
+                self.is_bound[test] = true;
+            }
+        }
     }
 
     /// Counts a test in or out of its lane's piece of its section.
@@ -270,6 +296,9 @@ impl<'a> Lanes<'a> {
         let mut units = vec![rules.unit[test]];
         let mut next = 0;
         while let Some(&unit) = units.get(next) {
+            if rules.units[unit].iter().any(|&test| self.is_bound[test]) {
+                return;
+            }
             let mut linked = Vec::new();
             if to != out {
                 linked.extend(rules.linked_units(unit, &rules.earlier));

@@ -5,12 +5,14 @@ mod lanes;
 mod prerequisites;
 mod subsets;
 mod time_box;
+mod under_way;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use by_hand::Transfer;
+pub use under_way::LaneStart;
 
 use super::price::Cost;
 use super::rules::listed;
@@ -136,8 +138,8 @@ impl Job<'_> {
     }
 
     fn improve(&self, first: Vec<Lane>, sharing: Sharing, stop: &Stop) -> Result<Vec<Planned>> {
-        let lanes =
-            lanes::anneal(&self.suite.with_waits_as_clusters(), first, sharing, self.options.seed, &stop.share(0.7));
+        let suite = self.suite.with_waits_as_clusters();
+        let lanes = lanes::anneal(&suite, first, sharing, &[], self.options.seed, &stop.share(0.7));
         self.plan_each(&lanes, stop)
     }
 
