@@ -11,6 +11,7 @@ mod steps;
 pub mod surprises;
 #[cfg(test)]
 mod tests;
+mod time_left;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -18,7 +19,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::core::model::phrase::Answers;
-use crate::core::model::{Device, Entry, Id, Key, Millis, Project, Run, RunStep, Transaction, Verdict};
+use crate::core::model::{Device, Entry, Id, Key, Project, Run, RunStep, Transaction, Verdict};
 use crate::core::plan::Guide;
 
 /// One run with its steps in order.
@@ -108,11 +109,6 @@ impl RunView {
     /// The index of the first step with no verdict.
     pub fn current(&self) -> Option<usize> {
         self.steps().position(RunStep::is_open)
-    }
-
-    /// Of preparation and steps, as planned.
-    pub fn time_left(&self) -> Millis {
-        self.steps().filter(|step| step.is_open()).map(|step| step.preparation_left() + step.test.duration()).sum()
     }
 
     /// Whether sentences need to say which device they mean.

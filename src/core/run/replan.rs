@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::planner::{Job, JobKey, Planner, Standing};
 use super::predecessors::Predecessors;
+use super::time_left::time_to_run;
 use super::{RunView, append};
 use crate::core::model::phrase::Answers;
 use crate::core::model::{Entry, Id, Millis, Moment, Project, RunStep, StepResult, Transaction, Work};
@@ -33,12 +34,12 @@ pub struct Replan {
 impl Replan {
     pub fn apply(&self, transaction: &mut Transaction, run: Id, now: Moment) -> Result<()> {
         let Some(view) = RunView::of(transaction, run) else { refuse!("the run has been removed") };
-        let steps = self.steps(transaction, &view, now)?;
+        let steps = self.steps(transaction, &view, now, &Cancel::default())?;
         replace_open_steps(transaction, &view, steps);
         Ok(())
     }
 
-    fn steps(&self, project: &Project, view: &RunView, now: Moment) -> Result<Vec<RunStep>> {
+    fn steps(&self, project: &Project, view: &RunView, now: Moment, cancel: &Cancel) -> Result<Vec<RunStep>> {
         let mut standing = Standing::in_run(project, view);
         if let Some(bench) = &self.bench {
             standing.bench.clone_from(bench);
@@ -46,8 +47,7 @@ impl Replan {
         let jobs = self.jobs(project, view, standing.setup_group)?;
         let first = view.rows.iter().find(|(id, _)| Some(*id) == self.first).map(|(_, step)| step.job_key());
         let first = jobs.iter().position(|job| Some(job.key()) == first);
-        let cancel = Cancel::default();
-        let mut steps = Planner::new(project, &view.run, now, &cancel).steps(&jobs, first, &standing, TIME_LIMIT)?;
+        let mut steps = Planner::new(project, &view.run, now, cancel).steps(&jobs, first, &standing, TIME_LIMIT)?;
 
         // The setups that were ticked in a step that now goes must not be forgotten.
         let open_tasks = view.steps().filter(|step| step.is_open()).flat_map(|step| &step.tasks);
@@ -99,40 +99,46 @@ fn replace_open_steps(transaction: &mut Transaction, view: &RunView, mut steps: 
     append(transaction, view.id, steps);
 }
 
-/// Orders the rest again if it has waits, and the tests have run so much faster or slower that another order is better.
-pub fn keep_waits_filled(transaction: &mut Transaction, run: Id, now: Moment) -> Result<()> {
-    let Some(view) = RunView::of(transaction, run) else { return Ok(()) };
-    let open: Vec<&RunStep> = view.steps().filter(|step| step.is_open()).collect();
-    let is_begun = |step: &&RunStep| step.tasks.iter().any(|task| task.measured.is_some());
-    if !open.iter().any(|step| step.test.wait.is_some()) || open.iter().any(is_begun) {
-        return Ok(());
-    }
-    let predecessors = Predecessors::of(transaction, &view);
-    let steps = Replan::default().steps(transaction, &view, now)?;
-    if time_lost(steps.iter(), &predecessors, now) + TOLERANCE < time_lost(open.into_iter(), &predecessors, now) {
-        replace_open_steps(transaction, &view, steps);
-    }
-    Ok(())
+/// A better order for the rest of a run whose tests have gone faster or slower than its waits were planned for.
+///
+/// Finding it takes a moment, so that is apart from the edit that applies it.
+pub struct Reordering {
+    run: Id,
+    replaced: Vec<Id>,
+    steps: Vec<RunStep>,
 }
 
-/// The preparation and the idle time of steps that begin at `now` and then take what was planned.
-fn time_lost<'a>(steps: impl Iterator<Item = &'a RunStep>, predecessors: &Predecessors, now: Moment) -> Millis {
-    let mut ends: FxHashMap<JobKey, Moment> = FxHashMap::default();
-    let mut clock = now;
-    let mut lost = 0;
-    for step in steps {
-        let mut ready = predecessors.end_of_wait(&step.test, &step.environment).unwrap_or(now);
-        for earlier in &step.test.after {
-            if let Some((_, earlier)) = predecessors.step_of(earlier, &step.environment)
-                && let Some(end) = ends.get(&earlier.job_key())
-            {
-                ready = ready.max(end + step.test.wait.unwrap_or_default().0);
-            }
+impl Reordering {
+    /// `None` where the order is good enough, or may not change now.
+    pub fn find(project: &Project, view: &RunView, now: Moment, cancel: &Cancel) -> Option<Self> {
+        if !view.has_open_wait() || has_begun_a_step(view) {
+            return None;
         }
-        let begin = ready.max(clock + step.preparation_left().0);
-        lost += begin - clock;
-        clock = begin + step.test.duration().0;
-        ends.insert(step.job_key(), clock);
+        // Nobody asked for this, so where the rest cannot be planned any more it just stays as it is.
+        let steps = Replan::default().steps(project, view, now, cancel).ok()?;
+        let predecessors = Predecessors::of(project, view);
+        let planned = time_to_run(view.steps().filter(|step| step.is_open()), &predecessors, now);
+        if time_to_run(steps.iter(), &predecessors, now) + TOLERANCE >= planned {
+            return None;
+        }
+        Some(Self { run: view.id, replaced: open_ids(view), steps })
     }
-    Millis(lost)
+
+    /// Does nothing if the tester has gone on since the order was found.
+    pub fn apply(self, transaction: &mut Transaction) {
+        if let Some(view) = RunView::of(transaction, self.run)
+            && open_ids(&view) == self.replaced
+            && !has_begun_a_step(&view)
+        {
+            replace_open_steps(transaction, &view, self.steps);
+        }
+    }
+}
+
+fn open_ids(view: &RunView) -> Vec<Id> {
+    view.rows.iter().filter(|(_, step)| step.is_open()).map(|(id, _)| *id).collect()
+}
+
+fn has_begun_a_step(view: &RunView) -> bool {
+    view.steps().filter(|step| step.is_open()).flat_map(|step| &step.tasks).any(|task| task.measured.is_some())
 }

@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::learn::{Timed, estimates};
 use super::*;
-use crate::core::model::{SurpriseKind, cell, now};
+use crate::core::model::{Millis, SurpriseKind, cell, now};
 use crate::facade::cycle::Status;
 use crate::facade::run::{self as views, Evidence, Fate, NewRun, OpenRun};
 use crate::facade::{Cancel, Edit, Request, Workspace};
@@ -119,11 +119,28 @@ fn a_wait_runs_by_the_wall_clock_and_is_filled_again_when_tests_run_fast() {
 
     // Where B takes what was planned, the order stays.
     tester.concludes(Status::Pass, None);
-    let mut on_time = tester.workspace.project().begin();
-    replan::keep_waits_filled(&mut on_time, tester.run, now() + 30 * Millis::MINUTE.0).unwrap();
-    assert!(on_time.commit("reorder").unwrap().edits.is_empty());
-    tester.does(|run, _| run.keep_waits_filled().unwrap());
+    let later = now() + 30 * Millis::MINUTE.0;
+    assert!(replan::Reordering::find(tester.workspace.project(), &tester.view(), later, &Cancel::default()).is_none());
+    let [edit, late_edit] = [1, 2].map(|_| tester.open().search_to_fill_waits().unwrap()(&Cancel::default()).unwrap());
+    tester.workspace.apply(edit).unwrap();
     assert_eq!(tester.order(), "ABDW");
+
+    // An order that was found before the last verdict is dropped.
+    tester.concludes(Status::Pass, None);
+    tester.workspace.apply(late_edit).unwrap();
+    assert_eq!(tester.order(), "ABDW");
+}
+
+#[test]
+fn the_time_left_has_the_part_of_a_wait_that_no_test_fills() {
+    let mut tester = Tester::of(&["id,after,wait,duration\nA,,,1 min\nB,,,10 min\nW,A,30 min,2 min\n"]);
+    let summary = crate::core::cycle::Summary::of(tester.workspace.project(), Run::NO_BUILD).unwrap();
+    assert_eq!(summary.time_left(), Millis(33 * Millis::MINUTE.0));
+
+    tester.concludes(Status::Pass, None);
+    let view = tester.view();
+    let five_minutes_on = view.rows[0].1.outcome.ended.unwrap() + 5 * Millis::MINUTE.0;
+    assert_eq!(view.time_left(tester.workspace.project(), five_minutes_on), Millis(27 * Millis::MINUTE.0));
 }
 
 #[test]

@@ -8,12 +8,13 @@ use std::sync::Arc;
 use super::{PossibleSurprise, RunLine};
 use crate::core::cycle::attachments::Attachments;
 use crate::core::model::{self, Id, Millis, Moment, Project, Surprise, cell, now};
+use crate::core::run::RunView;
 use crate::core::run::predecessors::Predecessors;
 use crate::core::run::progress::{StepChange, change_step};
-use crate::core::run::{RunView, replan};
+use crate::core::run::replan::Reordering;
 use crate::error::Result;
 use crate::facade::cycle::Status;
-use crate::facade::{Edit, ProjectView};
+use crate::facade::{Cancel, Edit, ProjectView};
 
 pub struct OpenRun {
     pub line: RunLine,
@@ -83,7 +84,7 @@ impl OpenRun {
             line: RunLine::of(&view),
             rows,
             current: view.current(),
-            time_left: view.time_left(),
+            time_left: view.time_left(&project, now()),
             has_second_device: view.has_second_device(),
             view,
             project,
@@ -151,17 +152,22 @@ impl OpenRun {
         self.change(step, changes)
     }
 
-    /// To follow each verdict. It changes nothing unless another order now fills the waits better.
-    pub fn keep_waits_filled(&self) -> Option<Edit> {
-        if !self.view.steps().any(|step| step.is_open() && step.test.wait.is_some()) {
+    /// To follow each verdict in a run with waits: a search that takes a moment, and so is for another thread.
+    ///
+    /// It gives an edit only where another order now fills the waits better.
+    pub fn search_to_fill_waits(&self) -> Option<impl FnOnce(&Cancel) -> Option<Edit> + Send + use<>> {
+        if !self.view.has_open_wait() {
             return None;
         }
-        let run = self.view.id;
-        Some(Edit::new("reorder around the waits", move |transaction| {
-            // Nobody asked for this, so where the rest cannot be planned any more it just stays as it is.
-            replan::keep_waits_filled(transaction, run, now()).ok();
-            Ok(None)
-        }))
+        let project = self.project.clone();
+        let view = self.view.clone();
+        Some(move |cancel: &Cancel| {
+            let reordering = Reordering::find(&project, &view, now(), cancel)?;
+            Some(Edit::new("reorder around the waits", move |transaction| {
+                reordering.apply(transaction);
+                Ok(None)
+            }))
+        })
     }
 
     pub fn attach_file(&self, step: usize, project_file: &Path, file: PathBuf) -> Edit {

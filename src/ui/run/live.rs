@@ -40,10 +40,6 @@ impl LiveRun {
         true
     }
 
-    pub fn is_saving(&self) -> bool {
-        !self.unanswered.is_empty()
-    }
-
     pub fn evidence(&self, step: usize) -> Evidence {
         self.unsaved.get(&self.run.rows[step].id).cloned().unwrap_or_else(|| self.run.evidence(step))
     }

@@ -10,11 +10,12 @@ use super::live::LiveRun;
 use super::replan::ReplanDialog;
 use super::step::StepPage;
 use super::waits::Waits;
-use crate::facade::Id;
 use crate::facade::cycle::Status;
+use crate::facade::{Edit, Id};
 use crate::ui::action::{Action, Scene};
 use crate::ui::cycle::status_chip;
 use crate::ui::icons;
+use crate::ui::job::Job;
 use crate::ui::widgets::{self, Table, Width};
 
 /// A narrower window, such as one that stays on top of the product, shows just the step.
@@ -30,6 +31,8 @@ pub struct Running {
     page: StepPage,
     evidence: EvidenceForm,
     waits: Waits,
+    /// Looks for an order that fills the waits better.
+    reordering: Job<Option<Edit>>,
     replanning: Option<ReplanDialog>,
     on_top: Option<OnTop>,
 }
@@ -60,6 +63,7 @@ impl Running {
             page: StepPage::default(),
             evidence: EvidenceForm::default(),
             waits: Waits::default(),
+            reordering: Job::default(),
             replanning: None,
             on_top: None,
         })
@@ -75,6 +79,11 @@ impl Running {
 
     /// Says whether the run stays open.
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) -> bool {
+        if let Some(Some(edit)) = scene.collect(&mut self.reordering)
+            && self.replanning.is_none()
+        {
+            self.live.send(scene, |_| edit);
+        }
         if !self.live.follow(scene) {
             return false;
         }
@@ -215,12 +224,10 @@ impl Running {
         match wish {
             Some(Wish::Conclude(status)) => {
                 let lap = if is_current { Some(self.page.take_lap()) } else { None };
-                // Reordering takes a moment, and verdicts that come quickly must not queue behind it.
-                let may_reorder = !self.live.is_saving();
                 let stays = self.evidence.conclude(scene, &mut self.live, at, status, lap);
                 self.looking = if stays { Some(self.live.run.rows[at].id) } else { None };
-                if may_reorder && let Some(edit) = self.live.run.keep_waits_filled() {
-                    self.live.send(scene, |_| edit);
+                if let Some(search) = self.live.run.search_to_fill_waits() {
+                    self.reordering = scene.workers.start(move |cancel| Ok(search(cancel)));
                 }
             }
             Some(Wish::GoOn) => self.looking = None,

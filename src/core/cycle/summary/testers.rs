@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Totals;
 use crate::core::cycle::results::Names;
 use crate::core::model::cycle::TestResult;
-use crate::core::model::{Id, Key, Millis, Moment, Project, same};
+use crate::core::model::{Id, Key, Millis, Moment, Project, now, same};
 use crate::core::run::RunView;
 
 #[derive(Debug, Clone, Default)]
@@ -18,7 +18,7 @@ pub struct TesterProgress {
     pub done: Totals,
     /// The open steps of their runs.
     pub left: usize,
-    /// What those are planned to take.
+    /// What those are planned to take, idle waiting included.
     pub time_left: Millis,
     pub last_verdict: Option<Moment>,
     /// Their runs in the cycle, the oldest first.
@@ -53,7 +53,7 @@ pub fn of_cycle(project: &Project, cycle: &str, results: &[Arc<TestResult>]) -> 
                 continue;
             }
             progress.left += left;
-            progress.time_left = progress.time_left + view.time_left();
+            progress.time_left = progress.time_left + view.time_left(project, now());
         }
         if !progress.runs.is_empty() || progress.done.all() > 0 {
             testers.push(TesterProgress { name, ..progress });
