@@ -1,14 +1,14 @@
 //! What a cycle is to test. Its choices come in; the cycle goes into the project with the tests that they come to.
 
-use super::results::known_cycle;
+use super::list;
 use super::summary::{case_of, is_web_address};
 use crate::core::model::cycle::{Cycle, CycleChoices, CycleRule, WantedTest};
-use crate::core::model::{Id, Link, Moment, Project, Transaction, now, same};
+use crate::core::model::{Id, Link, Project, Transaction, same};
 use crate::error::{Result, refuse};
 
-/// Makes the cycle with this name, or changes it. Verdicts that it has stay, whatever it wants now.
-pub fn save_cycle(transaction: &mut Transaction, name: &str, build: &str, mut choices: CycleChoices) -> Result<()> {
-    if name.trim().is_empty() {
+/// Makes the cycle with this title, or changes it. Verdicts that it has stay, whatever it wants now.
+pub fn save_cycle(transaction: &mut Transaction, title: &str, build: &str, mut choices: CycleChoices) -> Result<()> {
+    if title.trim().is_empty() {
         refuse!("the cycle has no name");
     }
     check(transaction, &choices)?;
@@ -17,16 +17,12 @@ pub fn save_cycle(transaction: &mut Transaction, name: &str, build: &str, mut ch
     if tests.is_empty() {
         refuse!("the cycle would have no tests");
     }
-    let id = Cycle::id_of(name);
-    let created = transaction.cycles.get(id).map_or_else(|| moment_for_new(transaction), |known| known.created);
-    let name = known_cycle(transaction, name).unwrap_or_else(|_| name.trim().to_owned());
-    transaction.put(Some(id), Cycle { name, build: build.trim().to_owned(), created, choices, tests });
+    let cycle = match list::find(transaction, title) {
+        Ok(known) => list::record_of(transaction, &known.name),
+        Err(_) => list::new_record(transaction, title),
+    };
+    list::put(transaction, Cycle { build: build.trim().to_owned(), choices, tests, ..cycle });
     Ok(())
-}
-
-/// After the last cycle, even if the computer that made that has a clock that is ahead.
-pub(super) fn moment_for_new(project: &Project) -> Moment {
-    now().max(project.cycles.values().next_back().map_or(0, |last| last.created.saturating_add(1)))
 }
 
 fn check(project: &Project, choices: &CycleChoices) -> Result<()> {

@@ -1,11 +1,12 @@
 //! Testing one build as a team. A project comes in; what its cycles add up to goes out.
 //!
-//! A cycle is known by its name. It has a [`Cycle`](crate::core::model::cycle::Cycle) record if someone chose its
+//! A cycle is known by a permanent name, and to users by a title that `list` leads from. It has a [`Cycle`](crate::core::model::cycle::Cycle) record if someone chose its
 //! tests. Without one it is just the runs of one build.
 
 pub mod choose;
 mod folder;
 pub mod left;
+pub mod list;
 mod project_files;
 mod record;
 pub mod results;

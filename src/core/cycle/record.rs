@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::choose::{moment_for_new, wanted_tests};
-use super::results;
+use super::choose::wanted_tests;
 use super::summary::{case_of, tracker_of};
-use crate::core::model::cycle::{Cycle, CycleChoices, TestResult};
+use super::{list, results};
+use crate::core::model::cycle::{Cycle, TestResult};
 use crate::core::model::{Id, Key, Project, StepResult, Transaction, now, same, some_of};
 use crate::error::{Result, refuse};
 
@@ -24,15 +24,15 @@ pub struct RecordedVerdict {
 ///
 /// A later row counts in the place of an earlier one. A row for the first part of a split test also counts for the
 /// other parts, unless they have rows of their own.
-pub fn record(transaction: &mut Transaction, cycle: &str, rows: &[RecordedVerdict]) -> Result<usize> {
-    if cycle.trim().is_empty() {
+pub fn record(transaction: &mut Transaction, title: &str, rows: &[RecordedVerdict]) -> Result<usize> {
+    if title.trim().is_empty() {
         refuse!("the cycle has no name");
     }
     let project = Project::clone(transaction);
     let rows = by_test_and_environment(&project, rows)?;
-    let cycle = match results::known_cycle(&project, cycle) {
-        Ok(known) => known,
-        Err(_) => add_cycle_of_all_tests(transaction, cycle.trim()),
+    let cycle = match list::find(&project, title) {
+        Ok(known) => known.name,
+        Err(_) => add_cycle_of_all_tests(transaction, title),
     };
 
     let mut known = FxHashMap::default();
@@ -118,11 +118,12 @@ fn says_nothing_new(new: &StepResult, known: &StepResult) -> bool {
         && new.attachments.is_empty()
 }
 
-fn add_cycle_of_all_tests(transaction: &mut Transaction, name: &str) -> String {
-    let choices = CycleChoices { tracker: tracker_of(transaction, name), ..CycleChoices::default() };
-    let tests = wanted_tests(transaction, &choices);
-    let cycle =
-        Cycle { name: name.to_owned(), build: String::new(), created: moment_for_new(transaction), choices, tests };
-    transaction.put(Some(Cycle::id_of(name)), cycle);
-    name.to_owned()
+/// Gives its name.
+fn add_cycle_of_all_tests(transaction: &mut Transaction, title: &str) -> String {
+    let mut cycle = list::new_record(transaction, title);
+    cycle.choices.tracker = tracker_of(transaction, &cycle.name);
+    cycle.tests = wanted_tests(transaction, &cycle.choices);
+    let name = cycle.name.clone();
+    list::put(transaction, cycle);
+    name
 }

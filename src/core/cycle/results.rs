@@ -5,11 +5,34 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::core::model::cycle::TestResult;
-use crate::core::model::{Key, Moment, Project, nearest, same, some_of};
-use crate::error::{Result, refuse};
+use crate::core::model::{Key, Moment, Project, same};
 
-/// Every result that `is_wanted`, recorded by itself or as a step of a run. The oldest is first.
-pub fn matching(project: &Project, mut is_wanted: impl FnMut(&TestResult) -> bool) -> Vec<Arc<TestResult>> {
+/// Every result that `is_wanted`, but for those of removed cycles. The oldest is first.
+pub fn matching(project: &Project, is_wanted: impl FnMut(&TestResult) -> bool) -> Vec<Arc<TestResult>> {
+    let mut results = stored(project, is_wanted);
+    for removed in removed_cycles(project) {
+        results.retain(|result| !same(&result.cycle, removed));
+    }
+    results
+}
+
+/// The names of the cycles that were removed. One that has got a verdict since is back, so that none is hidden unseen.
+pub fn removed_cycles(project: &Project) -> Vec<&str> {
+    let mut names = Vec::new();
+    for cycle in project.cycles.values() {
+        if cycle.removed_with.is_some_and(|known| count_verdicts(project, &cycle.name) <= known) {
+            names.push(cycle.name.as_str());
+        }
+    }
+    names
+}
+
+pub fn count_verdicts(project: &Project, cycle: &str) -> usize {
+    stored(project, |result| result.outcome.verdict.is_some() && same(&result.cycle, cycle)).len()
+}
+
+/// Recorded by themselves or as steps of runs.
+fn stored(project: &Project, mut is_wanted: impl FnMut(&TestResult) -> bool) -> Vec<Arc<TestResult>> {
     let mut results: Vec<Arc<TestResult>> = project.results.values().filter(|it| is_wanted(it)).cloned().collect();
     for (id, step) in project.run_steps.iter() {
         if step.is_open() || project.results.get(TestResult::id_of_step(id)).is_some() {
@@ -25,7 +48,7 @@ pub fn matching(project: &Project, mut is_wanted: impl FnMut(&TestResult) -> boo
     results
 }
 
-/// The name of every cycle, the oldest first.
+/// The name of every cycle, removed or not, the oldest first.
 pub fn cycle_names(project: &Project) -> Vec<String> {
     let mut first_heard_of: FxHashMap<&str, Moment> = FxHashMap::default();
     let of_runs = project.runs.values().map(|run| (run.cycle_name(), run.started));
@@ -42,19 +65,6 @@ pub fn cycle_names(project: &Project) -> Vec<String> {
         names.index_of(name);
     }
     names.list
-}
-
-/// The cycle's name as the project spells it.
-pub fn known_cycle(project: &Project, name: &str) -> Result<String> {
-    let names = cycle_names(project);
-    if let Some(known) = names.iter().find(|known| same(known, name)) {
-        return Ok(known.clone());
-    }
-    match nearest(name, names.iter().map(String::as_str)) {
-        None => refuse!("there is no cycle \"{name}\": nothing has been recorded in this project"),
-        Some(nearest) if names.len() == 1 => refuse!("there is no cycle \"{name}\": the only one is \"{nearest}\""),
-        Some(_) => refuse!("there is no cycle \"{name}\": the project has {}", some_of(names.iter().rev())),
-    }
 }
 
 /// Names in the order and the spelling in which they were first met.

@@ -10,6 +10,7 @@ use std::time::Duration;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::left::{Left, jobs_left};
+use super::list;
 use crate::core::model::cycle::Cycle;
 use crate::core::model::{Amount, Entry, Id, Millis, Moment, Project, Run, RunStep, Transaction, Verdict, now, same};
 use crate::core::run::planner::{Job, JobKey, Planner, Sharer, Standing};
@@ -46,13 +47,13 @@ struct Bench {
 impl SharedOut {
     pub fn of(
         project: &Project,
-        cycle: &str,
+        title: &str,
         testers: &[String],
         left: Left,
         limit: Duration,
         cancel: &Cancel,
     ) -> Result<Self> {
-        let Some(cycle) = project.cycles.get(Cycle::id_of(cycle)) else {
+        let Some(cycle) = project.chosen_cycle(&list::find(project, title)?.name) else {
             refuse!("choose the cycle's tests first");
         };
         if testers.is_empty() {

@@ -1,17 +1,24 @@
 //! A cycle, which is the testing of one build, and the results in it. The team folder keeps both.
 
+use std::sync::Arc;
+
 use sha2::{Digest, Sha256};
 
-use super::{Id, Key, Link, Millis, Moment, Named, Run, RunStep, StepResult, TestCase, Verdict, links_in};
+use super::{Id, Key, Link, Millis, Moment, Named, Project, Run, RunStep, StepResult, TestCase, Verdict, links_in};
 
 /// Runs and results know a cycle by its name, so that they can be written before the project has heard of it.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Cycle {
+    /// It never changes, since testers who are offline may still write under it.
     pub name: String,
+    /// What users call the cycle, where that is not its name.
+    pub title: String,
+    /// How many verdicts it had when it was removed. They stay in the team folder.
+    pub removed_with: Option<usize>,
     pub build: String,
     pub created: Moment,
     pub choices: CycleChoices,
-    /// What the choices came to when the cycle was last saved.
+    /// What the choices came to when the cycle was last saved. Empty if it was only ever renamed or removed.
     pub tests: Vec<WantedTest>,
 }
 
@@ -62,6 +69,21 @@ impl Cycle {
     pub fn id_of(name: &str) -> Id {
         let digest = Sha256::digest(Key::of(name).as_str());
         Id(u64::from_le_bytes(std::array::from_fn(|index| digest[index])))
+    }
+}
+
+impl Project {
+    /// The cycle with this name, if its tests were chosen.
+    pub fn chosen_cycle(&self, name: &str) -> Option<&Arc<Cycle>> {
+        self.cycles.get(Cycle::id_of(name)).filter(|cycle| !cycle.tests.is_empty())
+    }
+
+    /// What users call the cycle with this name.
+    pub fn title_of_cycle<'a>(&'a self, name: &'a str) -> &'a str {
+        match self.cycles.get(Cycle::id_of(name)) {
+            Some(cycle) if !cycle.title.is_empty() => &cycle.title,
+            _ => name,
+        }
     }
 }
 

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use crate::core::cycle::choose::save_cycle;
 use crate::core::cycle::left::Left;
-use crate::core::cycle::results::{Names, cycle_names, known_cycle};
+use crate::core::cycle::list;
+use crate::core::cycle::results::Names;
 use crate::core::cycle::share_out::SharedOut;
 use crate::core::cycle::summary::tracker_of;
 use crate::core::model::cycle::{Cycle, CycleChoices, CycleRule, EnvironmentChange};
@@ -17,7 +18,7 @@ const TIME_TO_SHARE_OUT: Duration = Duration::from_secs(6);
 /// Lists are typed between semicolons.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct CycleForm {
-    /// The name of a cycle that is there cannot be changed.
+    /// The name of a cycle that is there is changed by [`Edit::rename_cycle`], which leaves its tests alone.
     pub is_new: bool,
     pub name: String,
     pub build: String,
@@ -39,26 +40,23 @@ pub struct RuleForm {
 }
 
 impl ProjectView {
-    /// The newest first.
-    pub fn cycle_names(&self) -> Vec<String> {
-        cycle_names(self.project()).into_iter().rev().collect()
-    }
-
-    pub fn cycle_form(&self, name: &str) -> CycleForm {
+    pub fn cycle_form(&self, title: &str) -> CycleForm {
         let project = self.project();
-        let mut form =
-            project.cycles.get(Cycle::id_of(name)).map_or_else(CycleForm::default, |cycle| form_of(project, cycle));
-        form.name = name.to_owned();
-        form.tracker = tracker_of(project, name);
+        let name = list::find(project, title).map(|known| known.name).unwrap_or_default();
+        let mut form = project.chosen_cycle(&name).map_or_else(CycleForm::default, |cycle| form_of(project, cycle));
+        form.name = title.to_owned();
+        form.tracker = tracker_of(project, &name);
         form
     }
 
     /// Repeats the choices of the newest cycle. They apply to the tests as those are when it is saved.
     pub fn next_cycle_form(&self) -> CycleForm {
-        let Some(last) = self.project().cycles.values().next_back() else {
+        let project = self.project();
+        let Some(last) = list::all(project).into_iter().find(|cycle| project.chosen_cycle(&cycle.name).is_some())
+        else {
             return CycleForm { is_new: true, change_time: Millis::MINUTE.typed(), ..CycleForm::default() };
         };
-        CycleForm { is_new: true, name: name_after(&last.name), build: String::new(), ..self.cycle_form(&last.name) }
+        CycleForm { is_new: true, name: name_after(&last.title), build: String::new(), ..self.cycle_form(&last.title) }
     }
 
     /// Takes some seconds. `testers` are those who are there now; the open tests of all others go to them too.
@@ -144,7 +142,7 @@ impl CycleForm {
 impl Edit {
     pub fn save_cycle(form: CycleForm) -> Self {
         Self::new(format!("save cycle {}", form.name.trim()), move |transaction| {
-            if form.is_new && known_cycle(transaction, &form.name).is_ok() {
+            if form.is_new && list::find(transaction, &form.name).is_ok() {
                 refuse!("there is a cycle {} already", form.name.trim());
             }
             save_cycle(transaction, &form.name, &form.build, form.choices()?)?;

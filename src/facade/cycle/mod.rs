@@ -1,6 +1,7 @@
 //! Testing one build as a team: choosing and sharing out a cycle, recording into it, and saying where it stands.
 
 mod form;
+mod list;
 mod overview;
 mod record;
 mod report;
@@ -8,6 +9,7 @@ mod report;
 mod tests;
 
 pub use form::{CycleForm, RuleForm};
+pub use list::RemovedCycle;
 pub use overview::{AttachedFile, CaseLine, Counts, Overview, ResultView};
 pub use report::{Destination, ReportRequest};
 

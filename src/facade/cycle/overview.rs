@@ -27,6 +27,8 @@ pub struct Overview {
     /// Each test once for each of its environments.
     pub counts_of_cells: Counts,
     pub pass_rate: String,
+    /// All that were given, also those that later ones replaced.
+    pub verdicts: usize,
     /// Each one's heading and counts.
     pub environments: Vec<(String, Counts)>,
     /// The worst first.
@@ -115,7 +117,7 @@ impl ProjectView {
     pub fn cycle_overview(&self, request: &ReportRequest) -> Result<Overview> {
         let report = self.cycle_report(request)?.0;
         let summary = &report.summary;
-        let cycle = self.project().cycles.get(Cycle::id_of(&summary.name));
+        let cycle = self.project().chosen_cycle(&summary.name);
         let mut environments = Vec::new();
         for index in 0..summary.environments.len() {
             environments.push((summary.environment_name(index).to_owned(), Counts::of(summary.totals_in(index))));
@@ -130,13 +132,14 @@ impl ProjectView {
         }
         let time_left = summary.time_left();
         Ok(Overview {
-            name: summary.name.clone(),
+            name: summary.title.clone(),
             build: summary.build.clone(),
             against: report.against.clone(),
             is_chosen: cycle.is_some(),
             counts: Counts::of(summary.totals()),
             counts_of_cells: Counts::of(summary.totals_of_cells()),
             pass_rate: summary.totals_of_cells().pass_rate_text(),
+            verdicts: summary.testers.iter().map(|tester| tester.done.all()).sum(),
             environments,
             cases: case_lines(&report),
             newly_failed: report.comparison.newly_failed.len(),
@@ -166,7 +169,8 @@ impl ProjectView {
         });
         let mut lines = Vec::new();
         for result in results.iter().rev() {
-            let mut line = format!("{} in {}", result.status().word(), joined(&[&result.cycle, &result.environment]));
+            let cycle = project.title_of_cycle(&result.cycle);
+            let mut line = format!("{} in {}", result.status().word(), joined(&[cycle, &result.environment]));
             let said = joined(&[&result.outcome.defects.join(", "), &result.outcome.note]);
             if !said.is_empty() {
                 line += &format!(": {said}");

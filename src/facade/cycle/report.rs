@@ -58,7 +58,7 @@ impl ProjectView {
                 other.map(|whole| whole.clone().only_in(environment).unwrap_or(Summary { cases: Vec::new(), ..whole }));
         }
         let comparison = other.as_ref().map_or_else(Comparison::default, |other| summary.compared_with(other));
-        Ok(CycleReport(Report { summary, against: other.map(|other| other.name), comparison }))
+        Ok(CycleReport(Report { summary, against: other.map(|other| other.title), comparison }))
     }
 
     /// On the files in the team folder that cannot be read whole.
@@ -124,7 +124,7 @@ impl CycleReport {
         let totals = summary.totals();
         let counts = Status::ALL.map(|status| format!("{} {}", totals.of(status), status.word().to_lowercase()));
         let mut lines = vec![
-            format!("{}: {}", summary.name, counted(totals.all(), "test")),
+            format!("{}: {}", summary.title, counted(totals.all(), "test")),
             format!("{}; pass rate {}", counts.join(", "), summary.totals_of_cells().pass_rate_text()),
         ];
         if let Some(other) = against {

@@ -7,6 +7,7 @@ mod step;
 mod times;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use self::open::{Evidence, OpenRun, Row, RunningWait};
 pub use self::replan::{Fate, ReplanForm};
@@ -15,8 +16,9 @@ pub use self::times::LearnedTime;
 use super::guide::TitledGuide;
 use super::planning::{is_outdated, save_as_project};
 use super::{Edit, ProjectView, Workspace};
+use crate::core::cycle::results::removed_cycles;
 use crate::core::exchange::write::results;
-use crate::core::model::{Id, Run, SavedPlan, Verdict, cell, now};
+use crate::core::model::{Id, Project, Run, SavedPlan, Verdict, cell, now, same};
 use crate::core::run::{self, RunView, planner};
 use crate::error::{Result, refuse};
 
@@ -63,7 +65,7 @@ pub struct RunList {
 }
 
 impl RunLine {
-    fn of(view: &RunView) -> Self {
+    fn of(project: &Project, view: &RunView) -> Self {
         let mut tally = Vec::new();
         for (verdict, word) in Verdict::ALL.into_iter().zip(["passed", "failed", "blocked", "skipped"]) {
             if view.count(verdict) > 0 {
@@ -73,10 +75,11 @@ impl RunLine {
         let mut environments: Vec<&str> = view.steps().map(|step| step.environment_in(&view.run)).collect();
         environments.sort_unstable();
         environments.dedup();
+        let cycle = project.title_of_cycle(view.run.cycle_name()).to_owned();
         Self {
             id: view.id,
-            title: view.run.title().to_owned(),
-            cycle: view.run.cycle_name().to_owned(),
+            title: if view.run.is_share() { cycle.clone() } else { view.run.title().to_owned() },
+            cycle,
             is_share: view.run.is_share(),
             tester: view.run.tester.clone(),
             build: view.run.build.clone(),
@@ -97,7 +100,12 @@ impl ProjectView {
         for (id, plan) in project.plans.iter().rev() {
             list.plans.push(PlanLine { id, name: plan.name.clone(), tests: plan.steps.len() });
         }
-        list.runs = RunView::all(project).iter().rev().map(RunLine::of).collect();
+        let removed = removed_cycles(project);
+        for view in RunView::all(project).iter().rev() {
+            if !removed.iter().any(|cycle| same(cycle, &view.run.cycle)) {
+                list.runs.push(RunLine::of(project, view));
+            }
+        }
         if let Some(last) = project.runs.values().filter(|run| !run.is_share()).max_by_key(|run| run.started) {
             list.new_run = NewRun {
                 tester: last.tester.clone(),
@@ -129,7 +137,9 @@ impl ProjectView {
 
     /// A page, a workbook, CSV or JUnit XML, by the file's ending.
     pub fn save_run_results(&self, run: Id, path: &Path) -> Result<()> {
-        let Some(view) = RunView::of(self.project(), run) else { refuse!("the run has been removed") };
+        let Some(mut view) = RunView::of(self.project(), run) else { refuse!("the run has been removed") };
+        let title = self.project().title_of_cycle(&view.run.cycle).to_owned();
+        Arc::make_mut(&mut view.run).cycle = title;
         results::save(&view, path)
     }
 

@@ -81,7 +81,7 @@ impl OpenRun {
             });
         }
         Self {
-            line: RunLine::of(&view),
+            line: RunLine::of(&project, &view),
             rows,
             current: view.current(),
             time_left: view.time_left(&project, now()),

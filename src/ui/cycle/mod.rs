@@ -4,6 +4,7 @@ mod details;
 mod form;
 mod hand_back;
 mod matrix;
+mod rename;
 mod share;
 mod totals;
 
@@ -12,10 +13,11 @@ use egui::{Panel, Ui};
 use super::action::{Scene, View};
 use super::dialogs::AskPath;
 use super::widgets::{self, Tone};
-use crate::facade::cycle::{Overview, ReportRequest, Status};
+use crate::facade::cycle::{Overview, RemovedCycle, ReportRequest, Status};
 use crate::facade::{Edit, Result};
 use form::{Closed, FormDialog};
 use hand_back::HandBackDialog;
+use rename::{RemoveDialog, RenameDialog};
 use share::ShareDialog;
 
 pub fn tone_of(status: Status) -> Tone {
@@ -33,6 +35,8 @@ pub fn status_chip(ui: &mut Ui, status: Status) {
 
 enum Dialog {
     Form(FormDialog),
+    Rename(RenameDialog),
+    Remove(RemoveDialog),
     Share(ShareDialog),
     HandBack(HandBackDialog),
 }
@@ -51,6 +55,7 @@ pub struct CycleScreen {
     cycle: String,
     against: Against,
     names: View<(), Vec<String>>,
+    removed: View<(), Vec<RemovedCycle>>,
     overview: View<ReportRequest, Result<Overview>>,
     matrix: matrix::Matrix,
     details: details::Details,
@@ -81,7 +86,10 @@ impl CycleScreen {
             });
         }
         widgets::page(ui, |ui| {
-            ui.horizontal_wrapped(|ui| self.choose_cycles(ui, scene, &names, &request));
+            ui.horizontal_wrapped(|ui| {
+                self.choose_cycles(ui, scene, &names, &request);
+                self.removed_cycles(ui, scene);
+            });
             if let Some(overview) = overview {
                 ui.horizontal_wrapped(|ui| self.actions(ui, scene, overview, &request));
                 totals::show(ui, overview);
@@ -95,14 +103,15 @@ impl CycleScreen {
             None => return,
             Some(Dialog::Share(dialog)) => dialog.show(ui.ctx(), scene),
             Some(Dialog::HandBack(dialog)) => dialog.show(ui.ctx(), scene),
-            Some(Dialog::Form(dialog)) => match dialog.show(ui.ctx(), scene) {
-                Some(Closed::Saved(name)) => {
-                    self.select(name);
-                    false
-                }
-                Some(Closed::Cancelled) => false,
-                None => true,
-            },
+            Some(Dialog::Remove(dialog)) => dialog.show(ui.ctx(), scene),
+            Some(Dialog::Form(dialog)) => {
+                let closed = dialog.show(ui.ctx(), scene);
+                self.select_if_saved(closed)
+            }
+            Some(Dialog::Rename(dialog)) => {
+                let closed = dialog.show(ui.ctx(), scene);
+                self.select_if_saved(closed)
+            }
         };
         if stays_open {
             ui.visuals_mut().disabled_alpha = 1.0;
@@ -110,6 +119,30 @@ impl CycleScreen {
         } else {
             self.dialog = None;
         }
+    }
+
+    /// Says whether the dialog stays open.
+    fn select_if_saved(&mut self, closed: Option<Closed>) -> bool {
+        match closed {
+            None => return true,
+            Some(Closed::Saved(name)) => self.select(name),
+            Some(Closed::Cancelled) => {}
+        }
+        false
+    }
+
+    fn removed_cycles(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        let removed = scene.view(&mut self.removed, (), |project| project.removed_cycles()).unwrap_or_default();
+        if removed.is_empty() {
+            return;
+        }
+        ui.menu_button("Removed cycles", |ui| {
+            for cycle in removed.iter() {
+                if ui.button(format!("Restore {}", cycle.label)).clicked() {
+                    scene.ask(Edit::restore_cycle(cycle));
+                }
+            }
+        });
     }
 
     fn welcome(&mut self, ui: &mut Ui, scene: &mut Scene) {
@@ -120,6 +153,7 @@ impl CycleScreen {
         if ui.vertical_centered(|ui| widgets::primary(ui, "New cycle…")).inner {
             self.dialog = Some(Dialog::Form(FormDialog::new(scene.project.next_cycle_form())));
         }
+        ui.vertical_centered(|ui| self.removed_cycles(ui, scene));
     }
 
     /// `names` has the newest first, and is not empty.
@@ -190,6 +224,12 @@ impl CycleScreen {
         }
         if ui.button("Hand back…").on_hover_text("The results, for the tool that the tests came from").clicked() {
             self.dialog = Some(Dialog::HandBack(HandBackDialog::new(overview)));
+        }
+        if ui.button("Rename…").accessible_name("Rename the cycle…").clicked() {
+            self.dialog = Some(Dialog::Rename(RenameDialog::new(name)));
+        }
+        if ui.button("Remove…").accessible_name("Remove the cycle…").clicked() {
+            self.dialog = Some(Dialog::Remove(RemoveDialog::new(overview)));
         }
     }
 }

@@ -36,4 +36,8 @@ fn two_cycles_are_shared_out_run_compared_and_reported() {
     user.clicks("Open the share of One").sees("Fail in Week 1, Firefox: BUG-1");
     user.clicks("Go to Cycle").clicks("Hand back…").clicks("Write the file…").gives_path(&file("back"));
     assert!(std::fs::read_to_string(file("back.xml")).unwrap().contains("name=\"test_id\" value=\"C2\""));
+
+    user.clicks("Rename the cycle…").fills("New name", "Final\n").clicks("Remove the cycle…");
+    user.sees("Final has 1 verdict").clicks("Remove").sees("75%");
+    user.clicks("Removed cycles").clicks("Restore Final, with 1 verdict").does_not_see("Removed cycles");
 }

@@ -231,11 +231,14 @@ impl TeamFolder {
     fn run_folders_to_read(&self, project: &Project) -> Vec<PathBuf> {
         let Ok(entries) = fs::read_dir(self.path.join(RUNS)) else { return Vec::new() };
         let mut folders: FxHashSet<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
-        let mut newest_first: Vec<PathBuf> =
-            project.cycles.values().rev().map(|cycle| self.run_folder(&cycle.name)).collect();
-        newest_first.retain(|folder| folders.contains(folder));
-        for older in newest_first.iter().skip(CYCLES_WITH_RUNS) {
-            folders.remove(older);
+        let mut newer_cycles = 0;
+        for cycle in project.cycles.values().rev() {
+            let folder = self.run_folder(&cycle.name);
+            if newer_cycles == CYCLES_WITH_RUNS {
+                folders.remove(&folder);
+            } else if folders.contains(&folder) && cycle.removed_with.is_none() {
+                newer_cycles += 1;
+            }
         }
         folders.into_iter().collect()
     }

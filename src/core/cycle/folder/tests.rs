@@ -115,6 +115,47 @@ fn what_an_absent_tester_left_goes_on_from_the_others_bench() {
 }
 
 #[test]
+fn a_renamed_cycle_gets_the_verdicts_of_a_tester_who_has_not_heard_and_frees_its_name() {
+    let (_folder, path, mut lead) = lead(false);
+    let mut tester = Workspace::open(&path).unwrap();
+    lead.apply(Edit::rename_cycle(CYCLE.into(), "Smoke".into())).unwrap();
+    lead.apply(Edit::save_cycle(CycleForm { name: CYCLE.into(), ..lead.view().next_cycle_form() })).unwrap();
+    conclude(&mut tester, "One", Status::Fail);
+
+    let mut reader = Workspace::open(&path).unwrap();
+    let failures =
+        ["Smoke", CYCLE].map(|title| Summary::of(reader.project(), title).unwrap().totals().of(Standing::Fail));
+    assert_eq!(failures, [1, 0]);
+    assert_eq!(reader.view().cycle_names(), [CYCLE, "Smoke"]);
+    assert_eq!(reader.view().run_list().runs[0].title, "Smoke");
+    let refused = reader.apply(Edit::rename_cycle(CYCLE.into(), "smoke".into())).unwrap_err();
+    assert_eq!(refused.to_string(), "there is a cycle smoke already");
+}
+
+#[test]
+fn a_removed_cycle_keeps_its_verdicts_and_comes_back_with_a_new_one() {
+    let (_folder, path, mut lead) = lead(false);
+    let mut tester = Workspace::open(&path).unwrap();
+    conclude(&mut lead, "One", Status::Fail);
+    let failed = share_of(&lead, "One").rows[0].1.of.id().unwrap();
+    lead.apply(Edit::remove_cycle(CYCLE.into())).unwrap();
+    let view = Workspace::open(&path).unwrap().view();
+    assert!(view.cycle_names().is_empty() && view.run_list().runs.is_empty());
+    assert!(view.history_of_test(failed, None).is_empty());
+    assert_eq!(view.removed_cycles()[0].label, "Week 1, with 1 verdict");
+
+    lead.apply(Edit::restore_cycle(&view.removed_cycles()[0])).unwrap();
+    assert_eq!(progress(&lead), [("One".into(), 1, 3), ("Two".into(), 0, 4)]);
+
+    lead.apply(Edit::remove_cycle(CYCLE.into())).unwrap();
+    lead.apply(Edit::save_cycle(CycleForm { name: CYCLE.into(), ..lead.view().next_cycle_form() })).unwrap();
+    conclude(&mut tester, "Two", Status::Pass);
+    lead.refresh();
+    assert_eq!(lead.view().cycle_names(), [CYCLE, "Week 1 (2)"]);
+    assert_eq!(Summary::of(lead.project(), "Week 1 (2)").unwrap().totals_of_cells().pass_rate(), Some(0.5));
+}
+
+#[test]
 fn attachments_travel_with_save_as_and_have_a_limit() {
     let (folder, path, mut lead) = lead(false);
     let run = lead.view().open_run(share_of(&lead, "One").id).unwrap();

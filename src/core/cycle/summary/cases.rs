@@ -44,7 +44,7 @@ impl Layout {
 /// The names of the environments, and the cases.
 pub fn of_cycle(project: &Project, name: &str, results: &[Arc<TestResult>]) -> (Vec<String>, Vec<Case>) {
     let mut layout = Layout::default();
-    match project.cycles.get(Cycle::id_of(name)) {
+    match project.chosen_cycle(name) {
         Some(cycle) => want_chosen_tests(&mut layout, project, cycle),
         None => want_tests_of_runs(&mut layout, project, name),
     }

@@ -1,4 +1,4 @@
-//! Where one cycle stands. A project and a cycle's name come in; each case's latest results and their sums go out.
+//! Where one cycle stands. A project and a cycle's title come in; each case's latest results and their sums go out.
 //!
 //! The window, the reports and the files for other tools all read this, so they say the same.
 
@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::cases::case_of;
 pub use self::testers::TesterProgress;
+use super::list::{self, ListedCycle};
 use super::results::{self, Names};
 use crate::core::model::cycle::{Cycle, Status, TestResult};
 use crate::core::model::{Id, Millis, Project, TestCase, same, some_of};
@@ -18,7 +19,9 @@ use crate::error::{Result, refuse};
 
 #[derive(Debug, Clone)]
 pub struct Summary {
+    /// The permanent one.
     pub name: String,
+    pub title: String,
     pub build: String,
     /// The empty name stands for results and tests that name no environment.
     pub environments: Vec<String>,
@@ -72,10 +75,10 @@ pub struct Comparison {
 }
 
 impl Summary {
-    /// Refuses a name that no cycle has.
-    pub fn of(project: &Project, name: &str) -> Result<Self> {
-        let name = results::known_cycle(project, name)?;
-        let cycle = project.cycles.get(Cycle::id_of(&name));
+    /// Refuses a title that no cycle has.
+    pub fn of(project: &Project, title: &str) -> Result<Self> {
+        let ListedCycle { name, title } = list::find(project, title)?;
+        let cycle = project.chosen_cycle(&name);
         let results = results::matching(project, |result| same(&result.cycle, &name));
         let (environments, cases) = cases::of_cycle(project, &name, &results);
         let tracker = tracker_of(project, &name);
@@ -90,6 +93,7 @@ impl Summary {
             testers: testers::of_cycle(project, &name, &results),
             defects: defects_of(&cases, &tracker),
             name,
+            title,
             build,
             environments,
             cases,
@@ -101,7 +105,7 @@ impl Summary {
     pub fn only_in(mut self, environment: &str) -> Result<Self> {
         let Some(index) = self.environments.iter().position(|known| same(known, environment)) else {
             let named = self.environments.iter().filter(|name| !name.is_empty());
-            refuse!("the cycle {} has no environment \"{environment}\"; it has: {}", self.name, some_of(named));
+            refuse!("the cycle {} has no environment \"{environment}\"; it has: {}", self.title, some_of(named));
         };
         for case in &mut self.cases {
             case.cells.retain(|cell| cell.environment == index);

@@ -10,6 +10,10 @@ use crate::core::model::{self, Id, Millis, cycle};
 pub struct Cycle {
     pub name: String,
     #[serde(skip_serializing_if = "is_default")]
+    pub title: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub removed_with: Option<usize>,
+    #[serde(skip_serializing_if = "is_default")]
     pub build: String,
     pub created: i64,
     #[serde(skip_serializing_if = "is_default")]
@@ -38,6 +42,8 @@ impl From<&cycle::Cycle> for Cycle {
         }
         Self {
             name: cycle.name.clone(),
+            title: cycle.title.clone(),
+            removed_with: cycle.removed_with,
             build: cycle.build.clone(),
             created: cycle.created,
             rules: store_all(&choices.rules),
@@ -67,7 +73,15 @@ impl From<Cycle> for cycle::Cycle {
             testers: stored.testers,
             tracker: stored.tracker,
         };
-        Self { name: stored.name, build: stored.build, created: stored.created, choices, tests }
+        Self {
+            name: stored.name,
+            title: stored.title,
+            removed_with: stored.removed_with,
+            build: stored.build,
+            created: stored.created,
+            choices,
+            tests,
+        }
     }
 }
 

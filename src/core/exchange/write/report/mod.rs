@@ -58,7 +58,7 @@ impl Report {
             tests.push(json!({"id": case.test.id, "verdict": verdict, "environments": environments, "defects": case.defects()}));
         }
         json!({
-            "cycle": summary.name,
+            "cycle": summary.title,
             "tests": tests,
             "defects": summary.defects.iter().map(|defect| &defect.id).collect::<Vec<_>>(),
             "newly_failed": self.ids_of(&self.comparison.newly_failed),

@@ -46,7 +46,7 @@ pub fn of(report: &Report, attachments: &Attachments) -> Result<String> {
     }
     let time_left = summary.time_left();
     let content = json!({
-        "name": summary.name,
+        "name": summary.title,
         "build": summary.build,
         "written": moment_text(now()),
         "time_left": if time_left > Millis(0) { time_left.rounded().to_string() } else { String::new() },

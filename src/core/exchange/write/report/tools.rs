@@ -231,7 +231,7 @@ fn xray_json(summary: &Summary, entries: &[Entry]) -> Result<String> {
         tests
             .push(json!({"testKey": entry.key, "status": status, "comment": comment.trim(), "defects": entry.defects}));
     }
-    serde_json::to_string_pretty(&json!({"info": {"summary": summary.name}, "tests": tests})).map_err(Error::new)
+    serde_json::to_string_pretty(&json!({"info": {"summary": summary.title}, "tests": tests})).map_err(Error::new)
 }
 
 /// For a CI server: every case, under its own id.
@@ -241,6 +241,6 @@ pub fn plain_junit(summary: &Summary) -> Result<String> {
 }
 
 fn junit(summary: &Summary, entries: &[Entry]) -> Result<String> {
-    let content = json!({"name": summary.name, "facts": [["build", summary.build]], "tests": entries});
+    let content = json!({"name": summary.title, "facts": [["build", summary.build]], "tests": entries});
     render("junit.xml", include_str!("../../../../../assets/templates/junit.xml"), &content)
 }

@@ -78,7 +78,7 @@ fn totals(summary: &Summary) -> Sheet {
             rows.push(row_of_totals(summary.environment_name(index), totals, totals));
         }
     }
-    Sheet::new("Totals", header_of_totals(&summary.name), rows)
+    Sheet::new("Totals", header_of_totals(&summary.title), rows)
 }
 
 fn matrix(report: &Report) -> Sheet {
