@@ -6,6 +6,8 @@ use crate::core::model::cycle::{Cycle, CycleChoices, CycleRule, WantedTest};
 use crate::core::model::{Id, Link, Project, Transaction, same};
 use crate::error::{Result, refuse};
 
+const MOST_EXAMPLES: usize = 500;
+
 /// Makes the cycle with this title, or changes it. Verdicts that it has stay, whatever it wants now.
 pub fn save_cycle(transaction: &mut Transaction, title: &str, build: &str, mut choices: CycleChoices) -> Result<()> {
     if title.trim().is_empty() {
@@ -16,6 +18,9 @@ pub fn save_cycle(transaction: &mut Transaction, title: &str, build: &str, mut c
     let tests = wanted_tests(transaction, &choices);
     if tests.is_empty() {
         refuse!("the cycle would have no tests");
+    }
+    if let Some(outline) = tests.iter().find(|wanted| wanted.examples > MOST_EXAMPLES) {
+        refuse!("{} has more than {MOST_EXAMPLES} examples, which is too many to run one by one", outline.test);
     }
     let cycle = match list::find(transaction, title) {
         Ok(known) => list::record_of(transaction, &known.name),
@@ -68,7 +73,11 @@ pub(super) fn wanted_tests(project: &Project, choices: &CycleChoices) -> Vec<Wan
                 environments.push(index);
             }
         }
-        wanted.push(WantedTest { test: Link::new(Some(id), &test.id), environments });
+        let examples = match project.tests.get(case) {
+            Some(first_part) if choices.runs_examples => first_part.count_examples(),
+            _ => 0,
+        };
+        wanted.push(WantedTest { test: Link::new(Some(id), &test.id), environments, examples });
     }
     wanted
 }

@@ -6,9 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::results;
 use crate::core::model::cycle::{Cycle, Status, TestResult};
+use crate::core::model::example::{names_in, without_example};
 use crate::core::model::phrase::Answers;
 use crate::core::model::{Key, Project, same};
-use crate::core::run::planner::{Job, JobKey};
+use crate::core::run::job::{Job, JobKey};
 
 /// Which tests are left.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,18 +32,18 @@ pub fn jobs_left(project: &Project, cycle: &Cycle, left: Left) -> Vec<Job> {
     }
     let mut jobs = wanted_jobs(project, cycle);
     if left == Left::AlsoFailedAndBlocked {
-        let by_name: FxHashMap<(Key, Key), &Job> =
-            jobs.iter().map(|job| ((Key::of(&job.test.id), Key::of(&job.environment)), job)).collect();
+        let mut by_name: FxHashMap<(Key, Key), Vec<&Job>> = FxHashMap::default();
+        for job in &jobs {
+            by_name.entry((Key::of(&job.test.id), Key::of(without_example(&job.environment)))).or_default().push(job);
+        }
         let has_failed = |job: &&Job| latest.get(&job.key()).is_some_and(|result| result.status() <= Status::Blocked);
         let mut again: Vec<&Job> = jobs.iter().filter(has_failed).collect();
         while let Some(job) = again.pop() {
             if latest.remove(&job.key()).is_some() {
-                again.extend(
-                    job.test
-                        .after
-                        .iter()
-                        .filter_map(|earlier| by_name.get(&(Key::of(earlier), Key::of(&job.environment)))),
-                );
+                let environment = Key::of(without_example(&job.environment));
+                for earlier in &job.test.after {
+                    again.extend(by_name.get(&(Key::of(earlier), environment.clone())).into_iter().flatten());
+                }
             }
         }
     }
@@ -60,7 +61,9 @@ fn wanted_jobs(project: &Project, cycle: &Cycle) -> Vec<Job> {
             cycle.tests.iter().filter(|wanted| environments.is_empty() || wanted.environments.contains(&index))
         {
             if let Some((id, test)) = project.tests.linked(&wanted.test) {
-                jobs.push(Job::new(&answers, id, test, environment));
+                for name in names_in(environment, wanted.examples) {
+                    jobs.push(Job::new(&answers, id, test, &name));
+                }
             }
         }
     }

@@ -6,6 +6,7 @@ use super::choose::wanted_tests;
 use super::summary::{case_of, tracker_of};
 use super::{list, results};
 use crate::core::model::cycle::{Cycle, TestResult};
+use crate::core::model::example::{names_in, split_example, with_example};
 use crate::core::model::{Id, Key, Project, StepResult, Transaction, now, same, some_of};
 use crate::error::{Result, refuse};
 
@@ -44,8 +45,7 @@ pub fn record(transaction: &mut Transaction, title: &str, rows: &[RecordedVerdic
     }
     let mut news = 0;
     let mut moment = now();
-    for (test, row) in rows {
-        let environment = environment_meant(&project, &cycle, &row.environment);
+    for (test, environment, row) in with_environments_meant(&project, &cycle, &rows) {
         let mut outcome = row.outcome.clone();
         if let Some(known) = known.get(&(Some(test), Key::of(&environment))) {
             if outcome.verdict.is_none() || says_nothing_new(&outcome, &known.outcome) {
@@ -95,6 +95,35 @@ fn by_test_and_environment<'a>(
         counting.extend(rows_of_case.into_iter().map(|row| (part, row)));
     }
     Ok(counting)
+}
+
+/// A row for an outline that names no example counts for each that the cycle wants, unless that has a row of its own.
+fn with_environments_meant<'a>(
+    project: &Project,
+    cycle: &str,
+    rows: &[(Id, &'a RecordedVerdict)],
+) -> Vec<(Id, String, &'a RecordedVerdict)> {
+    let mut examples_by_test = FxHashMap::default();
+    for wanted in project.chosen_cycle(cycle).iter().flat_map(|cycle| &cycle.tests) {
+        examples_by_test.insert(wanted.test.id(), wanted.examples);
+    }
+    let named: FxHashSet<(Id, Key)> = rows.iter().map(|(test, row)| (*test, Key::of(&row.environment))).collect();
+    let mut meant = Vec::new();
+    for &(test, row) in rows {
+        let (environment, example) = split_example(row.environment.trim());
+        let environment = environment_meant(project, cycle, environment);
+        let examples = examples_by_test.get(&Some(test)).copied().unwrap_or(0);
+        if example.is_some() || examples == 0 {
+            meant.push((test, with_example(&environment, example), row));
+            continue;
+        }
+        for name in names_in(&environment, examples) {
+            if !named.contains(&(test, Key::of(&name))) {
+                meant.push((test, name, row));
+            }
+        }
+    }
+    meant
 }
 
 /// A row that names no environment means the cycle's, if that has just one.

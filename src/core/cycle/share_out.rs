@@ -12,8 +12,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::left::{Left, jobs_left};
 use super::list;
 use crate::core::model::cycle::Cycle;
+use crate::core::model::example::is_same_but_for_example;
 use crate::core::model::{Amount, Entry, Id, Millis, Moment, Project, Run, RunStep, Transaction, Verdict, now, same};
-use crate::core::run::planner::{Job, JobKey, Planner, Sharer, Standing};
+use crate::core::run::job::{Job, JobKey};
+use crate::core::run::planner::{Planner, Sharer, Standing};
 use crate::core::run::{self, RunView};
 use crate::core::stop::Cancel;
 use crate::error::{Result, refuse};
@@ -165,7 +167,7 @@ impl Bench {
         let is_in_last_cluster = self.view.steps().next_back().is_some_and(|last| {
             !last.test.cluster.is_empty()
                 && last.test.cluster == job.test.cluster
-                && same(&last.environment, &job.environment)
+                && is_same_but_for_example(&last.environment, &job.environment)
         });
         is_in_last_cluster || predecessors.any(|(_, step)| step.run == self.view.id)
     }
@@ -179,8 +181,11 @@ impl Bench {
                 (needed, held) => needed == held,
             })
         };
-        let is_in_environment =
-            self.view.steps().next_back().is_some_and(|last| same(&last.environment, &job.environment));
+        let is_in_environment = self
+            .view
+            .steps()
+            .next_back()
+            .is_some_and(|last| is_same_but_for_example(&last.environment, &job.environment));
         job.test.needs.iter().filter(holds).count() + usize::from(is_in_environment)
     }
 }

@@ -29,6 +29,8 @@ pub struct CycleChoices {
     pub rules: Vec<CycleRule>,
     pub environments: Vec<String>,
     pub environment_change: EnvironmentChange,
+    /// An outline is wanted once for each of its examples.
+    pub runs_examples: bool,
     pub testers: Vec<String>,
     /// The address of a defect, with `{}` for its id.
     pub tracker: String,
@@ -57,6 +59,8 @@ pub struct WantedTest {
     pub test: Link<TestCase>,
     /// Indices into the cycle's environments. Empty if it has none.
     pub environments: Vec<usize>,
+    /// How many examples it is wanted with in each. 0 where it is run as it stands.
+    pub examples: usize,
 }
 
 links_in!(Cycle: choices, tests);

@@ -9,6 +9,7 @@ mod data_form;
 pub mod draft;
 mod draft_statement;
 mod entry;
+pub mod example;
 mod feedback_round;
 pub mod form;
 mod form_edit;

@@ -2,6 +2,7 @@
 
 pub mod bench;
 pub mod history;
+pub mod job;
 pub mod learn;
 pub mod planner;
 pub mod predecessors;

@@ -8,13 +8,14 @@ use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::job::Job;
 use super::predecessors::Predecessors;
 use super::{RunView, learn, steps};
 use crate::core::model::cycle::Cycle;
-use crate::core::model::phrase::Answers;
+use crate::core::model::example::{is_same_but_for_example, without_example};
 use crate::core::model::{
-    Amount, Data, Device, Entry, Id, Key, Kind, Link, Millis, Model, Moment, Project, Run, RunStep, Setup, Task,
-    TestCase, Verdict, Work, same,
+    Amount, Data, Device, Entry, Key, Kind, Millis, Model, Moment, Project, Run, RunStep, Setup, Task, TestCase,
+    Verdict, Work, same,
 };
 use crate::core::plan::share::LaneStart;
 use crate::core::plan::{Conditions, Guide, Options, Sharing, compile, whole_order};
@@ -31,44 +32,9 @@ pub fn is_environment(entry: &Entry) -> bool {
     entry.name == ENVIRONMENT && entry.device.role == ENVIRONMENT_ROLE
 }
 
-/// A test that is to be run in an environment.
-#[derive(Debug, Clone)]
-pub struct Job {
-    pub of: Link<TestCase>,
-    /// With the survey's answers written in.
-    pub test: Arc<TestCase>,
-    pub environment: String,
-    /// An earlier plan put it in a later setup group than the one that the tester is in.
-    pub is_for_later: bool,
-}
-
-/// Tells a job from the others, and finds its steps and results.
-pub type JobKey = (Option<Id>, Key);
-
-impl Job {
-    pub fn new(answers: &Answers, id: Id, test: &Arc<TestCase>, environment: &str) -> Self {
-        Self {
-            of: Link::new(Some(id), &test.id),
-            test: answers.apply(test).test,
-            environment: environment.to_owned(),
-            is_for_later: false,
-        }
-    }
-
-    pub fn key(&self) -> JobKey {
-        (self.of.id(), Key::of(&self.environment))
-    }
-}
-
 /// What the search calls a test or a cluster in an environment.
 fn name_in(name: &str, environment: &str) -> String {
     if environment.is_empty() { name.to_owned() } else { format!("{name} ({environment})") }
-}
-
-impl RunStep {
-    pub fn job_key(&self) -> JobKey {
-        (self.of.id(), Key::of(&self.environment))
-    }
 }
 
 /// Where a tester stands. The default is a fresh bench.
@@ -102,7 +68,7 @@ impl Standing {
                 step.tasks.iter().filter(|task| task.work == Work::SetUp && (was_run || task.measured.is_some()));
             standing.setups.extend(setups.cloned());
             if was_run {
-                standing.begun_cluster = Some(name_in(&step.test.cluster, &step.environment));
+                standing.begun_cluster = Some(name_in(&step.test.cluster, without_example(&step.environment)));
             }
         }
         standing
@@ -280,7 +246,7 @@ impl<'a> Planner<'a> {
         Conditions { model: self.model, devices, start: standing.bench.clone(), running_waits, begun_cluster }
     }
 
-    /// A test runs after another's job in the same environment, or else after its first.
+    /// The search's copy of each job's test.
     fn tests_for(&self, jobs: &[Job]) -> Vec<Arc<TestCase>> {
         let mut jobs_by_test: FxHashMap<Key, Vec<&Job>> = FxHashMap::default();
         for job in jobs {
@@ -289,24 +255,25 @@ impl<'a> Planner<'a> {
         let mut tests = Vec::new();
         for job in jobs {
             let mut test = TestCase::clone(&steps::copy_for_run(&job.test));
+            let environment = without_example(&job.environment);
             test.id = name_in(&test.id, &job.environment);
             if !test.cluster.is_empty() {
-                test.cluster = name_in(&test.cluster, &job.environment).into();
+                test.cluster = name_in(&test.cluster, environment).into();
             }
             test.after.clear();
-            for earlier in job.test.after.iter().filter_map(|earlier| jobs_by_test.get(&Key::of(earlier))) {
-                let earlier =
-                    earlier.iter().find(|other| same(&other.environment, &job.environment)).unwrap_or(&earlier[0]);
-                test.after.push(name_in(&earlier.test.id, &earlier.environment).into());
+            for candidates in job.test.after.iter().filter_map(|earlier| jobs_by_test.get(&Key::of(earlier))) {
+                for earlier in jobs_to_follow(job, candidates) {
+                    test.after.push(name_in(&earlier.test.id, &earlier.environment).into());
+                }
             }
             match self.environment_kind {
-                _ if job.environment.is_empty() => {}
+                _ if environment.is_empty() => {}
                 Some(Kind::Flag) => {
-                    test.setups.push(Setup { name: ENVIRONMENT.into(), value: Some(job.environment.clone()) })
+                    test.setups.push(Setup { name: ENVIRONMENT.into(), value: Some(environment.to_owned()) })
                 }
                 Some(_) => test.needs.push(Entry {
                     name: ENVIRONMENT.into(),
-                    amount: Amount::Value(job.environment.clone()),
+                    amount: Amount::Value(environment.to_owned()),
                     device: Device { role: ENVIRONMENT_ROLE.into(), number: 1 },
                 }),
                 None => {}
@@ -315,6 +282,18 @@ impl<'a> Planner<'a> {
         }
         tests
     }
+}
+
+/// Of the jobs of a test that `job` runs after: the one in its environment, or all examples there, or else the first.
+fn jobs_to_follow<'a>(job: &Job, candidates: &[&'a Job]) -> Vec<&'a Job> {
+    for is_match in [same, is_same_but_for_example] {
+        let mut found = candidates.to_vec();
+        found.retain(|other| is_match(&other.environment, &job.environment));
+        if !found.is_empty() {
+            return found;
+        }
+    }
+    vec![candidates[0]]
 }
 
 /// Pairs of a test and one that may not come in an earlier setup group than it: by an `after`, a wait or a cluster.

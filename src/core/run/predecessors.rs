@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::RunView;
+use crate::core::model::example::is_same_but_for_example;
 use crate::core::model::{Id, Key, Link, Millis, Moment, Project, RunStep, TestCase, Verdict, same};
 
 /// The steps of a run, and those that other testers of its cycle have concluded.
@@ -40,7 +41,9 @@ impl Predecessors {
     pub fn step_of(&self, test: &Link<TestCase>, environment: &str) -> Option<&(Id, Arc<RunStep>)> {
         let id = test.id().or_else(|| self.tests_by_name.get(&Key::of(test)).copied())?;
         let steps = self.by_test.get(&id)?;
-        steps.iter().rfind(|(_, step)| same(&step.environment, environment)).or(steps.last())
+        let exact = steps.iter().rfind(|(_, step)| same(&step.environment, environment));
+        let of_any_example = steps.iter().rfind(|(_, step)| is_same_but_for_example(&step.environment, environment));
+        exact.or(of_any_example).or(steps.last())
     }
 
     /// When the wait for the predecessors that have been run is over. `None` while no wait has begun.

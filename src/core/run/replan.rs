@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::planner::{Job, JobKey, Planner, Standing};
+use super::job::{Job, JobKey};
+use super::planner::{Planner, Standing};
 use super::predecessors::Predecessors;
 use super::time_left::time_to_run;
 use super::{RunView, append};
+use crate::core::model::example::{names_in, without_example};
 use crate::core::model::phrase::Answers;
 use crate::core::model::{Entry, Id, Millis, Moment, Project, RunStep, StepResult, Transaction, Work};
 use crate::core::stop::Cancel;
@@ -66,19 +68,26 @@ impl Replan {
             let test = project.tests.linked(&step.of).map_or(&step.test, |(_, test)| test);
             jobs.push(Job {
                 of: step.of.clone(),
-                test: answers.apply(test).test,
+                test: Job::test_in(&answers, test, &step.environment),
                 environment: step.environment.clone(),
                 is_for_later: step.setup_group > setup_group,
             });
         }
         let environment = view.latest_step().map_or("", |index| &view.rows[index].1.environment);
+        let runs_examples = project.chosen_cycle(&view.run.cycle).is_some_and(|cycle| cycle.choices.runs_examples);
         for name in &self.add {
             let Some((id, test)) = project.tests.named(name) else { refuse!("there is no test {name}") };
-            let job = Job::new(&answers, id, test, environment);
-            if jobs.iter().any(|open| open.key() == job.key()) {
+            let examples = if runs_examples { test.count_examples() } else { 0 };
+            let count_before = jobs.len();
+            for environment in names_in(without_example(environment), examples) {
+                let job = Job::new(&answers, id, test, &environment);
+                if !jobs.iter().any(|open| open.key() == job.key()) {
+                    jobs.push(job);
+                }
+            }
+            if jobs.len() == count_before {
                 refuse!("{name} is still to come in this run");
             }
-            jobs.push(job);
         }
         Ok(jobs)
     }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::RunView;
-use super::planner::JobKey;
+use super::job::JobKey;
 use super::predecessors::Predecessors;
 use crate::core::model::{Millis, Moment, Project, RunStep};
 

@@ -26,6 +26,8 @@ pub struct CycleForm {
     pub change_time: String,
     /// A change of environment means a fresh bench.
     pub change_wipes_bench: bool,
+    /// An outline is run once for each of its examples.
+    pub runs_examples: bool,
     pub testers: String,
     pub tracker: String,
     /// With none, every test is wanted in every environment.
@@ -54,9 +56,19 @@ impl ProjectView {
         let project = self.project();
         let Some(last) = list::all(project).into_iter().find(|cycle| project.chosen_cycle(&cycle.name).is_some())
         else {
-            return CycleForm { is_new: true, change_time: Millis::MINUTE.typed(), ..CycleForm::default() };
+            return CycleForm {
+                is_new: true,
+                change_time: Millis::MINUTE.typed(),
+                runs_examples: true,
+                ..CycleForm::default()
+            };
         };
         CycleForm { is_new: true, name: name_after(&last.title), build: String::new(), ..self.cycle_form(&last.title) }
+    }
+
+    /// How many tests have examples.
+    pub fn count_outlines(&self) -> usize {
+        self.project().tests.values().filter(|test| test.count_examples() > 0).count()
     }
 
     /// Takes some seconds. `testers` are those who are there now; the open tests of all others go to them too.
@@ -91,6 +103,7 @@ fn form_of(project: &Project, cycle: &Cycle) -> CycleForm {
         environments: cell::write_names(&choices.environments),
         change_time: choices.environment_change.time.typed(),
         change_wipes_bench: choices.environment_change.is_flag,
+        runs_examples: choices.runs_examples,
         testers: cell::write_names(&choices.testers),
         rules,
         ..CycleForm::default()
@@ -133,6 +146,7 @@ impl CycleForm {
             rules,
             environments: each_once(&self.environments)?,
             environment_change: EnvironmentChange { time, is_flag: self.change_wipes_bench },
+            runs_examples: self.runs_examples,
             testers: each_once(&self.testers)?,
             tracker: self.tracker.trim().to_owned(),
         })

@@ -136,7 +136,7 @@ impl CycleReport {
         for case in summary.worst_first().into_iter().map(|index| &summary.cases[index]) {
             for cell in case.cells.iter().filter(|cell| cell.status <= Status::Blocked) {
                 let defects = cell.result.as_ref().map(|result| result.outcome.defects.join(", ")).unwrap_or_default();
-                let environment = &summary.environments[cell.environment];
+                let environment = &summary.environment_of(cell);
                 let mut words = vec![cell.status.word(), &case.test.id, &case.test.description, environment, &defects];
                 words.retain(|word| !word.is_empty());
                 lines.push(format!("  {}", words.join("  ")));

@@ -162,3 +162,39 @@ fn the_next_cycle_repeats_the_choices_on_the_tests_as_they_are_now() {
     };
     assert_eq!([cells_of("Week 09"), cells_of("Week 10")], [vec![2, 1], vec![2, 1, 2]]);
 }
+
+#[test]
+fn each_example_of_an_outline_has_its_values_and_a_verdict_and_costs_no_change_of_environment() {
+    let feature = "Feature: Cart\nScenario Outline: Buy <count>\nWhen I add <count> <item>\nThen I pay <sum>\n\
+        Examples: Few\n| count | item | sum |\n| 1 | pen | 2 |\nExamples: Many\n| count | item | sum |\n| 9 | pens | |\n";
+    let folder = tempfile::tempdir().unwrap();
+    let source = folder.path().join("cart.feature");
+    fs::write(&source, feature).unwrap();
+    let mut team = Team { workspace: Workspace::read(&[source]).unwrap(), folder };
+    let path = team.path("team.runorder");
+    team.workspace.save_as(&path).unwrap();
+    let view = team.workspace.view();
+    let form = CycleForm { name: "Week 1".into(), environments: "Firefox; Chrome".into(), ..view.next_cycle_form() };
+    team.workspace.apply(Edit::save_cycle(form)).unwrap();
+
+    let mut tester = Workspace::open(&path).unwrap();
+    tester.apply(tester.view().share_out("Week 1", "One", false, &Cancel::default()).unwrap()).unwrap();
+    let mut run = tester.view().open_run(tester.view().run_list().runs[0].id).unwrap();
+    let rows: Vec<String> = run.rows.iter().map(|row| format!("{} in {}", row.title, row.environment)).collect();
+    assert_eq!(rows[..3], ["Buy 1 in Firefox, example 1", "Buy 9 in Firefox, example 2", "Buy 1 in Chrome, example 1"]);
+    assert_eq!([0, 1, 2, 3].map(|step| run.step(step).tasks.len()), [1, 0, 1, 0]);
+    assert!(run.step(1).own_steps[0].action.ends_with("I add 9 pens"));
+    assert_eq!(run.step(0).summary, "Example 1 of 2: count = 1, item = pen, sum = 2");
+
+    for (step, status) in [Status::Pass, Status::Fail].into_iter().enumerate() {
+        tester.apply(run.conclude(step, status, None, &Default::default())).unwrap();
+    }
+    team.workspace.refresh();
+    let id = team.workspace.test_ids()[0].to_owned();
+    assert_eq!(team.record("Week 1", &format!("id,environment,verdict\n{id},Chrome,pass\n")).unwrap(), 2);
+    let request = ReportRequest { cycle: "Week 1".into(), ..ReportRequest::default() };
+    let overview = team.workspace.view().cycle_overview(&request).unwrap();
+    assert_eq!(overview.cases[0].cells, [Some(Status::Fail), Some(Status::Pass)]);
+    assert_eq!(overview.pass_rate, "75%");
+    assert!(team.report("Week 1").text().contains("Firefox, example 2"));
+}

@@ -18,6 +18,7 @@ use super::planning::{is_outdated, save_as_project};
 use super::{Edit, ProjectView, Workspace};
 use crate::core::cycle::results::removed_cycles;
 use crate::core::exchange::write::results;
+use crate::core::model::example::without_example;
 use crate::core::model::{Id, Project, Run, SavedPlan, Verdict, cell, now, same};
 use crate::core::run::{self, RunView, planner};
 use crate::error::{Result, refuse};
@@ -72,7 +73,8 @@ impl RunLine {
                 tally.push(format!("{} {word}", view.count(verdict)));
             }
         }
-        let mut environments: Vec<&str> = view.steps().map(|step| step.environment_in(&view.run)).collect();
+        let mut environments: Vec<&str> =
+            view.steps().map(|step| without_example(step.environment_in(&view.run))).collect();
         environments.sort_unstable();
         environments.dedup();
         let cycle = project.title_of_cycle(view.run.cycle_name()).to_owned();

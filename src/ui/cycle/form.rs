@@ -2,9 +2,9 @@
 
 use egui::{Context, Ui};
 
-use crate::facade::Edit;
 use crate::facade::cycle::{CycleForm, RuleForm};
-use crate::ui::action::Scene;
+use crate::facade::{Edit, counted};
+use crate::ui::action::{Scene, View};
 use crate::ui::names::Completion;
 use crate::ui::session::Ticket;
 use crate::ui::widgets::{self, Field};
@@ -15,6 +15,7 @@ const HEIGHT_AROUND_FIELDS: f32 = 170.0;
 
 pub struct FormDialog {
     form: CycleForm,
+    outlines: View<(), usize>,
     takes_focus: bool,
     saving: Option<Ticket>,
 }
@@ -27,7 +28,7 @@ pub enum Closed {
 
 impl FormDialog {
     pub fn new(form: CycleForm) -> Self {
-        Self { takes_focus: form.is_new, form, saving: None }
+        Self { takes_focus: form.is_new, form, outlines: View::default(), saving: None }
     }
 
     pub fn show(&mut self, ctx: &Context, scene: &mut Scene) -> Option<Closed> {
@@ -75,6 +76,12 @@ impl FormDialog {
         });
         ui.checkbox(&mut form.change_wipes_bench, "Each environment starts from a fresh bench")
             .on_hover_text("As another phone does. Another browser on the same server does not.");
+        let outlines = *scene.view(&mut self.outlines, (), |project| project.count_outlines()).unwrap_or_default();
+        if outlines > 0 {
+            let label = format!("Run each example of an outline by itself ({})", counted(outlines, "outline"));
+            ui.checkbox(&mut form.runs_examples, label)
+                .on_hover_text("Each gets its values in the steps, and a verdict of its own in every environment.");
+        }
         Field::new("Address of a defect", &mut form.tracker).hint("https://tracker.example/browse/{}").show(ui);
     }
 

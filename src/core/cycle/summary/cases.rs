@@ -8,15 +8,19 @@ use rustc_hash::FxHashMap;
 use super::{Case, Cell};
 use crate::core::cycle::results::Names;
 use crate::core::model::cycle::{Cycle, Status, TestResult};
+use crate::core::model::example::{names_in, split_example};
 use crate::core::model::{Id, Link, Millis, Place, Project, StepResult, TestCase, same};
+
+/// The index of an environment, and the number of an example in it.
+type Slot = (usize, Option<usize>);
 
 /// One test, which may be a part of a case.
 #[derive(Default)]
 struct Part {
     /// The name that it was recorded under.
     name: String,
-    /// By environment: the latest result, if there is one.
-    latest: BTreeMap<usize, Option<Arc<TestResult>>>,
+    /// The latest result, if there is one.
+    latest: BTreeMap<Slot, Option<Arc<TestResult>>>,
 }
 
 /// The index of a part's first step in the whole case, and the part's result.
@@ -36,8 +40,9 @@ impl Layout {
     }
 
     fn latest(&mut self, test: &Link<TestCase>, environment: &str) -> &mut Option<Arc<TestResult>> {
+        let (environment, example) = split_example(environment);
         let environment = self.environments.index_of(environment);
-        self.part(test).latest.entry(environment).or_default()
+        self.part(test).latest.entry((environment, example)).or_default()
     }
 }
 
@@ -70,7 +75,7 @@ pub fn of_cycle(project: &Project, name: &str, results: &[Arc<TestResult>]) -> (
         let mut case = joined_case(project, id, &parts);
         if case.cells.is_empty() {
             let environment = layout.environments.index_of("");
-            case.cells.push(Cell { environment, status: Status::NotRun, result: None });
+            case.cells.push(Cell { environment, example: None, status: Status::NotRun, result: None });
         }
         cases.push(case);
     }
@@ -85,7 +90,14 @@ fn want_chosen_tests(layout: &mut Layout, project: &Project, cycle: &Cycle) {
     for wanted in cycle.tests.iter().filter(|wanted| project.tests.linked(&wanted.test).is_some()) {
         layout.part(&wanted.test);
         for environment in wanted.environments.iter().filter_map(|&index| environments.get(index)) {
-            layout.latest(&wanted.test, environment);
+            for name in names_in(environment, wanted.examples) {
+                layout.latest(&wanted.test, &name);
+            }
+        }
+        if environments.is_empty() && wanted.examples > 0 {
+            for name in names_in("", wanted.examples) {
+                layout.latest(&wanted.test, &name);
+            }
         }
     }
 }
@@ -119,7 +131,7 @@ fn joined_case(project: &Project, id: Id, parts: &[(Id, Part)]) -> Case {
         Some(test) => test.clone(),
         None => Arc::new(TestCase { id: parts[0].1.name.clone(), ..TestCase::default() }),
     };
-    let mut by_environment: BTreeMap<usize, Vec<PartResult>> = BTreeMap::new();
+    let mut by_environment: BTreeMap<Slot, Vec<PartResult>> = BTreeMap::new();
     for (part_id, part) in parts {
         let mut first_step = 0;
         if *part_id != id
@@ -128,18 +140,23 @@ fn joined_case(project: &Project, id: Id, parts: &[(Id, Part)]) -> Case {
             first_step = test.steps.len();
             Arc::make_mut(&mut test).steps.extend(later.steps.iter().cloned());
         }
-        for (&environment, latest) in &part.latest {
-            by_environment.entry(environment).or_default().push((first_step, latest.as_ref()));
+        for (&slot, latest) in &part.latest {
+            by_environment.entry(slot).or_default().push((first_step, latest.as_ref()));
         }
     }
     let mut cells = Vec::new();
-    for (environment, mut results) in by_environment {
+    for ((environment, example), mut results) in by_environment {
         // A part that is wanted in no particular environment is still to be run in this one.
         if parts.iter().any(|(_, part)| part.latest.is_empty()) {
             results.push((0, None));
         }
         let result = joined_result(&results);
-        cells.push(Cell { environment, status: result.as_ref().map_or(Status::NotRun, |it| it.status()), result });
+        cells.push(Cell {
+            environment,
+            example,
+            status: result.as_ref().map_or(Status::NotRun, |it| it.status()),
+            result,
+        });
     }
     Case { id, test, cells }
 }

@@ -14,6 +14,7 @@ pub use self::testers::TesterProgress;
 use super::list::{self, ListedCycle};
 use super::results::{self, Names};
 use crate::core::model::cycle::{Cycle, Status, TestResult};
+use crate::core::model::example::with_example;
 use crate::core::model::{Id, Millis, Project, TestCase, same, some_of};
 use crate::error::{Result, refuse};
 
@@ -39,7 +40,7 @@ pub struct Case {
     pub id: Id,
     /// It has the steps of all its parts. Of a test that has been removed, only the id is left.
     pub test: Arc<TestCase>,
-    /// One for each environment that the case is wanted or was run in. There is at least one.
+    /// One for each environment that the case is wanted or was run in, and for each example there. There is at least one.
     pub cells: Vec<Cell>,
 }
 
@@ -48,6 +49,8 @@ pub struct Case {
 pub struct Cell {
     /// An index into the summary's environments.
     pub environment: usize,
+    /// The number of an outline's example.
+    pub example: Option<usize>,
     pub status: Status,
     /// The latest. A split test whose last part is still to come has a result with no verdict.
     pub result: Option<Arc<TestResult>>,
@@ -128,6 +131,11 @@ impl Summary {
         }
     }
 
+    /// With its example.
+    pub fn environment_of(&self, cell: &Cell) -> String {
+        with_example(&self.environments[cell.environment], cell.example)
+    }
+
     /// The indices of the cases, the worst first.
     pub fn worst_first(&self) -> Vec<usize> {
         let mut indices: Vec<usize> = (0..self.cases.len()).collect();
@@ -147,7 +155,8 @@ impl Summary {
     }
 
     pub fn totals_in(&self, environment: usize) -> Totals {
-        self.cases.iter().filter_map(|case| case.cell_in(environment)).map(|cell| cell.status).collect()
+        let cells = self.cases.iter().flat_map(|case| &case.cells);
+        cells.filter(|cell| cell.environment == environment).map(|cell| cell.status).collect()
     }
 
     /// The planned time until the last tester is through.
@@ -176,8 +185,9 @@ impl Case {
         self.cells.iter().map(|cell| cell.status).min().unwrap_or(Status::NotRun)
     }
 
+    /// Of several examples, the worst.
     pub fn cell_in(&self, environment: usize) -> Option<&Cell> {
-        self.cells.iter().find(|cell| cell.environment == environment)
+        self.cells.iter().filter(|cell| cell.environment == environment).min_by_key(|cell| cell.status)
     }
 
     pub fn results(&self) -> impl Iterator<Item = &Arc<TestResult>> {

@@ -1,5 +1,7 @@
 //! A cycle, and the lines of the files in the team folder.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Link, Run, RunStep, StepResult, is_default, load_all, store_all};
@@ -25,19 +27,28 @@ pub struct Cycle {
     #[serde(skip_serializing_if = "is_default")]
     pub change_is_flag: bool,
     #[serde(skip_serializing_if = "is_default")]
+    pub runs_examples: bool,
+    #[serde(skip_serializing_if = "is_default")]
     pub testers: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub tracker: String,
     /// Each test's id, its name, and the indices of its environments.
     #[serde(skip_serializing_if = "is_default")]
     pub tests: Vec<(Option<u64>, String, Vec<usize>)>,
+    /// For each outline: its index in `tests`, and the number of its examples.
+    #[serde(skip_serializing_if = "is_default")]
+    pub examples: Vec<(usize, u16)>,
 }
 
 impl From<&cycle::Cycle> for Cycle {
     fn from(cycle: &cycle::Cycle) -> Self {
         let choices = &cycle.choices;
         let mut tests = Vec::new();
+        let mut examples = Vec::new();
         for wanted in &cycle.tests {
+            if wanted.examples > 0 {
+                examples.push((tests.len(), u16::try_from(wanted.examples).unwrap_or(u16::MAX)));
+            }
             tests.push((wanted.test.id().map(|id| id.0), wanted.test.to_string(), wanted.environments.clone()));
         }
         Self {
@@ -53,6 +64,8 @@ impl From<&cycle::Cycle> for Cycle {
             testers: choices.testers.clone(),
             tracker: choices.tracker.clone(),
             tests,
+            examples,
+            runs_examples: choices.runs_examples,
         }
     }
 }
@@ -60,8 +73,10 @@ impl From<&cycle::Cycle> for Cycle {
 impl From<Cycle> for cycle::Cycle {
     fn from(stored: Cycle) -> Self {
         let mut tests = Vec::new();
+        let examples_by_test: BTreeMap<usize, u16> = stored.examples.into_iter().collect();
         for (id, name, environments) in stored.tests {
-            tests.push(cycle::WantedTest { test: model::Link::new(id.map(Id), name), environments });
+            let examples = examples_by_test.get(&tests.len()).map_or(0, |&count| count.into());
+            tests.push(cycle::WantedTest { test: model::Link::new(id.map(Id), name), environments, examples });
         }
         let choices = cycle::CycleChoices {
             rules: load_all(stored.rules),
@@ -70,6 +85,7 @@ impl From<Cycle> for cycle::Cycle {
                 time: Millis(stored.change_ms),
                 is_flag: stored.change_is_flag,
             },
+            runs_examples: stored.runs_examples,
             testers: stored.testers,
             tracker: stored.tracker,
         };

@@ -48,9 +48,10 @@ impl Report {
         let mut tests = Vec::new();
         for case in &summary.cases {
             let mut environments = Map::new();
-            for cell in &case.cells {
-                let name = &summary.environments[cell.environment];
-                if !name.is_empty() {
+            for (index, name) in summary.environments.iter().enumerate() {
+                if !name.is_empty()
+                    && let Some(cell) = case.cell_in(index)
+                {
                     environments.insert(name.clone(), cell.status.word().to_lowercase().into());
                 }
             }
@@ -97,7 +98,7 @@ pub fn remarks_on(outcome: &StepResult) -> Vec<String> {
 fn comment_on(summary: &Summary, case: &Case) -> String {
     let mut lines = Vec::new();
     for cell in &case.cells {
-        let environment = &summary.environments[cell.environment];
+        let environment = summary.environment_of(cell);
         if !environment.is_empty() {
             lines.push(format!("{environment}: {}", cell.status.word()));
         }

@@ -95,7 +95,8 @@ impl Tool {
                 notices.push(format!("{fate}: {}", some_of(ids)));
             }
         }
-        if summary.cases.iter().any(|case| case.cells.len() > 1) {
+        if summary.cases.iter().any(|case| case.cells.iter().any(|cell| cell.environment != case.cells[0].environment))
+        {
             notices.push(
                 "Each case has the worst verdict of its environments. Choose one environment for a file of its own."
                     .into(),

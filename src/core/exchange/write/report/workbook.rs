@@ -42,7 +42,7 @@ fn results(report: &Report) -> Sheet {
                 case.test.id.as_str().into(),
                 case.test.suite.as_str().into(),
                 case.test.description.as_str().into(),
-                summary.environments[cell.environment].as_str().into(),
+                summary.environment_of(cell).into(),
                 cell.status.word().into(),
                 outcome.defects.join("; ").into(),
                 outcome.note.as_str().into(),
