@@ -60,6 +60,9 @@ pub struct ReportArgs {
     /// Write the results as this tool takes them; sheet is the table that the tests came from
     #[arg(long = "for", value_name = "TOOL", ignore_case = true, value_parser = one_of(Destination::ALL, Destination::word))]
     destination: Option<Destination>,
+    /// With --for sheet: fill in a copy of this .xlsx workbook, which keeps its formatting
+    #[arg(long, value_name = "FILE", requires_all = ["destination", "out"])]
+    original: Option<PathBuf>,
     /// The prefix of the TestLink project, where its export has none
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     prefix: String,
@@ -97,6 +100,14 @@ fn report(args: &ReportArgs) -> Result<String> {
     };
     let report = project.cycle_report(&request)?;
     match (args.destination, &args.out) {
+        (Some(destination), Some(path)) if let Some(original) = &args.original => {
+            if destination != Destination::Sheet {
+                return Err(Error::new("--original goes only with --for sheet"));
+            }
+            let filled = project.filled_workbook(&request, original)?;
+            filled.save(path)?;
+            warn(filled.notices);
+        }
         (Some(destination), Some(path)) => warn(report.hand_back(destination, &args.prefix, path)?),
         (Some(destination), None) => {
             let (text, notices) = report.for_tool(destination, &args.prefix, None)?;

@@ -86,6 +86,7 @@ impl Screens {
             Screen::Coverage => self.coverage.take_dropped(paths.to_vec()),
             Screen::Feedback => self.feedback.fill_path(paths[0].clone()),
             Screen::Run => return self.run.take_dropped(paths),
+            Screen::Cycle => return self.cycle.fill_path(&paths[0]),
             _ => return false,
         }
         true
@@ -94,6 +95,8 @@ impl Screens {
     pub fn fill_path(&mut self, field: usize, path: PathBuf) {
         if self.current == Screen::Coverage {
             self.coverage.fill_path(field, &path);
+        } else if self.current == Screen::Cycle {
+            self.cycle.fill_path(&path);
         } else {
             self.feedback.fill_path(path);
         }

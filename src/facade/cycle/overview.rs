@@ -193,6 +193,12 @@ impl Overview {
         Destination::ALL.into_iter().find(came_from).unwrap_or(Destination::Sheet)
     }
 
+    /// The name of the workbook that tests came from, if any did.
+    pub fn source_workbook(&self) -> Option<&str> {
+        let mut sources = self.summary.cases.iter().map(|case| case.test.origin.source.as_str());
+        sources.find(|source| write::ending(Path::new(source), &["xlsx"]).is_ok())
+    }
+
     pub fn results_of(&self, case: Id) -> Vec<ResultView> {
         let Some(case) = self.summary.cases.iter().find(|known| known.id == case) else { return Vec::new() };
         case.results().map(|result| result_view(result, &self.summary.tracker)).collect()

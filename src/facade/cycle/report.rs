@@ -1,14 +1,15 @@
 //! The name of a cycle comes in; its report goes out, as text, JSON or a file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::core::cycle::attachments::Attachments;
 use crate::core::cycle::{Comparison, Summary};
 use crate::core::exchange::write;
-use crate::core::exchange::write::report::{Report, Tool};
+use crate::core::exchange::write::report::{Report, Tool, team_workbook};
+use crate::core::input;
 use crate::core::model::cycle::Status;
 use crate::core::model::{counted, some_of};
-use crate::error::{Result, refuse};
+use crate::error::{At, Result, refuse};
 use crate::facade::ProjectView;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -47,7 +48,31 @@ impl Destination {
 
 pub struct CycleReport(pub(super) Report);
 
+/// A copy of the team's own workbook with a cycle's results in it.
+pub struct FilledWorkbook {
+    original: PathBuf,
+    bytes: Vec<u8>,
+    /// On what it lacks.
+    pub notices: Vec<String>,
+}
+
+impl FilledWorkbook {
+    pub fn save(&self, path: &Path) -> Result<()> {
+        write::ending(path, &["xlsx"])?;
+        write::check_not_a_source(path, std::slice::from_ref(&self.original))?;
+        write::save(path, &self.bytes)
+    }
+}
+
 impl ProjectView {
+    pub fn filled_workbook(&self, request: &ReportRequest, original: &Path) -> Result<FilledWorkbook> {
+        write::ending(original, &["xlsx"])?;
+        let summary = self.cycle_report(request)?.0.summary;
+        let content = input::bytes_of(original).at(original.display())?;
+        let (bytes, notices) = team_workbook::of(self.project(), &summary, &content).at(original.display())?;
+        Ok(FilledWorkbook { original: original.to_owned(), bytes, notices })
+    }
+
     pub fn cycle_report(&self, request: &ReportRequest) -> Result<CycleReport> {
         let mut summary = Summary::of(self.project(), &request.cycle)?;
         let mut other = request.against.as_ref().map(|name| Summary::of(self.project(), name)).transpose()?;

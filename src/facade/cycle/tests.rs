@@ -198,3 +198,53 @@ fn each_example_of_an_outline_has_its_values_and_a_verdict_and_costs_no_change_o
     assert_eq!(overview.pass_rate, "75%");
     assert!(team.report("Week 1").text().contains("Firefox, example 2"));
 }
+
+/// Two sheets with a line above the table, a bold header, and a formula among the verdicts.
+fn write_workbook(path: &std::path::Path, title_of_c4: &str) {
+    let bold = rust_xlsxwriter::Format::new().set_bold();
+    let cart = [["C1", "Pay", "Pay", "Passed"], ["C2", "Search", "Type", "Failed"], ["C3", "Refund", "Ask", "Passed"]];
+    let help = [["C4", title_of_c4, "Read", ""], ["C5", "Chat", "Write", ""], ["C6", "Call", "Dial", ""]];
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    for (name, rows) in [("Cart & more", cart), ("Help", help)] {
+        let sheet = workbook.add_worksheet().set_name(name).unwrap();
+        sheet.write(0, 0, "Release tests").unwrap();
+        sheet.write_row_with_format(2, 0, ["ID", "Title", "Steps", "Status"], &bold).unwrap();
+        sheet.write_row_matrix(3, 0, rows).unwrap();
+    }
+    let formula = rust_xlsxwriter::Formula::new("=D4").set_result("Untested");
+    workbook.worksheet_from_index(1).unwrap().write(5, 3, formula).unwrap();
+    workbook.save(path).unwrap();
+}
+
+#[test]
+fn a_copy_of_the_teams_workbook_changes_only_in_its_result_cells() {
+    let folder = tempfile::tempdir().unwrap();
+    let [original, copy, second] = ["tests.xlsx", "copy.xlsx", "second.xlsx"].map(|name| folder.path().join(name));
+    write_workbook(&original, "Help");
+    let mut team = Team { workspace: Workspace::read(&[&original]).unwrap(), folder };
+    team.record("Week 1", "id,verdict,defects,note\nC1,fail,BUG-1,=1+1 <b>\nC2,pass\nC4,pass\nC6,pass\n").unwrap();
+    write_workbook(&original, "Changed since the import");
+
+    let request = ReportRequest { cycle: "Week 1".into(), ..ReportRequest::default() };
+    let filled = team.workspace.view().filled_workbook(&request, &original).unwrap();
+    assert!(filled.notices[0].ends_with("imported: C4") && filled.notices[1].ends_with("formulas: Help!D6"));
+    assert!(filled.save(&original).unwrap_err().to_string().contains("not written over"));
+    filled.save(&copy).unwrap();
+    let expected = [
+        "Release tests",
+        "ID|Title|Steps|Status|Defects|Note",
+        "C1|Pay|Pay|Failed|BUG-1|=1+1 <b>",
+        "C2|Search|Type|Passed",
+        "C3|Refund|Ask",
+    ];
+    assert_eq!(team.rows_of("copy.xlsx"), expected);
+    let part_of = |path: &PathBuf, part: &str| {
+        let mut archive = zip::ZipArchive::new(fs::File::open(path).unwrap()).unwrap();
+        std::io::read_to_string(archive.by_name(part).unwrap()).unwrap()
+    };
+    assert_eq!(part_of(&copy, "xl/styles.xml"), part_of(&original, "xl/styles.xml"));
+    assert!(part_of(&copy, "xl/worksheets/sheet1.xml").contains(r#"<c r="F3" s="1" t="inlineStr">"#));
+
+    team.workspace.view().filled_workbook(&request, &copy).unwrap().save(&second).unwrap();
+    assert_eq!(team.rows_of("second.xlsx"), expected);
+}

@@ -1,6 +1,6 @@
 //! Asks which tool a cycle's results go to, and says beforehand what that tool cannot take.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use egui::Context;
 
@@ -23,6 +23,14 @@ struct Choice {
     request: ReportRequest,
     destination: Destination,
     prefix: String,
+    /// The path of the workbook to fill in a copy of, as it is typed.
+    original: String,
+}
+
+impl Choice {
+    fn original(&self) -> Option<PathBuf> {
+        if self.destination == Destination::Sheet { widgets::typed_path(&self.original) } else { None }
+    }
 }
 
 pub struct HandBackDialog {
@@ -32,19 +40,29 @@ pub struct HandBackDialog {
 }
 
 impl HandBackDialog {
-    pub fn new(overview: &Overview) -> Self {
+    pub fn new(overview: &Overview, scene: &Scene) -> Self {
+        // A project keeps only the name of a source, so it is looked for beside the project.
+        let beside = overview.source_workbook().map(|name| scene.path.with_file_name(name));
+        let original = beside.filter(|path| path.is_file()).map(|path| path.display().to_string()).unwrap_or_default();
         let request = ReportRequest { cycle: overview.name.clone(), ..ReportRequest::default() };
         Self {
-            choice: Choice { request, destination: overview.likely_destination(), prefix: String::new() },
+            choice: Choice { request, destination: overview.likely_destination(), prefix: String::new(), original },
             environments: overview.named_environments(),
             notices: View::default(),
         }
+    }
+
+    pub fn fill_path(&mut self, original: &Path) {
+        self.choice.original = original.display().to_string();
     }
 
     /// Says whether it stays open.
     pub fn show(&mut self, ctx: &Context, scene: &mut Scene) -> bool {
         let choice = self.choice.clone();
         let notices = scene.view(&mut self.notices, choice.clone(), move |project| {
+            if let Some(original) = choice.original() {
+                return Ok(project.filled_workbook(&choice.request, &original)?.notices);
+            }
             if choice.destination == Destination::Sheet {
                 return Ok(Vec::new());
             }
@@ -63,6 +81,12 @@ impl HandBackDialog {
             }
             if self.choice.destination == Destination::TestLink {
                 Field::new("The test project's prefix, if the export had none", &mut self.choice.prefix).show(ui);
+            }
+            if self.choice.destination == Destination::Sheet {
+                widgets::file_field(ui, scene, "The team's workbook", 0, &mut self.choice.original);
+                let explanation = "A copy of that .xlsx file gets the results, and keeps its formatting. \
+                    With none, the table is written plain.";
+                widgets::quiet(ui, explanation);
             }
             match notices.as_deref() {
                 Some(Ok(notices)) => {
@@ -83,14 +107,19 @@ impl HandBackDialog {
     }
 
     fn ask_for_path(&self, scene: &Scene) -> AskPath {
-        let Choice { request, destination, prefix } = self.choice.clone();
+        let Choice { request, destination, prefix, .. } = self.choice.clone();
+        let project = scene.project.clone();
+        if let Some(original) = self.choice.original() {
+            let name = format!("{} {}", original.file_stem().unwrap_or_default().display(), request.cycle);
+            let write = move |path: &Path| project.filled_workbook(&request, &original)?.save(path);
+            return AskPath::write("Write the results", &name, &[("xlsx", "Workbook")], write);
+        }
         let formats: &[_] = match destination {
             Destination::Sheet => &[("xlsx", "Workbook"), ("csv", "CSV")],
             Destination::Xray => &[("json", "Xray JSON"), ("xml", "JUnit XML")],
             Destination::TestRail | Destination::TestLink | Destination::Zephyr => &[("xml", "XML")],
         };
         let name = format!("{} for {}", request.cycle, destination.word());
-        let project = scene.project.clone();
         let write = move |path: &Path| project.cycle_report(&request)?.hand_back(destination, &prefix, path).map(drop);
         AskPath::write("Write the results", &name, formats, write)
     }

@@ -8,6 +8,8 @@ mod rename;
 mod share;
 mod totals;
 
+use std::path::Path;
+
 use egui::{Panel, Ui};
 
 use super::action::{Scene, View};
@@ -66,6 +68,13 @@ impl CycleScreen {
     pub fn select(&mut self, cycle: String) {
         self.cycle = cycle;
         self.against = Against::TheOneBefore;
+    }
+
+    /// Says whether a dialog has a use for the file.
+    pub fn fill_path(&mut self, path: &Path) -> bool {
+        let Some(Dialog::HandBack(dialog)) = &mut self.dialog else { return false };
+        dialog.fill_path(path);
+        true
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
@@ -219,11 +228,11 @@ impl CycleScreen {
             let project = scene.project.clone();
             let project_file = scene.path.clone();
             let request = request.clone();
-            let save = move |path: &std::path::Path| project.cycle_report(&request)?.save(path, &project_file);
+            let save = move |path: &Path| project.cycle_report(&request)?.save(path, &project_file);
             scene.ask(AskPath::write("Write the report", name, &REPORTS, save));
         }
         if ui.button("Hand back…").on_hover_text("The results, for the tool that the tests came from").clicked() {
-            self.dialog = Some(Dialog::HandBack(HandBackDialog::new(overview)));
+            self.dialog = Some(Dialog::HandBack(HandBackDialog::new(overview, scene)));
         }
         if ui.button("Rename…").accessible_name("Rename the cycle…").clicked() {
             self.dialog = Some(Dialog::Rename(RenameDialog::new(name)));

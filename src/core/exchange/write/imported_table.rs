@@ -27,7 +27,7 @@ impl ImportedTable {
         table
     }
 
-    fn add_test(&mut self, header: &[String], rows: &[Vec<String>]) {
+    pub fn add_test(&mut self, header: &[String], rows: &[Vec<String>]) {
         let mut columns: Vec<usize> = Vec::new();
         for heading in header {
             // A heading may stand twice in one table.
@@ -68,6 +68,10 @@ impl ImportedTable {
     /// Adds a column with the first heading if the table has none of them.
     pub fn column(&mut self, headings: &[&str]) -> usize {
         self.find_column(headings, |_| true).unwrap_or_else(|| self.add_column(headings[0]))
+    }
+
+    pub fn texts_in(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.rows.iter().map(move |row| text_of(&row[column]))
     }
 
     pub fn clear(&mut self, column: usize) {

@@ -9,6 +9,7 @@ pub mod report;
 pub mod results;
 mod sheet;
 pub mod sheets;
+mod workbook_copy;
 
 pub use file::{check_not_a_source, check_target, ending, save};
 pub use sheet::{Cell, Sheet};

@@ -8,6 +8,9 @@ use crate::core::exchange::needs_guard;
 use crate::core::model::Millis;
 use crate::error::{At, Error, Result, refuse};
 
+/// Excel's limit, in UTF-16 units.
+pub(super) const LONGEST_CELL: usize = 32_767;
+
 #[derive(Debug, Clone)]
 pub enum Cell {
     Text(String),
@@ -82,7 +85,6 @@ impl Sheet {
 }
 
 fn workbook(sheets: &[Sheet]) -> Result<Vec<u8>> {
-    const LONGEST_CELL: usize = 32_767;
     let body = Format::new().set_text_wrap().set_align(FormatAlign::Top);
     // Text format keeps "+1 Email" from becoming a formula when someone edits the cell.
     let (text_body, head) = (body.clone().set_num_format("@"), body.clone().set_bold().set_background_color(0xE8EBF2));

@@ -2,6 +2,7 @@
 
 mod page;
 mod team_sheet;
+pub mod team_workbook;
 mod tools;
 mod workbook;
 

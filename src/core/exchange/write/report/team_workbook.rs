@@ -1,0 +1,160 @@
+//! A cycle and the team's own workbook come in; a copy of that goes out, with only its result cells changed.
+//!
+//! A test is found by the cells that it was imported from, less the result columns. So rows may have moved, and the
+//! workbook may hold the results of another cycle.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::team_sheet;
+use crate::core::cycle::Summary;
+use crate::core::cycle::summary::Case;
+use crate::core::exchange::read::{Grid, Row};
+use crate::core::exchange::write::Cell;
+use crate::core::exchange::write::imported_table::ImportedTable;
+use crate::core::exchange::write::workbook_copy::{self, NewTexts};
+use crate::core::model::{Id, Project, TestCase, same, some_of};
+use crate::error::{Result, refuse};
+
+/// The tests that were imported under one header.
+type TestsOfHeader<'a> = Vec<(Id, &'a TestCase)>;
+
+/// The tests of the cycle that stand under one header row.
+#[derive(Default)]
+struct Table<'a> {
+    cases: Vec<&'a Case>,
+    /// Of each case.
+    rows: Vec<&'a [Row]>,
+}
+
+/// The bytes of the copy, and notices on what it lacks.
+pub fn of(project: &Project, summary: &Summary, original: &[u8]) -> Result<(Vec<u8>, Vec<String>)> {
+    let grids = Grid::from_workbook("", original)?;
+    let cases: FxHashMap<Id, &Case> = summary.cases.iter().map(|case| (case.id, case)).collect();
+    let mut found: FxHashSet<Id> = FxHashSet::default();
+    let mut by_sheet: BTreeMap<String, NewTexts> = BTreeMap::new();
+    for grid in &grids {
+        for (header, tests) in tests_by_header(project, grid, &grids) {
+            for (header_row, table) in tables_in(grid, header, &tests, &cases) {
+                found.extend(table.cases.iter().map(|case| case.id));
+                let texts = by_sheet.entry(grid.sheet.clone()).or_default();
+                fill(texts, grid, header, header_row.map(|index| &grid.rows[index]), &table, summary);
+            }
+        }
+    }
+    if found.is_empty() {
+        refuse!("it has none of the cycle's tests as they were imported; import it again first");
+    }
+
+    let copy = workbook_copy::with_texts(original, by_sheet)?;
+    let mut notices = Vec::new();
+    let missing: Vec<&str> =
+        summary.cases.iter().filter(|case| !found.contains(&case.id)).map(|case| case.test.id.as_str()).collect();
+    if !missing.is_empty() {
+        notices.push(format!("Left out, because the workbook lacks them as they were imported: {}", some_of(missing)));
+    }
+    if !copy.formulas.is_empty() {
+        notices.push(format!("Not filled in, because they hold formulas: {}", some_of(&copy.formulas)));
+    }
+    Ok((copy.bytes, notices))
+}
+
+/// The tests that came from this sheet, or from one whose name the workbook does not have.
+fn tests_by_header<'a>(project: &'a Project, grid: &Grid, all: &[Grid]) -> BTreeMap<&'a [String], TestsOfHeader<'a>> {
+    let came_from = |test: &TestCase, grid: &Grid| {
+        test.origin.part.rsplit_once('/').is_some_and(|(_, sheet)| sheet == grid.sheet.replace('/', " "))
+    };
+    let mut by_header: BTreeMap<&[String], TestsOfHeader> = BTreeMap::new();
+    for (id, test) in project.tests.iter() {
+        let has_own_rows = !test.origin.rows.is_empty() && test.continues.is_empty();
+        if has_own_rows && (came_from(test, grid) || !all.iter().any(|other| came_from(test, other))) {
+            by_header.entry(&test.origin.header).or_default().push((id, test));
+        }
+    }
+    by_header
+}
+
+/// By the index of the header row above them, since a sheet may repeat its header for each section.
+fn tables_in<'a>(
+    grid: &'a Grid,
+    header: &[String],
+    tests: &TestsOfHeader,
+    cases: &FxHashMap<Id, &'a Case>,
+) -> BTreeMap<Option<usize>, Table<'a>> {
+    let own_columns: Vec<usize> = (0..header.len()).filter(|&at| !team_sheet::may_hold_results(&header[at])).collect();
+    let key_of = |cells: &[String]| -> Vec<String> {
+        own_columns.iter().map(|&column| cells.get(column).cloned().unwrap_or_default()).collect()
+    };
+    let mut rows_by_key: FxHashMap<Vec<String>, Vec<usize>> = FxHashMap::default();
+    for (index, row) in grid.rows.iter().enumerate() {
+        rows_by_key.entry(key_of(&row.cells)).or_default().push(index);
+    }
+    let mut tests_by_key: BTreeMap<Vec<String>, TestsOfHeader> = BTreeMap::new();
+    for &(id, test) in tests {
+        tests_by_key.entry(key_of(&test.origin.rows[0])).or_default().push((id, test));
+    }
+
+    let header_rows: Vec<usize> = (0..grid.rows.len()).filter(|&index| is_header(&grid.rows[index], header)).collect();
+    let mut tables: BTreeMap<Option<usize>, Table> = BTreeMap::new();
+    for (key, alike) in tests_by_key {
+        // Tests that look alike go by their order, which says nothing once their number has changed.
+        let Some(first_rows) = rows_by_key.get(&key).filter(|rows| rows.len() == alike.len()) else { continue };
+        for ((id, test), &first) in alike.into_iter().zip(first_rows) {
+            let Some(case) = cases.get(&id) else { continue };
+            let pairs = grid.rows[first..].iter().zip(&test.origin.rows);
+            let length = pairs.take_while(|(row, imported)| key_of(&row.cells) == key_of(imported)).count();
+            let table = tables.entry(header_rows.iter().copied().rfind(|&row| row < first)).or_default();
+            table.cases.push(case);
+            table.rows.push(&grid.rows[first..first + length]);
+        }
+    }
+    tables
+}
+
+fn is_header(row: &Row, header: &[String]) -> bool {
+    let pairs = row.cells.iter().zip(header).filter(|(cell, _)| !cell.is_empty());
+    let matching = pairs.clone().filter(|(cell, heading)| same(cell, heading)).count();
+    2 * matching > pairs.count()
+}
+
+/// Adds the cells of `table` that the results change.
+fn fill(
+    texts: &mut NewTexts,
+    grid: &Grid,
+    header: &[String],
+    header_row: Option<&Row>,
+    table: &Table,
+    summary: &Summary,
+) {
+    // Columns are added beyond all that the sheet holds. It may have some from an earlier cycle.
+    let width = grid.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+    let mut headings = header.to_vec();
+    for column in header.len()..width {
+        headings.push(header_row.map_or("", |row| row.cell(column)).to_owned());
+    }
+    let mut as_it_is = ImportedTable::default();
+    for rows in &table.rows {
+        let cells: Vec<Vec<String>> = rows.iter().map(|row| row.cells.clone()).collect();
+        as_it_is.add_test(&headings, &cells);
+    }
+    let filled = team_sheet::filled_in(as_it_is, summary, &table.cases).rows;
+
+    let mut set = |row: &Row, column: usize, cell: &Cell| {
+        if let Cell::Text(text) = cell
+            && (text != row.cell(column) || column >= headings.len())
+        {
+            texts.entry(row.number).or_default().insert(column, text.clone());
+        }
+    };
+    if let Some(row) = header_row {
+        for (column, heading) in filled[0].iter().enumerate().skip(headings.len()) {
+            set(row, column, heading);
+        }
+    }
+    for (row, cells) in table.rows.iter().copied().flatten().zip(&filled[1..]) {
+        for (column, cell) in cells.iter().enumerate() {
+            set(row, column, cell);
+        }
+    }
+}
