@@ -116,12 +116,12 @@ impl Endpoint {
                     self.status_message(&reply)
                 }
                 Ok(reply) => return self.read(&reply),
-                Err(ureq::Error::Timeout(_)) => {
+                Err(ureq::Error::Timeout(stage)) => {
                     time_outs += 1;
-                    format!("gave no reply within {:?}", self.time_limit)
+                    self.time_out_message(stage)
                 }
                 Err(ureq::Error::Io(cause)) if is_dropped_connection(&cause) => format!("broke off: {cause}"),
-                Err(cause) => return Err(self.error(&format!("could not be asked: {cause}"))),
+                Err(cause) => return Err(self.error(&failure_message(&cause))),
             };
             tries += 1;
             if tries == MOST_TRIES || time_outs == MOST_TIME_OUTS {
@@ -202,6 +202,13 @@ impl Endpoint {
         Ok(if choice["finish_reason"] == "length" { Response::CutOff(content) } else { Response::Whole(content) })
     }
 
+    fn time_out_message(&self, stage: ureq::Timeout) -> String {
+        if stage == ureq::Timeout::Connect {
+            return format!("could not be reached within {CONNECT_TIME_LIMIT:?}");
+        }
+        format!("gave no reply within {:?}", self.time_limit)
+    }
+
     fn status_message(&self, reply: &HttpReply) -> String {
         let status = reply.status;
         // These replies often quote a part of the key.
@@ -245,6 +252,18 @@ fn says_schema_refused(reply: &HttpReply) -> bool {
     matches!(reply.status, 400 | 422 | 501) || (reply.status == 500 && names_it)
 }
 
+fn failure_message(cause: &ureq::Error) -> String {
+    if let ureq::Error::Io(io) = cause
+        && let Some(rustls::Error::InvalidCertificate(why)) = io.get_ref().and_then(|inner| inner.downcast_ref())
+    {
+        return format!(
+            "has a certificate that this computer does not trust ({why}), so nothing was sent; \
+             if your team issued it, add the issuer to the system's certificates"
+        );
+    }
+    format!("could not be asked: {cause}")
+}
+
 fn is_dropped_connection(cause: &std::io::Error) -> bool {
     use std::io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
     matches!(cause.kind(), BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof)
@@ -257,4 +276,23 @@ fn sleep_unless_cancelled(pause: Duration, cancel: &Cancel) -> bool {
         std::thread::sleep(LOOK_FOR_CANCEL.min(pause));
     }
     !cancel.is_cancelled()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failure_to_connect_names_its_cause() {
+        let unknown_issuer = rustls::Error::InvalidCertificate(rustls::CertificateError::UnknownIssuer);
+        let message = failure_message(&ureq::Error::Io(std::io::Error::other(unknown_issuer)));
+        assert!(
+            message.starts_with("has a certificate that this computer does not trust (UnknownIssuer)"),
+            "{message}"
+        );
+
+        let endpoint = Endpoint::new("http://localhost", "model").unwrap();
+        let messages = [ureq::Timeout::Connect, ureq::Timeout::Global].map(|stage| endpoint.time_out_message(stage));
+        assert_eq!(messages, ["could not be reached within 20s", "gave no reply within 600s"]);
+    }
 }
