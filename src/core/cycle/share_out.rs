@@ -255,20 +255,14 @@ mod tests {
     use crate::facade::cycle::{CycleForm, RuleForm, Status};
     use crate::facade::run::Evidence;
     use crate::facade::{Edit, Workspace};
-    use crate::testing::{NO_LIMIT, workspace};
+    use crate::testing::workspace;
 
     const CYCLE: &str = "Week 1";
     const DATA: &str = "name,kind,add\nServer,count,60 min\nDBMS,flag,60 min\nProfile,config,60 min\n";
 
     fn share_out(lead: &mut Workspace, testers: &[&str]) {
-        let testers: Vec<String> = testers.iter().map(|name| name.to_string()).collect();
-        let shared =
-            SharedOut::of(lead.project(), CYCLE, &testers, Left::NotRun, NO_LIMIT, &Cancel::default()).unwrap();
-        let apply = move |transaction: &mut Transaction| {
-            shared.apply(transaction);
-            Ok(None)
-        };
-        lead.apply(Edit::new("share out", apply)).unwrap();
+        let edit = lead.view().share_out(CYCLE, &testers.join("; "), false, &Cancel::default()).unwrap();
+        lead.apply(edit).unwrap();
     }
 
     /// The tester Ahead has the tests `own`, and has passed the first. Then all the others are wanted too.
