@@ -42,6 +42,8 @@ fn without_bullet(line: &str) -> Option<&str> {
 pub fn items(text: &str) -> Vec<Item> {
     /// A line that is set in this far belongs to the one above it.
     const INDENT: &str = "  ";
+    // Tools set the parts of a step in by a tab.
+    let text = text.replace("\n\t", "\n   ");
     let lines: Vec<&str> = text.trim().lines().filter(|line| !line.trim().is_empty()).collect();
     let outer = || lines.iter().filter(|line| !line.starts_with(INDENT)).map(|line| line.trim());
     let first_numbered = outer().position(|line| opening_number(line).is_some());

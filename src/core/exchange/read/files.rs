@@ -83,8 +83,10 @@ impl<'a> Reader<'a> {
                 && (part.evidence < Evidence::Clear || exports.max(documents) > Some(Evidence::Faint));
             if is_introduction || part.evidence < least {
                 let tables = std::mem::take(&mut part.found.tables);
+                let is_sheet = part.genre == Genre::Export && !tables.is_empty();
+                let advice = if is_sheet { "say what its columns mean" } else { "import it by itself" };
                 part.found = Found { tables, ..Found::default() };
-                part.found.skip(&part.place, "it seems to be no list of tests; if it is one, import it by itself");
+                part.found.skip(&part.place, format!("it seems to be no list of tests; if it is one, {advice}"));
             }
         }
         self.parts
@@ -154,8 +156,8 @@ impl<'a> Reader<'a> {
             Ok(())
         } else if let Some(why) = why_not_read(if bytes.starts_with(b"%PDF") { "pdf" } else { &ending }) {
             refuse!("{place}: {why}")
-        } else if is_word(&bytes) {
-            self.read_document(&place, |document| word::parse(&bytes, document))
+        } else if let Some(body) = if grid::is_workbook(&bytes) { word::body_name(&bytes) } else { None } {
+            self.read_document(&place, |document| word::parse(&bytes, &body, document))
         } else if grid::is_workbook(&bytes) {
             self.read_workbook(&Grid::from_workbook(&place, &bytes).at(&place)?)
         } else {
@@ -306,12 +308,6 @@ fn ending_of(path: &Path) -> String {
 fn why_not_read(ending: &str) -> Option<String> {
     let (_, name, advice) = NOT_READ.iter().find(|(endings, ..)| endings.contains(&ending))?;
     Some(format!("it is {name}, which Runorder does not read: {advice}"))
-}
-
-fn is_word(bytes: &[u8]) -> bool {
-    grid::is_workbook(bytes)
-        && zip::ZipArchive::new(std::io::Cursor::new(bytes))
-            .is_ok_and(|archive| archive.index_for_name(word::BODY).is_some())
 }
 
 fn is_own_output(grid: &Grid) -> bool {

@@ -1,6 +1,6 @@
 //! A CSV file or a sheet of a workbook as rows of the text that its cells show.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Cursor, Read};
 
 use calamine::{Data, DataRef, Reader, Sheets};
@@ -42,6 +42,8 @@ pub struct Grid {
     pub rows: Vec<Row>,
     /// Cells merged downwards. The column and the number of the first row give the number of the last.
     merged: BTreeMap<(usize, usize), usize>,
+    /// The numbers of the rows of a Markdown table whose first cell is bold.
+    pub bold_rows: BTreeSet<usize>,
     size: Size,
 }
 
@@ -113,7 +115,9 @@ impl Grid {
     }
 
     pub(super) fn merge(&mut self, column: usize, first_row: usize, last_row: usize) {
-        self.merged.insert((column, first_row), last_row);
+        if first_row < last_row {
+            self.merged.insert((column, first_row), last_row);
+        }
     }
 
     /// What the cell shows, if it is the lower part of a merged one.

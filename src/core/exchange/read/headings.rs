@@ -87,12 +87,31 @@ pub fn meaning_of(heading: &str) -> Option<Meaning> {
     } else if name.split(' ').count() > MOST_WORDS {
         return None;
     }
+    if let Some(named) = numbered_by(&name) {
+        return Some(Meaning { column: Column::ID, doubt: BY_A_PART + named.doubt });
+    }
     let column = match DICTIONARY.parts.iter().find(|(part, _)| name.contains(part)) {
         Some(&(_, column)) => column,
         None if name.starts_with("id ") && (name.contains("test") || name.contains("cas")) => Column::ID,
         None => return None,
     };
     Some(Meaning { column, doubt: BY_A_PART })
+}
+
+/// In "Testfall ID" or "No. test case", a word for an id stands beside one for a test. Gives the latter's meaning.
+fn numbered_by(name: &str) -> Option<Meaning> {
+    let whole = |words: &str| DICTIONARY.whole.get(&words.replace(' ', "")).copied();
+    let (first, after_first) = name.split_once(' ')?;
+    let (before_last, last) = name.rsplit_once(' ')?;
+    for (id, test) in [(first, after_first), (last, before_last)] {
+        if let (Some(id), Some(test)) = (whole(id), whole(test))
+            && id.column == Column::ID
+            && test.column == Column::TITLE
+        {
+            return Some(test);
+        }
+    }
+    None
 }
 
 /// Stricter than [`meaning_of`], since a title or a sentence may stand where a label does.
@@ -107,6 +126,8 @@ pub fn meaning_of_label(label: &str) -> Option<Column> {
     let name = name.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ' ');
     if let Some(meaning) = DICTIONARY.whole.get(&name.replace(' ', "")) {
         return Some(meaning.column);
+    } else if numbered_by(name).is_some() {
+        return Some(Column::ID);
     }
     let words: Vec<&str> = name.split(' ').collect();
     if words.len() > MOST_WORDS || (words.len() == 1 && name.len() > 2 * LONGEST_WORD) {

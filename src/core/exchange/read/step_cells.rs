@@ -1,12 +1,15 @@
 //! The cells in which a table or a tool keeps steps come in, in any notation; the test's steps go out.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde_json::Value;
 
 use super::case::{Case, says_something};
 use super::columns::{Column, Header};
 use super::grid::Row;
 use super::headings::meaning_of_label;
-use super::text::{add_line, plain};
+use super::text::{add_line, pattern, plain};
 use super::{document, gherkin};
 use crate::core::model::Step;
 use crate::core::model::step_list::{self, Item, opening_number};
@@ -52,7 +55,8 @@ pub fn add(cells: &StepCells, layout: Layout, case: &mut Case) {
     let combined = cells.actions.iter().find(|cell| layout == Layout::AllInOneCell && cell.contains(RESULT_MARK));
     let actions = combined.or(cells.actions.first()).copied().unwrap_or_default();
     let expected = cells.expected.first().copied().unwrap_or_default();
-    if let Some(steps) = xray_steps(actions).or_else(|| qase_steps(actions, expected)) {
+    if let Some(steps) = xray_steps(actions).or_else(|| qase_steps(actions, expected)).or_else(|| allure_steps(actions))
+    {
         case.test.steps.extend(steps);
     } else if document::has_steps_label(actions) {
         document::add_labelled_parts(actions, case);
@@ -215,6 +219,37 @@ fn xray_steps(cell: &str) -> Option<Vec<Step>> {
         }
         add_data(&mut step, &data);
         steps.push(step);
+    }
+    Some(steps)
+}
+
+/// Allure marks each line: `[step 2]`, `[step 2.1]` within it, `[expected.step 2.1.1]`, `[shared 3]`, `[attachment 3.1]`.
+fn allure_steps(cell: &str) -> Option<Vec<Step>> {
+    static MARKED: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)^\s*\[([a-z][a-z._ ]*) \d+((?:\.\d+)*)\](.*)"));
+    if !["step", "shared"].contains(&MARKED.captures(cell)?[1].to_lowercase().as_str()) {
+        return None;
+    }
+    let mut steps: Vec<Step> = Vec::new();
+    let mut is_in_result = false;
+    for line in cell.lines() {
+        let mut text = plain(line);
+        if let Some(marked) = MARKED.captures(line) {
+            let (kind, is_outermost) = (marked[1].to_lowercase(), marked[2].is_empty());
+            text = plain(&marked[3]);
+            let follows_result = steps.last().is_none_or(|last| !last.expected.is_empty());
+            if kind.ends_with("attachment") {
+                text = format!("(attachment {text})");
+            } else if kind.starts_with("expected") {
+                is_in_result = true;
+            } else {
+                is_in_result = false;
+                if is_outermost || follows_result {
+                    steps.push(Step::default());
+                }
+            }
+        }
+        let last = steps.last_mut()?;
+        add_line(if is_in_result { &mut last.expected } else { &mut last.action }, &text);
     }
     Some(steps)
 }

@@ -21,10 +21,15 @@ pub fn plain(text: &str) -> String {
     if !text.contains(['<', '&', '[', '*', '`']) {
         return tidy(text);
     } else if HTML.is_match(text) {
-        let has_own_breaks = ["<p", "<br", "<li", "<div"].iter().any(|tag| text.to_lowercase().contains(tag));
-        return from_html(&if has_own_breaks { text.to_owned() } else { text.replace('\n', "<br>") });
+        return from_html_or_lines(text);
     }
     tidy(&EMPHASIS.replace_all(&LINK.replace_all(&IMAGE.replace_all(text, "(image $2)"), "$1 ($2)"), "$1"))
+}
+
+/// HTML in which the ends of lines count, unless it has tags that break lines.
+pub fn from_html_or_lines(text: &str) -> String {
+    let has_own_breaks = ["<p", "<br", "<li", "<div"].iter().any(|tag| text.to_lowercase().contains(tag));
+    from_html(&if has_own_breaks { text.to_owned() } else { text.replace('\n', "<br>") })
 }
 
 pub fn from_html(html: &str) -> String {

@@ -2,14 +2,18 @@
 //!
 //! A form is a table of one case, with a label in the first cell of each row.
 
-use super::{Kind, Line, lines_of_text};
+use super::{Kind, Line, has_steps_label, lines_of_text};
 use crate::core::exchange::read::columns::{Basis, Column, Corrections, Header};
 use crate::core::exchange::read::grid::{Grid, Row};
 use crate::core::exchange::read::headings::meaning_of_label;
-use crate::core::exchange::read::table::Head;
+use crate::core::exchange::read::table::{Head, is_code, is_number};
 use crate::core::exchange::read::text::plain;
 use crate::core::exchange::read::{Found, own_tables};
+use crate::core::model::step_list::opening_number;
 use crate::error::Result;
+
+/// The label of a text that has none.
+const UNNAMED: &str = "Remarks";
 
 pub fn sort_tables(lines: Vec<Line>, corrections: &Corrections, found: &mut Found) -> Result<Vec<Line>> {
     let mut sorted: Vec<Line> = Vec::new();
@@ -78,7 +82,32 @@ pub fn lines_of_forms(grid: &Grid, head: Option<&Head>) -> Option<Vec<Line>> {
             return Some(labelled_lines(&mirrored));
         }
     }
+    if has_a_case_a_cell(grid, head) {
+        return Some(lines_of_cells(grid));
+    }
     if is_form(grid, head) { Some(labelled_lines(grid)) } else { None }
+}
+
+fn has_a_case_a_cell(grid: &Grid, head: Option<&Head>) -> bool {
+    let opens_with_case = |row: &&Row| row.filled().next().is_some_and(has_steps_label);
+    let rows_with_cases = grid.rows.iter().filter(opens_with_case).count();
+    2 * rows_with_cases >= grid.rows.len().max(1) && head.is_none_or(|head| !head.header.is_of_tests())
+}
+
+/// The cells beside a case become its fields.
+fn lines_of_cells(grid: &Grid) -> Vec<Line> {
+    let header = grid.rows.first().filter(|row| !row.filled().any(has_steps_label));
+    let mut lines = Vec::new();
+    for row in &grid.rows[usize::from(header.is_some())..] {
+        let Some(first) = row.cells.iter().position(|cell| !cell.is_empty()) else { continue };
+        lines.extend(lines_of_text(&plain(row.cell(first)), row.number));
+        for at in (first + 1..row.cells.len()).filter(|&at| !row.cell(at).is_empty()) {
+            let name = header.map(|header| header.cell(at)).filter(|name| !name.is_empty());
+            add_label(name.unwrap_or(UNNAMED), row.number, &mut lines);
+            add_text(row.cell(at), 1, row.number, &mut lines);
+        }
+    }
+    lines
 }
 
 /// As in a form that is written from right to left.
@@ -97,21 +126,74 @@ fn labelled_lines(grid: &Grid) -> Vec<Line> {
     }
     while let Some((row, below)) = rest.split_first() {
         rest = below;
-        if let Some(header) = header_of_steps(row, below) {
-            let count = below.iter().take_while(|row| !opens_with_label(row)).count();
-            rest = &below[count..];
+        let under = &below[..below.iter().take_while(|row| !opens_another_part(row)).count()];
+        if let Some(header) = header_of_steps(row, under) {
+            rest = &below[under.len()..];
             let mut steps = Grid::at(&grid.place, "row");
-            steps.rows = std::iter::once(row).chain(&below[..count]).cloned().collect();
+            steps.rows = std::iter::once(row).chain(under).cloned().collect();
             lines.push(Line::new(row.number, Kind::Steps(steps, Head { at: 0, header }), ""));
+        } else if is_row_of_labels(row) && !under.is_empty() {
+            rest = &below[under.len()..];
+            add_columns(row, under, &mut lines);
         } else if !row.cell(0).starts_with("sep=") {
             add_row(row, &mut lines);
         }
+    }
+    // The title of a sheet may stand above its form.
+    let first_label = lines.iter().position(|line| line.bold > 0).unwrap_or(0);
+    for line in &mut lines[first_label..] {
+        line.is_of_a_form = true;
     }
     lines
 }
 
 fn opens_with_label(row: &Row) -> bool {
     row.filled().next().and_then(label_of).is_some()
+}
+
+/// A label that Runorder does not know, such as "Tested on:", ends a table of steps too.
+fn opens_another_part(row: &Row) -> bool {
+    const MOST_WORDS: usize = 2;
+    let is_a_label = |cell: &str| cell.ends_with(':') && cell.split(' ').count() <= MOST_WORDS;
+    let is_other_label = row.filled().next().is_some_and(|cell| is_a_label(cell) && opening_number(cell).is_none());
+    opens_with_label(row) || is_other_label || is_row_of_labels(row)
+}
+
+fn bare_labels(row: &Row) -> impl Iterator<Item = Column> {
+    row.filled().filter_map(label_of).filter(|(.., rest)| rest.is_empty()).map(|(_, column, _)| column)
+}
+
+/// Labels side by side, whose texts stand below them.
+fn is_row_of_labels(row: &Row) -> bool {
+    let labels = bare_labels(row).count();
+    labels >= 2 && 3 * labels > 2 * row.filled().filter(|cell| !is_number_sign(cell)).count()
+}
+
+/// Such as `S #`, above the numbers of a list.
+fn is_number_sign(cell: &str) -> bool {
+    const LONGEST: usize = 4;
+    cell.len() <= LONGEST && cell.ends_with('#')
+}
+
+/// A label has all cells below it, up to the column of the next.
+fn add_columns(labels: &Row, under: &[Row], lines: &mut Vec<Line>) {
+    let mut starts: Vec<usize> = (0..labels.cells.len()).filter(|&at| !labels.cell(at).is_empty()).collect();
+    starts.push(usize::MAX);
+    for (index, pair) in starts.windows(2).enumerate() {
+        let label = labels.cell(pair[0]);
+        let columns = if index == 0 { 0..pair[1] } else { pair[0]..pair[1] };
+        let mut texts = Vec::new();
+        for row in under {
+            texts.extend(row.cells.iter().take(columns.end).skip(columns.start).filter(|cell| !cell.is_empty()));
+        }
+        let numbers_a_list = (is_number_sign(label) || texts.len() > 1) && texts.iter().all(|text| is_number(text));
+        if !numbers_a_list {
+            add_label(label.trim_end_matches(':'), labels.number, lines);
+            for text in texts {
+                add_text(text, 1, labels.number, lines);
+            }
+        }
+    }
 }
 
 fn is_form(grid: &Grid, head: Option<&Head>) -> bool {
@@ -123,7 +205,12 @@ fn is_form(grid: &Grid, head: Option<&Head>) -> bool {
             meanings.push(column);
         }
     }
-    match head {
+    // In "ID | TC-1 | Title | Lend" the id stands beside its label, so that is no header.
+    let has_id_beside = |head: &Head| {
+        let mut after_label = grid.rows[head.at].cells.iter().skip(head.header.position(Column::ID)? + 1);
+        Some(is_code(after_label.find(|cell| !cell.is_empty())?))
+    };
+    match head.filter(|head| has_id_beside(head) != Some(true)) {
         // A list of tests may have a cover block with labels above it. In a form the steps have a label too.
         Some(head) if head.names_tests(grid) && head.header.meanings() >= 3 => false,
         Some(head) if head.names_tests(grid) => meanings.contains(&Column::STEPS) && meanings.len() >= 3,
@@ -132,41 +219,64 @@ fn is_form(grid: &Grid, head: Option<&Head>) -> bool {
 }
 
 /// A row such as "No. | Action | Expected result".
-fn header_of_steps(row: &Row, below: &[Row]) -> Option<Header> {
-    let labels = row.filled().filter(|cell| label_of(cell).is_some_and(|(_, _, rest)| rest.is_empty())).count();
-    if labels < 2 || 2 * labels < row.filled().count() {
+fn header_of_steps(row: &Row, under: &[Row]) -> Option<Header> {
+    let labels: Vec<Column> = bare_labels(row).collect();
+    let has_both = labels.contains(&Column::STEPS) && labels.contains(&Column::EXPECTED);
+    if labels.len() < 2 || (2 * labels.len() < row.filled().count() && !has_both) {
         return None;
     }
-    let count = below.iter().take_while(|row| !opens_with_label(row)).count();
-    let header = Head::header_over(row, &below[..count], &Corrections::default());
+    let header = Head::header_over(row, under, &Corrections::default());
     let has_results = header.position(Column::EXPECTED).is_some();
     let has_steps =
         header.position(Column::STEPS).is_some() || (has_results && header.position(Column::TITLE).is_some());
-    if count > 0 && has_steps { Some(header) } else { None }
+    if !under.is_empty() && has_steps { Some(header) } else { None }
 }
 
 /// A row has a label and its text, or several such pairs side by side.
 fn add_row(row: &Row, lines: &mut Vec<Line>) {
     const LONGEST_LABEL: usize = 40;
     let cells: Vec<&str> = row.filled().collect();
+    // A row of a numbered list, which a template may have left empty.
+    if let [number, texts @ ..] = &cells[..]
+        && is_number(number)
+        && !texts.iter().any(|text| label_of(text).is_some())
+        && lines.last().is_some_and(|last| last.bold > 0 || last.depth > 0)
+    {
+        if !texts.is_empty() {
+            let number = number.trim_end_matches(['.', ')']);
+            add_text(&format!("{number}. {}", texts.join("\n   ")), 1, row.number, lines);
+        }
+        return;
+    }
     let mut wants_text = false;
     for (at, cell) in cells.iter().enumerate() {
         let has_text_beside = at + 1 < cells.len();
-        let could_be_label = !wants_text && cell.len() <= LONGEST_LABEL && cell.starts_with(char::is_alphabetic);
+        let could_be_label = !wants_text
+            && cell.len() <= LONGEST_LABEL
+            && cell.starts_with(char::is_alphabetic)
+            && !cell.contains("://");
         let label = match label_of(cell) {
             Some((name, _, rest)) if !wants_text || cell.ends_with(':') => Some((name, rest)),
             _ if could_be_label && (has_text_beside || cell.ends_with(':')) => Some((cell.trim_end_matches(':'), "")),
             // It would otherwise run into the text before it.
-            _ if at > 0 && !wants_text => Some(("Remarks", *cell)),
+            _ if at > 0 && !wants_text => Some((UNNAMED, *cell)),
             _ => None,
         };
         wants_text = label.is_some_and(|(_, rest)| rest.is_empty());
         if let Some((name, _)) = label {
-            lines.push(Line { bold: name.len() + 1, ..Line::new(row.number, Kind::Text, format!("{name}:")) });
+            add_label(name, row.number, lines);
         }
-        let text = plain(label.map_or(cell, |(_, rest)| rest));
         // Whatever the text says, it is not the next label. Only a cell with a row to itself may be a title.
         let depth = usize::from(cells.len() > 1 || label.is_some());
-        lines.extend(lines_of_text(&text, row.number).into_iter().map(|line| Line { depth, ..line }));
+        add_text(label.map_or(cell, |(_, rest)| rest), depth, row.number, lines);
     }
+}
+
+fn add_label(name: &str, number: usize, lines: &mut Vec<Line>) {
+    let text = format!("{}:", name.replace('\n', " "));
+    lines.push(Line { bold: text.len(), ..Line::new(number, Kind::Text, text) });
+}
+
+fn add_text(cell: &str, depth: usize, number: usize, lines: &mut Vec<Line>) {
+    lines.extend(lines_of_text(&plain(cell), number).into_iter().map(|line| Line { depth, ..line }));
 }

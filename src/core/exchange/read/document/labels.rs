@@ -82,15 +82,20 @@ fn stands_in_for_heading(line: &Line, open_label: Option<Label>, is_first_under_
         return false;
     }
     let is_bold = line.bold == line.text.len() && !line.text.is_empty();
-    // "TC-1", "Caso 1", "Тест 1". Other codes open plain lines too often.
-    let is_of_a_test = |id: &str| line.bold > 0 || id.to_lowercase().starts_with(['t', 'c', 'т']);
-    is_bold || id_and_title(&line.text).is_some_and(|(id, _)| is_of_a_test(id))
+    is_bold || opens_with_id_of_a_test(line)
+}
+
+/// "TC-1", "Caso 1", "Тест 1", or any id in bold. Other codes open plain lines too often.
+pub fn opens_with_id_of_a_test(line: &Line) -> bool {
+    id_and_title(&line.text).is_some_and(|(id, _)| line.bold > 0 || id.to_lowercase().starts_with(['t', 'c', 'т']))
 }
 
 /// "Name: Ann" among test data, or "Expected: it opens" under one step, belongs to the part that it stands in.
 fn ends_part(open: Option<(Label, &Line)>, label: &Label, line: &Line) -> bool {
     let Some((open, opener)) = open else {
-        let is_a_step = matches!(line.kind, Kind::Numbered(_)) && !is_a_name(label.column);
+        // The parts of a case may be numbered themselves: "1. Preconditions:", "2. Steps:".
+        let is_a_part = is_a_name(label.column) || (is_body(label.column) && label.text.is_empty());
+        let is_a_step = matches!(line.kind, Kind::Numbered(_)) && !is_a_part;
         return line.depth == 0 && !is_a_step;
     };
     if label.level < INLINE {
@@ -189,7 +194,7 @@ pub fn id_and_title(heading: &str) -> Option<(&str, &str)> {
             )(?:-[a-z]\b|\b|_)",
         )
     });
-    static NUMBERED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\pL[\pL -]{0,24}?)\s?[#№:]?\s?\d+(?:\.\d+)*\b"));
+    static NUMBERED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\pL[\pL -]{0,24}?)\s?[#№:]?\s?\d+(?:[.-]\d+)*\b"));
     let text = without_label(heading);
     let end = match (CODE.find(text), NUMBERED.captures(text)) {
         (Some(code), _) => code.as_str().trim_end_matches('_').len(),

@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use regex::Regex;
+use rustc_hash::FxHashSet;
 use yaml_rust2::parser::Event as Yaml;
 
-use super::{Document, Kind, Line};
+use super::{Document, Kind, Line, html_table};
 use crate::core::exchange::read::grid::Grid;
 use crate::core::exchange::read::text::{add_line, from_html, pattern};
 use crate::core::input;
@@ -15,7 +16,10 @@ use crate::core::model::limits;
 use crate::error::{At, Result};
 
 pub fn parse(text: &str, document: &mut Document) -> Result<()> {
+    /// They come with output that is pasted from a terminal.
+    static COLOUR_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;]*m"));
     input::check_piece(text.len(), "a Markdown file")?;
+    let text = COLOUR_CODE.replace_all(text, "");
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
     let line_ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
     limits::at_most(line_ends.len(), limits::LINES_A_FILE, "lines")?;
@@ -37,10 +41,10 @@ pub fn parse(text: &str, document: &mut Document) -> Result<()> {
     Ok(())
 }
 
-/// What stands between two `---` at the top, and where the rest begins.
+/// What stands between two `---` at the top, and where the rest begins. Comments may stand above the first key.
 fn front_matter(text: &str) -> Option<(&str, usize)> {
     static BLOCK: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?s)^\s*---[ \t]*\n(\s*[\w-]+\s*:.*?)\n---[ \t]*(?:\n|$)"));
+        LazyLock::new(|| pattern(r"(?s)^\s*---[ \t]*\n((?:\s*#[^\n]*\n)*\s*[\w-]+\s*:.*?)\n---[ \t]*(?:\n|$)"));
     let block = BLOCK.captures(text)?;
     Some((block.get(1)?.as_str(), block.get(0)?.end()))
 }
@@ -67,7 +71,7 @@ fn keys_and_values(yaml: &str) -> Vec<(String, String)> {
             }
             Yaml::Scalar(value, ..) => {
                 if let Some((_, text)) = pairs.last_mut()
-                    && value != "~"
+                    && !["~", "null"].contains(&value.as_str())
                 {
                     add_line(text, value.trim());
                 }
@@ -97,6 +101,8 @@ struct Reader<'a> {
     /// For each open link or image, its address.
     links: Vec<String>,
     table: Option<Table>,
+    /// Where the last HTML table ended. The parser takes the parts of one that has empty lines for Markdown.
+    html_table_end: usize,
 }
 
 struct Table {
@@ -113,6 +119,11 @@ impl Reader<'_> {
     }
 
     fn read(&mut self, event: Event, range: Range<usize>) -> Result<()> {
+        if matches!(event, Event::Start(Tag::HtmlBlock)) {
+            return self.add_html(range);
+        } else if range.start < self.html_table_end {
+            return Ok(());
+        }
         if std::mem::take(&mut self.is_after_break) {
             self.break_or_wrap(&event, range.start);
         }
@@ -148,10 +159,6 @@ impl Reader<'_> {
                 self.end_line();
                 self.is_in_code = true;
             }
-            Tag::HtmlBlock => {
-                self.end_line();
-                self.add_lines(&from_html(&self.source[range.clone()]), range.start, || Kind::Text);
-            }
             Tag::Table(_) => {
                 self.end_line();
                 let grid = Grid::at(self.place, "line");
@@ -171,6 +178,41 @@ impl Reader<'_> {
             Tag::Strong => self.add("", range.start),
             Tag::BlockQuote(_) => self.end_line(),
             _ => {}
+        }
+    }
+
+    /// Tables within lists are left as text.
+    fn add_html(&mut self, range: Range<usize>) -> Result<()> {
+        static TABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)<table\b"));
+        self.end_line();
+        let mut from = range.start.max(self.html_table_end);
+        while self.lists.is_empty()
+            && let Some(opening) = self.source.get(from..range.end).and_then(|html| TABLE.find(html))
+            && let start = from + opening.start()
+            && let Some(length) = html_table::length(&self.source[start..])
+        {
+            self.add_html_text(from..start);
+            let number = self.line_at(start);
+            let mut grid = Grid::at(&format!("{}, table at line {number}", self.place), "row");
+            html_table::fill(&mut grid, &self.source[start..start + length])?;
+            self.lines.push(Line::new(number, Kind::Table(grid), ""));
+            from = start + length;
+            self.html_table_end = from;
+        }
+        self.add_html_text(from..range.end);
+        Ok(())
+    }
+
+    /// The `<summary>` of a folded part, or an HTML heading, stands out as a bold line does.
+    fn add_html_text(&mut self, range: Range<usize>) {
+        static TITLE: LazyLock<Regex> =
+            LazyLock::new(|| pattern(r"(?is)<(?:summary|h\d)\b[^>]*>(.*?)</(?:summary|h\d)>"));
+        let html = self.source.get(range.clone()).unwrap_or_default();
+        let first_new = self.lines.len();
+        self.add_lines(&from_html(&TITLE.replace_all(html, "<p>$1</p>")), range.start, || Kind::Text);
+        let titles: FxHashSet<String> = TITLE.captures_iter(html).map(|title| from_html(&title[1])).collect();
+        for line in self.lines[first_new..].iter_mut().filter(|line| titles.contains(&line.text)) {
+            line.bold = line.text.len();
         }
     }
 
@@ -201,9 +243,12 @@ impl Reader<'_> {
             }
             TagEnd::Link | TagEnd::Image => self.end_link(tag, range.start),
             TagEnd::TableCell => {
-                let text = self.line.take().map(|line| line.text).unwrap_or_default();
+                let line = self.line.take().unwrap_or(Line::new(0, Kind::Text, ""));
                 if let Some(table) = &mut self.table {
-                    table.cells.push(text);
+                    if table.cells.is_empty() && line.bold > 0 && line.bold == line.text.len() {
+                        table.grid.bold_rows.insert(line.number);
+                    }
+                    table.cells.push(line.text);
                     table.last_cell_end = table.last_cell_end.max(range.end);
                 }
             }

@@ -1,9 +1,11 @@
 //! A Markdown or Word document, or a sheet laid out as forms, comes in as lines; its tests go out.
 //!
-//! `markdown`, `word` and `forms` make the lines. `labels` tells headings and labels from content, `outline` finds
-//! where each case begins and ends, `walk` gives each its suite, and `parts` fills a test from its lines.
+//! `markdown`, `word`, `forms` and `items` make the lines. `labels` tells headings and labels from content, `outline`
+//! finds where each case begins and ends, `walk` gives each its suite, and `parts` fills a test from its lines.
 
 mod forms;
+mod html_table;
+mod items;
 mod labels;
 pub mod markdown;
 mod outline;
@@ -15,6 +17,7 @@ use std::sync::Arc;
 
 pub use forms::lines_of_forms;
 use labels::Role;
+pub use labels::id_and_title;
 
 use super::case::Case;
 use super::columns::{Column, Corrections};
@@ -36,6 +39,8 @@ pub struct Line {
     pub text: String,
     /// How many bytes at the start of `text` are bold.
     pub bold: usize,
+    /// It comes from a table that holds a whole case.
+    pub is_of_a_form: bool,
 }
 
 #[derive(Debug)]
@@ -57,7 +62,7 @@ pub enum Kind {
 
 impl Line {
     fn new(number: usize, kind: Kind, text: impl Into<String>) -> Self {
-        Self { number, kind, depth: 0, text: text.into(), bold: 0 }
+        Self { number, kind, depth: 0, text: text.into(), bold: 0, is_of_a_form: false }
     }
 
     /// By its format, or as it was typed.
@@ -67,6 +72,13 @@ impl Line {
             Kind::Text => opening_number(&self.text).is_some(),
             _ => false,
         }
+    }
+
+    /// A line that was drawn with dashes or the like.
+    fn is_rule(&self) -> bool {
+        const SHORTEST: usize = 3;
+        let is_drawn = self.text.chars().all(|c| "-–—_=─*".contains(c)) && self.text.chars().count() >= SHORTEST;
+        is_drawn && matches!(self.kind, Kind::Text)
     }
 
     fn is_item(&self) -> bool {
@@ -93,8 +105,16 @@ impl Document {
         format!("{}, {} {}", self.place, self.unit, self.lines.get(line).map_or(1, |line| line.number))
     }
 
+    /// As its front matter gives it.
+    fn title(&self) -> &str {
+        let pair = self.front_matter.iter().find(|(key, _)| meaning_of_label(key) == Some(Column::TITLE));
+        pair.map_or("", |(_, title)| title)
+    }
+
     pub fn read(mut self, corrections: &Corrections, found: &mut Found) -> Result<Evidence> {
-        self.lines = forms::sort_tables(std::mem::take(&mut self.lines), corrections, found)?;
+        self.lines.retain(|line| !line.is_rule());
+        let lines = forms::sort_tables(std::mem::take(&mut self.lines), corrections, found)?;
+        self.lines = items::raise_to_headings(lines);
         let evidence = walk::read(&self, corrections, found)?;
         if found.tests.is_empty() {
             found.skipped.clear();

@@ -6,7 +6,6 @@ use super::labels::{self, BOLD_LINE, Role, id_and_title};
 use super::{Document, Kind, Line};
 use crate::core::exchange::read::Evidence;
 use crate::core::exchange::read::columns::Column;
-use crate::core::exchange::read::headings::meaning_of_label;
 use crate::core::model::TestField;
 
 /// The lines of one case.
@@ -75,6 +74,9 @@ impl<'a> Outline<'a> {
     pub fn cases(&self) -> (Vec<Span>, Evidence) {
         let (spans, evidence) = self.cases_by_headings();
         let mut spans = self.with_gaps_filled(spans);
+        for span in &mut spans {
+            self.keep_to_its_form(span);
+        }
         // The headings around tables of tests are their suites, unless they have steps of their own.
         if self.has_table_of_tests() {
             let has_steps =
@@ -94,19 +96,52 @@ impl<'a> Outline<'a> {
         (spans, evidence)
     }
 
+    /// Text around a table that holds a whole case is no part of it, unless the case has a heading of its own.
+    fn keep_to_its_form(&self, span: &mut Span) {
+        let in_form = || span.body.clone().filter(|&at| self.lines[at].is_of_a_form);
+        let (Some(first), Some(last)) = (in_form().next(), in_form().next_back()) else { return };
+        let is_named =
+            in_form().any(|at| matches!(self.opening_part(at), Some(Column::ID | Column::TITLE | Column::SUMMARY)));
+        if !is_named
+            || !in_form().any(|at| self.has_steps_at(at))
+            || span.heading.is_some_and(|at| self.is_true_heading(at))
+        {
+            return;
+        }
+        let is_only_text = |mut lines: Range<usize>| {
+            lines.all(|at| !matches!(self.roles[at], Role::Label(_)) && !self.is_table_of_steps(at))
+        };
+        if is_only_text(last + 1..span.body.end) {
+            span.body.end = last + 1;
+        }
+        let has_title = (first..last).any(|at| self.roles[at].is(Column::TITLE));
+        if span.heading.is_none() && has_title && is_only_text(span.body.start..first) {
+            span.body.start = first;
+        }
+    }
+
     /// The first that fits: headings with ids, headings over labelled parts, one case a file, headings over lists.
     fn cases_by_headings(&self) -> (Vec<Span>, Evidence) {
         let owners = self.owners_of_labels();
         let with_ids = self.headings_with_ids();
-        let has_title = self.document.front_matter.iter().any(|(key, _)| meaning_of_label(key) == Some(Column::TITLE));
+        let has_title = !self.document.title().is_empty();
         let is_of_a_case = |at: usize| self.roles[at].is(Column::EXPECTED) || self.roles[at].is(Column::ID);
         let has_labels = self.all().any(|at| self.has_steps_at(at) || is_of_a_case(at));
         let whole_file = || self.split(Span { heading: None, body: self.all() });
         if with_ids.len() > 1 || (with_ids.len() == 1 && owners.len() <= 2 && !has_title) {
-            let evidence = if self.has_list_or_steps(self.all()) { Evidence::Clear } else { Evidence::Fair };
+            let evidence = if self.has_list_or_steps(self.all()) {
+                Evidence::Clear
+            } else if self.headings().count() == self.lines.len() {
+                // An index of cases that are written out elsewhere.
+                Evidence::Faint
+            } else {
+                Evidence::Fair
+            };
             (self.spans(&self.with_their_like(with_ids, &owners)), evidence)
         } else if owners.len() > usize::from(has_title) {
             (self.spans(&self.with_their_like(owners, &[])), Evidence::Fair)
+        } else if has_title && !has_labels && self.has_many_numbered_lists() {
+            (self.spans(&self.headings_over_lists()), Evidence::Fair)
         } else if has_title || has_labels {
             (whole_file(), Evidence::Fair)
         } else if self.lines.iter().any(|line| matches!(line.kind, Kind::Index(..))) {
@@ -116,6 +151,14 @@ impl<'a> Outline<'a> {
         } else {
             (self.spans(&self.headings_over_lists()), Evidence::Faint)
         }
+    }
+
+    /// Too many to be the parts of one case.
+    fn has_many_numbered_lists(&self) -> bool {
+        const MANY: usize = 3;
+        let has_list =
+            |at: usize| self.is_true_heading(at) && self.lines[self.own_lines(at)].iter().any(Line::is_numbered);
+        self.headings().filter(|&at| has_list(at)).count() >= MANY
     }
 
     fn headings_with_ids(&self) -> Vec<usize> {

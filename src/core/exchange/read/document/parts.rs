@@ -130,10 +130,20 @@ fn label_a_list_as_steps(parts: &mut Vec<Part>) {
         .or_else(|| find(|part| part.has_list_after_preconditions(), Line::is_numbered))
         .or_else(|| find(|part| part.name.is_empty(), Line::is_item))
         .or_else(|| find(|part| part.column == Column::Keep && part.level <= BOLD_LINE, Line::is_item));
-    if let Some((at, first)) = list {
-        let lines = parts[at].lines.split_off(first);
-        parts.insert(at + 1, Part::steps(lines));
+    let Some((at, first)) = list else { return };
+    let is_stage = |part: &Part| part.column == Column::Keep && part.level <= BOLD_LINE;
+    let (stage_level, is_numbered) = (parts[at].level, parts[at].lines[first].is_numbered());
+    // Steps under one heading go on under the next of its level.
+    if is_stage(&parts[at]) && is_numbered {
+        for later in parts[at + 1..].iter_mut().filter(|later| is_stage(later) && later.level == stage_level) {
+            if later.lines.iter().any(|line| line.is_numbered()) {
+                later.column = Column::STEPS;
+                later.opening = later.name;
+            }
+        }
     }
+    let lines = parts[at].lines.split_off(first);
+    parts.insert(at + 1, Part::steps(lines));
 }
 
 pub fn fill(case: &mut Case, lines: &[Line], roles: &[Role]) {
@@ -156,7 +166,8 @@ pub fn fill(case: &mut Case, lines: &[Line], roles: &[Role]) {
             Column::EXPECTED => expect_at_the_end(&mut case.test.steps, without_lone_bullet(&text)),
             Column::Script => step_cells::add_script(&text, case),
             Column::StepData => data.push(part),
-            Column::SUMMARY if part.is_only_code() && gherkin::add_script(&text, &mut case.test) => {}
+            Column::SUMMARY
+                if (part.name.is_empty() || part.is_only_code()) && gherkin::add_script(&text, &mut case.test) => {}
             column => case.put(column, part.name, without_lone_bullet(&text)),
         }
     }

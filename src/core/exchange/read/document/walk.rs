@@ -9,7 +9,7 @@ use crate::core::exchange::read::case::Case;
 use crate::core::exchange::read::columns::{Column, Corrections};
 use crate::core::exchange::read::grid::Grid;
 use crate::core::exchange::read::headings::meaning_of_label;
-use crate::core::exchange::read::table::{self, Head};
+use crate::core::exchange::read::table::{self, Head, is_code};
 use crate::core::exchange::read::text::{add_line, excerpt, suite_path};
 use crate::core::exchange::read::{Evidence, Found};
 use crate::core::model::{TestField, same};
@@ -145,6 +145,13 @@ impl Walk<'_> {
         Ok(())
     }
 
+    /// A top heading, or a lower one that has an id or repeats the front matter's title.
+    fn names_the_file(&self, at: usize) -> bool {
+        let text = &self.outline.lines[at].text;
+        let names_it = id_and_title(text).is_some() || same(text, self.outline.document.title());
+        self.outline.level(at).is_some_and(|level| level == 1 || names_it)
+    }
+
     fn add_case(&mut self, span: &Span) -> Result<()> {
         let outline = self.outline;
         let Outline { document, lines, roles } = outline;
@@ -153,7 +160,7 @@ impl Walk<'_> {
         let mut heading = span.heading.map_or("", |at| &lines[at].text);
         if let Some(level) = span.heading.and_then(|at| outline.level(at)) {
             self.close_suites(level);
-        } else if self.is_one_case && !body.is_empty() && outline.level(body.start) == Some(1) {
+        } else if self.is_one_case && !body.is_empty() && self.names_the_file(body.start) {
             heading = &lines[body.start].text;
             body.start += 1;
         }
@@ -168,18 +175,30 @@ impl Walk<'_> {
             body.start += usize::from(at == body.start);
         }
         if self.is_one_case {
-            for (key, value) in &document.front_matter {
-                case.put(meaning_of_label(key).unwrap_or(Column::Keep), key, value);
-            }
+            put_front_matter(&document.front_matter, &mut case);
         }
         parts::fill(&mut case, &lines[body.clone()], &roles[body]);
         give_name(&mut case, id, title, if self.is_one_case { &document.name } else { "" });
+        if case.test.description.is_empty() {
+            case.test.description = document.title().to_owned();
+        }
         let suite = self.enter_suites();
         if case.test.suite.is_empty() {
             case.test.suite = suite.name;
         }
         case.test.preconditions = joined(&suite.preconditions, &case.test.preconditions);
         self.found.add_case(case)
+    }
+}
+
+/// Of two ids, such as a database's number and the key that people use, the code counts.
+fn put_front_matter(pairs: &[(String, String)], case: &mut Case) {
+    let has_code = pairs.iter().any(|(key, value)| meaning_of_label(key) == Some(Column::ID) && is_code(value));
+    for (key, value) in pairs {
+        match meaning_of_label(key).unwrap_or(Column::Keep) {
+            Column::ID if has_code && !is_code(value) => case.add_field(key, value),
+            column => case.put(column, key, value),
+        }
     }
 }
 
@@ -197,9 +216,13 @@ fn give_name(case: &mut Case, id: &str, title: &str, file_name: &str) {
     let (id_in_label, labelled) = id_and_title(&labelled).unwrap_or(("", &labelled));
     let (id_in_file_name, file_name) = id_and_title(file_name).unwrap_or(("", file_name));
     let summary = case.test.summary.lines().next().unwrap_or_default();
+    // A label such as "Short description".
+    let describes = |label: &str| label.rsplit(' ').next().and_then(meaning_of_label) == Some(Column::SUMMARY);
+    let described = case.test.fields.iter().find(|(label, _)| describes(label));
+    let described = described.and_then(|(_, text)| text.lines().next()).unwrap_or_default();
     // "Test case" is no title.
     let title = if meaning_of_label(title) == Some(Column::TITLE) { "" } else { title };
-    case.test.description = first_filled(&[labelled, title, file_name, summary]);
+    case.test.description = first_filled(&[labelled, title, file_name, summary, described]);
     case.test.id = first_filled(&[&case.test.id, id, id_in_label, id_in_file_name]);
     if !same(title, &case.test.description) {
         case.add_field("Heading", title);

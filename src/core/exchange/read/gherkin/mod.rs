@@ -2,7 +2,7 @@
 
 mod syntax;
 
-use syntax::{Keyword, Kind, LANGUAGES, Language, Section, row_text};
+use syntax::{Keyword, Kind, LANGUAGES, Language, Parsed, Section, row_text};
 
 use super::Found;
 use super::case::Case;
@@ -24,7 +24,12 @@ pub fn read(text: &str, place: &str, found: &mut Found) -> Result<()> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
     let code = syntax::stated_language(&text).unwrap_or(ENGLISH);
     let Some(language) = LANGUAGES.get(code) else { refuse!("Gherkin has no language \"{code}\"") };
-    let sections = syntax::parse(&text, language).at("it is not valid Gherkin")?;
+    let Parsed { sections, flaw } = syntax::parse(&text, language).at("it is not valid Gherkin")?;
+    if let Some((line, flaw)) = flaw {
+        found
+            .notices
+            .push(format!("{place}, line {line}: {flaw}. It is read as it stands, but Cucumber would refuse it."));
+    }
     let Some(feature) = sections.first() else {
         found.skip(place, "it is empty, or holds only comments");
         return Ok(());
@@ -95,7 +100,7 @@ fn script_in(language: &Language, script: &str, first_line: &str) -> Option<Vec<
     if !has_title && language.step(first_line)?.keyword == Keyword::And {
         return None;
     }
-    let mut sections = syntax::parse(&language.around(script, has_title), language).ok()?;
+    let mut sections = syntax::parse(&language.around(script, has_title), language).ok()?.sections;
     sections.remove(0);
     let (scenario, others) = sections.split_first()?;
     // A plain sentence may begin with "When" too.

@@ -9,6 +9,9 @@ use crate::core::exchange::read::text::{add_line, pattern};
 use crate::core::model::limits;
 use crate::error::{At, Result, refuse};
 
+/// What opens and closes a doc string.
+const FENCES: [&str; 2] = ["\"\"\"", "```"];
+
 #[derive(serde::Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Language {
@@ -118,8 +121,15 @@ pub fn stated_language(text: &str) -> Option<&str> {
     comments.find_map(|line| Some(COMMENT.captures(line)?.get(1)?.as_str()))
 }
 
-pub fn parse(text: &str, language: &Language) -> Result<Vec<Section>> {
-    let mut parser = Parser { language, sections: Vec::new(), tags: Vec::new(), fence: None };
+pub struct Parsed {
+    pub sections: Vec<Section>,
+    /// The first thing that Cucumber would refuse though it can be read, and its line.
+    pub flaw: Option<(usize, &'static str)>,
+}
+
+pub fn parse(text: &str, language: &Language) -> Result<Parsed> {
+    let mut parser =
+        Parser { language, sections: Vec::new(), tags: Vec::new(), fence: None, argument: Argument::None, flaw: None };
     for (line, number) in text.lines().zip(1..) {
         limits::at_most(number, limits::LINES_A_FILE, "lines")?;
         parser.read(line.trim(), number).at(format_args!("line {number}"))?;
@@ -127,7 +137,18 @@ pub fn parse(text: &str, language: &Language) -> Result<Vec<Section>> {
     if parser.fence.is_some() {
         refuse!("a doc string is opened and never closed");
     }
-    Ok(parser.sections)
+    if !parser.tags.is_empty() {
+        refuse!("it ends after a tag, so a scenario seems to be missing");
+    }
+    Ok(Parsed { sections: parser.sections, flaw: parser.flaw })
+}
+
+/// What the last step, or the last section, has under it so far.
+#[derive(Clone, Copy, PartialEq)]
+enum Argument {
+    None,
+    DocString,
+    Table { width: usize },
 }
 
 struct Parser<'a> {
@@ -137,16 +158,24 @@ struct Parser<'a> {
     tags: Vec<String>,
     /// What closes the doc string that is open.
     fence: Option<&'static str>,
+    argument: Argument,
+    flaw: Option<(usize, &'static str)>,
 }
 
 impl Parser<'_> {
     fn read(&mut self, line: &str, number: usize) -> Result<()> {
+        if self.fence.is_none()
+            && let Some(flaw) = self.flaw_of(line)
+        {
+            self.flaw.get_or_insert((number, flaw));
+        }
         if let Some(fence) = self.fence {
             self.read_doc_string(line, fence);
         } else if line.starts_with('@') {
             let tags = line.split(" #").next().unwrap_or(line).split('@').map(str::trim);
             self.tags.extend(tags.filter(|tag| !tag.is_empty()).map(String::from));
         } else if let Some((kind, name)) = self.language.section(line, self.sections.last().map(|last| last.kind)) {
+            self.argument = Argument::None;
             self.sections.push(Section {
                 kind,
                 line: number,
@@ -160,6 +189,26 @@ impl Parser<'_> {
             self.read_content(line)?;
         }
         Ok(())
+    }
+
+    fn flaw_of(&self, line: &str) -> Option<&'static str> {
+        let without_comment = line.split(" #").next().unwrap_or(line).trim_end();
+        let section = self.sections.last();
+        let is_row =
+            line.starts_with('|') && section.is_some_and(|it| it.kind == Kind::Examples || !it.steps.is_empty());
+        if line.starts_with('@') && without_comment.split_whitespace().any(|tag| !tag.starts_with('@')) {
+            Some("a tag has a space in it")
+        } else if is_row && !line.ends_with('|') && !without_comment.ends_with('|') {
+            Some("a row does not end with |")
+        } else if is_row && matches!(self.argument, Argument::Table { width } if width != cells(line).len()) {
+            Some("the rows of a table differ in their number of cells")
+        } else if FENCES.iter().any(|fence| line.starts_with(fence)) && self.argument == Argument::DocString {
+            Some("a step has two doc strings")
+        } else if !self.tags.is_empty() && self.language.step(line).is_some() {
+            Some("a tag stands above a step")
+        } else {
+            None
+        }
     }
 
     /// Its words join the step's line, so that the step stays one phrase.
@@ -177,21 +226,25 @@ impl Parser<'_> {
                 "\"{line}\" stands before the feature; a language other than English needs a line such as # language: de"
             );
         };
-        let fence = ["\"\"\"", "```"].into_iter().find(|fence| line.starts_with(fence));
+        let fence = FENCES.into_iter().find(|fence| line.starts_with(fence));
         if let Some(step) = self.language.step(line)
             && matches!(section.kind, Kind::Background | Kind::Scenario)
         {
             section.steps.push(step);
+            self.argument = Argument::None;
         } else if line.starts_with('|') && section.kind == Kind::Examples {
             section.rows.push(cells(line));
+            self.argument = Argument::Table { width: cells(line).len() };
         } else if section.steps.is_empty() && section.rows.is_empty() {
             add_line(&mut section.description, line);
         } else if let Some(step) = section.steps.last_mut()
             && line.starts_with('|')
         {
             add_line(&mut step.text, &row_text(&cells(line)));
+            self.argument = Argument::Table { width: cells(line).len() };
         } else if fence.is_some() && !section.steps.is_empty() {
             self.fence = fence;
+            self.argument = Argument::DocString;
         } else {
             refuse!("\"{line}\" is no step, table, doc string or scenario");
         }

@@ -42,8 +42,12 @@ impl<'a> Cells<'a> {
         self.share(fits) >= 0.9
     }
 
+    fn distinct(&self) -> usize {
+        self.0.iter().collect::<FxHashSet<_>>().len()
+    }
+
     fn distinct_share(&self) -> f64 {
-        self.0.iter().collect::<FxHashSet<_>>().len() as f64 / self.len().max(1) as f64
+        self.distinct() as f64 / self.len().max(1) as f64
     }
 
     /// A value may stand on several rows in a run, as an id does beside each step.
@@ -75,7 +79,7 @@ pub fn is_code(cell: &str) -> bool {
 }
 
 /// `3`, `3.` or `2.1`.
-fn is_number(cell: &str) -> bool {
+pub fn is_number(cell: &str) -> bool {
     cell.starts_with(|c: char| c.is_ascii_digit()) && cell.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ')')
 }
 
@@ -94,6 +98,7 @@ pub fn guess(header: &mut Header, below: &[Row]) {
     // Each guess leans on those before it.
     guesser.guess(Column::ID, Guesser::id);
     guesser.guess(Column::STEPS, Guesser::listed_steps);
+    guesser.guess(Column::STEPS, Guesser::steps_beside_their_numbers);
     guesser.guess(Column::TITLE, Guesser::title);
     guesser.guess(Column::STEPS, Guesser::steps_before_results);
     guesser.guess(Column::EXPECTED, Guesser::expected);
@@ -173,7 +178,12 @@ impl Guesser<'_> {
         let titles = self.header.position(Column::TITLE).map_or(0, |at| self.cells[at].len());
         let could_be =
             |at: &usize| *at < first + LEFT_EDGE && self.cells[*at].are_unique() && 2 * self.cells[*at].len() > titles;
-        let by_code = self.open().filter(could_be).find(|&at| self.cells[at].nearly_all(is_code));
+        let mut codes = self.open().filter(could_be).filter(|&at| self.cells[at].nearly_all(is_code));
+        // Where a row has all steps of a case, a code that several rows share is that of their scenario.
+        let has_whole_cases =
+            self.cells.iter().any(|cells| cells.most(|cell| is_numbered(cell) && cell.contains('\n')));
+        let by_code =
+            if has_whole_cases { codes.rev().max_by_key(|&at| self.cells[at].distinct()) } else { codes.next() };
         by_code.or_else(|| self.open().filter(could_be).find(|&at| at == first && self.cells[at].nearly_all(is_number)))
     }
 
@@ -191,14 +201,26 @@ impl Guesser<'_> {
         labelled.or_else(|| numbered.rev().max_by_key(|&at| self.cells[at].mean_lines()))
     }
 
-    /// The first text that differs from row to row.
+    /// "Step" may be merged over the numbers and the text beside them.
+    fn steps_beside_their_numbers(&self) -> Option<usize> {
+        let numbers = self.header.position(Column::StepNumber)?;
+        let at = self.open().find(|&at| at > numbers)?;
+        let is_under_same_heading = self.header.headings[numbers + 1..=at].iter().all(String::is_empty);
+        if is_under_same_heading && self.cells[at].most(|cell| words(cell) >= 1) { Some(at) } else { None }
+    }
+
+    /// The first text that differs from case to case; failing that, from one group of cases to the next.
     fn title(&self) -> Option<usize> {
+        /// A narrow cell may be broken by hand.
+        const MOST_LINES: usize = 2;
         let steps = self.header.position(Column::STEPS);
         let end = steps.or(self.header.position(Column::EXPECTED)).unwrap_or(self.cells.len());
-        self.open().find(|&at| {
-            let cells = &self.cells[at];
-            at < end && cells.are_unique() && cells.most(|cell| words(cell) >= 2 && !cell.contains('\n'))
-        })
+        let is_list = |cell: &str| cell.contains('\n') && (is_numbered(cell) || cell.lines().count() > MOST_LINES);
+        let is_title = |cell: &str| words(cell) >= 2 && !is_list(cell);
+        let candidates =
+            || self.open().filter(|&at| at < end && self.cells[at].are_unique() && self.cells[at].most(is_title));
+        let ids = self.header.position(Column::ID).map_or(0, |at| self.cells[at].distinct());
+        candidates().find(|&at| 2 * self.cells[at].distinct() > ids).or(candidates().next())
     }
 
     fn steps_before_results(&self) -> Option<usize> {

@@ -9,7 +9,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use content::{Cells, is_code};
+use content::Cells;
+pub use content::{is_code, is_number};
 
 use super::columns::{Basis, Column, Corrections, Header};
 use super::grid::{Grid, Row};

@@ -11,6 +11,7 @@ use super::tools::Tool;
 use crate::core::exchange::read::columns::{Column, Corrections, Header};
 use crate::core::exchange::read::document::is_only_preconditions;
 use crate::core::exchange::read::grid::{Grid, Row};
+use crate::core::exchange::read::headings::meaning_of_label;
 use crate::core::exchange::read::text::{excerpt, pattern, plain};
 use crate::core::exchange::read::{Found, filler};
 use crate::core::model::{TestField, limits, phrase, same, step_list};
@@ -61,6 +62,8 @@ impl RowKind {
             "" | "test" | "testcase" | "xraytest" => Self::Test,
             "sharedsteps" | "sharedstep" => Self::SharedSteps,
             word if word.contains("precondition") => Self::Precondition,
+            // "Cas de test", "Manual test".
+            word if word == "manualtest" || meaning_of_label(kind) == Some(Column::TITLE) => Self::Test,
             _ => Self::Other(kind.to_lowercase()),
         }
     }
@@ -272,6 +275,13 @@ impl<'a> Grouper<'a, '_> {
         let last_row = self.cases.tests.last().and_then(|case| case.rows.last());
         let stands_apart = last_row.is_none_or(|last| last.number + 1 != row.number);
         self.section = self.lone_row.take().or(self.section);
+        let is_bold = |row: &Row| self.grid.bold_rows.contains(&row.number);
+        if is_bold(row) && self.section.is_some_and(is_bold) && row.filled().count() == 2 {
+            let (place, title) = (self.grid.place_of(row), excerpt(row.cell(0)));
+            let notice =
+                format!("{place}: {title} is bold like a section, but has text beside it, and is read as a test.");
+            self.found.notices.push(notice);
+        }
         let header = Rc::clone(&self.header);
         self.cases.tests.push(CaseRows { header, rows: vec![row], section: self.section, stands_apart });
         self.open = Open::Test;

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::Head;
 use super::rows::{CaseRows, Cases, RowKind};
 use super::tools::{SuiteTree, Tool};
+use super::{Head, is_number};
 use crate::core::exchange::read::Found;
 use crate::core::exchange::read::case::{Case, names_in, says_something};
 use crate::core::exchange::read::columns::{Column, Header};
+use crate::core::exchange::read::document::id_and_title;
 use crate::core::exchange::read::grid::{Grid, Row};
 use crate::core::exchange::read::step_cells::{self, Layout, StepCells};
 use crate::core::exchange::read::text::{add_line, plain};
@@ -28,15 +29,19 @@ struct Table<'a> {
     ids: FxHashSet<Key>,
     /// The column with the key that Jira knows a test by.
     jira_key: Option<usize>,
+    /// It has no column of ids, and its titles open with them.
+    has_ids_in_titles: bool,
 }
 
 pub fn add_all(grid: &Grid, head: &Head, cases: &Cases, found: &mut Found) -> Result<()> {
     let (header, below) = (&head.header, &grid.rows[head.at + 1..]);
     let times = [header.position(Column::DURATION), header.position(Column::Field(TestField::Wait))];
+    let tool = Tool::of(header, below);
     let table = Table {
         grid,
         cases,
-        tool: Tool::of(header, below),
+        tool,
+        has_ids_in_titles: tool == Tool::Other && !header.has(TestField::Id) && titles_open_with_ids(&cases.tests),
         suites: SuiteTree::of(header, below),
         decimals: Decimals::of(grid, below, times.into_iter().flatten()),
         ids: cases.tests.iter().map(|case| Key::of(case.cell(Column::ID))).collect(),
@@ -60,6 +65,12 @@ pub fn add_all(grid: &Grid, head: &Head, cases: &Cases, found: &mut Found) -> Re
     }
     note_direction_of_priorities(header, below, found);
     Ok(())
+}
+
+fn titles_open_with_ids(tests: &[CaseRows]) -> bool {
+    let ids: FxHashSet<&str> =
+        tests.iter().filter_map(|case| Some(id_and_title(case.cell(Column::TITLE))?.0)).collect();
+    ids.len() > 1 && 10 * ids.len() >= 9 * tests.len()
 }
 
 /// Tools disagree on whether 1 is high or low, so the user is told which was taken.
@@ -154,6 +165,14 @@ impl Table<'_> {
                 self.put(header, at, text, case);
             }
         }
+        if self.has_ids_in_titles
+            && let Some((id, title)) = id_and_title(&case.test.description.clone())
+        {
+            case.test.id = id.to_owned();
+            if !title.is_empty() {
+                case.test.description = title.to_owned();
+            }
+        }
         if let Some(path) = self.suites.path(rows.rows[0]) {
             case.test.suite = path;
         } else if !header.has(TestField::Suite) || (case.test.suite.is_empty() && rows.section.is_some()) {
@@ -212,13 +231,17 @@ impl Table<'_> {
     fn add_steps(&self, rows: &CaseRows, case: &mut Case) {
         let header = &rows.header;
         let rows_with_steps = rows.rows.iter().filter(|row| !header.cell(row, Column::STEPS).is_empty()).count();
-        let layout = if rows_with_steps > 1 { Layout::RowAStep } else { Layout::AllInOneCell };
+        let numbers_its_step = rows.rows.iter().any(|row| is_number(header.cell(row, Column::StepNumber)));
+        let layout = if rows_with_steps > 1 || numbers_its_step { Layout::RowAStep } else { Layout::AllInOneCell };
         for (index, row) in rows.rows.iter().enumerate() {
             if RowKind::of(header, row) != RowKind::SharedSteps {
                 add_row_of_steps(header, row, layout, case);
                 continue;
             }
-            let (id, title) = (header.cell(row, Column::ID), header.cell(row, Column::TITLE));
+            let id = header.cell(row, Column::ID);
+            // Their name may stand in the column of actions.
+            let title = [header.cell(row, Column::TITLE), header.cell(row, Column::STEPS)].join(" ");
+            let title = title.trim();
             let next_number = rows.rows.get(index + 1).map_or("", |next| header.cell(next, Column::StepNumber));
             match self.cases.shared_steps.iter().find(|shared| same(shared.cell(Column::ID), id)) {
                 // They follow as 2.1, 2.2 and so on.

@@ -15,18 +15,18 @@ fn write(folder: &Path, files: &[(&str, &str)]) {
     }
 }
 
-fn read(path: &Path) -> (Vec<TestCase>, ImportReport) {
+pub fn read(path: &Path) -> (Vec<TestCase>, ImportReport) {
     let (workspace, report) = Workspace::read_with(&[path], &Choices::default()).unwrap();
     (workspace.project().tests.values().map(|test| TestCase::clone(test)).collect(), report)
 }
 
-fn read_folder(files: &[(&str, &str)]) -> (Vec<TestCase>, ImportReport) {
+pub fn read_folder(files: &[(&str, &str)]) -> (Vec<TestCase>, ImportReport) {
     let folder = tempfile::tempdir().unwrap();
     write(folder.path(), files);
     read(folder.path())
 }
 
-fn told(test: &TestCase) -> String {
+pub fn told(test: &TestCase) -> String {
     let steps: Vec<String> = test.steps.iter().map(|step| format!("{} > {}", step.action, step.expected)).collect();
     format!(
         "{} | {} | {} | {}",
@@ -37,7 +37,7 @@ fn told(test: &TestCase) -> String {
     )
 }
 
-const LEND: &str = "LIB-1 | Lend a book | A clerk is signed in | Open the desk > ; Scan the book > It is lent";
+pub const LEND: &str = "LIB-1 | Lend a book | A clerk is signed in | Open the desk > ; Scan the book > It is lent";
 
 #[test]
 fn every_layout_gives_the_same_case() {

@@ -1,6 +1,8 @@
 mod cases;
 pub mod documents;
+mod layouts;
 mod tables;
+mod word;
 
 use std::fs;
 

@@ -100,3 +100,47 @@ fn jiras_summary_is_the_title_and_its_description_may_hold_the_parts() {
     let texts = [&test.description, &test.preconditions, &test.steps[0].action, &test.steps[0].expected];
     assert_eq!(texts, ["Lend", "Online", "Scan", "Lent"]);
 }
+
+fn steps_of(test: &TestCase) -> Vec<[&str; 2]> {
+    test.steps.iter().map(|step| [step.action.as_str(), step.expected.as_str()]).collect()
+}
+
+#[test]
+fn the_id_and_the_title_of_a_scenario_are_not_those_of_its_cases() {
+    let (tests, _) = read(
+        "Group,Theme,Ref code,Aim,Steps\nG-1,At the desk,K-1,Lend a book,\"1. Open\n2. Scan\"\n\
+         G-1,At the desk,K-2,Renew a book,\"1. Open\n2. Press\"\nG-1,At the desk,K-3,Pay a fine,\"1. Open\n2. Pay\"\n\
+         G-2,On the web,K-4,Find a book,\"1. Open\n2. Type\"\n",
+    );
+    assert_eq!((tests.len(), tests[1].id.as_str(), tests[1].description.as_str()), (4, "K-2", "Renew a book"));
+}
+
+#[test]
+fn a_word_for_an_id_beside_one_for_a_test_heads_the_ids() {
+    let (tests, report) = read("Testgeval nr,Title,Steps\nfirst,Lend,Scan\n");
+    assert!(tests[0].id == "first" && !report.has_guesses);
+}
+
+#[test]
+fn ids_that_open_the_titles_are_the_ids() {
+    let (tests, _) = read("Test case,Steps\nTC_01 Lend,Scan\nTC_02 - Renew,Press\n");
+    assert_eq!([&tests[1].id, &tests[1].description], ["TC_02", "Renew"]);
+    let (tests, _) = read("Test case,Steps\nHTTP404 is shown,Scan\nRenew,Press\n");
+    assert_eq!(tests[0].description, "HTTP404 is shown");
+}
+
+#[test]
+fn a_row_with_a_steps_number_is_one_step_however_many_lines_it_has() {
+    let (tests, _) = read("ID,Title,Step no,Action,Expected\nA,Lend,1,\"Scan\nUse the wand\",Lent\n");
+    assert_eq!(steps_of(&tests[0]), [["Scan\nUse the wand", "Lent"]]);
+}
+
+#[test]
+fn allures_marks_part_steps_from_their_results() {
+    let (tests, _) = read(
+        "allure_id;name;scenario\n7;Lend;\"[step 1] Open\n\t[expected.step 1.1] It opens\n[step 2] Scan\n\
+         \t[step 2.1] Aim\n\t[attachment 2.2] wand.png\n[shared 3] Leave\"\n8;Renew;\"Open\n\tThe left tab\nPress\"\n",
+    );
+    assert_eq!(steps_of(&tests[0]), [["Open", "It opens"], ["Scan\nAim\n(attachment wand.png)", ""], ["Leave", ""]]);
+    assert_eq!(steps_of(&tests[1]), [["Open\nThe left tab", ""], ["Press", ""]]);
+}

@@ -1,0 +1,90 @@
+//! Layouts of documents and forms in which it is easy to miss where a case begins or ends.
+
+use super::documents::{read_folder, told};
+
+fn read_file(name: &str, text: &str) -> Vec<String> {
+    read_folder(&[(name, text)]).0.iter().map(told).collect()
+}
+
+#[test]
+fn front_matter_may_open_with_a_comment_and_its_code_is_the_id() {
+    let text =
+        "---\n# Fill these in\nname: Lend\ncomponent: null\nid: 90210\nkey: LIB-1\n---\n## LIB-1: Lend\n1. Scan\n";
+    let (tests, _) = read_folder(&[("a.md", text)]);
+    assert_eq!(told(&tests[0]), "LIB-1 | Lend |  | Scan > ");
+    assert_eq!((tests[0].feature.as_str(), &tests[0].fields[..]), ("", &[("id".into(), "90210".into())][..]));
+}
+
+#[test]
+fn an_id_may_have_a_dash_between_numbers_and_an_index_of_ids_is_no_test() {
+    let case = "# Test 2-07 - Lend\n## Steps\n1. Scan\n## Expected\nLent\n";
+    let index = "# Desk\n## [Test 2-07 - Lend](lend.md)\n## [Test 2-08 - Renew](renew.md)\n";
+    let (tests, report) = read_folder(&[("lend.md", case), ("all.md", index)]);
+    assert_eq!(tests.iter().map(told).collect::<Vec<_>>(), ["Test 2-07 | Lend |  | Scan > Lent"]);
+    assert_eq!(report.left_out.len(), 1);
+}
+
+#[test]
+fn under_front_matter_two_lists_are_one_case_and_more_are_a_case_each() {
+    let two = "---\ntitle: Desk\n---\n## Lend\n1. Scan\n## Renew\n1. Press\n";
+    assert_eq!(read_file("a.md", two), ["T1 | Desk |  | Scan > ; Renew > ; Press > "]);
+    let three = read_file("a.md", &format!("{two}## Return\n1. Drop\n"));
+    assert_eq!(three, ["T1 | Lend |  | Scan > ", "T2 | Renew |  | Press > ", "T3 | Return |  | Drop > "]);
+}
+
+#[test]
+fn an_item_of_a_list_may_be_a_case() {
+    let labelled = "# Desk\n- [ ] Lend\n  - Steps: Scan\n  - Expected: Lent\n- [ ] The bell rings\n";
+    assert_eq!(
+        read_file("a.md", labelled),
+        ["T1 | Lend |  | Scan > Lent", "T2 | The bell rings |  | The bell rings > "]
+    );
+    let with_ids = "# Desk\n- TC-1 Lend\n  1. Scan\n- TC-2 Renew\n  1. Press\n";
+    assert_eq!(read_file("a.md", with_ids), ["TC-1 | Lend |  | Scan > ", "TC-2 | Renew |  | Press > "]);
+    let one_step = "# Lend\n1. At the desk\n   - Action: Scan\n   - Expected: Lent\n2. Leave\n";
+    assert_eq!(read_file("a.md", one_step).len(), 1);
+}
+
+#[test]
+fn text_around_a_form_is_listed_and_is_no_summary() {
+    let form = |title: &str| format!("| Title | {title} |\n|-|-|\n| Steps | Scan |\n| Expected | Done |\n\n");
+    let text = format!("Run these on a tablet.\n\n{}Now the web.\n\n{}", form("Lend"), form("Search"));
+    let (tests, report) = read_folder(&[("a.md", &text)]);
+    assert_eq!(tests.iter().map(|test| &test.summary).collect::<Vec<_>>(), ["", ""]);
+    assert_eq!(report.left_out.len(), 2, "{:?}", report.left_out);
+    let (tests, report) = read_folder(&[("a.csv", "Spring release\nID,A-1\nTitle,Lend\nSteps,Scan\n")]);
+    assert_eq!((tests[0].summary.as_str(), report.left_out.len()), ("", 1));
+}
+
+#[test]
+fn a_bold_row_with_a_remark_is_a_test_and_that_is_said() {
+    let text = "| Title | Steps | Expected |\n|-|-|-|\n| **Desk** |\n| Lend | Scan | Lent |\n| **Web** | To do |\n";
+    let (tests, report) = read_folder(&[("a.md", text)]);
+    assert_eq!(tests.len(), 2);
+    assert!(report.notices[0].contains("line 5: \"Web\" is bold like a section"), "{:?}", report.notices);
+}
+
+#[test]
+fn colours_stay_as_text_and_a_terminals_codes_for_them_go() {
+    let text = "\x1b[32m| ID | Title | Steps | Expected |\x1b[0m\n|-|-|-|-|\n| A-1 | Ink | Look | #333333 |\n";
+    assert_eq!(read_file("a.md", text), ["A-1 | Ink |  | Look > #333333"]);
+}
+
+#[test]
+fn gherkin_that_cucumber_refuses_is_named() {
+    let feature = |rest: &str| format!("Feature: F\nScenario: S\nWhen I scan\n{rest}");
+    for (rest, flaw) in [
+        ("| a | b |\n| c |\n", "line 5: the rows of a table differ"),
+        ("| a |\n| b", "line 5: a row does not end"),
+        ("```\na\n```\n```\nb\n```\n", "line 7: a step has two doc strings"),
+        ("@slow one\nScenario: T\n", "line 4: a tag has a space"),
+        ("@slow\nThen it beeps\nScenario: T\n", "line 5: a tag stands above a step"),
+    ] {
+        let (_, report) = read_folder(&[("a.feature", &feature(rest))]);
+        assert!(report.notices[0].contains(flaw), "{:?}", report.notices);
+    }
+    let cut_short = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&cut_short, feature("@slow\n")).unwrap();
+    let why = crate::facade::Workspace::read(&[cut_short.path()]).unwrap_err().to_string();
+    assert!(why.contains("ends after a tag"), "{why}");
+}
