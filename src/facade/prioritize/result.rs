@@ -78,7 +78,8 @@ impl TeamView {
 
 impl ResultView {
     /// `plan` is one of `planning`'s.
-    pub fn of_one(plan: Plan, planning: &Arc<Planning>) -> Result<Self> {
+    pub fn of_one(mut plan: Plan, planning: &Arc<Planning>) -> Result<Self> {
+        plan.solution.list_missing_ties();
         let notices = plan.notices().to_vec();
         let share = PlanView { can_be_pinned: true, ..PlanView::of(plan)? };
         Ok(Self {
@@ -90,7 +91,10 @@ impl ResultView {
         })
     }
 
-    pub fn of_team(shared: Shared) -> Result<Self> {
+    pub fn of_team(mut shared: Shared) -> Result<Self> {
+        for plan in &mut shared.plans {
+            plan.solution.list_missing_ties();
+        }
         let mut shares = Vec::new();
         let mut seen = HashSet::new();
         for (tester, plan) in shared.plans.iter().enumerate() {

@@ -8,11 +8,12 @@ use super::Ties;
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::price::Touch;
 use crate::core::plan::problem::Sequence;
+use crate::core::plan::rules::Rules;
 
 const MOST_NODES: usize = 24_000;
 
 /// Some tests in a row: for each, as bits, the earlier ones that it may not pass; and every set that can have run.
-struct Window {
+pub(super) struct Window {
     waits: Vec<u64>,
     done: Vec<u64>,
 }
@@ -42,7 +43,7 @@ impl Ties {
         found.sort_by_key(|sequence| kernel.class[sequence.order[0]]);
         found.dedup_by_key(|sequence| kernel.class[sequence.order[0]]);
         found.truncate((4 * MOST_NODES / kernel.len()).max(1));
-        let most_sets = (12 * MOST_NODES / found.len() / kernel.len()).clamp(8, 4096);
+        let most_sets = most_sets_for(found.len() * kernel.len());
         let mut ties = Self::empty(kernel, false);
         for sequence in &found {
             let mut node = 0;
@@ -54,14 +55,14 @@ impl Ties {
             while !rest.is_empty() {
                 let window = Window::at_start_of(rest, kernel, sequence, most_sets);
                 let tests;
-                (tests, rest) = rest.split_at(window.waits.len());
+                (tests, rest) = rest.split_at(window.len());
                 node = ties.add_window(node, tests, &window, sequence);
             }
         }
         ties
     }
 
-    fn add_window(&mut self, first: usize, tests: &[usize], window: &Window, sequence: &Sequence) -> usize {
+    pub(super) fn add_window(&mut self, first: usize, tests: &[usize], window: &Window, sequence: &Sequence) -> usize {
         let nodes: Vec<usize> =
             std::iter::once(first).chain(window.done[1..].iter().map(|_| self.add_node())).collect();
         let mut as_listed: Vec<(usize, usize, u32)> = tests
@@ -83,22 +84,41 @@ impl Ties {
 }
 
 impl Window {
+    /// The sets are the bits of one word.
+    pub(super) const MOST_TESTS: usize = 64;
+
+    pub(super) fn empty() -> Self {
+        Self { waits: Vec::new(), done: vec![0] }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.waits.len()
+    }
+
+    /// Adds a test that may not pass those in `waits`, unless that would make too many sets.
+    pub(super) fn admit(&mut self, waits: u64, most_sets: usize) -> bool {
+        let bit = self.len();
+        let more: Vec<u64> = self.done.iter().filter(|&&done| waits & !done == 0).map(|done| done | 1 << bit).collect();
+        if self.done.len() + more.len() > most_sets {
+            return false;
+        }
+        self.done.extend(more);
+        self.waits.push(waits);
+        true
+    }
+
     fn at_start_of(tests: &[usize], kernel: &Kernel, sequence: &Sequence, most_sets: usize) -> Self {
-        let (problem, rules) = (&kernel.chains, &kernel.chains.rules);
-        let mut window = Self { waits: Vec::new(), done: vec![0] };
+        let problem = &kernel.chains;
+        let mut window = Self::empty();
         let mut touched: FxHashMap<usize, Vec<(usize, Touch)>> = FxHashMap::default();
-        let is_held = |test: usize, other: usize| {
-            rules.is_pinned(test) || (rules.cluster_of(test).len() > 1 && rules.unit[test] != rules.unit[other])
-        };
-        for (bit, &test) in tests.iter().enumerate().take(if kernel.neighbours.is_some() { 1 } else { 64 }) {
-            let is_bound_to = |other: usize| {
-                is_held(test, other)
-                    || is_held(other, test)
-                    || kernel.class[test] == kernel.class[other]
-                    || rules.earlier[test].contains(&other)
-            };
-            let mut waits =
-                (0..bit).filter(|&other| is_bound_to(tests[other])).fold(0, |waits, other| waits | 1 << other);
+        let most_tests = if kernel.neighbours.is_some() { 1 } else { Self::MOST_TESTS };
+        for (bit, &test) in tests.iter().enumerate().take(most_tests) {
+            let mut waits = 0;
+            for (other_bit, &other) in tests[..bit].iter().enumerate() {
+                if rules_keep_behind(&problem.rules, test, other) || kernel.class[test] == kernel.class[other] {
+                    waits |= 1 << other_bit;
+                }
+            }
             for effect in &problem.effects[test] {
                 let earlier = touched.entry(problem.cell(effect, &sequence.assignments[test])).or_default();
                 for (other, _) in earlier.iter().filter(|(_, touch)| !commute(*touch, effect.touch)) {
@@ -106,16 +126,25 @@ impl Window {
                 }
                 earlier.push((bit, effect.touch));
             }
-            let more: Vec<u64> =
-                window.done.iter().filter(|&&done| waits & !done == 0).map(|done| done | 1 << bit).collect();
-            if window.done.len() + more.len() > most_sets {
+            if !window.admit(waits, most_sets) {
                 break;
             }
-            window.done.extend(more);
-            window.waits.push(waits);
         }
         window
     }
+}
+
+/// The sets that each window may have, where the windows of all orders hold `tests` between them.
+pub(super) fn most_sets_for(tests: usize) -> usize {
+    (12 * MOST_NODES / tests).clamp(8, 4096)
+}
+
+/// Whether a pin, a cluster or `after` keeps `test` from passing the `earlier` one.
+pub(super) fn rules_keep_behind(rules: &Rules, test: usize, earlier: usize) -> bool {
+    let is_held = |one: usize, other: usize| {
+        rules.is_pinned(one) || (rules.cluster_of(one).len() > 1 && rules.unit[one] != rules.unit[other])
+    };
+    is_held(test, earlier) || is_held(earlier, test) || rules.earlier[test].contains(&earlier)
 }
 
 fn commute(one: Touch, other: Touch) -> bool {

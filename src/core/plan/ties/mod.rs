@@ -2,6 +2,8 @@
 
 mod known;
 mod narrowed;
+mod of_solution;
+mod replayed;
 
 pub use narrowed::Narrowed;
 
