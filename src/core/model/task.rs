@@ -52,7 +52,7 @@ pub struct Task {
 links_in!(Task: data);
 
 impl Task {
-    /// "Add 2 Email".
+    /// "Add 2 Email". A name can be any words, such as "Signed in as", so amid other words it stands in quotes.
     pub fn sentence(&self) -> String {
         let (verb, data) = (self.work.verb(), &self.data);
         match self.work {
@@ -60,9 +60,9 @@ impl Task {
             Work::Add | Work::Remove => format!("{verb} {} {data}", self.count),
             Work::Clear => format!("Clear all {data}"),
             Work::MakeSure => format!("Make sure: {data}"),
-            Work::GetReady => format!("Get {data} ready"),
-            Work::Set | Work::SetUp if !self.value.is_empty() => format!("Set {data} to {}", self.value),
-            Work::Set | Work::SetUp => format!("{verb} {data}"),
+            Work::GetReady => format!("Get “{data}” ready"),
+            Work::Set | Work::SetUp if !self.value.is_empty() => format!("Set “{data}” to “{}”", self.value),
+            Work::Set | Work::SetUp => format!("{verb} “{data}”"),
         }
     }
 

@@ -185,7 +185,7 @@ fn tasks_in_words(guide: &Guide, step: &GuideStep, waiting: Millis) -> String {
     tasks.join("; ").replace('\n', " ")
 }
 
-/// "Setup group 1: Set Flag A to on (4 min)".
+/// "Setup group 1: Set “Flag A” to “on” (4 min)".
 fn setups_in_words(index: usize, group: &GuideGroup) -> String {
     let heading = format!("Setup group {}", index + 1);
     if group.setups.is_empty() {

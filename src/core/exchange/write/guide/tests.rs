@@ -26,6 +26,14 @@ fn it_speaks_in_sentences_and_credits_the_maker() {
 }
 
 #[test]
+fn a_name_with_no_wording_stands_in_quotes() {
+    let text = markdown_of(&["id,needs,resources\nA,Signed in as = nobody,A phone that rings"]);
+    for sentence in ["Set “Signed in as” to “nobody”", "Get “A phone that rings” ready"] {
+        assert!(text.contains(sentence), "{sentence} in {text}");
+    }
+}
+
+#[test]
 fn it_tells_of_waits_and_of_opening_steps_that_are_done() {
     let tests = "id,needs,after,wait,duration,opening_steps,steps\nA,User = admin,,,60,,Send\n\
         B,User = admin,A,30 min,60,1,\"1. Sign in\n2. Read\"";
