@@ -19,6 +19,7 @@ pub(crate) mod run;
 pub(crate) mod survey;
 #[cfg(test)]
 mod tests;
+mod widths;
 mod workspace;
 
 pub(crate) use edit::{Edit, FieldError};

@@ -33,6 +33,9 @@ pub enum Action {
     Look(Look),
     ShowData(DataKind, String),
     ShowTest(String),
+    ShowUnsavedForm,
+    /// Presses Prioritize, unless that screen shows a plan.
+    EnsurePlan,
     /// Ticks just these tests, and states the bench. `None` leaves either as it is.
     Prioritize {
         tests: Option<Vec<String>>,

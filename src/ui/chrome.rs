@@ -9,8 +9,16 @@ use super::session::{History, Instruction, Opened};
 use super::settings::{Look, Settings};
 use super::theme::palette;
 use super::widgets::{self, Tone};
+use crate::facade::counted;
 
-pub fn menu_bar(ui: &mut Ui, scene: &mut Scene, opened: Option<&Opened>, history: &History, settings: &Settings) {
+pub fn menu_bar(
+    ui: &mut Ui,
+    scene: &mut Scene,
+    opened: Option<&Opened>,
+    history: &History,
+    settings: &Settings,
+    unsaved_forms: usize,
+) {
     let frame = Frame::new().fill(palette(ui).panel).inner_margin(Margin::symmetric(10, 3));
     Panel::top("menus").frame(frame).show(ui, |ui| {
         egui::MenuBar::new().ui(ui, |ui| {
@@ -23,7 +31,9 @@ pub fn menu_bar(ui: &mut Ui, scene: &mut Scene, opened: Option<&Opened>, history
                     menu_item(ui, scene, command, command.label());
                 }
             });
-            if let Some(opened) = opened
+            if unsaved_forms > 0 {
+                warn_of_unsaved_forms(ui, scene, unsaved_forms);
+            } else if let Some(opened) = opened
                 && opened.why_read_only.is_none()
             {
                 say_where_changes_go(ui, opened);
@@ -71,6 +81,14 @@ fn view_menu(ui: &mut Ui, scene: &mut Scene, settings: &Settings) {
         if ui.radio(settings.look == look, label).clicked() {
             scene.ask(Action::Look(look));
         }
+    }
+}
+
+/// A plan does not see what is only typed, and the form may be on another screen by then.
+fn warn_of_unsaved_forms(ui: &mut Ui, scene: &mut Scene, forms: usize) {
+    let text = RichText::new(format!("{} not saved yet", counted(forms, "form"))).color(Tone::Warning.colour(ui));
+    if widgets::at_right(ui, |ui| ui.button(text).on_hover_text("Go to it").clicked()) {
+        scene.ask(Action::ShowUnsavedForm);
     }
 }
 

@@ -57,7 +57,6 @@ pub struct Screens {
 impl Screens {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
         self.survey.save_answers(scene);
-        self.run.watch_waits(ui.ctx(), scene);
         ui.push_id(self.current as usize, |ui| match self.current {
             Screen::Tests | Screen::Data | Screen::Setups | Screen::Resources | Screen::Clusters => {
                 self.registers.show(ui, scene, self.current);
@@ -78,6 +77,12 @@ impl Screens {
     pub fn show_test(&mut self, scene: &Scene, name: &str) {
         self.current = Screen::Tests;
         self.registers.select_test(scene, name);
+    }
+
+    pub fn show_unsaved_form(&mut self) {
+        if let Some(screen) = self.registers.select_unsaved_form() {
+            self.current = screen;
+        }
     }
 
     /// Says whether the current screen has a use for the files. Otherwise they are opened or imported.

@@ -116,6 +116,7 @@ impl DraftView {
         let tests = counted(self.tests, "test");
         match self.unknown {
             0 => format!("Something is known of all {tests}."),
+            unknown if unknown == self.tests => format!("Nothing is known yet of the {tests}."),
             unknown => format!("Nothing is known yet of {unknown} of the {tests}."),
         }
     }

@@ -28,7 +28,7 @@ pub struct CaseRow {
     pub id: String,
     pub suite: String,
     pub title: String,
-    /// Its needs, if it has no preconditions.
+    /// Where it has none, the needs that the import gives it.
     pub preconditions: String,
     pub steps: usize,
     pub state: &'static str,
@@ -60,7 +60,7 @@ impl ProjectView {
         let mut transaction = project.begin();
         match merge(&mut transaction, preview.found.clone()) {
             Ok(report) => {
-                preview.cases = case_rows(&transaction, &report);
+                preview.cases = case_rows(project, &transaction, &report);
                 preview.report.add_merging(report);
             }
             Err(why) => preview.refusal = Some(why),
@@ -69,15 +69,17 @@ impl ProjectView {
     }
 }
 
-fn case_rows(project: &Project, report: &read::Report) -> Vec<CaseRow> {
+fn case_rows(before: &Project, project: &Project, report: &read::Report) -> Vec<CaseRow> {
     const SHOWN: usize = 200;
     let changed =
         report.changed.iter().map(|id| (id, if report.to_review.contains(id) { "To review" } else { "Changed" }));
     let mut rows = Vec::new();
     for (id, state) in changed.chain(report.new.iter().map(|id| (id, "New"))).take(SHOWN) {
         let Some((_, test)) = project.tests.named(id) else { continue };
-        let preconditions = if test.preconditions.is_empty() {
-            cell::write(&test.needs)
+        let needs = cell::write(&test.needs);
+        let old_needs = before.tests.named(id).map(|(_, old)| cell::write(&old.needs)).unwrap_or_default();
+        let preconditions = if test.preconditions.is_empty() && needs != old_needs {
+            needs
         } else {
             test.preconditions.replace('\n', "; ")
         };

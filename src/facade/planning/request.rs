@@ -189,7 +189,12 @@ impl Request {
     fn preference(&self, project: &Project, suite: &mut Suite) -> Preference {
         match self.prefer {
             Prefer::Listed => Preference::Listed,
-            Prefer::Priority => Preference::Priority,
+            Prefer::Priority => {
+                if suite.cases.windows(2).all(|pair| pair[0].test.priority() == pair[1].test.priority()) {
+                    suite.notices.push("The chosen tests have the same priority, so the quickest come first.".into());
+                }
+                Preference::Priority
+            }
             Prefer::Coverage => {
                 if suite.cases.iter().all(|case| case.test.covers.is_empty()) {
                     suite.notices.push("No chosen test says what it covers, so the listed order is preferred.".into());

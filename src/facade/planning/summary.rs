@@ -2,6 +2,7 @@
 
 use super::Plan;
 use crate::core::model::{Millis, TestCase, counted, some_of};
+use crate::core::plan::Suite;
 use crate::core::plan::whole_order::{Assumptions, Certainty, Figures, Round};
 
 /// How far a plan's figures can be trusted.
@@ -150,13 +151,12 @@ fn share_of(saved: i64, round: i64) -> String {
     }
 }
 
-/// The distance from the bound is rounded up.
+/// The distance from the bound is rounded up. From a tenth on it is a time, since 85% of very little would only alarm.
 pub fn standing(cost: i64, bound: i64) -> String {
     let tenths = (1000.0 * (cost - bound) as f64 / bound as f64).ceil();
     match cost - bound {
         0 => "Proved best".into(),
-        gap if gap >= bound => format!("At most {} above the best possible", Millis(gap)),
-        _ if tenths >= 100.0 => format!("At most {}% above the best possible", (tenths / 10.0).ceil()),
+        gap if 10 * gap >= bound => format!("At most {} above the best possible", Millis(gap)),
         _ => format!("At most {}% above the best possible", tenths / 10.0),
     }
 }
@@ -169,8 +169,9 @@ fn advice(trust: Trust, assumed: &Assumptions) -> Vec<String> {
     }
     if assumed.phrases > 0 {
         let phrases = counted(assumed.phrases, "precondition");
-        advice
-            .push(format!("Survey the {phrases} that nobody has read. Until then few tests leave their listed place."));
+        advice.push(format!(
+            "Survey the {phrases} that nobody has read. Until then their tests move only for a clear gain."
+        ));
     }
     if assumed.drafted_tests > 0 {
         advice.push(format!(
@@ -186,6 +187,11 @@ fn advice(trust: Trust, assumed: &Assumptions) -> Vec<String> {
         advice.push(format!("Give {tests} a duration: each counts as {} of the round.", TestCase::ASSUMED_DURATION));
     }
     advice
+}
+
+/// For tests that are shared out, where no single plan has them all.
+pub(in crate::facade) fn first_advice(suite: &Suite) -> Option<String> {
+    advice(Trust::Assumed, &Assumptions::of(suite)).into_iter().next()
 }
 
 #[cfg(test)]
@@ -213,6 +219,12 @@ mod tests {
         let summary = summary(&[TESTS]);
         assert_eq!((summary.trust, summary.share_of_round), (Trust::Assumed, None));
         assert!(summary.headline.starts_with("May save") && summary.advice[0].contains("User"));
+    }
+
+    #[test]
+    fn a_wide_gap_to_the_bound_is_a_time() {
+        assert_eq!(standing(370_000, 200_000), "At most 2 min 50 s above the best possible");
+        assert_eq!(standing(204_000, 200_000), "At most 2% above the best possible");
     }
 
     #[test]

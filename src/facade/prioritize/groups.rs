@@ -58,6 +58,8 @@ pub struct BuilderView {
     pub count: BigUint,
     /// "At least 24 sequences left".
     pub count_in_words: String,
+    /// All the ties were counted, so a test that a box does not offer would cost more there.
+    pub is_exact: bool,
     /// A position has been chosen, and not by a pin.
     pub has_choices: bool,
     group: ClosureGroup,
@@ -105,7 +107,11 @@ pub fn count_in_words(count: &BigUint) -> String {
 fn sequences(count: &BigUint, is_exact: bool, kind: &str) -> String {
     let number = count_in_words(count);
     let at_least = if is_exact || number.starts_with("more") { "" } else { "at least " };
-    if number == "1" { format!("{at_least}1 sequence") } else { format!("{at_least}{number} {kind}sequences") }
+    match number.as_str() {
+        "1" if is_exact => "1 sequence".into(),
+        "1" => "1 known sequence".into(),
+        _ => format!("{at_least}{number} {kind}sequences"),
+    }
 }
 
 impl PlanView {
@@ -180,6 +186,7 @@ impl PlanView {
             positions,
             count: group.narrowed.count.clone(),
             count_in_words: format!("{} left", sequences(&group.narrowed.count, group.ties.is_exact(), "")),
+            is_exact: group.ties.is_exact(),
             has_choices: group.narrowed.chosen != group.ties.chosen,
             group: group.clone(),
             members,
@@ -247,5 +254,6 @@ mod tests {
         assert_eq!(sequences(&vast, false, "equally good "), "more than a trillion equally good sequences");
         assert_eq!(sequences(&BigUint::from(15_230_808u32), false, ""), "at least 15,230,808 sequences");
         assert_eq!(sequences(&BigUint::from(1u8), true, "equally good "), "1 sequence");
+        assert_eq!(sequences(&BigUint::from(1u8), false, ""), "1 known sequence");
     }
 }

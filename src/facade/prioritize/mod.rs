@@ -4,6 +4,8 @@ mod groups;
 mod order;
 mod reshape;
 mod result;
+#[cfg(test)]
+mod tests;
 mod ticking;
 mod timeline;
 

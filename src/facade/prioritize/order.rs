@@ -1,12 +1,13 @@
 //! One tester's plan comes in; the whole order goes out as rows, with the reason for each test's place.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use crate::core::model::{Millis, some_of};
 use crate::core::plan::whole_order::{Figures, moved_tests};
 use crate::core::plan::{Guide, GuideGroup, GuideStep};
 use crate::error::Result;
 use crate::facade::planning::{Plan, Summary};
+use crate::facade::widths::widest_ids;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Movement {
@@ -47,7 +48,8 @@ pub struct PlanView {
     pub rows: Vec<OrderRow>,
     /// The positions of the rows that have a `new_setup`.
     pub setup_starts: Vec<usize>,
-    pub longest_id: String,
+    /// Texts to size a column of ids by.
+    pub widest_ids: Vec<String>,
     pub has_sections: bool,
     pub can_be_pinned: bool,
     /// Opening steps that are done already when their test begins.
@@ -99,7 +101,7 @@ impl PlanView {
             listed_steps: figures.listed_steps,
             tester: String::new(),
             finish: Millis(plan.solution.whole_time()),
-            longest_id: rows.iter().map(|row| &row.id).max_by_key(|id| id.chars().count()).cloned().unwrap_or_default(),
+            widest_ids: widest_ids(rows.iter().map(|row| row.id.as_str())),
             has_sections: rows.iter().any(|row| !row.section.is_empty()),
             can_be_pinned: false,
             steps_spared: guide.steps_spared(),
@@ -114,7 +116,7 @@ impl PlanView {
         self.rows.iter().filter(|row| row.is_locked).map(|row| row.id.as_str()).collect()
     }
 
-    /// "Reuses 2 contacts from C14; saves 1 min 50 s against its listed place."
+    /// "C15 saves 1 min 50 s against its listed place; reuses 2 contacts from C14." The end may be cut off on screen.
     pub fn reason(&self, position: usize) -> String {
         let mut steps = self.plan.solution.steps().zip(self.guide.steps()).skip(position);
         let Some((step, guide_step)) = steps.next() else { return String::new() };
@@ -122,15 +124,6 @@ impl PlanView {
         let mut reasons = Vec::new();
         if row.is_locked {
             reasons.push("is locked here".to_owned());
-        }
-        let mut reused = Vec::new();
-        for mark in guide_step.marks.iter().filter(|mark| mark.need.is_some()) {
-            if let Some(maker) = &mark.from {
-                reused.push(format!("{} from {}", self.guide.on_device(&mark.have_in_words, &mark.device), maker.id));
-            }
-        }
-        if !reused.is_empty() {
-            reasons.push(format!("reuses {}", some_of(reused)));
         }
         match self.listed_steps[step.test] - step.cost() {
             saved @ 1.. => reasons.push(format!("saves {} against its listed place", Millis(saved))),
@@ -143,6 +136,10 @@ impl PlanView {
         }) {
             let saved = Millis(self.listed_steps[later.test] - later.cost());
             reasons.push(format!("leaves what {} reuses, which saves {saved}", guide_later.test.id));
+        }
+        let reused = reused_in_words(&self.guide, guide_step);
+        if !reused.is_empty() {
+            reasons.push(format!("reuses {}", some_of(reused)));
         }
         if !guide_step.test.after.is_empty() {
             reasons.push(format!("runs after {}", some_of(&guide_step.test.after)));
@@ -171,6 +168,18 @@ impl PlanView {
         }
         all
     }
+}
+
+/// The latest maker comes first: what has been there for long says least about a test's place.
+fn reused_in_words(guide: &Guide, step: &GuideStep) -> Vec<String> {
+    let mut by_maker: BTreeMap<(usize, &str), Vec<String>> = BTreeMap::new();
+    for mark in step.marks.iter().filter(|mark| mark.need.is_some()) {
+        if let Some(maker) = &mark.from {
+            let things = by_maker.entry((maker.position, &maker.id)).or_default();
+            things.push(guide.on_device(&mark.have_in_words, &mark.device));
+        }
+    }
+    by_maker.iter().rev().map(|((_, id), things)| format!("{} from {id}", things.join(" and "))).collect()
 }
 
 fn tasks_in_words(guide: &Guide, step: &GuideStep, waiting: Millis) -> String {

@@ -8,7 +8,7 @@ use crate::core::model::{Millis, TestCase};
 use crate::core::plan::whole_order::{self, Preference};
 use crate::core::stop::Cancel;
 use crate::error::{Result, refuse};
-use crate::facade::planning::{Plan, Planning, Shared, put_plans};
+use crate::facade::planning::{Plan, Planning, Shared, first_advice, put_plans};
 use crate::facade::{Edit, ProjectView};
 
 #[derive(Clone)]
@@ -29,6 +29,10 @@ pub struct TeamView {
     pub budget: Option<Millis>,
     /// Every way to share was weighed, and no time is assumed.
     pub is_proved: bool,
+    /// Some need or time is, or some test's duration.
+    pub is_assumed: bool,
+    /// What would make the figures real.
+    pub advice: Option<String>,
     pub why_uneven: Option<String>,
     /// Id, title, priority and duration.
     pub left_out: Vec<[String; 4]>,
@@ -67,6 +71,8 @@ impl TeamView {
             finish: shared.finish(),
             budget: shared.team.budget,
             is_proved: shared.is_exact && !is_assumed,
+            is_assumed,
+            advice: shared.plans.first().and_then(|plan| first_advice(&plan.basis.suite)),
             why_uneven: shared.why_uneven(),
             left_out: shared.left_out.iter().map(row).collect(),
             priority_done,

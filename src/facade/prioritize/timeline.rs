@@ -39,7 +39,7 @@ pub enum EventKind {
     /// The tester adds, sets or gets it ready.
     Prepared,
     Removed,
-    /// The test changes it without needing it.
+    /// The test changes it, and has no use for what was there.
     Left,
 }
 
@@ -77,6 +77,7 @@ fn event(position: usize, mark: &Mark) -> Event {
     let kind = match mark.work {
         Some(Work::Remove | Work::Clear) => EventKind::Removed,
         Some(_) => EventKind::Prepared,
+        None if held_value(&mark.have).is_none() && mark.is_changed() => EventKind::Left,
         None if mark.need.is_some() => EventKind::Reused,
         None => EventKind::Left,
     };

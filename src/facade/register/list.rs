@@ -7,6 +7,7 @@ use crate::core::model::phrase::Answers;
 use crate::core::model::{Data, DataField, Id, Key, Millis, Project, TestCase, TestField, Verdict, cell};
 use crate::core::run::history::last_verdicts;
 use crate::facade::ProjectView;
+use crate::facade::widths::widest_ids;
 
 /// Which records are listed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,6 +46,8 @@ pub struct Query {
 pub enum ColumnKind {
     /// Never cut short.
     Id,
+    /// What a row is told by, so it gets more room than other text.
+    Title,
     Text,
     /// A word, a number or a time.
     Short,
@@ -79,8 +82,8 @@ pub struct List {
     pub rows: Vec<ListRow>,
     /// How many rows there are when nothing is asked for.
     pub total: usize,
-    /// The few longest texts of the first column.
-    pub longest_ids: Vec<String>,
+    /// Texts to size the first column by.
+    pub widest_ids: Vec<String>,
 }
 
 impl ProjectView {
@@ -91,7 +94,7 @@ impl ProjectView {
             _ => data(self.project(), listing),
         };
         list.total = list.rows.len();
-        list.note_longest_ids();
+        list.widest_ids = widest_ids(list.rows.iter().map(|row| row.cells[0].text.as_str()));
         list.hide_empty_columns();
         if let Some(path) = &query.suite
             && let Some(suite) = self.suite_tree().into_iter().find(|suite| suite.path == *path)
@@ -126,14 +129,6 @@ impl List {
         for (index, column) in self.columns.iter_mut().enumerate().skip(1) {
             column.is_usual &= self.rows.iter().any(|row| !row.cells[index].text.is_empty());
         }
-    }
-
-    /// Several, since letters differ in width.
-    fn note_longest_ids(&mut self) {
-        const KEPT: usize = 20;
-        let mut ids: Vec<&String> = self.rows.iter().map(|row| &row.cells[0].text).collect();
-        ids.sort_by_key(|id| std::cmp::Reverse(id.len()));
-        self.longest_ids = ids.into_iter().take(KEPT).cloned().collect();
     }
 
     /// A column for each heading among the tests' fields, and a filter for each value of one that has few.
@@ -187,7 +182,7 @@ fn verdict_filter(verdict: Verdict) -> String {
 
 fn tests(project: &Project) -> List {
     use ColumnKind::{Short, Text};
-    let usual = [("Id", ColumnKind::Id), ("Description", Text), ("Needs", Text)];
+    let usual = [("Id", ColumnKind::Id), ("Description", ColumnKind::Title), ("Needs", Text)];
     let others = [
         ("Leaves", Text),
         ("Suite", Text),
@@ -266,7 +261,7 @@ fn data(project: &Project, listing: Listing) -> List {
 
 fn time_to_prepare(data: &Data) -> ListCell {
     let text = if data.cell(DataField::Add).is_empty() {
-        "its setting's".to_owned()
+        "as its setting".to_owned()
     } else if data.assumed {
         format!("{}, assumed", data.add)
     } else {

@@ -22,7 +22,7 @@ mod uses;
 pub use cluster_form::ClusterForm;
 pub use completion::Completion;
 pub use data_form::DataForm;
-pub use grid::{Grid, GridColumn, GridData};
+pub use grid::{Grid, GridCell, GridData};
 pub use kind::DataKind;
 pub use list::{ColumnKind, List, Listing, Query};
 pub use many::SharedChange;

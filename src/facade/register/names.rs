@@ -68,6 +68,7 @@ pub struct Names {
     unlisted_kinds: BTreeMap<Key, Kind>,
     values: BTreeMap<Key, NameSet>,
     titles: BTreeMap<Key, String>,
+    counts_by_plural: BTreeMap<Key, String>,
 }
 
 impl Names {
@@ -96,6 +97,26 @@ impl Names {
         let key = Key::of(data);
         let kind = self.kinds.get(&key).or(self.unlisted_kinds.get(&key))?;
         Some(DataKind::from(*kind))
+    }
+
+    /// The count that a tester means by words that name no data: Account for "an account" or "accounts".
+    pub(super) fn count_meant_by(&self, words: &str) -> Option<&String> {
+        if self.kind_of(words).is_some() {
+            return None;
+        }
+        let words = words.trim().to_lowercase();
+        let noun = ["a ", "an ", "the "].iter().find_map(|article| words.strip_prefix(article)).unwrap_or(&words);
+        if let Some(count) = self.counts_by_plural.get(&Key::of(noun)) {
+            return Some(count);
+        }
+        for ending in ["", "s", "es"] {
+            if let Some(singular) = noun.strip_suffix(ending)
+                && let Some(count) = self.counts.0.get(&Key::of(singular))
+            {
+                return Some(count);
+            }
+        }
+        None
     }
 
     pub fn is_listed(&self, data: &str) -> bool {
@@ -130,6 +151,9 @@ impl Names {
         self.add_data(&data.name, data.kind);
         self.kinds.insert(Key::of(&data.name), data.kind);
         self.features.add(&data.feature);
+        if data.kind == Kind::Count && !data.plural.is_empty() {
+            self.counts_by_plural.insert(Key::of(&data.plural), data.name.clone());
+        }
         self.add_values_in(&data.needs);
         self.add_values_in(&data.leaves);
         if data.kind == Kind::Setting {

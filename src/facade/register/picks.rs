@@ -17,7 +17,13 @@ impl State {
     /// The data that fits what is typed, and then what else that could be: notation, or the name of new data.
     pub fn offers(names: &Names, side: Side, typed: &str, may_reset: bool) -> Vec<(String, StatePick)> {
         let mut offers = Vec::new();
-        for name in names.held.like(typed) {
+        let mut fitting = names.held.like(typed);
+        if let Some(meant) = names.count_meant_by(typed)
+            && !fitting.contains(meant)
+        {
+            fitting.insert(0, meant.clone());
+        }
+        for name in fitting {
             let is_setting = names.kind_of(&name) == Some(DataKind::Setting);
             offers.push((name.clone(), if is_setting { StatePick::Setting(name) } else { StatePick::Count(name) }));
         }
@@ -30,23 +36,28 @@ impl State {
         }
         let name = typed.trim();
         if is_notation(name) {
-            for text in completed(names, typed).into_iter().chain([name.to_owned()]) {
+            let mut texts = Vec::from_iter(with_counts_meant(names, side, name));
+            texts.extend(completed(names, typed));
+            texts.push(name.to_owned());
+            texts.dedup();
+            for text in texts {
                 if Entry::parse_cell(&text, side.into()).is_ok() {
                     offers.push((text.clone(), StatePick::Notation(text)));
                 }
             }
         } else if !name.is_empty() && names.kind_of(name).is_none() {
-            offers.push((format!("New count: {name}"), StatePick::Count(name.to_owned())));
-            offers.push((format!("New setting: {name}"), StatePick::Setting(name.to_owned())));
+            offers.push((format!("New count (how many): {name}"), StatePick::Count(name.to_owned())));
+            offers.push((format!("New setting (which value): {name}"), StatePick::Setting(name.to_owned())));
         }
         offers
     }
 
-    /// Makes rows of what stands in a picker. Notation is taken as it stands, and a name as the first that it fits.
+    /// Makes rows of what stands in a picker. Notation is not completed, and a name is the first that it fits.
     pub fn take_typed(&mut self, names: &Names, device: usize, side: Side) -> Option<String> {
         let typed = std::mem::take(self.devices[device].typed(side));
         if is_notation(typed.trim()) || typed.trim().is_empty() {
-            return self.take(device, side, StatePick::Notation(typed));
+            let text = with_counts_meant(names, side, &typed).unwrap_or(typed);
+            return self.take(device, side, StatePick::Notation(text));
         }
         let first = Self::offers(names, side, &typed, true).into_iter().next();
         self.take(device, side, first.map_or(StatePick::Notation(typed), |(_, pick)| pick))
@@ -79,6 +90,19 @@ pub(super) fn is_notation(typed: &str) -> bool {
     let first_word = typed.split_whitespace().next().unwrap_or_default();
     let is_number = !first_word.is_empty() && first_word.chars().all(|letter| letter.is_ascii_digit());
     is_number || typed.contains([';', '=', '@']) || typed.starts_with(['+', '-', '"']) || typed.starts_with("at least")
+}
+
+/// "2 Account" for "2 accounts", which would make a second item. `None` where there is nothing to mend.
+fn with_counts_meant(names: &Names, side: Side, typed: &str) -> Option<String> {
+    let mut entries = Entry::parse_cell(typed, side.into()).ok()?;
+    let mut is_mended = false;
+    for entry in entries.iter_mut().filter(|entry| !entry.amount.is_of_setting()) {
+        if let Some(meant) = names.count_meant_by(&entry.name) {
+            entry.name = meant.as_str().into();
+            is_mended = true;
+        }
+    }
+    if is_mended { Some(cell::write(entries)) } else { None }
 }
 
 /// The ways to end the last entry. A setting's name is followed by each of its values.

@@ -79,6 +79,39 @@ fn an_item_knows_who_needs_makes_and_destroys_it() {
     assert_eq!([uses.needed_by, uses.made_by, uses.destroyed_by].map(|ids| ids.join("")), ["AB", "AE", "BCD"]);
 }
 
+#[test]
+fn the_grid_shows_resets_and_takes_a_range_whole_or_not_at_all() {
+    let tests = "id,needs,leaves\nA,1 Mail,reset\nB,Page = home,+1 Mail\nC,,reset @AUX";
+    let mut workspace = workspace(&[tests, "name,kind,add\nMail,count,10\nPage,setting,5"]);
+    let view = workspace.view();
+    let grid = view.grid(&["A", "B", "C"].map(|id| view.test_named(id).unwrap()), GridData::All);
+    assert_eq!(grid.copy(0..=2, 0..=5), "yes\t\t1\t\t\t\n\t\t\t+1\thome\t\n\tyes\t\t\t\t\n");
+
+    let refusal = |row, column, text| grid.paste(GridCell { row, column }, text).err().unwrap().to_string();
+    assert!(refusal(0, 2, "1\nsoon").starts_with("nothing was pasted. B, Mail: \"soon\" does not fit"));
+    assert!(refusal(2, 2, "1\n2").ends_with("past the last test"));
+    assert!(refusal(0, 5, "home\tcart").ends_with("past the last column"));
+
+    workspace.apply(grid.paste(GridCell::default(), "\t\t2+\t-1\r\nyes\r\n").unwrap()).unwrap();
+    assert_eq!(cell(&workspace, "A", TestField::Needs), "at least 2 Mail");
+    assert_eq!(["A", "B"].map(|id| cell(&workspace, id, TestField::Leaves)), ["-1 Mail", "reset; +1 Mail"]);
+}
+
+#[test]
+fn a_plural_or_an_article_makes_no_second_item() {
+    let names = Names::of(&workspace(&["name,kind,add,plural\nAccount,count,9,\nPerson,count,9,people"]).view());
+    let labels = |typed| -> Vec<String> {
+        State::offers(&names, Side::Needs, typed, true).into_iter().map(|(label, _)| label).collect()
+    };
+    assert_eq!(labels("2 accounts"), ["2 Account", "2 accounts"]);
+    assert_eq!(labels("an account")[..2], ["Account", "New count (how many): an account"]);
+    assert_eq!(labels("Account holder")[0], "New count (how many): Account holder");
+    let mut state = State::default();
+    *state.devices[0].typed(Side::Needs) = "3 people; 1 Desk".into();
+    state.take_typed(&names, 0, Side::Needs);
+    assert_eq!(state.cell(Side::Needs).unwrap(), "3 Person; 1 Desk");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig::with_cases(24))]
 
@@ -98,10 +131,8 @@ proptest! {
             prop_assert_eq!(sorted(&read.leaves), sorted(&test.leaves));
 
             let grid = before.grid(&[id], GridData::Named);
-            for (index, column) in grid.columns.iter().enumerate() {
-                for side in [Side::Needs, Side::Leaves] {
-                    workspace.apply(column.fill(side, vec![id], grid.rows[0].cell(index, side)).unwrap()).unwrap();
-                }
+            if let Some(last) = grid.columns.len().checked_sub(1) {
+                workspace.apply(grid.paste(GridCell::default(), &grid.copy(0..=0, 0..=last)).unwrap()).unwrap();
             }
             let refilled = workspace.project().tests.get(id).unwrap();
             prop_assert_eq!(sorted(&refilled.needs), sorted(&test.needs));

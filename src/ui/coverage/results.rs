@@ -37,6 +37,10 @@ impl Results {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
         widgets::notices(ui, self.doubt.as_slice());
         self.techniques(ui);
+        widgets::caption(
+            ui,
+            "Area says how soon an order covers, and APFD how soon it finds known faults. Nearer to 1 is sooner.",
+        );
         let height = (ui.available_height() * 0.5).max(140.0);
         let share_covered =
             |order: &CoverageOrder, step: &CoverageStep| 100.0 * step.covered as f64 / order.items as f64;

@@ -12,6 +12,7 @@ const OF_SCREENS: &[(&str, &str)] = &[
     ("Esc", "Leave a field"),
     ("Alt+Up, Alt+Down", "Move a step of a test"),
     ("Ctrl+D", "Grid: fill down"),
+    ("Ctrl+C, Ctrl+V", "Grid: copy or paste a range"),
     ("Enter, Delete, F2", "Survey: confirm, reject or change an item"),
     ("Enter, 1 to 7, A, T", "Survey: accept a phrase, pick its kind, type its answer or time"),
     ("Space, R", "Run: tick one, or all"),

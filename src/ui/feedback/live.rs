@@ -75,7 +75,7 @@ impl LiveRounds {
         let Some((best_round, best_group)) = live.best else {
             let advice = "Runorder splits the tests into groups, and plans each. Run them and record the defects; \
                 the next round learns from which groups found most. Simulate has an example to try it on.";
-            return widgets::empty(ui, "Find a small group that finds nearly all", advice);
+            return widgets::empty(ui, "Find a few tests that reveal nearly all defects", advice);
         };
         let mut round = self.round.unwrap_or(usize::MAX).min(live.rounds.len() - 1);
         ui.horizontal_wrapped(|ui| {

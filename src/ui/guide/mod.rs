@@ -130,6 +130,7 @@ fn line(ui: &mut Ui, line: &Line) {
         Line::Spared(text) => RichText::new(text).color(Tone::Good.colour(ui)),
         Line::Job(text) => RichText::new(format!("• {text}")).color(Tone::Accent.colour(ui)),
         Line::Wait(text) => RichText::new(text).color(Tone::Warning.colour(ui)),
+        Line::Step { number, action, expected } if expected.is_empty() => RichText::new(format!("{number}. {action}")),
         Line::Step { number, action, expected } => {
             return ui.columns_const(|[left, right]| {
                 left.vertical(|ui| ui.label(format!("{number}. {action}")));

@@ -59,8 +59,11 @@ fn plan_header(ui: &mut Ui, summary: &Summary) {
 
 fn team_header(ui: &mut Ui, team: &TeamView) {
     ui.horizontal_wrapped(|ui| {
-        widgets::title(ui, format!("Finished after {}", team.finish));
-        if team.is_proved {
+        let verb = if team.is_assumed { "May finish" } else { "Finished" };
+        widgets::title(ui, format!("{verb} after {}", team.finish));
+        if team.is_assumed {
+            widgets::chip(ui, Tone::Warning, "Rests on assumptions");
+        } else if team.is_proved {
             widgets::chip(ui, Tone::Good, "Proved best");
         } else {
             widgets::chip(ui, Tone::Plain, "The best found");
@@ -74,6 +77,9 @@ fn team_header(ui: &mut Ui, team: &TeamView) {
         ui,
         "Counting setup, preparation, waiting and the tests' own steps. Each tester has a bench of their own.",
     );
+    if let Some(advice) = &team.advice {
+        widgets::quiet(ui, advice);
+    }
     if let Some(why) = &team.why_uneven {
         widgets::note(ui, Tone::Warning, why);
     }
@@ -133,7 +139,7 @@ pub fn savings(ui: &mut Ui, result: &ResultView, plan: &PlanView) {
         widgets::quiet(ui, advice);
     }
     widgets::notices(ui, &result.notices);
-    let mut facts = format!("The order leaves the listed one {}.", counted(summary.jumps, "time"));
+    let mut facts = format!("The plan has {} away from the next listed test.", counted(summary.jumps, "jump"));
     if plan.steps_spared > 0 {
         facts += &format!(" It spares {}.", counted(plan.steps_spared, "opening step"));
     }
@@ -173,7 +179,7 @@ pub fn priority_plot(ui: &mut Ui, team: &TeamView) {
 }
 
 pub fn search_plot(ui: &mut Ui, sightings: &[Sighting]) {
-    widgets::quiet(ui, "No order of these tests can cost less than the bound.");
+    widgets::quiet(ui, "No order within the same setup groups can cost less than the bound.");
     let [best, bound, ..] = Pen::all(ui);
     let line = |time_of: fn(&Sighting) -> Millis| {
         sightings.iter().map(|sighting| [sighting.seconds, time_of(sighting).seconds() / 60.0]).collect()

@@ -107,9 +107,18 @@ impl PrioritizeScreen {
     fn buttons(&mut self, ui: &mut Ui, scene: &Scene, ticked: usize) {
         let prioritizes = widgets::primary(ui, &format!("Prioritize {}", counted(ticked, "test")));
         let compares = ui.button("Compare").on_hover_text("Run every technique on these tests").clicked();
-        if !prioritizes && !compares {
-            return;
+        if prioritizes || compares {
+            self.begin(scene, compares);
         }
+    }
+
+    pub fn ensure_plan(&mut self, scene: &Scene) {
+        if !matches!(self.answer, Answer::Result(_)) {
+            self.begin(scene, false);
+        }
+    }
+
+    fn begin(&mut self, scene: &Scene, compares: bool) {
         self.answer = match self.options.request(self.chooser.ticks.test_ids(&scene.project)) {
             Err(why) => Answer::Refused(widgets::sentence(&why)),
             Ok((request, _)) if compares => {

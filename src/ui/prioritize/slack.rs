@@ -52,7 +52,10 @@ impl SlackTab {
             );
             return None;
         }
-        widgets::quiet(ui, "More preparation can buy more of what you prefer. Click a point to take that plan.");
+        widgets::quiet(
+            ui,
+            "Slack is extra preparation, spent on what you prefer under Options. Lower is better. Click a point to take that plan.",
+        );
         let in_use = self.offers.iter().position(|offer| Arc::ptr_eq(&offer.result, result));
         let pressed = ui.horizontal_wrapped(|ui| self.buttons(ui, in_use)).inner;
         let clicked = self.plot(ui, result.slack_measure(), in_use);
@@ -64,7 +67,7 @@ impl SlackTab {
         let mut pressed = None;
         for (index, offer) in self.offers.iter().enumerate() {
             let label = if offer.slack == Millis(0) { "No slack".to_owned() } else { format!("+{}", offer.slack) };
-            if ui.selectable_label(in_use == Some(index), label).clicked() {
+            if ui.add(egui::Button::new(label).selected(in_use == Some(index))).clicked() {
                 pressed = Some(index);
             }
         }

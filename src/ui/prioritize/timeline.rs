@@ -78,7 +78,7 @@ fn legend(ui: &mut Ui) {
     let kinds = [
         (EventKind::Prepared, "added or set"),
         (EventKind::Removed, "removed"),
-        (EventKind::Reused, "reused"),
+        (EventKind::Reused, "found as needed"),
         (EventKind::Left, "changed by the test"),
     ];
     for (kind, meaning) in kinds {
@@ -188,7 +188,7 @@ fn headings(ui: &Ui, visible: Rect, columns: &Columns, plan: &PlanView) {
     let colours = palette(ui);
     let strip = visible.with_max_y(visible.top() + ROW_HEIGHT);
     ui.painter().rect_filled(strip, 0, colours.page);
-    let shows_ids = paint::text_width(ui, &plan.longest_id, SMALL) + 2.0 <= columns.width;
+    let shows_ids = widgets::id_width(ui, &plan.widest_ids, SMALL) <= columns.width;
     for position in columns.position_at(strip.left() + NAME_WIDTH)..=columns.position_at(strip.right()) {
         let row = &plan.rows[position];
         let centre = pos2(columns.centre(position), strip.center().y);

@@ -101,8 +101,9 @@ impl<F: ShownForm> Editor<F> {
         }
     }
 
-    pub fn half_filled_forms(&self) -> usize {
-        self.forms.values().filter(|open| open.is_changed()).count()
+    /// `None` stands for the record to be added.
+    pub fn unsaved_records(&self) -> impl Iterator<Item = Option<Id>> {
+        self.forms.iter().filter(|(_, open)| open.is_changed()).map(|(record, _)| *record)
     }
 
     pub fn is_changed(&self, record: Id) -> bool {

@@ -72,6 +72,23 @@ impl Registers {
         screen
     }
 
+    /// Gives the screen that it is on.
+    pub fn select_unsaved_form(&mut self) -> Option<Screen> {
+        if self.tests.select_unsaved_form() {
+            Some(Screen::Tests)
+        } else if self.data.select_unsaved_form() {
+            Some(Screen::Data)
+        } else if self.setups.select_unsaved_form() {
+            Some(Screen::Setups)
+        } else if self.resources.select_unsaved_form() {
+            Some(Screen::Resources)
+        } else if self.clusters.select_unsaved_form() {
+            Some(Screen::Clusters)
+        } else {
+            None
+        }
+    }
+
     pub fn half_filled_forms(&self) -> usize {
         let of_data: usize = [&self.data, &self.setups, &self.resources].map(Register::half_filled_forms).iter().sum();
         of_data + self.tests.half_filled_forms() + self.clusters.half_filled_forms()

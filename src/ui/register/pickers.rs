@@ -120,15 +120,15 @@ pub fn new_times(ui: &mut Ui, context: &FormContext, named: &[(String, DataKind)
         let mut typed = times.get(name);
         let remove_hint = if typed.add.is_empty() { "30 s assumed" } else { "0" };
         let label = match kind {
-            DataKind::Count => format!("New: time to add one {name}"),
-            DataKind::Setting | DataKind::Value => format!("New: time to change {name}"),
-            DataKind::Resource => format!("New: time to get {name} ready"),
-            DataKind::Flag | DataKind::Config => format!("New: time to set up {name}"),
+            DataKind::Count => format!("New: time to add one “{name}”"),
+            DataKind::Setting | DataKind::Value => format!("New: time to change “{name}”"),
+            DataKind::Resource => format!("New: time to get “{name}” ready"),
+            DataKind::Flag | DataKind::Config => format!("New: time to set up “{name}”"),
         };
         ui.columns_const(|[add, remove]| {
             Field::new(&label, &mut typed.add).hint("30 s assumed").show(add);
             if *kind == DataKind::Count {
-                Field::new(&format!("Time to remove one {name}"), &mut typed.remove).hint(remove_hint).show(remove);
+                Field::new(&format!("Time to remove one “{name}”"), &mut typed.remove).hint(remove_hint).show(remove);
             }
         });
         times.set(name, typed);

@@ -64,8 +64,19 @@ impl<F: ShownForm> Register<F> {
         self.editor.begin_with(scene, form);
     }
 
+    /// Says whether there is one.
+    pub fn select_unsaved_form(&mut self) -> bool {
+        let Some(unsaved) = self.editor.unsaved_records().next() else { return false };
+        self.layout = Layout::List;
+        match unsaved {
+            Some(record) => self.table.select(record),
+            None => self.table.selection.clear(),
+        }
+        true
+    }
+
     pub fn half_filled_forms(&self) -> usize {
-        self.editor.half_filled_forms()
+        self.editor.unsaved_records().count()
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {

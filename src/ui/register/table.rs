@@ -144,6 +144,7 @@ fn sized<'a>(ui: &Ui, list: &'a List, column: usize) -> Column<'a> {
     let column = &list.columns[column];
     let width = match column.kind {
         ColumnKind::Id => Width::Whole(id_width(ui, list) + MARK_ROOM),
+        ColumnKind::Title => Width::Share(1.7),
         ColumnKind::Text => Width::Share(1.0),
         ColumnKind::Short => Width::Fixed(SHORT_WIDTH),
     };
@@ -152,12 +153,7 @@ fn sized<'a>(ui: &Ui, list: &'a List, column: usize) -> Column<'a> {
 
 /// Room for the longest id, unless that would leave none for anything else.
 pub fn id_width(ui: &Ui, list: &List) -> f32 {
-    const NARROWEST: f32 = 20.0;
     const LARGEST_SHARE: f32 = 0.7;
-    let mut width = NARROWEST;
-    for id in &list.longest_ids {
-        let text = ui.painter().layout_no_wrap(id.clone(), FontId::proportional(BODY), egui::Color32::PLACEHOLDER);
-        width = width.max(text.size().x);
-    }
+    let width = widgets::id_width(ui, &list.widest_ids, FontId::proportional(BODY));
     width.min(ui.available_width() * LARGEST_SHARE).ceil()
 }

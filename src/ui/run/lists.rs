@@ -133,6 +133,10 @@ impl Lists {
                 scene.ask(AskPath::open("Merge a tester's runs", |path| Edit::merge_runs(path).into()));
             }
         });
+        if runs.is_empty() {
+            widgets::quiet(ui, "No run yet. A run leads you through a plan test by test, and keeps the verdicts.");
+            return None;
+        }
         let stepped = widgets::step_through(ui, None, Some(selected), runs.len());
         let is_selected = |row| row == selected;
         let clicked =

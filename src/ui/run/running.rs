@@ -197,14 +197,13 @@ impl Running {
             if ui.checkbox(&mut is_on_top, "Stay on top").changed() {
                 self.on_top = if is_on_top { Some(OnTop::new(ui.ctx())) } else { None };
             }
-            let run = &self.live.run;
-            widgets::quiet(ui, format!("{} of {} done, {} left", run.line.done, run.line.all, run.time_left.rounded()));
         });
         let line = &self.live.run.line;
         let build = if line.build.is_empty() { String::new() } else { format!("build {}", line.build) };
         let mut facts = vec![line.title.as_str(), &line.tester, &build];
         facts.retain(|fact| !fact.is_empty());
-        widgets::quiet(ui, facts.join(", "));
+        let left = self.live.run.time_left.rounded();
+        widgets::quiet(ui, format!("{}: {} of {} done, {left} left", facts.join(", "), line.done, line.all));
         widgets::bar(ui, "Steps done", line.done as f32 / line.all.max(1) as f32);
         stays
     }

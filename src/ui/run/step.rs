@@ -121,7 +121,11 @@ impl StepPage {
     fn preparation(&mut self, ui: &mut Ui, scene: &mut Scene, live: &mut LiveRun, at: usize, step: &StepView) {
         let is_current = Some(at) == live.run.current;
         if step.begins_setup_group {
-            widgets::note(ui, Tone::Accent, "A new setup group begins: start from fresh devices.");
+            widgets::note(
+                ui,
+                Tone::Accent,
+                "A new setup group begins: start afresh, with nothing that earlier tests left.",
+            );
         }
         let heading = if step.tasks.is_empty() {
             "Nothing to prepare".to_owned()

@@ -45,7 +45,7 @@ impl Claims {
     fn table(&mut self, ui: &mut Ui, item: &ItemView, selected: usize, must_reveal: bool) -> Option<usize> {
         let columns = [
             ("", Width::Whole(18.0)),
-            ("Test", Width::Fixed(76.0)),
+            ("Test", Width::Share(1.4)),
             ("", Width::Whole(58.0)),
             ("Entry", Width::Share(1.0)),
             ("Rests on", Width::Share(1.4)),
@@ -60,11 +60,11 @@ impl Claims {
                 let claim = &item.claims[row];
                 match column {
                     0 => self.tick_box(ui, claim),
-                    1 => widgets::cell(ui, &claim.test),
+                    1 => widgets::cell(ui, format!("{}  {}", claim.test, claim.title)),
                     2 => role(ui, claim.role),
                     3 => widgets::cell(ui, &claim.says),
                     4 if claim.words.is_empty() => {
-                        _ = ui.add(Label::new(RichText::new(&claim.title).weak()).truncate())
+                        _ = ui.add(Label::new(RichText::new("taken for granted").weak()).truncate())
                     }
                     4 => widgets::cell(ui, &claim.words),
                     _ => state(ui, claim.state),

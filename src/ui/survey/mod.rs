@@ -106,6 +106,12 @@ fn header(ui: &mut Ui, scene: &mut Scene, draft: &DraftView, tab: &mut Tab, find
             }
         });
     });
-    ui.label(draft.progress());
+    ui.horizontal_wrapped(|ui| {
+        ui.label(draft.progress());
+        widgets::quiet(
+            ui,
+            "A reader drafts needs from a test's text: “two users exist” needs 2 users. You review the draft.",
+        );
+    });
     widgets::bar(ui, "Tests of which something is known", 1.0 - draft.unknown as f32 / draft.tests as f32);
 }

@@ -30,3 +30,12 @@ fn the_tour_leads_through_the_screens_and_ends_for_good() {
     let user = User::starts(folder.path());
     assert!(egui_kittest::kittest::Queryable::query_by_label_contains(&user.0, "3 of 4").is_none());
 }
+
+#[test]
+fn the_last_stop_of_the_tour_has_a_plan_and_leads_out_of_the_example() {
+    let (folder, _) = scratch();
+    let mut user = User::starts(folder.path());
+    user.clicks("Take the tour").clicks("Next").clicks("Next").clicks("Options").fills("Time limit", "0.2 s");
+    user.clicks("Next").sees("Save plan").clicks("Begin with my own tests");
+    user.sees("Import your tests").does_not_see("New here?");
+}

@@ -31,6 +31,9 @@ fn a_second_import_shows_the_new_text_and_asks_about_another_suites_ids() {
     previews(&mut user, &file("a.csv"), own).gives_path(&file("team")).clicks("Import");
     let changed = "ID,Title,Preconditions\n1,Lend a book,The desk is open\n2,Renew a loan,\n";
     previews(&mut user, &file("a.csv"), changed).sees("The desk is open").clicks("Import");
+    let renamed = "ID,Title\n1,Lend a book\n2,Renew a late loan\n";
+    user.clicks("Go to Data");
+    previews(&mut user, &file("a.csv"), renamed).sees("Renew a late loan").does_not_see("1 Loan").clicks("Cancel");
     let other = "ID,Title,Steps\n1,Print a poster,Print\n2,Hire the hall,Ask\n";
     previews(&mut user, &file("b.csv"), other).sees("another suite").clicks("Keep both").sees("2 new").clicks("Import");
     assert_eq!(user.project().tests.names().collect::<Vec<_>>(), ["1", "2", "b/1", "b/2"]);

@@ -67,4 +67,23 @@ fn a_test_goes_to_another_tester_with_its_prerequisite() {
     user.presses(Modifiers::COMMAND, Key::Enter).sees("First: 3 tests, 3 min").sees("Second: 1 test, 3 min");
     user.clicks("3. C ").presses(Modifiers::NONE, Key::M).presses(Modifiers::NONE, Key::ArrowRight);
     user.sees("for Second: costs 1 min more").presses(Modifiers::NONE, Key::Enter).sees("Second: 3 tests, 5 min");
+    user.clicks("Widen First").does_not_see("Second: ").clicks("All testers").sees("Second: ");
+}
+
+#[test]
+fn a_team_is_told_that_its_finish_rests_on_assumed_times() {
+    let (folder, _) = scratch();
+    let mut user = user_with(folder.path(), "id,needs\nA,User = guest\nB,User = admin\n");
+    user.clicks("Options").fills("Testers", "2\t").presses(Modifiers::COMMAND, Key::Enter);
+    user.sees("May finish after 5 min 40 s").sees("Rests on assumptions").sees("Give 2 tests a duration");
+}
+
+#[test]
+fn the_builder_offers_ties_after_a_move_that_costs_more() {
+    let (folder, _) = scratch();
+    let tests = "id,needs\nA,User = guest\nB,User = guest\nC,User = guest\nD,User = admin\nE,User = admin\n";
+    let mut user = user_with(folder.path(), tests);
+    user.presses(Modifiers::COMMAND, Key::Enter).clicks("1. A ").presses(Modifiers::NONE, Key::M);
+    user.presses(Modifiers::NONE, Key::End).presses(Modifiers::NONE, Key::Enter).sees("costs 40 s more");
+    user.clicks("Groups").sees("At least 12 sequences left");
 }

@@ -31,8 +31,9 @@ impl User {
     }
 
     fn makes_count(&mut self, picker: &str, name: &str, add: &str, remove: &str) -> &mut Self {
-        self.fills(picker, name).clicks(&format!("New count: {name}"));
-        self.fills(&format!("New: time to add one {name}"), add).fills(&format!("Time to remove one {name}"), remove)
+        self.fills(picker, name).clicks(&format!("New count (how many): {name}"));
+        self.fills(&format!("New: time to add one “{name}”"), add)
+            .fills(&format!("Time to remove one “{name}”"), remove)
     }
 
     /// From the list that opens with nothing typed.
@@ -64,7 +65,7 @@ fn the_handset_suite_is_registered_through_pickers_alone() {
     ] {
         user.makes_count(NEED, name, add, remove).chooses(&format!("Need of {name}"), "exactly");
     }
-    user.clicks("It uses a second device").fills(NEED_ON_AUX, "IM contact").clicks("New count: IM contact");
+    user.clicks("It uses a second device").fills(NEED_ON_AUX, "IM contact").clicks("New count (how many): IM contact");
     user.chooses("Need of IM contact on AUX", "exactly");
     for (name, add, remove) in
         [("Phonebook contact", "29", "15"), ("SIM contact", "24", "14"), ("IM login (Auto)", "17", "")]
@@ -139,7 +140,8 @@ fn the_grid_is_typed_into_and_filled_down() {
     for keys in ["A\t\t1 Email", "B", "C"] {
         user.presses(Modifiers::COMMAND, Key::T).types(keys).presses(Modifiers::COMMAND, Key::Enter);
     }
-    user.presses(Modifiers::NONE, Key::Escape).clicks("Grid").types("soon\n").sees("\"soon\" does not fit here");
+    user.presses(Modifiers::NONE, Key::Escape).clicks("Grid").presses(Modifiers::NONE, Key::ArrowRight);
+    user.types("soon\n").sees("\"soon\" does not fit here");
     user.presses(Modifiers::NONE, Key::Escape).types("2+\n").presses(Modifiers::SHIFT, Key::ArrowDown);
     user.presses(Modifiers::NONE, Key::PageUp)
         .presses(Modifiers::SHIFT, Key::PageDown)
@@ -147,6 +149,14 @@ fn the_grid_is_typed_into_and_filled_down() {
     user.presses(Modifiers::NONE, Key::ArrowRight).types("-1\n");
     assert_eq!(["T1", "T2", "T3"].map(|test| cell(&user, test, TestField::Needs)), ["at least 2 Email"; 3]);
     assert_eq!(["T2", "T3"].map(|test| cell(&user, test, TestField::Leaves)), ["", "-1 Email"]);
+
+    user.presses(Modifiers::NONE, Key::PageUp).presses(Modifiers::NONE, Key::ArrowLeft);
+    user.0.event(Event::Paste("1\t+1\n0\t\n".into()));
+    user.waits().does_not_see("First cases");
+    assert_eq!(["T1", "T2"].map(|test| cell(&user, test, TestField::Needs)), ["1 Email", "0 Email"]);
+    assert_eq!(cell(&user, "T1", TestField::Leaves), "+1 Email");
+    user.presses(Modifiers::COMMAND, Key::Z);
+    assert_eq!(["T1", "T2"].map(|test| cell(&user, test, TestField::Needs)), ["at least 2 Email"; 2]);
 }
 
 #[test]
@@ -166,7 +176,10 @@ fn steps_are_pasted_reordered_and_split_at_a_wait() {
 #[test]
 fn a_value_gets_a_recipe_and_a_wider_name() {
     let (_folder, mut user) = in_new_project();
-    user.fills("Add a need", "Page").clicks("New setting: Page").types("editor").fills("New: time to change Page", "5");
+    user.fills("Add a need", "Page")
+        .clicks("New setting (which value): Page")
+        .types("editor")
+        .fills("New: time to change “Page”", "5");
     user.clicks("Add").clicks("Go to Data").opens_test("Page").sees("Needed by").clicks("editor");
     user.fills("Counts as", "inside\n").makes_count("Add a need", "Story", "40", "").clicks("Add");
     let project = user.project();
@@ -193,4 +206,13 @@ fn an_import_that_was_cancelled_at_the_projects_name_can_be_tried_again() {
     user.clicks("Import your tests").gives_path(&file("tests.csv")).gives_path(&file("team"));
     user.presses(Modifiers::COMMAND, Key::Enter);
     assert_eq!(cell(&user, "A", TestField::Description), "One");
+}
+
+#[test]
+fn a_form_that_is_not_saved_is_told_of_on_every_screen() {
+    let (_folder, mut user) = in_web_shop();
+    user.opens_test("W24").fills("Description", "Track a parcel").opens_test("Ship an order");
+    user.clicks("Go to Prioritize").does_not_see("Every change is saved").clicks("1 form not saved yet");
+    user.clicks("Save").sees("Every change is saved");
+    assert_eq!(cell(&user, "W24", TestField::Description), "Track a parcel");
 }

@@ -108,3 +108,18 @@ fn the_clock_of_a_wait_survives_a_restart() {
     user.quits();
     User::starts(folder.path()).clicks("Go to Run").clicks("Resume").sees("until W can begin. Meanwhile: B.");
 }
+
+#[test]
+fn a_wait_is_watched_while_nothing_is_drawn() {
+    let (folder, _) = scratch();
+    let (mut user, _) = running(folder.path(), "id,after,wait,duration\nA,,,60\nW,A,2 h,60\n");
+    let asks_to_be_woken = |user: &mut User| {
+        let (sender, requests) = std::sync::mpsc::channel();
+        let hidden = egui::Context::default();
+        hidden.set_request_repaint_callback(move |_| sender.send(()).unwrap());
+        user.0.state_mut().as_mut().unwrap().keep_watch(&hidden);
+        requests.try_recv().is_ok()
+    };
+    assert!(!asks_to_be_woken(&mut user));
+    assert!(asks_to_be_woken(user.presses(Modifiers::NONE, Key::P)));
+}

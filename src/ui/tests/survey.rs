@@ -25,7 +25,7 @@ fn surveying(folder: &Path) -> User {
 fn a_pasted_answer_is_reviewed_by_keyboard_and_accepted_in_one_step() {
     let (folder, _) = scratch();
     let mut user = surveying(folder.path());
-    user.sees("Nothing is known yet of 3").sees("Copy question 1: The vocabulary");
+    user.sees("Nothing is known yet of the 3 tests").sees("Copy question 1: The vocabulary");
     let vocabulary = r#"Here: [{"name":"Loan","kind":"count","add":90}, {"name":"Mood","kind":"setting","add":1}]"#;
     user.fills("The model's answer", vocabulary).clicks("Take the answer").sees("Copy question 1: 3 tests");
     let rows = r#"["A",1,"Mood = good","+1 Loan #2"], ["B; C",1,"at least 1 Loan #2",""]"#;

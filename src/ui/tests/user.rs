@@ -18,7 +18,10 @@ impl User {
     pub fn starts(folder: &Path) -> Self {
         let settings = Settings::load(folder.to_owned());
         let draw = move |ui: &mut egui::Ui, window: &mut Option<Window>| match window {
-            Some(window) => window.show(ui),
+            Some(window) => {
+                window.keep_watch(ui.ctx());
+                window.show(ui);
+            }
             // Fonts are there from the next frame on.
             None => *window = Some(Window::new(ui.ctx(), settings.clone(), None)),
         };

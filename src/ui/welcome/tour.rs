@@ -3,6 +3,7 @@
 use egui::{Frame, Margin, Panel, Ui};
 
 use crate::ui::action::{Action, Scene};
+use crate::ui::command::Command;
 use crate::ui::screens::Screen;
 use crate::ui::widgets::{self, Tone};
 
@@ -27,7 +28,7 @@ const STOPS: [(Screen, &str, &str); 4] = [
     (
         Screen::Prioritize,
         "Take the plan to work",
-        "Press Guide… above the plan, to print it or fill it in a browser. Then bring your own tests with File > Import.",
+        "When the plan is there, press Guide… above it, to print it or to fill it in with a browser.",
     ),
 ];
 
@@ -72,6 +73,11 @@ fn buttons(ui: &mut Ui, scene: &mut Scene, stop: usize) {
     if !is_last && ui.add(widgets::accented(ui, "Next")).clicked() {
         go_to(scene, stop + 1);
     }
+    // An import would go into the example while that is open.
+    if is_last && ui.add(widgets::accented(ui, "Begin with my own tests")).clicked() {
+        scene.remember(REMEMBERED_AS, &Tour::Over);
+        scene.ask(Command::Close);
+    }
     if stop > 0 && ui.button("Back").clicked() {
         go_to(scene, stop - 1);
     }
@@ -81,4 +87,7 @@ fn go_to(scene: &mut Scene, stop: usize) {
     let (screen, ..) = STOPS[stop];
     scene.remember(REMEMBERED_AS, &Tour::At(stop, scene.path.clone()));
     scene.ask(Action::Go(screen));
+    if stop + 1 == STOPS.len() {
+        scene.ask(Action::EnsurePlan);
+    }
 }

@@ -55,5 +55,7 @@ pub fn choice<T: Clone + PartialEq, S: AsRef<str>>(
 pub fn number<T: egui::emath::Numeric>(ui: &mut Ui, label: &str, value: &mut T, range: RangeInclusive<T>) {
     let step_a_point = if T::INTEGRAL { 0.2 } else { 0.005 };
     let drag = egui::DragValue::new(value).range(range).speed(step_a_point);
+    // Otherwise two is shown as 2.000, which is two thousand to many.
+    let drag = drag.custom_formatter(|value, _| ((value * 1000.0).round() / 1000.0).to_string());
     labelled(ui, label, |ui| ui.add_sized([ui.available_width(), ROW], drag).accessible_name(label));
 }

@@ -20,7 +20,7 @@ pub use files::{file_field, typed_path};
 pub use keys::{drop_typed_text, hotkey, pressed, shortcut};
 pub use layout::{at_right, card, footer, labelled, page, scroll, side, side_frame, sized};
 pub use progress::{Deadline, bar, progress};
-pub use table::{Column, Sort, Table, Width, cell, step_through};
+pub use table::{Column, Sort, Table, Width, cell, id_width, step_through};
 pub use text::{Tone, caption, chip, empty, note, notices, quiet, row_label, section, sentence, strong, title};
 pub use tree::{Tick, Tree, TreeRow};
 

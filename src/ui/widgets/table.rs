@@ -257,3 +257,15 @@ impl<'a> Table<'a> {
         }
     }
 }
+
+/// Room for the widest of `ids`.
+pub fn id_width(ui: &Ui, ids: &[String], font: egui::FontId) -> f32 {
+    const NARROWEST: f32 = 20.0;
+    /// Some pairs of signs stand closer than others.
+    const FOR_KERNING: f32 = 2.0;
+    let mut width = NARROWEST;
+    for id in ids {
+        width = width.max(ui.painter().layout_no_wrap(id.clone(), font.clone(), egui::Color32::PLACEHOLDER).size().x);
+    }
+    width + FOR_KERNING
+}

@@ -48,6 +48,8 @@ impl Window {
             Action::Look(look) => self.set_look(ctx, look),
             Action::ShowData(kind, name) => self.screens.show_data(&mut self.scene, kind, &name),
             Action::ShowTest(name) => self.screens.show_test(&self.scene, &name),
+            Action::ShowUnsavedForm => self.screens.show_unsaved_form(),
+            Action::EnsurePlan => self.screens.prioritize.ensure_plan(&self.scene),
             Action::Prioritize { tests, start } => {
                 self.screens.current = Screen::Prioritize;
                 self.screens.prioritize.preset(&self.scene, tests, start);

@@ -75,12 +75,18 @@ impl Window {
         self.keep_settings(&ctx);
         self.read_input(&ctx);
         self.draw(ui);
+        self.import_pasted_text(&ctx);
         while !self.scene.actions.is_empty() {
             for action in std::mem::take(&mut self.scene.actions) {
                 self.carry_out(&ctx, action);
             }
             ctx.request_repaint();
         }
+    }
+
+    /// Comes before each frame, and also while the window is minimized or covered, when there are no frames.
+    pub fn keep_watch(&mut self, ctx: &Context) {
+        self.screens.run.watch_waits(ctx, &mut self.scene);
     }
 
     pub fn finish(&mut self) {
@@ -95,7 +101,8 @@ impl Window {
             ui.disable();
         }
         let history = self.history();
-        chrome::menu_bar(ui, &mut self.scene, self.session.opened.as_ref(), &history, &self.settings);
+        let unsaved_forms = self.screens.half_filled_forms();
+        chrome::menu_bar(ui, &mut self.scene, self.session.opened.as_ref(), &history, &self.settings, unsaved_forms);
         if let Some(opened) = &self.session.opened {
             chrome::rail(ui, &mut self.scene, self.screens.current);
             chrome::read_only_banner(ui, &mut self.scene, opened);
@@ -201,7 +208,12 @@ impl Window {
         if let Some(command) = Command::pressed(ctx) {
             self.scene.ask(command);
         }
-        if !ctx.text_edit_focused()
+    }
+
+    /// Call it after the screen, which may have taken the text.
+    fn import_pasted_text(&mut self, ctx: &Context) {
+        if self.dialogs.is_empty()
+            && !ctx.text_edit_focused()
             && !matches!(self.screens.current, Screen::Run)
             && let Some(text) = pasted_text(ctx)
         {

@@ -21,7 +21,7 @@ impl Builder {
         let columns = [
             ("", Width::Fixed(36.0)),
             ("Test", Width::Share(2.2)),
-            ("Choice", Width::Fixed(80.0)),
+            ("Choice", Width::Fixed(100.0)),
             ("", Width::Share(1.0)),
             ("Preparation", Width::Fixed(84.0)),
         ];
@@ -36,7 +36,8 @@ impl Builder {
                 }
                 2 if position.is_chosen => _ = widgets::chip(ui, Tone::Accent, "chosen"),
                 2 if position.choices > 1 => _ = widgets::quiet(ui, format!("any of {}", position.choices)),
-                2 => _ = widgets::quiet(ui, "only this"),
+                2 if view.is_exact => _ = widgets::quiet(ui, "only this"),
+                2 => _ = widgets::quiet(ui, "no other known"),
                 3 => {
                     if let Some(other) = &position.same_needs_as {
                         let why = "The two need the same, and leave what they found";

@@ -104,7 +104,7 @@ impl GroupsTab {
 fn table(ui: &mut Ui, shown: &Shown) -> Option<usize> {
     const MOST_ROWS: f32 = 3.5;
     let columns = [
-        ("Setup group", Width::Share(1.0)),
+        ("Setup group", Width::Share(1.3)),
         ("Closure group", Width::Fixed(110.0)),
         ("Tests", Width::Fixed(44.0)),
         ("Preparation", Width::Fixed(90.0)),
@@ -132,7 +132,7 @@ fn table(ui: &mut Ui, shown: &Shown) -> Option<usize> {
 
 fn single_tests(ui: &mut Ui, plan: &PlanView, positions: &[usize]) {
     let columns = [
-        ("Test", Width::Whole(paint::text_width(ui, &plan.longest_id, paint::BODY).max(40.0))),
+        ("Test", Width::Whole(widgets::id_width(ui, &plan.widest_ids, paint::BODY).max(40.0))),
         ("Shares no data with another test", Width::Share(1.0)),
     ];
     Table::new("single tests", &columns).of_text(ui, positions.len(), |row| {

@@ -53,7 +53,7 @@ impl OrderTab {
     /// Says whether a drag has begun in it.
     pub(super) fn list(&mut self, ui: &mut Ui, share: usize, plan: &PlanView) -> bool {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let columns = Columns::fitting(ui, plan);
+        let columns = Columns::fitting(ui, plan, self.carry.is_some());
         let (headings, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
         columns.paint_headings(ui, headings);
         let scroll_area = egui::ScrollArea::vertical().id_salt(("order", share)).auto_shrink(false).animated(false);

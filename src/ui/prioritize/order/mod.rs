@@ -13,7 +13,7 @@ use selection::{Pick, Selection};
 
 use super::history::Version;
 use crate::facade::counted;
-use crate::facade::prioritize::{Block, Direction, Reshape, ResultView};
+use crate::facade::prioritize::{Block, Direction, PlanView, Reshape, ResultView};
 use crate::ui::action::Scene;
 use crate::ui::job::Derived;
 use crate::ui::theme::ROW;
@@ -34,6 +34,8 @@ pub struct OrderTab {
     selection: Selection,
     carry: Option<Carry>,
     reveal: Option<Reveal>,
+    /// The share that has the whole width to itself.
+    widened: Option<usize>,
     /// Why the selected test stands where it does, by the result's version, the share and the position.
     reason: Derived<(Version, usize, usize), String>,
 }
@@ -108,6 +110,12 @@ impl OrderTab {
         if let [only] = &result.shares[..] {
             return self.list(ui, 0, only);
         }
+        if let Some(widened) = self.widened {
+            // The keys can lead to another tester's list.
+            let share = self.reveal.as_ref().map_or(widened, |reveal| reveal.share);
+            self.widened = Some(share);
+            return ui.push_id(share, |ui| self.headed_list(ui, share, &result.shares[share])).inner;
+        }
         let count = result.shares.len() as f32;
         let spacing = ui.spacing().item_spacing.x;
         let width = ((ui.available_width() + spacing) / count - spacing).floor().max(NARROWEST_LIST);
@@ -118,15 +126,33 @@ impl OrderTab {
                 for (share, plan) in result.shares.iter().enumerate() {
                     ui.allocate_ui_with_layout(size, egui::Layout::top_down(egui::Align::Min), |ui| {
                         ui.set_width(width);
-                        let tests = counted(plan.rows.len(), "test");
-                        let heading = widgets::strong(ui, format!("{}: {tests}, {}", plan.tester, plan.finish));
-                        ui.add(egui::Label::new(heading).truncate());
-                        begins_drag |= ui.push_id(share, |ui| self.list(ui, share, plan)).inner;
+                        begins_drag |= ui.push_id(share, |ui| self.headed_list(ui, share, plan)).inner;
                     });
                 }
             });
         });
         begins_drag
+    }
+
+    /// One tester's list among several. Says whether a drag has begun.
+    fn headed_list(&mut self, ui: &mut Ui, share: usize, plan: &PlanView) -> bool {
+        let heading = format!("{}: {}, {}", plan.tester, counted(plan.rows.len(), "test"), plan.finish);
+        let is_widened = self.widened.is_some();
+        let (label, name) = if is_widened {
+            ("All testers", "All testers".into())
+        } else {
+            ("Widen", format!("Widen {}", plan.tester))
+        };
+        let (_, is_clicked) = egui::Sides::new().shrink_left().truncate().show(
+            ui,
+            |ui| ui.label(widgets::strong(ui, heading)),
+            |ui| ui.small_button(label).accessible_name(name).clicked(),
+        );
+        if is_clicked {
+            self.widened = if is_widened { None } else { Some(share) };
+            ui.ctx().request_repaint();
+        }
+        self.list(ui, share, plan)
     }
 
     fn go_on_carrying(&mut self, ui: &Ui, scene: &mut Scene, result: &ResultView) -> Option<Reshape> {

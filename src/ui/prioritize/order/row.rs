@@ -7,7 +7,7 @@ use crate::facade::prioritize::{GapPrice, Movement, OrderRow, PlanView};
 use crate::ui::icons;
 use crate::ui::prioritize::paint::{self, BODY, SMALL};
 use crate::ui::theme::{bold, palette};
-use crate::ui::widgets::Tone;
+use crate::ui::widgets::{self, Tone};
 
 const SPACING: f32 = 8.0;
 const MARK_WIDTH: f32 = 14.0;
@@ -26,6 +26,8 @@ pub struct Columns {
     section: f32,
     title: f32,
     tasks: f32,
+    /// While tests are carried, the prices of the gaps stand where the times do.
+    shows_prices: bool,
 }
 
 /// Hands out the cells of a line from left to right.
@@ -40,16 +42,16 @@ impl Cells {
 }
 
 impl Columns {
-    pub fn fitting(ui: &Ui, plan: &PlanView) -> Self {
+    pub fn fitting(ui: &Ui, plan: &PlanView, shows_prices: bool) -> Self {
         let number = paint::text_width(ui, &plan.rows.len().to_string(), BODY) + 2.0 * SPACING;
-        let id = paint::text_width(ui, &plan.longest_id, bold(13.0)).max(28.0) + SPACING + 1.0;
+        let id = widgets::id_width(ui, &plan.widest_ids, bold(13.0)).max(28.0) + SPACING;
         let room = (ui.available_width() - number - MARK_WIDTH - SPACING - id - TIME_WIDTH - RIGHT_MARGIN).max(0.0);
         if room < ROOM_FOR_ALL_COLUMNS {
-            return Self { number, id, section: 0.0, title: room, tasks: 0.0 };
+            return Self { number, id, section: 0.0, title: room, tasks: 0.0, shows_prices };
         }
         let section = if plan.has_sections { room * SECTION_SHARE } else { 0.0 };
         let tasks = room * TASKS_SHARE;
-        Self { number, id, section, title: room - section - tasks, tasks }
+        Self { number, id, section, title: room - section - tasks, tasks, shows_prices }
     }
 
     pub fn paint_headings(&self, ui: &Ui, rect: Rect) {
@@ -62,8 +64,20 @@ impl Columns {
                 paint::line(ui, cells.next(width), heading, bold(11.5), colours.quiet);
             }
         }
-        ui.painter().text(right_end(rect), Align2::RIGHT_CENTER, "Preparation", bold(11.5), colours.quiet);
+        let time = if self.tasks > 0.0 { "Time" } else { "Preparation" };
+        ui.painter().text(right_end(rect), Align2::RIGHT_CENTER, time, bold(11.5), colours.quiet);
         ui.painter().hline(rect.x_range(), rect.bottom(), (1.0, colours.outline));
+    }
+
+    /// As in a spreadsheet, a title runs on into the empty cells beside it.
+    fn room_for_title(&self, row: &OrderRow) -> f32 {
+        if !row.tasks.is_empty() {
+            self.title
+        } else if self.shows_prices {
+            self.title + self.tasks
+        } else {
+            self.title + self.tasks + TIME_WIDTH
+        }
     }
 
     pub fn paint_test(&self, ui: &Ui, rect: Rect, position: usize, row: &OrderRow) {
@@ -82,12 +96,13 @@ impl Columns {
         if self.section > 0.0 {
             paint::line(ui, cells.next(self.section), &row.section, BODY, colours.quiet);
         }
+        let title = cells.next(self.room_for_title(row));
         if row.is_repeated {
-            paint::line(ui, cells.next(self.title), &format!("(repeated) {}", row.title), BODY, colours.quiet);
+            paint::line(ui, title, &format!("(repeated) {}", row.title), BODY, colours.quiet);
         } else {
-            paint::line(ui, cells.next(self.title), &row.title, BODY, colours.text);
+            paint::line(ui, title, &row.title, BODY, colours.text);
         }
-        if self.tasks > 0.0 {
+        if self.tasks > 0.0 && !row.tasks.is_empty() {
             let colour = if row.waiting > Millis(0) { colours.warning } else { colours.text };
             paint::line(ui, cells.next(self.tasks), &row.tasks, BODY, colour);
         }

@@ -7,41 +7,47 @@ use std::ops::RangeInclusive;
 use egui::{Event, Key, KeyboardShortcut, Modifiers, Rect, TextEdit, Ui};
 
 use self::paint::Geometry;
-use crate::facade::register::{Grid, GridColumn, GridData, List, Side};
-use crate::facade::{Error, Id, some_of};
+use crate::facade::register::{Grid, GridCell, GridData, List};
+use crate::facade::{Edit, Error, Id, Result, some_of};
 use crate::ui::action::{Scene, View};
 use crate::ui::widgets::{self, Tone};
 
 const FILL_DOWN: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::D);
 
-/// A data item has two cells in a row: its need at an even index, and its leave after it.
-#[derive(Clone, Copy, PartialEq, Eq, Default)]
-struct Cell {
-    row: usize,
-    column: usize,
+/// The cells between two corners.
+#[derive(Clone, Copy, Default)]
+struct Selection {
+    cursor: GridCell,
+    anchor: GridCell,
 }
 
-impl Cell {
-    fn side(self) -> Side {
-        if self.column.is_multiple_of(2) { Side::Needs } else { Side::Leaves }
+impl Selection {
+    fn rows(self) -> RangeInclusive<usize> {
+        self.cursor.row.min(self.anchor.row)..=self.cursor.row.max(self.anchor.row)
     }
 
-    fn item(self, grid: &Grid) -> &GridColumn {
-        &grid.columns[self.column / 2]
+    fn columns(self) -> RangeInclusive<usize> {
+        self.cursor.column.min(self.anchor.column)..=self.cursor.column.max(self.anchor.column)
     }
 
-    fn text(self, grid: &Grid) -> &str {
-        grid.rows[self.row].cell(self.column / 2, self.side())
+    fn top_left(self) -> GridCell {
+        GridCell { row: *self.rows().start(), column: *self.columns().start() }
     }
+
+    fn cells(self) -> impl Iterator<Item = GridCell> {
+        self.rows().flat_map(move |row| self.columns().map(move |column| GridCell { row, column }))
+    }
+}
+
+fn nearest_in(grid: &Grid, cell: GridCell) -> GridCell {
+    GridCell { row: cell.row.min(grid.rows.len() - 1), column: cell.column.min(grid.columns.len() - 1) }
 }
 
 #[derive(Default)]
 pub struct GridPane {
     grid: View<(Vec<Id>, GridData), Grid>,
     shown: GridData,
-    cursor: Cell,
-    /// The other end of the selection, which lies in the cursor's column.
-    anchor_row: usize,
+    selection: Selection,
     /// What is being typed into the selection.
     typed: Option<String>,
     error: Option<Error>,
@@ -59,9 +65,8 @@ impl GridPane {
                 "Each count and setting is a column here. Add some on the Data screen, or name them in a test.";
             return widgets::empty(ui, "No data yet", advice);
         }
-        self.cursor.row = self.cursor.row.min(grid.rows.len() - 1);
-        self.cursor.column = self.cursor.column.min(2 * grid.columns.len() - 1);
-        self.anchor_row = self.anchor_row.min(grid.rows.len() - 1);
+        self.selection.cursor = nearest_in(&grid, self.selection.cursor);
+        self.selection.anchor = nearest_in(&grid, self.selection.anchor);
         self.read_keys(ui, scene, &grid);
         widgets::footer(ui, |ui| self.help(ui, scene, &grid));
 
@@ -69,11 +74,11 @@ impl GridPane {
         egui::ScrollArea::both().auto_shrink(false).animated(false).show_viewport(ui, |ui, viewport| {
             let geometry = Geometry::new(ui, viewport, id_width, &grid);
             let (_, response) = ui.allocate_exact_size(geometry.size_of(&grid), egui::Sense::CLICK);
-            paint::grid(ui, &geometry, &grid, self.cursor, self.selected_rows());
+            paint::grid(ui, &geometry, &grid, self.selection);
             if std::mem::take(&mut self.must_reveal) {
-                ui.scroll_to_rect(geometry.room_to_see(self.cursor), None);
+                ui.scroll_to_rect(geometry.room_to_see(self.selection.cursor), None);
             }
-            self.edit_in_place(ui, geometry.rect_of(self.cursor));
+            self.edit_in_place(ui, geometry.rect_of(self.selection.cursor));
             let response = response.accessible_name("Grid of tests against data");
             if response.clicked()
                 && let Some(cell) = response.interact_pointer_pos().and_then(|place| geometry.cell_at(place, &grid))
@@ -81,7 +86,7 @@ impl GridPane {
             {
                 self.move_to(cell, ui.input(|input| input.modifiers.shift));
                 if response.double_clicked() {
-                    self.typed = Some(cell.text(&grid).to_owned());
+                    self.typed = Some(grid.text(cell).to_owned());
                 }
                 ui.ctx().request_repaint();
             }
@@ -93,15 +98,11 @@ impl GridPane {
         widgets::combo(ui, "Data in the grid", 210.0, &mut self.shown, choices);
     }
 
-    fn selected_rows(&self) -> RangeInclusive<usize> {
-        self.cursor.row.min(self.anchor_row)..=self.cursor.row.max(self.anchor_row)
-    }
-
-    fn move_to(&mut self, cell: Cell, extends_selection: bool) {
-        if !extends_selection || cell.column != self.cursor.column {
-            self.anchor_row = cell.row;
+    fn move_to(&mut self, cell: GridCell, extends_selection: bool) {
+        if !extends_selection {
+            self.selection.anchor = cell;
         }
-        self.cursor = cell;
+        self.selection.cursor = cell;
         self.must_reveal = true;
     }
 
@@ -127,12 +128,13 @@ impl GridPane {
                 self.typed = Some(String::new());
                 self.must_reveal = true;
             } else if pressed(Key::F2) {
-                self.typed = Some(self.cursor.text(grid).to_owned());
+                self.typed = Some(grid.text(self.selection.cursor).to_owned());
             } else if pressed(Key::Delete) || pressed(Key::Backspace) {
                 self.fill(scene, grid, "");
             } else if widgets::shortcut(ui, FILL_DOWN) {
                 self.fill_down(scene, grid);
             }
+            self.use_clipboard(ui, scene, grid);
         }
         if let Some(text) = &mut self.typed {
             // Letters that come in the frame of the key that ends the cell are still part of it.
@@ -141,6 +143,22 @@ impl GridPane {
             }
         }
         self.move_by_keys(ui, scene, grid);
+    }
+
+    fn use_clipboard(&mut self, ui: &Ui, scene: &mut Scene, grid: &Grid) {
+        for event in ui.input(|input| input.events.clone()) {
+            match event {
+                Event::Copy => ui.ctx().copy_text(grid.copy(self.selection.rows(), self.selection.columns())),
+                Event::Paste(text) if text.trim_end_matches(['\r', '\n']).contains(['\t', '\n']) => {
+                    self.ask(scene, grid.paste(self.selection.top_left(), &text));
+                }
+                // As in a spreadsheet, one cell fills all that are selected.
+                Event::Paste(text) => self.fill(scene, grid, &text),
+                _ => {}
+            }
+        }
+        // Otherwise the window would import the text as tests.
+        ui.input_mut(|input| input.events.retain(|event| !matches!(event, Event::Paste(_))));
     }
 
     fn move_by_keys(&mut self, ui: &Ui, scene: &mut Scene, grid: &Grid) {
@@ -166,9 +184,9 @@ impl GridPane {
             ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
             if self.commit(scene, grid) {
                 ui.memory_mut(|memory| memory.surrender_focus(Self::editor_id()));
-                let row = self.cursor.row.saturating_add_signed(down).min(grid.rows.len() - 1);
-                let column = self.cursor.column.saturating_add_signed(right).min(2 * grid.columns.len() - 1);
-                self.move_to(Cell { row, column }, has_shift);
+                let row = self.selection.cursor.row.saturating_add_signed(down);
+                let column = self.selection.cursor.column.saturating_add_signed(right);
+                self.move_to(nearest_in(grid, GridCell { row, column }), has_shift && key != Key::Tab);
             }
         }
     }
@@ -183,40 +201,45 @@ impl GridPane {
 
     /// False where what is typed does not fit, and stays to be mended.
     fn commit(&mut self, scene: &mut Scene, grid: &Grid) -> bool {
-        if let Some(text) = self.typed.take()
-            && !self.fill(scene, grid, &text)
-        {
-            self.typed = Some(text);
+        if let Some(text) = self.typed.take() {
+            self.fill(scene, grid, &text);
+            if self.error.is_some() {
+                self.typed = Some(text);
+            }
         }
         self.typed.is_none()
     }
 
-    fn fill(&mut self, scene: &mut Scene, grid: &Grid, text: &str) -> bool {
-        let tests = grid.rows[self.selected_rows()].iter().map(|row| row.record).collect();
+    fn ask(&mut self, scene: &mut Scene, edit: Result<Edit>) {
         self.error = None;
-        match self.cursor.item(grid).fill(self.cursor.side(), tests, text) {
+        match edit {
             Ok(edit) => scene.ask(edit),
             Err(error) => self.error = Some(error),
         }
-        self.error.is_none()
     }
 
-    /// Copies the top cell of the selection into the others, or into a single cell the one above.
+    fn fill(&mut self, scene: &mut Scene, grid: &Grid, text: &str) {
+        let texts: Vec<_> = self.selection.cells().map(|cell| (cell, text)).collect();
+        self.ask(scene, grid.write(&texts));
+    }
+
+    /// Copies the top row of the selection into the others, or into a single row the one above.
     fn fill_down(&mut self, scene: &mut Scene, grid: &Grid) {
-        let top = *self.selected_rows().start();
-        let row = if self.anchor_row == self.cursor.row { top.saturating_sub(1) } else { top };
-        self.fill(scene, grid, Cell { row, ..self.cursor }.text(grid));
+        let (top, bottom) = self.selection.rows().into_inner();
+        let row = if top == bottom { top.saturating_sub(1) } else { top };
+        let texts: Vec<_> = self.selection.cells().map(|cell| (cell, grid.text(GridCell { row, ..cell }))).collect();
+        self.ask(scene, grid.write(&texts));
     }
 
     fn help(&mut self, ui: &mut Ui, scene: &mut Scene, grid: &Grid) {
-        let item = self.cursor.item(grid);
-        let side = self.cursor.side();
-        let verb = if side == Side::Needs { "needs" } else { "leaves" };
-        let test = &grid.rows[self.cursor.row].id;
-        let mut help = match self.cursor.text(grid) {
-            "" => format!("{}, as {test} {verb} it. Type {}.", item.heading, item.help(side)),
-            text => format!("{}: {test} {verb} {text}. Type {}.", item.heading, item.help(side)),
-        };
+        let cursor = self.selection.cursor;
+        let item = &grid.columns[cursor.column];
+        let mut help = format!("{}, {}, {}", grid.rows[cursor.row].id, item.heading, item.verb());
+        // A cell may be too narrow for its text.
+        if !grid.text(cursor).is_empty() {
+            help.push_str(&format!(": {}", grid.text(cursor)));
+        }
+        help.push_str(&format!(". Type {}.", item.help()));
         let values = scene.names.values_of(item.data_name());
         if values.iter().next().is_some() {
             help.push_str(&format!(" In use: {}.", some_of(values.iter())));
@@ -230,7 +253,7 @@ impl GridPane {
             if ui.add(button).on_hover_text(ui.ctx().format_shortcut(&FILL_DOWN)).clicked() {
                 self.fill_down(scene, grid);
             }
-            widgets::caption(ui, "Type into a cell, or into several that you select with Shift. Delete empties them.");
+            widgets::caption(ui, "Select several cells with Shift. Type into them, empty them with Delete, or paste a range from a spreadsheet.");
         });
     }
 }

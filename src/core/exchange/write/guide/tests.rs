@@ -26,6 +26,15 @@ fn it_speaks_in_sentences_and_credits_the_maker() {
 }
 
 #[test]
+fn what_tests_in_a_row_take_over_is_said_once() {
+    let tests = "id,needs,after\nA,1 Node,\nB,1 Node,A\nC,1 Node,B\nD,,C\nE,1 Node,D";
+    let text = GuideText::of(&guide_of(&[tests]), "");
+    let lines: Vec<String> = text.groups[0].tests.iter().map(|test| test.still_there.concat()).collect();
+    let told = "Still there from test 1: 1 Node.";
+    assert_eq!(lines, ["", told, "", "", told]);
+}
+
+#[test]
 fn a_name_with_no_wording_stands_in_quotes() {
     let text = markdown_of(&["id,needs,resources\nA,Signed in as = nobody,A phone that rings"]);
     for sentence in ["Set “Signed in as” to “nobody”", "Get “A phone that rings” ready"] {

@@ -67,7 +67,13 @@ pub struct StepText {
 
 impl GuideText {
     pub fn of(guide: &Guide, title: &str) -> Self {
-        let mut writer = Writer { guide, waits: Waits::of(guide), told_how: FxHashSet::default(), position: 0 };
+        let mut writer = Writer {
+            guide,
+            waits: Waits::of(guide),
+            told_how: FxHashSet::default(),
+            taken_over: Vec::new(),
+            position: 0,
+        };
         let groups = guide.setup_groups.iter().enumerate().map(|(index, group)| writer.group(index, group)).collect();
         Self { title: title.to_owned(), figures: figures(guide), advice: advice(guide), groups }
     }
@@ -166,6 +172,8 @@ struct Writer<'a> {
     guide: &'a Guide,
     waits: Waits,
     told_how: FxHashSet<&'a str>,
+    /// What the last test took over, each with the position of its maker.
+    taken_over: Vec<(usize, String)>,
     /// Of the last test that was written.
     position: usize,
 }
@@ -232,9 +240,14 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// What the test takes over from earlier ones. What has been there from the start was said there.
-    fn still_there(&self, step: &GuideStep) -> Vec<String> {
-        let mut by_maker = std::collections::BTreeMap::<usize, Vec<String>>::new();
+    /// What the test takes over from earlier ones. What has been there from the start was said there, and what the
+    /// test before took over too is not said again: on a real suite that would be the same line under every test.
+    fn still_there(&mut self, step: &GuideStep) -> Vec<String> {
+        let mut said_before = std::mem::take(&mut self.taken_over);
+        // The tester is to skip the opening steps that make these, and so must be told of all.
+        if matches!(step.opening(), Opening::WayToPrepare(_)) {
+            said_before.clear();
+        }
         let mut checks = Vec::new();
         for mark in step.marks.iter().filter(|mark| mark.need.is_some()) {
             // A recipe may have brought it about on the way, and then it is not what the earlier test made.
@@ -244,11 +257,12 @@ impl<'a> Writer<'a> {
             } else if let Some(maker) = &mark.from
                 && is_kept
             {
-                by_maker
-                    .entry(maker.position)
-                    .or_default()
-                    .push(self.guide.on_device(&mark.have_in_words, &mark.device));
+                self.taken_over.push((maker.position, self.guide.on_device(&mark.have_in_words, &mark.device)));
             }
+        }
+        let mut by_maker = std::collections::BTreeMap::<usize, Vec<&str>>::new();
+        for (maker, thing) in self.taken_over.iter().filter(|taken| !said_before.contains(taken)) {
+            by_maker.entry(*maker).or_default().push(thing);
         }
         let mut sentences = Vec::new();
         for (maker, things) in by_maker {
