@@ -88,12 +88,12 @@ impl Group {
         })
     }
 
-    /// The range in which the group freezes.
-    pub fn temperatures(&self, rng: Rng) -> Temperatures {
+    /// The range in which the group freezes, judged by the moves away from `near`.
+    pub fn temperatures(&self, near: Sequence, rng: Rng) -> Temperatures {
         if self.problem.is_coupled() {
             return coupled::annealing::temperatures(&self.problem);
         }
-        Walk::new(self.kernel(), self.best().sequence, rng).temperatures()
+        Walk::new(self.kernel(), near, rng).temperatures()
     }
 
     /// One run of the annealing that suits the group. `report` hears of the best so far, and may end the run.
@@ -106,7 +106,7 @@ impl Group {
         report: &mut dyn FnMut(&Best) -> bool,
     ) -> Best {
         if self.problem.is_coupled() {
-            return coupled::annealing::anneal(&self.problem, from, temperatures, rng, effort, report);
+            return coupled::annealing::anneal(&self.problem, from, temperatures, rng, effort, report).best;
         }
         Walk::new(self.kernel(), from, rng).anneal(temperatures, effort, report)
     }

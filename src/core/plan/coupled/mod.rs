@@ -6,6 +6,7 @@
 pub mod annealing;
 pub mod bound;
 pub mod exact;
+mod population;
 pub mod situation;
 #[cfg(test)]
 mod tests;
@@ -13,24 +14,22 @@ mod tests;
 use rayon::prelude::*;
 
 use super::group::Group;
-use super::local::anneal::{Best, Temperatures};
-use super::problem::Sequence;
+use super::local::anneal::Best;
 use super::technique::auto;
 use crate::core::random::rng;
 use crate::core::stop::Stop;
 
-/// Annealings of one round. It is fixed, so that an answer does not depend on the number of threads.
-const RUNS: u64 = 2;
-/// Times the square of the tests: the work of a quick annealing, and of a full one.
+/// It is fixed, so that an answer does not depend on the number of threads.
+const QUICK_RUNS: u64 = 2;
+/// Times the square of the tests: the work of a quick annealing.
 const QUICK_WORK: u64 = 10_000;
-const FULL_WORK: u64 = 15_000;
+/// Up to here a quick annealing takes little of the limit, and may meet the bound at once.
+const MOST_TESTS_ANNEALED_QUICKLY: usize = 30;
 /// Shares of the time left.
 const SHARE_OF_THE_FAST_SEARCH: f64 = 0.03;
 const SHARE_OF_A_HOPELESS_PROOF: f64 = 0.3;
 /// Up to here the exact search usually ends, so it gets all the time.
 const MOST_TESTS_USUALLY_PROVED: usize = 15;
-/// A later round begins from the best order at this share of the first temperature.
-const REHEATING: f64 = 0.6;
 
 /// Proves where it can, and otherwise gives the best found.
 pub fn search(group: &Group, seed: u64, stop: &Stop) {
@@ -40,18 +39,22 @@ pub fn search(group: &Group, seed: u64, stop: &Stop) {
     } else {
         group.raise_bound(&mut stop.work(0));
         start_from_the_fast_search(group, seed, &stop.share(SHARE_OF_THE_FAST_SEARCH));
+        if group.len() <= MOST_TESTS_ANNEALED_QUICKLY && group.gap() > 0 {
+            anneal_quickly(group, seed, &stop.share(0.5));
+        }
     }
-    let mut round = 0;
-    while !stop.is_due() && group.gap() > 0 {
-        round += 1;
-        anneal(group, seed, round, FULL_WORK, stop);
+    if !stop.is_due() && group.gap() > 0 {
+        population::cool(group, seed, stop);
+        if group.gap() == 0 {
+            auto::find_again(group, seed, stop);
+        }
     }
 }
 
 /// The exact search, with a quick annealing for an order to beat.
 pub fn prove(group: &Group, seed: u64, stop: &Stop) {
     group.raise_bound(&mut stop.work(0));
-    anneal(group, seed, 1, QUICK_WORK, &stop.share(0.5));
+    anneal_quickly(group, seed, &stop.share(0.5));
     group.prove(super::group::MOST_SITUATIONS, &mut stop.all_the_time());
 }
 
@@ -63,20 +66,19 @@ fn start_from_the_fast_search(group: &Group, seed: u64, stop: &Stop) {
     group.offer(&Best { cost: group.problem.cost(&sequence), sequence });
 }
 
-fn anneal(group: &Group, seed: u64, round: u64, work_a_pair: u64, stop: &Stop) {
-    let from: Sequence = group.best().sequence;
-    let whole = annealing::temperatures(&group.problem);
-    let temperatures = if round % 2 == 1 { whole } else { Temperatures { first: whole.first * REHEATING, ..whole } };
-    let work = work_a_pair * (group.len() as u64).pow(2);
+/// It goes by work, so its answer repeats.
+fn anneal_quickly(group: &Group, seed: u64, stop: &Stop) {
+    let from = group.best().sequence;
+    let temperatures = annealing::temperatures(&group.problem);
+    let work = QUICK_WORK * (group.len() as u64).pow(2);
     let bound = group.cost_and_bound().1;
     let run = |run: u64| {
-        let rng = rng(seed, round * RUNS + run);
-        annealing::anneal(&group.problem, from.clone(), temperatures, rng, &mut stop.work(work), &mut |best| {
+        group.anneal(from.clone(), temperatures, rng(seed, run), &mut stop.work(work), &mut |best| {
             group.offer(best);
             best.cost > bound
         })
     };
-    if let Some(best) = (0..RUNS).into_par_iter().map(run).min() {
+    if let Some(best) = (0..QUICK_RUNS).into_par_iter().map(run).min() {
         group.offer(&best);
     }
 }

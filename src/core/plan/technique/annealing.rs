@@ -39,7 +39,7 @@ impl Annealing {
 
     pub(super) fn search(&self, group: &Group, seed: u64, stop: &Stop) {
         const WORK_A_TEST_A_STEP: f64 = 4_000.0;
-        let suited = group.temperatures(rng(seed, 0));
+        let suited = group.temperatures(group.best().sequence, rng(seed, 0));
         let temperatures = self
             .temperature
             .map_or(suited, |seconds| Temperatures { first: seconds * 1000.0, last: suited.last.min(seconds) / 10.0 });

@@ -182,16 +182,16 @@ fn improve(group: &Group, rng: &mut Rng, stop: &Stop) {
 }
 
 /// The order that met the bound was found by the clock. Finds one by work alone, so that the answer repeats.
-fn find_again(group: &Group, seed: u64, stop: &Stop) {
+pub fn find_again(group: &Group, seed: u64, stop: &Stop) {
+    let bound = group.cost_and_bound().1;
     for round in 0.. {
         if stop.is_due() {
             return;
         }
-        let mut walk = Walk::new(group.kernel(), group.first.clone(), rng(seed, round));
-        let bound = group.cost_and_bound().1;
-        let temperatures = walk.temperatures();
+        let temperatures = group.temperatures(group.first.clone(), rng(seed, round));
+        let effort = &mut stop.work(FIRST_PASS_WORK << round.min(30));
         let found =
-            walk.anneal(temperatures, &mut stop.work(FIRST_PASS_WORK << round.min(30)), &mut |best| best.cost > bound);
+            group.anneal(group.first.clone(), temperatures, rng(seed, round), effort, &mut |best| best.cost > bound);
         if found.cost == bound {
             return group.finish_with(found);
         }

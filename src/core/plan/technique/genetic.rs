@@ -55,7 +55,7 @@ impl Genetic {
 
     pub(super) fn search(&self, group: &Group, seed: u64, stop: &Stop) {
         const WORK_A_TEST: u64 = 4_000;
-        let suited = group.temperatures(rng(seed, 0));
+        let suited = group.temperatures(group.best().sequence, rng(seed, 0));
         let temperatures = Temperatures { first: (suited.first * suited.last).sqrt(), ..suited };
         let mut population = vec![group.best()];
         for generation in 0..=self.iterations {
