@@ -2,7 +2,8 @@
 //!
 //! A form is a table of one case, with a label in the first cell of each row.
 
-use super::{Kind, Line, has_steps_label, lines_of_text};
+use super::labels::is_body;
+use super::{Kind, Line, has_steps_label, id_and_title, lines_of_text};
 use crate::core::exchange::read::columns::{Basis, Column, Corrections, Header};
 use crate::core::exchange::read::grid::{Grid, Row};
 use crate::core::exchange::read::headings::meaning_of_label;
@@ -27,7 +28,11 @@ pub fn sort_tables(lines: Vec<Line>, corrections: &Corrections, found: &mut Foun
             && own_tables::is_beyond_doubt(&grid.rows[at])
         {
             own_tables::read(&grid, at, table, found)?;
-        } else if let Some(lines) = lines_of_forms(&grid, head.as_ref()) {
+        } else if is_legend(&grid) {
+            sorted.push(Line::new(line.number, Kind::Table(grid), ""));
+        } else if let Some(lines) =
+            lines_of_forms(&grid, head.as_ref()).or_else(|| lines_of_small_form(&grid, sorted.last()))
+        {
             sorted.extend(lines.into_iter().map(|inner| Line { number: line.number, ..inner }));
         } else if let Some(Line { kind: Kind::Tests(above, above_head) | Kind::Steps(above, above_head), .. }) =
             sorted.last_mut()
@@ -40,6 +45,39 @@ pub fn sort_tables(lines: Vec<Line>, corrections: &Corrections, found: &mut Foun
         }
     }
     Ok(sorted)
+}
+
+/// A table that explains a form: its id is no code, and its text for the steps is another word for steps.
+fn is_legend(grid: &Grid) -> bool {
+    let text_of = |column: Column| {
+        let row = grid.rows.iter().find(|row| label_of(row.cell(0)).is_some_and(|(_, label, _)| label == column))?;
+        row.filled().nth(1)
+    };
+    let is_explained = |column: Column| text_of(column).and_then(meaning_of_label) == Some(column);
+    let has_no_code = text_of(Column::ID).is_some_and(|id| !id.contains(|c: char| c.is_ascii_digit()));
+    let has_two_columns = grid.rows.iter().all(|row| row.cells.len() <= 2);
+    has_two_columns && has_no_code && (is_explained(Column::STEPS) || is_explained(Column::EXPECTED))
+}
+
+/// A table with too few labels to be known as a form: one labelled part, or the particulars under a case's heading.
+fn lines_of_small_form(grid: &Grid, above: Option<&Line>) -> Option<Vec<Line>> {
+    let (first, below) = grid.rows.split_first()?;
+    let width = grid.rows.iter().map(|row| row.cells.len()).max()?;
+    let is_case_heading = |line: &Line| matches!(line.kind, Kind::Heading(_)) && id_and_title(&line.text).is_some();
+    let opens_a_case = above.is_some_and(is_case_heading);
+    let labels: Vec<Column> = bare_labels(first).collect();
+    let is_one_part = width == 1 && labels.iter().any(|&label| is_body(label));
+    let names_the_case = opens_a_case && below.len() == 1 && labels.len() >= 2 && labels.contains(&Column::ID);
+    if is_one_part || (names_the_case && !labels.iter().any(|label| label.is_of_a_step())) {
+        let mut lines = Vec::new();
+        add_columns(first, below, &mut lines);
+        return Some(lines);
+    }
+    // A table of test data may stand there too, with rows such as "Name" and "Title".
+    let is_particular = |row: &Row| {
+        label_of(row.cell(0)).is_some_and(|(_, label, _)| matches!(label, Column::PRECONDITIONS | Column::PRIORITY))
+    };
+    if opens_a_case && width == 2 && below.iter().any(is_particular) { Some(labelled_lines(grid)) } else { None }
 }
 
 /// A table that was cut in two at the end of a page has no header on its second half.
@@ -63,7 +101,11 @@ fn kind_of(grid: Grid, head: Option<Head>) -> Kind {
 
 /// Where both the steps and a title are only guesses, the table is about something else.
 fn has_steps_of_one_case(header: &Header) -> bool {
-    let Some(steps) = header.position(Column::STEPS) else { return false };
+    let Some(steps) = header.position(Column::STEPS) else {
+        // Between the steps' numbers and their results, what seemed to be a title is the action.
+        let has = |column: Column| header.position(column).is_some();
+        return has(Column::StepNumber) && has(Column::TITLE) && has(Column::EXPECTED);
+    };
     header.bases[steps] != Basis::Content || header.position(Column::TITLE).is_none()
 }
 

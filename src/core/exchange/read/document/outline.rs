@@ -83,6 +83,7 @@ impl<'a> Outline<'a> {
                 |line: &Line| matches!(&line.kind, Kind::Tests(_, head) if head.header.has(TestField::Steps));
             for span in &mut spans {
                 span.body.end = span.body.clone().find(|&at| has_steps(&self.lines[at])).unwrap_or(span.body.end);
+                span.body.end = self.next_suite_with_table(span).unwrap_or(span.body.end);
             }
             spans.retain(|span| {
                 let names_a_case = |at: usize| self.roles[at].is(Column::ID) || self.roles[at].is(Column::TITLE);
@@ -94,6 +95,13 @@ impl<'a> Outline<'a> {
             });
         }
         (spans, evidence)
+    }
+
+    /// A table of tests under a heading as high as the case's own is no part of that case.
+    fn next_suite_with_table(&self, span: &Span) -> Option<usize> {
+        let level = self.level(span.heading?)?;
+        let has_table = |at: usize| self.own_lines(at).any(|at| matches!(self.lines[at].kind, Kind::Tests(..)));
+        span.body.clone().find(|&at| self.is_true_heading(at) && self.level(at) <= Some(level) && has_table(at))
     }
 
     /// Text around a table that holds a whole case is no part of it, unless the case has a heading of its own.

@@ -57,6 +57,27 @@ fn text_around_a_form_is_listed_and_is_no_summary() {
 }
 
 #[test]
+fn a_form_above_a_table_of_tests_does_not_swallow_it_and_a_legend_is_no_test() {
+    let table = "## Search\n| ID | Title | Expected |\n|-|-|-|\n| A-2 | Find | Found |\n| A-3 | Sort | Sorted |\n\n";
+    let last = "### A-4 Renew\nSteps: Press\n\nExpected: Renewed\n";
+    let rest = ["A-2 | Find |  |  > Found", "A-3 | Sort |  |  > Sorted", "A-4 | Renew |  | Press > Renewed"];
+    let form = |id: &str, steps: &str| {
+        let rows = format!("| ID | {id} |\n| Preconditions | Open |\n| Steps | {steps} |\n| Expected | Lent |");
+        format!("## Lend\n| Field | Text |\n|-|-|\n{rows}\n\n{table}{last}")
+    };
+    assert_eq!(read_file("a.md", &form("A unique name", "Execution steps")), rest);
+    let with_case = read_file("a.md", &form("A-1", "Scan"));
+    assert_eq!(with_case[0], "A-1 | Lend | Open | Scan > Lent");
+    assert_eq!(with_case[1..], rest);
+}
+
+#[test]
+fn test_data_under_a_heading_does_not_name_the_case() {
+    let text = "## A-1 Join\n| Field | Value |\n|-|-|\n| Name | Ann |\n| Age | 30 |\n\nSteps: Sign up\n";
+    assert_eq!(read_file("a.md", text), ["A-1 | Join |  | Sign up > "]);
+}
+
+#[test]
 fn a_bold_row_with_a_remark_is_a_test_and_that_is_said() {
     let text = "| Title | Steps | Expected |\n|-|-|-|\n| **Desk** |\n| Lend | Scan | Lent |\n| **Web** | To do |\n";
     let (tests, report) = read_folder(&[("a.md", text)]);
