@@ -102,9 +102,8 @@ fn kind_of(grid: Grid, head: Option<Head>) -> Kind {
 /// Where both the steps and a title are only guesses, the table is about something else.
 fn has_steps_of_one_case(header: &Header) -> bool {
     let Some(steps) = header.position(Column::STEPS) else {
-        // Between the steps' numbers and their results, what seemed to be a title is the action.
-        let has = |column: Column| header.position(column).is_some();
-        return has(Column::StepNumber) && has(Column::TITLE) && has(Column::EXPECTED);
+        // Beside the steps' numbers, what seemed to be a title is the action.
+        return header.position(Column::StepNumber).is_some() && header.position(Column::TITLE).is_some();
     };
     header.bases[steps] != Basis::Content || header.position(Column::TITLE).is_none()
 }
