@@ -106,7 +106,7 @@ impl Group {
         report: &mut dyn FnMut(&Best) -> bool,
     ) -> Best {
         if self.problem.is_coupled() {
-            return coupled::annealing::anneal(&self.problem, from, temperatures, rng, effort, report).best;
+            return coupled::annealing::anneal(&self.problem, from, temperatures, rng, effort, report);
         }
         Walk::new(self.kernel(), from, rng).anneal(temperatures, effort, report)
     }

@@ -36,14 +36,6 @@ pub fn temperatures(problem: &Problem) -> Temperatures {
     Temperatures { first: FIRST_TEMPERATURE * mean, last: LAST_TEMPERATURE * mean }
 }
 
-pub struct Run {
-    pub best: Best,
-    /// The order at which it ended.
-    pub last: Sequence,
-    /// Over its second half. While the order is warm, this says more of where it will freeze than any one cost does.
-    pub mean_cost: Cost,
-}
-
 /// `report` hears of the best so far now and then, and may end the run.
 pub fn anneal(
     problem: &Problem,
@@ -52,21 +44,15 @@ pub fn anneal(
     rng: Rng,
     effort: &mut Effort,
     report: &mut dyn FnMut(&Best) -> bool,
-) -> Run {
+) -> Best {
     let parts = [Part::new(problem, &from, listed(problem.len()))];
     let mut replay = Replay::new(&parts, from.order.clone());
     let mut moves = Moves::new(problem, rng);
     let mut cost = replay.cost();
     let mut best = Best { cost, sequence: from };
     let mut reported = cost;
-    let (mut sum_of_costs, mut samples) = (0.0, 0);
     while problem.len() > 1 && !effort.is_over() {
-        let share_used = effort.share_used();
-        if share_used > 0.5 {
-            sum_of_costs += cost as f64;
-            samples += 1;
-        }
-        let temperature = temperatures.at(share_used);
+        let temperature = temperatures.at(effort.share_used());
         for _ in 0..MOVES_AT_A_TEMPERATURE {
             if !effort.spend(WORK_TO_DRAW + std::mem::take(&mut replay.work)) {
                 break;
@@ -88,12 +74,9 @@ pub fn anneal(
             }
         }
     }
-    let mean_cost = if samples > 0 { (sum_of_costs / f64::from(samples)) as Cost } else { cost };
     // The tests have kept their devices, and the new order may suit others.
     let sequence = assignment::for_order(problem, best.sequence.order.clone(), WORK_TO_CHOOSE_DEVICES);
-    let best = best.min(Best { cost: problem.cost(&sequence), sequence });
-    let last = Sequence { order: replay.order().to_vec(), ..best.sequence.clone() };
-    Run { best, last, mean_cost }
+    best.min(Best { cost: problem.cost(&sequence), sequence })
 }
 
 /// Where a move may cut the order.

@@ -6,7 +6,6 @@
 pub mod annealing;
 pub mod bound;
 pub mod exact;
-mod population;
 pub mod situation;
 #[cfg(test)]
 mod tests;
@@ -25,6 +24,10 @@ const QUICK_RUNS: u64 = 2;
 const QUICK_WORK: u64 = 10_000;
 /// Up to here a quick annealing takes little of the limit, and may meet the bound at once.
 const MOST_TESTS_ANNEALED_QUICKLY: usize = 30;
+/// Times the square of the tests: the seconds of one round. Set by trials on synthetic suites of 40 to 300 tests.
+const SECONDS_A_ROUND: f64 = 1.5e-4;
+/// With no time for a whole round, cooling begins at this share of the first temperature.
+const HASTY_START: f64 = 0.67;
 /// Shares of the time left.
 const SHARE_OF_THE_FAST_SEARCH: f64 = 0.03;
 const SHARE_OF_A_HOPELESS_PROOF: f64 = 0.3;
@@ -44,7 +47,7 @@ pub fn search(group: &Group, seed: u64, stop: &Stop) {
         }
     }
     if !stop.is_due() && group.gap() > 0 {
-        population::cool(group, seed, stop);
+        anneal_in_rounds(group, seed, stop);
         if group.gap() == 0 {
             auto::find_again(group, seed, stop);
         }
@@ -64,6 +67,33 @@ fn start_from_the_fast_search(group: &Group, seed: u64, stop: &Stop) {
     auto::first_pass(&[&uncoupled], seed, stop);
     let sequence = group.problem.with_best_devices(uncoupled.best().sequence);
     group.offer(&Best { cost: group.problem.cost(&sequence), sequence });
+}
+
+/// Which settings run together freezes early and by luck, so many short runs find more than one long run.
+/// Takes all the time left, unless an order meets the bound.
+fn anneal_in_rounds(group: &Group, seed: u64, stop: &Stop) {
+    let affordable = stop.time_left().as_secs_f64() / (SECONDS_A_ROUND * (group.len() as f64).powi(2));
+    let mut temperatures = annealing::temperatures(&group.problem);
+    if affordable < 1.0 {
+        temperatures.first *= HASTY_START;
+    }
+    let rounds = (affordable.round() as u64).max(1);
+    let threads = rayon::current_num_threads() as u64;
+    for round in 0..rounds {
+        if stop.is_due() || group.gap() == 0 {
+            return;
+        }
+        let end_of_round = stop.share(1.0 / (rounds - round) as f64);
+        (0..threads).into_par_iter().for_each(|thread| {
+            let rng = rng(seed, QUICK_RUNS + round * threads + thread);
+            let effort = &mut end_of_round.all_the_time();
+            let best = group.anneal(group.best().sequence, temperatures, rng, effort, &mut |best| {
+                group.offer(best);
+                group.gap() > 0
+            });
+            group.offer(&best);
+        });
+    }
 }
 
 /// It goes by work, so its answer repeats.
