@@ -47,7 +47,7 @@ pub fn sort_tables(lines: Vec<Line>, corrections: &Corrections, found: &mut Foun
     Ok(sorted)
 }
 
-/// A table that explains a form: its id is no code, and its text for the steps is another word for steps.
+/// A table that explains a form: its id is no code, and its steps and result only repeat their labels.
 fn is_legend(grid: &Grid) -> bool {
     let text_of = |column: Column| {
         let row = grid.rows.iter().find(|row| label_of(row.cell(0)).is_some_and(|(_, label, _)| label == column))?;
@@ -56,28 +56,39 @@ fn is_legend(grid: &Grid) -> bool {
     let is_explained = |column: Column| text_of(column).and_then(meaning_of_label) == Some(column);
     let has_no_code = text_of(Column::ID).is_some_and(|id| !id.contains(|c: char| c.is_ascii_digit()));
     let has_two_columns = grid.rows.iter().all(|row| row.cells.len() <= 2);
-    has_two_columns && has_no_code && (is_explained(Column::STEPS) || is_explained(Column::EXPECTED))
+    has_two_columns && has_no_code && is_explained(Column::STEPS) && is_explained(Column::EXPECTED)
 }
 
 /// A table with too few labels to be known as a form: one labelled part, or the particulars under a case's heading.
 fn lines_of_small_form(grid: &Grid, above: Option<&Line>) -> Option<Vec<Line>> {
     let (first, below) = grid.rows.split_first()?;
     let width = grid.rows.iter().map(|row| row.cells.len()).max()?;
-    let is_case_heading = |line: &Line| matches!(line.kind, Kind::Heading(_)) && id_and_title(&line.text).is_some();
-    let opens_a_case = above.is_some_and(is_case_heading);
-    let labels: Vec<Column> = bare_labels(first).collect();
-    let is_one_part = width == 1 && labels.iter().any(|&label| is_body(label));
-    let names_the_case = opens_a_case && below.len() == 1 && labels.len() >= 2 && labels.contains(&Column::ID);
-    if is_one_part || (names_the_case && !labels.iter().any(|label| label.is_of_a_step())) {
+    let opens_a_case = above.is_some_and(is_heading_with_id);
+    let is_one_part = width == 1 && bare_labels(first).any(is_body);
+    if is_one_part || (opens_a_case && below.len() == 1 && has_only_labels_of_a_name(first)) {
         let mut lines = Vec::new();
         add_columns(first, below, &mut lines);
-        return Some(lines);
+        Some(lines)
+    } else if opens_a_case && width == 2 && below.iter().any(is_particular_of_a_case) {
+        Some(labelled_lines(grid))
+    } else {
+        None
     }
-    // A table of test data may stand there too, with rows such as "Name" and "Title".
-    let is_particular = |row: &Row| {
-        label_of(row.cell(0)).is_some_and(|(_, label, _)| matches!(label, Column::PRECONDITIONS | Column::PRIORITY))
-    };
-    if opens_a_case && width == 2 && below.iter().any(is_particular) { Some(labelled_lines(grid)) } else { None }
+}
+
+fn is_heading_with_id(line: &Line) -> bool {
+    matches!(line.kind, Kind::Heading(_)) && id_and_title(&line.text).is_some()
+}
+
+/// Such as "ID | Description", with nothing of the steps.
+fn has_only_labels_of_a_name(row: &Row) -> bool {
+    let labels: Vec<Column> = bare_labels(row).collect();
+    labels.len() >= 2 && labels.contains(&Column::ID) && !labels.iter().any(|label| label.is_of_a_step())
+}
+
+/// Rows such as "Name" and "Title" do not count, since a table of test data has those too.
+fn is_particular_of_a_case(row: &Row) -> bool {
+    matches!(label_of(row.cell(0)), Some((_, Column::PRECONDITIONS | Column::PRIORITY, _)))
 }
 
 /// A table that was cut in two at the end of a page has no header on its second half.

@@ -61,12 +61,13 @@ fn a_form_above_a_table_of_tests_does_not_swallow_it_and_a_legend_is_no_test() {
     let table = "## Search\n| ID | Title | Expected |\n|-|-|-|\n| A-2 | Find | Found |\n| A-3 | Sort | Sorted |\n\n";
     let last = "### A-4 Renew\nSteps: Press\n\nExpected: Renewed\n";
     let rest = ["A-2 | Find |  |  > Found", "A-3 | Sort |  |  > Sorted", "A-4 | Renew |  | Press > Renewed"];
-    let form = |id: &str, steps: &str| {
-        let rows = format!("| ID | {id} |\n| Preconditions | Open |\n| Steps | {steps} |\n| Expected | Lent |");
+    let form = |id: &str, steps: &str, result: &str| {
+        let rows = format!("| ID | {id} |\n| Preconditions | Open |\n| Steps | {steps} |\n| Expected | {result} |");
         format!("## Lend\n| Field | Text |\n|-|-|\n{rows}\n\n{table}{last}")
     };
-    assert_eq!(read_file("a.md", &form("A unique name", "Execution steps")), rest);
-    let with_case = read_file("a.md", &form("A-1", "Scan"));
+    assert_eq!(read_file("a.md", &form("A unique name", "Execution steps", "Expected behavior")), rest);
+    assert_eq!(read_file("a.md", &form("LEND", "Scan", "Expected page opens")).len(), 4);
+    let with_case = read_file("a.md", &form("A-1", "Scan", "Lent"));
     assert_eq!(with_case[0], "A-1 | Lend | Open | Scan > Lent");
     assert_eq!(with_case[1..], rest);
 }
