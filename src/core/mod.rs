@@ -1,16 +1,15 @@
 //! All that Runorder knows and works out. Only the facade calls it, and it knows no window.
 
 pub mod coverage;
-pub mod cycle;
 pub mod draft;
 pub mod exchange;
+pub mod execution;
 pub mod feedback;
 pub mod input;
 pub mod matrix;
 pub mod model;
 pub mod plan;
 pub mod random;
-pub mod run;
 pub mod stop;
 pub mod store;
 pub mod survey;

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::planning::Planning;
 use super::{Cancel, Edit, Plan, ProjectView, Request, examples};
-use crate::core::cycle::{ProjectFiles, TeamFolder};
 use crate::core::model::{Change, Id, Project, Transaction};
+use crate::core::store::{ProjectFiles, TeamFolder};
 use crate::error::{At, Result, refuse};
 
 const MOST_UNDO_STEPS: usize = 500;

@@ -133,7 +133,7 @@ impl Status {
 
 /// What came of one test in one environment, with no run around it.
 #[derive(Debug, Clone, PartialEq, Default)]
-pub struct TestResult {
+pub struct Attempt {
     pub cycle: String,
     pub test: Link<TestCase>,
     pub environment: String,
@@ -142,9 +142,9 @@ pub struct TestResult {
     pub outcome: StepResult,
 }
 
-links_in!(TestResult: test);
+links_in!(Attempt: test);
 
-impl TestResult {
+impl Attempt {
     /// A step has one result, however often its verdict is given or changed.
     pub fn id_of_step(step: Id) -> Id {
         Id(!step.0)

@@ -1,6 +1,7 @@
 //! The records of a project, the links between them, and their rules. No I/O.
 
 mod answer;
+pub mod attempt;
 pub mod cell;
 mod cluster;
 pub mod cycle;

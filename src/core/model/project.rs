@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::cycle::{Cycle, TestResult};
+use super::cycle::{Attempt, Cycle};
 use super::draft::{DraftItem, Reading};
 use super::{
     Answer, Cluster, Data, FeedbackRound, Id, LinkPolicy, Links, Mapping, NamedSelection, Place, Run, RunStep,
@@ -103,7 +103,7 @@ tables! {
     draft_items: DraftItem, Registered;
     readings: Reading, Registered;
     cycles: Cycle, History;
-    results: TestResult, History;
+    results: Attempt, History;
 }
 
 /// A record with its place in its table.

@@ -4,13 +4,13 @@ use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::format2::Stored;
-use super::{checked_line, format1};
+use super::format3::Stored;
+use super::{checked_line, format1, format2};
 use crate::core::model::{Change, Id, Listed, Place, Project};
 use crate::error::{Result, refuse};
 
 pub const MAGIC: &str = "runorder project, format ";
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
 /// The line with the format, and the one with the header.
 const HEAD_LINES: usize = 2;
 
@@ -92,6 +92,7 @@ pub fn read(bytes: &[u8]) -> Result<Reading> {
         let (edits, first_bad) = read_edits(&lines, journal_start);
         (replay(edits), first_bad)
     };
+    let project = if format < FORMAT { format2::migrate(project) } else { project };
     let length_of = |count: usize| lines.iter().take(count).map(|line| line.len()).sum();
     let good_lines = first_bad.unwrap_or(lines.len());
     Ok(Reading {

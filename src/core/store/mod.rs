@@ -6,8 +6,11 @@ pub mod checked_line;
 mod disk;
 mod file;
 mod format1;
-pub mod format2;
+mod format2;
+mod format3;
 mod lines;
+mod project_files;
+pub mod team;
 #[cfg(test)]
 mod tests;
 
@@ -18,6 +21,8 @@ use std::path::Path;
 pub use disk::{Disk, RealDisk};
 pub use file::Store;
 use lines::Health;
+pub use project_files::ProjectFiles;
+pub use team::TeamFolder;
 
 use crate::core::model::Project;
 use crate::error::{Result, refuse};

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use crate::core::cycle::choose::save_cycle;
-use crate::core::cycle::left::Left;
-use crate::core::cycle::list;
-use crate::core::cycle::results::Names;
-use crate::core::cycle::share_out::SharedOut;
-use crate::core::cycle::summary::tracker_of;
+use crate::core::execution::choose::save_cycle;
+use crate::core::execution::left::Left;
+use crate::core::execution::list;
+use crate::core::execution::results::Names;
+use crate::core::execution::share_out::SharedOut;
+use crate::core::execution::summary::tracker_of;
 use crate::core::model::cycle::{Cycle, CycleChoices, CycleRule, EnvironmentChange};
 use crate::core::model::{Millis, Project, cell};
 use crate::error::{At, Result, refuse};

@@ -1,6 +1,6 @@
 //! The cycles that a project has, and the edits that rename, remove and restore one.
 
-use crate::core::cycle::{list, results};
+use crate::core::execution::{list, results};
 use crate::core::model::counted;
 use crate::facade::{Edit, ProjectView};
 

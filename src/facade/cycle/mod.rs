@@ -13,8 +13,8 @@ pub use list::RemovedCycle;
 pub use overview::{AttachedFile, CaseLine, Counts, Overview, ResultView};
 pub use report::{Destination, ReportRequest};
 
-use crate::core::cycle::attachments::MOST_BYTES;
 use crate::core::model::{Verdict, cycle};
+use crate::core::store::team::attachments::MOST_BYTES;
 
 pub const MOST_MEGABYTES_ATTACHED: u64 = MOST_BYTES / 1_000_000;
 

@@ -5,14 +5,14 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::{Destination, ReportRequest, Status};
-use crate::core::cycle::attachments::Attachments;
-use crate::core::cycle::left::{Left, jobs_left};
-use crate::core::cycle::summary::{Totals, defect_link};
-use crate::core::cycle::{Summary, results};
 use crate::core::exchange::write;
 use crate::core::exchange::write::report::{Report, remarks_on};
-use crate::core::model::cycle::{self, Cycle, TestResult};
+use crate::core::execution::left::{Left, jobs_left};
+use crate::core::execution::summary::{Totals, defect_link};
+use crate::core::execution::{Summary, results};
+use crate::core::model::cycle::{self, Attempt, Cycle};
 use crate::core::model::{Attachment, Id, Millis, Project, moment_text, now, same};
+use crate::core::store::team::attachments::Attachments;
 use crate::error::Result;
 use crate::facade::ProjectView;
 
@@ -163,7 +163,7 @@ impl ProjectView {
     pub fn history_of_test(&self, test: Id, but_for: Option<Id>) -> Vec<(Status, String)> {
         let project = self.project();
         let own_step = but_for.and_then(|step| project.run_steps.get(step));
-        let own = own_step.and_then(|step| Some(TestResult::of_step(project.runs.get(step.run)?, step)));
+        let own = own_step.and_then(|step| Some(Attempt::of_step(project.runs.get(step.run)?, step)));
         let results = results::matching(self.project(), |result| {
             result.test.id() == Some(test) && result.outcome.verdict.is_some() && Some(result) != own.as_ref()
         });
@@ -205,7 +205,7 @@ impl Overview {
     }
 }
 
-fn result_view(result: &TestResult, tracker: &str) -> ResultView {
+fn result_view(result: &Attempt, tracker: &str) -> ResultView {
     let outcome = &result.outcome;
     let mut remarks = remarks_on(outcome);
     if !outcome.actual.is_empty() {

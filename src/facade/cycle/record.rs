@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::core::cycle::{record, verdict_table};
+use crate::core::execution::{record, verdict_table};
 use crate::core::model::Transaction;
 use crate::error::{At, Result};
 use crate::facade::{Edit, Workspace};

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::core::cycle::attachments::Attachments;
-use crate::core::cycle::{Comparison, Summary};
 use crate::core::exchange::write;
 use crate::core::exchange::write::report::{Report, Tool, team_workbook};
+use crate::core::execution::{Comparison, Summary};
 use crate::core::input;
 use crate::core::model::cycle::Status;
 use crate::core::model::{counted, some_of};
+use crate::core::store::team::attachments::Attachments;
 use crate::error::{At, Result, refuse};
 use crate::facade::ProjectView;
 

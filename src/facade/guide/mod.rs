@@ -9,9 +9,9 @@ pub use preview::{Block, Line};
 use super::planning::{numbered, tests_of};
 use crate::core::exchange::write;
 use crate::core::exchange::write::guide::Detail;
+use crate::core::execution::run::learn;
 use crate::core::model::{Project, SavedPlan};
 use crate::core::plan::{Conditions, Guide};
-use crate::core::run::learn;
 use crate::error::Result;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

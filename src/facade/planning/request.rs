@@ -6,10 +6,11 @@ use std::time::Duration;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Basis;
+use crate::core::execution::history;
+use crate::core::execution::run::learn;
 use crate::core::model::{Device, Entry, Key, Model, Project, Side, TestCase, cell, limits, nearest, same};
 use crate::core::plan::whole_order::{Preference, Wishes};
 use crate::core::plan::{Conditions, Options, Suite, Technique, compile};
-use crate::core::run::{history, learn};
 use crate::error::{At, Result, refuse};
 use crate::facade::ProjectView;
 

@@ -3,9 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{DataKind, matches};
+use crate::core::execution::history::last_verdicts;
 use crate::core::model::phrase::Answers;
 use crate::core::model::{Data, DataField, Id, Key, Millis, Project, TestCase, TestField, Verdict, cell};
-use crate::core::run::history::last_verdicts;
 use crate::facade::ProjectView;
 use crate::facade::widths::widest_ids;
 

@@ -1,8 +1,8 @@
 //! A step and what the tester typed come in; plain text to paste into a tracker goes out.
 
 use super::{Evidence, OpenRun};
+use crate::core::execution::run::planner::is_environment;
 use crate::core::model::{Entry, SurpriseKind, Verdict};
-use crate::core::run::planner::is_environment;
 
 impl OpenRun {
     pub fn bug_report(&self, index: usize, evidence: &Evidence) -> String {

@@ -16,11 +16,11 @@ pub use self::times::LearnedTime;
 use super::guide::TitledGuide;
 use super::planning::{is_outdated, save_as_project};
 use super::{Edit, ProjectView, Workspace};
-use crate::core::cycle::results::removed_cycles;
 use crate::core::exchange::write::results;
+use crate::core::execution::results::removed_cycles;
+use crate::core::execution::run::{self, RunView, planner};
 use crate::core::model::example::without_example;
 use crate::core::model::{Id, Project, Run, SavedPlan, Verdict, cell, now, same};
-use crate::core::run::{self, RunView, planner};
 use crate::error::{Result, refuse};
 
 pub struct PlanLine {

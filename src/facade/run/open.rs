@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{PossibleSurprise, RunLine};
-use crate::core::cycle::attachments::Attachments;
+use crate::core::execution::run::RunView;
+use crate::core::execution::run::predecessors::Predecessors;
+use crate::core::execution::run::progress::{StepChange, change_step};
+use crate::core::execution::run::replan::Reordering;
 use crate::core::model::{self, Id, Millis, Moment, Project, Surprise, cell, now};
-use crate::core::run::RunView;
-use crate::core::run::predecessors::Predecessors;
-use crate::core::run::progress::{StepChange, change_step};
-use crate::core::run::replan::Reordering;
+use crate::core::store::team::attachments::Attachments;
 use crate::error::Result;
 use crate::facade::cycle::Status;
 use crate::facade::{Cancel, Edit, ProjectView};

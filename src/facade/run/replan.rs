@@ -1,10 +1,10 @@
 //! What a tester corrects before the rest of a run is ordered again comes in; the edits that do it go out.
 
 use super::OpenRun;
+use crate::core::execution::run::planner::is_environment;
+use crate::core::execution::run::progress::{StepChange, change_step};
+use crate::core::execution::run::replan::Replan;
 use crate::core::model::{Entry, Id, Kind, Side, Verdict, cell, now};
-use crate::core::run::planner::is_environment;
-use crate::core::run::progress::{StepChange, change_step};
-use crate::core::run::replan::Replan;
 use crate::error::{At, Result};
 use crate::facade::Edit;
 

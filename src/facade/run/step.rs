@@ -1,9 +1,9 @@
 //! One step of an open run comes in; all that the tester reads of it goes out.
 
 use super::OpenRun;
+use crate::core::execution::run::surprises;
 use crate::core::model::{self, Id, Link, Millis, Surprise, Verdict, Work};
 use crate::core::plan::Opening;
-use crate::core::run::surprises;
 use crate::facade::cycle::Status;
 
 pub struct StepView {

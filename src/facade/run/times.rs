@@ -1,7 +1,7 @@
 //! The times that runs have measured, beside the registered ones, and the edit that accepts them.
 
+use crate::core::execution::run::learn::{self, Estimate, Timed};
 use crate::core::model::{Millis, counted};
-use crate::core::run::learn::{self, Estimate, Timed};
 use crate::facade::{Edit, ProjectView};
 
 #[derive(Debug, Clone)]

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use egui::{Key, Modifiers};
 
 use super::user::{User, scratch};
+use crate::core::execution::run::RunView;
 use crate::core::model::{Millis, RunStep, SurpriseKind, Verdict};
-use crate::core::run::RunView;
 use crate::facade::{Cancel, Edit};
 use crate::testing::{request, workspace};
 

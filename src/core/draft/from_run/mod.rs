@@ -12,9 +12,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Editor, Vocabulary};
+use crate::core::execution::history::stretches_on_one_bench;
 use crate::core::model::draft::{Claim, Reader, Reading, Review, Statement};
 use crate::core::model::{Id, Project, RunStep, Transaction, same};
-use crate::core::run::history::stretches_on_one_bench;
 use observe::{Observation, Outcome};
 
 /// Claims by the id of their test.

@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
 use super::*;
+use crate::core::execution::run::{self, RunView};
 use crate::core::model::{Millis, Run, RunStep, Surprise, SurpriseKind, Verdict};
 use crate::core::plan::{Conditions, Guide};
-use crate::core::run::{self, RunView};
 use crate::facade::Request;
 use crate::facade::draft::ClaimState;
 

@@ -5,9 +5,9 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::Sheet;
+use crate::core::execution::run::RunView;
 use crate::core::model::cycle::Status;
 use crate::core::model::{Millis, RunStep, Verdict};
-use crate::core::run::RunView;
 use crate::error::Result;
 
 pub const ENDINGS: [&str; 4] = ["html", "xlsx", "csv", "xml"];

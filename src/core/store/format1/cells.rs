@@ -1,6 +1,6 @@
 //! Format 1 kept lists as text, always in one spelling. This reads that spelling, and never changes with the forms.
 
-use crate::core::store::format2::{Amount, Device, Entry, Link, Setup};
+use crate::core::store::format3::{Amount, Device, Entry, Link, Setup};
 
 /// Splits at the first `mark` that stands outside double quotes.
 fn split_once_outside_quotes<'a>(text: &'a str, mark: &str) -> Option<(&'a str, &'a str)> {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::cells::{self, link};
-use crate::core::store::format2 as new;
+use crate::core::store::format3 as new;
 
 /// A record's filled cells by the name of their column in the sheets.
 type Cells = BTreeMap<String, String>;

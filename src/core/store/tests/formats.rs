@@ -4,8 +4,8 @@ use std::fs;
 use proptest::prelude::*;
 
 use super::{read_whole, scratch, small_change};
+use crate::core::execution::run::learn;
 use crate::core::model::{Entry, Links, Millis, Project, Side, TestField, Verdict, cell};
-use crate::core::run::learn;
 use crate::core::store::file::beside;
 use crate::core::store::{Store, checked_line, lines, read};
 use crate::testing::{mutated_text, seeded};
@@ -105,7 +105,7 @@ fn format_1_is_upgraded_once_and_the_old_file_is_kept() {
     let mut opened = Store::open(&path).unwrap();
     assert!(opened.notices[0].contains("team.runorder.format-1"));
     assert_eq!(fs::read_to_string(beside(&path, "format-1")).unwrap(), FORMAT_1);
-    assert!(fs::read_to_string(&path).unwrap().starts_with("runorder project, format 2\n"));
+    assert!(fs::read_to_string(&path).unwrap().starts_with("runorder project, format 3\n"));
     assert_holds_the_first_fixture(&read_whole(&path));
 
     opened.store.append(&small_change(0)).unwrap();

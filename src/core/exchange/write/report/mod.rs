@@ -12,10 +12,10 @@ use serde_json::{Map, Value, json};
 
 pub use self::tools::Tool;
 use super::Sheet;
-use crate::core::cycle::attachments::Attachments;
-use crate::core::cycle::summary::Case;
-use crate::core::cycle::{Comparison, Summary};
+use crate::core::execution::summary::Case;
+use crate::core::execution::{Comparison, Summary};
 use crate::core::model::StepResult;
+use crate::core::store::team::attachments::Attachments;
 use crate::error::Result;
 
 pub const ENDINGS: [&str; 5] = ["html", "xlsx", "csv", "xml", "json"];

@@ -4,11 +4,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::{Report, remarks_on};
-use crate::core::cycle::attachments::{Attachments, still_image_type};
-use crate::core::cycle::summary::{Case, Totals};
 use crate::core::exchange::write::render;
-use crate::core::model::cycle::{Status, TestResult};
+use crate::core::execution::summary::{Case, Totals};
+use crate::core::model::cycle::{Attempt, Status};
 use crate::core::model::{Attachment, Millis, moment_text, now};
+use crate::core::store::team::attachments::{Attachments, still_image_type};
 use crate::error::Result;
 
 /// Beyond this much, images are only named, so that the page can still be opened.
@@ -69,7 +69,7 @@ fn totals_of(name: &str, totals: Totals, of_cells: Totals) -> Value {
 }
 
 /// `None` for a result that is fine and of which nothing was said.
-fn evidence_of(case: &Case, result: &TestResult, images: &mut Images) -> Option<Value> {
+fn evidence_of(case: &Case, result: &Attempt, images: &mut Images) -> Option<Value> {
     let outcome = &result.outcome;
     let remarks = remarks_on(outcome);
     let is_bare = remarks.is_empty() && outcome.actual.is_empty() && outcome.attachments.is_empty();

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::{comment_on, remarks_on};
-use crate::core::cycle::Summary;
-use crate::core::cycle::summary::Case;
 use crate::core::exchange::write::Sheet;
 use crate::core::exchange::write::imported_table::ImportedTable;
+use crate::core::execution::Summary;
+use crate::core::execution::summary::Case;
 use crate::core::model::cycle::Status;
 use crate::core::model::{Verdict, moment_text, same};
 

@@ -8,12 +8,12 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::team_sheet;
-use crate::core::cycle::Summary;
-use crate::core::cycle::summary::Case;
 use crate::core::exchange::read::{Grid, Row};
 use crate::core::exchange::write::Cell;
 use crate::core::exchange::write::imported_table::ImportedTable;
 use crate::core::exchange::write::workbook_copy::{self, NewTexts};
+use crate::core::execution::Summary;
+use crate::core::execution::summary::Case;
 use crate::core::model::{Id, Project, TestCase, same, some_of};
 use crate::error::{Result, refuse};
 

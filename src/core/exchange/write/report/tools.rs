@@ -9,10 +9,10 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::comment_on;
-use crate::core::cycle::Summary;
-use crate::core::cycle::summary::Case;
 use crate::core::exchange::write::hand_back::testlink_number;
 use crate::core::exchange::write::render;
+use crate::core::execution::Summary;
+use crate::core::execution::summary::Case;
 use crate::core::model::cycle::Status;
 use crate::core::model::{Millis, TestCase, counted, same, some_of};
 use crate::error::{Error, Result, refuse};

@@ -1,10 +1,10 @@
 //! A cycle's report comes in; the sheets of a workbook go out. `record` reads the first of them back.
 
 use super::{Report, remarks_on};
-use crate::core::cycle::Summary;
-use crate::core::cycle::summary::Totals;
 use crate::core::exchange::write::{Cell, Sheet};
-use crate::core::model::cycle::{Status, TestResult};
+use crate::core::execution::Summary;
+use crate::core::execution::summary::Totals;
+use crate::core::model::cycle::{Attempt, Status};
 use crate::core::model::moment_text;
 
 pub fn sheets(report: &Report) -> Vec<Sheet> {
@@ -29,7 +29,7 @@ fn results(report: &Report) -> Sheet {
         "measured steps (s)",
     ];
     let summary = &report.summary;
-    let no_result = TestResult::default();
+    let no_result = Attempt::default();
     let mut rows = Vec::new();
     for case in summary.worst_first().into_iter().map(|index| &summary.cases[index]) {
         for cell in &case.cells {

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::choose::wanted_tests;
 use super::summary::{case_of, tracker_of};
 use super::{list, results};
-use crate::core::model::cycle::{Cycle, TestResult};
+use crate::core::model::cycle::{Attempt, Cycle};
 use crate::core::model::example::{names_in, split_example, with_example};
 use crate::core::model::{Id, Key, Project, StepResult, Transaction, now, same, some_of};
 use crate::error::{Result, refuse};
@@ -57,8 +57,7 @@ pub fn record(transaction: &mut Transaction, title: &str, rows: &[RecordedVerdic
         outcome.ended = Some(moment);
         news += usize::from(outcome.verdict.is_some());
         let test = project.tests.link_to(test).unwrap_or_default();
-        transaction
-            .put(None, TestResult { cycle: cycle.clone(), test, environment, tester: row.tester.clone(), outcome });
+        transaction.put(None, Attempt { cycle: cycle.clone(), test, environment, tester: row.tester.clone(), outcome });
     }
     Ok(news)
 }

@@ -145,10 +145,10 @@ pub struct StampedLine<T>(pub u64, pub i64, pub Option<T>);
 /// The cycle, the tester, the test's id and name, the environment and the result.
 /// A year has 100,000 of them, so the fields have no names.
 #[derive(Serialize, Deserialize)]
-pub struct TestResult(String, String, Option<u64>, String, String, StepResult);
+pub struct Attempt(String, String, Option<u64>, String, String, StepResult);
 
-impl From<&cycle::TestResult> for TestResult {
-    fn from(result: &cycle::TestResult) -> Self {
+impl From<&cycle::Attempt> for Attempt {
+    fn from(result: &cycle::Attempt) -> Self {
         Self(
             result.cycle.clone(),
             result.tester.clone(),
@@ -160,8 +160,8 @@ impl From<&cycle::TestResult> for TestResult {
     }
 }
 
-impl From<TestResult> for cycle::TestResult {
-    fn from(TestResult(cycle, tester, test_id, test_name, environment, outcome): TestResult) -> Self {
+impl From<Attempt> for cycle::Attempt {
+    fn from(Attempt(cycle, tester, test_id, test_name, environment, outcome): Attempt) -> Self {
         let test = model::Link::new(test_id.map(Id), test_name);
         Self { cycle, test, environment, tester, outcome: outcome.into() }
     }

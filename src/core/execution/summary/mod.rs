@@ -13,7 +13,7 @@ pub use self::cases::case_of;
 pub use self::testers::TesterProgress;
 use super::list::{self, ListedCycle};
 use super::results::{self, Names};
-use crate::core::model::cycle::{Cycle, Status, TestResult};
+use crate::core::model::cycle::{Attempt, Cycle, Status};
 use crate::core::model::example::with_example;
 use crate::core::model::{Id, Millis, Project, TestCase, same, some_of};
 use crate::error::{Result, refuse};
@@ -53,7 +53,7 @@ pub struct Cell {
     pub example: Option<usize>,
     pub status: Status,
     /// The latest. A split test whose last part is still to come has a result with no verdict.
-    pub result: Option<Arc<TestResult>>,
+    pub result: Option<Arc<Attempt>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -190,7 +190,7 @@ impl Case {
         self.cells.iter().filter(|cell| cell.environment == environment).min_by_key(|cell| cell.status)
     }
 
-    pub fn results(&self) -> impl Iterator<Item = &Arc<TestResult>> {
+    pub fn results(&self) -> impl Iterator<Item = &Arc<Attempt>> {
         self.cells.iter().filter_map(|cell| cell.result.as_ref())
     }
 

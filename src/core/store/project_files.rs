@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::time::SystemTime;
 
-use super::folder::{Parted, TeamFolder};
+use super::team::{Parted, TeamFolder};
 use crate::core::model::{Change, Project};
 use crate::core::store::{self, Store};
 use crate::error::{Result, refuse};

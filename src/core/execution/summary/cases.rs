@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Case, Cell};
-use crate::core::cycle::results::Names;
-use crate::core::model::cycle::{Cycle, Status, TestResult};
+use crate::core::execution::results::Names;
+use crate::core::model::cycle::{Attempt, Cycle, Status};
 use crate::core::model::example::{names_in, split_example};
 use crate::core::model::{Id, Link, Millis, Place, Project, StepResult, TestCase, same};
 
@@ -20,11 +20,11 @@ struct Part {
     /// The name that it was recorded under.
     name: String,
     /// The latest result, if there is one.
-    latest: BTreeMap<Slot, Option<Arc<TestResult>>>,
+    latest: BTreeMap<Slot, Option<Arc<Attempt>>>,
 }
 
 /// The index of a part's first step in the whole case, and the part's result.
-type PartResult<'a> = (usize, Option<&'a Arc<TestResult>>);
+type PartResult<'a> = (usize, Option<&'a Arc<Attempt>>);
 
 #[derive(Default)]
 struct Layout {
@@ -39,7 +39,7 @@ impl Layout {
         self.parts.entry(id).or_insert_with(|| Part { name: test.to_string(), ..Part::default() })
     }
 
-    fn latest(&mut self, test: &Link<TestCase>, environment: &str) -> &mut Option<Arc<TestResult>> {
+    fn latest(&mut self, test: &Link<TestCase>, environment: &str) -> &mut Option<Arc<Attempt>> {
         let (environment, example) = split_example(environment);
         let environment = self.environments.index_of(environment);
         self.part(test).latest.entry((environment, example)).or_default()
@@ -47,7 +47,7 @@ impl Layout {
 }
 
 /// The names of the environments, and the cases.
-pub fn of_cycle(project: &Project, name: &str, results: &[Arc<TestResult>]) -> (Vec<String>, Vec<Case>) {
+pub fn of_cycle(project: &Project, name: &str, results: &[Arc<Attempt>]) -> (Vec<String>, Vec<Case>) {
     let mut layout = Layout::default();
     match project.chosen_cycle(name) {
         Some(cycle) => want_chosen_tests(&mut layout, project, cycle),
@@ -162,7 +162,7 @@ fn joined_case(project: &Project, id: Id, parts: &[(Id, Part)]) -> Case {
 }
 
 /// The worst verdict of the parts, with the evidence of all.
-fn joined_result(parts: &[PartResult]) -> Option<Arc<TestResult>> {
+fn joined_result(parts: &[PartResult]) -> Option<Arc<Attempt>> {
     if let [(_, only)] = parts {
         return only.cloned();
     }
@@ -191,7 +191,7 @@ fn joined_result(parts: &[PartResult]) -> Option<Arc<TestResult>> {
         outcome.preparation = sum_of_measured(outcome.preparation, part.preparation);
         outcome.steps = sum_of_measured(outcome.steps, part.steps);
     }
-    Some(Arc::new(TestResult { outcome, ..TestResult::clone(worst) }))
+    Some(Arc::new(Attempt { outcome, ..Attempt::clone(worst) }))
 }
 
 fn add_line(text: &mut String, line: &str) {

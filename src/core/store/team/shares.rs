@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::stamped::stamp_after;
 use crate::core::model::{Change, Id, Key, Listed, Millis, Moment, Place, Project, Record, Run, RunStep, StepResult};
-use crate::core::store::format2::{self, ShareLine};
+use crate::core::store::format3::{self, ShareLine};
 
 pub enum Line {
     Listing(Listing, Vec<(Id, Arc<RunStep>)>),
@@ -205,7 +205,7 @@ impl From<&Line> for ShareLine {
                 stamp: listing.stamp,
                 run: listing.run.as_ref().into(),
                 steps: listing.steps.iter().map(|id| id.0).collect(),
-                new_steps: new_steps.iter().map(|(id, step)| (id.0, format2::RunStep::from(step.as_ref()))).collect(),
+                new_steps: new_steps.iter().map(|(id, step)| (id.0, format3::RunStep::from(step.as_ref()))).collect(),
             },
             Line::Progress(progress) => Self::Progress(
                 progress.step.0,

@@ -4,6 +4,7 @@ use rand::RngExt;
 
 use super::learn::{Timed, estimates};
 use super::*;
+use crate::core::execution::history;
 use crate::core::model::{Millis, SurpriseKind, cell, now};
 use crate::facade::cycle::Status;
 use crate::facade::run::{self as views, Evidence, Fate, NewRun, OpenRun};
@@ -134,7 +135,7 @@ fn a_wait_runs_by_the_wall_clock_and_is_filled_again_when_tests_run_fast() {
 #[test]
 fn the_time_left_has_the_part_of_a_wait_that_no_test_fills() {
     let mut tester = Tester::of(&["id,after,wait,duration\nA,,,1 min\nB,,,10 min\nW,A,30 min,2 min\n"]);
-    let summary = crate::core::cycle::Summary::of(tester.workspace.project(), Run::NO_BUILD).unwrap();
+    let summary = crate::core::execution::Summary::of(tester.workspace.project(), Run::NO_BUILD).unwrap();
     assert_eq!(summary.time_left(), Millis(33 * Millis::MINUTE.0));
 
     tester.concludes(Status::Pass, None);

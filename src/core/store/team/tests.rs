@@ -7,10 +7,10 @@ use proptest::prelude::*;
 use tempfile::TempDir;
 
 use super::TeamFolder;
-use crate::core::cycle::Summary;
+use crate::core::execution::Summary;
+use crate::core::execution::run::RunView;
 use crate::core::model::cycle::Status as Standing;
 use crate::core::model::{Id, Work};
-use crate::core::run::RunView;
 use crate::facade::cycle::{CycleForm, Status};
 use crate::facade::run::Evidence;
 use crate::facade::{Cancel, Edit, Workspace};

@@ -4,14 +4,39 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::RunView;
-use crate::core::cycle::results;
-use crate::core::model::cycle::TestResult;
+use super::run::RunView;
+use crate::core::execution::results;
+use crate::core::model::cycle::{Attempt, Status};
 use crate::core::model::{Id, Key, Project, RunStep, Verdict};
+
+/// The verdicts that count in one cycle.
+#[derive(Debug, Clone, Default)]
+pub struct CycleVerdicts {
+    /// The cycle's permanent name.
+    pub name: String,
+    /// By test and environment. What was not run has no entry.
+    pub verdicts: FxHashMap<(Id, Key), Status>,
+}
+
+/// Every cycle that is not removed, the oldest first.
+pub fn verdicts_by_cycle(project: &Project) -> Vec<CycleVerdicts> {
+    let mut by_cycle: FxHashMap<Key, FxHashMap<(Id, Key), Status>> = FxHashMap::default();
+    for result in results::matching(project, |result| result.outcome.verdict.is_some()) {
+        let Some(test) = result.test.id() else { continue };
+        let verdicts = by_cycle.entry(Key::of(&result.cycle)).or_default();
+        verdicts.insert((test, Key::of(&result.environment)), result.status());
+    }
+    let mut cycles = Vec::new();
+    for cycle in super::list::all(project).into_iter().rev() {
+        let verdicts = by_cycle.remove(&Key::of(&cycle.name)).unwrap_or_default();
+        cycles.push(CycleVerdicts { name: cycle.name, verdicts });
+    }
+    cycles
+}
 
 /// For each test, the worst verdict of its environments in the last cycle that gave it any.
 pub fn last_verdicts(project: &Project) -> FxHashMap<Id, Verdict> {
-    let mut last_cycles: FxHashMap<Id, (Key, FxHashMap<Key, Arc<TestResult>>)> = FxHashMap::default();
+    let mut last_cycles: FxHashMap<Id, (Key, FxHashMap<Key, Arc<Attempt>>)> = FxHashMap::default();
     for result in results::matching(project, |result| result.outcome.verdict.is_some()) {
         let Some(test) = result.test.id() else { continue };
         let (cycle, by_environment) = last_cycles.entry(test).or_default();

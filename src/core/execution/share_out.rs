@@ -11,12 +11,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::left::{Left, jobs_left};
 use super::list;
+use crate::core::execution::run::job::{Job, JobKey};
+use crate::core::execution::run::planner::{Planner, Sharer, Standing};
+use crate::core::execution::run::{self, RunView};
 use crate::core::model::cycle::Cycle;
 use crate::core::model::example::is_same_but_for_example;
 use crate::core::model::{Amount, Entry, Id, Millis, Moment, Project, Run, RunStep, Transaction, Verdict, now, same};
-use crate::core::run::job::{Job, JobKey};
-use crate::core::run::planner::{Planner, Sharer, Standing};
-use crate::core::run::{self, RunView};
 use crate::core::stop::Cancel;
 use crate::error::{Result, refuse};
 
@@ -251,7 +251,7 @@ fn match_lanes_to_benches(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::core::cycle::Summary;
+    use crate::core::execution::Summary;
     use crate::facade::cycle::{CycleForm, RuleForm, Status};
     use crate::facade::run::Evidence;
     use crate::facade::{Edit, Workspace};

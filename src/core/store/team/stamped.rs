@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::core::model::cycle::{Cycle, TestResult};
+use crate::core::model::cycle::{Attempt, Cycle};
 use crate::core::model::{Change, Id, Listed, Moment, Place, Project, Record, now};
-use crate::core::store::format2::{self, StampedLine};
+use crate::core::store::format3::{self, StampedLine};
 
 /// `None` deletes the record.
 pub struct Stamped {
@@ -28,33 +28,32 @@ impl Stamped {
     fn edit(&self) -> (Id, Option<Listed>) {
         let moment = match &self.record {
             Some(Record::Cycle(cycle)) => cycle.created,
-            Some(Record::TestResult(result)) => result.ended(),
+            Some(Record::Attempt(result)) => result.ended(),
             _ => 0,
         };
         (self.id, self.record.clone().map(|record| Listed { place: Place(moment.unsigned_abs()), record }))
     }
 
-    pub fn as_cycle_line(&self) -> StampedLine<format2::Cycle> {
+    pub fn as_cycle_line(&self) -> StampedLine<format3::Cycle> {
         let cycle = if let Some(Record::Cycle(cycle)) = &self.record { Some(cycle.as_ref().into()) } else { None };
         StampedLine(self.id.0, self.stamp, cycle)
     }
 
-    pub fn as_result_line(&self) -> StampedLine<format2::TestResult> {
-        let result =
-            if let Some(Record::TestResult(result)) = &self.record { Some(result.as_ref().into()) } else { None };
+    pub fn as_result_line(&self) -> StampedLine<format3::Attempt> {
+        let result = if let Some(Record::Attempt(result)) = &self.record { Some(result.as_ref().into()) } else { None };
         StampedLine(self.id.0, self.stamp, result)
     }
 }
 
-impl From<StampedLine<format2::Cycle>> for Stamped {
-    fn from(StampedLine(id, stamp, cycle): StampedLine<format2::Cycle>) -> Self {
+impl From<StampedLine<format3::Cycle>> for Stamped {
+    fn from(StampedLine(id, stamp, cycle): StampedLine<format3::Cycle>) -> Self {
         Self { id: Id(id), stamp, record: cycle.map(|cycle| Record::Cycle(Arc::new(Cycle::from(cycle)))) }
     }
 }
 
-impl From<StampedLine<format2::TestResult>> for Stamped {
-    fn from(StampedLine(id, stamp, result): StampedLine<format2::TestResult>) -> Self {
-        Self { id: Id(id), stamp, record: result.map(|result| TestResult::from(result).into()) }
+impl From<StampedLine<format3::Attempt>> for Stamped {
+    fn from(StampedLine(id, stamp, result): StampedLine<format3::Attempt>) -> Self {
+        Self { id: Id(id), stamp, record: result.map(|result| Attempt::from(result).into()) }
     }
 }
 

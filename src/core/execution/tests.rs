@@ -2,9 +2,9 @@
 
 use super::summary::defect_link;
 use super::*;
+use crate::core::execution::history::failure_weights;
 use crate::core::model::cycle::Status;
 use crate::core::model::{Project, StepResult, TestCase, Verdict};
-use crate::core::run::history::failure_weights;
 use crate::testing::project;
 
 const TESTS: &str = "id,description,steps\nC1,Pay,1. Pay\nC2,Search,1. Type\nC3,Refund,1. Ask\n";

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::results;
-use crate::core::model::cycle::{Cycle, Status, TestResult};
+use crate::core::execution::run::job::{Job, JobKey};
+use crate::core::model::cycle::{Attempt, Cycle, Status};
 use crate::core::model::example::{names_in, without_example};
 use crate::core::model::phrase::Answers;
 use crate::core::model::{Key, Project, same};
-use crate::core::run::job::{Job, JobKey};
 
 /// Which tests are left.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub enum Left {
 
 /// Environment by environment, each in listed order.
 pub fn jobs_left(project: &Project, cycle: &Cycle, left: Left) -> Vec<Job> {
-    let mut latest: FxHashMap<JobKey, Arc<TestResult>> = FxHashMap::default();
+    let mut latest: FxHashMap<JobKey, Arc<Attempt>> = FxHashMap::default();
     for result in
         results::matching(project, |result| same(&result.cycle, &cycle.name) && result.outcome.verdict.is_some())
     {

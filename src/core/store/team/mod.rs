@@ -23,9 +23,9 @@ use self::arrivals::Arrivals;
 use self::own_file::OwnFile;
 use self::shares::Shares;
 use self::stamped::{Latest, Stamped};
-use crate::core::model::cycle::{Cycle, TestResult};
+use crate::core::model::cycle::{Attempt, Cycle};
 use crate::core::model::{Change, Id, Project, Record, Table};
-use crate::core::store::format2::{self, ShareLine, StampedLine};
+use crate::core::store::format3::{self, ShareLine, StampedLine};
 use crate::core::store::{Disk, RealDisk};
 use crate::error::{At, Result};
 
@@ -95,7 +95,7 @@ impl TeamFolder {
         let mut parted = Parted { project_file: empty.clone(), team_folder: empty };
         for (id, listed) in change.edits {
             let is_the_teams = match listed.clone().or_else(|| project.record(id)).map(|listed| listed.record) {
-                Some(Record::Cycle(_) | Record::TestResult(_)) => true,
+                Some(Record::Cycle(_) | Record::Attempt(_)) => true,
                 Some(Record::Run(run)) => run.is_share(),
                 Some(Record::RunStep(step)) => new_shares.contains(&step.run) || is_of_a_share(project, step.run),
                 Some(_) => false,
@@ -114,8 +114,8 @@ impl TeamFolder {
             // A failure shows at the next write, which tries again.
             file.restore_if_changed().ok();
         }
-        let mut lines = self.arrivals.new_lines::<StampedLine<format2::Cycle>, Stamped>(&self.path.join(CYCLES));
-        lines.extend(self.arrivals.new_lines::<StampedLine<format2::TestResult>, Stamped>(&self.path.join(VERDICTS)));
+        let mut lines = self.arrivals.new_lines::<StampedLine<format3::Cycle>, Stamped>(&self.path.join(CYCLES));
+        lines.extend(self.arrivals.new_lines::<StampedLine<format3::Attempt>, Stamped>(&self.path.join(VERDICTS)));
         let has_new_records = self.latest.merge(lines, project);
 
         let mut has_new_shares = false;
@@ -165,9 +165,9 @@ impl TeamFolder {
         for (run, line) in &share_lines {
             let shares::Line::Progress(progress) = line else { continue };
             let Some(step) = after.run_steps.get(progress.step) else { continue };
-            let id = TestResult::id_of_step(progress.step);
+            let id = Attempt::id_of_step(progress.step);
             if !step.is_open() {
-                results.push(self.latest.line_for(id, Some(TestResult::of_step(run, step).into())));
+                results.push(self.latest.line_for(id, Some(Attempt::of_step(run, step).into())));
             } else if project.run_steps.get(progress.step).is_some_and(|old| !old.is_open()) {
                 results.push(self.latest.line_for(id, None));
             }

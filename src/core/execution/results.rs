@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::core::model::cycle::TestResult;
+use crate::core::model::cycle::Attempt;
 use crate::core::model::{Key, Moment, Project, same};
 
 /// Every result that `is_wanted`, but for those of removed cycles. The oldest is first.
-pub fn matching(project: &Project, is_wanted: impl FnMut(&TestResult) -> bool) -> Vec<Arc<TestResult>> {
+pub fn matching(project: &Project, is_wanted: impl FnMut(&Attempt) -> bool) -> Vec<Arc<Attempt>> {
     let mut results = stored(project, is_wanted);
     for removed in removed_cycles(project) {
         results.retain(|result| !same(&result.cycle, removed));
@@ -32,14 +32,14 @@ pub fn count_verdicts(project: &Project, cycle: &str) -> usize {
 }
 
 /// Recorded by themselves or as steps of runs.
-fn stored(project: &Project, mut is_wanted: impl FnMut(&TestResult) -> bool) -> Vec<Arc<TestResult>> {
-    let mut results: Vec<Arc<TestResult>> = project.results.values().filter(|it| is_wanted(it)).cloned().collect();
+fn stored(project: &Project, mut is_wanted: impl FnMut(&Attempt) -> bool) -> Vec<Arc<Attempt>> {
+    let mut results: Vec<Arc<Attempt>> = project.results.values().filter(|it| is_wanted(it)).cloned().collect();
     for (id, step) in project.run_steps.iter() {
-        if step.is_open() || project.results.get(TestResult::id_of_step(id)).is_some() {
+        if step.is_open() || project.results.get(Attempt::id_of_step(id)).is_some() {
             continue;
         }
         let Some(run) = project.runs.get(step.run) else { continue };
-        let result = TestResult::of_step(run, step);
+        let result = Attempt::of_step(run, step);
         if is_wanted(&result) {
             results.push(Arc::new(result));
         }

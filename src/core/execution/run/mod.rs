@@ -1,7 +1,6 @@
 //! A plan as it is carried out. A guide comes in; its steps go into the project, and take the tester's ticks and verdicts.
 
 pub mod bench;
-pub mod history;
 pub mod job;
 pub mod learn;
 pub mod planner;

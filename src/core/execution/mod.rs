@@ -4,19 +4,17 @@
 //! tests. Without one it is just the runs of one build.
 
 pub mod choose;
-mod folder;
+pub mod history;
 pub mod left;
 pub mod list;
-mod project_files;
 mod record;
 pub mod results;
+pub mod run;
 pub mod share_out;
 pub mod summary;
 #[cfg(test)]
 mod tests;
 pub mod verdict_table;
 
-pub use folder::{TeamFolder, attachments};
-pub use project_files::ProjectFiles;
 pub use record::{RecordedVerdict, record};
 pub use summary::{Comparison, Summary};

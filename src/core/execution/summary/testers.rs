@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::Totals;
-use crate::core::cycle::results::Names;
-use crate::core::model::cycle::TestResult;
+use crate::core::execution::results::Names;
+use crate::core::execution::run::RunView;
+use crate::core::model::cycle::Attempt;
 use crate::core::model::{Id, Key, Millis, Moment, Project, now, same};
-use crate::core::run::RunView;
 
 #[derive(Debug, Clone, Default)]
 pub struct TesterProgress {
@@ -26,7 +26,7 @@ pub struct TesterProgress {
 }
 
 /// Those with a run, in the order of the runs, and then those who only gave verdicts.
-pub fn of_cycle(project: &Project, cycle: &str, results: &[Arc<TestResult>]) -> Vec<TesterProgress> {
+pub fn of_cycle(project: &Project, cycle: &str, results: &[Arc<Attempt>]) -> Vec<TesterProgress> {
     let mut runs = RunView::all(project);
     runs.retain(|view| same(view.run.cycle_name(), cycle));
     let mut names = Names::default();
