@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
@@ -58,6 +59,7 @@ def check_filling_in(page: Page, folder: Path) -> None:
     assert second.locator(".steps").evaluate("steps => getComputedStyle(steps).direction") == "rtl"
 
     page.get_by_label("Environment").fill("Firefox")
+    page.get_by_label("Tester").fill("Tester 1")
     first.locator(".job input").check()
     first.get_by_label("Fail").check()
     first.locator(".note").fill(NOTE)
@@ -74,8 +76,10 @@ def check_filling_in(page: Page, folder: Path) -> None:
     download.value.save_as(results)
     with results.open(encoding="utf-8-sig", newline="") as file:
         header, row, *_ = csv.reader(file)
-    assert header == ["position", "id", "environment", "verdict", "defects", "note"]
-    assert row == ["1", "'=A1", "Firefox", "fail", "BUG-7", "'" + NOTE]
+    assert header == ["position", "id", "environment", "verdict", "defects", "note", "tester", "date"]
+    assert row[:-1] == ["1", "'=A1", "Firefox", "fail", "BUG-7", "'" + NOTE, "Tester 1"]
+    assert row[-1].endswith("-03:00")
+    assert abs(datetime.now(UTC) - datetime.fromisoformat(row[-1])) < timedelta(hours=1)
     runorder("record", project, results, "--cycle", "1.0")
     report = json.loads(runorder("report", project, "--cycle", "1.0", "--json"))
     verdicts = {test["id"]: test["verdict"] for test in report["tests"]}
@@ -86,10 +90,15 @@ def check_filling_in(page: Page, folder: Path) -> None:
     page.reload()
     assert page.locator("#progress").inner_text() == "0 of 3 done"
 
+    second.get_by_label("Pass").check()
+    runorder("plan", project, "--guide", guide)
+    page.reload()
+    assert page.locator("#progress").inner_text() == "0 of 3 done", "a new export starts empty"
+
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(timezone_id="Etc/GMT+3")
         errors: list[str] = []
         page.on("pageerror", lambda error: errors.append(error.message))
         check_printing(page, Path(folder))

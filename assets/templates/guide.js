@@ -2,8 +2,8 @@
 // Keeps what a tester fills in, in this browser, and saves the verdicts as a table for `runorder record`.
 "use strict";
 
-const KEY = `runorder ${document.body.dataset.key} ${location.pathname}`;
-const COLUMNS = ["position", "id", "environment", "verdict", "defects", "note"];
+const KEY = `runorder ${document.body.dataset.key}`;
+const COLUMNS = ["position", "id", "environment", "verdict", "defects", "note", "tester", "date"];
 const fields = [...document.querySelectorAll("input, textarea")];
 const tests = [...document.querySelectorAll("article")];
 const byId = (id) => document.getElementById(id);
@@ -20,8 +20,8 @@ function load() {
 }
 
 // Only one field is written at a time, so that a second tab loses nothing.
-function keep(name, value) {
-  const kept = { since: Date.now(), ...load(), [name]: value };
+function keep(values) {
+  const kept = { since: Date.now(), ...load(), ...values };
   try {
     localStorage.setItem(KEY, JSON.stringify(kept));
   } catch {
@@ -36,7 +36,10 @@ function restore() {
     if (field.type === "checkbox") field.checked = kept[field.name] === true;
     else if (field.type === "radio") field.checked = kept[field.name] === field.value;
     else field.value = kept[field.name] ?? "";
-    if (field.type === "radio") field.dataset.chosen = field.checked;
+    if (field.type === "radio") {
+      field.dataset.chosen = field.checked;
+      field.closest("article").dataset.date = kept[`${field.name} date`] ?? "";
+    }
   }
   showProgress();
 }
@@ -57,7 +60,16 @@ function showProgress() {
 function chooseVerdict(radio) {
   radio.checked = radio.dataset.chosen !== "true";
   for (const other of radio.closest(".verdicts").querySelectorAll("input")) other.dataset.chosen = other.checked;
-  keep(radio.name, radio.checked ? radio.value : "");
+  radio.closest("article").dataset.date = isoDate(new Date());
+  keep({ [radio.name]: radio.checked ? radio.value : "", [`${radio.name} date`]: radio.closest("article").dataset.date });
+}
+
+// "2026-03-02T14:05:09+01:00"
+function isoDate(date) {
+  const offset = -date.getTimezoneOffset();
+  const local = new Date(date.getTime() + offset * 60_000).toISOString().slice(0, 19);
+  const hoursAndMinutes = new Date(Math.abs(offset) * 60_000).toISOString().slice(11, 16);
+  return `${local}${offset < 0 ? "-" : "+"}${hoursAndMinutes}`;
 }
 
 // A spreadsheet would run a cell that opens with one of these signs, so it gets a ' that Runorder drops again.
@@ -67,11 +79,13 @@ function csvCell(text) {
 }
 
 function saveResults() {
-  const environment = document.querySelector("[name=environment]").value.trim();
+  const [environment, tester] = ["environment", "tester"].map((name) => document.querySelector(`[name=${name}]`).value.trim());
   const lines = [COLUMNS.join(",")];
   for (const test of tests) {
     const [defects, note] = [".defects", ".note"].map((field) => test.querySelector(field).value);
-    lines.push([test.dataset.position, test.dataset.id, environment, verdictOf(test), defects, note].map(csvCell).join(","));
+    const { position, id, date } = test.dataset;
+    const verdict = verdictOf(test);
+    lines.push([position, id, environment, verdict, defects, note, tester, verdict ? date : ""].map(csvCell).join(","));
   }
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob(["\ufeff", lines.join("\r\n"), "\r\n"], { type: "text/csv" }));
@@ -86,7 +100,7 @@ function clearAll() {
 }
 
 document.addEventListener("input", ({ target }) => {
-  if (target.type !== "radio") keep(target.name, target.type === "checkbox" ? target.checked : target.value);
+  if (target.type !== "radio") keep({ [target.name]: target.type === "checkbox" ? target.checked : target.value });
 });
 document.addEventListener("click", ({ target }) => {
   if (target.type === "radio") chooseVerdict(target);

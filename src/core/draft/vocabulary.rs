@@ -105,6 +105,7 @@ fn completed(known: &Data, proposed: &Data) -> Data {
     data.add = proposed.add;
     data.takes_settings_time = proposed.takes_settings_time;
     data.remove = proposed.remove;
+    data.remove_is_assumed = proposed.remove_is_assumed;
     data.clear = known.clear.or(proposed.clear);
     data.assumed = proposed.assumed;
     if known.initial.is_empty() {

@@ -60,6 +60,8 @@ pub struct Data {
     /// A value whose time was left empty.
     pub takes_settings_time: bool,
     pub remove: Millis,
+    /// A count whose time to remove one was left empty.
+    pub remove_is_assumed: bool,
     pub clear: Option<Millis>,
     /// A number for a count, a value for a setting; empty for 0 or unknown.
     pub initial: String,
@@ -70,6 +72,10 @@ pub struct Data {
     pub leaves: Vec<Entry>,
     /// Wider names for a value: `admin` counts as `anyone`.
     pub counts_as: Vec<String>,
+    /// It exists once for the whole team, as on a test server.
+    pub shared: bool,
+    /// How many of a resource the team has. `None` where every tester has one.
+    pub units: Option<u32>,
     pub feature: String,
     pub description: String,
     /// What the guide calls several of a count: "contacts". Empty where it is not given.
@@ -115,6 +121,12 @@ impl Data {
         }
         if self.kind != Kind::Value && !self.counts_as.is_empty() {
             errors.push((DataField::CountsAs, Error::new("only a value of a setting can count as another")));
+        }
+        if self.kind != Kind::Resource && self.units.is_some() {
+            errors.push((DataField::Units, Error::new("only a resource has units; other data can be shared")));
+        }
+        if self.kind == Kind::Value && self.shared {
+            errors.push((DataField::Shared, Error::new("a setting is shared as a whole: mark its own row")));
         }
         if let Some(error) = Entry::clashing_needs(&self.needs) {
             errors.push((DataField::Needs, error));

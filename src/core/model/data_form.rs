@@ -21,6 +21,8 @@ pub enum DataField {
     CountsAs,
     Plural,
     Wording,
+    Shared,
+    Units,
 }
 
 impl Field for DataField {
@@ -40,6 +42,8 @@ impl Field for DataField {
         (Self::CountsAs, "counts_as"),
         (Self::Plural, "plural"),
         (Self::Wording, "wording"),
+        (Self::Shared, "shared"),
+        (Self::Units, "units"),
     ];
 
     fn index(self) -> usize {
@@ -67,16 +71,32 @@ impl Data {
                 errors.push((field, error));
             }
         }
-        if fields.contains(&DataField::Add) {
-            data.takes_settings_time = form[DataField::Add].trim().is_empty();
-        }
-        data.takes_settings_time &= data.kind == Kind::Value;
+        data.fill_in_empty_times(form, fields, self.kind);
         // What `initial` may hold depends on the kind, so it is read last.
         match read_initial(&data.initial, data.kind) {
             Ok(initial) => data.initial = initial,
             Err(error) => errors.push((DataField::Initial, error)),
         }
         if errors.is_empty() { Ok(data) } else { Err(errors) }
+    }
+
+    /// An empty time is assumed, and not free. A value with none takes its setting's.
+    fn fill_in_empty_times(&mut self, form: &Form<DataField>, fields: &[DataField], kind_before: Kind) {
+        let is_empty = |field| form[field].trim().is_empty();
+        if fields.contains(&DataField::Add) {
+            self.takes_settings_time = is_empty(DataField::Add);
+            if is_empty(DataField::Add) && self.kind != Kind::Value {
+                self.add = Millis::ASSUMED;
+                self.assumed = true;
+            }
+        }
+        self.takes_settings_time &= self.kind == Kind::Value;
+        if fields.contains(&DataField::Remove) || self.kind != kind_before {
+            self.remove_is_assumed = self.kind == Kind::Count && is_empty(DataField::Remove);
+            if self.remove_is_assumed {
+                self.remove = Millis::ASSUMED;
+            }
+        }
     }
 
     fn set_cell(&mut self, field: DataField, text: &str) -> Result<()> {
@@ -97,6 +117,8 @@ impl Data {
             DataField::Plural => self.plural = text.into(),
             DataField::Wording => self.wording = text.into(),
             DataField::Assumed => self.assumed = read_yes(text)?,
+            DataField::Shared => self.shared = read_yes(text)?,
+            DataField::Units => self.units = read_optional(text, read_units)?,
         }
         Ok(())
     }
@@ -111,7 +133,8 @@ impl Data {
             DataField::Kind => self.kind.word().into(),
             DataField::Add if self.takes_settings_time => String::new(),
             DataField::Add => self.add.cell(),
-            DataField::Remove if self.remove == Millis(0) => String::new(),
+            DataField::Remove if self.remove_is_assumed => String::new(),
+            DataField::Remove if self.kind != Kind::Count && self.remove == Millis(0) => String::new(),
             DataField::Remove => self.remove.cell(),
             DataField::Clear => self.clear.map(Millis::cell).unwrap_or_default(),
             DataField::Initial => self.initial.clone(),
@@ -124,7 +147,16 @@ impl Data {
             DataField::Plural => self.plural.clone(),
             DataField::Wording => self.wording.clone(),
             DataField::Assumed => yes_or_empty(self.assumed),
+            DataField::Shared => yes_or_empty(self.shared),
+            DataField::Units => self.units.map(|units| units.to_string()).unwrap_or_default(),
         }
+    }
+}
+
+fn read_units(text: &str) -> Result<u32> {
+    match read_whole_number(text) {
+        Some(units @ 1..) => Ok(units),
+        _ => refuse!("\"{text}\" is not a whole number from 1; leave it empty where every tester has one"),
     }
 }
 

@@ -62,6 +62,6 @@ pub use steps::Step;
 pub use table::{Named, Place, Table};
 pub use task::*;
 pub use test_case::{Origin, TestCase};
-pub use test_form::TestField;
+pub use test_form::{TestField, write_opening_needs};
 pub use time::Millis;
 pub use transaction::Transaction;

@@ -62,6 +62,8 @@ impl Transaction {
             id: self.free_id_for_part_of(&continues),
             steps: whole.steps[at..].to_vec(),
             opening_steps: 0,
+            opening_needs: Vec::new(),
+            go_on_from: String::new(),
             after: vec![link],
             wait: Some(wait),
             continues,

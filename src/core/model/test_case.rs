@@ -28,6 +28,10 @@ pub struct TestCase {
     pub steps: Vec<Step>,
     /// How many of the first steps only bring about the needs.
     pub opening_steps: usize,
+    /// The data of those needs that the opening steps bring about. Empty where nobody has said which.
+    pub opening_needs: Vec<Link<Data>>,
+    /// Where a tester who skips the opening steps goes on from: "open the cart".
+    pub go_on_from: String,
     pub needs: Vec<Entry>,
     pub leaves: Vec<Entry>,
     pub devices: Vec<Device>,
@@ -52,7 +56,7 @@ pub struct TestCase {
     pub origin: Origin,
 }
 
-links_in!(TestCase: needs, leaves, setups, resources, cluster, after, continues);
+links_in!(TestCase: opening_needs, needs, leaves, setups, resources, cluster, after, continues);
 
 impl Linkable for TestCase {
     const TARGET: Target = Target::Test;

@@ -1,7 +1,7 @@
 //! A test case to and from its cells of text.
 
 use super::form::{Field, Form, FormResult, read_optional, read_whole_number, read_yes, yes_or_empty};
-use super::{Device, Entry, Millis, Setup, Side, TestCase, cell, read_priority, steps};
+use super::{Data, Device, Entry, Link, Millis, Setup, Side, TestCase, cell, read_priority, steps};
 use crate::error::{Error, Result, refuse};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,6 +31,8 @@ pub enum TestField {
     OpeningSteps,
     Continues,
     Drafted,
+    OpeningNeeds,
+    GoOnFrom,
 }
 
 impl Field for TestField {
@@ -60,6 +62,8 @@ impl Field for TestField {
         (Self::OpeningSteps, "opening_steps"),
         (Self::Continues, "continues"),
         (Self::Drafted, "drafted"),
+        (Self::OpeningNeeds, "opening_needs"),
+        (Self::GoOnFrom, "go_on_from"),
     ];
 
     fn index(self) -> usize {
@@ -110,6 +114,8 @@ impl TestCase {
             TestField::Preconditions => self.preconditions = text.into(),
             TestField::Steps | TestField::Expected => {}
             TestField::OpeningSteps => self.opening_steps = read_opening_steps(text)?,
+            TestField::OpeningNeeds => self.opening_needs = read_opening_needs(text)?,
+            TestField::GoOnFrom => self.go_on_from = text.into(),
             TestField::Needs => self.needs = Entry::parse_cell(text, Side::Needs)?,
             TestField::Leaves => self.leaves = Entry::parse_cell(text, Side::Leaves)?,
             TestField::Devices => self.devices = Device::parse_cell(text)?,
@@ -146,6 +152,8 @@ impl TestCase {
             TestField::Expected => steps::write_expected(&self.steps),
             TestField::OpeningSteps if self.opening_steps == 0 => String::new(),
             TestField::OpeningSteps => self.opening_steps.to_string(),
+            TestField::OpeningNeeds => write_opening_needs(&self.opening_needs),
+            TestField::GoOnFrom => self.go_on_from.clone(),
             TestField::Needs => cell::write(&self.needs),
             TestField::Leaves => cell::write(&self.leaves),
             TestField::Devices => cell::write(self.devices.iter().map(Device::cell)),
@@ -166,6 +174,16 @@ impl TestCase {
             TestField::Changed => yes_or_empty(self.changed),
         }
     }
+}
+
+/// Each is the name of the data, or the whole need as it stands under needs.
+fn read_opening_needs(text: &str) -> Result<Vec<Link<Data>>> {
+    Ok(Entry::parse_cell(text, Side::Needs)?.into_iter().map(|need| need.name).collect())
+}
+
+pub fn write_opening_needs(names: &[impl AsRef<str>]) -> String {
+    let reads_back = |name: &str| Entry::parse(name, Side::Needs).is_ok_and(|need| need.name == name);
+    cell::write(names.iter().map(|name| cell::quote(name.as_ref(), !reads_back(name.as_ref()))))
 }
 
 fn read_opening_steps(text: &str) -> Result<usize> {

@@ -75,6 +75,7 @@ impl TimedAnswer {
             if let Some(time) = self.time {
                 if data.assumed && data.remove > Millis(0) {
                     data.remove = time;
+                    data.remove_is_assumed = false;
                 }
                 data.add = time;
                 data.assumed = false;

@@ -49,6 +49,8 @@ fn listed(test: &Arc<TestCase>, answers: &Answers) -> Value {
         "leaves": test.leaves.iter().map(Entry::to_string).collect::<Vec<_>>(),
         "after": after,
         "opening_steps": test.opening_steps,
+        "opening_needs": test.opening_needs,
+        "go_on_from": test.go_on_from,
         "fields": test.fields.iter().map(|(heading, text)| (heading.clone(), json!(text))).collect::<Map<_, _>>(),
         "summary": test.summary,
         "feature": test.feature,

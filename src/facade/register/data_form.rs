@@ -25,6 +25,8 @@ pub struct DataForm {
     pub recipe: State,
     pub new_times: NewTimes,
     pub counts_as: PickedNames,
+    pub shared: bool,
+    pub units: String,
     pub feature: String,
     pub description: String,
     pub plural: String,
@@ -58,21 +60,22 @@ impl DataForm {
     fn cell(&self, field: F) -> Result<String> {
         let is_count = self.kind == DataKind::Count;
         let is_value = self.kind == DataKind::Value;
-        let is_untimed = self.add.trim().is_empty() && !is_value;
+        let is_resource = self.kind == DataKind::Resource;
         Ok(match field {
             F::Remove | F::Clear | F::Within | F::Plural if !is_count => String::new(),
             F::Initial if !is_count && self.kind != DataKind::Setting => String::new(),
             F::Needs | F::Leaves if !self.can_have_recipe() => String::new(),
             F::CountsAs if !is_value => String::new(),
+            F::Shared if is_value => String::new(),
+            F::Units if !is_resource => String::new(),
             F::Name if is_value && (self.name.trim().is_empty() || self.value.trim().is_empty()) => {
                 refuse!("choose a setting, and choose or type one of its values")
             }
             F::Name if is_value => Self::name_of_value(&self.name, &self.value),
             F::Name => self.name.clone(),
             F::Kind => Kind::from(self.kind).word().into(),
-            F::Add if is_untimed => Millis::ASSUMED.cell(),
             F::Add => self.add.clone(),
-            F::Assumed => yes_or_empty(self.assumed || is_untimed),
+            F::Assumed => yes_or_empty(self.assumed),
             F::Remove => self.remove.clone(),
             F::Clear => self.clear.clone(),
             F::Initial => self.initial.clone(),
@@ -80,6 +83,8 @@ impl DataForm {
             F::Needs => self.recipe.cell(Side::Needs)?,
             F::Leaves => self.recipe.cell(Side::Leaves)?,
             F::CountsAs => self.counts_as.cell()?,
+            F::Shared => yes_or_empty(self.shared),
+            F::Units => self.units.clone(),
             F::Feature => self.feature.clone(),
             F::Description => self.description.clone(),
             F::Plural => self.plural.clone(),
@@ -101,6 +106,8 @@ impl RecordForm for DataForm {
             within: data.within.to_string(),
             recipe: State::of(&data.needs, &data.leaves, &[]),
             counts_as: PickedNames::of(&data.counts_as),
+            shared: data.shared,
+            units: data.cell(F::Units),
             feature: data.feature.clone(),
             description: data.description.clone(),
             plural: data.plural.clone(),
@@ -131,7 +138,7 @@ impl RecordForm for DataForm {
 
     fn follow_fields(&mut self, before: &Self, now: &Self) {
         follow_fields!(self, before, now: kind, name, value, add, remove, clear, assumed, initial, within, recipe);
-        follow_fields!(self, before, now: new_times, counts_as, feature, description, plural, wording);
+        follow_fields!(self, before, now: new_times, counts_as, shared, units, feature, description, plural, wording);
     }
 
     fn to_edit(open: &OpenForm<Self>) -> Checked<Edit> {

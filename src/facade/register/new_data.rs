@@ -13,15 +13,16 @@ pub struct TypedTimes {
 }
 
 impl TypedTimes {
-    /// With no time to add, both are assumed. Beside a time to add, an empty time to remove is 0, as in the sheets.
+    /// An empty time is assumed, as in the sheets.
     fn data(&self, name: &str, kind: Kind) -> Result<Data> {
         let mut data = Data::assumed(name, kind);
         if !self.add.trim().is_empty() {
             data.add = Millis::parse(&self.add, Millis::SECOND).at(name)?;
-            data.remove = Millis(0);
             data.assumed = false;
         }
-        if !self.remove.trim().is_empty() {
+        if self.remove.trim().is_empty() {
+            data.remove_is_assumed = kind == Kind::Count;
+        } else {
             data.remove = Millis::parse(&self.remove, Millis::SECOND).at(name)?;
         }
         Ok(data)

@@ -1,9 +1,9 @@
 //! The form of a test. A test comes in; an edit of the fields that were changed goes out.
 
 use super::open_form::{Checked, Renamings, follow_fields, in_column, in_their_columns, name_after};
-use super::{DataKind, NewTimes, OpenForm, PickedNames, PickedSetups, RecordForm, Side, Split, State, Steps};
+use super::{DataKind, NewTimes, OpenForm, PickedNames, PickedSetups, RecordForm, Side, Split, State, Steps, Verb};
 use crate::core::model::form::{Field, Form, first_error, yes_or_empty};
-use crate::core::model::{Id, Millis, TestCase, TestField as F, some_of, steps};
+use crate::core::model::{Id, Millis, TestCase, TestField as F, same, some_of, steps, write_opening_needs};
 use crate::error::{Error, Result};
 use crate::facade::{Edit, ProjectView};
 
@@ -21,6 +21,9 @@ pub struct TestForm {
     pub resources: PickedNames,
     pub new_times: NewTimes,
     pub steps: Steps,
+    /// The names of the data whose needs the opening steps bring about.
+    pub opening_needs: Vec<String>,
+    pub go_on_from: String,
     pub duration: String,
     pub priority: String,
     pub must: bool,
@@ -53,6 +56,24 @@ impl TestForm {
         named
     }
 
+    /// The data that it needs, each with whether the opening steps bring that need about.
+    pub fn needs_for_opening(&self) -> Vec<(String, bool)> {
+        let mut needs: Vec<(String, bool)> = Vec::new();
+        for row in self.state.devices.iter().flat_map(|device| &device.rows) {
+            if row.need.verb != Verb::Unsaid && !needs.iter().any(|(name, _)| same(name, &row.name)) {
+                needs.push((row.name.clone(), self.opening_needs.iter().any(|name| same(name, &row.name))));
+            }
+        }
+        needs
+    }
+
+    pub fn set_opening_need(&mut self, data: &str, is_brought_about: bool) {
+        self.opening_needs.retain(|name| !same(name, data));
+        if is_brought_about {
+            self.opening_needs.push(data.to_owned());
+        }
+    }
+
     /// A test that has a wait may open with the step that says so, and is not split there again.
     pub fn proposed_split(&self) -> Option<Split> {
         if self.steps.split.is_some() {
@@ -81,6 +102,8 @@ impl TestForm {
             F::Steps => steps::write_actions(&steps.to_steps()),
             F::Expected => steps::write_expected(&steps.to_steps()),
             F::OpeningSteps => steps.opening.to_string(),
+            F::OpeningNeeds => write_opening_needs(&self.opening_needs),
+            F::GoOnFrom => self.go_on_from.clone(),
             F::Needs => self.state.cell(Side::Needs)?,
             F::Leaves => self.state.cell(Side::Leaves)?,
             F::Devices => self.state.devices_cell()?,
@@ -122,6 +145,8 @@ impl RecordForm for TestForm {
             resources: PickedNames::of(&test.resources),
             new_times: NewTimes::default(),
             steps: Steps::of(&test.steps, test.opening_steps),
+            opening_needs: test.opening_needs.iter().map(ToString::to_string).collect(),
+            go_on_from: test.go_on_from.clone(),
             duration: test.duration.map(Millis::typed).unwrap_or_default(),
             priority: test.cell(F::Priority),
             must: test.must,
@@ -162,6 +187,9 @@ impl RecordForm for TestForm {
         for setup in &mut self.setups.rows {
             renamings.data.apply(&mut setup.name);
         }
+        for name in &mut self.opening_needs {
+            renamings.data.apply(name);
+        }
         self.after.rename(&renamings.tests);
         renamings.clusters.apply(&mut self.cluster);
     }
@@ -169,7 +197,7 @@ impl RecordForm for TestForm {
     fn follow_fields(&mut self, before: &Self, now: &Self) {
         follow_fields!(self, before, now: id, suite, feature, description, summary, preconditions, state, setups);
         follow_fields!(self, before, now: resources, new_times, steps, duration, priority, must, after, wait, cluster);
-        follow_fields!(self, before, now: covers, surveyed, drafted, changed, continues, fields);
+        follow_fields!(self, before, now: covers, surveyed, drafted, changed, continues, fields, opening_needs, go_on_from);
     }
 
     fn to_edit(open: &OpenForm<Self>) -> Checked<Edit> {

@@ -42,6 +42,7 @@ impl ShownForm for DataForm {
         name_and_kind(ui, context, self);
         widgets::quiet(ui, words.meaning);
         times(ui, context, self, &words);
+        in_the_team(ui, context, self);
         uses(ui, context, self);
         if self.kind == DataKind::Setting && context.record.is_some() {
             values(ui, context, self);
@@ -109,7 +110,7 @@ fn times(ui: &mut Ui, context: &FormContext, form: &mut DataForm, words: &KindWo
             form.assumed = false;
         }
         if form.kind == DataKind::Count {
-            context.field("remove", "Time to remove one", &mut form.remove).hint("0").show(right);
+            context.field("remove", "Time to remove one", &mut form.remove).hint("30 s assumed").show(right);
         } else if form.kind == DataKind::Setting {
             let values = Completion::One(names.values_of(&form.name));
             context.field("initial", "Value at first", &mut form.initial).hint("Unknown").completes(values).show(right);
@@ -133,6 +134,15 @@ fn times(ui: &mut Ui, context: &FormContext, form: &mut DataForm, words: &KindWo
         let known = names.values_of(&form.name);
         let picker = NamePicker { label: "Counts as", hint, column: "counts_as", known, new: Some("wider name") };
         picker.show(ui, context, &mut form.counts_as);
+    }
+}
+
+fn in_the_team(ui: &mut Ui, context: &FormContext, form: &mut DataForm) {
+    if form.kind == DataKind::Resource {
+        context.field("units", "How many the team has", &mut form.units).hint("One for each tester").show(ui);
+    } else if form.kind != DataKind::Value {
+        ui.checkbox(&mut form.shared, "The whole team shares it, as on a test server")
+            .on_hover_text("Where a test changes it, all the tests that name it go to one tester.");
     }
 }
 

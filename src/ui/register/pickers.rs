@@ -118,7 +118,6 @@ pub fn new_times(ui: &mut Ui, context: &FormContext, named: &[(String, DataKind)
         }
         asked.add(name);
         let mut typed = times.get(name);
-        let remove_hint = if typed.add.is_empty() { "30 s assumed" } else { "0" };
         let label = match kind {
             DataKind::Count => format!("New: time to add one “{name}”"),
             DataKind::Setting | DataKind::Value => format!("New: time to change “{name}”"),
@@ -128,7 +127,9 @@ pub fn new_times(ui: &mut Ui, context: &FormContext, named: &[(String, DataKind)
         ui.columns_const(|[add, remove]| {
             Field::new(&label, &mut typed.add).hint("30 s assumed").show(add);
             if *kind == DataKind::Count {
-                Field::new(&format!("Time to remove one “{name}”"), &mut typed.remove).hint(remove_hint).show(remove);
+                Field::new(&format!("Time to remove one “{name}”"), &mut typed.remove)
+                    .hint("30 s assumed")
+                    .show(remove);
             }
         });
         times.set(name, typed);

@@ -53,6 +53,25 @@ pub fn show(ui: &mut Ui, context: &FormContext, steps: &mut Steps) {
     }
 }
 
+/// What the guide has to know to fold the opening steps.
+pub fn after_opening(ui: &mut Ui, form: &mut TestForm) {
+    if form.steps.opening == 0 {
+        return;
+    }
+    let needs = form.needs_for_opening();
+    if needs.len() > 1 {
+        ui.horizontal_wrapped(|ui| {
+            widgets::quiet(ui, "The opening steps bring about");
+            for (name, mut is_brought_about) in needs {
+                if ui.checkbox(&mut is_brought_about, &name).changed() {
+                    form.set_opening_need(&name, is_brought_about);
+                }
+            }
+        });
+    }
+    Field::new("Who skips them goes on from", &mut form.go_on_from).hint("Open the cart").show(ui);
+}
+
 pub fn propose_split(ui: &mut Ui, form: &mut TestForm) {
     let Some(split) = form.proposed_split() else { return };
     ui.horizontal_wrapped(|ui| {

@@ -21,6 +21,7 @@ impl ShownForm for TestForm {
         widgets::section(ui, "Steps");
         ui.scope(|ui| steps::show(ui, context, &mut self.steps));
         steps::propose_split(ui, self);
+        steps::after_opening(ui, self);
         ui.columns_const(|[left, right]| {
             duration(left, context, self);
             priority(right, context, self);

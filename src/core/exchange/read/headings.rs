@@ -61,7 +61,7 @@ pub fn name_and_unit(heading: &str) -> (String, Millis) {
         unit = named;
         name = before.trim_end_matches(" in").to_owned();
     }
-    if name == "counts as" || name == "opening steps" {
+    if ["counts as", "opening steps", "opening needs", "go on from"].contains(&name.as_str()) {
         name = name.replace(' ', "_");
     }
     (name, unit)

@@ -146,6 +146,7 @@ pub fn estimates(project: &Project, tester: &str) -> Vec<Estimate> {
             (_, None) => None,
             (_, Some(data)) if data.assumed || data.takes_settings_time => None,
             (Timed::Add, Some(data)) => Some(data.add),
+            (Timed::Remove, Some(data)) if data.remove_is_assumed => None,
             (Timed::Remove, Some(data)) => Some(data.remove),
             (Timed::Clear, Some(data)) => data.clear,
         };
@@ -176,7 +177,7 @@ pub fn accept(transaction: &mut Transaction, estimates: &[Estimate]) {
             continue;
         };
         match timed {
-            Timed::Remove => data.remove = *time,
+            Timed::Remove => data = Data { remove: *time, remove_is_assumed: false, ..data },
             Timed::Clear => data.clear = Some(*time),
             Timed::Add | Timed::Duration => {
                 data = Data { add: *time, assumed: false, takes_settings_time: false, ..data }

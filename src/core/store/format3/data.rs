@@ -38,6 +38,12 @@ pub struct Data {
     pub wording: String,
     #[serde(skip_serializing_if = "is_default")]
     pub assumed: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub remove_is_assumed: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub shared: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub units: Option<u32>,
 }
 
 impl From<&model::Data> for Data {
@@ -59,6 +65,9 @@ impl From<&model::Data> for Data {
             plural: data.plural.clone(),
             wording: data.wording.clone(),
             assumed: data.assumed,
+            remove_is_assumed: data.remove_is_assumed,
+            shared: data.shared,
+            units: data.units,
         }
     }
 }
@@ -82,6 +91,9 @@ impl From<Data> for model::Data {
             plural: data.plural,
             wording: data.wording,
             assumed: data.assumed,
+            remove_is_assumed: data.remove_is_assumed,
+            shared: data.shared,
+            units: data.units,
         }
     }
 }

@@ -30,6 +30,10 @@ pub struct Test {
     #[serde(skip_serializing_if = "is_default")]
     pub opening_steps: usize,
     #[serde(skip_serializing_if = "is_default")]
+    pub opening_needs: Vec<Link>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub go_on_from: String,
+    #[serde(skip_serializing_if = "is_default")]
     pub needs: Vec<Entry>,
     #[serde(skip_serializing_if = "is_default")]
     pub leaves: Vec<Entry>,
@@ -76,6 +80,8 @@ impl From<&model::TestCase> for Test {
             drafted: test.drafted,
             steps: store_all(&test.steps),
             opening_steps: test.opening_steps,
+            opening_needs: store_all(&test.opening_needs),
+            go_on_from: test.go_on_from.clone(),
             needs: store_all(&test.needs),
             leaves: store_all(&test.leaves),
             devices: store_all(&test.devices),
@@ -109,6 +115,8 @@ impl From<Test> for model::TestCase {
             drafted: test.drafted,
             steps: load_all(test.steps),
             opening_steps: test.opening_steps,
+            opening_needs: load_all(test.opening_needs),
+            go_on_from: test.go_on_from,
             needs: load_all(test.needs),
             leaves: load_all(test.leaves),
             devices: load_all(test.devices),

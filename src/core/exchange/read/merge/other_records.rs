@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::core::exchange::read::{Found, header_key};
-use crate::core::model::{DataField, Id, Key, Kind, Mapping, Project, Transaction, phrase, some_of};
+use crate::core::model::{DataField, Id, Key, Kind, Mapping, Millis, Project, Transaction, phrase, some_of};
 use crate::error::{Result, refuse};
 
 pub fn merge(transaction: &mut Transaction, found: &Found, notices: &mut Vec<String>) -> Result<()> {
@@ -46,7 +46,7 @@ fn merge_data(transaction: &mut Transaction, found: &Found, notices: &mut Vec<St
         transaction.put(old.map(|(record, _)| *record), data);
     }
     if !untimed.is_empty() {
-        notices.push(format!("These have no time under add, so they cost nothing: {}.", some_of(untimed)));
+        notices.push(format!("These have no time under add, so {} is assumed: {}.", Millis::ASSUMED, some_of(untimed)));
     }
     Ok(())
 }

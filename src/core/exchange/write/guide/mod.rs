@@ -38,7 +38,8 @@ fn html(text: &GuideText, detail: Detail) -> Result<String> {
     let content = json!({
         "guide": text,
         "is_full": detail == Detail::Full,
-        "key": storage_key(text),
+        // The browser keeps what is filled in under this, so that each export starts empty.
+        "key": format!("{:016x}", rand::random::<u64>()),
         "style": include_str!("../../../../../assets/templates/guide.css"),
         "script": include_str!("../../../../../assets/templates/guide.js"),
     });
@@ -48,15 +49,4 @@ fn html(text: &GuideText, detail: Detail) -> Result<String> {
 fn markdown(text: &GuideText, detail: Detail) -> Result<String> {
     let content = json!({"guide": text, "is_full": detail == Detail::Full});
     super::render("guide.md", include_str!("../../../../../assets/templates/guide.md"), &content)
-}
-
-/// The browser keeps what is filled in under this, so that a guide with another order starts empty.
-fn storage_key(text: &GuideText) -> String {
-    let mut hasher = crc32fast::Hasher::new();
-    hasher.update(text.title.as_bytes());
-    for test in text.groups.iter().flat_map(|group| &group.tests) {
-        hasher.update(b"\n");
-        hasher.update(test.id.as_bytes());
-    }
-    format!("{:08x}", hasher.finalize())
 }
