@@ -31,6 +31,13 @@ pub fn project(sheets: &[&str]) -> Project {
     workspace(sheets).project().clone()
 }
 
+/// `table` is CSV.
+pub fn record(workspace: &mut Workspace, cycle: &str, table: &str) {
+    let file = tempfile::Builder::new().suffix(".csv").tempfile().unwrap();
+    std::fs::write(&file, table).unwrap();
+    workspace.record(file.path(), cycle, "", "").unwrap();
+}
+
 /// Changes a test through its form.
 pub fn edit_test(workspace: &mut Workspace, id: &str, fill: impl FnOnce(&mut TestForm)) {
     let view = workspace.view();

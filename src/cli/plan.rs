@@ -25,7 +25,7 @@ pub fn run(args: &PlanArgs) -> Result<String> {
     }
     let outputs = args.guide.iter().chain(&args.checklist).chain(&args.hand_back);
     let project = super::sources::read_before_writing(&args.sources, outputs)?.view();
-    let mut request = args.request();
+    let mut request = args.request()?;
     let tests = project.count_chosen(&request)?;
     request.technique = args.search.technique(tests);
     let cancel = cancel_on_ctrl_c();

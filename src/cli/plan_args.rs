@@ -71,6 +71,15 @@ pub struct PlanArgs {
     /// Plan only the tests that have this in one of their own fields, as in "Type=Smoke"
     #[arg(long, value_name = "HEADING=TEXT", value_parser = field)]
     field: Vec<(String, String)>,
+    /// Plan only the tests that have no verdict in this cycle yet, and go by the verdicts that it has
+    #[arg(long, value_name = "NAME")]
+    cycle: Option<String>,
+    /// Add every open failure and every test that was last blocked, as musts
+    #[arg(long)]
+    retest: bool,
+    /// Raise the risk of the tests that these release notes or commits concern; @FILE reads them from a file
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true, allow_hyphen_values = true)]
+    changed: String,
     /// Which of the orders of least preparation to offer
     #[arg(long, default_value = "listed", ignore_case = true, value_parser = one_of(Prefer::ALL, Prefer::name))]
     prefer: Prefer,
@@ -91,7 +100,7 @@ pub struct PlanArgs {
     /// Let each tester run a test that several run after
     #[arg(long)]
     repeat_prerequisites: bool,
-    /// Plan the greatest priority that fits in this time, as in 2h
+    /// Plan what is worth most in this time, as in 2h: by --prefer, or else by risk
     #[arg(long, value_name = "TIME", value_parser = |text: &str| Millis::parse_unlimited(text, Millis::SECOND))]
     pub budget: Option<Millis>,
     #[command(flatten)]
@@ -121,8 +130,15 @@ pub struct PlanArgs {
 
 impl PlanArgs {
     /// With the usual technique, since the published parameters depend on the number of tests.
-    pub fn request(&self) -> facade::Request {
-        facade::Request {
+    pub fn request(&self) -> facade::Result<facade::Request> {
+        let changed = match self.changed.strip_prefix('@') {
+            Some(path) => facade::read_text(path.as_ref())?,
+            None => self.changed.clone(),
+        };
+        Ok(facade::Request {
+            cycle: self.cycle.clone(),
+            retest: self.retest,
+            changed,
             suites: self.suite.clone(),
             fields: self.field.clone(),
             pins: self.pin.clone(),
@@ -131,7 +147,7 @@ impl PlanArgs {
             time_limit: self.search.time_limit,
             seed: self.search.seed,
             ..self.bench.request(&self.tests)
-        }
+        })
     }
 
     /// `None` for one tester with no time box.

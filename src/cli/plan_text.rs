@@ -42,6 +42,7 @@ pub fn of_plan(plan: &PlanView, with_choices: bool) -> String {
         let time = if row.preparation > Millis(0) { row.preparation.to_string() } else { String::new() };
         let mut cells =
             vec![format!("{:>3}{mark}", position + 1), row.id.clone(), row.title.clone(), time, row.tasks.clone()];
+        cells.extend(plan.plan.risk_in_words(&row.id));
         if let Some(others) = choices.get(position).filter(|others| !others.is_empty()) {
             cells.push(format!("or {others}"));
         }

@@ -10,6 +10,7 @@ pub mod matrix;
 pub mod model;
 pub mod plan;
 pub mod random;
+pub mod risk;
 pub mod stop;
 pub mod store;
 pub mod survey;

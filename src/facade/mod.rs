@@ -39,6 +39,13 @@ pub(crate) fn save_file(path: &std::path::Path, bytes: &[u8]) -> Result<()> {
     crate::core::exchange::write::save(path, bytes)
 }
 
+/// A user's file, in whatever encoding it was saved.
+pub(crate) fn read_text(path: &std::path::Path) -> Result<String> {
+    let bytes = crate::core::input::bytes_of(path).at(path.display())?;
+    crate::core::input::check_piece(bytes.len(), "a text").at(path.display())?;
+    Ok(crate::core::input::decode(&bytes).into_owned())
+}
+
 /// A damaged project is known by its name.
 pub(crate) fn is_project(path: &std::path::Path) -> bool {
     crate::core::store::is_project_file(path) || path.extension().is_some_and(|ending| ending == "runorder")

@@ -4,7 +4,9 @@
 //! tests. Without one it is just the runs of one build.
 
 pub mod choose;
+pub mod evidence;
 pub mod history;
+pub mod release;
 pub mod left;
 pub mod list;
 mod record;

@@ -82,6 +82,8 @@ pub struct Case {
     /// Its own devices, as role and slot; and those of them that it resets.
     pub slots: Vec<(usize, u8)>,
     pub resets: Vec<(usize, u8)>,
+    /// What running it is worth to a time box or a preference: its priority, unless the request weighs by something else.
+    pub weight: f64,
 }
 
 impl Case {
@@ -147,6 +149,12 @@ impl Suite {
             sections.push(*numbers.entry(Key::of(&case.test.suite)).or_insert(new_number));
         }
         sections
+    }
+
+    /// Whether any test has more than unsurveyed phrases for an order to go by.
+    pub fn has_known_needs(&self) -> bool {
+        let is_known = |item: usize| !self.items[item].is_phrase;
+        !self.waits.is_empty() || self.cases.iter().any(|case| !case.setups.is_empty() || case.items().any(is_known))
     }
 
     pub fn has_flags(&self) -> bool {

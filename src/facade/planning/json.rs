@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{Plan, Shared};
-use crate::core::model::{Kind, Millis, Model};
+use crate::core::model::{Key, Kind, Millis, Model};
 use crate::core::plan::whole_order::Figures;
 use crate::core::plan::{SetupGroup, Suite};
 
@@ -24,6 +24,8 @@ struct PlanJson<'a> {
     jumps: usize,
     assumed: bool,
     savings: Vec<SavingJson>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    risks: Vec<RiskJson<'a>>,
     setup_groups: Vec<SetupGroupJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     finish_seconds: Option<Millis>,
@@ -36,6 +38,13 @@ struct SavingJson {
     data: String,
     listed_seconds: Millis,
     seconds: Millis,
+}
+
+#[derive(Serialize)]
+struct RiskJson<'a> {
+    test: &'a str,
+    chance: f64,
+    why: String,
 }
 
 #[derive(Serialize, Default)]
@@ -89,6 +98,16 @@ impl Plan {
         to_text(&self.for_json(with_choices))
     }
 
+    fn risks_for_json(&self) -> Vec<RiskJson<'_>> {
+        let mut risks = Vec::new();
+        for test in self.order() {
+            if let Some(estimate) = self.basis.estimates.get(&Key::of(test)) {
+                risks.push(RiskJson { test, chance: (estimate.chance * 1000.0).round() / 1000.0, why: estimate.why() });
+            }
+        }
+        risks
+    }
+
     fn for_json(&self, with_choices: bool) -> PlanJson<'_> {
         let solution = &self.solution;
         let saving =
@@ -106,6 +125,7 @@ impl Plan {
             jumps: solution.jumps(),
             assumed: self.is_assumed(),
             savings: Figures::of(solution).by_data.into_iter().map(saving).collect(),
+            risks: self.risks_for_json(),
             setup_groups: solution
                 .setup_groups
                 .iter()

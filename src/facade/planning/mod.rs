@@ -7,6 +7,7 @@ mod saved;
 mod searches;
 mod summary;
 mod team;
+mod what_to_run;
 
 pub(super) use plan::Basis;
 pub use plan::Plan;

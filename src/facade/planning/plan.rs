@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::core::model::{Project, SavedPlan};
+use crate::core::model::{Key, Project, SavedPlan};
 use crate::core::plan::whole_order::{Certainty, Wishes};
 use crate::core::plan::{Conditions, Guide, Options, Solution, Suite};
 use crate::error::Result;
@@ -23,6 +23,7 @@ pub(in crate::facade) struct Basis {
     pub suite: Arc<Suite>,
     pub options: Options,
     pub wishes: Wishes,
+    pub estimates: super::what_to_run::Estimates,
     pub time_limit: Duration,
 }
 
@@ -76,6 +77,11 @@ impl Plan {
     /// Writes the guide as HTML, a workbook, CSV or Markdown, by the file's ending.
     pub fn save_guide(&self, path: impl AsRef<Path>) -> Result<()> {
         self.titled_guide("Test guide")?.save_guide(path.as_ref())
+    }
+
+    /// "12% likely to fail: failed 2 of the last 3 times". `None` where the plan does not go by risk.
+    pub(crate) fn risk_in_words(&self, test: &str) -> Option<String> {
+        Some(self.basis.estimates.get(&Key::of(test))?.to_string())
     }
 
     pub(in crate::facade) fn with_solution(&self, solution: Solution) -> Self {

@@ -3,13 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::Basis;
-use crate::core::execution::history;
 use crate::core::execution::run::learn;
-use crate::core::model::{Device, Entry, Key, Model, Project, Side, TestCase, cell, limits, nearest, same};
-use crate::core::plan::whole_order::{Preference, Wishes};
+use crate::core::model::{Device, Entry, Millis, Model, Project, Side, cell, limits, nearest, same};
+use crate::core::plan::whole_order::Wishes;
 use crate::core::plan::{Conditions, Options, Suite, Technique, compile};
 use crate::error::{At, Result, refuse};
 use crate::facade::ProjectView;
@@ -27,10 +24,12 @@ pub enum Prefer {
     Failed,
     /// Requirements covered soonest.
     Coverage,
+    /// Tests that are important and likely to fail first.
+    Risk,
 }
 
 impl Prefer {
-    pub(crate) const ALL: [Self; 4] = [Self::Listed, Self::Priority, Self::Failed, Self::Coverage];
+    pub(crate) const ALL: [Self; 5] = [Self::Listed, Self::Priority, Self::Failed, Self::Risk, Self::Coverage];
 
     /// As on the command line.
     pub fn name(self) -> &'static str {
@@ -38,6 +37,7 @@ impl Prefer {
             Self::Listed => "listed",
             Self::Priority => "priority",
             Self::Failed => "failed",
+            Self::Risk => "risk",
             Self::Coverage => "coverage",
         }
     }
@@ -73,6 +73,12 @@ pub struct Request {
     pub prefer: Prefer,
     /// The preference may spend this much more than the least preparation found.
     pub slack: Duration,
+    /// Keeps only the tests that have no verdict in this cycle yet. Its verdicts count towards their risk.
+    pub cycle: Option<String>,
+    /// Adds every open failure and every test that was last blocked, as musts.
+    pub retest: bool,
+    /// Release notes or a list of commits. The tests that it concerns have a higher risk.
+    pub changed: String,
 }
 
 impl Default for Request {
@@ -91,21 +97,18 @@ impl Default for Request {
             fields: Vec::new(),
             prefer: Prefer::Listed,
             slack: Duration::ZERO,
+            cycle: None,
+            retest: false,
+            changed: String::new(),
         }
     }
 }
 
-fn unknown<'a, T>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Result<T> {
+pub(super) fn unknown<'a, T>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Result<T> {
     match nearest(name, known.into_iter().filter(|name| !name.is_empty())) {
         Some(near) => refuse!("there is no {what} \"{}\"; the nearest is \"{near}\"", name.trim()),
         None => refuse!("there is no {what} \"{}\"", name.trim()),
     }
-}
-
-/// A field may list several values.
-fn has_field(test: &TestCase, heading: &str, wanted: &str) -> bool {
-    let mut texts = test.fields.iter().filter(|(own, _)| same(own, heading)).map(|(_, text)| text);
-    texts.any(|text| same(text, wanted) || text.split([',', ';', '\n']).any(|value| same(value, wanted)))
 }
 
 impl ProjectView {
@@ -120,41 +123,21 @@ impl Request {
         Ok(Device::parse_cell(text)?.into_iter().map(|highest| (highest.role, highest.number.into())).collect())
     }
 
-    fn chosen(&self, project: &Project) -> Result<Vec<Arc<TestCase>>> {
-        let known = project.tests.by_name();
-        if let Some(id) = self.tests.iter().find(|id| !known.contains_key(&Key::of(id))) {
-            return unknown("test", id, project.tests.names());
-        }
-        for suite in &self.suites {
-            if !project.tests.values().any(|test| test.is_in_suite(suite)) {
-                return unknown("suite", suite, project.tests.values().map(|test| test.suite.as_str()));
-            }
-        }
-        let ids: FxHashSet<Key> = self.tests.iter().map(|id| Key::of(id)).collect();
-        let mut chosen: Vec<_> = project.tests.values().cloned().collect();
-        if !ids.is_empty() || !self.suites.is_empty() {
-            chosen.retain(|test| {
-                ids.contains(&Key::of(&test.id)) || self.suites.iter().any(|suite| test.is_in_suite(suite))
-            });
-        }
-        for (heading, text) in &self.fields {
-            chosen.retain(|test| has_field(test, heading, text));
-            if chosen.is_empty() {
-                refuse!("no chosen test has \"{text}\" in a field \"{heading}\"");
-            }
-        }
-        Ok(chosen)
+    pub(super) fn look_up(&self, registered: &Project) -> Result<Basis> {
+        self.look_up_for(registered, None)
     }
 
-    pub(super) fn look_up(&self, registered: &Project) -> Result<Basis> {
+    /// `budget` is the time box, if there is one.
+    pub(super) fn look_up_for(&self, registered: &Project, budget: Option<Millis>) -> Result<Basis> {
         let conditions = self.conditions()?;
         let project = learn::as_timed_by(registered, &self.tester);
         let mut suite = compile(&project, &self.chosen(&project)?, &conditions)?;
         if !self.tester.is_empty() && learn::estimates(registered, &self.tester).is_empty() {
             suite.notices.push(format!("No run has timed {}, so the registered times are used.", self.tester));
         }
+        let (preference, estimates) = self.weigh(registered, &mut suite, budget.is_some())?;
         let wishes = Wishes {
-            preference: self.preference(registered, &mut suite),
+            preference,
             slack: self.slack.as_millis().min(limits::TOTAL_MS as u128) as i64,
             ..Wishes::default()
         };
@@ -166,6 +149,7 @@ impl Request {
             options: self.options(&suite)?,
             suite: Arc::new(suite),
             wishes,
+            estimates,
             time_limit: self.time_limit,
         })
     }
@@ -184,37 +168,6 @@ impl Request {
             conditions.start.push(Entry::parse(entry, Side::Leaves).at("the bench at the start")?);
         }
         Ok(conditions)
-    }
-
-    /// Adds a notice where the preference has nothing to go by.
-    fn preference(&self, project: &Project, suite: &mut Suite) -> Preference {
-        match self.prefer {
-            Prefer::Listed => Preference::Listed,
-            Prefer::Priority => {
-                if suite.cases.windows(2).all(|pair| pair[0].test.priority() == pair[1].test.priority()) {
-                    suite.notices.push("The chosen tests have the same priority, so the quickest come first.".into());
-                }
-                Preference::Priority
-            }
-            Prefer::Coverage => {
-                if suite.cases.iter().all(|case| case.test.covers.is_empty()) {
-                    suite.notices.push("No chosen test says what it covers, so the listed order is preferred.".into());
-                }
-                Preference::Coverage
-            }
-            Prefer::Failed => {
-                let mut weights = FxHashMap::default();
-                for (id, weight) in history::failure_weights(project) {
-                    if let Some(test) = project.tests.get(id) {
-                        weights.insert(Key::of(&test.id), weight);
-                    }
-                }
-                if weights.is_empty() {
-                    suite.notices.push("No test has failed yet, so the listed order is preferred.".into());
-                }
-                Preference::Failed(weights)
-            }
-        }
     }
 
     fn options(&self, suite: &Suite) -> Result<Options> {

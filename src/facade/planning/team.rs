@@ -85,7 +85,7 @@ impl ProjectView {
                 "a pin is a place in a closure group, and those change when tests are shared or left out: plan without pins"
             );
         }
-        let basis = Arc::new(request.look_up(self.project())?);
+        let basis = Arc::new(request.look_up_for(self.project(), team.budget)?);
         let suite = &basis.suite;
         let sharing = Sharing {
             testers: team.testers,

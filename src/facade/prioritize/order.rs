@@ -125,6 +125,7 @@ impl PlanView {
         if row.is_locked {
             reasons.push("is locked here".to_owned());
         }
+        reasons.extend(self.plan.risk_in_words(&row.id).map(|risk| format!("is {risk}")));
         match self.listed_steps[step.test] - step.cost() {
             saved @ 1.. => reasons.push(format!("saves {} against its listed place", Millis(saved))),
             lost @ ..0 => reasons.push(format!("takes {} more than in its listed place", Millis(-lost))),

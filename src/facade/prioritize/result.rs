@@ -188,7 +188,8 @@ impl ResultView {
         match self.shares[0].plan.basis.wishes.preference {
             Preference::Listed => "Jumps from the listed order",
             Preference::Priority => "Minutes until a test is done, weighted by priority",
-            Preference::Failed(_) => "Minutes until a test that failed is done",
+            Preference::Risk => "Minutes until a test is done, weighted by risk",
+            Preference::Failed => "Minutes until a test that failed is done",
             Preference::Coverage => "Minutes until a requirement is covered",
         }
     }

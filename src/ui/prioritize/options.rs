@@ -116,6 +116,7 @@ impl Typed {
             (Prefer::Listed, "As listed"),
             (Prefer::Priority, "Important first"),
             (Prefer::Failed, "Recently failed first"),
+            (Prefer::Risk, "Riskiest first"),
             (Prefer::Coverage, "Requirements covered soonest"),
         ];
         widgets::choice(ui, "Among equally good orders, prefer", &mut self.prefer, preferences);

@@ -67,6 +67,7 @@ impl Catalogue {
             reach,
             slots,
             resets,
+            weight: test.priority(),
         })
     }
 

@@ -2,7 +2,7 @@
 //!
 //! They are strung into one order between dividers, as setup groups are in `split`, with what is left out at the end.
 //! Within a lane the ordinary walk runs. Between lanes tests are carried by hand, and judged by the total time, by a
-//! spring that pulls the lanes level, and in a time box by a price on priority that rises and falls until it is full.
+//! spring that pulls the lanes level, and in a time box by a price on weight that rises and falls until it is full.
 
 use std::ops::Range;
 
@@ -99,7 +99,7 @@ pub(super) fn anneal(
     lanes.map(|lane| lane.split(|&test| test >= tests).map(Vec::from).collect()).collect()
 }
 
-/// Lower is better: time over the budget, priority left out in millionths, the finish, and the total.
+/// Lower is better: time over the budget, the weight left out, the finish, and the total.
 type Merit = (Cost, i128, Cost, Cost);
 
 struct Lanes<'a> {
@@ -115,7 +115,7 @@ struct Lanes<'a> {
     lane_of: Vec<usize>,
     /// By test, whether it must stay in its lane.
     is_bound: Vec<bool>,
-    priority_left_out: i128,
+    weight_left_out: i128,
     /// By test, its section; by section and tester, how many of its tests they have; and how many of those are not 0.
     section_of: Vec<usize>,
     section_sizes: FxHashMap<(usize, usize), usize>,
@@ -155,7 +155,7 @@ impl<'a> Lanes<'a> {
             times,
             lane_of,
             is_bound: vec![false; tests],
-            priority_left_out: 0,
+            weight_left_out: 0,
             section_of: suite.sections(),
             section_sizes: FxHashMap::default(),
             section_pieces: 0,
@@ -164,8 +164,8 @@ impl<'a> Lanes<'a> {
         for test in 0..tests {
             lanes.count_in_section(test, 1);
         }
-        lanes.priority_left_out =
-            (0..tests).filter(|&test| lanes.lane_of[test] == sharing.testers).map(|test| lanes.priority(test)).sum();
+        lanes.weight_left_out =
+            (0..tests).filter(|&test| lanes.lane_of[test] == sharing.testers).map(|test| suite.box_weight(test)).sum();
         lanes
     }
 
@@ -192,11 +192,6 @@ impl<'a> Lanes<'a> {
         self.section_pieces * PRICE_OF_A_SPLIT_SECTION
     }
 
-    fn priority(&self, test: usize) -> i128 {
-        // Even a test of no priority is better run than not.
-        (self.suite.cases[test].test.priority() * 1e6) as i128 + 1
-    }
-
     fn tester_times(&self) -> &[Cost] {
         &self.times[..self.sharing.testers]
     }
@@ -205,7 +200,7 @@ impl<'a> Lanes<'a> {
         let finish = self.tester_times().iter().copied().max().unwrap_or(0);
         let over = self.sharing.budget.map_or(0, |budget| (finish - budget).max(0));
         let finish = finish + self.price_of_sections() / self.sharing.testers as Cost;
-        (over, self.priority_left_out, finish, self.tester_times().iter().sum())
+        (over, self.weight_left_out, finish, self.tester_times().iter().sum())
     }
 
     /// The positions of a tester's lane.
@@ -222,7 +217,7 @@ impl<'a> Lanes<'a> {
         let mut best = (self.merit(), self.walk.now.sequence.order.clone());
         temperatures.first = temperatures.first.max(typical / 30.0);
         let mut price = (typical + temperatures.first) * tests as f64
-            / (0..tests).map(|test| self.priority(test)).sum::<i128>() as f64;
+            / (0..tests).map(|test| self.suite.box_weight(test)).sum::<i128>() as f64;
         let prices = (price / 1e4, price * 1e6);
         let give = (typical * typical / temperatures.first * 2.0, temperatures.last * 100.0);
         while !effort.is_over() {
@@ -236,7 +231,7 @@ impl<'a> Lanes<'a> {
                     let level = mean(lanes).min(aim);
                     let of_lane = |&time: &Cost| time as f64 + (time as f64 - level).powi(2) / give;
                     lanes.tester_times().iter().map(of_lane).sum::<f64>()
-                        + price * lanes.priority_left_out as f64
+                        + price * lanes.weight_left_out as f64
                         + lanes.price_of_sections() as f64
                 };
                 let before = energy(&self);
@@ -364,7 +359,7 @@ impl<'a> Lanes<'a> {
         self.times[from] += lifted - before - own;
         self.times[to] += self.walk.now.cost - lifted + own;
         let leaves = i128::from(to == self.sharing.testers) - i128::from(from == self.sharing.testers);
-        self.priority_left_out += leaves * members.iter().map(|&test| self.priority(test)).sum::<i128>();
+        self.weight_left_out += leaves * members.iter().map(|&test| self.suite.box_weight(test)).sum::<i128>();
         for &test in members {
             self.count_in_section(test, -1);
             self.lane_of[test] = to;

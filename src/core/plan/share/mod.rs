@@ -7,7 +7,6 @@ mod subsets;
 mod time_box;
 mod under_way;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -23,7 +22,6 @@ use super::whole_order::{self, Wishes};
 use crate::core::model::Millis;
 use crate::core::stop::{Cancel, Stop};
 use crate::error::{Result, refuse};
-use time_box::TimeBox;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Sharing {
@@ -108,37 +106,11 @@ impl Job<'_> {
     }
 
     fn search(&self, sharing: Sharing, stop: &Stop) -> Result<Vec<Planned>> {
-        let first_lanes = |suite: &Suite| lanes::first(&suite.with_waits_as_clusters(), sharing.testers);
-        let Some(budget) = sharing.budget else { return self.improve(first_lanes(self.suite), sharing, stop) };
-        let musts = self.musts();
-        let mut first = vec![Lane::new(); sharing.testers];
-        if !musts.is_empty() {
-            let only = self.suite.only(&musts);
-            let planned =
-                Job { suite: &only, ..*self }.search(Sharing { budget: None, ..sharing }, &stop.share(0.3))?;
-            let finish = planned.iter().map(|(_, solution)| solution.whole_time()).max().unwrap_or(0);
-            if finish > budget {
-                return self.refuse_musts(finish, budget);
-            }
-            first = renumbered(planned.iter().map(orders).collect(), |test| musts[test]);
+        if let Some(budget) = sharing.budget {
+            return self.fill_time_box(sharing, budget, stop);
         }
-        let room = budget.saturating_mul(sharing.testers as Cost);
-        let TimeBox { likely, candidates } = TimeBox::of(self.suite, &musts, room);
-        if likely.len() > musts.len() + time_box::MOST_ADDED_ONE_BY_ONE {
-            first = renumbered(first_lanes(&self.suite.only(&likely)), |test| likely[test]);
-        }
-        let only = self.suite.only(&candidates);
-        let first = renumbered(first, |test| candidates.partition_point(|&other| other < test));
-        let mut trimmed = Vec::new();
-        for (members, solution) in (Job { suite: &only, ..*self }).improve(first, sharing, &stop.share(0.95))? {
-            let members = members.into_iter().map(|test| candidates[test]).collect();
-            trimmed.push(self.trim((members, solution), &musts, budget)?);
-        }
-        Ok(trimmed)
-    }
-
-    fn improve(&self, first: Vec<Lane>, sharing: Sharing, stop: &Stop) -> Result<Vec<Planned>> {
         let suite = self.suite.with_waits_as_clusters();
+        let first = lanes::first(&suite, sharing.testers);
         let lanes = lanes::anneal(&suite, first, sharing, &[], self.options.seed, &stop.share(0.7));
         self.plan_each(&lanes, stop)
     }
@@ -157,42 +129,5 @@ impl Job<'_> {
         let search = Search::from_orders(Arc::new(self.suite.only(&members)), self.options.clone(), &orders)?;
         let solution = whole_order::run(&search, self.wishes, limit.saturating_sub(began.elapsed()), self.cancel)?;
         Ok((members, solution))
-    }
-
-    /// A lane's own bench and setup groups can cost more than they were reckoned at. Then the least important goes.
-    fn trim(&self, mut lane: Planned, musts: &[usize], budget: Cost) -> Result<Planned> {
-        /// Each pass frees at least this share of what is over, so that few are needed.
-        const LEAST_FREED: Cost = 4;
-        let rules = &self.suite.rules;
-        while let over @ 1.. = lane.1.whole_time() - budget {
-            let mut kept: BTreeSet<usize> = lane.0.iter().copied().collect();
-            // Of equals the last goes first, which frees those that it runs after.
-            let mut may_go: Vec<usize> = orders(&lane).concat().into_iter().rev().collect();
-            may_go.retain(|test| musts.binary_search(test).is_err());
-            may_go.sort_by(|&one, &other| {
-                self.suite.cases[one].test.priority().total_cmp(&self.suite.cases[other].test.priority())
-            });
-            let mut freed = 0;
-            for test in may_go {
-                let is_awaited = rules
-                    .linked_units(rules.unit[test], &rules.later)
-                    .any(|later| kept.contains(&rules.units[later][0]));
-                if freed < over && !is_awaited && kept.contains(&test) {
-                    for member in rules.cluster_of(test) {
-                        kept.remove(member);
-                        freed += self.suite.duration(*member).max(over / lane.0.len() as Cost / LEAST_FREED + 1);
-                    }
-                }
-            }
-            if kept.len() == lane.0.len() {
-                return self.refuse_musts(lane.1.whole_time(), budget);
-            }
-            let mut orders = orders(&lane);
-            for order in orders.iter_mut() {
-                order.retain(|test| kept.contains(test));
-            }
-            lane = self.plan(&orders, Duration::from_millis(20))?;
-        }
-        Ok(lane)
     }
 }

@@ -33,6 +33,24 @@ impl Suite {
     pub fn largest_linked_set(&self) -> Vec<usize> {
         largest_linked_set(self, &listed(self.cases.len()))
     }
+
+    /// Marks `test` as taken, with its cluster and all that it runs after. Gives those that were not taken before.
+    pub fn take_with_prerequisites(&self, test: usize, is_taken: &mut [bool]) -> Vec<usize> {
+        let rules = &self.rules;
+        let mut taken = Vec::new();
+        let mut to_visit = vec![rules.unit[test]];
+        while let Some(unit) = to_visit.pop() {
+            if is_taken[rules.units[unit][0]] {
+                continue;
+            }
+            for &member in &rules.units[unit] {
+                is_taken[member] = true;
+                taken.push(member);
+            }
+            to_visit.extend(rules.linked_units(unit, &rules.earlier));
+        }
+        taken
+    }
 }
 
 fn largest_linked_set(suite: &Suite, tests: &[usize]) -> Vec<usize> {
@@ -41,15 +59,11 @@ fn largest_linked_set(suite: &Suite, tests: &[usize]) -> Vec<usize> {
 
 /// `tests` with their clusters and all that they run after, in listed order.
 pub(super) fn with_prerequisites(suite: &Suite, tests: &[usize]) -> Vec<usize> {
-    let rules = &suite.rules;
-    let mut is_taken = vec![false; rules.units.len()];
-    let mut to_visit: Vec<usize> = tests.iter().map(|&test| rules.unit[test]).collect();
-    while let Some(unit) = to_visit.pop() {
-        if !std::mem::replace(&mut is_taken[unit], true) {
-            to_visit.extend(rules.linked_units(unit, &rules.earlier));
-        }
+    let mut is_taken = vec![false; suite.cases.len()];
+    for &test in tests {
+        suite.take_with_prerequisites(test, &mut is_taken);
     }
-    (0..suite.cases.len()).filter(|&test| is_taken[rules.unit[test]]).collect()
+    (0..suite.cases.len()).filter(|&test| is_taken[test]).collect()
 }
 
 /// The tests worth repeating: forks, with all before them, until no linked set is more than half an even share.
@@ -99,7 +113,7 @@ pub(super) fn search(job: &Job, sharing: Sharing, stop: &Stop) -> Result<Vec<Pla
     let lanes: Vec<Lane> = own_orders.iter().map(|order| with_its_prerequisites(suite, order)).collect();
     let planned = job.plan_each(&lanes, stop)?;
     match sharing.budget {
-        Some(budget) => planned.into_iter().map(|lane| job.trim(lane, &job.musts(), budget)).collect(),
+        Some(budget) => planned.into_iter().map(|lane| job.trim(lane, budget, stop)).collect(),
         None => Ok(planned),
     }
 }

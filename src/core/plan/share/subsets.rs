@@ -10,7 +10,7 @@ use crate::core::plan::price::Cost;
 use crate::core::plan::search::{Options, Search};
 use crate::core::plan::suite::Suite;
 use crate::core::plan::technique::Technique;
-use crate::core::plan::whole_order;
+use crate::core::plan::whole_order::{self, Weights};
 use crate::core::stop::Stop;
 use crate::error::Result;
 
@@ -70,12 +70,15 @@ pub(super) fn best(job: &Job, sharing: Sharing, stop: &Stop) -> Result<Option<Ve
     let mut chosen = vec![times.len() - 1];
     if let Some(budget) = sharing.budget {
         let musts = job.musts().iter().fold(0, |set, test| set | 1 << test);
-        let worth = |set: usize| members(set).iter().map(|&test| suite.cases[test].test.priority()).sum::<f64>();
+        let weights = Weights::for_time_box(suite, &job.wishes.preference);
+        // Even a test of no weight is better run than not.
+        let weightless = |set: usize| members(set).iter().filter(|&&test| suite.cases[test].weight == 0.0).count();
+        let worth = |set: usize| (weights.of_tests(members(set)) as i64, weightless(set));
         chosen = (0..times.len())
             .filter(|&set| set & musts == musts && whole_lane(set) == set && finishes[set] <= budget)
             .collect();
-        let most = chosen.iter().map(|&set| worth(set)).fold(0.0, f64::max);
-        chosen.retain(|&set| worth(set) >= most * (1.0 - 1e-12));
+        let most = chosen.iter().map(|&set| worth(set)).max();
+        chosen.retain(|&set| Some(worth(set)) == most);
     }
     let Some(finish) = chosen.iter().map(|&set| finishes[set]).min() else {
         return job.refuse_musts(

@@ -1,57 +1,260 @@
-//! Narrows a large suite down for a time box. The suite and the time come in; the tests worth weighing go out.
+//! Chooses the tests of a time box that is too large to weigh every choice for.
+//!
+//! The tests that are worth most for their time make a first choice, which the annealing improves. That knows no recipes
+//! and no waits, so each lane is then fitted to the box by its real plan.
 
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use super::{Job, Lane, Planned, Sharing, lanes, orders, renumbered};
 use crate::core::plan::price::Cost;
 use crate::core::plan::rules::listed;
+use crate::core::plan::setup_groups::Flags;
 use crate::core::plan::suite::{Begin, Suite};
+use crate::core::stop::Stop;
+use crate::error::Result;
 
-/// The annealing fills a box of this many tests by itself. A larger one is filled beforehand.
-pub const MOST_ADDED_ONE_BY_ONE: usize = 30;
+/// Up to this many tests are added to the plan of the musts. With more, all are shared out afresh.
+const MOST_ADDED_TO_MUSTS: usize = 30;
 /// The candidates would fill the box this many times over, and are never fewer than this.
 const CANDIDATES_A_PLACE: Cost = 3;
 const FEWEST_CANDIDATES: usize = 300;
 /// The mean preparation is judged by this many tests.
 const SAMPLED_TESTS: usize = 100;
+/// Where no needs are known, the first choice is nearly the best, and annealing only packs and levels the lanes.
+const TIME_TO_PACK: Duration = Duration::from_millis(250);
+/// What a lane takes with more tests is only estimated, so it is filled up to this many times.
+const MOST_FILLINGS: usize = 6;
+/// The time is overrun for this many of those, if need be, so that a box is filled under any time limit.
+const FEWEST_FILLINGS: usize = 3;
+const LEAST_TIME_TO_PLAN: Duration = Duration::from_millis(20);
 
 /// Both lists are in listed order, hold the musts, and hold all that their tests run after.
-pub struct TimeBox {
+struct FirstChoice {
     /// They about fill the box.
-    pub likely: Vec<usize>,
-    pub candidates: Vec<usize>,
+    likely: Vec<usize>,
+    candidates: Vec<usize>,
 }
 
-impl TimeBox {
-    pub fn of(suite: &Suite, musts: &[usize], room: Cost) -> Self {
-        let rules = &suite.rules;
-        let sample = suite.problem(&listed(suite.cases.len().min(SAMPLED_TESTS)), Begin::Fresh);
-        let preparation = sample.cost(&sample.with_own_devices(listed(sample.len()))) / sample.len() as Cost;
-        let time_of = |test: usize| suite.duration(test) + preparation + 1;
-        let worth = |test: usize| suite.cases[test].test.priority() / time_of(test) as f64;
-        let mut best_first = listed(suite.cases.len());
-        best_first.sort_by(|&one, &other| worth(other).total_cmp(&worth(one)));
+/// A time for each test of a suite, with what it is likely to take to prepare.
+struct LikelyTimes(Vec<Cost>);
 
-        let mut time_box = Self { likely: Vec::new(), candidates: Vec::new() };
-        let mut is_taken = vec![false; rules.units.len()];
+impl LikelyTimes {
+    fn of(suite: &Suite) -> Self {
+        let tests = listed(suite.cases.len());
+        if !suite.has_known_needs() {
+            let phrases = |test: usize| suite.cases[test].items().map(|item| suite.items[item].data.add.0).sum::<Cost>();
+            return Self(tests.into_iter().map(|test| suite.duration(test) + phrases(test)).collect());
+        }
+        let sample = suite.problem(&tests[..tests.len().min(SAMPLED_TESTS)], Begin::Fresh);
+        let preparation = sample.cost(&sample.with_own_devices(listed(sample.len()))) / sample.len() as Cost;
+        Self(tests.into_iter().map(|test| suite.duration(test) + preparation).collect())
+    }
+
+    /// The tests by their weight for their time.
+    fn best_first(&self, suite: &Suite) -> Vec<usize> {
+        let worth = |test: usize| suite.box_weight(test) as f64 / (self.0[test] + 1) as f64;
+        let mut tests = listed(suite.cases.len());
+        tests.sort_by(|&one, &other| worth(other).total_cmp(&worth(one)));
+        tests
+    }
+}
+
+impl FirstChoice {
+    fn of(suite: &Suite, times: &LikelyTimes, musts: &[usize], room: Cost) -> Self {
+        let mut choice = Self { likely: Vec::new(), candidates: Vec::new() };
+        let mut is_taken = vec![false; suite.cases.len()];
         let mut spent = 0;
-        for (rank, &wanted) in musts.iter().chain(&best_first).enumerate() {
+        for (rank, &wanted) in musts.iter().chain(&times.best_first(suite)).enumerate() {
             let is_must = rank < musts.len();
-            if !is_must && spent / CANDIDATES_A_PLACE > room && time_box.candidates.len() >= FEWEST_CANDIDATES {
+            if !is_must && spent / CANDIDATES_A_PLACE > room && choice.candidates.len() >= FEWEST_CANDIDATES {
                 break;
             }
-            let first_new = time_box.candidates.len();
-            let mut to_take = vec![rules.unit[wanted]];
-            while let Some(unit) = to_take.pop() {
-                if !std::mem::replace(&mut is_taken[unit], true) {
-                    time_box.candidates.extend_from_slice(&rules.units[unit]);
-                    to_take.extend(rules.linked_units(unit, &rules.earlier));
-                }
-            }
-            spent += time_box.candidates[first_new..].iter().map(|&test| time_of(test)).sum::<Cost>();
+            let taken = suite.take_with_prerequisites(wanted, &mut is_taken);
+            spent += taken.iter().map(|&test| times.0[test]).sum::<Cost>();
             if is_must || spent <= room {
-                time_box.likely.extend_from_slice(&time_box.candidates[first_new..]);
+                choice.likely.extend(&taken);
+            }
+            choice.candidates.extend(taken);
+        }
+        choice.likely.sort_unstable();
+        choice.candidates.sort_unstable();
+        choice
+    }
+}
+
+impl Suite {
+    /// In millionths. Even a test of no weight is better run than not.
+    pub(super) fn box_weight(&self, test: usize) -> i128 {
+        (self.cases[test].weight * 1e6) as i128 + 1
+    }
+}
+
+impl Job<'_> {
+    pub(super) fn fill_time_box(&self, sharing: Sharing, budget: Cost, stop: &Stop) -> Result<Vec<Planned>> {
+        let musts = self.musts();
+        let times = LikelyTimes::of(self.suite);
+        let room = budget.saturating_mul(sharing.testers as Cost);
+        let FirstChoice { likely, candidates } = FirstChoice::of(self.suite, &times, &musts, room);
+        let in_candidates = |test: usize| candidates.partition_point(|&other| other < test);
+        let only = self.suite.only(&candidates);
+        let job = Job { suite: &only, ..*self };
+        let times = LikelyTimes(candidates.iter().map(|&test| times.0[test]).collect());
+
+        let mut first = vec![Lane::new(); sharing.testers];
+        if !musts.is_empty() {
+            first = job.lanes_from_musts(sharing, budget, &times, &stop.share(0.3))?;
+        }
+        let is_shared_afresh = if musts.is_empty() { !likely.is_empty() } else { likely.len() > musts.len() + MOST_ADDED_TO_MUSTS };
+        if is_shared_afresh {
+            let lanes = lanes::first(&self.suite.only(&likely).with_waits_as_clusters(), sharing.testers);
+            first = renumbered(lanes, |test| in_candidates(likely[test]));
+        }
+        let mut annealing = stop.share(0.5);
+        if !only.has_known_needs() {
+            annealing = Stop::after(annealing.time_left().min(TIME_TO_PACK), self.cancel);
+        }
+        let lanes = lanes::anneal(&only.with_waits_as_clusters(), first, sharing, &[], self.options.seed, &annealing);
+        let mut planned = job.plan_each(&lanes, &stop.share(0.5))?;
+        for lane in 0..planned.len() {
+            let own_stop = stop.share(1.0 / (planned.len() - lane) as f64);
+            planned[lane] = job.fit(&planned, lane, budget, &times, &own_stop)?;
+        }
+        for (members, _) in &mut planned {
+            for test in members {
+                *test = candidates[*test];
             }
         }
-        time_box.likely.sort_unstable();
-        time_box.candidates.sort_unstable();
-        time_box
+        Ok(planned)
     }
+
+    /// The musts as they are best shared, and after them what is likely to fit.
+    fn lanes_from_musts(&self, sharing: Sharing, budget: Cost, times: &LikelyTimes, stop: &Stop) -> Result<Vec<Lane>> {
+        let musts = self.musts();
+        let only = self.suite.only(&musts);
+        let planned = Job { suite: &only, ..*self }.search(Sharing { budget: None, ..sharing }, stop)?;
+        let finish = planned.iter().map(|(_, solution)| solution.whole_time()).max().unwrap_or(0);
+        if finish > budget {
+            return self.refuse_musts(finish, budget);
+        }
+        let mut lanes = renumbered(planned.iter().map(orders).collect(), |test| musts[test]);
+        for (lane, (_, solution)) in planned.iter().enumerate() {
+            self.add_what_fits(&mut lanes, lane, budget - solution.whole_time(), times);
+        }
+        Ok(lanes)
+    }
+
+    /// One of the lanes, cut down to the budget and then filled up to it.
+    fn fit(&self, all: &[Planned], index: usize, budget: Cost, times: &LikelyTimes, stop: &Stop) -> Result<Planned> {
+        let weight_of = |(members, _): &Planned| members.iter().map(|&test| self.suite.box_weight(test)).sum::<i128>();
+        let mut lanes: Vec<Lane> = all.iter().map(orders).collect();
+        let mut best = self.trim(all[index].clone(), budget, stop)?;
+        for filling in 0..MOST_FILLINGS {
+            lanes[index] = orders(&best);
+            let is_late = filling >= FEWEST_FILLINGS && stop.is_due();
+            if is_late || !self.add_what_fits(&mut lanes, index, budget - best.1.whole_time(), times) {
+                break;
+            }
+            let fuller = self.trim(self.plan(&lanes[index], time_to_plan(stop))?, budget, stop)?;
+            if weight_of(&fuller) <= weight_of(&best) {
+                break;
+            }
+            best = fuller;
+        }
+        Ok(best)
+    }
+
+    /// Adds the best tests that are in no lane to one of them, while they are likely to fit. Says whether it added any.
+    fn add_what_fits(&self, lanes: &mut [Lane], index: usize, mut room: Cost, times: &LikelyTimes) -> bool {
+        let suite = self.suite;
+        let mut is_taken = vec![false; suite.cases.len()];
+        for &test in lanes.iter().flatten().flatten() {
+            is_taken[test] = true;
+        }
+        let lane = &mut lanes[index];
+        if lane.is_empty() {
+            lane.push(Vec::new());
+        }
+        let mut flags: Vec<Flags> = lane.iter().map(|group| Flags::of(suite, group)).collect();
+        let mut group_of = vec![None; suite.cases.len()];
+        for (group, tests) in lane.iter().enumerate() {
+            for &test in tests {
+                group_of[test] = Some(group);
+            }
+        }
+        let mut has_added = false;
+        for test in times.best_first(suite) {
+            // One that runs after a test that is still left out gets its turn in a later filling.
+            let unit = suite.rules.unit[test];
+            let members = &suite.rules.units[unit];
+            let time: Cost = members.iter().map(|&member| times.0[member]).sum();
+            if is_taken[test] || time > room {
+                continue;
+            }
+            let wanted = Flags::of(suite, members);
+            let follows_in = |group: usize| {
+                let mut earlier = suite.rules.linked_units(unit, &suite.rules.earlier);
+                earlier.all(|other| group_of[suite.rules.units[other][0]] == Some(group))
+            };
+            let Some(group) = (0..lane.len()).find(|&group| flags[group].admit(&wanted) && follows_in(group)) else {
+                continue;
+            };
+            for member in suite.as_listed(members) {
+                lane[group].push(member);
+                is_taken[member] = true;
+                group_of[member] = Some(group);
+            }
+            flags[group].add(&wanted);
+            room -= time;
+            has_added = true;
+        }
+        has_added
+    }
+
+    /// Leaves out the tests that are worth least for the time that they take in the lane, until it fits.
+    pub(super) fn trim(&self, mut lane: Planned, budget: Cost, stop: &Stop) -> Result<Planned> {
+        /// A test counts as freeing at least what is over, divided among this many times the lane's tests.
+        const LEAST_FREED: Cost = 4;
+        let rules = &self.suite.rules;
+        let musts = self.musts();
+        while let over @ 1.. = lane.1.whole_time() - budget {
+            let (members, solution) = &lane;
+            let mut time_of = vec![0; self.suite.cases.len()];
+            for step in solution.steps() {
+                let test = members[step.test];
+                time_of[test] = (self.suite.duration(test) + step.cost()).max(over / members.len() as Cost / LEAST_FREED + 1);
+            }
+            let worth = |test: usize| self.suite.box_weight(test) as f64 / time_of[test] as f64;
+            // Of equals the last goes first, which frees those that it runs after.
+            let mut may_go: Vec<usize> = orders(&lane).concat().into_iter().rev().collect();
+            may_go.retain(|test| musts.binary_search(test).is_err());
+            may_go.sort_by(|&one, &other| worth(one).total_cmp(&worth(other)));
+            let mut kept: BTreeSet<usize> = members.iter().copied().collect();
+            let mut freed = 0;
+            for test in may_go {
+                let mut later = rules.linked_units(rules.unit[test], &rules.later);
+                let is_awaited = later.any(|later| kept.contains(&rules.units[later][0]));
+                if freed < over && !is_awaited && kept.contains(&test) {
+                    for &member in rules.cluster_of(test) {
+                        kept.remove(&member);
+                        freed += time_of[member];
+                    }
+                }
+            }
+            if kept.len() == members.len() {
+                return self.refuse_musts(solution.whole_time(), budget);
+            }
+            let mut orders = orders(&lane);
+            for order in &mut orders {
+                order.retain(|test| kept.contains(test));
+            }
+            lane = self.plan(&orders, time_to_plan(stop))?;
+        }
+        Ok(lane)
+    }
+}
+
+/// Each plan leaves time for the next.
+fn time_to_plan(stop: &Stop) -> Duration {
+    (stop.time_left() / 4).max(LEAST_TIME_TO_PLAN)
 }

@@ -178,8 +178,7 @@ impl<'a> Chooser<'a> {
         starts.extend(self.starts.iter().cloned());
         if !self.weights.is_empty() {
             let urgency = self.weights.urgencies(self.ground.suite);
-            let mut most_urgent_first = listed(urgency.len());
-            most_urgent_first.sort_by(|&one, &other| urgency[other].total_cmp(&urgency[one]));
+            let most_urgent_first = self.weights.most_urgent_first(self.ground.suite);
             starts.extend(
                 self.legal(&[self.untangled(&self.solution_in(&least.order), Some(&urgency)), most_urgent_first]),
             );

@@ -22,7 +22,7 @@ use std::time::{Duration, Instant};
 pub use drag::Gap;
 pub use figures::{Assumptions, Certainty, Figures, Round, moved_tests};
 pub use interleave::interleave;
-pub use preference::Preference;
+pub use preference::{Preference, Weights};
 
 use super::group::Group;
 use super::price::Cost;
@@ -34,7 +34,6 @@ use crate::core::model::Model;
 use crate::core::stop::{Cancel, Stop};
 use crate::error::Result;
 use choose::{Chooser, with_setup_groups_sorted};
-use preference::Weights;
 
 /// The share of the time limit that is kept for choosing among ties, where there is much or little to choose.
 const LARGE_SHARE: f64 = 0.35;
@@ -83,6 +82,10 @@ pub fn run(search: &Search, wishes: &Wishes, limit: Duration, cancel: &Cancel) -
     if search.suite.cases.is_empty() {
         return Ok(search.glimpse());
     }
+    if goes_by_risk_alone(search, wishes) {
+        let order = Weights::new(&search.suite, &wishes.preference).most_urgent_first(&search.suite);
+        return Ok(search.glimpse().rearranged(&[order]));
+    }
     let began = Instant::now();
     let listing_time = (limit / 4).min(LISTING_TIME * search.suite.cases.len() as u32);
     let stop = Stop::after(limit - listing_time, cancel);
@@ -98,6 +101,12 @@ pub fn run(search: &Search, wishes: &Wishes, limit: Duration, cancel: &Cancel) -
     let mut solution = with_known_ties(chooser.choose(&stop), &search.groups());
     solution.search_time += searched.elapsed();
     Ok(solution)
+}
+
+/// With no needs known, no preparation is known either that would be worth finding a failure later for.
+fn goes_by_risk_alone(search: &Search, wishes: &Wishes) -> bool {
+    let is_free = search.options.pins.is_empty() && wishes.locks.is_empty();
+    wishes.preference == Preference::Risk && is_free && !search.suite.has_known_needs()
 }
 
 /// Plans for `wishes` with more and more slack, each better by the preference than the one before.

@@ -1,0 +1,3 @@
+//! Whether a build can ship.
+
+pub mod failures;
