@@ -6,10 +6,10 @@
 pub mod choose;
 pub mod evidence;
 pub mod history;
-pub mod release;
 pub mod left;
 pub mod list;
 mod record;
+pub mod release;
 pub mod results;
 pub mod run;
 pub mod share_out;

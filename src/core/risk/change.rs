@@ -48,7 +48,8 @@ impl<'a> Change<'a> {
             for token in line.split(|sign: char| sign.is_whitespace() || ",;()[]".contains(sign)) {
                 let token = token.trim_matches(|sign: char| !sign.is_alphanumeric());
                 // A bare number is as likely a count or a version.
-                let may_be_id = token.is_ascii() && token.contains(char::is_alphabetic) && token.contains(char::is_numeric);
+                let may_be_id =
+                    token.is_ascii() && token.contains(char::is_alphabetic) && token.contains(char::is_numeric);
                 if may_be_id {
                     change.ids.insert(Key::of(token));
                 }
@@ -56,7 +57,8 @@ impl<'a> Change<'a> {
                 if may_be_id && token.contains('-') {
                     continue;
                 }
-                for word in words(token).into_iter().filter(|word| word.len() > 1 && word.contains(char::is_alphabetic)) {
+                for word in words(token).into_iter().filter(|word| word.len() > 1 && word.contains(char::is_alphabetic))
+                {
                     if !empty_stems.contains(&stem(word)) {
                         change.add_term(word, line_number);
                     }
@@ -103,7 +105,8 @@ impl<'a> Change<'a> {
         }
         let (line, strength) = strength_by_line.into_iter().max_by(|one, other| one.1.total_cmp(&other.1))?;
         let in_line = terms.iter().filter(|(term, _)| self.terms[*term].lines.binary_search(&line).is_ok());
-        let (term, _) = in_line.max_by(|one, other| (one.1 * rarities[one.0]).total_cmp(&(other.1 * rarities[other.0])))?;
+        let (term, _) =
+            in_line.max_by(|one, other| (one.1 * rarities[one.0]).total_cmp(&(other.1 * rarities[other.0])))?;
         Some((strength.min(1.0), self.terms[*term].word))
     }
 }

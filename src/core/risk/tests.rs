@@ -52,15 +52,15 @@ fn chances_follow_how_often_the_projects_tests_fail() {
             (0..200).map(|test| if (test + 47 * number) % 200 < failures { 'f' } else { 'p' }).collect()
         };
         let past: Vec<String> = (0..12).map(moving).collect();
-        let expected: f64 = chances(&evidence(&sheet, &past.iter().map(String::as_str).collect::<Vec<_>>())).iter().sum();
+        let expected: f64 =
+            chances(&evidence(&sheet, &past.iter().map(String::as_str).collect::<Vec<_>>())).iter().sum();
         assert!((0.7..1.5).contains(&(expected / failures as f64)), "{expected} expected, and {failures} fail");
     }
 }
 
 #[test]
 fn a_chance_stays_below_certainty_with_every_sign_against_a_test() {
-    let worst =
-        Evidence { this_cycle: cycle("f-ffffff"), change: "C2".into(), ..evidence(LIBRARY, &["ffffffff"; 40]) };
+    let worst = Evidence { this_cycle: cycle("f-ffffff"), change: "C2".into(), ..evidence(LIBRARY, &["ffffffff"; 40]) };
     assert!(chances(&worst).iter().all(|chance| (0.5..1.0).contains(chance)));
 }
 
@@ -102,5 +102,8 @@ fn a_backtest_knows_only_the_cycles_before() {
     let expected = Backtest { cycles: 1, failures: 2, found_by_risk: 1, found_as_listed: 0 };
     assert_eq!(backtest(&past, &[true; 8], two_tests), Some(expected));
     let only_fines = [false, false, false, true, true, true, false, false];
-    assert_eq!(backtest(&past, &only_fines, two_tests), Some(Backtest { found_by_risk: 0, found_as_listed: 1, ..expected }));
+    assert_eq!(
+        backtest(&past, &only_fines, two_tests),
+        Some(Backtest { found_by_risk: 0, found_as_listed: 1, ..expected })
+    );
 }

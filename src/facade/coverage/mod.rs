@@ -1,4 +1,4 @@
-//! Ordering by coverage. Matrices or a project come in; orders with their measures go out.
+//! Ordering by coverage, of a matrix or of a project's requirements.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::core::coverage::{Ordered, Subject};
 use crate::core::exchange::write::coverage::save_folder;
 use crate::core::matrix::Matrix;
 use crate::core::model::phrase::Answers;
-use crate::core::model::{Key, Millis, Model, Project, TestCase};
+use crate::core::model::{Key, Millis, Model, Project, TestCase, counted};
 use crate::core::plan::{Conditions, compile};
 use crate::error::{At, Result, refuse};
 
@@ -31,6 +31,17 @@ pub enum CoverageSource {
     Project(ProjectView),
     /// A made-up program with 100 tests.
     Example,
+}
+
+impl CoverageSource {
+    /// Whether reading it again would give the same. That is never known of files.
+    pub fn is_unchanged_since(&self, earlier: &Self) -> bool {
+        match (self, earlier) {
+            (Self::Example, Self::Example) => true,
+            (Self::Project(new), Self::Project(old)) => new.project().tests.is_same_as(&old.project().tests),
+            _ => false,
+        }
+    }
 }
 
 /// Tests with what each covers.
@@ -129,6 +140,20 @@ impl Coverage {
 }
 
 impl CoverageOrder {
+    /// "These 40 tests cover all 25 requirements in 3 h 10 min", of the first `tests`, which are at least one.
+    pub fn answer(&self, tests: usize) -> String {
+        let last = &self.steps[tests - 1];
+        let subject = if tests == 1 { "This test covers".to_owned() } else { format!("These {tests} tests cover") };
+        let how_many = if last.covered == self.items { "all".to_owned() } else { format!("{} of", last.covered) };
+        if last.preparation.is_some() {
+            let time = Millis((last.cost_spent * 1000.0) as i64).rounded();
+            return format!("{subject} {how_many} {} in {time}.", counted(self.items, "requirement"));
+        }
+        let whole_cost = self.steps[self.steps.len() - 1].cost_spent;
+        let percent = (100.0 * last.cost_spent / whole_cost).ceil();
+        format!("{subject} {how_many} {}, for {percent}% of the cost of all tests.", counted(self.items, "item"))
+    }
+
     /// The order, its fitness, its curve and the search's log.
     pub fn save(&self, folder: &Path) -> Result<()> {
         save_folder(&self.subject, &self.ordered, folder)

@@ -1,9 +1,11 @@
 //! Selection by feedback: rounds simulated on known faults, or run for real on a project.
 
 mod live;
+mod past;
 mod simulated;
 
 pub use live::{FirstRound, GroupView, LiveView, TIME_FOR_A_ROUND};
+pub use past::PastDefects;
 pub use simulated::{Faults, Played, Selected};
 
 pub use crate::core::feedback::{Averaged, Simulation, Strategy};

@@ -1,4 +1,4 @@
-//! Rounds on a matrix of known faults. The matrix comes in; groups of tests by name go out.
+//! Rounds on a matrix of known faults.
 
 use std::path::Path;
 
@@ -10,7 +10,7 @@ use crate::facade::Cancel;
 use crate::facade::coverage::EXAMPLE_FAULTS;
 
 /// The faults that each test reveals.
-pub struct Faults(Matrix);
+pub struct Faults(pub(super) Matrix);
 
 /// Some tests, and the share of the faults that they reveal.
 #[derive(Debug, Clone)]

@@ -107,7 +107,12 @@ impl Request {
     }
 
     /// Gives each test of `suite` its weight under the preference. Adds a notice where that has nothing to go by.
-    pub(super) fn weigh(&self, project: &Project, suite: &mut Suite, has_time_box: bool) -> Result<(Preference, Estimates)> {
+    pub(super) fn weigh(
+        &self,
+        project: &Project,
+        suite: &mut Suite,
+        has_time_box: bool,
+    ) -> Result<(Preference, Estimates)> {
         let mut estimates = Estimates::default();
         let goes_by_risk = self.prefer == Prefer::Risk || (self.prefer == Prefer::Listed && has_time_box);
         if goes_by_risk {
@@ -118,7 +123,9 @@ impl Request {
                 suite.notices.push("The project has no verdicts yet, so risk goes by priority alone.".into());
             }
         } else if !self.changed.trim().is_empty() {
-            suite.notices.push("The change is not used: it counts only in an order by risk, or a time box by risk.".into());
+            suite
+                .notices
+                .push("The change is not used: it counts only in an order by risk, or a time box by risk.".into());
         }
         let preference = match self.prefer {
             Prefer::Listed => Preference::Listed,
@@ -225,7 +232,9 @@ mod tests {
 
     #[test]
     fn with_no_needs_known_the_order_is_by_risk_for_the_time() {
-        let team = workspace(&["id,priority,duration,preconditions,after\nA,1,60,Online,\nB,5,60,,D\nC,4,120,Online,\nD,1,600,,\n"]);
+        let team = workspace(&[
+            "id,priority,duration,preconditions,after\nA,1,60,Online,\nB,5,60,,D\nC,4,120,Online,\nD,1,600,,\n",
+        ]);
         let by_risk = plan(team.project(), &Request { prefer: Prefer::Risk, ..request() }).unwrap();
         assert_eq!(by_risk.order(), ["D", "B", "C", "A"]);
     }
@@ -236,7 +245,8 @@ mod tests {
         let budget = Millis(60 * Millis::MINUTE.0);
         let team = Team { testers: 2, names: Vec::new(), budget: Some(budget), repeats_prerequisites: false };
         let request = Request { time_limit: Duration::from_millis(300), ..request() };
-        let shared = crate::facade::ProjectView::for_tests(&project).share(&request, &team, &Cancel::default()).unwrap();
+        let shared =
+            crate::facade::ProjectView::for_tests(&project).share(&request, &team, &Cancel::default()).unwrap();
         for plan in &shared.plans {
             assert!((budget.0 * 85 / 100..=budget.0).contains(&plan.solution().whole_time()));
         }

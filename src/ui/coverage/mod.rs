@@ -13,12 +13,14 @@ use results::Results;
 use super::action::Scene;
 use super::job::Job;
 use super::widgets::{self, Deadline, Table, Width};
-use crate::facade::coverage::{Coverage, CoverageSource, Experiment, Summary};
+use crate::facade::coverage::{Coverage, CoverageSource, Experiment, Method, Summary};
 
 const FILE_LABELS: [&str; 3] = ["Coverage matrix, or LCOV", "Costs, if any", "Faults, if any"];
 const MATRIX: usize = 0;
 const COSTS: usize = 1;
 const FAULTS: usize = 2;
+/// The screen opens on an answer, which nobody should wait for.
+const TIME_FOR_FIRST_ANSWER: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Input {
@@ -44,6 +46,8 @@ pub struct CoverageScreen {
     /// While an experiment runs.
     runs_done: Option<Arc<AtomicUsize>>,
     answer: Option<Answer>,
+    /// What the answer is of, or is being searched for.
+    answered: Option<CoverageSource>,
 }
 
 impl Default for CoverageScreen {
@@ -58,6 +62,7 @@ impl Default for CoverageScreen {
             deadline: Deadline::default(),
             runs_done: None,
             answer: None,
+            answered: None,
         }
     }
 }
@@ -97,6 +102,7 @@ impl CoverageScreen {
             match &mut self.answer {
                 Some(Answer::Orders(results)) => results.show(ui, scene),
                 Some(Answer::Experiment(summaries)) => experiment(ui, summaries),
+                None if self.job.is_running() => {}
                 None => widgets::empty(
                     ui,
                     "Cover the most, soonest",
@@ -106,7 +112,7 @@ impl CoverageScreen {
         });
     }
 
-    /// `None` until a matrix is named.
+    /// `None` where there is nothing to cover.
     fn source(&mut self, ui: &mut Ui, scene: &mut Scene) -> Option<CoverageSource> {
         let usual = if scene.names.covers.iter().next().is_some() { Input::Project } else { Input::Example };
         let mut input = self.input.unwrap_or(usual);
@@ -115,6 +121,13 @@ impl CoverageScreen {
             self.input = Some(input);
         }
         match input {
+            Input::Project if usual != Input::Project => {
+                widgets::quiet(
+                    ui,
+                    "No test says yet what it covers. Fill in Covers, or import a column of requirements.",
+                );
+                None
+            }
             Input::Project => {
                 widgets::quiet(
                     ui,
@@ -140,34 +153,47 @@ impl CoverageScreen {
     }
 
     fn inputs(&mut self, ui: &mut Ui, scene: &mut Scene) {
-        /// Greedy takes no time to speak of.
-        const SEARCHES: u32 = 3;
         widgets::title(ui, "Coverage");
-        let source = self.source(ui, scene);
+        let Some(source) = self.source(ui, scene) else {
+            self.answer = None;
+            self.answered = None;
+            return;
+        };
+        let is_from_files = matches!(source, CoverageSource::Files { .. });
+        let is_answered = self.answered.as_ref().is_some_and(|answered| source.is_unchanged_since(answered));
+        let searches = if is_from_files { widgets::primary(ui, "Order by coverage") } else { !is_answered };
+        if searches {
+            self.search(scene, source.clone(), &[Method::Auto], TIME_FOR_FIRST_ANSWER);
+        }
+        widgets::section(ui, "The published techniques");
         ui.columns_const(|[seconds, seed]| {
             widgets::number(seconds, "Seconds a search", &mut self.seconds, 0.05..=3600.0);
             widgets::number(seed, "Seed", &mut self.seed, 0..=1_000_000);
         });
-        let orders = ui.add_enabled_ui(source.is_some(), |ui| widgets::primary(ui, "Order by coverage")).inner;
-        widgets::section(ui, "Experiment");
-        widgets::number(ui, "Runs of each technique", &mut self.runs, 1..=1000);
-        let experiments = widgets::button_if(ui, source.is_some(), "Run the experiment");
-        let Some(source) = source else { return };
         let limit = Duration::from_secs_f64(self.seconds);
-        let seed = self.seed;
-        if experiments {
-            let experiment = Experiment { runs: self.runs, limit, seed };
+        if ui.button("Compare the techniques").clicked() {
+            self.search(scene, source.clone(), &Method::ALL, limit);
+        }
+        widgets::number(ui, "Runs of each technique", &mut self.runs, 1..=1000);
+        if ui.button("Run the experiment").clicked() {
+            let experiment = Experiment { runs: self.runs, limit, seed: self.seed };
             let done = self.runs_done.insert(Arc::default()).clone();
             self.job = scene.workers.start(move |cancel| {
                 Coverage::read(source)?.experiment(experiment, &done, cancel).map(Answer::Experiment)
             });
-        } else if orders {
-            self.deadline = Deadline::from_now(SEARCHES * limit);
-            self.runs_done = None;
-            self.job = scene.workers.start(move |cancel| {
-                Results::search(&Coverage::read(source)?, limit, seed, cancel).map(Answer::Orders)
-            });
         }
+    }
+
+    fn search(&mut self, scene: &Scene, source: CoverageSource, methods: &'static [Method], limit: Duration) {
+        // Greedy takes no time to speak of.
+        let searches = methods.iter().filter(|method| **method != Method::Greedy).count();
+        let seed = self.seed;
+        self.deadline = Deadline::from_now(searches as u32 * limit);
+        self.runs_done = None;
+        self.answered = Some(source.clone());
+        self.job = scene.workers.start(move |cancel| {
+            Results::search(&Coverage::read(source)?, methods, limit, seed, cancel).map(Answer::Orders)
+        });
     }
 }
 

@@ -1,4 +1,4 @@
-//! Every technique's order by coverage: their curves together, and one of them as a table.
+//! The tests that cover everything, and behind that answer each technique's order, figures and curve.
 
 use std::time::Duration;
 
@@ -21,9 +21,15 @@ pub struct Results {
 }
 
 impl Results {
-    pub fn search(coverage: &Coverage, limit: Duration, seed: u64, cancel: &Cancel) -> Result<Self> {
+    pub fn search(
+        coverage: &Coverage,
+        methods: &[Method],
+        limit: Duration,
+        seed: u64,
+        cancel: &Cancel,
+    ) -> Result<Self> {
         let mut orders = Vec::new();
-        for method in Method::ALL {
+        for &method in methods {
             orders.push(coverage.order(method, limit, seed, cancel)?);
         }
         Ok(Self { doubt: coverage.doubt(), taken: orders[0].full_after, orders, chosen: 0 })
@@ -36,11 +42,13 @@ impl Results {
 
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
         widgets::notices(ui, self.doubt.as_slice());
-        self.techniques(ui);
-        widgets::caption(
-            ui,
-            "Area says how soon an order covers, and APFD how soon it finds known faults. Nearer to 1 is sooner.",
-        );
+        self.answer(ui, scene);
+        if self.orders.len() > 1 {
+            self.techniques(ui);
+            let explanation = "Area says how soon an order covers, and APFD how soon it finds known faults: nearer to 1 \
+                is sooner. As published is the area in items times cost.";
+            widgets::quiet(ui, explanation);
+        }
         let height = (ui.available_height() * 0.5).max(140.0);
         let share_covered =
             |order: &CoverageOrder, step: &CoverageStep| 100.0 * step.covered as f64 / order.items as f64;
@@ -54,27 +62,34 @@ impl Results {
         } else {
             self.curves(ui, height, "% covered", share_covered);
         }
-        ui.horizontal_wrapped(|ui| self.buttons(ui, scene));
         self.table(ui);
     }
 
-    fn buttons(&mut self, ui: &mut Ui, scene: &mut Scene) {
+    fn answer(&mut self, ui: &mut Ui, scene: &mut Scene) {
         let order = &self.orders[self.chosen];
-        if let Some(preparation) = order.steps[self.taken - 1].preparation {
-            ui.label("The first");
-            ui.add(egui::DragValue::new(&mut self.taken).range(1..=order.steps.len())).accessible_name("Tests to take");
-            ui.label(format!("take {preparation} to prepare in this order."));
-            if ui.button("Prioritize these").clicked() {
+        widgets::answer(ui, order.answer(self.taken));
+        let preparation = order.steps[self.taken - 1].preparation;
+        if let Some(preparation @ Millis(1..)) = preparation {
+            widgets::quiet(
+                ui,
+                format!("Preparing them takes {preparation} more in this order. A plan may lessen that."),
+            );
+        }
+        ui.horizontal_wrapped(|ui| {
+            if preparation.is_some() && widgets::primary(ui, "Plan these tests") {
                 let tests = order.steps[..self.taken].iter().map(|step| step.test.clone()).collect();
                 scene.ask(Action::Prioritize { tests: Some(tests), start: None });
+                scene.ask(Action::EnsurePlan);
             }
-        }
-        if ui.button("Export…").clicked() {
-            let order = order.clone();
-            scene.ask(AskPath::write("Export to a folder", "coverage", &[("", "Folder")], move |folder| {
-                order.save(folder)
-            }));
-        }
+            if ui.button("Export…").clicked() {
+                let order = order.clone();
+                let save = move |folder: &std::path::Path| order.save(folder);
+                scene.ask(AskPath::write("Export to a folder", "coverage", &[("", "Folder")], save));
+            }
+            ui.label("Take the first");
+            ui.add(egui::DragValue::new(&mut self.taken).range(1..=order.steps.len())).accessible_name("Tests to take");
+            ui.label(format!("of {}", order.steps.len()));
+        });
     }
 
     fn table(&self, ui: &mut Ui) {
@@ -118,7 +133,7 @@ impl Results {
                     }
                 }
                 1 => widgets::cell(ui, format!("{:.6}", order.area)),
-                2 => widgets::cell(ui, format!("{:.4e}", order.published_area)),
+                2 => widgets::cell(ui, format!("{:.0}", order.published_area)),
                 3 => widgets::cell(ui, counted(order.full_after, "test")),
                 4 => widgets::cell(ui, format!("{:.2} s", order.search_time.as_secs_f64())),
                 5 => widgets::cell(ui, format!("{:.6}", order.apfd.unwrap_or_default())),

@@ -41,6 +41,10 @@ impl LiveRounds {
         scene.view(&mut self.view, (), |project| project.live_rounds()).unwrap_or_default()
     }
 
+    pub fn has_rounds(&mut self, scene: &Scene) -> bool {
+        !self.view(scene).rounds.is_empty()
+    }
+
     pub fn inputs(&mut self, ui: &mut Ui, scene: &mut Scene) {
         let live = self.view(scene);
         if let Some((_, groups)) = live.rounds.first() {
@@ -54,6 +58,9 @@ impl LiveRounds {
             widgets::number(ui, "Groups", &mut self.first.groups, 2..=100);
             widgets::choice(ui, "Strategy", &mut self.first.strategy, super::STRATEGIES);
         });
+        if !live.rounds.is_empty() {
+            widgets::quiet(ui, "These stay as they were in round 1, until you start over.");
+        }
         if !widgets::progress(ui, &self.proposing, self.deadline.share())
             && widgets::primary(ui, &format!("Propose round {}", live.rounds.len() + 1))
         {
@@ -65,7 +72,7 @@ impl LiveRounds {
         if let Some(edit) = scene.collect(&mut self.proposing) {
             scene.ask(edit);
         }
-        if widgets::button_if(ui, !live.rounds.is_empty(), "Start over") {
+        if !live.rounds.is_empty() && ui.button("Start over").clicked() {
             scene.ask(Edit::remove(live.rounds.iter().map(|(id, _)| *id).collect()));
         }
     }
@@ -74,26 +81,25 @@ impl LiveRounds {
         let live = self.view(scene);
         let Some((best_round, best_group)) = live.best else {
             let advice = "Runorder splits the tests into groups, and plans each. Run them and record the defects; \
-                the next round learns from which groups found most. Simulate has an example to try it on.";
+                the next round learns from which groups found most. Known defects has an example to try it on.";
             return widgets::empty(ui, "Find a few tests that reveal nearly all defects", advice);
         };
         let mut round = self.round.unwrap_or(usize::MAX).min(live.rounds.len() - 1);
-        ui.horizontal_wrapped(|ui| {
-            let rounds = (0..live.rounds.len()).map(|round| (round, format!("Round {}", round + 1)));
-            if widgets::combo(ui, "Round", 110.0, &mut round, rounds) {
-                self.round = Some(round);
-            }
-            let defects = counted(live.known_defects, "defect");
-            widgets::quiet(ui, format!("Rates are over the {defects} known so far, not over all that there may be."));
-        });
         if live.known_defects > 0 {
             let best = &live.rounds[best_round].1[best_group];
-            widgets::footer(ui, |ui| {
-                let place = format!("group {} of round {}", best_group + 1, best_round + 1);
-                let tests = counted(best.tests.len(), "test");
-                ui.label(widgets::strong(ui, format!("Selected: {place}, {tests} at {:.0}%", 100.0 * best.rate)));
-                super::selected_group(ui, scene, &mut self.selection_name, &best.tests);
-            });
+            let (tests, known) = (counted(best.tests.len(), "test"), counted(live.known_defects, "defect"));
+            let place = format!("Group {} of round {}", best_group + 1, best_round + 1);
+            widgets::answer(
+                ui,
+                format!("{place}, with {tests}, found {} of the {known} known so far.", best.defects.len()),
+            );
+            super::selected_group(ui, scene, &mut self.selection_name, &best.tests);
+        } else {
+            widgets::answer(ui, "Run the groups, and record the defects that each finds.");
+        }
+        let rounds = (0..live.rounds.len()).map(|round| (round, format!("Round {}", round + 1)));
+        if widgets::combo(ui, "Round", 110.0, &mut round, rounds) {
+            self.round = Some(round);
         }
         let (id, groups) = &live.rounds[round];
         widgets::scroll(ui, |ui| {
@@ -107,7 +113,9 @@ impl LiveRounds {
         let number = index + 1;
         ui.horizontal_wrapped(|ui| {
             ui.label(widgets::strong(ui, format!("Group {number}")));
-            widgets::chip(ui, Tone::Accent, format!("{:.0}%", 100.0 * group.rate));
+            if !group.defects.is_empty() {
+                widgets::chip(ui, Tone::Accent, format!("{:.0}% of the known defects", 100.0 * group.rate));
+            }
             if ui.small_button("Run…").accessible_name(format!("Run group {number}")).clicked() {
                 scene.ask(Action::Run(group.plan.clone()));
             }

@@ -58,6 +58,11 @@ pub fn title(ui: &mut Ui, text: impl Into<String>) {
     ui.label(RichText::new(text).heading().color(palette(ui).strong));
 }
 
+/// The one sentence that a screen has to say.
+pub fn answer(ui: &mut Ui, text: impl Into<String>) {
+    ui.add(Label::new(RichText::new(text).font(bold(16.0)).color(palette(ui).strong)).wrap());
+}
+
 pub fn strong(ui: &Ui, text: impl Into<String>) -> RichText {
     RichText::new(text).font(bold(BODY)).color(palette(ui).strong)
 }

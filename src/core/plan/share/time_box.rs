@@ -43,7 +43,8 @@ impl LikelyTimes {
     fn of(suite: &Suite) -> Self {
         let tests = listed(suite.cases.len());
         if !suite.has_known_needs() {
-            let phrases = |test: usize| suite.cases[test].items().map(|item| suite.items[item].data.add.0).sum::<Cost>();
+            let phrases =
+                |test: usize| suite.cases[test].items().map(|item| suite.items[item].data.add.0).sum::<Cost>();
             return Self(tests.into_iter().map(|test| suite.duration(test) + phrases(test)).collect());
         }
         let sample = suite.problem(&tests[..tests.len().min(SAMPLED_TESTS)], Begin::Fresh);
@@ -105,7 +106,8 @@ impl Job<'_> {
         if !musts.is_empty() {
             first = job.lanes_from_musts(sharing, budget, &times, &stop.share(0.3))?;
         }
-        let is_shared_afresh = if musts.is_empty() { !likely.is_empty() } else { likely.len() > musts.len() + MOST_ADDED_TO_MUSTS };
+        let is_shared_afresh =
+            if musts.is_empty() { !likely.is_empty() } else { likely.len() > musts.len() + MOST_ADDED_TO_MUSTS };
         if is_shared_afresh {
             let lanes = lanes::first(&self.suite.only(&likely).with_waits_as_clusters(), sharing.testers);
             first = renumbered(lanes, |test| in_candidates(likely[test]));
@@ -222,7 +224,8 @@ impl Job<'_> {
             let mut time_of = vec![0; self.suite.cases.len()];
             for step in solution.steps() {
                 let test = members[step.test];
-                time_of[test] = (self.suite.duration(test) + step.cost()).max(over / members.len() as Cost / LEAST_FREED + 1);
+                time_of[test] =
+                    (self.suite.duration(test) + step.cost()).max(over / members.len() as Cost / LEAST_FREED + 1);
             }
             let worth = |test: usize| self.suite.box_weight(test) as f64 / time_of[test] as f64;
             // Of equals the last goes first, which frees those that it runs after.

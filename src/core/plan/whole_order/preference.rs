@@ -39,7 +39,9 @@ impl Weights {
         for (index, case) in suite.cases.iter().enumerate() {
             match preference {
                 Preference::Listed => {}
-                Preference::Priority | Preference::Failed | Preference::Risk => weights.add_own_item(index, case.weight),
+                Preference::Priority | Preference::Failed | Preference::Risk => {
+                    weights.add_own_item(index, case.weight)
+                }
                 Preference::Coverage => {
                     for requirement in &case.test.covers {
                         let new_item = requirements.len();
