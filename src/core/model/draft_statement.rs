@@ -29,7 +29,7 @@ impl Statement {
             TestField::Setups => test.setups = Setup::parse_cell(text)?,
             TestField::Resources => test.resources = cell::read_links(text)?,
             TestField::After => test.after = cell::read_links(text)?,
-            TestField::Wait => test.wait = Some(Millis::parse(text, Millis::SECOND)?),
+            TestField::Wait => test.wait = Some(Millis::parse_elapsed(text)?),
             _ => match read_whole_number(text.trim()) {
                 Some(count) => test.opening_steps = count as usize,
                 None => refuse!("\"{text}\" is not a whole number of steps"),

@@ -29,7 +29,7 @@ pub fn wait_in_step(action: &str) -> Option<Millis> {
                 "an" | "one" => Some(1.0),
                 digits => digits.replace(',', ".").parse().ok(),
             };
-            let (Some(amount), Some(unit)) = (amount, Millis::unit(&time[2])) else { continue };
+            let (Some(amount), Some(unit)) = (amount, Millis::elapsed_unit(&time[2])) else { continue };
             let wait = Millis((amount * unit.0 as f64).round() as i64);
             if wait >= SHORTEST_WAIT && wait.0 <= limits::TIME_MS {
                 return Some(wait);
@@ -129,6 +129,7 @@ mod tests {
         let minutes = |action| wait_in_step(action).map(|wait| wait.0 / Millis::MINUTE.0);
         assert_eq!(minutes("Wait 30 minutes"), Some(30));
         assert_eq!(minutes("Send it. Wait for about half an hour, then reload"), Some(30));
+        assert_eq!(minutes("Wait 1 day"), Some(24 * 60));
         assert_eq!(minutes("1,5 Stunden warten"), Some(90));
         assert_eq!(minutes("Подождать 10 минут"), Some(10));
         assert_eq!(minutes("等待5分钟后刷新"), Some(5));

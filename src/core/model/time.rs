@@ -18,6 +18,7 @@ impl Millis {
     pub const HOUR: Self = Self(3_600_000);
     /// What `1d` means in an estimate, as in Jira.
     const WORKING_DAY: Self = Self(8 * Self::HOUR.0);
+    const DAY: Self = Self(24 * Self::HOUR.0);
     /// The price of data that nobody has timed.
     pub const ASSUMED: Self = Self(30_000);
 
@@ -39,6 +40,19 @@ impl Millis {
         Self::parse(text, Self::SECOND)
     }
 
+    /// As [`Self::parse`], for a time that passes by itself, so that a day has 24 hours.
+    pub fn parse_elapsed(text: &str) -> Result<Self> {
+        match with_units(&text.trim().to_lowercase(), Self::elapsed_unit) {
+            Some(millis) => Self::parse(&(millis / 1000.0).to_string(), Self::SECOND),
+            None => Self::parse(text, Self::SECOND),
+        }
+    }
+
+    pub fn elapsed_unit(word: &str) -> Option<Self> {
+        let unit = Self::unit(word)?;
+        Some(if unit == Self::WORKING_DAY { Self::DAY } else { unit })
+    }
+
     pub fn parse_unlimited(text: &str, unit: Self) -> Result<Self> {
         static THOUSANDS: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"(^|[^\d:])[1-9]\d{0,2},\d{3}($|\D)").expect("valid"));
@@ -50,7 +64,7 @@ impl Millis {
         let millis = number(&plain)
             .map(|amount| amount * unit.0 as f64)
             .or_else(|| clock(&plain))
-            .or_else(|| with_units(&plain));
+            .or_else(|| with_units(&plain, Self::unit));
         match millis {
             Some(millis) => Ok(Self(millis.round() as i64)),
             None => refuse!("\"{text}\" is not a time: type 57, 57 s, 2 min, 1m 30s or 0:57"),
@@ -108,13 +122,13 @@ fn clock(text: &str) -> Option<f64> {
     Some(parts.iter().fold(0.0, |sum, part| sum * 60.0 + part) * 1000.0)
 }
 
-fn with_units(text: &str) -> Option<f64> {
+fn with_units(text: &str, length_of: fn(&str) -> Option<Millis>) -> Option<f64> {
     let mut rest = text;
     let mut sum = None;
     while !rest.is_empty() {
         let (amount, tail) = rest.split_at(rest.find(char::is_alphabetic)?);
         let (unit, tail) = tail.split_at(tail.find(|c: char| c.is_ascii_digit()).unwrap_or(tail.len()));
-        *sum.get_or_insert(0.0) += number(amount.trim())? * Millis::unit(unit.trim())?.0 as f64;
+        *sum.get_or_insert(0.0) += number(amount.trim())? * length_of(unit.trim())?.0 as f64;
         rest = tail;
     }
     sum

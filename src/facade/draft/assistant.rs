@@ -121,7 +121,9 @@ pub fn save_questions(folder: &Path, questions: &[QuestionView]) -> Result<Vec<P
 }
 
 impl Assistant {
-    pub const KEY_VARIABLE: &str = "RUNORDER_ASSISTANT_KEY";
+    const KEY_VARIABLE: &str = "RUNORDER_ASSISTANT_KEY";
+    /// The address of the server that the key is for.
+    const SERVER_VARIABLE: &str = "RUNORDER_ASSISTANT_KEY_FOR";
 
     pub fn new(address: &str, model: &str) -> Result<Self> {
         Endpoint::new(address, model).map(Self)
@@ -132,6 +134,32 @@ impl Assistant {
         self
     }
 
+    /// The environment's key if it is for this server, and otherwise the one that the keyring has for it.
+    ///
+    /// A key that names no server is for that of the command line. In the window an address is only a slip of the
+    /// hand away from another, so such a key is not used there.
+    pub fn with_stored_key(self, is_of_command_line: bool) -> Result<Self> {
+        let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
+        let is_for_this_server = match variable(Self::SERVER_VARIABLE) {
+            Some(address) => self.is_at(&address).at(Self::SERVER_VARIABLE)?,
+            None => is_of_command_line,
+        };
+        let from_environment = if is_for_this_server { variable(Self::KEY_VARIABLE) } else { None };
+        match from_environment.or_else(|| self.key_in_keyring()) {
+            Some(key) => self.with_key(&key),
+            None => Ok(self),
+        }
+    }
+
+    pub fn with_key(mut self, key: &str) -> Result<Self> {
+        self.0.set_key(key)?;
+        Ok(self)
+    }
+
+    fn is_at(&self, address: &str) -> Result<bool> {
+        Ok(Endpoint::new(address, &self.0.model)?.origin().eq_ignore_ascii_case(&self.0.origin()))
+    }
+
     /// What would be sent, where to, and how much.
     pub fn disclosure(&self, view: &ProjectView, options: &QuestionOptions) -> String {
         let questions = options.asking().foreseen_questions(view.project());
@@ -140,7 +168,8 @@ impl Assistant {
         }
         let characters: usize = questions.iter().map(|question| question.text.chars().count()).sum();
         let place = match (self.0.is_on_this_computer(), self.0.is_encrypted()) {
-            (true, _) => "on this computer",
+            (true, _) if self.0.is_forwarded() => "which passes them on to its maker's cloud, outside this computer",
+            (true, _) => "a server on this computer (Runorder cannot see whether it passes them on)",
             (false, true) => "outside this computer",
             (false, false) => "outside this computer, without encryption",
         };
@@ -156,14 +185,12 @@ impl Assistant {
 
     /// Hands each reply to `take` as it comes, with the number of tests that are left, so that none is paid for twice.
     pub fn read(
-        mut self,
+        self,
         view: &ProjectView,
         options: &QuestionOptions,
         cancel: &Cancel,
         mut take: impl FnMut(Reply, usize) -> Result<()>,
     ) -> Result<()> {
-        let from_environment = std::env::var(Self::KEY_VARIABLE).ok().filter(|key| !key.trim().is_empty());
-        self.0.key = from_environment.or_else(|| self.key_in_keyring()).map(|key| key.trim().to_owned());
         let mut conversation = Conversation::new(self.0, options.asking(), view.project().clone());
         while let Some(answered) = conversation.next_answer(cancel)? {
             let reply = Reply { edit: Edit::take_answer(answered.text), report: AnswerReport::of(answered.taken) };
@@ -186,7 +213,8 @@ impl Assistant {
     /// Keeps the key in the system's keyring, for this server alone.
     pub fn keep_key(&self, key: &str) -> Result<()> {
         let kept = self.keyring_entry().and_then(|entry| entry.set_password(key.trim()));
-        kept.at(format_args!("the system's keyring did not take the key, so set {} instead", Self::KEY_VARIABLE))
+        let (key, server) = (Self::KEY_VARIABLE, Self::SERVER_VARIABLE);
+        kept.at(format_args!("the system's keyring did not take the key, so set {key} and {server} instead"))
     }
 }
 

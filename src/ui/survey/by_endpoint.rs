@@ -110,10 +110,13 @@ impl ByEndpoint {
         let project = scene.project.clone();
         let workers = scene.workers.clone();
         self.reading = scene.workers.start(move |cancel| {
-            let assistant = server.assistant()?;
-            if !key.trim().is_empty() {
+            let assistant = if key.trim().is_empty() {
+                server.assistant()?.with_stored_key(false)?
+            } else {
+                let assistant = server.assistant()?.with_key(&key)?;
                 assistant.keep_key(&key)?;
-            }
+                assistant
+            };
             assistant.read(&project, &options, cancel, |reply, _| {
                 sender.send(reply).map_err(|_| Error::new("the project was closed"))?;
                 workers.redraw();

@@ -46,9 +46,10 @@ impl Conversation {
                     self.uses_schema = false;
                     continue;
                 }
-                Response::TooLong if self.shrink(&question) => continue,
-                Response::TooLong => {
-                    return Err(self.endpoint.error("has too small a context for even the shortest question"));
+                Response::TooLong(_) if self.shrink(&question) => continue,
+                Response::TooLong(how) => {
+                    let what = format!("has too small a context for even the shortest question: it {how}");
+                    return Err(self.endpoint.error(&what));
                 }
                 Response::CutOff(text) => {
                     let is_one_test = matches!(&question.topic, Topic::Tests(ids) if ids.len() == 1);

@@ -1,13 +1,15 @@
-//! A server of the OpenAI chat-completions protocol. A question goes in; its reply comes out, or why there is none.
+//! A server of the OpenAI chat-completions protocol.
 
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use ureq::Agent;
 use ureq::http::Uri;
 use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Proxy};
 
+use super::failure::{self, Failure};
+use super::{cut, proxy};
 use crate::core::draft::text;
 use crate::core::model::limits;
 use crate::core::stop::Cancel;
@@ -20,14 +22,14 @@ const LOOK_FOR_CANCEL: Duration = Duration::from_millis(50);
 const MOST_TRIES: u32 = 5;
 const MOST_TIME_OUTS: u32 = 2;
 const LONGEST_PAUSE: Duration = Duration::from_secs(120);
-const LONGEST_MESSAGE: usize = 200;
+const LONGEST_MESSAGE: usize = 400;
 
 /// It has no `Debug`, so that the key cannot reach a log.
 #[derive(Clone)]
 pub struct Endpoint {
     url: Uri,
     pub model: String,
-    pub key: Option<String>,
+    key: Option<String>,
     /// For one reply.
     pub time_limit: Duration,
     pub first_pause: Duration,
@@ -38,8 +40,8 @@ pub enum Response {
     Whole(String),
     /// The model ran out of room part-way.
     CutOff(String),
-    /// The question does not fit the model's context.
-    TooLong,
+    /// The question does not fit the model's context. With how that is known.
+    TooLong(String),
     /// The server may not know structured output.
     SchemaRefused,
     Cancelled,
@@ -90,6 +92,20 @@ impl Endpoint {
         host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(|ip: std::net::IpAddr| ip.is_loopback())
     }
 
+    /// Ollama passes the questions for such a model on to its cloud.
+    pub fn is_forwarded(&self) -> bool {
+        let model = self.model.to_lowercase();
+        model.ends_with("-cloud") || model.ends_with(":cloud")
+    }
+
+    pub fn set_key(&mut self, key: &str) -> Result<()> {
+        if !self.is_encrypted() && !self.is_on_this_computer() {
+            return Err(self.error("would get the key without encryption, so nothing was sent; use https, or no key"));
+        }
+        self.key = Some(key.trim().to_owned());
+        Ok(())
+    }
+
     pub fn is_encrypted(&self) -> bool {
         self.url.scheme_str() == Some("https")
     }
@@ -101,21 +117,28 @@ impl Endpoint {
             request["response_format"] =
                 json!({"type": "json_schema", "json_schema": {"name": "draft", "strict": true, "schema": schema}});
         }
+        let proxy =
+            if self.is_on_this_computer() { None } else { proxy::for_url(&self.url, |name| std::env::var(name).ok())? };
         let mut tries = 0;
         let mut time_outs = 0;
         loop {
-            let Some(outcome) = self.post_unless_cancelled(request.to_string(), cancel) else {
+            let Some(outcome) = self.post_unless_cancelled(request.to_string(), proxy.clone(), cancel) else {
                 return Ok(Response::Cancelled);
             };
             let mut pause = self.first_pause * 2_u32.pow(tries);
             let trouble = match outcome {
-                Ok(reply) if reply.status != 429 && says_too_long(&reply) => return Ok(Response::TooLong),
-                Ok(reply) if schema.is_some() && says_schema_refused(&reply) => return Ok(Response::SchemaRefused),
-                Ok(reply) if matches!(reply.status, 408 | 429 | 500..) => {
-                    pause = reply.retry_after.unwrap_or(pause);
-                    self.status_message(&reply)
+                Ok(reply) if (200..300).contains(&reply.status) => return self.read(&reply, question),
+                Ok(reply) => {
+                    let failure = Failure::of(reply.status, &reply.body);
+                    let message = self.status_message(&reply, failure);
+                    match failure {
+                        Failure::TooLarge => return Ok(Response::TooLong(message)),
+                        Failure::BadRequest if schema.is_some() => return Ok(Response::SchemaRefused),
+                        Failure::Busy => pause = reply.retry_after.unwrap_or(pause),
+                        _ => return Err(self.error(&message)),
+                    }
+                    message
                 }
-                Ok(reply) => return self.read(&reply),
                 Err(ureq::Error::Timeout(stage)) => {
                     time_outs += 1;
                     self.time_out_message(stage)
@@ -137,6 +160,7 @@ impl Endpoint {
     fn post_unless_cancelled(
         &self,
         body: String,
+        proxy: Option<Proxy>,
         cancel: &Cancel,
     ) -> Option<std::result::Result<HttpReply, ureq::Error>> {
         if cancel.is_cancelled() {
@@ -144,7 +168,7 @@ impl Endpoint {
         }
         let (sender, receiver) = mpsc::channel();
         let endpoint = self.clone();
-        std::thread::spawn(move || sender.send(endpoint.post(&body)).is_ok());
+        std::thread::spawn(move || sender.send(endpoint.post(&body, proxy)).is_ok());
         loop {
             match receiver.recv_timeout(LOOK_FOR_CANCEL) {
                 Ok(outcome) => return Some(outcome),
@@ -155,8 +179,8 @@ impl Endpoint {
         }
     }
 
-    fn post(&self, body: &str) -> std::result::Result<HttpReply, ureq::Error> {
-        let mut request = self.agent().post(&self.url).content_type("application/json");
+    fn post(&self, body: &str, proxy: Option<Proxy>) -> std::result::Result<HttpReply, ureq::Error> {
+        let mut request = self.agent(proxy).post(&self.url).content_type("application/json");
         if let Some(key) = &self.key {
             request = request.header("Authorization", format!("Bearer {key}"));
         }
@@ -171,32 +195,39 @@ impl Endpoint {
     }
 
     #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is much the lighter provider to build")]
-    fn agent(&self) -> Agent {
+    fn agent(&self, proxy: Option<Proxy>) -> Agent {
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
             .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
             .build();
         // A redirect would take the suite somewhere that the user was not told of.
-        let mut config = Agent::config_builder()
+        let config = Agent::config_builder()
             .tls_config(tls)
+            .proxy(proxy)
             .max_redirects(0)
             .http_status_as_error(false)
             .timeout_connect(Some(CONNECT_TIME_LIMIT))
             .timeout_global(Some(self.time_limit));
-        if self.is_on_this_computer() {
-            config = config.proxy(None);
-        }
         config.build().new_agent()
     }
 
-    fn read(&self, reply: &HttpReply) -> Result<Response> {
-        if !(200..300).contains(&reply.status) {
-            return Err(self.error(&self.status_message(reply)));
-        }
+    fn read(&self, reply: &HttpReply, question: &str) -> Result<Response> {
         let body: Value = serde_json::from_str(&reply.body).unwrap_or_default();
         let choice = &body["choices"][0];
+        if let Some(refusal) = choice["message"]["refusal"].as_str().filter(|refusal| !refusal.trim().is_empty()) {
+            return Err(self.error(&format!("refused to answer: {}", self.quoted(refusal))));
+        }
+        if choice["finish_reason"] == "content_filter" {
+            return Err(self.error("refused to answer: its content filter stopped the reply"));
+        }
         if !choice["message"].is_object() {
-            return Err(self.error("did not answer in the chat-completions protocol; check the address"));
+            let said = self.quoted(&failure::message_in(&reply.body));
+            return Err(self.error(&format!("did not answer in the chat-completions protocol; check the address. It said: {said}")));
+        }
+        let tokens_read = body["usage"]["prompt_tokens"].as_u64().unwrap_or(0);
+        if cut::was_cut(question, tokens_read) {
+            let characters = question.chars().count();
+            return Ok(Response::TooLong(format!("read only {tokens_read} tokens of {characters} characters")));
         }
         let content = self.without_key(choice["message"]["content"].as_str().unwrap_or_default());
         Ok(if choice["finish_reason"] == "length" { Response::CutOff(content) } else { Response::Whole(content) })
@@ -209,20 +240,25 @@ impl Endpoint {
         format!("gave no reply within {:?}", self.time_limit)
     }
 
-    fn status_message(&self, reply: &HttpReply) -> String {
-        let status = reply.status;
-        // These replies often quote a part of the key.
-        if matches!(status, 401 | 403) {
-            let cause = if self.key.is_some() { "did not accept the key" } else { "wants a key" };
-            return format!("{cause} (status {status})");
-        }
-        let body: Value = serde_json::from_str(&reply.body).unwrap_or_default();
-        match body["error"]["message"].as_str().or(body["error"].as_str()).or(body["message"].as_str()) {
-            Some(said) => {
-                format!("answered with status {status}: {}", text::shortened(&self.without_key(said), LONGEST_MESSAGE))
-            }
-            None => format!("answered with status {status}"),
-        }
+    fn status_message(&self, reply: &HttpReply, failure: Failure) -> String {
+        let cause = match failure {
+            Failure::QuotaSpent => "says that the quota is spent",
+            Failure::TooLarge => "says that the request is too large",
+            Failure::BadKey if self.key.is_some() => "did not accept the key",
+            Failure::BadKey => "wants a key",
+            Failure::BadRequest | Failure::Busy | Failure::Other => "answered",
+        };
+        let said = self.quoted(&failure::message_in(&reply.body));
+        let colon = if said.is_empty() { "" } else { ": " };
+        format!("{cause} with status {}{colon}{said}", reply.status)
+    }
+
+    /// A server's own words. Some quote the two ends of a key, with stars or dots between them.
+    fn quoted(&self, said: &str) -> String {
+        let said = self.without_key(said);
+        let is_masked_key = |word: &str| self.key.is_some() && (word.contains("***") || word.trim_matches('.').contains("..."));
+        let words: Vec<&str> = said.split_whitespace().map(|word| if is_masked_key(word) { "[key]" } else { word }).collect();
+        text::shortened(&words.join(" "), LONGEST_MESSAGE)
     }
 
     /// Local servers take any word as a key, and such a word may well stand in a reply.
@@ -237,19 +273,6 @@ impl Endpoint {
     pub fn error(&self, what: &str) -> Error {
         Error::of_kind(ErrorKind::Io, format!("{} {}", self.origin(), self.without_key(what)))
     }
-}
-
-/// The protocol has no code for this, so servers are known by their words.
-fn says_too_long(reply: &HttpReply) -> bool {
-    const WORDS: [&str; 6] =
-        ["context length", "context size", "context window", "context_length", "too long", "too many tokens"];
-    let body = reply.body.to_lowercase();
-    reply.status == 413 || (reply.status >= 400 && WORDS.iter().any(|word| body.contains(word)))
-}
-
-fn says_schema_refused(reply: &HttpReply) -> bool {
-    let names_it = reply.body.contains("response_format") || reply.body.contains("schema");
-    matches!(reply.status, 400 | 422 | 501) || (reply.status == 500 && names_it)
 }
 
 fn failure_message(cause: &ureq::Error) -> String {

@@ -69,11 +69,11 @@ fn recipes_in_a_circle_and_tests_that_wait_for_each_other_are_left_out() {
     let report = answer(
         &mut workspace,
         r#"[{"name":"Hen","kind":"count","needs":"1 Egg"}, {"name":"Egg","kind":"count","needs":"1 Hen"},
-            ["A",0,"1 Hen","",{"after":"B"}], ["B",0,"","",{"after":"A"}], ["C",0,"","",{"after":"A","wait":600}]]"#,
+            ["A",0,"1 Hen","",{"after":"B"}], ["B",0,"","",{"after":"A"}], ["C",0,"","",{"after":"A","wait":"1 day"}]]"#,
     );
     assert!(matches!(&report.left[..], [fault] if fault.contains("circle")), "{:?}", report.left);
     accept(&mut workspace);
-    assert_eq!(entries(&workspace, "C"), "after A; wait 10 min");
+    assert_eq!(entries(&workspace, "C"), "after A; wait 24 h");
     assert_eq!(testing::plan(workspace.project(), &testing::request()).unwrap().order().len(), 3);
 }
 

@@ -20,6 +20,7 @@ enum Turn {
     Says(String),
     RunsOutOfRoom(String),
     Refuses(u16, &'static str),
+    Sends(u16, Value),
     Stalls,
     StallsUntil(Cancel),
     HangsUp,
@@ -52,7 +53,7 @@ impl Server {
 
     fn endpoint(&self) -> Endpoint {
         let mut endpoint = Endpoint::new(&self.address, "small").unwrap();
-        endpoint.key = Some(KEY.into());
+        endpoint.set_key(KEY).unwrap();
         endpoint.first_pause = Duration::ZERO;
         endpoint
     }
@@ -83,6 +84,7 @@ fn respond(stream: &mut TcpStream, turn: Turn) {
         Turn::Says(text) => (200, completion(text, "stop")),
         Turn::RunsOutOfRoom(text) => (200, completion(text, "length")),
         Turn::Refuses(status, message) => (status, json!({"error": {"message": message}})),
+        Turn::Sends(status, body) => (status, body),
         Turn::Stalls => return wait_for_the_client_to_give_up(stream),
         Turn::StallsUntil(cancel) => {
             cancel.cancel();
@@ -160,6 +162,22 @@ fn a_small_context_gets_shorter_questions() {
 }
 
 #[test]
+fn an_answer_to_a_question_that_was_cut_in_silence_is_not_taken() {
+    let nothing_needed = json!({"message": {"content": r#"["A; B; C", 0, "", ""]"#}});
+    let cut = Turn::Sends(200, json!({"choices": [nothing_needed], "usage": {"prompt_tokens": 300}}));
+    let server = Server::following(vec![says(VOCABULARY), cut, says(ROWS)]);
+    let mut workspace = testing::workspace(&[SUITE]);
+    converse(&mut workspace, server.endpoint(), &Cancel::default()).unwrap();
+    assert_fully_read(workspace);
+}
+
+#[test]
+fn a_key_goes_without_encryption_only_to_this_computer() {
+    let takes_a_key = |address| Assistant::new(address, "small").unwrap().with_key(KEY).is_ok();
+    assert_eq!(["http://localhost", "https://models.test", "http://models.test"].map(takes_a_key), [true, true, false]);
+}
+
+#[test]
 fn after_a_cancel_reading_goes_on_where_it_stood() {
     let cancel = Cancel::default();
     let first_row = ROWS.lines().nth(1).unwrap();
@@ -175,10 +193,18 @@ fn after_a_cancel_reading_goes_on_where_it_stood() {
 
 #[test]
 fn giving_up_says_why_changes_nothing_and_shows_no_key() {
+    let spent = json!({"error": {"message": "Pay up", "code": "insufficient_quota"}});
     let cases = [
         (vec![Turn::Refuses(401, "a-secret-key is wrong")], "did not accept the key"),
         (vec![Turn::Refuses(404, "no model for a-secret-key")], "status 404: no model for [key]"),
         (vec![Turn::Refuses(500, "broken"); 5], "status 500: broken"),
+        (vec![Turn::Refuses(401, "Wrong key: a-se***-key.")], "status 401: Wrong key: [key]"),
+        (vec![Turn::Refuses(504, "upstream took too long"); 5], "answered with status 504: upstream took too long"),
+        (vec![Turn::Sends(429, spent)], "the quota is spent with status 429: Pay up"),
+        (vec![Turn::Sends(404, json!([{"error": {"message": "No such model"}}]))], "404: No such model"),
+        (vec![Turn::Sends(200, json!({"choices": [{"message": {"refusal": "No."}}]}))], "refused to answer: No."),
+        (vec![Turn::Sends(200, json!({"choices": [{"finish_reason": "content_filter"}]}))], "content filter"),
+        (vec![Turn::Refuses(429, "Request too large"); 9], "shortest question: it says that the request is too large"),
         (vec![Turn::Refuses(302, "elsewhere")], "status 302"),
         (vec![says("Bananas"); 3], "nothing usable"),
         (vec![Turn::Stalls; 2], "gave no reply within"),
@@ -202,9 +228,11 @@ fn the_disclosure_says_where_and_how_much_and_sends_nothing() {
     let server = Server::following(vec![says(VOCABULARY)]);
     let view = testing::workspace(&[SUITE]).view();
     let said = Assistant::new(&server.address, "small").unwrap().disclosure(&view, &QuestionOptions::default());
-    assert!(said.contains(&format!("small at {}, on this computer", server.address)), "{said}");
+    assert!(said.contains(&format!("small at {}, a server on this computer", server.address)), "{said}");
     assert!(said.contains("characters in 2 questions"), "{said}");
     assert!(server.tests_asked().is_empty());
+    let said = Assistant::new(&server.address, "big:120b-cloud").unwrap().disclosure(&view, &QuestionOptions::default());
+    assert!(said.contains("outside this computer") && !said.contains("on this computer"), "{said}");
     for address in ["localhost:8080", "ftp://localhost", "http://me:word@localhost", ""] {
         assert!(Assistant::new(address, "small").is_err(), "{address}");
     }
