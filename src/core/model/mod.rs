@@ -25,6 +25,7 @@ pub mod phrase;
 mod priority;
 mod project;
 mod recipe;
+mod recipe_graph;
 mod removal;
 mod rules;
 mod run;

@@ -1,9 +1,9 @@
-//! Recipes and the rows of values. A project comes in; the order in which its data is prepared goes out.
+//! Recipes, the rows of values, and the order in which data is prepared.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Amount, Data, DataField, Entry, Id, Key, Kind, Project, Transaction, Violation, cell, same};
-use crate::error::Error;
+use super::recipe_graph::Graph;
+use super::{Amount, Data, Entry, Id, Key, Kind, Project, Transaction, Violation, cell, same};
 
 impl Data {
     /// The two parts of the name of a value's row, `Page = editor`.
@@ -25,75 +25,6 @@ impl Data {
     }
 }
 
-/// Names, each with those that it leads to.
-#[derive(Default)]
-struct Graph {
-    names: Vec<String>,
-    /// The record in which each name's first edge is written.
-    records: Vec<Id>,
-    index: FxHashMap<Key, usize>,
-    edges: Vec<Vec<usize>>,
-}
-
-impl Graph {
-    fn node(&mut self, name: &str) -> usize {
-        let node = *self.index.entry(Key::of(name)).or_insert(self.names.len());
-        if node == self.names.len() {
-            self.names.push(name.to_owned());
-            self.records.push(Id::default());
-            self.edges.push(Vec::new());
-        }
-        node
-    }
-
-    fn add_edge(&mut self, record: Id, from: &str, to: &str) {
-        let (from, to) = (self.node(from), self.node(to));
-        if self.edges[from].is_empty() {
-            self.records[from] = record;
-        }
-        self.edges[from].push(to);
-    }
-
-    /// The length of the longest path from each name, unless there is a circle.
-    fn heights(&self) -> Result<Vec<usize>, Violation> {
-        let mut open_edges: Vec<usize> = self.edges.iter().map(Vec::len).collect();
-        let mut sources = vec![Vec::new(); self.names.len()];
-        for (from, edges) in self.edges.iter().enumerate() {
-            for &to in edges {
-                sources[to].push(from);
-            }
-        }
-        let mut heights = vec![0; self.names.len()];
-        let mut settled: Vec<usize> = (0..self.names.len()).filter(|&node| open_edges[node] == 0).collect();
-        while let Some(node) = settled.pop() {
-            for &source in &sources[node] {
-                heights[source] = heights[source].max(heights[node] + 1);
-                open_edges[source] -= 1;
-                if open_edges[source] == 0 {
-                    settled.push(source);
-                }
-            }
-        }
-        match open_edges.iter().position(|&count| count > 0) {
-            Some(start) => Err(self.circle_from(start, &open_edges)),
-            None => Ok(heights),
-        }
-    }
-
-    fn circle_from(&self, mut node: usize, open_edges: &[usize]) -> Violation {
-        let mut path = Vec::new();
-        let mut seen = FxHashSet::default();
-        while seen.insert(node) {
-            path.push(node);
-            node = self.edges[node].iter().copied().find(|&next| open_edges[next] > 0).unwrap_or(node);
-        }
-        let circle = path.into_iter().skip_while(|&earlier| earlier != node).chain([node]);
-        let names: Vec<&str> = circle.map(|node| self.names[node].as_str()).collect();
-        let error = Error::new(format!("the recipes run in a circle: {}", names.join(", which takes ")));
-        Violation::new(self.records[node], DataField::Needs, error)
-    }
-}
-
 /// Which counts lie within which.
 #[derive(Default)]
 struct Nesting<'a> {
@@ -111,9 +42,9 @@ impl<'a> Nesting<'a> {
         nesting
     }
 
-    /// All that the recipe of `data` names, once `within` is written out.
-    fn named_by(&self, data: &'a Data) -> Vec<&'a str> {
-        let mut named: Vec<&str> = data.needs.iter().chain(&data.leaves).map(|entry| entry.name.as_str()).collect();
+    /// All that the recipe of `data` needs, once `within` is written out.
+    fn needed_by(&self, data: &'a Data) -> Vec<&'a str> {
+        let mut named: Vec<&str> = data.needs.iter().map(name_of).collect();
         let mut present: Vec<&str> = data.needs.iter().filter(|need| need.asks_for_some()).map(name_of).collect();
         let mut seen = FxHashSet::default();
         while let Some(inner) = present.pop() {
@@ -124,9 +55,15 @@ impl<'a> Nesting<'a> {
                 present.push(outer);
             }
         }
+        named
+    }
+
+    /// All that the recipe of `data` leaves changed, once `within` is written out.
+    fn left_by(&self, data: &'a Data) -> Vec<&'a str> {
+        let mut named: Vec<&str> = data.leaves.iter().map(name_of).collect();
         let mut emptied: Vec<&str> =
             data.needs.iter().chain(&data.leaves).filter(|entry| entry.empties()).map(name_of).collect();
-        seen.clear();
+        let mut seen = FxHashSet::default();
         while let Some(outer) = emptied.pop() {
             for &inner in self.inner.get(&Key::of(outer)).into_iter().flatten() {
                 if seen.insert(inner) {
@@ -145,22 +82,36 @@ fn name_of(entry: &Entry) -> &str {
 
 impl Project {
     /// For data that has a recipe or is named in one, how many levels of recipes lie under it.
+    ///
+    /// What a recipe leaves counts for nothing here where it is part of a circle, so only needs can close one.
     pub fn recipe_heights(&self) -> Result<FxHashMap<Key, usize>, Violation> {
+        self.needs_among_values().heights()?;
+        let components = self.touches(|_, _| true).components();
+        let is_in_no_circle =
+            |item: &str, left: &str| same(item, left) || components[&Key::of(item)] != components[&Key::of(left)];
+        self.touches(is_in_no_circle).heights()
+    }
+
+    /// Leads from each item to what its recipes need, and to those of the items that they leave which `counts`.
+    fn touches(&self, counts: impl Fn(&str, &str) -> bool) -> Graph {
         let nesting = Nesting::of(self);
         let mut touches = Graph::default();
         for (id, data) in self.data.iter().filter(|(_, data)| data.has_recipe()) {
             let setting = data.setting_and_value().map(|(setting, _)| setting);
-            for name in nesting.named_by(data) {
+            let item = setting.as_ref().unwrap_or(&data.name);
+            for needed in nesting.needed_by(data) {
                 // A value may need another value of its own setting.
-                let is_own_setting = setting.as_ref().is_some_and(|setting| same(setting, name));
-                if !is_own_setting || data.leaves.iter().any(|left| same(&left.name, name)) {
-                    touches.add_edge(id, setting.as_ref().unwrap_or(&data.name), name);
+                if setting.is_none() || !same(item, needed) {
+                    touches.add_edge(id, item, needed);
+                }
+            }
+            for left in nesting.left_by(data) {
+                if counts(item, left) {
+                    touches.add_edge(id, item, left);
                 }
             }
         }
-        self.needs_among_values().heights()?;
-        let heights = touches.heights()?;
-        Ok(touches.index.into_iter().map(|(name, node)| (name, heights[node])).collect())
+        touches
     }
 
     fn needs_among_values(&self) -> Graph {

@@ -3,7 +3,7 @@
 use super::assignment;
 use super::price::{Cost, Value};
 use super::problem::{Assignment, Problem, Sequence};
-use super::recipes::Job;
+use super::recipes::{Job, Need};
 use super::waits::Clock;
 
 #[derive(Clone)]
@@ -121,12 +121,12 @@ impl Problem {
     /// Brings about the needs of `test`, highest first, which is the order of the tracks.
     #[inline]
     pub fn prepare(&self, test: usize, assignment: &[u8], values: &mut [Value], watch: &mut impl FnMut(Job)) -> Cost {
-        let mut cost = 0;
-        for effect in &self.effects[test] {
-            let device = self.track(effect).role.device(assignment, effect.slot);
-            cost += self.bring_about((effect.track as usize, device), effect.touch, values, watch);
-        }
-        cost
+        let needs = self.effects[test].iter().map(|effect| Need {
+            track: effect.track as usize,
+            device: self.track(effect).role.device(assignment, effect.slot),
+            touch: effect.touch,
+        });
+        self.bring_about_all(needs, values, watch)
     }
 
     /// Applies what `test` leaves.

@@ -81,6 +81,8 @@ pub struct Problem {
     pub rules: Rules,
     /// By track. Empty where no track has any.
     pub recipes: Vec<Option<Recipes>>,
+    /// See [`Self::recipes_close_a_circle`].
+    pub has_circle: bool,
     /// By test, the time of its own steps.
     pub durations: Vec<Cost>,
     pub waits: Waits,
@@ -157,6 +159,7 @@ impl Problem {
             start,
             rules: self.rules.clone(),
             recipes,
+            has_circle: self.has_circle,
             durations: self.durations.clone(),
             waits: self.waits.clone(),
         }
@@ -186,7 +189,7 @@ impl Problem {
                 effect.touch = Touch { need: first as i32, ..effect.touch }.tidied();
             }
         }
-        Self { effects, recipes: Vec::new(), waits: Waits::default(), ..self.with_tracks(|_| true) }
+        Self { effects, recipes: Vec::new(), has_circle: false, waits: Waits::default(), ..self.with_tracks(|_| true) }
     }
 
     /// Every cost is a multiple of this, so a bound may be rounded up to one.

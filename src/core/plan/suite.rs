@@ -213,6 +213,7 @@ impl Suite {
                 let recipes = if reached.contains(item) { self.items[*item].recipes.as_ref() } else { None };
                 problem.recipes.push(recipes.map(|recipes| recipes.renumbered(|other| track_of.get(&other).copied())));
             }
+            problem.has_circle = problem.recipes_close_a_circle();
         }
         for (effects, case) in problem.effects.iter_mut().zip(cases()) {
             for effect in effects.iter_mut() {

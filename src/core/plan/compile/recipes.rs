@@ -6,7 +6,7 @@ use super::catalogue::Catalogue;
 use super::touches::Sides;
 use crate::core::model::{Data, limits};
 use crate::core::plan::price::Value;
-use crate::core::plan::recipes::{Recipe, Recipes};
+use crate::core::plan::recipes::{MOST_ROUNDS_IN_A_CIRCLE, Recipe, Recipes};
 use crate::error::{At, Result};
 
 impl Catalogue {
@@ -50,10 +50,17 @@ impl Catalogue {
         self.count_entries(touches.len())?;
         let mut touches: Vec<_> = touches.into_iter().map(|((other, _), touch)| (other, touch)).collect();
         touches.sort_by_key(|&(other, _)| self.items[other].rank);
-        for &(other, _) in touches.iter().filter(|&&(other, _)| other != item) {
-            self.compile_recipes(other)?;
+        for &(other, _) in &touches {
+            if self.is_prepared_after(other, item) {
+                self.compile_recipes(other)?;
+            }
         }
         Ok(Recipe { time: if row.takes_settings_time { own.add.0 } else { row.add.0 }, touches })
+    }
+
+    /// True of all that the recipes of `item` name, but for what they leave in a circle.
+    fn is_prepared_after(&self, other: usize, item: usize) -> bool {
+        self.items[other].rank > self.items[item].rank
     }
 
     /// Finds what the recipes reach, and holds their size to the limits.
@@ -62,7 +69,9 @@ impl Catalogue {
         for recipe in recipes.all() {
             for &(other, _) in recipe.touches.iter().filter(|&&(other, _)| other != item) {
                 reach.push(other);
-                reach.extend(self.items[other].recipes.iter().flat_map(|deeper| &deeper.reach));
+                if self.is_prepared_after(other, item) {
+                    reach.extend(self.items[other].recipes.iter().flat_map(|deeper| &deeper.reach));
+                }
             }
         }
         self.count_entries(reach.len())?;
@@ -70,11 +79,13 @@ impl Catalogue {
         reach.dedup();
         recipes.reach = reach;
 
+        let is_in_circle = recipes.reach.iter().any(|&other| !self.is_prepared_after(other, item));
+        let rounds = if is_in_circle { MOST_ROUNDS_IN_A_CIRCLE } else { 1 };
         let mut most_jobs = 0;
         for value in recipes.of_values.iter().map(|(value, _)| *value).chain([0]).collect::<Vec<_>>() {
             let (jobs, cost) = self.most_to_reach(item, recipes, value)?;
-            most_jobs = most_jobs.max(jobs);
-            recipes.highest_cost = recipes.highest_cost.max(cost);
+            most_jobs = most_jobs.max(jobs * rounds);
+            recipes.highest_cost = recipes.highest_cost.max(cost * rounds as i128);
         }
         self.most_jobs.insert(item, most_jobs);
         Ok(())

@@ -5,6 +5,8 @@
 
 pub mod annealing;
 pub mod bound;
+#[cfg(test)]
+mod circle_tests;
 pub mod exact;
 pub mod situation;
 #[cfg(test)]
