@@ -84,7 +84,7 @@ fn import(figures: &mut Figures, path: &Path) -> Result<()> {
         "ID,Title,Section,Preconditions,Steps,Expected Result\n".to_owned() + &(0..10_000).map(row).collect::<String>();
     let mut workspace = Workspace::create(path)?;
     figures.time("Import 10,000 cases", || workspace.import_with(&[Source::Pasted(sheet)], &Default::default()))?;
-    figures.time("Open the survey on them", || workspace.view().phrases());
+    figures.time("List their preconditions", || workspace.view().phrases());
     Ok(())
 }
 

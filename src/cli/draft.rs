@@ -86,7 +86,8 @@ pub fn run(Command::Draft(args): Command) -> Result<String> {
         take(&mut workspace, reply, &mut done)?;
     }
     if let (Some(address), Some(model)) = (&args.assistant, &args.assistant_model) {
-        let assistant = Assistant::new(address, model)?.with_stored_key(true)?.with_time_limit(args.assistant_time_limit);
+        let assistant =
+            Assistant::new(address, model)?.with_stored_key(true)?.with_time_limit(args.assistant_time_limit);
         converse(&mut workspace, assistant, &options, &mut done)?;
     } else if args.answers.is_empty() && args.ask.is_none() {
         workspace.apply(Edit::read_suite())?;

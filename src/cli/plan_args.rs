@@ -12,7 +12,7 @@ use crate::facade::{self, Millis, Prefer};
 
 #[derive(Args)]
 pub struct Bench {
-    /// What stays on the bench between tests [default: stateful, or stateless for tests that nobody has surveyed]
+    /// What stays on the bench between tests [default: stateful, or stateless for tests that nobody has read]
     #[arg(long, ignore_case = true)]
     model: Option<Model>,
     /// The bench has at least N devices of this role

@@ -13,4 +13,3 @@ pub mod random;
 pub mod risk;
 pub mod stop;
 pub mod store;
-pub mod survey;

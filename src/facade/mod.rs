@@ -16,7 +16,6 @@ pub(crate) mod prioritize;
 mod project_view;
 pub(crate) mod register;
 pub(crate) mod run;
-pub(crate) mod survey;
 #[cfg(test)]
 mod tests;
 mod widths;

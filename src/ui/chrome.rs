@@ -117,7 +117,7 @@ pub fn rail(ui: &mut Ui, scene: &mut Scene, current: Screen) {
     Panel::left("rail").resizable(false).exact_size(width).frame(frame).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         for (screen, icon, name, key) in Screen::RAIL {
-            if matches!(screen, Screen::Survey | Screen::Coverage) {
+            if matches!(screen, Screen::Draft | Screen::Coverage) {
                 ui.add_space(14.0);
             }
             let icon = RichText::new(icon).size(16.0);

@@ -10,6 +10,7 @@ mod command;
 mod coverage;
 mod cycle;
 mod dialogs;
+mod draft;
 mod feedback;
 mod guide;
 mod icons;
@@ -22,7 +23,6 @@ mod run;
 mod screens;
 mod session;
 mod settings;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod theme;

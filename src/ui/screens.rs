@@ -6,7 +6,7 @@ use egui::{Key, Ui};
 
 use super::action::Scene;
 use super::register::Registers;
-use super::{coverage, cycle, feedback, icons, prioritize, run, survey};
+use super::{coverage, cycle, draft, feedback, icons, prioritize, run};
 use crate::facade::register::DataKind;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -17,7 +17,7 @@ pub enum Screen {
     Setups,
     Resources,
     Clusters,
-    Survey,
+    Draft,
     Prioritize,
     Run,
     Cycle,
@@ -33,7 +33,7 @@ impl Screen {
         (Self::Setups, icons::SETUPS, "Setups", Key::Num3),
         (Self::Resources, icons::RESOURCES, "Resources", Key::Num4),
         (Self::Clusters, icons::CLUSTERS, "Clusters", Key::Num5),
-        (Self::Survey, icons::SURVEY, "Survey", Key::Num6),
+        (Self::Draft, icons::DRAFT, "Draft", Key::Num6),
         (Self::Prioritize, icons::PRIORITIZE, "Prioritize", Key::Num7),
         (Self::Run, icons::RUN, "Run", Key::Num8),
         (Self::Cycle, icons::CYCLE, "Cycle", Key::C),
@@ -46,7 +46,7 @@ impl Screen {
 pub struct Screens {
     pub current: Screen,
     registers: Registers,
-    survey: survey::SurveyScreen,
+    draft: draft::DraftScreen,
     pub prioritize: prioritize::PrioritizeScreen,
     pub run: run::RunScreen,
     pub cycle: cycle::CycleScreen,
@@ -56,12 +56,12 @@ pub struct Screens {
 
 impl Screens {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
-        self.survey.save_answers(scene);
+        self.draft.save_answers(scene);
         ui.push_id(self.current as usize, |ui| match self.current {
             Screen::Tests | Screen::Data | Screen::Setups | Screen::Resources | Screen::Clusters => {
                 self.registers.show(ui, scene, self.current);
             }
-            Screen::Survey => self.survey.show(ui, scene),
+            Screen::Draft => self.draft.show(ui, scene),
             Screen::Prioritize => self.prioritize.show(ui, scene),
             Screen::Run => self.run.show(ui, scene),
             Screen::Cycle => self.cycle.show(ui, scene),

@@ -8,20 +8,18 @@ use super::Vocabulary;
 use super::vocabulary::{is_bare_value, setting_of};
 use crate::core::model::draft::{Claim, Reader, Reading, Review, Statement};
 use crate::core::model::form::{Field, Form};
-use crate::core::model::phrase::Answers;
 use crate::core::model::{Data, DataField, Id, Key, Kind, Links, Project, Target, TestCase, TestField, Transaction};
 
 pub fn accept(transaction: &mut Transaction) {
     transaction.update_links();
     let before = Project::clone(transaction);
     let vocabulary = Vocabulary::of(&before);
-    let answers = Answers::of(&before);
     for (id, old_reading) in before.readings.iter() {
         let Some((test_id, old_test)) = before.tests.linked(&old_reading.test) else { continue };
         let mut reading = Reading::clone(old_reading);
         let mut test = TestCase::clone(old_test);
         take_back(&mut reading, &mut test);
-        write(&mut reading, &mut test, &vocabulary, &answers);
+        write(&mut reading, &mut test, &vocabulary);
         if test != **old_test {
             transaction.put(Some(test_id), test);
         }
@@ -62,35 +60,22 @@ fn take_back(reading: &mut Reading, test: &mut TestCase) {
     }
 }
 
-fn write(reading: &mut Reading, test: &mut TestCase, vocabulary: &Vocabulary, answers: &Answers) {
-    let answered = answers.apply(&Arc::new(test.clone())).test;
-    let entered = Statement::all_in(&answered);
+fn write(reading: &mut Reading, test: &mut TestCase, vocabulary: &Vocabulary) {
+    let entered = Statement::all_in(test);
     if reading.reader == Reader::Assistant && reading.faults.is_empty() && reading.is_current(test) {
-        // The preconditions' phrases no longer count, so what was answered for them moves into the test.
-        *test = TestCase { surveyed: true, ..TestCase::clone(&answered) };
+        test.surveyed = true;
     }
     for (index, claim) in reading.claims.iter().enumerate() {
         let statement = &claim.statement;
         let is_entered = entered.iter().any(|other| other.competes_with(statement));
         let is_gone = matches!(statement, Statement::After(earlier) if earlier.id().is_none());
-        if is_entered || is_gone || !vocabulary.knows(statement) || !prevails(&reading.claims, index) {
+        if is_entered || is_gone || !vocabulary.knows(statement) || !reading.prevails(index) {
             continue;
         }
         statement.add_to(test);
         test.drafted |= claim.keeps_test_drafted();
         reading.written.push(statement.clone());
     }
-}
-
-/// Of competing claims the better reader's holds, and of one reader's the last.
-pub fn prevails(claims: &[Claim], index: usize) -> bool {
-    let claim = &claims[index];
-    let is_beaten_by = |(other_index, other): (usize, &Claim)| {
-        !other.is_rejected()
-            && (other.reader, other_index) > (claim.reader, index)
-            && other.statement.competes_with(&claim.statement)
-    };
-    !claim.is_rejected() && !claims.iter().enumerate().any(is_beaten_by)
 }
 
 impl Claim {

@@ -1,13 +1,11 @@
 //! The project as it would be with its draft accepted comes in; what cannot be right in it goes out.
 
-use std::sync::Arc;
-
 use super::Vocabulary;
+use crate::core::draft::phrases::{NOBODY, account_in, words};
 use crate::core::model::draft::{Claim, Reading};
 use crate::core::model::phrase::{self, Answers};
 use crate::core::model::split::wait_in_step;
 use crate::core::model::{Amount, Data, Entry, Id, Kind, Meaning, Millis, Project, TestCase, same};
-use crate::core::survey::{NOBODY, account_in, words};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Finding {
@@ -40,15 +38,14 @@ pub fn findings(accepted: &Project) -> Vec<Finding> {
     let is_account = |data: &&Data| data.kind == Kind::Setting && words::SIGN_IN.is_match(&phrase::key(&data.name));
     let account = vocabulary.items().iter().find(is_account);
     let mut found = Vec::new();
-    for (id, listed) in accepted.tests.iter() {
-        let test = answers.apply(listed).test;
+    for (id, test) in accepted.tests.iter() {
         if let Some(&(_, reading)) = readings.get(&id) {
             found.extend(faults_of_reading(id, reading));
         }
-        found.extend(clashing_answers(id, listed, &answers));
-        found.extend(account.and_then(|account| signs_in_and_leaves_nothing(id, &test, account)));
-        found.extend(removals_of_nothing(id, &test, &vocabulary));
-        found.extend(wait_in_steps(id, &test));
+        found.extend(clashing_answers(id, test, &answers));
+        found.extend(account.and_then(|account| signs_in_and_leaves_nothing(id, test, account)));
+        found.extend(removals_of_nothing(id, test, &vocabulary));
+        found.extend(wait_in_steps(id, test));
         if test.changed {
             found.push(Finding::new(Some(id), "", "An import changed its preconditions".into()));
         }
@@ -74,7 +71,7 @@ fn cannot_both_hold(one: &str, other: &str) -> String {
 }
 
 /// Two phrases of one test that were answered with two values of one setting.
-fn clashing_answers(id: Id, test: &Arc<TestCase>, answers: &Answers) -> Option<Finding> {
+fn clashing_answers(id: Id, test: &TestCase, answers: &Answers) -> Option<Finding> {
     if test.surveyed {
         return None;
     }

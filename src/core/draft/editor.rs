@@ -36,7 +36,7 @@ impl<'a> Editor<'a> {
     pub fn reading(&self, test: Id) -> Reading {
         match self.reading_of_test.get(&test).and_then(|&id| self.transaction.readings.get(id)) {
             Some(reading) => Reading::clone(reading),
-            None => Reading { test: self.transaction.tests.link_to(test).unwrap_or_default(), ..Reading::default() },
+            None => Reading::of(self.transaction, test),
         }
     }
 

@@ -10,6 +10,7 @@ pub mod check;
 mod editor;
 pub mod from_run;
 pub mod impact;
+pub mod phrases;
 pub mod review;
 #[cfg(test)]
 mod tests;

@@ -8,7 +8,6 @@ use super::results;
 use crate::core::execution::run::job::{Job, JobKey};
 use crate::core::model::cycle::{Attempt, Cycle, Status};
 use crate::core::model::example::{names_in, without_example};
-use crate::core::model::phrase::Answers;
 use crate::core::model::{Key, Project, same};
 
 /// Which tests are left.
@@ -52,7 +51,6 @@ pub fn jobs_left(project: &Project, cycle: &Cycle, left: Left) -> Vec<Job> {
 }
 
 fn wanted_jobs(project: &Project, cycle: &Cycle) -> Vec<Job> {
-    let answers = Answers::of(project);
     let environments = &cycle.choices.environments;
     let mut jobs = Vec::new();
     for index in 0..environments.len().max(1) {
@@ -62,7 +60,7 @@ fn wanted_jobs(project: &Project, cycle: &Cycle) -> Vec<Job> {
         {
             if let Some((id, test)) = project.tests.linked(&wanted.test) {
                 for name in names_in(environment, wanted.examples) {
-                    jobs.push(Job::new(&answers, id, test, &name));
+                    jobs.push(Job::new(id, test, &name));
                 }
             }
         }

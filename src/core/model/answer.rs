@@ -1,5 +1,6 @@
 //! What a team has told Runorder about the phrases of its preconditions.
 
+use super::draft::Statement;
 use super::{Data, Entry, Id, Link, Links, Named, Setup, Side, Target, TestCase, cell, links_in, same};
 use crate::error::{Result, refuse};
 
@@ -14,7 +15,7 @@ pub enum Meaning {
     Nothing,
 }
 
-/// The survey's answer for one phrase. It holds for every test that has the phrase, in later imports too.
+/// A person's answer for one phrase. It holds for every test that has the phrase, in later imports too.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Answer {
     pub phrase: String,
@@ -36,6 +37,16 @@ impl Meaning {
             "nothing" => Self::Nothing,
             _ => refuse!("\"{word}\" is not a meaning: type needs, setups, resources, after, same as or nothing"),
         })
+    }
+
+    pub fn statements(&self) -> Vec<Statement> {
+        match self {
+            Self::Needs(entries) => entries.iter().cloned().map(Statement::Needs).collect(),
+            Self::Setup(setups) => setups.iter().cloned().map(Statement::Setup).collect(),
+            Self::Resource(names) => names.iter().cloned().map(Statement::Resource).collect(),
+            Self::After(ids) => ids.iter().cloned().map(Statement::After).collect(),
+            Self::SameAs(_) | Self::Nothing => Vec::new(),
+        }
     }
 
     pub fn cells(&self) -> (&'static str, String) {

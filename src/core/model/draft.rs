@@ -11,6 +11,8 @@ pub enum Reader {
     Assistant,
     /// What a tester met in a run.
     Run,
+    /// What a person said of a phrase, for all the tests that have it.
+    Answer,
     /// A correction typed in the review.
     Person,
 }

@@ -123,6 +123,18 @@ impl Statement {
         }
     }
 
+    /// `old` competes with this one.
+    pub fn put_in_place_of(&self, old: &Self, test: &mut TestCase) {
+        if let (Self::Needs(new), Self::Needs(old)) = (self, old)
+            && let Some(need) = test.needs.iter_mut().find(|need| *need == old)
+        {
+            *need = new.clone();
+        } else {
+            old.remove_from(test);
+            self.add_to(test);
+        }
+    }
+
     pub fn remove_from(&self, test: &mut TestCase) {
         match self {
             Self::Needs(entry) => test.needs.retain(|other| other != entry),

@@ -1,6 +1,8 @@
 //! The records of a project, the links between them, and their rules. No I/O.
 
 mod answer;
+mod answered_test;
+mod answers;
 pub mod attempt;
 pub mod cell;
 mod cluster;
@@ -22,6 +24,7 @@ mod linker;
 mod mapping;
 mod name;
 pub mod phrase;
+mod plan_fingerprint;
 mod priority;
 mod project;
 mod recipe;
@@ -33,7 +36,6 @@ mod saved_plan;
 pub mod split;
 pub mod step_list;
 pub mod steps;
-mod surveyed;
 mod table;
 mod task;
 mod test_case;

@@ -6,7 +6,7 @@ use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Key;
-pub use super::surveyed::*;
+pub use super::answers::*;
 
 /// The same for spellings that differ only in letter case, punctuation or markup.
 pub fn key(phrase: &str) -> String {

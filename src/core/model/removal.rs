@@ -6,7 +6,7 @@ use super::{Answer, Id, Link, Links, Meaning, NamedSelection, Project, TestCase,
 use crate::error::{Result, refuse};
 
 impl Project {
-    /// The tests, data and surveyed phrases that name a data item.
+    /// The tests, data and answered phrases that name a data item.
     pub fn users_of_data(&self, data: Id) -> Vec<String> {
         let mut users = Vec::new();
         for test in self.tests.values().filter(|test| test.links_to(data)) {

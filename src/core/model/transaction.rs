@@ -78,6 +78,7 @@ impl Transaction {
         self.list_new_clusters();
         self.rename_values_with_their_settings();
         self.update_links();
+        self.follow_answers();
         rules::newly_broken(&self.before, &self.project, &self.touched, self.circles)
     }
 
@@ -115,6 +116,17 @@ impl Transaction {
                 linker.update(&mut listed.record, policy);
                 self.put_listed(id, listed);
             }
+        }
+    }
+
+    /// A changed answer concerns every test, and a changed test only itself.
+    fn follow_answers(&mut self) {
+        let has_new_answers = !self.project.answers.is_same_as(&self.before.answers);
+        if has_new_answers {
+            let tests: Vec<Id> = self.project.tests.iter().map(|(id, _)| id).collect();
+            self.write_answers(&tests, &self.before.clone());
+        } else if !self.project.answers.is_empty() && !self.project.tests.is_same_as(&self.before.tests) {
+            self.write_answers(&self.touched.clone(), &self.before.clone());
         }
     }
 

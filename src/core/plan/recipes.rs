@@ -148,7 +148,9 @@ impl Problem {
 
     /// Whether `need` takes work whose own recipe names one of `others`.
     fn would_change_any(&self, need: Need, others: &[Need], values: &[Value]) -> bool {
-        let (Some(recipes), Some(job)) = (self.recipes_of(need.track), self.job_for(need, values)) else { return false };
+        let (Some(recipes), Some(job)) = (self.recipes_of(need.track), self.job_for(need, values)) else {
+            return false;
+        };
         let is_needed = |track: usize| others.iter().any(|other| other.track == track && other.device == need.device);
         recipes.for_value(job.want).touches.iter().any(|&(track, _)| track != need.track && is_needed(track))
     }

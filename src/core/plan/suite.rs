@@ -73,7 +73,6 @@ impl Item {
 /// One test. The `track` of its effects is an index into the suite's items.
 #[derive(Debug, Clone)]
 pub struct Case {
-    /// With the survey's answers written in.
     pub test: Arc<TestCase>,
     pub effects: Vec<Effect>,
     pub setups: Vec<Effect>,

@@ -166,13 +166,12 @@ fn add_preparation(project: &Project, steps: &mut [CoverageStep]) -> Result<()> 
     let answers = Answers::of(project);
     let mut tests = Vec::new();
     for (_, test) in steps.iter().filter_map(|step| known.get(&Key::of(&step.test))) {
-        let surveyed = answers.apply(test);
         tests.push(Arc::new(TestCase {
             after: Vec::new(),
             wait: None,
             cluster: Default::default(),
-            preconditions: surveyed.phrases.into_iter().map(|(_, wording)| wording + "\n").collect(),
-            ..TestCase::clone(&surveyed.test)
+            preconditions: answers.open_phrases(test).into_iter().map(|phrase| phrase.wording + "\n").collect(),
+            ..TestCase::clone(test)
         }));
     }
     let without_answers = Project { data: project.data.clone(), ..Project::default() };

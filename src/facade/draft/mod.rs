@@ -3,12 +3,14 @@
 mod assistant;
 mod findings;
 mod item;
+mod phrases;
 mod review;
 mod weights;
 
 pub(crate) use assistant::{AnswerReport, Assistant, QuestionOptions, QuestionView, Reply, save_questions};
 pub(crate) use findings::FindingView;
 pub(crate) use item::{ItemFields, ItemView};
+pub(crate) use phrases::{MeaningKind, PhraseAnswer, PhraseView};
 pub(crate) use review::{ClaimKey, ClaimState, ClaimView, DraftView, Role, TestLine};
 pub(crate) use weights::Weights;
 

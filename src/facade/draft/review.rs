@@ -5,11 +5,10 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::{FindingView, ItemView};
-use crate::core::draft::accept::{prevails, preview};
+use crate::core::draft::accept::preview;
 use crate::core::draft::review::ClaimAt;
 use crate::core::draft::{Vocabulary, from_run, readings_by_test, text};
 use crate::core::model::draft::{Reader, Reading, Review, Statement};
-use crate::core::model::phrase::Answers;
 use crate::core::model::{Amount, Id, Key, Project, cell, counted};
 use crate::facade::ProjectView;
 
@@ -145,10 +144,9 @@ impl ClaimState {
 }
 
 fn fingerprint(accepted: &Project) -> u64 {
-    let answers = Answers::of(accepted);
     let mut hasher = FxHasher::default();
     for test in accepted.tests.values() {
-        let statements = Statement::all_in(&answers.apply(test).test);
+        let statements = Statement::all_in(test);
         (&test.id, cell::write(statements)).hash(&mut hasher);
     }
     for data in accepted.data.values() {
@@ -158,10 +156,8 @@ fn fingerprint(accepted: &Project) -> u64 {
 }
 
 fn unknown_tests(accepted: &Project) -> usize {
-    let answers = Answers::of(accepted);
-    let tests = accepted.tests.values().map(|test| answers.apply(test).test);
     let says_nothing = |statement: &Statement| matches!(statement, Statement::OpeningSteps(_));
-    tests.filter(|test| !test.surveyed && Statement::all_in(test).iter().all(says_nothing)).count()
+    accepted.tests.values().filter(|test| !test.surveyed && Statement::all_in(test).iter().all(says_nothing)).count()
 }
 
 /// `accepted` has the readings too, with what a person has taken out of a test marked as rejected.
@@ -231,7 +227,7 @@ fn state_of(reading: &Reading, index: usize) -> ClaimState {
     let claim = &reading.claims[index];
     match claim.review {
         Review::Rejected => ClaimState::Rejected,
-        _ if !prevails(&reading.claims, index) || !reading.written.contains(&claim.statement) => ClaimState::Overruled,
+        _ if !reading.prevails(index) || !reading.written.contains(&claim.statement) => ClaimState::Overruled,
         Review::Confirmed => ClaimState::Confirmed,
         Review::Open => ClaimState::Open,
     }
@@ -253,7 +249,7 @@ fn name_of(reader: Reader) -> &'static str {
         Reader::BuiltIn => "the built-in reader",
         Reader::Assistant => "the assistant",
         Reader::Run => "a run",
-        Reader::Person => "a person",
+        Reader::Answer | Reader::Person => "a person",
     }
 }
 

@@ -30,15 +30,7 @@ impl ProjectView {
 }
 
 fn listed(test: &Arc<TestCase>, answers: &Answers) -> Value {
-    let surveyed = answers.apply(test);
-    let test = &surveyed.test;
-    let phrases = surveyed.phrases.iter().map(|(_, wording)| Entry::new(Amount::AtLeast(1), wording));
-    let mut after = Vec::new();
-    for earlier in &test.after {
-        if !after.contains(&earlier) {
-            after.push(earlier);
-        }
-    }
+    let phrases = answers.open_phrases(test).into_iter().map(|phrase| Entry::new(Amount::AtLeast(1), &phrase.wording));
     json!({
         "id": test.id,
         "suite": test.suite,
@@ -47,7 +39,7 @@ fn listed(test: &Arc<TestCase>, answers: &Answers) -> Value {
         "steps": test.steps,
         "needs": test.needs.iter().cloned().chain(phrases).map(|need| need.to_string()).collect::<Vec<_>>(),
         "leaves": test.leaves.iter().map(Entry::to_string).collect::<Vec<_>>(),
-        "after": after,
+        "after": test.after,
         "opening_steps": test.opening_steps,
         "opening_needs": test.opening_needs,
         "go_on_from": test.go_on_from,

@@ -104,7 +104,7 @@ impl Plan {
             model: self.solution.suite.model,
             start: self.basis.conditions.start.clone(),
             tester: self.basis.tester.clone(),
-            fingerprint: super::saved::fingerprint(&self.basis.registered, &steps),
+            fingerprint: SavedPlan::fingerprint(&self.basis.registered, &steps),
             steps,
         };
         self.basis.registered.linker().bind(&mut saved);

@@ -3,56 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::core::model::phrase::{Answers, Surveyed};
-use crate::core::model::{
-    DataField, Id, Key, Kind, PlacedTest, Project, SavedPlan, TestCase, TestField, Transaction, some_of,
-};
+use crate::core::model::{Id, Project, SavedPlan, TestCase, Transaction, some_of};
 use crate::error::{Result, refuse};
 use crate::facade::Workspace;
 
-/// Of all that decides what the steps cost and whether they keep the rules.
-///
-/// Stored plans hold it, so a test with no wait and data with no recipe must keep the text that they have here.
-pub(super) fn fingerprint(project: &Project, steps: &[PlacedTest]) -> u32 {
-    const FIELDS: [TestField; 7] = [
-        TestField::Needs,
-        TestField::Leaves,
-        TestField::Devices,
-        TestField::Setups,
-        TestField::Resources,
-        TestField::Cluster,
-        TestField::After,
-    ];
-    let (tests, data) = (project.tests.by_name(), project.data.by_name());
-    let answers = Answers::of(project);
-    let mut hasher = crc32fast::Hasher::new();
-    let mut add = |text: String| hasher.update((text + "\n").as_bytes());
-    for (_, test) in steps.iter().filter_map(|step| tests.get(&Key::of(&step.test))) {
-        let Surveyed { test, phrases } = answers.apply(test);
-        for field in FIELDS {
-            add(test.cell(field));
-        }
-        for (_, data) in test.named_data().into_iter().filter_map(|(_, name, _)| data.get(&Key::of(name))) {
-            let clear = data.clear.map_or(-1, |clear| clear.0);
-            add(format!("{} {} {clear} {} {}", data.add.0, data.remove.0, data.initial, data.within));
-        }
-        for (key, _) in phrases {
-            add(key);
-        }
-        if let Some(wait) = test.wait {
-            add(wait.cell());
-        }
-    }
-    for data in project.data.values().filter(|data| data.has_recipe() || data.kind == Kind::Value) {
-        for field in [DataField::Name, DataField::Add, DataField::Needs, DataField::Leaves, DataField::CountsAs] {
-            add(data.cell(field));
-        }
-    }
-    hasher.finalize()
-}
-
 pub fn is_outdated(project: &Project, plan: &SavedPlan) -> bool {
-    fingerprint(project, &plan.steps) != plan.fingerprint
+    SavedPlan::fingerprint(project, &plan.steps) != plan.fingerprint
 }
 
 pub(in crate::facade) fn tests_of(project: &Project, plan: &SavedPlan) -> Result<Vec<Arc<TestCase>>> {

@@ -201,10 +201,9 @@ fn tests(project: &Project) -> List {
     let verdicts = last_verdicts(project);
     let answers = Answers::of(project);
     for (id, test) in project.tests.iter() {
-        let surveyed = answers.apply(test);
-        let phrases = surveyed.phrases.into_iter().map(|(_, wording)| format!("“{wording}”"));
-        let needs = cell::write(surveyed.test.needs.iter().map(ToString::to_string).chain(phrases));
-        list.rows.push(test_row(id, &surveyed.test, needs, verdicts.get(&id).copied()));
+        let phrases = answers.open_phrases(test).into_iter().map(|phrase| format!("“{}”", phrase.wording));
+        let needs = cell::write(test.needs.iter().map(ToString::to_string).chain(phrases));
+        list.rows.push(test_row(id, test, needs, verdicts.get(&id).copied()));
     }
     list.add_fields(project);
     list
@@ -271,10 +270,8 @@ fn time_to_prepare(data: &Data) -> ListCell {
 }
 
 fn tests_naming_each_item(project: &Project) -> FxHashMap<Key, usize> {
-    let answers = Answers::of(project);
     let mut users = FxHashMap::default();
     for test in project.tests.values() {
-        let test = answers.apply(test).test;
         let mut names: FxHashSet<Key> = test.named_data().into_iter().map(|(_, name, _)| Key::of(name)).collect();
         // The row of a value has the name that an entry for it has.
         names.extend(test.needs.iter().chain(&test.leaves).map(|entry| Key::of(&entry.what())));

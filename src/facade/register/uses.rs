@@ -1,7 +1,6 @@
 //! A data item comes in; who needs it, makes it and destroys it goes out.
 
 use super::names::setting_and_value;
-use crate::core::model::phrase::Answers;
 use crate::core::model::{Amount, Data, Entry, Id, Kind, TestCase, same};
 use crate::facade::ProjectView;
 
@@ -33,22 +32,20 @@ struct Subject {
 }
 
 impl ProjectView {
-    /// With what the survey's answers say. It reads every test.
+    /// It reads every test.
     pub fn uses_of(&self, record: Id) -> Uses {
         let project = self.project();
         let mut uses = Uses::default();
         let Some(data) = project.data.get(record) else { return uses };
         let subject = self.subject(data);
-        let answers = Answers::of(project);
         for test in project.tests.values() {
-            let test = answers.apply(test).test;
             if test.needs.iter().any(|need| subject.is_named_in(need) && need.amount == Amount::Exactly(0)) {
                 uses.none_needed_by.push(test.id.clone());
             }
-            if subject.is_needed_by(&test) {
+            if subject.is_needed_by(test) {
                 uses.needed_by.push(test.id.clone());
             }
-            match subject.effect_of(&test) {
+            match subject.effect_of(test) {
                 Some(Effect::Makes) => uses.made_by.push(test.id.clone()),
                 Some(Effect::Destroys) => uses.destroyed_by.push(test.id.clone()),
                 None => {}

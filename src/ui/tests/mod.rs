@@ -2,11 +2,11 @@
 
 mod coverage;
 mod cycle;
+mod draft;
 mod guide;
 mod import;
 mod prioritize;
 mod register;
 mod run;
-mod survey;
 mod user;
 mod window;

@@ -42,7 +42,9 @@ mod tests {
 
     #[test]
     fn half_of_a_question_is_a_cut_in_any_script_and_the_whole_is_not() {
-        for (sentence, tokens) in [("Open the list of loans. ", 6), ("Откройте список выданных книг. ", 9), ("打开借阅列表。", 6)] {
+        for (sentence, tokens) in
+            [("Open the list of loans. ", 6), ("Откройте список выданных книг. ", 9), ("打开借阅列表。", 6)]
+        {
             let question = sentence.repeat(1000);
             assert!(was_cut(&question, tokens * 500), "{sentence}");
             assert!(!was_cut(&question, tokens * 1000), "{sentence}");

@@ -222,7 +222,9 @@ impl Endpoint {
         }
         if !choice["message"].is_object() {
             let said = self.quoted(&failure::message_in(&reply.body));
-            return Err(self.error(&format!("did not answer in the chat-completions protocol; check the address. It said: {said}")));
+            return Err(self.error(&format!(
+                "did not answer in the chat-completions protocol; check the address. It said: {said}"
+            )));
         }
         let tokens_read = body["usage"]["prompt_tokens"].as_u64().unwrap_or(0);
         if cut::was_cut(question, tokens_read) {
@@ -256,8 +258,10 @@ impl Endpoint {
     /// A server's own words. Some quote the two ends of a key, with stars or dots between them.
     fn quoted(&self, said: &str) -> String {
         let said = self.without_key(said);
-        let is_masked_key = |word: &str| self.key.is_some() && (word.contains("***") || word.trim_matches('.').contains("..."));
-        let words: Vec<&str> = said.split_whitespace().map(|word| if is_masked_key(word) { "[key]" } else { word }).collect();
+        let is_masked_key =
+            |word: &str| self.key.is_some() && (word.contains("***") || word.trim_matches('.').contains("..."));
+        let words: Vec<&str> =
+            said.split_whitespace().map(|word| if is_masked_key(word) { "[key]" } else { word }).collect();
         text::shortened(&words.join(" "), LONGEST_MESSAGE)
     }
 

@@ -50,7 +50,12 @@ pub fn message_in(body: &str) -> String {
             let places = [&json["error"]["message"], &json["error"], &json["message"], &json["detail"]];
             places.into_iter().find_map(Value::as_str).unwrap_or(body).to_owned()
         }
-        Err(_) => html2text::config::plain_no_decorate().string_from_read(body.as_bytes(), PAGE_WIDTH).unwrap_or_default(),
+        Err(_) => {
+            html2text::config::plain_no_decorate().string_from_read(body.as_bytes(), PAGE_WIDTH).unwrap_or_default()
+        }
     };
-    said.split(|sign: char| sign.is_whitespace() || sign.is_control()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    said.split(|sign: char| sign.is_whitespace() || sign.is_control())
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }

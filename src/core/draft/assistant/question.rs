@@ -1,15 +1,12 @@
 //! The project comes in; the questions that are still open go out, each complete by itself.
 
-use std::sync::Arc;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
 
 use crate::core::draft::vocabulary::{is_bare_value, setting_of};
 use crate::core::draft::{Vocabulary, readings_by_test, text};
-use crate::core::model::draft::{Reader, Reading, Statement};
+use crate::core::model::draft::{Claim, Reader, Reading, Statement};
 use crate::core::model::form::Field;
-use crate::core::model::phrase::Answers;
 use crate::core::model::{Amount, Data, DataField, Id, Key, Kind, Project, TestCase, same};
 
 const RULES: &str = include_str!("../../../../assets/questions/rules.md");
@@ -103,7 +100,6 @@ impl Asking {
 
     fn test_questions(&self, project: &Project, tests: &[Id]) -> Vec<Question> {
         let readings = readings_by_test(project);
-        let answers = Answers::of(project);
         // Batches of equal length are better than full ones and a stub.
         let batch_count = tests.len().div_ceil((self.size / CHARACTERS_A_TEST).max(1));
         let most_tests = tests.len().div_ceil(batch_count.max(1));
@@ -112,7 +108,7 @@ impl Asking {
         for &id in tests {
             let Some(test) = project.tests.get(id) else { continue };
             let reading = readings.get(&id).map(|&(_, reading)| reading);
-            let text = self.test_text(test) + &remarks(test, reading, &answers);
+            let text = self.test_text(test) + &remarks(test, reading);
             length += text.chars().count();
             match batches.last_mut() {
                 Some((ids, texts)) if ids.len() < most_tests && length <= self.size => {
@@ -173,10 +169,13 @@ fn has_vocabulary(project: &Project) -> bool {
 }
 
 /// What a person has entered for the test, and what was wrong with the last answer for it.
-fn remarks(test: &Arc<TestCase>, reading: Option<&Reading>, answers: &Answers) -> String {
+fn remarks(test: &TestCase, reading: Option<&Reading>) -> String {
     let mut remarks = String::new();
-    for statement in Statement::all_in(&answers.apply(test).test) {
-        if reading.is_none_or(|reading| !reading.written.contains(&statement)) {
+    for statement in Statement::all_in(test) {
+        let is_proposed = |claim: &Claim| claim.statement == statement && claim.is_open();
+        if reading
+            .is_none_or(|reading| !reading.written.contains(&statement) || !reading.claims.iter().any(is_proposed))
+        {
             remarks += &format!("\nSettled already, under {}: {statement}", statement.field().column());
         }
     }

@@ -3,10 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{STARTING_POINT, claim};
+use crate::core::draft::phrases::words::{self, singular};
+use crate::core::draft::phrases::{NOBODY, SCREEN, SIGNED_IN, account_in};
 use crate::core::model::draft::{Claim, Statement};
 use crate::core::model::{Amount, Entry, Key, Project, TestCase, phrase, same};
-use crate::core::survey::words::{self, singular};
-use crate::core::survey::{NOBODY, SCREEN, SIGNED_IN, account_in};
 
 /// How many words after a verb its object may stand.
 const NEAR: usize = 5;

@@ -6,10 +6,10 @@ mod openings;
 use rustc_hash::FxHashMap;
 
 use super::{Editor, Vocabulary, text};
+use crate::core::draft::phrases::{self, Phrase, SIGNED_IN};
 use crate::core::model::draft::{Claim, DraftItem, Reader, Statement};
-use crate::core::model::phrase::{self, Answers};
+use crate::core::model::phrase;
 use crate::core::model::{Amount, Data, Entry, Id, Key, Kind, Meaning, Millis, Project, TestCase, Transaction};
-use crate::core::survey::{Phrase, SIGNED_IN, Survey};
 
 /// The setting whose values are the opening steps that tests share.
 pub const STARTING_POINT: &str = "Starting point";
@@ -22,8 +22,8 @@ pub fn read(transaction: &mut Transaction) -> usize {
     if unread.is_empty() {
         return 0;
     }
-    let survey = Survey::of(&project);
-    let phrases: FxHashMap<&str, &Phrase> = survey.phrases.iter().map(|phrase| (phrase.key.as_str(), phrase)).collect();
+    let all_phrases = phrases::all(&project);
+    let phrases: FxHashMap<&str, &Phrase> = all_phrases.iter().map(|phrase| (phrase.key.as_str(), phrase)).collect();
     let mut openings = openings::Openings::of(&project);
     let mut claims_by_test: FxHashMap<Id, Vec<Claim>> = FxHashMap::default();
     for (id, test) in project.tests.iter() {
@@ -101,10 +101,9 @@ fn is_sure(need: &Entry, phrase: &Phrase) -> bool {
 
 /// What tests need, whether it was typed, answered or is claimed now.
 fn all_needs(project: &Project, claims_by_test: &FxHashMap<Id, Vec<Claim>>) -> Vec<Entry> {
-    let answers = Answers::of(project);
     let mut needs = Vec::new();
     for (id, test) in project.tests.iter() {
-        needs.extend(answers.apply(test).test.needs.iter().cloned());
+        needs.extend(test.needs.iter().cloned());
         for claim in &claims_by_test[&id] {
             if let Statement::Needs(need) = &claim.statement {
                 needs.push(need.clone());

@@ -5,10 +5,10 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{STARTING_POINT, claim};
+use crate::core::draft::phrases::{NOBODY, account_in, words};
 use crate::core::draft::text;
 use crate::core::model::draft::{Claim, Statement};
 use crate::core::model::{Amount, Entry, Key, Project, TestCase, phrase};
-use crate::core::survey::{NOBODY, account_in, words};
 
 /// A word opens tests if this many begin with it, and this share of the steps that begin with it are first steps.
 const FEWEST_TESTS_FOR_A_WORD: usize = 3;

@@ -4,10 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Proposals;
 use super::observe::{Observation, Outcome};
+use crate::core::draft::phrases::words;
 use crate::core::draft::text;
 use crate::core::model::draft::{Claim, Reader, Statement};
 use crate::core::model::{Amount, Entry, Id, Key, RunStep, TestCase, phrase, same};
-use crate::core::survey::words;
 
 pub fn propose(observations: &[Observation], proposals: &mut Proposals) {
     let mut by_data: FxHashMap<Key, Vec<&Observation>> = FxHashMap::default();

@@ -1,10 +1,10 @@
 //! What a tester also had to do comes in; the need that the test lacks goes out.
 
 use super::Proposals;
+use crate::core::draft::phrases::{account_in, words};
 use crate::core::draft::{Editor, Vocabulary, text};
 use crate::core::model::draft::{Claim, DraftItem, Reader, Statement};
 use crate::core::model::{Amount, Data, Entry, Kind, Millis, RunStep, Side, Surprise, SurpriseKind, phrase};
-use crate::core::survey::{account_in, words};
 
 const LONGEST_NAME: usize = 80;
 

@@ -231,7 +231,8 @@ fn the_disclosure_says_where_and_how_much_and_sends_nothing() {
     assert!(said.contains(&format!("small at {}, a server on this computer", server.address)), "{said}");
     assert!(said.contains("characters in 2 questions"), "{said}");
     assert!(server.tests_asked().is_empty());
-    let said = Assistant::new(&server.address, "big:120b-cloud").unwrap().disclosure(&view, &QuestionOptions::default());
+    let said =
+        Assistant::new(&server.address, "big:120b-cloud").unwrap().disclosure(&view, &QuestionOptions::default());
     assert!(said.contains("outside this computer") && !said.contains("on this computer"), "{said}");
     for address in ["localhost:8080", "ftp://localhost", "http://me:word@localhost", ""] {
         assert!(Assistant::new(address, "small").is_err(), "{address}");

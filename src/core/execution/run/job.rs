@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use crate::core::model::example::split_example;
-use crate::core::model::phrase::Answers;
 use crate::core::model::{Id, Key, Link, RunStep, TestCase};
 
 /// A test that is to be run in an environment.
 #[derive(Debug, Clone)]
 pub struct Job {
     pub of: Link<TestCase>,
-    /// With the survey's answers written in, and the values of the example that the environment names.
+    /// With the values of the example that the environment names.
     pub test: Arc<TestCase>,
     pub environment: String,
     /// An earlier plan put it in a later setup group than the one that the tester is in.
@@ -21,21 +20,20 @@ pub struct Job {
 pub type JobKey = (Option<Id>, Key);
 
 impl Job {
-    pub fn new(answers: &Answers, id: Id, test: &Arc<TestCase>, environment: &str) -> Self {
+    pub fn new(id: Id, test: &Arc<TestCase>, environment: &str) -> Self {
         Self {
             of: Link::new(Some(id), &test.id),
-            test: Self::test_in(answers, test, environment),
+            test: Self::test_in(test, environment),
             environment: environment.to_owned(),
             is_for_later: false,
         }
     }
 
-    pub fn test_in(answers: &Answers, test: &Arc<TestCase>, environment: &str) -> Arc<TestCase> {
-        let test = answers.apply(test).test;
+    pub fn test_in(test: &Arc<TestCase>, environment: &str) -> Arc<TestCase> {
         let (_, example) = split_example(environment);
         match example.and_then(|number| test.in_example(number)) {
             Some(filled_in) => Arc::new(filled_in),
-            None => test,
+            None => test.clone(),
         }
     }
 

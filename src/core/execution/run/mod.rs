@@ -18,7 +18,6 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::core::model::phrase::Answers;
 use crate::core::model::{Device, Entry, Id, Key, Project, Run, RunStep, Transaction, Verdict};
 use crate::core::plan::Guide;
 
@@ -123,13 +122,12 @@ impl RunView {
     /// The ids of the failed and blocked tests that the project still has, with all that they must run after.
     pub fn to_retest(&self, project: &Project) -> Vec<String> {
         let tests = project.tests.by_name();
-        let answers = Answers::of(project);
         let failed = self.steps().filter(|step| matches!(step.outcome.verdict, Some(Verdict::Fail | Verdict::Blocked)));
         let mut wanted: Vec<_> = failed.filter_map(|step| project.tests.linked(&step.of)).collect();
         let mut chosen = BTreeMap::new();
         while let Some((id, test)) = wanted.pop() {
             if chosen.insert(project.tests.place_of(id), test.id.clone()).is_none() {
-                wanted.extend(answers.apply(test).test.after.iter().filter_map(|earlier| tests.get(&Key::of(earlier))));
+                wanted.extend(test.after.iter().filter_map(|earlier| tests.get(&Key::of(earlier))));
             }
         }
         chosen.into_values().collect()

@@ -10,7 +10,6 @@ use super::predecessors::Predecessors;
 use super::time_left::time_to_run;
 use super::{RunView, append};
 use crate::core::model::example::{names_in, without_example};
-use crate::core::model::phrase::Answers;
 use crate::core::model::{Entry, Id, Millis, Moment, Project, RunStep, StepResult, Transaction, Work};
 use crate::core::stop::Cancel;
 use crate::error::{Result, refuse};
@@ -62,13 +61,12 @@ impl Replan {
 
     /// In the run's order, which the search keeps where that costs nothing, and with the tests as they are now.
     fn jobs(&self, project: &Project, view: &RunView, setup_group: usize) -> Result<Vec<Job>> {
-        let answers = Answers::of(project);
         let mut jobs = Vec::new();
         for (_, step) in view.rows.iter().filter(|(id, step)| step.is_open() && !self.drop.contains(id)) {
             let test = project.tests.linked(&step.of).map_or(&step.test, |(_, test)| test);
             jobs.push(Job {
                 of: step.of.clone(),
-                test: Job::test_in(&answers, test, &step.environment),
+                test: Job::test_in(test, &step.environment),
                 environment: step.environment.clone(),
                 is_for_later: step.setup_group > setup_group,
             });
@@ -80,7 +78,7 @@ impl Replan {
             let examples = if runs_examples { test.count_examples() } else { 0 };
             let count_before = jobs.len();
             for environment in names_in(without_example(environment), examples) {
-                let job = Job::new(&answers, id, test, &environment);
+                let job = Job::new(id, test, &environment);
                 if !jobs.iter().any(|open| open.key() == job.key()) {
                     jobs.push(job);
                 }

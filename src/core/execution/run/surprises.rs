@@ -1,7 +1,7 @@
 //! What can surprise a tester at a step. A step comes in; the surprises to choose from go out, not yet timed.
 
 use super::planner::is_environment;
-use crate::core::model::phrase::Answers;
+use crate::core::model::phrase::{Answers, OpenPhrase};
 use crate::core::model::{Entry, Millis, Project, RunStep, Surprise, SurpriseKind, Work, same};
 
 /// The needs that the plan took to hold, or those that it asked for work on. None for typed work.
@@ -17,7 +17,7 @@ pub fn possible(project: &Project, step: &RunStep, kind: SurpriseKind) -> Vec<Su
             surprises.push(about_data(kind, entry));
         }
     }
-    for (_, phrase) in Answers::of(project).apply(&step.test).phrases {
+    for OpenPhrase { wording: phrase, .. } in Answers::of(project).open_phrases(&step.test) {
         let task = step.tasks.iter().find(|task| task.work == Work::MakeSure && same(&task.data, &phrase));
         if task.is_some() == wants_work {
             let data = task.map_or_else(|| phrase.as_str().into(), |task| task.data.clone());

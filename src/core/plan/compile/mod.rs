@@ -14,7 +14,7 @@ use super::rules::{Rules, listed};
 use super::setup_groups::Flags;
 use super::suite::{Case, Suite, WHOLE_BENCH};
 use super::waits::{Wait, Waits};
-use crate::core::model::phrase::{Answers, Surveyed};
+use crate::core::model::phrase::{Answers, OpenPhrase};
 use crate::core::model::{
     Amount, Device, Entry, Key, Kind, Millis, Model, Project, TestCase, counted, limits, some_of,
 };
@@ -44,17 +44,17 @@ pub fn compile(project: &Project, tests: &[Arc<TestCase>], conditions: &Conditio
         refuse!("there are no tests to plan");
     }
     let answers = Answers::of(project);
-    let surveyed: Vec<Surveyed> = tests.par_iter().map(|test| answers.apply(test)).collect();
+    let phrases: Vec<Vec<OpenPhrase>> = tests.par_iter().map(|test| answers.open_phrases(test)).collect();
     let mut catalogue = Catalogue::new(project)?;
     let mut cases = Vec::with_capacity(tests.len());
-    for test in &surveyed {
-        cases.push(catalogue.case(test).at(format_args!("test {}", test.test.id))?);
+    for (test, phrases) in tests.iter().zip(&phrases) {
+        cases.push(catalogue.case(test, phrases).at(format_args!("test {}", test.id))?);
     }
     let resets: usize = cases.iter().map(|case| case.resets.len()).sum();
     catalogue.count_entries(resets * catalogue.items.len())?;
 
     let mut notices = Vec::new();
-    let model = model_for(&surveyed, conditions.model, &mut notices);
+    let model = model_for(tests, &phrases, conditions.model, &mut notices);
     let mut least_devices = vec![1; catalogue.roles.len()];
     for device in &conditions.devices {
         match catalogue.role_named(&device.role) {
@@ -80,13 +80,18 @@ pub fn compile(project: &Project, tests: &[Arc<TestCase>], conditions: &Conditio
     Ok(suite)
 }
 
-fn model_for(tests: &[Surveyed], wanted: Option<Model>, notices: &mut Vec<String>) -> Model {
-    let phrases: FxHashSet<&String> = tests.iter().flat_map(|test| &test.phrases).map(|(key, _)| key).collect();
+fn model_for(
+    tests: &[Arc<TestCase>],
+    phrases: &[Vec<OpenPhrase>],
+    wanted: Option<Model>,
+    notices: &mut Vec<String>,
+) -> Model {
+    let phrases: FxHashSet<&String> = phrases.iter().flatten().map(|phrase| &phrase.key).collect();
     if !phrases.is_empty() {
         let phrases = counted(phrases.len(), "precondition");
-        notices.push(format!("Times are assumed: {} each for {phrases} that nobody has surveyed.", Millis::ASSUMED));
+        notices.push(format!("Times are assumed: {} each for {phrases} that nobody has read.", Millis::ASSUMED));
     }
-    let only_phrases = tests.iter().all(|test| test.test.needs.is_empty() && test.test.resources.is_empty());
+    let only_phrases = tests.iter().all(|test| test.needs.is_empty() && test.resources.is_empty());
     if wanted.is_none() && only_phrases && !phrases.is_empty() {
         notices
             .push("Planned stateless: nothing says yet what these tests leave, so only neighbours share work.".into());

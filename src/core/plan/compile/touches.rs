@@ -1,12 +1,13 @@
 //! Writes out `within` and `reset`. The entries of a test or a recipe come in; what it does to each item goes out.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::catalogue::Catalogue;
-use crate::core::model::phrase::Surveyed;
-use crate::core::model::{Amount, Entry, Kind};
+use crate::core::model::phrase::OpenPhrase;
+use crate::core::model::{Amount, Entry, Kind, TestCase};
 use crate::core::plan::price::Touch;
 use crate::core::plan::problem::Effect;
 use crate::core::plan::suite::{Case, WHOLE_BENCH};
@@ -26,7 +27,7 @@ pub struct Sides<'a> {
 }
 
 impl Catalogue {
-    pub fn case(&mut self, Surveyed { test, phrases }: &Surveyed) -> Result<Case> {
+    pub fn case(&mut self, test: &Arc<TestCase>, phrases: &[OpenPhrase]) -> Result<Case> {
         let devices = test.needs.iter().chain(&test.leaves).map(|entry| &entry.device).chain(&test.devices);
         let mut slots: Vec<_> = devices.map(|device| self.slot(device)).collect();
         slots.sort_unstable();
@@ -50,7 +51,7 @@ impl Catalogue {
             let data = self.data(name, Kind::Resource)?;
             touches.insert((self.item(data, WHOLE_BENCH), 0), AT_LEAST_ONE);
         }
-        for (key, wording) in phrases {
+        for OpenPhrase { key, wording } in phrases {
             touches.insert((self.phrase(key, wording), 0), AT_LEAST_ONE);
         }
         let mut setups = Touches::new();

@@ -32,7 +32,6 @@ pub struct GuideGroup {
 
 #[derive(Debug, Clone)]
 pub struct GuideStep {
-    /// With the survey's answers written in.
     pub test: Arc<TestCase>,
     /// Each of the test's devices, and the bench device that plays it.
     pub devices: Vec<(Device, Device)>,

@@ -148,6 +148,7 @@ pub enum Reader {
     BuiltIn,
     Assistant,
     Run,
+    Answer,
     Person,
 }
 
@@ -157,6 +158,7 @@ impl From<model::Reader> for Reader {
             model::Reader::BuiltIn => Self::BuiltIn,
             model::Reader::Assistant => Self::Assistant,
             model::Reader::Run => Self::Run,
+            model::Reader::Answer => Self::Answer,
             model::Reader::Person => Self::Person,
         }
     }
@@ -168,6 +170,7 @@ impl From<Reader> for model::Reader {
             Reader::BuiltIn => Self::BuiltIn,
             Reader::Assistant => Self::Assistant,
             Reader::Run => Self::Run,
+            Reader::Answer => Self::Answer,
             Reader::Person => Self::Person,
         }
     }

@@ -66,7 +66,11 @@ fn assert_holds_the_first_fixture(project: &Project) {
 fn format_1_opens_whole() {
     let (project, notice) = read(FORMAT_1.as_bytes()).unwrap();
     assert_eq!(notice, None);
-    assert_eq!((kinds_of_record(&project), project.records().len()), (10, 35));
+    assert_eq!(
+        (kinds_of_record(&project), project.records().len()),
+        (11, 37),
+        "with readings for the two answered tests"
+    );
     assert_holds_the_first_fixture(&project);
     for (_, listed) in project.records() {
         for id in listed.record.linked_ids() {

@@ -65,6 +65,7 @@ pub fn merge(transaction: &mut Transaction, mut found: Found) -> Result<Report> 
 
     let whole_sources = sources_read_whole(&before, &merged);
     list_as_the_source_does(transaction, &before, &merged, &whole_sources);
+    transaction.restore_answers();
     check_rules(transaction, &merged)?;
     compare(transaction, &before, &merged, &mut report);
     report.gone = gone(&before, &merged, &whole_sources);

@@ -29,7 +29,7 @@ fn propose(phrase: &Phrase, framed: Option<Entry>, titles: &Titles) -> Meaning {
     if let Some(need) = account_or_screen(phrase) {
         return Meaning::Needs(vec![need]);
     }
-    if phrase.is_hint || words::has_address(&phrase.wording) {
+    if words::has_address(&phrase.wording) {
         return Meaning::Nothing;
     }
     if let Some(equipment) = first_group(&words::EQUIPMENT, &phrase.key) {

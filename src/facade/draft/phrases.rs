@@ -1,8 +1,12 @@
 //! The phrases of the preconditions, each of which can be answered once for all the tests that have it.
 
-use super::{Edit, Id, Millis, ProjectView, Result, counted, some_of};
+use rustc_hash::FxHashSet;
+
+use crate::core::draft::accept::preview;
+use crate::core::draft::phrases::{self, Phrase, TimedAnswer};
+use crate::core::model::phrase::Answers;
 use crate::core::model::{Amount, Answer, Entry, Meaning, cell};
-use crate::core::survey::{self, Phrase, Survey, TimedAnswer};
+use crate::facade::{Edit, Id, Millis, ProjectView, Result, counted, some_of};
 
 /// The sorts of thing that a phrase can mean.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,8 +26,6 @@ pub struct PhraseView {
     pub tests: usize,
     /// The titles of a few of its tests.
     pub examples: String,
-    /// It stands in titles, summaries or opening steps only.
-    pub is_hint: bool,
     /// The record of its answer, if it has one.
     pub answer: Option<Id>,
     /// The answer, or else the proposal: its kind, and as it is typed.
@@ -62,9 +64,15 @@ impl MeaningKind {
 }
 
 impl ProjectView {
-    /// Those that most tests have come first.
+    /// Those that are answered, and those that the draft says nothing of. Those that most tests have come first.
     pub fn phrases(&self) -> Vec<PhraseView> {
-        Survey::of(self.project()).phrases.into_iter().map(|phrase| self.phrase_view(phrase)).collect()
+        let accepted = preview(self.project());
+        let answers = Answers::of(&accepted);
+        let open = accepted.tests.values().flat_map(|test| answers.open_phrases(test));
+        let open: FxHashSet<String> = open.map(|phrase| phrase.key).collect();
+        let mut all = phrases::all(&accepted);
+        all.retain(|phrase| phrase.answer.is_some() || open.contains(&phrase.key));
+        all.into_iter().map(|phrase| self.phrase_view(phrase)).collect()
     }
 
     fn phrase_view(&self, phrase: Phrase) -> PhraseView {
@@ -74,7 +82,6 @@ impl ProjectView {
         PhraseView {
             tests: phrase.tests.len(),
             examples: some_of(tests.map(|test| format!("“{}”", test.description))),
-            is_hint: phrase.is_hint,
             answer: phrase.answer.as_ref().map(|&(id, _)| id),
             kind: MeaningKind::of(meaning),
             text: meaning.cells().1,
@@ -89,7 +96,7 @@ impl PhraseView {
         match self.kind {
             MeaningKind::Count | MeaningKind::Setting => self.text.clone(),
             MeaningKind::Nothing => "Nothing to prepare".into(),
-            other => format!("{}: {}", survey::words::capital(other.word()), self.text),
+            other => format!("{}: {}", phrases::words::capital(other.word()), self.text),
         }
     }
 
@@ -113,7 +120,7 @@ impl PhraseView {
     /// The few of `all` that are worded most like it.
     pub fn worded_alike(&self, all: &[Self]) -> Vec<String> {
         let others = all.iter().map(|other| other.wording.as_str());
-        survey::worded_alike(&self.wording, others).into_iter().map(String::from).collect()
+        phrases::worded_alike(&self.wording, others).into_iter().map(String::from).collect()
     }
 
     pub fn answered(&self, kind: MeaningKind, text: &str, time: Option<Millis>) -> Result<PhraseAnswer> {

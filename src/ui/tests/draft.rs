@@ -11,20 +11,20 @@ const SUITE: &str = "ID,Title,Preconditions,Steps\n\
     B,Return a book,Firefox,\"1. Open the loans\n2. Return the book\"\n\
     C,Renew a loan,,\"1. Open the loans\n2. Renew the loan\"\n";
 
-fn surveying(folder: &Path) -> User {
+fn drafting(folder: &Path) -> User {
     let path = folder.join("library.runorder");
     let mut workspace = crate::testing::workspace(&[SUITE]);
     workspace.save_as(&path).unwrap();
     drop(workspace);
     let mut user = User::starts(folder);
-    user.presses(Modifiers::COMMAND, Key::O).gives_path(&path).clicks("Go to Survey");
+    user.presses(Modifiers::COMMAND, Key::O).gives_path(&path).clicks("Go to Draft");
     user
 }
 
 #[test]
 fn a_pasted_answer_is_reviewed_by_keyboard_and_accepted_in_one_step() {
     let (folder, _) = scratch();
-    let mut user = surveying(folder.path());
+    let mut user = drafting(folder.path());
     user.sees("Nothing is known yet of the 3 tests").sees("Copy question 1: The vocabulary");
     let vocabulary = r#"Here: [{"name":"Loan","kind":"count","add":90}, {"name":"Mood","kind":"setting","add":1}]"#;
     user.fills("The model's answer", vocabulary).clicks("Take the answer").sees("Copy question 1: 3 tests");
@@ -49,7 +49,7 @@ fn a_pasted_answer_is_reviewed_by_keyboard_and_accepted_in_one_step() {
 #[test]
 fn the_built_in_reader_leads_to_the_review() {
     let (folder, _) = scratch();
-    let mut user = surveying(folder.path());
+    let mut user = drafting(folder.path());
     user.clicks("Read 3 tests")
         .sees("Something is known of all 3")
         .clicks("Reject this row")
@@ -59,7 +59,7 @@ fn the_built_in_reader_leads_to_the_review() {
 #[test]
 fn a_phrase_is_given_its_kind_and_then_its_time_by_keyboard() {
     let (folder, _) = scratch();
-    let mut user = surveying(folder.path());
+    let mut user = drafting(folder.path());
     user.clicks("Phrases").sees("0 of").presses(Modifiers::NONE, Key::Num7).presses(Modifiers::NONE, Key::Num3);
     user.presses(Modifiers::NONE, Key::T).types("2 min\n").sees("2 of");
     let project = user.project();

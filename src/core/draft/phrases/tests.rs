@@ -1,14 +1,13 @@
 use super::*;
 use crate::core::model::Millis;
-use crate::facade::survey::MeaningKind;
+use crate::facade::draft::MeaningKind;
 use crate::facade::{Cancel, Edit, Source};
-use crate::testing::{project, request, workspace};
+use crate::testing::{edit_test, project, request, workspace};
 
 fn proposed(preconditions: &[&str]) -> Vec<String> {
     let rows: String =
         preconditions.iter().enumerate().map(|(at, text)| format!("T{at},Case {at},\"{text}\"\n")).collect();
-    Survey::of(&project(&[&format!("ID,Title,Preconditions\n{rows}")]))
-        .phrases
+    all(&project(&[&format!("ID,Title,Preconditions\n{rows}")]))
         .iter()
         .map(|phrase| phrase.proposal.cells().1)
         .collect()
@@ -88,4 +87,44 @@ fn two_phrases_cannot_each_be_the_other() {
     };
     assert!(workspace.apply(same(0, "Connected")).is_ok());
     assert!(workspace.apply(same(1, "online")).is_err());
+}
+
+const SHOP: &str = "ID,Title,Preconditions\nA,Browse,Two users\nB,Tidy up,Two users\n";
+
+fn answer_the_phrase(workspace: &mut crate::Workspace, text: &str) {
+    let answer = workspace.view().phrases()[0].answered(MeaningKind::Count, text, None).unwrap();
+    workspace.apply(Edit::answer_phrases(vec![answer])).unwrap();
+}
+
+fn needs(workspace: &crate::Workspace) -> Vec<String> {
+    workspace.project().tests.values().map(|test| crate::core::model::cell::write(&test.needs)).collect()
+}
+
+#[test]
+fn an_answer_is_written_into_its_tests_and_taken_out_again() {
+    let mut workspace = workspace(&[SHOP]);
+    answer_the_phrase(&mut workspace, "2 User");
+    assert_eq!(needs(&workspace), ["2 User", "2 User"]);
+    answer_the_phrase(&mut workspace, "3 User");
+    assert!(!workspace.view().draft().has_changes);
+    edit_test(&mut workspace, "B", |form| form.preconditions.clear());
+    assert_eq!(needs(&workspace), ["3 User", ""]);
+    workspace.apply(Edit::remove(Vec::from_iter(workspace.view().phrases()[0].answer))).unwrap();
+    assert_eq!(needs(&workspace), ["", ""]);
+}
+
+#[test]
+fn an_answer_outlasts_an_empty_column_and_an_export() {
+    let mut workspace = workspace(&[SHOP]);
+    answer_the_phrase(&mut workspace, "2 User");
+    workspace
+        .import_with(&[Source::Pasted("id,needs,preconditions\nA,,Two users\n".into())], &Default::default())
+        .unwrap();
+    assert_eq!(needs(&workspace), ["2 User", "2 User"]);
+
+    let folder = tempfile::tempdir().unwrap();
+    workspace.export(folder.path()).unwrap();
+    let mut copy = crate::Workspace::read(&[folder.path()]).unwrap();
+    answer_the_phrase(&mut copy, "3 User");
+    assert_eq!(needs(&copy), ["3 User", "3 User"]);
 }

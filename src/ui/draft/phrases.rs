@@ -3,7 +3,7 @@
 use egui::{Panel, RichText, Ui};
 
 use super::answer::AnswerForm;
-use crate::facade::survey::PhraseView;
+use crate::facade::draft::PhraseView;
 use crate::facade::{Edit, counted};
 use crate::ui::action::{Scene, View};
 use crate::ui::icons;
@@ -66,7 +66,7 @@ impl Phrases {
         );
         let row = |ui: &mut Ui| {
             let search = widgets::search(ui, &mut self.query, 220.0);
-            let open: Vec<_> = shown.iter().filter(|phrase| phrase.answer.is_none() && !phrase.is_hint).collect();
+            let open: Vec<_> = shown.iter().filter(|phrase| phrase.answer.is_none()).collect();
             if widgets::button_if(ui, !open.is_empty(), &format!("Accept {}", counted(open.len(), "proposal"))) {
                 let answers = open.iter().filter_map(|phrase| phrase.answered(phrase.kind, &phrase.text, None).ok());
                 scene.ask(Edit::answer_phrases(answers.collect()));
@@ -80,12 +80,7 @@ impl Phrases {
 fn draw(ui: &mut Ui, phrase: &PhraseView, column: usize) {
     match column {
         0 => widgets::cell(ui, phrase.tests.to_string()),
-        1 => {
-            if phrase.is_hint {
-                widgets::chip(ui, Tone::Plain, "hint").on_hover_text("From titles, summaries or opening steps");
-            }
-            widgets::cell(ui, &phrase.wording);
-        }
+        1 => widgets::cell(ui, &phrase.wording),
         _ if phrase.answer.is_some() => {
             ui.colored_label(Tone::Good.colour(ui), icons::DONE);
             widgets::cell(ui, phrase.meaning_in_words());

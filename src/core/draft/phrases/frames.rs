@@ -29,10 +29,8 @@ impl Frame<'_> {
 pub fn settings(phrases: &[Phrase]) -> Vec<Option<Entry>> {
     let mut members_by_frame: FxHashMap<Frame, Vec<usize>> = FxHashMap::default();
     for (index, phrase) in phrases.iter().enumerate() {
-        if !phrase.is_hint {
-            for frame in frames_of(&phrase.key) {
-                members_by_frame.entry(frame).or_default().push(index);
-            }
+        for frame in frames_of(&phrase.key) {
+            members_by_frame.entry(frame).or_default().push(index);
         }
     }
     let mut frames: Vec<_> = members_by_frame.into_iter().collect();

@@ -1,4 +1,4 @@
-//! The Survey screen: readers draft what tests need and leave, a person reviews the draft, and one edit accepts it.
+//! The Draft screen: readers draft what tests need and leave, a person reviews the draft, and one edit accepts it.
 
 mod answer;
 mod by_endpoint;
@@ -27,7 +27,7 @@ enum Tab {
 }
 
 #[derive(Default)]
-pub struct SurveyScreen {
+pub struct DraftScreen {
     /// `None` until the user has chosen one.
     tab: Option<Tab>,
     draft: View<(), DraftView>,
@@ -38,7 +38,7 @@ pub struct SurveyScreen {
     phrases: phrases::Phrases,
 }
 
-impl SurveyScreen {
+impl DraftScreen {
     /// An endpoint's answers are saved as they come, whichever screen shows.
     pub fn save_answers(&mut self, scene: &mut Scene) {
         self.readers.by_endpoint.save_answers(scene);
@@ -51,7 +51,7 @@ impl SurveyScreen {
         if draft.tests == 0 {
             let advice =
                 "Import your tests first. Runorder then drafts what each needs and leaves, and you review that.";
-            return widgets::page(ui, |ui| widgets::empty(ui, "Nothing to survey", advice));
+            return widgets::page(ui, |ui| widgets::empty(ui, "Nothing to draft", advice));
         }
         let project = scene.project.clone();
         let weighed = self.weights.get(&scene.workers, draft.fingerprint, move || project.draft_weights());
@@ -88,7 +88,7 @@ impl SurveyScreen {
 
 fn header(ui: &mut Ui, scene: &mut Scene, draft: &DraftView, tab: &mut Tab, findings: usize) {
     ui.horizontal(|ui| {
-        widgets::title(ui, "Survey");
+        widgets::title(ui, "Draft");
         let check = if findings == 0 { "Check".into() } else { format!("Check ({findings})") };
         let tabs = [(Tab::Read, "Read"), (Tab::Review, "Review"), (Tab::Check, &check), (Tab::Phrases, "Phrases")];
         widgets::tabs(ui, tab, &tabs);

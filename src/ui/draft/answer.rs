@@ -2,7 +2,7 @@
 
 use egui::{Button, Key, Modifiers, RichText, Ui};
 
-use crate::facade::survey::{MeaningKind, PhraseAnswer, PhraseView};
+use crate::facade::draft::{MeaningKind, PhraseAnswer, PhraseView};
 use crate::facade::{Edit, Error, Millis, counted};
 use crate::ui::action::Scene;
 use crate::ui::names::Completion;
@@ -47,8 +47,7 @@ impl AnswerForm {
     /// Says whether the phrase was answered.
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, phrase: &PhraseView) -> bool {
         ui.label(RichText::new(phrase.wording.chars().take(LONGEST_HEADING).collect::<String>()).font(bold(15.0)));
-        let place = if phrase.is_hint { "the titles or opening steps" } else { "the preconditions" };
-        widgets::quiet(ui, format!("In {place} of {}, such as {}", counted(phrase.tests, "test"), phrase.examples));
+        widgets::quiet(ui, format!("In {}, such as {}", counted(phrase.tests, "test"), phrase.examples));
         widgets::section(
             ui,
             if phrase.answer.is_some() { "It is" } else { "Proposed, and in no plan until you accept it" },
