@@ -78,6 +78,8 @@ pub fn run(command: Command) -> Result<String> {
 fn record(args: &RecordArgs) -> Result<String> {
     let mut workspace = Workspace::open(&args.project)?;
     let recorded = workspace.record(&args.file, &args.cycle, &args.tester, &args.environment)?;
+    warn(&recorded.doubts);
+    warn(recorded.left_out.iter().map(|what| format!("left out of {what}")));
     let mut text = format!("Recorded {} in {}", counted(recorded.new, "verdict"), args.cycle.trim());
     if recorded.in_file > recorded.new {
         text += &format!("; {} there already or replaced by a later row", recorded.in_file - recorded.new);

@@ -16,7 +16,6 @@ pub mod share_out;
 pub mod summary;
 #[cfg(test)]
 mod tests;
-pub mod verdict_table;
 
 pub use record::{RecordedVerdict, record};
 pub use summary::{Comparison, Summary};

@@ -81,23 +81,6 @@ impl Verdict {
         }
     }
 
-    /// In any letter case and tense.
-    pub fn read(word: &str) -> Option<Self> {
-        match word.trim().to_lowercase().as_str() {
-            "p" | "ok" | "pass" | "passes" | "passed" | "passing" => Some(Self::Pass),
-            "f" | "nok" | "fail" | "fails" | "failed" | "failing" | "failure" => Some(Self::Fail),
-            "b" | "block" | "blocks" | "blocked" | "blocking" => Some(Self::Blocked),
-            "s" | "n/a" | "skip" | "skips" | "skipped" | "skipping" => Some(Self::Skip),
-            _ => None,
-        }
-    }
-
-    /// Whether a cell says that there is no verdict yet.
-    pub fn is_missing_in(cell: &str) -> bool {
-        let words = cell.trim().to_lowercase().replace(['_', '-'], " ");
-        ["", "not run", "untested", "not tested", "not executed", "todo", "to do", "retest"].contains(&words.trim())
-    }
-
     /// Whether the tester went through the test, and so changed the bench.
     pub fn was_run(self) -> bool {
         matches!(self, Self::Pass | Self::Fail)

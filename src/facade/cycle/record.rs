@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::core::execution::{record, verdict_table};
-use crate::core::model::Transaction;
+use crate::core::exchange::read::results::{self, Defaults};
+use crate::core::execution::{RecordedVerdict, record};
+use crate::core::model::cycle::Status;
+use crate::core::model::{StepResult, Transaction, Verdict};
 use crate::error::{At, Result};
 use crate::facade::{Edit, Workspace};
 
@@ -11,6 +13,8 @@ use crate::facade::{Edit, Workspace};
 pub struct Recorded {
     pub new: usize,
     pub in_file: usize,
+    pub left_out: Vec<String>,
+    pub doubts: Vec<String>,
 }
 
 /// `tester` and `environment` stand in where a row names none.
@@ -21,17 +25,21 @@ fn record_file(
     tester: &str,
     environment: &str,
 ) -> Result<Recorded> {
-    let mut rows = verdict_table::read(path)?;
-    for row in &mut rows {
-        if row.tester.is_empty() {
-            row.tester = tester.trim().to_owned();
-        }
-        if row.environment.is_empty() {
-            row.environment = environment.trim().to_owned();
-        }
+    let file = results::read(path, transaction, &Defaults { tester: tester.into(), environment: environment.into() })?;
+    let mut rows = Vec::new();
+    for attempt in file.attempts {
+        let verdict = Verdict::ALL.into_iter().find(|&verdict| Some(Status::of(Some(verdict))) == attempt.status);
+        let test = transaction.tests.link_to(attempt.test).unwrap_or_default().to_string();
+        let outcome = StepResult { verdict, ..attempt.outcome };
+        rows.push(RecordedVerdict { test, environment: attempt.environment, tester: attempt.tester, outcome });
     }
     let new = record(transaction, cycle, &rows).at(path.display())?;
-    Ok(Recorded { new, in_file: rows.iter().filter(|row| row.outcome.verdict.is_some()).count() })
+    Ok(Recorded {
+        new,
+        in_file: rows.iter().filter(|row| row.outcome.verdict.is_some()).count(),
+        left_out: file.left_out,
+        doubts: file.doubts,
+    })
 }
 
 impl Edit {

@@ -63,14 +63,8 @@ impl Choices {
         };
     }
 
-    /// What the project remembers of a header holds unless these choices say otherwise.
     fn read(&self, project: &Project, sources: &[Source]) -> Result<Found> {
-        let mut corrections = self.0.clone();
-        for mapping in project.mappings.values() {
-            let columns = mapping.columns.iter().map(|word| Column::parse(word).unwrap_or(Column::Keep));
-            corrections.headers.entry(mapping.header.clone()).or_insert_with(|| columns.collect());
-        }
-        Found::read(sources, &corrections)
+        Found::read(sources, &self.0.clone().or_remembered_by(project))
     }
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::grid::Row;
 use super::headings::{self, Meaning, ONLY_IF_NO_OTHER, UNKNOWN, own_field};
 use crate::core::model::form::Field;
-use crate::core::model::{TestField, phrase, same};
+use crate::core::model::{Project, TestField, phrase, same};
 use crate::error::{Result, refuse};
 
 /// The columns that a plan adds to a table that it hands back.
@@ -119,6 +119,17 @@ pub struct Corrections {
     pub headers: FxHashMap<String, Vec<Column>>,
     pub headings: Vec<(String, Column)>,
     pub same_ids: super::SameIds,
+}
+
+impl Corrections {
+    /// What the project remembers of a header holds unless these say otherwise.
+    pub fn or_remembered_by(mut self, project: &Project) -> Self {
+        for mapping in project.mappings.values() {
+            let columns = mapping.columns.iter().map(|word| Column::parse(word).unwrap_or(Column::Keep));
+            self.headers.entry(mapping.header.clone()).or_insert_with(|| columns.collect());
+        }
+        self
+    }
 }
 
 /// How a column got its meaning.

@@ -320,6 +320,7 @@ fn is_own_output(grid: &Grid) -> bool {
 }
 
 /// The tables of a CSV file or a workbook, as the text that their cells show.
+#[cfg(test)]
 pub fn grids_of(path: &Path) -> Result<Vec<Grid>> {
     let place = path.display().to_string();
     let bytes = input::bytes_of(path).at(&place)?;

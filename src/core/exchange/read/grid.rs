@@ -36,12 +36,15 @@ pub struct Grid {
     /// What its rows are counted in: "row", or "line" in a text.
     unit: &'static str,
     pub sheet: String,
+    pub is_hidden: bool,
     /// Only a CSV file has one.
     pub delimiter: Option<u8>,
     /// Those that hold anything.
     pub rows: Vec<Row>,
     /// Cells merged downwards. The column and the number of the first row give the number of the last.
     merged: BTreeMap<(usize, usize), usize>,
+    /// What a workbook's cells of dates hold, however they show it. The key is a column and the number of a row.
+    dates: BTreeMap<(usize, usize), String>,
     /// The numbers of the rows of a Markdown table whose first cell is bold.
     pub bold_rows: BTreeSet<usize>,
     size: Size,
@@ -127,6 +130,11 @@ impl Grid {
         if row.number <= last { Some(self.rows[top].cell(column)) } else { None }
     }
 
+    /// As "2024-03-05 14:30:00", if the cell is a workbook's date.
+    pub fn date_in(&self, row: &Row, column: usize) -> Option<&str> {
+        self.dates.get(&(column, row.number)).map(String::as_str)
+    }
+
     /// A line a row, with bars between the cells.
     pub fn as_text(&self) -> String {
         let line = |row: &Row| format!("| {} |", row.cells.join(" | ").replace('\n', " "));
@@ -176,6 +184,7 @@ impl Grid {
             }
             let mut grid = Self::at(&format!("{place}, sheet {}", sheet.name), "row");
             grid.sheet.clone_from(&sheet.name);
+            grid.is_hidden = sheet.visible != calamine::SheetVisible::Visible;
             // The limits hold for all sheets together.
             grid.size = grids.last().map(|last| last.size).unwrap_or_default();
             let filled = match &mut workbook {
@@ -206,6 +215,12 @@ impl Grid {
                 _ => None,
             };
             let (row, column) = cell.get_position();
+            if let DataRef::DateTime(time) = cell.get_value()
+                && let Ok(date) = ssfmt::format(time.as_f64(), "yyyy-mm-dd hh:mm:ss", &options)
+                && time.as_f64() >= 2.0
+            {
+                self.dates.insert((column as usize, row as usize + 1), date);
+            }
             self.put(
                 row as usize + 1,
                 column as usize,

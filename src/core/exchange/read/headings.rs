@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::columns::Column;
+use super::results::words;
 use crate::core::model::form::Field;
 use crate::core::model::{Millis, TestField, phrase};
 
@@ -72,6 +73,15 @@ pub fn own_field(heading: &str) -> Option<TestField> {
     TestField::named(&name_and_unit(heading).0)
 }
 
+/// The field that a column of Runorder's own sheet holds, and the unit of its bare numbers.
+pub fn field_under(heading: &str) -> Option<(TestField, Millis)> {
+    let field = match (own_field(heading), meaning_of(heading).map(|meaning| meaning.column)) {
+        (Some(field), _) | (None, Some(Column::Field(field))) => field,
+        _ => return None,
+    };
+    Some((field, name_and_unit(heading).1))
+}
+
 pub fn meaning_of(heading: &str) -> Option<Meaning> {
     const MOST_WORDS: usize = 5;
     if heading.starts_with(FIELD_MARK) {
@@ -84,6 +94,8 @@ pub fn meaning_of(heading: &str) -> Option<Meaning> {
         return Some(*meaning);
     } else if let Some(field) = TestField::named(&name) {
         return Some(Meaning { column: Column::Field(field), doubt: 0 });
+    } else if words::heading(&name).is_some_and(|of_results| of_results.is_sure) {
+        return Some(Meaning { column: Column::Keep, doubt: BY_A_PART });
     } else if name.split(' ').count() > MOST_WORDS {
         return None;
     }

@@ -15,6 +15,7 @@ mod grid;
 mod headings;
 mod merge;
 mod own_tables;
+pub mod results;
 mod step_cells;
 mod table;
 #[cfg(test)]
@@ -31,9 +32,10 @@ use rustc_hash::FxHashSet;
 
 use case::Case;
 pub use columns::{Basis, Column, Corrections, Header, header_key};
+#[cfg(test)]
 pub use files::grids_of;
 pub use grid::{Grid, Row};
-pub use headings::field_heading;
+pub use headings::{field_heading, field_name, field_under};
 pub use merge::{Report, SameIds, clash, merge};
 pub use own_tables::{CLUSTER_COLUMNS, SURVEY_COLUMNS};
 

@@ -48,15 +48,17 @@ fn table(cases: &[Vec<&GuideStep>]) -> Sheet {
     const ADDED: [&str; 3] = ["position", "preparation", "preparation (s)"];
     let mut table = ImportedTable::of(cases.iter().map(|parts| parts[0].test.as_ref()));
     // A table that was handed back before has all three. One of them alone is the team's own.
-    let was_handed_back = ADDED.iter().all(|heading| table.find_column(&[heading], |_| true).is_some());
-    let [position, preparation, seconds] =
-        ADDED.map(|heading| if was_handed_back { table.column(&[heading]) } else { table.add_column(heading) });
+    let was_handed_back = ADDED.iter().all(|heading| table.find_column(heading).is_some());
+    let [position, preparation, seconds] = ADDED.map(|heading| {
+        table.find_column(heading).filter(|_| was_handed_back).unwrap_or_else(|| table.add_column(heading))
+    });
     for (case, parts) in cases.iter().enumerate() {
         let tasks: Vec<String> =
             parts.iter().flat_map(|step| &step.tasks).map(|task| task.sentence_on_device()).collect();
-        table.set(case, position, case + 1);
-        table.set(case, preparation, tasks.join("\n"));
-        table.set(case, seconds, parts.iter().map(|step| step.time()).sum::<Millis>());
+        let row = table.rows_of(case).start;
+        table.set(row, position, case + 1);
+        table.set(row, preparation, tasks.join("\n"));
+        table.set(row, seconds, parts.iter().map(|step| step.time()).sum::<Millis>());
     }
     table.into_sheet("Plan")
 }

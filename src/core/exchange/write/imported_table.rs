@@ -1,8 +1,11 @@
-//! The table that tests were imported from, put together again. Tests come in; their rows go out, with cells filled in.
+//! The table that tests were imported from, put together again so that cells can be filled in.
+
+use std::ops::Range;
 
 use super::{Cell, Sheet};
+use crate::core::exchange::read::{Row, field_name, field_under};
 use crate::core::model::form::Field;
-use crate::core::model::{TestCase, TestField, same};
+use crate::core::model::{Millis, TestCase, TestField, same};
 
 #[derive(Default)]
 pub struct ImportedTable {
@@ -18,10 +21,13 @@ impl ImportedTable {
         let own_header: Vec<String> = TestField::COLUMNS.iter().map(|&(_, heading)| heading.to_owned()).collect();
         let mut table = Self::default();
         for test in tests {
-            if test.origin.rows.is_empty() {
+            let origin = &test.origin;
+            if origin.header.is_empty() {
                 table.add_test(&own_header, &[test.to_form().cells().to_vec()]);
+            } else if origin.rows.is_empty() {
+                table.add_test(&origin.header, &[cells_under(&origin.header, test)]);
             } else {
-                table.add_test(&test.origin.header, &test.origin.rows);
+                table.add_test(&origin.header, &origin.rows);
             }
         }
         table
@@ -53,40 +59,32 @@ impl ImportedTable {
         self.headings.len() - 1
     }
 
-    /// The last column with the likeliest of these headings whose every cell `fits`.
-    pub fn find_column(&self, headings: &[&str], fits: impl Fn(&str) -> bool) -> Option<usize> {
-        for heading in headings {
-            for column in (0..self.headings.len()).rev() {
-                if same(&self.headings[column], heading) && self.rows.iter().all(|row| fits(text_of(&row[column]))) {
-                    return Some(column);
-                }
-            }
-        }
-        None
+    pub fn headings(&self) -> &[String] {
+        &self.headings
     }
 
-    /// Adds a column with the first heading if the table has none of them.
-    pub fn column(&mut self, headings: &[&str]) -> usize {
-        self.find_column(headings, |_| true).unwrap_or_else(|| self.add_column(headings[0]))
+    /// The last column with this heading.
+    pub fn find_column(&self, heading: &str) -> Option<usize> {
+        self.headings.iter().rposition(|known| same(known, heading))
     }
 
-    pub fn texts_in(&self, column: usize) -> impl Iterator<Item = &str> {
-        self.rows.iter().map(move |row| text_of(&row[column]))
+    /// Each has its index for its number.
+    pub fn rows_as_text(&self) -> Vec<Row> {
+        let texts = |cells: &[Cell]| cells.iter().map(|cell| text_of(cell).to_owned()).collect();
+        self.rows.iter().enumerate().map(|(number, cells)| Row { number, cells: texts(cells) }).collect()
     }
 
-    pub fn clear(&mut self, column: usize) {
-        for row in &mut self.rows {
-            row[column] = "".into();
-        }
+    /// The rows of the test with this index. It has at least one.
+    pub fn rows_of(&self, test: usize) -> Range<usize> {
+        self.first_rows[test]..self.first_rows.get(test + 1).copied().unwrap_or(self.rows.len())
     }
 
-    /// In the first row of the test with this index.
-    pub fn text(&self, test: usize, column: usize) -> &str {
-        text_of(&self.rows[self.first_rows[test]][column])
+    pub fn text(&self, row: usize, column: usize) -> &str {
+        text_of(&self.rows[row][column])
     }
 
-    pub fn set(&mut self, test: usize, column: usize, cell: impl Into<Cell>) {
-        self.rows[self.first_rows[test]][column] = cell.into();
+    pub fn set(&mut self, row: usize, column: usize, cell: impl Into<Cell>) {
+        self.rows[row][column] = cell.into();
     }
 
     pub fn into_sheet(self, name: &'static str) -> Sheet {
@@ -96,4 +94,23 @@ impl ImportedTable {
 
 fn text_of(cell: &Cell) -> &str {
     if let Cell::Text(text) = cell { text } else { "" }
+}
+
+/// A sheet with needs is edited in the project, so its rows are not kept, and are written from the test as it is.
+fn cells_under(header: &[String], test: &TestCase) -> Vec<String> {
+    let form = test.to_form();
+    let in_units = |time: Option<Millis>, unit: Millis| time.map(|time| (time.seconds() / unit.seconds()).to_string());
+    let mut cells = Vec::new();
+    for heading in header {
+        let kept = test.fields.iter().find(|(name, _)| same(name, field_name(heading)));
+        let text = match (kept, field_under(heading)) {
+            (Some((_, text)), _) => Some(text.clone()),
+            (None, Some((TestField::Duration, unit))) => in_units(test.duration, unit),
+            (None, Some((TestField::Wait, unit))) => in_units(test.wait, unit),
+            (None, Some((field, _))) => Some(form[field].clone()),
+            (None, None) => None,
+        };
+        cells.push(text.unwrap_or_default());
+    }
+    cells
 }

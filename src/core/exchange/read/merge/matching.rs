@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::core::exchange::read::{Found, FoundTest, Notation};
-use crate::core::model::{Id, Key, Link, Origin, Project, TestCase, TestField, counted, phrase};
+use crate::core::model::{Id, Key, Link, Origin, Project, TestCase, TestField, counted, phrase, same};
 use crate::error::{Result, refuse};
 
 /// What to do where a source has the ids of the project's tests, but other tests under them.
@@ -83,6 +83,26 @@ fn last_name(file: &str) -> &str {
 fn is_same_file(one: &str, other: &str) -> bool {
     let ends_in = |long: &str, short: &str| long.strip_suffix(short).is_some_and(|rest| rest.ends_with('/'));
     one == other || ends_in(one, other) || ends_in(other, one)
+}
+
+/// Whether the test came from a file or a sheet of this name.
+pub fn is_from_file(test: &TestCase, name: &str) -> bool {
+    !name.is_empty() && same(last_name(file_of(&test.origin)), &name.replace('/', " "))
+}
+
+/// The id that a test's source has for it: `TC001` for `login/TC001`, and `7` for `7 (2)`.
+pub fn id_in_source(test: &TestCase) -> &str {
+    let mut id = test.id.as_str();
+    if test.origin.external_id.is_empty() {
+        return id;
+    }
+    if let Some((at, _)) = id.match_indices('/').find(|&(at, _)| is_same_file(&id[..at], file_of(&test.origin))) {
+        id = &id[at + 1..];
+    }
+    match id.strip_suffix(')').and_then(|id| id.rsplit_once(" (")) {
+        Some((first, count)) if count.parse::<usize>().is_ok() => first,
+        _ => id,
+    }
 }
 
 /// An id for each test that no other of `tests` has. It is empty where the source gave none.
@@ -172,7 +192,7 @@ fn find_clash(known: &ById, tests: &[FoundTest], ids: &[String]) -> Option<Clash
     })
 }
 
-fn are_alike(one: &str, other: &str) -> bool {
+pub fn are_alike(one: &str, other: &str) -> bool {
     /// The share of letter pairs that two titles have in common. "Lend a book" and "Lend two books" have 0.63.
     const LEAST_LIKENESS: f64 = 0.5;
     let (one, other) = (phrase::key(one), phrase::key(other));

@@ -9,7 +9,7 @@ mod update;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use matching::{SameIds, clash};
+pub use matching::{SameIds, are_alike, clash, id_in_source, is_from_file};
 
 use super::{Found, FoundTest, Notation};
 use crate::core::model::{Id, Project, TestCase, TestField, Transaction, limits};

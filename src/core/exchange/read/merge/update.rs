@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::core::exchange::read::{FoundTest, Notation};
+use crate::core::exchange::read::{FoundTest, Notation, PASTED};
 use crate::core::model::form::first_error;
 use crate::core::model::phrase::{self, Answers};
 use crate::core::model::{Id, Link, Meaning, Project, Step, TestCase, TestField, Transaction, same};
@@ -42,7 +42,7 @@ impl<'a> Updater<'a> {
                 self.drop_after_of_dropped_phrases(old, &mut test);
             }
         }
-        if new.notation == Notation::Foreign && new.states(TestField::Description) {
+        if is_its_source_now(old, &new) {
             test.origin = new.test.origin;
         }
         transaction.put(Some(record), test);
@@ -75,6 +75,18 @@ impl<'a> Updater<'a> {
             }
         }
         earlier
+    }
+}
+
+/// A table that only adds a column is not, and nor is an export of the project that comes back.
+fn is_its_source_now(old: &TestCase, new: &FoundTest) -> bool {
+    let origin = &new.test.origin;
+    let is_the_teams = new.notation == Notation::Foreign || (!origin.rows.is_empty() && old.origin.tool.is_empty());
+    let is_same_sheet = origin.source == old.origin.source && origin.source != PASTED && !origin.header.is_empty();
+    if new.states(TestField::Description) {
+        is_the_teams || is_same_sheet
+    } else {
+        is_same_sheet && old.description.is_empty()
     }
 }
 

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::core::exchange::read::columns::{Basis, Column, Header};
 use crate::core::exchange::read::document::has_steps_label;
 use crate::core::exchange::read::grid::Row;
+use crate::core::exchange::read::results::words;
 use crate::core::exchange::read::text::pattern;
 use crate::core::model::{TestField, step_list};
 
@@ -122,16 +123,12 @@ impl Guesser<'_> {
 
     /// "Step" may only number the steps, and "Result" may be a verdict.
     fn mend_headings(&mut self) {
-        static VERDICT: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(
-                r"(?i)^\W*(pass|fail|ok\b|nok\b|ng\b|block|skip|not run|aprob|aprov|passou|falh|bestanden|пройд|успе|$)",
-            )
-        });
+        let is_verdict = |cell: &str| words::status(cell).is_some() || !cell.contains(char::is_alphanumeric);
         for (at, cells) in self.cells.iter().enumerate() {
             match self.header.columns[at] {
                 _ if self.header.bases[at] == Basis::User || self.header.is_model() => {}
                 Column::STEPS if cells.nearly_all(is_number) => self.header.columns[at] = Column::StepNumber,
-                Column::EXPECTED if self.header.is_doubtful(at) && cells.most(|cell| VERDICT.is_match(cell)) => {
+                Column::EXPECTED if self.header.is_doubtful(at) && cells.most(is_verdict) => {
                     self.header.columns[at] = Column::Keep;
                 }
                 _ => {}

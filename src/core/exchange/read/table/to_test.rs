@@ -146,6 +146,10 @@ impl Table<'_> {
                 _ => case.add_field(&header.field_name(at), &text),
             }
         }
+        case.test.origin.header = Arc::clone(&header.headings);
+        if !header.is_model() {
+            case.test.origin.rows = rows.rows.iter().map(|row| row.cells.clone()).collect();
+        }
         Ok(stated)
     }
 

@@ -1,4 +1,4 @@
-//! A cycle and the team's own workbook come in; a copy of that goes out, with only its result cells changed.
+//! A copy of the team's own workbook, with a cycle's results in the place of the old ones and all else as it was.
 //!
 //! A test is found by the cells that it was imported from, less the result columns. So rows may have moved, and the
 //! workbook may hold the results of another cycle.
@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::team_sheet;
+use crate::core::exchange::read::results::words;
 use crate::core::exchange::read::{Grid, Row};
 use crate::core::exchange::write::Cell;
 use crate::core::exchange::write::imported_table::ImportedTable;
@@ -20,10 +21,11 @@ use crate::error::{Result, refuse};
 /// The tests that were imported under one header.
 type TestsOfHeader<'a> = Vec<(Id, &'a TestCase)>;
 
-/// The tests of the cycle that stand under one header row.
+/// The tests that stand under one header row.
 #[derive(Default)]
 struct Table<'a> {
-    cases: Vec<&'a Case>,
+    /// `None` for one that is not in the cycle, or has been edited since it was imported.
+    cases: Vec<Option<&'a Case>>,
     /// Of each case.
     rows: Vec<&'a [Row]>,
 }
@@ -34,13 +36,19 @@ pub fn of(project: &Project, summary: &Summary, original: &[u8]) -> Result<(Vec<
     let cases: FxHashMap<Id, &Case> = summary.cases.iter().map(|case| (case.id, case)).collect();
     let mut found: FxHashSet<Id> = FxHashSet::default();
     let mut by_sheet: BTreeMap<String, NewTexts> = BTreeMap::new();
-    for grid in &grids {
+    for grid in grids.iter().filter(|grid| !grid.is_hidden) {
+        let mut tables = Vec::new();
         for (header, tests) in tests_by_header(project, grid, &grids) {
-            for (header_row, table) in tables_in(grid, header, &tests, &cases) {
-                found.extend(table.cases.iter().map(|case| case.id));
-                let texts = by_sheet.entry(grid.sheet.clone()).or_default();
-                fill(texts, grid, header, header_row.map(|index| &grid.rows[index]), &table, summary);
-            }
+            let under_each = tables_in(grid, header, &tests, &cases, summary).into_iter();
+            tables.extend(under_each.map(|(header_row, table)| (header, header_row, table)));
+        }
+        let known: FxHashSet<usize> =
+            tables.iter().flat_map(|(.., table)| table.rows.iter().copied().flatten()).map(|row| row.number).collect();
+        for (header, header_row, mut table) in tables {
+            found.extend(table.cases.iter().flatten().map(|case| case.id));
+            add_edited_rows(&mut table, &grid.rows[header_row.map_or(0, |index| index + 1)..], header, &known);
+            let texts = by_sheet.entry(grid.sheet.clone()).or_default();
+            fill(texts, grid, header, header_row.map(|index| &grid.rows[index]), &table, summary);
         }
     }
     if found.is_empty() {
@@ -81,8 +89,10 @@ fn tables_in<'a>(
     header: &[String],
     tests: &TestsOfHeader,
     cases: &FxHashMap<Id, &'a Case>,
+    summary: &Summary,
 ) -> BTreeMap<Option<usize>, Table<'a>> {
-    let own_columns: Vec<usize> = (0..header.len()).filter(|&at| !team_sheet::may_hold_results(&header[at])).collect();
+    let own_columns: Vec<usize> =
+        (0..header.len()).filter(|&at| !team_sheet::may_hold_results(&header[at], summary)).collect();
     let key_of = |cells: &[String]| -> Vec<String> {
         own_columns.iter().map(|&column| cells.get(column).cloned().unwrap_or_default()).collect()
     };
@@ -101,15 +111,27 @@ fn tables_in<'a>(
         // Tests that look alike go by their order, which says nothing once their number has changed.
         let Some(first_rows) = rows_by_key.get(&key).filter(|rows| rows.len() == alike.len()) else { continue };
         for ((id, test), &first) in alike.into_iter().zip(first_rows) {
-            let Some(case) = cases.get(&id) else { continue };
             let pairs = grid.rows[first..].iter().zip(&test.origin.rows);
             let length = pairs.take_while(|(row, imported)| key_of(&row.cells) == key_of(imported)).count();
             let table = tables.entry(header_rows.iter().copied().rfind(|&row| row < first)).or_default();
-            table.cases.push(case);
+            table.cases.push(cases.get(&id).copied());
             table.rows.push(&grid.rows[first..first + length]);
         }
     }
     tables
+}
+
+/// A row that is no known test's may still hold an old Pass. A legend or a line of totals has fewer cells.
+fn add_edited_rows<'a>(table: &mut Table<'a>, below: &'a [Row], header: &[String], known: &FxHashSet<usize>) {
+    const LEAST_CELLS: usize = 3;
+    let last_known = table.rows.iter().copied().flatten().map(|row| row.number).max().unwrap_or(0);
+    for row in below.iter().take_while(|row| !is_header(row, header)).filter(|row| !known.contains(&row.number)) {
+        let is_a_test = row.number < last_known || row.filled().count() >= LEAST_CELLS;
+        if is_a_test && row.filled().any(|cell| words::status(cell).is_some()) {
+            table.cases.push(None);
+            table.rows.push(std::slice::from_ref(row));
+        }
+    }
 }
 
 fn is_header(row: &Row, header: &[String]) -> bool {
