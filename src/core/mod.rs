@@ -1,5 +1,6 @@
 //! All that Runorder knows and works out. Only the facade calls it, and it knows no window.
 
+pub mod cooling;
 pub mod coverage;
 pub mod draft;
 pub mod exchange;

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::Found;
 use super::merged::Merged;
+use crate::core::cooling::Cooling;
 use crate::core::random::{Rng, rng};
 use crate::core::stop::{Effort, Stop};
 
@@ -124,8 +125,8 @@ impl<'a> Prefix<'a> {
         }
     }
 
-    fn cool(mut self, first_temperature: f64, last: f64, mut rng: Rng, mut effort: Effort) -> Vec<usize> {
-        let mut temperature = first_temperature;
+    fn cool(mut self, cooling: Cooling, mut rng: Rng, mut effort: Effort) -> Vec<usize> {
+        let mut temperature = cooling.first;
         for step in 1.. {
             let is_inside = rng.random_bool(0.6);
             let test = if is_inside {
@@ -140,7 +141,7 @@ impl<'a> Prefix<'a> {
             if !effort.spend(work) {
                 break;
             } else if step % 32 == 0 {
-                temperature = first_temperature * (last / first_temperature).powf(effort.share_used());
+                temperature = cooling.at(effort.share_used());
             }
         }
         self.order
@@ -162,8 +163,7 @@ pub fn search(merged: &Merged, greedy: Vec<usize>, seed: u64, stop: &Stop) -> Fo
             let hottest = wait * HOTTEST * if lane == 0 { 1.0 } else { 0.2f64.powi(round as i32 % 4 + 1) };
             let effort = stop.work(sweep * (30 << round.min(3)));
             let order = Prefix::new(merged, &best).cool(
-                hottest,
-                wait * COLDEST,
+                Cooling { first: hottest, last: wait * COLDEST },
                 rng(seed, round as u64 * LANES + lane),
                 effort,
             );

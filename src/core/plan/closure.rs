@@ -1,4 +1,4 @@
-//! Closure groups: the tests of one setup group come in; the sets that can do something for each other go out.
+//! Closure groups: the sets of tests of one setup group that can do something for each other.
 
 use rustc_hash::FxHashMap;
 

@@ -1,4 +1,4 @@
-//! The cost of an order that someone else chose. The order comes in; the cost of each step goes out.
+//! The cost of an order that someone else chose.
 
 use rustc_hash::FxHashMap;
 

@@ -8,13 +8,14 @@ use super::coupled;
 use super::exact::prover::{MOST_TESTS, Prover};
 use super::exact::{Exact, Unfinished};
 use super::kernel::Kernel;
-use super::local::anneal::{Best, Temperatures};
+use super::local::anneal::Best;
 use super::local::successive_halving::SuccessiveHalving;
 use super::local::walk::Walk;
 use super::locked;
 use super::price::Cost;
 use super::problem::{Problem, Sequence};
 use super::ties::{Narrowed, Ties};
+use crate::core::cooling::Cooling;
 use crate::core::random::Rng;
 use crate::core::stop::Effort;
 
@@ -89,26 +90,26 @@ impl Group {
     }
 
     /// The range in which the group freezes, judged by the moves away from `near`.
-    pub fn temperatures(&self, near: Sequence, rng: Rng) -> Temperatures {
+    pub fn cooling(&self, near: Sequence, rng: Rng) -> Cooling {
         if self.problem.is_coupled() {
-            return coupled::annealing::temperatures(&self.problem);
+            return coupled::annealing::cooling(&self.problem);
         }
-        Walk::new(self.kernel(), near, rng).temperatures()
+        Walk::new(self.kernel(), near, rng).cooling()
     }
 
     /// One run of the annealing that suits the group. `report` hears of the best so far, and may end the run.
     pub fn anneal(
         &self,
         from: Sequence,
-        temperatures: Temperatures,
+        cooling: Cooling,
         rng: Rng,
         effort: &mut Effort,
         report: &mut dyn FnMut(&Best) -> bool,
     ) -> Best {
         if self.problem.is_coupled() {
-            return coupled::annealing::anneal(&self.problem, from, temperatures, rng, effort, report);
+            return coupled::annealing::anneal(&self.problem, from, cooling, rng, effort, report);
         }
-        Walk::new(self.kernel(), from, rng).anneal(temperatures, effort, report)
+        Walk::new(self.kernel(), from, rng).anneal(cooling, effort, report)
     }
 
     pub fn standing(&self) -> Standing {
@@ -244,7 +245,7 @@ impl Group {
             && bound < cost
         {
             let budget = (bound + (bound - prover.least) / 4).min(cost - kernel.grain) - prover.least;
-            let regret = prover.least_regret(prover.first_spot(), &start, budget, effort)?;
+            let regret = prover.least_regret(prover.no_progress(), &start, budget, effort)?;
             self.note_bound((prover.least.saturating_add(regret)).min(cost));
             if regret <= budget {
                 self.offer(&Best { sequence: prover.first_order(regret, effort)?, cost: prover.least + regret });

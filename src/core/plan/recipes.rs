@@ -1,4 +1,4 @@
-//! What preparing one data item itself needs and leaves. A bench and a need come in; the work that it takes goes out.
+//! What preparing one data item itself needs and leaves, and the jobs that a need therefore takes.
 
 use super::price::{Cost, Price, Touch, Value};
 use super::problem::Problem;

@@ -44,9 +44,9 @@ impl Suite {
         let work = (10_000 * (tests as u64).pow(2)).min(allowed as u64);
         let run = |run| {
             let mut walk = Walk::new(&kernel, first.clone(), rng(seed, 1000 + run));
-            let temperatures = walk.temperatures();
+            let cooling = walk.cooling();
             let mut next_report = Instant::now() + BETWEEN_REPORTS;
-            walk.anneal(temperatures, &mut stop.share(0.85).work(work), &mut |best| {
+            walk.anneal(cooling, &mut stop.share(0.85).work(work), &mut |best| {
                 let began = Instant::now();
                 if run == 0 && began >= next_report {
                     report(&self.cut_at_dividers(best));

@@ -1,4 +1,4 @@
-//! Waiting. The preparation of each step comes in, in order; the time that the tester stands idle goes out.
+//! Waits between tests, and the time that they leave the tester idle.
 
 use rustc_hash::FxHashMap;
 

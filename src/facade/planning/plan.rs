@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::core::model::{Key, Project, SavedPlan};
-use crate::core::plan::whole_order::{Certainty, Wishes};
+use crate::core::plan::whole_order::{Certainty, TieBreak};
 use crate::core::plan::{Conditions, Guide, Options, Solution, Suite};
 use crate::error::Result;
 use crate::facade::ProjectView;
@@ -22,7 +22,7 @@ pub(in crate::facade) struct Basis {
     /// All the chosen tests, however they are then shared.
     pub suite: Arc<Suite>,
     pub options: Options,
-    pub wishes: Wishes,
+    pub tie_break: TieBreak,
     pub estimates: super::what_to_run::Estimates,
     pub time_limit: Duration,
 }

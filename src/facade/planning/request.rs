@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Basis;
 use crate::core::execution::run::learn;
 use crate::core::model::{Device, Entry, Millis, Model, Project, Side, cell, limits, nearest, same};
-use crate::core::plan::whole_order::Wishes;
+use crate::core::plan::whole_order::TieBreak;
 use crate::core::plan::{Conditions, Options, Suite, Technique, compile};
 use crate::error::{At, Result, refuse};
 use crate::facade::ProjectView;
@@ -136,10 +136,10 @@ impl Request {
             suite.notices.push(format!("No run has timed {}, so the registered times are used.", self.tester));
         }
         let (preference, estimates) = self.weigh(registered, &mut suite, budget.is_some())?;
-        let wishes = Wishes {
+        let tie_break = TieBreak {
             preference,
             slack: self.slack.as_millis().min(limits::TOTAL_MS as u128) as i64,
-            ..Wishes::default()
+            ..TieBreak::default()
         };
         Ok(Basis {
             registered: registered.clone(),
@@ -148,7 +148,7 @@ impl Request {
             conditions,
             options: self.options(&suite)?,
             suite: Arc::new(suite),
-            wishes,
+            tie_break,
             estimates,
             time_limit: self.time_limit,
         })

@@ -46,7 +46,7 @@ impl Planning {
 
     /// Goes on from where the last run stood, and chooses among the ties.
     pub fn run(&self, limit: Duration, cancel: &Cancel) -> Result<Plan> {
-        let solution = whole_order::run(&self.search, &self.basis.wishes, limit, cancel)?;
+        let solution = whole_order::run(&self.search, &self.basis.tie_break, limit, cancel)?;
         Ok(Plan { basis: self.basis.clone(), solution })
     }
 

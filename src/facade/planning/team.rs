@@ -92,7 +92,7 @@ impl ProjectView {
             budget: team.budget.map(|budget| budget.0),
             repeats_prerequisites: team.repeats_prerequisites,
         };
-        let shares = sharing.share(suite, &basis.options, &basis.wishes, request.time_limit, cancel)?;
+        let shares = sharing.share(suite, &basis.options, &basis.tie_break, request.time_limit, cancel)?;
         let mut notices = suite.notices.clone();
         let untimed = suite.cases.iter().filter(|case| case.test.duration.is_none()).count();
         if untimed > 0 {

@@ -1,4 +1,4 @@
-//! A plan comes in; its second view goes out: setup groups, closure groups, their ties and the builder's positions.
+//! A plan by its groups: setup groups, closure groups, their ties and the builder's positions.
 
 use num_bigint::BigUint;
 

@@ -1,4 +1,4 @@
-//! One tester's plan comes in; the whole order goes out as rows, with the reason for each test's place.
+//! One tester's whole order as rows, with the reason for each test's place.
 
 use std::collections::{BTreeMap, HashSet};
 

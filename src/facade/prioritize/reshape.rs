@@ -1,4 +1,4 @@
-//! Reshaping a plan by hand. A result and what the tester asks come in; the next result goes out.
+//! Reshaping a plan by hand.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{GroupKey, ResultView, TieChoice};
 use crate::core::model::{Millis, counted};
 use crate::core::plan::share::Transfer;
-use crate::core::plan::whole_order::{self, Wishes};
+use crate::core::plan::whole_order::{self, TieBreak};
 use crate::core::plan::{Options, Search, Solution};
 use crate::core::stop::Cancel;
 use crate::error::{Result, refuse};
@@ -192,9 +192,9 @@ impl ResultView {
         let order = solution.order();
         let mut locks: Vec<(usize, usize)> = order.iter().copied().zip(0..).collect();
         locks.retain(|&(test, _)| is_locked(solution.suite.id(test)));
-        let wishes = Wishes { locks, locked_in: Some(order), ..basis.wishes.clone() };
+        let tie_break = TieBreak { locks, locked_in: Some(order), ..basis.tie_break.clone() };
         let options = Options { pins: Vec::new(), ..basis.options.clone() };
         let search = Search::from_orders(Arc::clone(&solution.suite), options, &solution.orders())?;
-        whole_order::run(&search, &wishes, basis.time_limit.min(LONGEST_REPLANNING), cancel)
+        whole_order::run(&search, &tie_break, basis.time_limit.min(LONGEST_REPLANNING), cancel)
     }
 }

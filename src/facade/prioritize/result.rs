@@ -185,7 +185,7 @@ impl ResultView {
 
     /// What the value of a [`SlackOffer`] measures.
     pub fn slack_measure(&self) -> &'static str {
-        match self.shares[0].plan.basis.wishes.preference {
+        match self.shares[0].plan.basis.tie_break.preference {
             Preference::Listed => "Jumps from the listed order",
             Preference::Priority => "Minutes until a test is done, weighted by priority",
             Preference::Risk => "Minutes until a test is done, weighted by risk",
@@ -198,7 +198,7 @@ impl ResultView {
     pub fn slack_offers(&self, cancel: &Cancel) -> Result<Vec<SlackOffer>> {
         let Some(planning) = &self.planning else { return Ok(Vec::new()) };
         let basis = &planning.basis;
-        let points = whole_order::slack_curve(&planning.search, &basis.wishes, basis.time_limit, cancel)?;
+        let points = whole_order::slack_curve(&planning.search, &basis.tie_break, basis.time_limit, cancel)?;
         let least = points.first().map_or(0, |point| point.solution.cost());
         let mut offers = Vec::new();
         for point in points {

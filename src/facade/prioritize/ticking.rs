@@ -1,4 +1,4 @@
-//! The project's tests come in; a tree to tick them in goes out, grouped by suite, cluster, selection or a field.
+//! A tree to tick tests in, grouped by suite, cluster, selection or a field.
 
 use std::collections::{BTreeMap, HashSet};
 

@@ -1,4 +1,4 @@
-//! A plan's replay comes in; what each data item goes through, step by step, and the waits go out.
+//! What each data item goes through in a plan, step by step, and the waits.
 
 use std::ops::Range;
 

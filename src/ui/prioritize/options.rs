@@ -1,4 +1,4 @@
-//! How to plan: what comes first, the team, the bench and the search. Typed text comes in; a request goes out.
+//! How to plan: what comes first, the team, the bench and the search.
 
 use std::time::Duration;
 

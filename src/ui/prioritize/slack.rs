@@ -1,4 +1,4 @@
-//! What each minute of slack buys. A result comes in; the plan that the user picks on the plot goes out.
+//! What each minute of slack buys, as a plot to pick a plan on.
 
 use std::sync::Arc;
 use std::time::Duration;

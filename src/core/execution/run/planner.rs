@@ -142,7 +142,8 @@ impl<'a> Planner<'a> {
         let indices: FxHashMap<&str, usize> = tests.iter().map(|test| test.id.as_str()).zip(0..).collect();
         let suite = compile(&self.project, &tests, &Conditions::default())?;
         let sharing = Sharing { testers, budget: None, repeats_prerequisites: false };
-        let shares = sharing.share(&suite, &Options::default(), &whole_order::Wishes::default(), limit, self.cancel)?;
+        let shares =
+            sharing.share(&suite, &Options::default(), &whole_order::TieBreak::default(), limit, self.cancel)?;
         Ok(shares.lanes.iter().map(|lane| lane.tests().map(|test| indices[test.id.as_str()]).collect()).collect())
     }
 
@@ -220,7 +221,7 @@ impl<'a> Planner<'a> {
             let suite = Arc::new(compile(&self.project, &own_tests, &conditions)?);
             let limit = limit.mul_f64(chosen.len() as f64 / jobs.len() as f64);
             let plan =
-                whole_order::plan(suite, Options::default(), &whole_order::Wishes::default(), limit, self.cancel)?;
+                whole_order::plan(suite, Options::default(), &whole_order::TieBreak::default(), limit, self.cancel)?;
             let order = plan.order();
             let in_order: Vec<Arc<TestCase>> = order.iter().map(|&test| own_tests[test].clone()).collect();
             let guide = Guide::replay(&self.project, &in_order, &plan.placed(), &conditions)?;

@@ -1,4 +1,4 @@
-//! The Held-Karp bound for the cost between neighbours. A table of costs comes in; a bound and reduced costs go out.
+//! The Held-Karp bound for the cost between neighbours, and its reduced costs.
 //!
 //! An order is a tree from the start in which no test has two successors. The cheapest tree ignores that rule. So each
 //! test gets a Lagrangian multiplier, a price for each of its successors, and these are tuned until the tree is nearly a path.

@@ -1,4 +1,4 @@
-//! The assignment relaxation, by the Hungarian method. Costs between neighbours come in; a bound goes out.
+//! The assignment relaxation of the cost between neighbours, by the Hungarian method.
 //!
 //! Each test gets a predecessor of its own, and cycles are allowed. The Held-Karp bound could match this, but where
 //! most costs are equal it stalls short of it.

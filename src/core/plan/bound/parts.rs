@@ -168,7 +168,7 @@ fn solve(problem: &Problem, known: Cost, effort: &mut Effort) -> Exact<Cost> {
     let start = prover.start.clone();
     let mut budget = (known - prover.least).max(0);
     loop {
-        let regret = prover.least_regret(prover.first_spot(), &start, budget, effort)?;
+        let regret = prover.least_regret(prover.no_progress(), &start, budget, effort)?;
         if regret <= budget {
             return Ok(prover.least + regret);
         }

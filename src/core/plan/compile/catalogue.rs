@@ -1,4 +1,4 @@
-//! Gives numbers to names. Data, roles and values come in as they are met; the items of a suite go out.
+//! Gives numbers to data, roles and values as they are met.
 
 use std::cmp::Reverse;
 use std::sync::Arc;

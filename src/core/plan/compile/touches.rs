@@ -1,4 +1,4 @@
-//! Writes out `within` and `reset`. The entries of a test or a recipe come in; what it does to each item goes out.
+//! What a test or a recipe does to each item, with `within` and `reset` written out.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -1,12 +1,13 @@
-//! Simulated annealing on the evaluator, for any group. An order comes in; the best order met goes out.
+//! Simulated annealing on the evaluator, for any group.
 
 use std::ops::Range;
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use crate::core::cooling::{Cooling, tolerance};
 use crate::core::plan::assignment;
-use crate::core::plan::local::anneal::{Best, Temperatures};
+use crate::core::plan::local::anneal::Best;
 use crate::core::plan::price::Cost;
 use crate::core::plan::problem::{Problem, Sequence};
 use crate::core::plan::replay::{Change, Part, Replay};
@@ -29,18 +30,18 @@ const MOVES_AT_A_TEMPERATURE: usize = 20;
 const WORK_TO_DRAW: usize = 20;
 const WORK_TO_CHOOSE_DEVICES: usize = 300_000;
 
-pub fn temperatures(problem: &Problem) -> Temperatures {
+pub fn cooling(problem: &Problem) -> Cooling {
     let times: Vec<Cost> =
         problem.effects.iter().flatten().map(|effect| problem.track(effect).price.times()[0]).collect();
     let mean = (times.iter().sum::<Cost>() as f64 / times.len().max(1) as f64).max(1000.0);
-    Temperatures { first: FIRST_TEMPERATURE * mean, last: LAST_TEMPERATURE * mean }
+    Cooling { first: FIRST_TEMPERATURE * mean, last: LAST_TEMPERATURE * mean }
 }
 
 /// `report` hears of the best so far now and then, and may end the run.
 pub fn anneal(
     problem: &Problem,
     from: Sequence,
-    temperatures: Temperatures,
+    cooling: Cooling,
     rng: Rng,
     effort: &mut Effort,
     report: &mut dyn FnMut(&Best) -> bool,
@@ -51,8 +52,9 @@ pub fn anneal(
     let mut cost = replay.cost();
     let mut best = Best { cost, sequence: from };
     let mut reported = cost;
-    while problem.len() > 1 && !effort.is_over() {
-        let temperature = temperatures.at(effort.share_used());
+    while problem.len() > 1
+        && let Some(temperature) = cooling.next(effort)
+    {
         for _ in 0..MOVES_AT_A_TEMPERATURE {
             if !effort.spend(WORK_TO_DRAW + std::mem::take(&mut replay.work)) {
                 break;
@@ -139,7 +141,7 @@ impl<'a> Moves<'a> {
 
     /// How much dearer a move may come out.
     fn tolerance(&mut self, temperature: f64) -> Cost {
-        (-temperature * self.rng.random::<f64>().ln()).min(1e13) as Cost
+        tolerance(temperature, &mut self.rng) as Cost
     }
 
     fn is_legal(&mut self, order: &[usize]) -> bool {

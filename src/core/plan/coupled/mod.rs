@@ -75,9 +75,9 @@ fn start_from_the_fast_search(group: &Group, seed: u64, stop: &Stop) {
 /// Takes all the time left, unless an order meets the bound.
 fn anneal_in_rounds(group: &Group, seed: u64, stop: &Stop) {
     let affordable = stop.time_left().as_secs_f64() / (SECONDS_A_ROUND * (group.len() as f64).powi(2));
-    let mut temperatures = annealing::temperatures(&group.problem);
+    let mut cooling = annealing::cooling(&group.problem);
     if affordable < 1.0 {
-        temperatures.first *= HASTY_START;
+        cooling.first *= HASTY_START;
     }
     let rounds = (affordable.round() as u64).max(1);
     let threads = rayon::current_num_threads() as u64;
@@ -89,7 +89,7 @@ fn anneal_in_rounds(group: &Group, seed: u64, stop: &Stop) {
         (0..threads).into_par_iter().for_each(|thread| {
             let rng = rng(seed, QUICK_RUNS + round * threads + thread);
             let effort = &mut end_of_round.all_the_time();
-            let best = group.anneal(group.best().sequence, temperatures, rng, effort, &mut |best| {
+            let best = group.anneal(group.best().sequence, cooling, rng, effort, &mut |best| {
                 group.offer(best);
                 group.gap() > 0
             });
@@ -101,11 +101,11 @@ fn anneal_in_rounds(group: &Group, seed: u64, stop: &Stop) {
 /// It goes by work, so its answer repeats.
 fn anneal_quickly(group: &Group, seed: u64, stop: &Stop) {
     let from = group.best().sequence;
-    let temperatures = annealing::temperatures(&group.problem);
+    let cooling = annealing::cooling(&group.problem);
     let work = QUICK_WORK * (group.len() as u64).pow(2);
     let bound = group.cost_and_bound().1;
     let run = |run: u64| {
-        group.anneal(from.clone(), temperatures, rng(seed, run), &mut stop.work(work), &mut |best| {
+        group.anneal(from.clone(), cooling, rng(seed, run), &mut stop.work(work), &mut |best| {
             group.offer(best);
             best.cost > bound
         })

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::prover::{Prover, Spot, each};
+use super::prover::{Progress, Prover, each};
 use super::{Exact, Unfinished, spend};
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::price::Cost;
@@ -18,7 +18,7 @@ const MOST_EDGES: usize = 1_500_000;
 /// Were each bench a node, an order that ties under two assignments would count twice.
 struct Node {
     index: usize,
-    spot: Spot,
+    progress: Progress,
     benches: Vec<(Vec<u32>, Cost)>,
 }
 
@@ -28,20 +28,21 @@ impl Prover {
         let mut ties = Ties::empty(kernel, true);
         let assignments: Vec<Vec<u32>> =
             self.ways.iter().map(|ways| ways.iter().map(|way| ties.assignment(&way.assignment)).collect()).collect();
-        let mut layer = vec![Node { index: 0, spot: self.first_spot(), benches: vec![(self.start.clone(), regret)] }];
+        let mut layer =
+            vec![Node { index: 0, progress: self.no_progress(), benches: vec![(self.start.clone(), regret)] }];
         for _ in 0..kernel.len() {
             let mut next_layer = Vec::new();
             let mut known = FxHashMap::default();
             for node in &layer {
-                for test in each(self.ready(node.spot.left)) {
+                for test in each(self.ready(node.progress.left)) {
                     let mut reached = BTreeMap::new();
-                    let mut spot = node.spot;
+                    let mut progress = node.progress;
                     for (from, (states, regret)) in node.benches.iter().enumerate() {
                         for (way, &assignment) in assignments[test].iter().enumerate() {
                             if let Some((next, states, rest)) =
-                                self.follow((node.spot, states, *regret), (test, way), effort)?
+                                self.follow((node.progress, states, *regret), (test, way), effort)?
                             {
-                                spot = next;
+                                progress = next;
                                 reached
                                     .entry(self.hash(next, &states))
                                     .or_insert(((from as u32, assignment), (states, rest)));
@@ -58,7 +59,7 @@ impl Prover {
                     let (origins, benches): (Vec<_>, Vec<_>) = reached.into_values().unzip();
                     let to = *known.entry(hash).or_insert_with(|| {
                         let index = ties.add_node();
-                        next_layer.push(Node { index, spot, benches });
+                        next_layer.push(Node { index, progress, benches });
                         index
                     });
                     ties.add_edge(node.index, test, to, &origins);

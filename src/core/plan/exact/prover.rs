@@ -26,7 +26,10 @@ const NEVER: Cost = Cost::MAX;
 
 pub fn each(mut tests: Tests) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let test = (tests != 0).then(|| tests.trailing_zeros() as usize)?;
+        if tests == 0 {
+            return None;
+        }
+        let test = tests.trailing_zeros() as usize;
         tests &= tests - 1;
         Some(test)
     })
@@ -45,7 +48,7 @@ pub struct Way {
 
 /// Where a search stands, but for the states of the patterns.
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct Progress {
     pub left: Tests,
     /// The test just run, or the number of tests if none has been.
     pub last: usize,
@@ -149,8 +152,8 @@ impl Prover {
         self.moves.push(pattern.moves);
     }
 
-    pub fn first_spot(&self) -> Spot {
-        Spot { left: set_of(0..self.ways.len()), last: self.ways.len() }
+    pub fn no_progress(&self) -> Progress {
+        Progress { left: set_of(0..self.ways.len()), last: self.ways.len() }
     }
 
     /// The members left of the cluster that has been begun, if there is one.
@@ -176,8 +179,8 @@ impl Prover {
     }
 
     #[inline]
-    pub fn regret(&self, spot: Spot, states: &[u32], test: usize, way: usize) -> Cost {
-        let of_neighbours = self.duals.as_ref().map_or(0, |duals| duals.regret(spot.last, test, spot.left));
+    pub fn regret(&self, progress: Progress, states: &[u32], test: usize, way: usize) -> Cost {
+        let of_neighbours = self.duals.as_ref().map_or(0, |duals| duals.regret(progress.last, test, progress.left));
         of_neighbours + self.moves(states, &self.ways[test][way]).map(|next| next.regret).sum::<Cost>()
     }
 
@@ -210,11 +213,12 @@ impl Prover {
     }
 
     /// The same for situations with the same future.
-    pub fn hash(&self, spot: Spot, states: &[u32]) -> u128 {
-        let last = if self.duals.is_some() { spot.last as u64 + 1 } else { 0 };
-        let mut hash = fingerprint(spot.left as u64, u64::MAX - last) ^ fingerprint(u64::MAX, (spot.left >> 64) as u64);
+    pub fn hash(&self, progress: Progress, states: &[u32]) -> u128 {
+        let last = if self.duals.is_some() { progress.last as u64 + 1 } else { 0 };
+        let mut hash =
+            fingerprint(progress.left as u64, u64::MAX - last) ^ fingerprint(u64::MAX, (progress.left >> 64) as u64);
         for (pattern, (&state, users)) in states.iter().zip(&self.users).enumerate() {
-            if state != SETTLED && users & spot.left != 0 {
+            if state != SETTLED && users & progress.left != 0 {
                 hash ^= fingerprint(pattern as u64, state.into());
             }
         }
@@ -222,11 +226,17 @@ impl Prover {
     }
 
     /// The least regret from here if that is within `budget`; otherwise a bound on it that is over the budget.
-    pub fn least_regret(&mut self, spot: Spot, states: &[u32], budget: Cost, effort: &mut Effort) -> Exact<Cost> {
+    pub fn least_regret(
+        &mut self,
+        progress: Progress,
+        states: &[u32],
+        budget: Cost,
+        effort: &mut Effort,
+    ) -> Exact<Cost> {
         self.states.clear();
         self.states.extend_from_slice(states);
         self.untried.clear();
-        self.solve(spot, Tests::MAX, budget, self.levels.len(), effort)
+        self.solve(progress, Tests::MAX, budget, self.levels.len(), effort)
     }
 
     fn top(&self) -> &[u32] {
@@ -235,29 +245,30 @@ impl Prover {
 
     fn solve(
         &mut self,
-        mut spot: Spot,
+        mut progress: Progress,
         affected: Tests,
         budget: Cost,
         level: usize,
         effort: &mut Effort,
     ) -> Exact<Cost> {
-        spend(effort, 20 + 2 * self.moves.len() + 2 * spot.left.count_ones() as usize)?;
+        spend(effort, 20 + 2 * self.moves.len() + 2 * progress.left.count_ones() as usize)?;
         // Both reductions move tests about, which is not free where neighbours or positions count.
         if self.duals.is_some() || !self.pins.is_empty() {
-            return self.branch(spot, budget, level, effort);
+            return self.branch(progress, budget, level, effort);
         }
-        spot.left = self.run_harmless(spot.left, affected);
-        let first = self.component(spot.left);
-        if first == spot.left {
-            return self.branch(spot, budget, level, effort);
+        progress.left = self.run_harmless(progress.left, affected);
+        let first = self.component(progress.left);
+        if first == progress.left {
+            return self.branch(progress, budget, level, effort);
         }
-        let rest =
-            |&(_, rest): &(Tests, Tests)| (rest != 0).then(|| self.component(rest)).map(|part| (part, rest & !part));
-        let parts = std::iter::successors(Some((first, spot.left & !first)), rest);
-        let mut parts: Vec<(Spot, Cost)> = parts
-            .map(|(left, _)| Spot { left, ..spot })
-            .map(|part| (part, self.look_up(part).1.map_or(0, |known| known.0)))
-            .collect();
+        let mut parts: Vec<(Progress, Cost)> = Vec::new();
+        let mut rest = progress.left;
+        while rest != 0 {
+            let part = Progress { left: if parts.is_empty() { first } else { self.component(rest) }, ..progress };
+            let (_, known) = self.look_up(part);
+            parts.push((part, known.map_or(0, |(bound, _)| bound)));
+            rest &= !part.left;
+        }
         parts.sort_unstable_by_key(|(part, _)| part.left.count_ones());
         // The total starts from known bounds, and each part's search replaces its own, within what the others leave.
         let mut total = parts.iter().fold(0, |sum: Cost, (_, bound)| sum.saturating_add(*bound));
@@ -302,14 +313,14 @@ impl Prover {
         }
     }
 
-    fn look_up(&self, spot: Spot) -> ((u64, u64), Option<(Cost, bool)>) {
-        let hash = self.hash(spot, self.top());
+    fn look_up(&self, progress: Progress) -> ((u64, u64), Option<(Cost, bool)>) {
+        let hash = self.hash(progress, self.top());
         let key = (hash as u64, (hash >> 64) as u64);
         (key, self.known.get(&key).copied())
     }
 
     /// The regret that the parts of a level cannot avoid even if each has its own order.
-    fn regret_of_parts(&mut self, spot: Spot, budget: Cost, level: usize, effort: &mut Effort) -> Exact<Cost> {
+    fn regret_of_parts(&mut self, progress: Progress, budget: Cost, level: usize, effort: &mut Effort) -> Exact<Cost> {
         let top = self.states.len();
         let patterns = self.moves.len();
         let mut total = 0;
@@ -317,16 +328,17 @@ impl Prover {
             self.states.resize(top + patterns, SETTLED);
             let mut unsettled = 0;
             let mut involved = self.in_bonds;
-            for &pattern in self.levels[level][part].iter().filter(|&&pattern| self.users[pattern] & spot.left != 0) {
+            for &pattern in self.levels[level][part].iter().filter(|&&pattern| self.users[pattern] & progress.left != 0)
+            {
                 self.states[top + pattern] = self.states[top - patterns + pattern];
                 if self.states[top + pattern] != SETTLED {
                     unsettled += 1;
                     involved |= self.users[pattern];
                 }
             }
-            let spot = Spot { left: spot.left & involved, ..spot };
+            let progress = Progress { left: progress.left & involved, ..progress };
             // One pattern by itself can follow its own best order, so 0 is its bound.
-            total += if unsettled > 1 { self.solve(spot, Tests::MAX, budget - total, level, effort)? } else { 0 };
+            total += if unsettled > 1 { self.solve(progress, Tests::MAX, budget - total, level, effort)? } else { 0 };
             self.states.truncate(top);
             if total > budget {
                 break;
@@ -335,17 +347,17 @@ impl Prover {
         Ok(total)
     }
 
-    fn branch(&mut self, spot: Spot, budget: Cost, level: usize, effort: &mut Effort) -> Exact<Cost> {
-        if spot.left == 0 {
-            return Ok(self.duals.as_ref().map_or(0, |duals| duals.regret_of_ending(spot.last)));
+    fn branch(&mut self, progress: Progress, budget: Cost, level: usize, effort: &mut Effort) -> Exact<Cost> {
+        if progress.left == 0 {
+            return Ok(self.duals.as_ref().map_or(0, |duals| duals.regret_of_ending(progress.last)));
         }
-        let (key, known) = self.look_up(spot);
+        let (key, known) = self.look_up(progress);
         let (mut bound, is_exact) = known.unwrap_or_default();
         if is_exact || bound > budget {
             return Ok(bound);
         }
         if level > 0 {
-            bound = bound.max(self.regret_of_parts(spot, budget, level - 1, effort)?);
+            bound = bound.max(self.regret_of_parts(progress, budget, level - 1, effort)?);
             // If one part held every unsettled pattern, solving it has just solved this very situation.
             if bound > budget || self.known.get(&key).is_some_and(|known| known.1) {
                 return Ok(bound);
@@ -356,15 +368,15 @@ impl Prover {
         }
         let first = self.untried.len();
         let mut best = NEVER;
-        for test in each(self.ready(spot.left)) {
+        for test in each(self.ready(progress.left)) {
             for way in 0..self.ways[test].len() {
-                match self.regret(spot, self.top(), test, way) {
+                match self.regret(progress, self.top(), test, way) {
                     regret if regret <= budget => self.untried.push((regret, test as u8, way as u16)),
                     regret => best = best.min(regret),
                 }
             }
         }
-        spend(effort, 30 + 4 * spot.left.count_ones() as usize)?;
+        spend(effort, 30 + 4 * progress.left.count_ones() as usize)?;
         self.untried[first..].sort_unstable();
         let top = self.states.len();
         for at in first..self.untried.len() {
@@ -375,7 +387,7 @@ impl Prover {
                 break;
             }
             self.states.extend_from_within(top - self.moves.len()..);
-            let next = Spot { left: spot.left & !(1 << test), last: test };
+            let next = Progress { left: progress.left & !(1 << test), last: test };
             let affected = self.advance(test, way.into());
             let rest = self.solve(next, affected, to_beat - regret, level, effort)?;
             self.states.truncate(top);
@@ -390,29 +402,29 @@ impl Prover {
     /// The situation after a move and the regret still to come, if the move lies on an order with just `regret`.
     pub fn follow(
         &mut self,
-        (spot, states, regret): (Spot, &[u32], Cost),
+        (progress, states, regret): (Progress, &[u32], Cost),
         (test, way): (usize, usize),
         effort: &mut Effort,
-    ) -> Exact<Option<(Spot, Vec<u32>, Cost)>> {
-        let rest = regret - self.regret(spot, states, test, way);
+    ) -> Exact<Option<(Progress, Vec<u32>, Cost)>> {
+        let rest = regret - self.regret(progress, states, test, way);
         if rest < 0 {
             return Ok(None);
         }
-        let next = Spot { left: spot.left & !(1 << test), last: test };
+        let next = Progress { left: progress.left & !(1 << test), last: test };
         let states = self.after(states, test, way);
         Ok((self.least_regret(next, &states, rest, effort)? <= rest).then_some((next, states, rest)))
     }
 
     /// Of the orders with the least regret, which is `regret`, the one that always takes the first listed test it can.
     pub fn first_order(&mut self, mut regret: Cost, effort: &mut Effort) -> Exact<Sequence> {
-        let mut spot = self.first_spot();
+        let mut progress = self.no_progress();
         let mut states = self.start.clone();
         let mut sequence = Sequence { order: Vec::new(), assignments: vec![Assignment::new(); self.ways.len()] };
-        'position: while spot.left != 0 {
-            for test in each(self.ready(spot.left)) {
+        'position: while progress.left != 0 {
+            for test in each(self.ready(progress.left)) {
                 for way in 0..self.ways[test].len() {
-                    if let Some(next) = self.follow((spot, &states, regret), (test, way), effort)? {
-                        (spot, states, regret) = next;
+                    if let Some(next) = self.follow((progress, &states, regret), (test, way), effort)? {
+                        (progress, states, regret) = next;
                         sequence.order.push(test);
                         sequence.assignments[test].clone_from(&self.ways[test][way].assignment);
                         continue 'position;

@@ -1,6 +1,7 @@
 //! Simulated annealing: the walk, from warm to cold.
 
 use super::walk::Walk;
+use crate::core::cooling::Cooling;
 use crate::core::plan::price::{Cost, FORBIDDEN};
 use crate::core::plan::problem::Sequence;
 use crate::core::stop::Effort;
@@ -15,20 +16,6 @@ const MOST_WORK_SAMPLING: usize = 3_000_000;
 const MOVES_AT_A_TEMPERATURE: usize = 48;
 const MOVES_BETWEEN_REPORTS: usize = 100 * MOVES_AT_A_TEMPERATURE;
 const MOST_TESTS_ALWAYS_COPIED: usize = 200;
-
-/// The temperatures at which a run begins and ends, in milliseconds of preparation.
-#[derive(Debug, Clone, Copy)]
-pub struct Temperatures {
-    pub first: f64,
-    pub last: f64,
-}
-
-impl Temperatures {
-    /// Cooling is geometric. `share` runs from 0 to 1.
-    pub fn at(self, share: f64) -> f64 {
-        self.first * (self.last / self.first).powf(share)
-    }
-}
 
 /// The best that a walk has seen.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,7 +36,7 @@ impl Walk<'_> {
     }
 
     /// The range in which this problem freezes, judged by how dear its smallest worsening moves are.
-    pub fn temperatures(&mut self) -> Temperatures {
+    pub fn cooling(&mut self) -> Cooling {
         let mut rises: Vec<Cost> = Vec::new();
         let work_before = self.now.work;
         for _ in 0..SAMPLED_MOVES {
@@ -60,26 +47,21 @@ impl Walk<'_> {
         }
         rises.sort_unstable();
         let typical = rises.get(rises.len() / 2).copied().unwrap_or(self.now.kernel.grain) as f64;
-        Temperatures {
+        Cooling {
             first: typical * (FIRST_TEMPERATURE + MORE_FOR_SETTINGS * self.of_settings),
             last: typical * LAST_TEMPERATURE,
         }
     }
 
     /// Cools geometrically while `effort` lasts. `report` hears of the best so far now and then, and may end the run.
-    pub fn anneal(
-        &mut self,
-        temperatures: Temperatures,
-        effort: &mut Effort,
-        report: &mut dyn FnMut(&Best) -> bool,
-    ) -> Best {
-        self.anneal_with(temperatures, effort, &mut |_, _| {}, report)
+    pub fn anneal(&mut self, cooling: Cooling, effort: &mut Effort, report: &mut dyn FnMut(&Best) -> bool) -> Best {
+        self.anneal_with(cooling, effort, &mut |_, _| {}, report)
     }
 
     /// The same, with a turn for one more move after every few steps.
     pub fn anneal_with(
         &mut self,
-        temperatures: Temperatures,
+        cooling: Cooling,
         effort: &mut Effort,
         also: &mut dyn FnMut(&mut Walk, f64),
         report: &mut dyn FnMut(&Best) -> bool,
@@ -88,8 +70,7 @@ impl Walk<'_> {
         let moves_between_copies = self.moves_between_copies();
         let mut moves = 0;
         let mut reported = best.cost;
-        while !effort.is_over() {
-            let temperature = temperatures.at(effort.share_used());
+        while let Some(temperature) = cooling.next(effort) {
             also(self, temperature);
             for _ in 0..MOVES_AT_A_TEMPERATURE {
                 let goes_on = effort.spend(self.step(temperature));

@@ -207,7 +207,7 @@ impl<'a> Chains<'a> {
             if rows[0].track().role == role
                 && let Ok([a, b]) = rows.get_disjoint_mut([one.into(), usize::from(other)])
             {
-                a.spots[self.block.clone()].swap_with_slice(&mut b.spots[self.block.clone()]);
+                a.entries[self.block.clone()].swap_with_slice(&mut b.entries[self.block.clone()]);
             }
         }
         for row in &mut self.rows {
@@ -225,7 +225,7 @@ impl<'a> Chains<'a> {
         }
         let block = std::mem::replace(&mut self.block, 0..0);
         for row in &mut self.rows {
-            shift(&mut row.spots, &block, gap);
+            shift(&mut row.entries, &block, gap);
             self.cost += row.settle(gap..gap + block.len());
         }
         shift(&mut self.sequence.order, &block, gap);

@@ -1,4 +1,4 @@
-//! Where only neighbours count, an order is a travelling salesman's tour. A kernel comes in; its distances go out.
+//! Where only neighbours count, an order is a travelling salesman's tour with these distances.
 
 use rand::RngExt;
 

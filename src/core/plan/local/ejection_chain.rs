@@ -1,4 +1,4 @@
-//! Anneals a tour by an ejection chain. Distances come in; a first tour to breed from goes out.
+//! Anneals a first tour to breed from, by an ejection chain.
 //!
 //! The tour is kept as a path with a loose end. The loose end joins some city; the city before that one joins a later
 //! city; and the city before that is the new loose end. No stretch is ever reversed. A city is penalised each time that
@@ -7,6 +7,7 @@
 use rand::RngExt;
 
 use super::distances::Distances;
+use crate::core::cooling::Cooling;
 use crate::core::plan::price::Cost;
 use crate::core::plan::rules::places;
 use crate::core::random::Rng;
@@ -16,8 +17,9 @@ use crate::core::stop::Effort;
 const FAR: usize = 4;
 const SWEEPS: usize = 50;
 /// As shares of the typical rise.
-const HOTTEST: f64 = 0.2;
-const COLDEST: f64 = 0.02;
+const COOLING: Cooling = Cooling { first: 0.2, last: 0.02 };
+/// How many random numbers are drawn once and then reused, to save two logarithms at every step.
+const NOISES: usize = 1024;
 /// In temperatures.
 const PENALTY_STEP: f32 = 0.15;
 
@@ -51,7 +53,7 @@ impl<'a> OpenTour<'a> {
             entered[pair[1]] = distances.cost(pair[0], pair[1]) as f32;
         }
         let cost = order.windows(2).map(|pair| distances.cost(pair[0], pair[1])).sum();
-        let noise = (0..1024).map(|_| (-rng.random::<f32>().max(1e-9).ln()).ln()).collect();
+        let noise = (0..NOISES).map(|_| (-rng.random::<f32>().max(1e-9).ln()).ln()).collect();
         Self {
             distances,
             place: places(&order),
@@ -66,21 +68,26 @@ impl<'a> OpenTour<'a> {
 
     /// Draws the position, past `behind`, of a city for `from` to join; unless none has less energy than `staying`.
     fn draw(&self, from: usize, behind: usize, staying: f32, random: u32) -> Option<usize> {
-        let first_far = (random >> 10) as usize % self.distances.cities;
-        let far = (first_far..self.distances.cities.min(first_far + FAR))
-            .filter(|&to| to != from)
-            .map(|to| (to, self.distances.cost(from, to) as f32));
-        let mut chosen = (staying, None);
-        for ((to, cost), noise) in self.distances.near[from].iter().copied().chain(far).zip(random as usize % 1024..) {
+        let (first_far, mut noise) = (random as usize / NOISES % self.distances.cities, random as usize % NOISES);
+        let (mut least_energy, mut chosen) = (staying, None);
+        let mut weigh = |to: usize, cost: f32| {
             let at = self.place[to];
-            let energy = cost - self.entered[to]
-                + self.penalty[self.order[at.max(1) - 1]]
-                + self.temperature * self.noise[noise % 1024];
-            if at > behind && energy < chosen.0 {
-                chosen = (energy, Some(at));
+            let penalty = self.penalty[self.order[at.max(1) - 1]];
+            let energy = cost - self.entered[to] + penalty + self.temperature * self.noise[noise % NOISES];
+            noise += 1;
+            if at > behind && energy < least_energy {
+                (least_energy, chosen) = (energy, Some(at));
+            }
+        };
+        for &(to, cost) in &self.distances.near[from] {
+            weigh(to, cost);
+        }
+        for to in first_far..self.distances.cities.min(first_far + FAR) {
+            if to != from {
+                weigh(to, self.distances.cost(from, to) as f32);
             }
         }
-        chosen.1
+        chosen
     }
 
     /// Gives how many cities changed places.
@@ -91,7 +98,7 @@ impl<'a> OpenTour<'a> {
         let cut = self.draw(loose, 0, f32::MAX, rng.random())?;
         let (parted, joined) = (self.order[cut - 1], self.order[cut]);
         self.penalty[parted] += PENALTY_STEP * self.temperature;
-        let noise = self.temperature * self.noise[rng.random_range(0..1024)];
+        let noise = self.temperature * self.noise[rng.random_range(0..NOISES)];
         let at = self.draw(
             parted,
             cut,
@@ -120,9 +127,8 @@ impl<'a> OpenTour<'a> {
 pub fn anneal(distances: &Distances, rng: &mut Rng, effort: &mut Effort) -> Vec<usize> {
     let mut tour = OpenTour::new(distances, rng);
     let mut best = (tour.closed_cost(), tour.order.clone());
-    for sweep in 0..SWEEPS {
-        tour.temperature =
-            (distances.typical * HOTTEST * (COLDEST / HOTTEST).powf(sweep as f64 / SWEEPS as f64)) as f32;
+    for temperature in COOLING.times(distances.typical).in_steps(SWEEPS) {
+        tour.temperature = temperature as f32;
         let mut work = 30 * distances.cities;
         for _ in 0..distances.cities {
             work += tour.step(rng).unwrap_or(0) / 4;

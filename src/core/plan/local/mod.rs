@@ -3,10 +3,10 @@
 pub mod anneal;
 mod chain;
 mod chains;
-pub mod cooling;
 pub mod distances;
 pub mod edge_assembly;
 mod ejection_chain;
+pub mod improve;
 mod pricing;
 mod reinsertion;
 mod row;

@@ -66,19 +66,19 @@ impl Chains<'_> {
         let mut work = 0;
         while let Some(one) = rows.find(|row| row.fill(&mut self.tables[0])) {
             let other = rows.find(|row| row.fill(&mut self.tables[1]));
-            for (prices, from) in [(&mut *before, first), (&mut *behind, past.min(one.spots.len()))] {
+            for (prices, from) in [(&mut *before, first), (&mut *behind, past.min(one.entries.len()))] {
                 work += 10 + prices.len() / 2;
                 let table = &self.tables[0];
-                let prices = prices.iter_mut().zip(&one.spots[from..]);
-                match other.map(|other| (&other.spots[from..], &self.tables[1])) {
-                    Some((spots, second)) => {
-                        for ((price, &spot), &second_spot) in prices.zip(spots) {
-                            *price += table.at(spot) + second.at(second_spot);
+                let prices = prices.iter_mut().zip(&one.entries[from..]);
+                match other.map(|other| (&other.entries[from..], &self.tables[1])) {
+                    Some((entries, second)) => {
+                        for ((price, &entry), &second_spot) in prices.zip(entries) {
+                            *price += table.at(entry) + second.at(second_spot);
                         }
                     }
                     None => {
-                        for (price, &spot) in prices {
-                            *price += table.at(spot);
+                        for (price, &entry) in prices {
+                            *price += table.at(entry);
                         }
                     }
                 }

@@ -9,7 +9,7 @@ use crate::core::plan::price::Cost;
 
 impl Walk<'_> {
     pub fn reinsert(&mut self, tests: &[usize], temperature: f64) {
-        let dearest = self.now.cost + self.slack(temperature);
+        let dearest = self.now.cost + self.tolerance(temperature);
         let mut taken: Vec<usize> = tests.iter().map(|&test| self.now.place[test] as usize).collect();
         taken.sort_unstable();
         self.snapshot.set(&mut self.now, tests);

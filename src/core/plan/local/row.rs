@@ -21,7 +21,7 @@ impl Pair {
 }
 
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct RowEntry {
     /// What the cell holds before this position, and the first need from here on.
     gap: Pair,
     /// What the test here leaves and needs.
@@ -36,8 +36,8 @@ impl Table {
     pub const EMPTY: Self = Self([0; 256]);
 
     #[inline]
-    pub fn at(&self, spot: Spot) -> Cost {
-        self.of(spot.gap)
+    pub fn at(&self, entry: RowEntry) -> Cost {
+        self.of(entry.gap)
     }
 
     #[inline]
@@ -99,7 +99,7 @@ pub struct Row {
     pub cell: usize,
     numbering: Numbering,
     /// One more than the tests. Within a lifted block, only `test` is kept true.
-    pub spots: Vec<Spot>,
+    pub entries: Vec<RowEntry>,
     load: Option<Load>,
     /// By test, for those that are set aside.
     aside: Vec<Pair>,
@@ -114,12 +114,12 @@ impl Row {
         tests: usize,
         touches: impl Iterator<Item = (usize, Touch)>,
     ) -> Option<Self> {
-        let empty = Spot { gap: Pair(number(&mut numbering.values, start)? << 4), test: Pair::ABSENT };
-        let mut spots = vec![empty; tests + 1];
+        let empty = RowEntry { gap: Pair(number(&mut numbering.values, start)? << 4), test: Pair::ABSENT };
+        let mut entries = vec![empty; tests + 1];
         for (at, touch) in touches {
-            spots[at].test = numbering.pair(touch)?;
+            entries[at].test = numbering.pair(touch)?;
         }
-        let mut row = Self { cell, numbering, spots, load: None, aside: vec![Pair::ABSENT; tests] };
+        let mut row = Self { cell, numbering, entries, load: None, aside: vec![Pair::ABSENT; tests] };
         row.weigh(0..tests);
         row.settle(0..tests);
         Some(row)
@@ -132,11 +132,11 @@ impl Row {
     /// Notes what the lifted `block` does to the cell.
     #[inline]
     pub fn weigh(&mut self, block: Range<usize>) {
-        if let [Spot { test, .. }] = self.spots[block.clone()] {
+        if let [RowEntry { test, .. }] = self.entries[block.clone()] {
             self.load = (test != Pair::ABSENT).then_some(Load { ends: test, inside: 0 });
             return;
         }
-        let mut tests = self.spots[block].iter().map(|spot| spot.test).filter(|&test| test != Pair::ABSENT);
+        let mut tests = self.entries[block].iter().map(|entry| entry.test).filter(|&test| test != Pair::ABSENT);
         self.load = tests.next().map(|first| {
             tests.fold(Load { ends: first, inside: 0 }, |load, test| Load {
                 ends: Pair::of(test, load.ends),
@@ -156,7 +156,7 @@ impl Row {
     pub fn lift(&mut self, block: Range<usize>) -> Cost {
         self.weigh(block.clone());
         let Some(load) = self.load else { return 0 };
-        let gap = Pair::of(self.spots[block.start].gap, self.spots[block.end].gap);
+        let gap = Pair::of(self.entries[block.start].gap, self.entries[block.end].gap);
         self.spread(block, gap);
         self.price(load, gap)
     }
@@ -164,23 +164,23 @@ impl Row {
     /// Takes in the lifted block, which now stands at `block`. Gives what that adds to the cost.
     #[inline]
     pub fn settle(&mut self, block: Range<usize>) -> Cost {
-        let gap = self.spots[block.end].gap;
-        let spots = &mut self.spots[block.clone()];
+        let gap = self.entries[block.end].gap;
+        let entries = &mut self.entries[block.clone()];
         let Some(load) = self.load else {
-            for spot in spots.iter_mut() {
-                spot.gap = gap;
+            for entry in entries.iter_mut() {
+                entry.gap = gap;
             }
             return 0;
         };
         let mut held = gap;
         let mut needed = gap;
-        for spot in spots.iter_mut() {
-            spot.gap = held;
-            held = if spot.test == Pair::ABSENT { held } else { spot.test };
+        for entry in entries.iter_mut() {
+            entry.gap = held;
+            held = if entry.test == Pair::ABSENT { held } else { entry.test };
         }
-        for spot in spots.iter_mut().rev() {
-            needed = if spot.test == Pair::ABSENT { needed } else { spot.test };
-            spot.gap = Pair::of(spot.gap, needed);
+        for entry in entries.iter_mut().rev() {
+            needed = if entry.test == Pair::ABSENT { needed } else { entry.test };
+            entry.gap = Pair::of(entry.gap, needed);
         }
         self.spread(block, load.ends);
         self.price(load, gap)
@@ -189,19 +189,19 @@ impl Row {
     /// Tells the positions behind `block` what the cell holds, and those before it what is needed next.
     #[inline]
     fn spread(&mut self, block: Range<usize>, news: Pair) {
-        for spot in &mut self.spots[block.end..] {
-            let old = spot.gap;
-            spot.gap = Pair::of(news, old);
-            if spot.gap == old || spot.test != Pair::ABSENT {
+        for entry in &mut self.entries[block.end..] {
+            let old = entry.gap;
+            entry.gap = Pair::of(news, old);
+            if entry.gap == old || entry.test != Pair::ABSENT {
                 break;
             }
         }
-        for spot in self.spots[..block.start].iter_mut().rev() {
-            let told = Pair::of(spot.gap, news);
-            if spot.test != Pair::ABSENT || spot.gap == told {
+        for entry in self.entries[..block.start].iter_mut().rev() {
+            let told = Pair::of(entry.gap, news);
+            if entry.test != Pair::ABSENT || entry.gap == told {
                 break;
             }
-            spot.gap = told;
+            entry.gap = told;
         }
     }
 
@@ -232,21 +232,21 @@ impl Row {
     /// `test` is lifted, and stands `at` this position.
     #[inline]
     pub fn set_aside(&mut self, test: usize, at: usize) {
-        self.aside[test] = self.spots[at].test;
-        self.spots[at] = Spot { gap: self.spots[at + 1].gap, test: Pair::ABSENT };
+        self.aside[test] = self.entries[at].test;
+        self.entries[at] = RowEntry { gap: self.entries[at + 1].gap, test: Pair::ABSENT };
     }
 
     #[inline]
     pub fn take_up(&mut self, test: usize, at: usize) {
-        self.spots[at].test = self.aside[test];
+        self.entries[at].test = self.aside[test];
         self.weigh(at..at + 1);
     }
 
     /// The positions of the tests around the one `at` among which the cell needs no work.
     pub fn run(&self, at: usize) -> impl Iterator<Item = usize> {
-        let is_touched = |at: &usize| self.spots[*at].test != Pair::ABSENT;
-        let is_seam = move |at: &usize| self.numbering.costs.at(self.spots[*at]) > 0 && is_touched(at);
+        let is_touched = |at: &usize| self.entries[*at].test != Pair::ABSENT;
+        let is_seam = move |at: &usize| self.numbering.costs.at(self.entries[*at]) > 0 && is_touched(at);
         let start = (0..=at).rev().find(is_seam).unwrap_or(0);
-        (start..self.spots.len()).take_while(move |other| *other <= at || !is_seam(other)).filter(is_touched)
+        (start..self.entries.len()).take_while(move |other| *other <= at || !is_seam(other)).filter(is_touched)
     }
 }

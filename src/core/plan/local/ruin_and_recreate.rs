@@ -40,7 +40,7 @@ impl Walk<'_> {
                 && self.span.contains(&(self.now.place[test] as usize))
         });
         tests.shuffle(&mut self.rng);
-        let dearest = self.now.cost + self.slack(temperature * TOLERANCE);
+        let dearest = self.now.cost + self.tolerance(temperature * TOLERANCE);
         // Only the chains lose the tests: what they cost their neighbours stays until each is taken up.
         let gives_up_early = self.now.kernel.neighbours.is_none();
         self.snapshot.set(&mut self.now, &tests);

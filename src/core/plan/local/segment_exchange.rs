@@ -4,17 +4,17 @@
 use rand::RngExt;
 
 use super::distances::Distances;
+use crate::core::cooling::{Cooling, tolerance};
 use crate::core::plan::price::Cost;
 use crate::core::plan::rules::places;
 use crate::core::random::Rng;
 use crate::core::stop::Effort;
 
 /// Temperatures, as shares of a typical step's extra cost.
-const HOTTEST: f64 = 0.6;
-const COLDEST: f64 = 0.08;
+const COOLING: Cooling = Cooling { first: 0.6, last: 0.08 };
 const SWEEPS: usize = 1000;
-/// How many random slacks are drawn once and then reused, to save a logarithm at every step.
-const SLACKS: usize = 1021;
+/// How many random tolerances are drawn once and then reused, to save a logarithm at every step.
+const TOLERANCES: usize = 1021;
 /// With many rules few near cities are free to follow, so cuts up to `REACH` places on are tried beside them.
 const BLIND_TRIES: usize = 2;
 const REACH: usize = 30;
@@ -61,20 +61,20 @@ impl Tour<'_> {
         }
     }
 
-    /// Takes the best swap that begins with two random cuts, if it adds no more than `slack`.
-    fn step(&mut self, slack: Cost, rng: &mut Rng) {
+    /// Takes the best swap that begins with two random cuts, if it adds no more than `tolerance`.
+    fn step(&mut self, tolerance: Cost, rng: &mut Rng) {
         let cities = self.order.len();
         let random = rng.random::<u64>();
         let first = (((random >> 32) * cities as u64) >> 32) as usize;
         let second = self.second_cut(first, random as u32);
         let opening = self.joining(first, second);
         self.work += 3;
-        if first == second || opening > slack {
+        if first == second || opening > tolerance {
             return;
         }
         let near = self.distances.near[self.before(second)].iter().map(|&(city, _)| self.place[city]);
         let close = (1..=SHORT_STRETCH).flat_map(|by| [(second + by) % cities, (first + cities - by) % cities]);
-        let mut best = (slack + 1, None);
+        let mut best = (tolerance + 1, None);
         let mut work = 20;
         for third in near.chain(close) {
             let cuts = match (first < second, second < third, third < first) {
@@ -105,12 +105,11 @@ pub fn anneal(distances: &Distances, mut order: Vec<usize>, rng: &mut Rng, effor
     order.push(distances.cities - 1);
     let mut tour = Tour { distances, place: places(&order), order, cost: 0, work: 0 };
     let mut best = (0, tour.order.clone());
-    let mut slacks: Vec<f32> = (0..SLACKS).map(|_| -rng.random::<f32>().max(1e-9).ln()).collect();
-    for sweep in 0..SWEEPS {
-        let temperature = (distances.typical * HOTTEST * (COLDEST / HOTTEST).powf(sweep as f64 / SWEEPS as f64)) as f32;
-        slacks.rotate_left(rng.random_range(0..SLACKS));
-        for slack in slacks.iter().cycle().take(4 * distances.cities) {
-            tour.step((temperature * slack) as Cost, rng);
+    let mut tolerances: Vec<f64> = (0..TOLERANCES).map(|_| tolerance(1.0, rng)).collect();
+    for temperature in COOLING.times(distances.typical).in_steps(SWEEPS) {
+        tolerances.rotate_left(rng.random_range(0..TOLERANCES));
+        for tolerance in tolerances.iter().cycle().take(4 * distances.cities) {
+            tour.step((temperature * tolerance) as Cost, rng);
         }
         if tour.cost < best.0 {
             best.0 = tour.cost;

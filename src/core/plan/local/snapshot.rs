@@ -2,7 +2,7 @@
 
 use super::chain::Link;
 use super::chains::Chains;
-use super::row::Spot;
+use super::row::RowEntry;
 use crate::core::plan::price::Cost;
 
 #[derive(Default)]
@@ -10,7 +10,7 @@ pub struct Snapshot {
     cost: Cost,
     order: Vec<usize>,
     place: Vec<u32>,
-    spots: Vec<Spot>,
+    entries: Vec<RowEntry>,
     /// Each cell with the number of its links.
     cells: Vec<(usize, usize)>,
     links: Vec<Link>,
@@ -22,9 +22,9 @@ impl Snapshot {
         self.cost = now.cost;
         self.order.clone_from(&now.sequence.order);
         self.place.clone_from(&now.place);
-        self.spots.clear();
+        self.entries.clear();
         for row in now.rows.iter() {
-            self.spots.extend_from_slice(&row.spots);
+            self.entries.extend_from_slice(&row.entries);
         }
         self.cells.clear();
         self.links.clear();
@@ -40,7 +40,7 @@ impl Snapshot {
         for &(cell, _) in &self.cells {
             now.chains[cell].is_marked = false;
         }
-        now.work += 30 + (8 * self.order.len() + self.spots.len() + 20 * self.links.len()) / 64;
+        now.work += 30 + (8 * self.order.len() + self.entries.len() + 20 * self.links.len()) / 64;
     }
 
     /// No block may be lifted; tests may be set aside.
@@ -48,8 +48,8 @@ impl Snapshot {
         now.cost = self.cost;
         std::mem::swap(&mut now.sequence.order, &mut self.order);
         std::mem::swap(&mut now.place, &mut self.place);
-        for (row, old) in now.rows.iter_mut().zip(self.spots.chunks(now.place.len())) {
-            row.spots.copy_from_slice(old);
+        for (row, old) in now.rows.iter_mut().zip(self.entries.chunks(now.place.len())) {
+            row.entries.copy_from_slice(old);
         }
         let mut links = &self.links[..];
         for &(cell, count) in &self.cells {

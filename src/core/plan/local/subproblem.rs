@@ -5,8 +5,9 @@
 use rand::SeedableRng;
 use rustc_hash::FxHashMap;
 
-use super::anneal::{Best, Temperatures};
+use super::anneal::Best;
 use super::walk::Walk;
+use crate::core::cooling::Cooling;
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::problem::Problem;
 use crate::core::plan::rules::{Rules, listed};
@@ -24,7 +25,7 @@ pub struct Subproblem {
     /// Of just the tracks that no other test touches.
     kernel: Kernel,
     best: Best,
-    temperatures: Temperatures,
+    cooling: Cooling,
     draws: u64,
 }
 
@@ -44,8 +45,8 @@ impl Subproblem {
             let effects = tests.iter().map(|&test| own.effects[test].clone()).collect();
             let kernel = Kernel::new(&Problem { effects, rules: Rules::none(tests.len()), ..own });
             let mut walk = Walk::new(&kernel, kernel.chains.with_own_devices(listed(tests.len())), Rng::from_rng(rng));
-            let (best, temperatures) = (walk.here(), walk.temperatures());
-            Self { tests, kernel, best, temperatures, draws: 0 }
+            let (best, cooling) = (walk.here(), walk.cooling());
+            Self { tests, kernel, best, cooling, draws: 0 }
         };
         tests_of_subproblems(problem).into_iter().map(subproblem).collect()
     }
@@ -54,10 +55,10 @@ impl Subproblem {
     pub fn good_order(&mut self, rng: &mut Rng, stop: &Stop) -> Vec<usize> {
         let mut walk = Walk::new(&self.kernel, self.best.sequence.clone(), Rng::from_rng(rng));
         if self.draws.is_multiple_of(DRAWS_BETWEEN_SEARCHES) {
-            walk.anneal(self.temperatures, &mut stop.work(WORK_A_TEST * self.tests.len() as u64), &mut |_| true);
+            walk.anneal(self.cooling, &mut stop.work(WORK_A_TEST * self.tests.len() as u64), &mut |_| true);
         }
         for _ in 0..2 * self.tests.len() {
-            walk.step(self.temperatures.last / 4.0);
+            walk.step(self.cooling.last / 4.0);
         }
         self.draws += 1;
         if walk.now.cost <= self.best.cost {

@@ -6,8 +6,9 @@ use std::sync::Mutex;
 
 use rand::SeedableRng;
 
-use super::anneal::{Best, Temperatures};
+use super::anneal::Best;
 use super::walk::Walk;
+use crate::core::cooling::Cooling;
 use crate::core::plan::locked;
 use crate::core::random::Rng;
 use crate::core::stop::Stop;
@@ -58,7 +59,7 @@ impl SuccessiveHalving {
     pub fn run(
         &self,
         mut start: Walk,
-        temperatures: Temperatures,
+        cooling: Cooling,
         stop: &Stop,
         also: &mut dyn FnMut(&mut Walk, f64),
         report: &mut dyn FnMut(&Best) -> bool,
@@ -69,18 +70,17 @@ impl SuccessiveHalving {
         for (index, round) in ROUNDS.iter().enumerate() {
             let stop = stop.share(1.0 / (ROUNDS.len() - index) as f64);
             let entrants = locked(&self.0).entrants[index].clone();
-            for cooling in 0..round.coolings {
-                let from = entrants.iter().cycle().nth(cooling).unwrap_or(&best);
+            for run in 0..round.coolings {
+                let from = entrants.iter().cycle().nth(run).unwrap_or(&best);
                 let mut walk = Walk::new(kernel, from.sequence.clone(), Rng::from_rng(&mut start.rng));
                 if index == 0 {
                     for _ in 0..2 * kernel.len() {
-                        walk.step(temperatures.first * MELTING);
+                        walk.step(cooling.first * MELTING);
                     }
                 }
-                let temperatures =
-                    Temperatures { first: temperatures.first * round.first, last: temperatures.last * round.last };
-                let effort = &mut stop.share(1.0 / (round.coolings - cooling) as f64).all_the_time();
-                let found = walk.anneal_with(temperatures, effort, also, report);
+                let cooling = Cooling { first: cooling.first * round.first, last: cooling.last * round.last };
+                let effort = &mut stop.share(1.0 / (round.coolings - run) as f64).all_the_time();
+                let found = walk.anneal_with(cooling, effort, also, report);
                 locked(&self.0).finish(index, &found);
                 best = best.min(found);
                 if !report(&best) {

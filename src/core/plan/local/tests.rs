@@ -127,10 +127,10 @@ fn successive_halving_keeps_the_rules_and_gives_the_best_that_it_saw() {
     for seed in 0..repeats("RUNORDER_SEEDS", 6) {
         let group = much_used_group(seed);
         let mut walk = Walk::new(group.kernel(), group.first.clone(), rng(seed, 0));
-        let temperatures = walk.temperatures();
+        let cooling = walk.cooling();
         let mut least = walk.now.cost;
         let stop = Stop::after(Duration::from_millis(100), &Cancel::default());
-        let winner = SuccessiveHalving::default().run(walk, temperatures, &stop, &mut |_, _| {}, &mut |best: &Best| {
+        let winner = SuccessiveHalving::default().run(walk, cooling, &stop, &mut |_, _| {}, &mut |best: &Best| {
             assert_eq!(best.cost, group.problem.cost(&group.problem.with_best_devices(best.sequence.clone())));
             assert!(group.problem.rules.allow(&best.sequence.order));
             least = least.min(best.cost);

@@ -8,6 +8,7 @@ use rand::seq::IndexedRandom;
 
 use super::chains::{Chains, DeviceSwap};
 use super::snapshot::Snapshot;
+use crate::core::cooling::tolerance;
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::price::{Cost, Price};
 use crate::core::plan::problem::{Effect, Role, Sequence};
@@ -303,7 +304,7 @@ impl<'a> Walk<'a> {
         let cheapest = |prices: &[Cost]| prices.iter().fold(Cost::MAX, |least, &price| least.min(price));
         self.cheapest.clear();
         self.cheapest.extend(stretches.iter().map(|prices| cheapest(prices)).chain([cheapest(rest)]));
-        let dearest = cheapest(&self.cheapest).saturating_add(self.slack(temperature * GENEROSITY));
+        let dearest = cheapest(&self.cheapest).saturating_add(self.tolerance(temperature * GENEROSITY));
         let from = STRETCH * any_up_to(dearest, &self.cheapest, &mut self.positions, &mut self.rng);
         from + any_up_to(
             dearest,
@@ -314,8 +315,8 @@ impl<'a> Walk<'a> {
     }
 
     /// How much dearer a move may come out.
-    pub(super) fn slack(&mut self, temperature: f64) -> Cost {
-        (-temperature * f64::from(self.rng.random::<f32>().ln())).min(1e13) as Cost
+    pub(super) fn tolerance(&mut self, temperature: f64) -> Cost {
+        tolerance(temperature, &mut self.rng) as Cost
     }
 
     /// Moves as if there were no pins, puts the pinned tests back, and undoes it all if that fails or costs too much.
@@ -343,7 +344,7 @@ impl<'a> Walk<'a> {
             self.now.drop_at(gap);
             undo.push((gap..gap + unit.len(), unit.start, None));
         }
-        let is_too_dear = self.now.cost - cost_unpinned > self.slack(temperature);
+        let is_too_dear = self.now.cost - cost_unpinned > self.tolerance(temperature);
         if is_too_dear || pins.iter().any(|pin| strays(&self.now, pin)) {
             for (block, gap, swap) in undo.into_iter().rev() {
                 self.now.lift(block);

@@ -1,4 +1,4 @@
-//! An order that knows what it costs as it changes, under every rule of the model. A change comes in; its cost goes out.
+//! An order that knows what it costs as it changes, under every rule of the model.
 //!
 //! Each step keeps a checkpoint: what it found and left in the cells that it can touch. After a change, a step is run
 //! again only if one of those cells now holds something else.

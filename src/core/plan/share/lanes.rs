@@ -213,7 +213,7 @@ impl<'a> Lanes<'a> {
         let testers = self.sharing.testers;
         let tests = self.lane_of.len();
         let typical = self.own_time.iter().sum::<Cost>() as f64 / tests as f64;
-        let mut temperatures = self.walk.temperatures();
+        let mut temperatures = self.walk.cooling();
         let mut best = (self.merit(), self.walk.now.sequence.order.clone());
         temperatures.first = temperatures.first.max(typical / 30.0);
         let mut price = (typical + temperatures.first) * tests as f64

@@ -18,7 +18,7 @@ use super::rules::listed;
 use super::search::{Options, Search};
 use super::solution::Solution;
 use super::suite::Suite;
-use super::whole_order::{self, Wishes};
+use super::whole_order::{self, TieBreak};
 use crate::core::model::Millis;
 use crate::core::stop::{Cancel, Stop};
 use crate::error::{Result, refuse};
@@ -45,7 +45,7 @@ type Lane = Vec<Vec<usize>>;
 struct Job<'a> {
     suite: &'a Suite,
     options: &'a Options,
-    wishes: &'a Wishes,
+    wishes: &'a TieBreak,
     cancel: &'a Cancel,
 }
 
@@ -54,7 +54,7 @@ impl Sharing {
         self,
         suite: &Suite,
         options: &Options,
-        wishes: &Wishes,
+        wishes: &TieBreak,
         limit: Duration,
         cancel: &Cancel,
     ) -> Result<Shares> {

@@ -1,7 +1,8 @@
 //! Simulated annealing with the parameters in the user's hands.
 
+use crate::core::cooling::Cooling;
 use crate::core::plan::group::Group;
-use crate::core::plan::local::anneal::{Best, Temperatures};
+use crate::core::plan::local::anneal::Best;
 use crate::core::random::rng;
 use crate::core::stop::Stop;
 use crate::error::{Result, refuse};
@@ -39,17 +40,17 @@ impl Annealing {
 
     pub(super) fn search(&self, group: &Group, seed: u64, stop: &Stop) {
         const WORK_A_TEST_A_STEP: f64 = 4_000.0;
-        let suited = group.temperatures(group.best().sequence, rng(seed, 0));
-        let temperatures = self
+        let suited = group.cooling(group.best().sequence, rng(seed, 0));
+        let cooling = self
             .temperature
-            .map_or(suited, |seconds| Temperatures { first: seconds * 1000.0, last: suited.last.min(seconds) / 10.0 });
-        let steps = ((temperatures.last / temperatures.first).ln() / (1.0 - self.cooling_rate).ln()).ceil();
+            .map_or(suited, |seconds| Cooling { first: seconds * 1000.0, last: suited.last.min(seconds) / 10.0 });
+        let steps = ((cooling.last / cooling.first).ln() / (1.0 - self.cooling_rate).ln()).ceil();
         let work = if self.by_time { u64::MAX } else { (steps * WORK_A_TEST_A_STEP * group.len() as f64) as u64 };
         let bound = group.cost_and_bound().1;
         let report = &mut |best: &Best| {
             group.offer(best);
             best.cost > bound
         };
-        group.offer(&group.anneal(group.best().sequence, temperatures, rng(seed, 1), &mut stop.work(work), report));
+        group.offer(&group.anneal(group.best().sequence, cooling, rng(seed, 1), &mut stop.work(work), report));
     }
 }

@@ -6,11 +6,12 @@
 
 use rayon::prelude::*;
 
+use crate::core::cooling::Cooling;
 use crate::core::plan::group::{Group, MOST_SITUATIONS};
-use crate::core::plan::local::anneal::{Best, Temperatures};
-use crate::core::plan::local::cooling;
+use crate::core::plan::local::anneal::Best;
 use crate::core::plan::local::distances::Distances;
 use crate::core::plan::local::edge_assembly::breed;
+use crate::core::plan::local::improve::by_annealing;
 use crate::core::plan::local::walk::Walk;
 use crate::core::plan::price::Cost;
 use crate::core::random::{Rng, rng};
@@ -70,12 +71,8 @@ pub fn first_pass(groups: &[&Group], seed: u64, stop: &Stop) {
         let tests = group.len() as u64;
         group.raise_bound(&mut stop.work(0));
         let work = (FIRST_PASS_WORK_A_PAIR * tests * tests).min(FIRST_PASS_WORK.max(FIRST_PASS_WORK_A_TEST * tests));
-        let cold = |temperatures: Temperatures| {
-            if tests > MOST_TESTS_WARMED {
-                Temperatures { first: temperatures.last, ..temperatures }
-            } else {
-                temperatures
-            }
+        let cold = |cooling: Cooling| {
+            if tests > MOST_TESTS_WARMED { Cooling { first: cooling.last, ..cooling } } else { cooling }
         };
         anneal(group, group.best(), cold, rng(seed, 0), &mut stop.share(0.5).work(work));
         group.raise_bound(&mut stop.share(0.2).work(work.min(FIRST_PASS_WORK)));
@@ -88,21 +85,15 @@ pub fn first_pass(groups: &[&Group], seed: u64, stop: &Stop) {
     });
 }
 
-fn anneal(
-    group: &Group,
-    from: Best,
-    temperatures: impl FnOnce(Temperatures) -> Temperatures,
-    rng: Rng,
-    effort: &mut Effort,
-) {
+fn anneal(group: &Group, from: Best, cooling: impl FnOnce(Cooling) -> Cooling, rng: Rng, effort: &mut Effort) {
     if group.gap() > 0 {
         let mut walk = Walk::new(group.kernel(), from.sequence, rng);
-        let temperatures = temperatures(walk.temperatures());
+        let cooling = cooling(walk.cooling());
         let report = &mut |best: &Best| {
             group.offer(best);
             group.gap() > 0
         };
-        group.offer(&walk.anneal(temperatures, effort, report));
+        group.offer(&walk.anneal(cooling, effort, report));
     }
 }
 
@@ -170,7 +161,7 @@ fn improve(group: &Group, rng: &mut Rng, stop: &Stop) {
     while !stop.is_due() && group.gap() > 0 {
         has_tours &= !breeding.is_due();
         let Some(distances) = has_tours.then(|| Distances::of(kernel, &group.reduced_costs()?, rng)).flatten() else {
-            cooling::cool(kernel, group.best(), &group.halving, rng, stop, report);
+            by_annealing(kernel, group.best(), &group.halving, rng, stop, report);
             continue;
         };
         breed(&distances, population, &group.best().sequence.order, rng, &mut breeding.all_the_time(), &mut |order| {
@@ -188,10 +179,9 @@ pub fn find_again(group: &Group, seed: u64, stop: &Stop) {
         if stop.is_due() {
             return;
         }
-        let temperatures = group.temperatures(group.first.clone(), rng(seed, round));
+        let cooling = group.cooling(group.first.clone(), rng(seed, round));
         let effort = &mut stop.work(FIRST_PASS_WORK << round.min(30));
-        let found =
-            group.anneal(group.first.clone(), temperatures, rng(seed, round), effort, &mut |best| best.cost > bound);
+        let found = group.anneal(group.first.clone(), cooling, rng(seed, round), effort, &mut |best| best.cost > bound);
         if found.cost == bound {
             return group.finish_with(found);
         }

@@ -4,8 +4,9 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
+use crate::core::cooling::Cooling;
 use crate::core::plan::group::Group;
-use crate::core::plan::local::anneal::{Best, Temperatures};
+use crate::core::plan::local::anneal::Best;
 use crate::core::plan::problem::Sequence;
 use crate::core::random::{Rng, rng};
 use crate::core::stop::Stop;
@@ -55,8 +56,8 @@ impl Genetic {
 
     pub(super) fn search(&self, group: &Group, seed: u64, stop: &Stop) {
         const WORK_A_TEST: u64 = 4_000;
-        let suited = group.temperatures(group.best().sequence, rng(seed, 0));
-        let temperatures = Temperatures { first: (suited.first * suited.last).sqrt(), ..suited };
+        let suited = group.cooling(group.best().sequence, rng(seed, 0));
+        let cooling = Cooling { first: (suited.first * suited.last).sqrt(), ..suited };
         let mut population = vec![group.best()];
         for generation in 0..=self.iterations {
             let breed = |index: usize| {
@@ -69,13 +70,7 @@ impl Genetic {
                     child.order.shuffle(&mut rng);
                 }
                 child.order = group.problem.rules.mended(&child.order).ok()?;
-                Some(group.anneal(
-                    child,
-                    temperatures,
-                    rng,
-                    &mut stop.work(WORK_A_TEST * group.len() as u64),
-                    &mut |_| true,
-                ))
+                Some(group.anneal(child, cooling, rng, &mut stop.work(WORK_A_TEST * group.len() as u64), &mut |_| true))
             };
             let children: Vec<Best> = (0..self.population).into_par_iter().filter_map(breed).collect();
             population.extend(children);

@@ -1,14 +1,12 @@
-//! Improves a whole order by simulated annealing. An arrangement and some effort come in; the best order met goes out.
+//! Improves a whole order by simulated annealing.
 //!
 //! Cost beyond the best so far is allowed at a price, which rises while the order is too dear and falls while it is
 //! not. So the order keeps near the least cost, and still gets from one tie to another by way of dearer ones.
 
-use rand::RngExt;
-
 use super::arrangement::{Arrangement, Merit};
-use super::ground::Untidiness;
+use super::instance::Untidiness;
 use super::moves;
-use crate::core::plan::local::anneal::Temperatures;
+use crate::core::cooling::{Cooling, tolerance};
 use crate::core::plan::price::Cost;
 use crate::core::plan::replay::Change;
 use crate::core::random::Rng;
@@ -16,9 +14,9 @@ use crate::core::stop::Effort;
 
 // These were set by trials on real suites of 56 to 129 tests.
 /// In jumps.
-const JUMP_TEMPERATURES: Temperatures = Temperatures { first: 0.6, last: 0.15 };
+const JUMP_COOLING: Cooling = Cooling { first: 0.6, last: 0.15 };
 /// In what two typical neighbours gain or lose by trading places.
-const MOMENT_TEMPERATURES: Temperatures = Temperatures { first: 2.0, last: 0.005 };
+const MOMENT_COOLING: Cooling = Cooling { first: 2.0, last: 0.005 };
 /// The cost that is worth one unit of the aim, in mean steps: at first, at least and at most.
 const FIRST_EXCHANGE_RATE: f64 = 0.1;
 const LOWEST_EXCHANGE_RATE: f64 = 1e-6;
@@ -58,7 +56,7 @@ impl Annealer<'_> {
     pub fn anneal(mut self, aim: Aim, effort: &mut Effort) -> Found {
         let mut best = self.found();
         let mut change = Change::default();
-        let temperatures = if aim == Aim::FewerJumps { JUMP_TEMPERATURES } else { MOMENT_TEMPERATURES };
+        let cooling = if aim == Aim::FewerJumps { JUMP_COOLING } else { MOMENT_COOLING };
         let moments_unit = self.moments_unit();
         let value_of = |merit: &Merit| match aim {
             Aim::FewerJumps => merit.jumps as f64,
@@ -66,11 +64,10 @@ impl Annealer<'_> {
         };
         let mean_step = (best.merit.cost as f64 / best.order.len() as f64).max(1.0);
         let mut exchange_rate = FIRST_EXCHANGE_RATE;
-        while !effort.is_over() {
-            let temperature = temperatures.at(effort.share_used());
+        while let Some(temperature) = cooling.next(effort) {
             for _ in 0..MOVES_AT_A_TEMPERATURE {
                 let current = self.arrangement.merit;
-                let tolerated = value_of(&current) - temperature * self.rng.random::<f64>().ln();
+                let tolerated = value_of(&current) + tolerance(temperature, &mut self.rng);
                 let most_excess = |value: f64| {
                     current.excess.saturating_add(((tolerated - value) * exchange_rate * mean_step).floor() as Cost)
                 };
@@ -91,10 +88,10 @@ impl Annealer<'_> {
 
     /// Keeps only changes that improve the merit, or leave it and make the order tidier.
     pub fn tidy(mut self, effort: &mut Effort) -> (Found, Untidiness) {
-        let Arrangement { ground, goal, .. } = self.arrangement;
+        let Arrangement { instance, goal, .. } = self.arrangement;
         let may_add_jumps = goal.weights.is_some() || goal.counts_doubt;
         let mut change = Change::default();
-        let mut untidiness = ground.untidiness(&self.arrangement.replay);
+        let mut untidiness = instance.untidiness(&self.arrangement.replay);
         while !effort.is_over() {
             let current = self.arrangement.merit;
             let excess_limit = |jumps: usize| current.excess - Cost::from(jumps > current.jumps && !may_add_jumps);
@@ -103,7 +100,7 @@ impl Annealer<'_> {
                     return false;
                 }
                 arrangement.replay.work += arrangement.order().len();
-                let new = ground.untidiness(&arrangement.replay);
+                let new = instance.untidiness(&arrangement.replay);
                 let is_better = (*merit, new) < (current, untidiness);
                 if is_better {
                     untidiness = new;
@@ -143,9 +140,9 @@ impl Annealer<'_> {
 
     /// A mean weight times a mean step.
     fn moments_unit(&self) -> f64 {
-        let Arrangement { ground, goal, merit, .. } = &self.arrangement;
-        let whole_time = ground.durations.iter().sum::<Cost>() + merit.cost;
+        let Arrangement { instance, goal, merit, .. } = &self.arrangement;
+        let whole_time = instance.durations.iter().sum::<Cost>() + merit.cost;
         let total_weight = goal.weights.map_or(0.0, |weights| weights.total());
-        (total_weight * whole_time as f64 / (ground.durations.len() as f64).powi(2)).max(1.0)
+        (total_weight * whole_time as f64 / (instance.durations.len() as f64).powi(2)).max(1.0)
     }
 }

@@ -1,6 +1,6 @@
-//! A whole order while it is rearranged. Changes to try come in; what each makes of the order's merit goes out.
+//! A whole order while it is rearranged, and what a change makes of its merit.
 
-use super::ground::{Ground, Seams};
+use super::instance::{Instance, Seams};
 use super::preference::Weights;
 use crate::core::plan::price::Cost;
 use crate::core::plan::replay::{Change, Replay};
@@ -28,7 +28,7 @@ pub(super) struct Merit {
 }
 
 pub(super) struct Arrangement<'a> {
-    pub ground: &'a Ground<'a>,
+    pub instance: &'a Instance<'a>,
     pub goal: Goal<'a>,
     pub replay: Replay<'a>,
     pub merit: Merit,
@@ -40,16 +40,16 @@ pub(super) struct Arrangement<'a> {
 }
 
 impl<'a> Arrangement<'a> {
-    pub fn new(ground: &'a Ground<'a>, goal: Goal<'a>, order: Vec<usize>) -> Self {
+    pub fn new(instance: &'a Instance<'a>, goal: Goal<'a>, order: Vec<usize>) -> Self {
         let mut arrangement = Self {
-            ground,
+            instance,
             goal,
             merit: Merit::default(),
-            seams: ground.seams(None, &order, None),
-            has_afters: ground.suite.rules.has_afters(),
+            seams: instance.seams(None, &order, None),
+            has_afters: instance.suite.rules.has_afters(),
             is_waiting: vec![false; order.len()],
             ends: Vec::new(),
-            replay: Replay::new(&ground.parts, order),
+            replay: Replay::new(&instance.parts, order),
         };
         let cost = arrangement.replay.cost();
         arrangement.merit = arrangement.measure(cost, arrangement.seams);
@@ -65,8 +65,8 @@ impl<'a> Arrangement<'a> {
         let (order, span) = (self.order(), change.span());
         let before = span.start.checked_sub(1).map(|position| order[position]);
         let after = order.get(span.end).copied();
-        let old = self.ground.seams(before, &order[span], after);
-        let new = self.ground.seams(before, &change.tests, after);
+        let old = self.instance.seams(before, &order[span], after);
+        let new = self.instance.seams(before, &change.tests, after);
         if new.borders > old.borders {
             return None;
         }
@@ -80,12 +80,12 @@ impl<'a> Arrangement<'a> {
     /// Makes `change` and gives the new merit, unless it breaks a rule or the cost would pass `cost_limit`.
     /// A change that was made is then kept or undone.
     pub fn try_change(&mut self, change: &Change, seams: Seams, cost_limit: Cost) -> Option<Merit> {
-        if self.has_afters && !change.keeps_afters(&self.ground.suite.rules, &mut self.is_waiting) {
+        if self.has_afters && !change.keeps_afters(&self.instance.suite.rules, &mut self.is_waiting) {
             return None;
         }
         self.replay.apply(change);
         let cost = if self.replay.preparation() > cost_limit { Cost::MAX } else { self.replay.cost() };
-        if cost > cost_limit || !self.ground.obeys_pins(self.replay.order()) {
+        if cost > cost_limit || !self.instance.obeys_pins(self.replay.order()) {
             self.replay.undo();
             return None;
         }
@@ -108,7 +108,7 @@ impl<'a> Arrangement<'a> {
         let mut now = 0;
         self.ends.clear();
         self.replay.each_step(|test, cost| {
-            now += self.ground.setup_before[self.ends.len()] + cost + self.ground.durations[test];
+            now += self.instance.setup_before[self.ends.len()] + cost + self.instance.durations[test];
             self.ends.push((test, now));
         });
         self.replay.work += 2 * self.ends.len();

@@ -1,4 +1,4 @@
-//! Chooses among ties: rearranges the solution that a search found into the whole order that best suits the wishes.
+//! Chooses among ties: rearranges the solution that a search found into the whole order that best suits the tie-break.
 //!
 //! First come the least cost and then the fewest jumps. A preference starts from that order, and may spend its slack.
 
@@ -8,10 +8,10 @@ use rayon::prelude::*;
 
 use super::anneal::{Aim, Annealer, Found};
 use super::arrangement::{Arrangement, Goal};
-use super::ground::Ground;
+use super::instance::Instance;
 use super::interleave::untangle;
 use super::preference::Weights;
-use super::{SlackPoint, Wishes};
+use super::{SlackPoint, TieBreak};
 use crate::core::model::Millis;
 use crate::core::plan::price::Cost;
 use crate::core::plan::rules::{listed, places};
@@ -37,9 +37,9 @@ const CURVE_SHARES: [f64; 6] = [0.03, 0.07, 0.15, 0.3, 0.5, 0.75];
 
 pub(super) struct Chooser<'a> {
     found: &'a Solution,
-    wishes: &'a Wishes,
+    tie_break: &'a TieBreak,
     weights: &'a Weights,
-    ground: Ground<'a>,
+    instance: Instance<'a>,
     /// Legal orders to begin from. There is at least one.
     starts: Vec<Vec<usize>>,
     seed: u64,
@@ -50,14 +50,14 @@ pub(super) struct Chooser<'a> {
     pub was_hurried: bool,
 }
 
-/// `found` with its setup groups in the order that the wishes ask for, where `after` and the stated bench allow that.
-pub(super) fn with_setup_groups_sorted(mut found: Solution, wishes: &Wishes, weights: &Weights) -> Solution {
+/// `found` with its setup groups in the order that the tie-break asks for, where `after` and the stated bench allow that.
+pub(super) fn with_setup_groups_sorted(mut found: Solution, tie_break: &TieBreak, weights: &Weights) -> Solution {
     let suite = found.suite.clone();
     let mut sorted = found.setup_groups.clone();
-    if let Some(order) = &wishes.locked_in {
+    if let Some(order) = &tie_break.locked_in {
         let position_of = places(order);
         sorted.sort_by_key(|group| position_of[group.steps[0].test]);
-    } else if wishes.locks.is_empty() && !weights.is_empty() {
+    } else if tie_break.locks.is_empty() && !weights.is_empty() {
         // Weight for each unit of time, as in Smith's rule. The 1 guards against a group that takes no time.
         let urgency = |group: &SetupGroup| {
             let durations: Cost = group.tests().map(|test| suite.cases[test].test.duration().0).sum();
@@ -79,7 +79,7 @@ pub(super) fn with_setup_groups_sorted(mut found: Solution, wishes: &Wishes, wei
 impl<'a> Chooser<'a> {
     pub fn new(
         found: &'a Solution,
-        wishes: &'a Wishes,
+        tie_break: &'a TieBreak,
         weights: &'a Weights,
         seed: u64,
         limit: Duration,
@@ -88,9 +88,9 @@ impl<'a> Chooser<'a> {
         let most_work = limit.mul_f64(SHARE_OF_THE_LIMIT).min(LONGEST_ROUND).as_secs_f64() * WORK_A_SECOND as f64;
         let mut chooser = Self {
             found,
-            wishes,
+            tie_break,
             weights,
-            ground: Ground::new(found, &wishes.locks)?,
+            instance: Instance::new(found, &tie_break.locks)?,
             starts: Vec::new(),
             seed,
             rounds: 0,
@@ -99,39 +99,39 @@ impl<'a> Chooser<'a> {
             was_hurried: false,
         };
         let mut wished = vec![found.order(), chooser.untangled(found, None), listed(tests as usize)];
-        wished.extend(wishes.locked_in.clone());
+        wished.extend(tie_break.locked_in.clone());
         chooser.starts = chooser.legal(&wished);
         if chooser.starts.is_empty() {
-            return chooser.ground.refuse_locks();
+            return chooser.instance.refuse_locks();
         }
         Ok(chooser)
     }
 
     fn untangled(&self, solution: &Solution, urgency: Option<&[f64]>) -> Vec<usize> {
-        solution.setup_groups.iter().flat_map(|group| untangle(self.ground.suite, &group.groups, urgency)).collect()
+        solution.setup_groups.iter().flat_map(|group| untangle(self.instance.suite, &group.groups, urgency)).collect()
     }
 
     /// Those of `wished` that can be mended to obey every rule, mended.
     fn legal(&self, wished: &[Vec<usize>]) -> Vec<Vec<usize>> {
-        let ground = &self.ground;
+        let instance = &self.instance;
         // The order found keeps clusters whole, so an order with more borders than it has parts something.
-        let fewest_borders = ground.seams(None, &self.found.order(), None).borders;
-        let mut orders: Vec<Vec<usize>> = wished.iter().filter_map(|wish| ground.mended(wish)).collect();
-        orders.retain(|order| ground.obeys_pins(order));
-        orders.retain(|order| ground.seams(None, order, None).borders <= fewest_borders);
+        let fewest_borders = instance.seams(None, &self.found.order(), None).borders;
+        let mut orders: Vec<Vec<usize>> = wished.iter().filter_map(|wish| instance.mended(wish)).collect();
+        orders.retain(|order| instance.obeys_pins(order));
+        orders.retain(|order| instance.seams(None, order, None).borders <= fewest_borders);
         orders
     }
 
     pub fn choose(&mut self, stop: &Stop) -> Solution {
         let (least_goal, starts) = (self.least_goal(), self.starts.clone());
-        if self.weights.is_empty() && self.wishes.slack == 0 {
+        if self.weights.is_empty() && self.tie_break.slack == 0 {
             let least = self.improve(least_goal, &starts, stop, Rounds::UntilIdle);
             return self.solution_in(&least.order);
         }
         let least = self.improve(least_goal, &starts, &stop.share(0.3), Rounds::One);
         let starts = self.starts_for_the_preference(&least);
         let preferred =
-            self.improve(self.goal_within(least.merit.cost, self.wishes.slack), &starts, stop, Rounds::UntilIdle);
+            self.improve(self.goal_within(least.merit.cost, self.tie_break.slack), &starts, stop, Rounds::UntilIdle);
         self.solution_in(&preferred.order)
     }
 
@@ -177,8 +177,8 @@ impl<'a> Chooser<'a> {
         let mut starts = vec![least.order.clone()];
         starts.extend(self.starts.iter().cloned());
         if !self.weights.is_empty() {
-            let urgency = self.weights.urgencies(self.ground.suite);
-            let most_urgent_first = self.weights.most_urgent_first(self.ground.suite);
+            let urgency = self.weights.urgencies(self.instance.suite);
+            let most_urgent_first = self.weights.most_urgent_first(self.instance.suite);
             starts.extend(
                 self.legal(&[self.untangled(&self.solution_in(&least.order), Some(&urgency)), most_urgent_first]),
             );
@@ -190,12 +190,12 @@ impl<'a> Chooser<'a> {
     /// cheaper order that choosing came upon.
     fn floor(&self) -> Cost {
         let keeps_cost =
-            self.found.technique != Technique::Auto && !self.ground.has_doubts() && self.ground.locks.is_empty();
+            self.found.technique != Technique::Auto && !self.instance.has_doubts() && self.instance.locks.is_empty();
         if keeps_cost { self.found.cost() } else { 0 }
     }
 
     fn least_goal(&self) -> Goal<'a> {
-        Goal { allowed: self.floor(), floor: self.floor(), counts_doubt: self.ground.has_doubts(), weights: None }
+        Goal { allowed: self.floor(), floor: self.floor(), counts_doubt: self.instance.has_doubts(), weights: None }
     }
 
     fn goal_within(&self, least_cost: Cost, slack: Cost) -> Goal<'a> {
@@ -205,7 +205,7 @@ impl<'a> Chooser<'a> {
 
     fn improve(&mut self, goal: Goal, starts: &[Vec<usize>], stop: &Stop, rounds: Rounds) -> Found {
         let measure = |order: &Vec<usize>| Found {
-            merit: Arrangement::new(&self.ground, goal, order.clone()).merit,
+            merit: Arrangement::new(&self.instance, goal, order.clone()).merit,
             order: order.clone(),
         };
         let mut best = starts.par_iter().map(measure).min().expect("there is an order to start from");
@@ -233,7 +233,7 @@ impl<'a> Chooser<'a> {
         let annealing_stop = stop.share(0.9);
         let run = |run: u64| {
             let annealer = |order: Vec<usize>, step: u64| Annealer {
-                arrangement: Arrangement::new(&self.ground, goal, order),
+                arrangement: Arrangement::new(&self.instance, goal, order),
                 rng: rng(self.seed, self.rounds << 8 | run << 2 | step),
                 least_cost: self.found.cost().min(from.merit.cost),
             };
@@ -253,7 +253,7 @@ impl<'a> Chooser<'a> {
 
     fn solution_in(&self, order: &[usize]) -> Solution {
         let orders: Vec<Vec<usize>> =
-            self.ground.setup_groups.iter().map(|(span, _)| order[span.clone()].to_vec()).collect();
+            self.instance.setup_groups.iter().map(|(span, _)| order[span.clone()].to_vec()).collect();
         self.found.rearranged(&orders)
     }
 }

@@ -1,10 +1,10 @@
-//! Moving tests by hand. A solution and some of its positions come in; the price of every gap, or the new solution, goes out.
+//! Moving tests by hand: the price of every gap, and the solution after a move.
 //!
 //! Gap `g` lies in front of the test that now stands at position `g`.
 
 use std::ops::Range;
 
-use super::ground::parts_of;
+use super::instance::parts_of;
 use crate::core::plan::price::Cost;
 use crate::core::plan::replay::{Change, Replay};
 use crate::core::plan::rules::places;

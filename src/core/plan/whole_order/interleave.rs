@@ -1,4 +1,4 @@
-//! Builds a whole order in one pass. Tests in an order of some cost in; an order of that cost with few jumps out.
+//! Builds, in one pass, a whole order of the same cost with few jumps.
 //!
 //! Tests that must stay neighbours form a block. Blocks are sorted topologically, under precedences that keep the
 //! cost, and wherever there is a choice the next listed test is taken.

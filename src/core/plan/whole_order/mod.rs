@@ -1,4 +1,4 @@
-//! The whole order that a tester follows. A search and the tester's wishes in; the tie that suits them out.
+//! The whole order that a tester follows.
 //!
 //! The search finds the least preparation. What is left of the time limit goes to choosing among the orders of that
 //! cost. `docs/planning.md` gives the rules and the method.
@@ -9,7 +9,7 @@ mod choose;
 mod doubt;
 mod drag;
 mod figures;
-mod ground;
+mod instance;
 mod interleave;
 mod moves;
 mod preference;
@@ -46,7 +46,7 @@ const LISTING_TIME: Duration = Duration::from_micros(15);
 
 /// Which of the orders of least preparation the tester wants.
 #[derive(Debug, Clone, Default)]
-pub struct Wishes {
+pub struct TieBreak {
     pub preference: Preference,
     /// The preference may spend this much more than the least preparation.
     pub slack: Cost,
@@ -68,35 +68,35 @@ pub struct SlackPoint {
 pub fn plan(
     suite: Arc<Suite>,
     options: Options,
-    wishes: &Wishes,
+    tie_break: &TieBreak,
     limit: Duration,
     cancel: &Cancel,
 ) -> Result<Solution> {
     let began = Instant::now();
     let search = Search::new(suite, options)?;
-    run(&search, wishes, limit.saturating_sub(began.elapsed()), cancel)
+    run(&search, tie_break, limit.saturating_sub(began.elapsed()), cancel)
 }
 
 /// Lets `search` go on, and chooses among its ties, all within `limit`.
-pub fn run(search: &Search, wishes: &Wishes, limit: Duration, cancel: &Cancel) -> Result<Solution> {
+pub fn run(search: &Search, tie_break: &TieBreak, limit: Duration, cancel: &Cancel) -> Result<Solution> {
     if search.suite.cases.is_empty() {
         return Ok(search.glimpse());
     }
-    if goes_by_risk_alone(search, wishes) {
-        let order = Weights::new(&search.suite, &wishes.preference).most_urgent_first(&search.suite);
+    if goes_by_risk_alone(search, tie_break) {
+        let order = Weights::new(&search.suite, &tie_break.preference).most_urgent_first(&search.suite);
         return Ok(search.glimpse().rearranged(&[order]));
     }
     let began = Instant::now();
     let listing_time = (limit / 4).min(LISTING_TIME * search.suite.cases.len() as u32);
     let stop = Stop::after(limit - listing_time, cancel);
-    let choosing_time = limit.mul_f64(share_for_choosing(&search.suite, wishes));
+    let choosing_time = limit.mul_f64(share_for_choosing(&search.suite, tie_break));
     let search_limit = stop.time_left().saturating_sub(choosing_time.min(ENOUGH_TIME.max(limit.mul_f64(MIDDLE_SHARE))));
     search.run(search_limit, cancel)?;
     let search_was_cut_off = began.elapsed() >= search_limit;
     let searched = Instant::now();
-    let weights = Weights::new(&search.suite, &wishes.preference);
-    let found = with_setup_groups_sorted(search.glimpse(), wishes, &weights);
-    let mut chooser = Chooser::new(&found, wishes, &weights, search.options.seed, limit)?;
+    let weights = Weights::new(&search.suite, &tie_break.preference);
+    let found = with_setup_groups_sorted(search.glimpse(), tie_break, &weights);
+    let mut chooser = Chooser::new(&found, tie_break, &weights, search.options.seed, limit)?;
     chooser.was_hurried = search_was_cut_off;
     let mut solution = with_known_ties(chooser.choose(&stop), &search.groups());
     solution.search_time += searched.elapsed();
@@ -104,17 +104,17 @@ pub fn run(search: &Search, wishes: &Wishes, limit: Duration, cancel: &Cancel) -
 }
 
 /// With no needs known, no preparation is known either that would be worth finding a failure later for.
-fn goes_by_risk_alone(search: &Search, wishes: &Wishes) -> bool {
-    let is_free = search.options.pins.is_empty() && wishes.locks.is_empty();
-    wishes.preference == Preference::Risk && is_free && !search.suite.has_known_needs()
+fn goes_by_risk_alone(search: &Search, tie_break: &TieBreak) -> bool {
+    let is_free = search.options.pins.is_empty() && tie_break.locks.is_empty();
+    tie_break.preference == Preference::Risk && is_free && !search.suite.has_known_needs()
 }
 
-/// Plans for `wishes` with more and more slack, each better by the preference than the one before.
-pub fn slack_curve(search: &Search, wishes: &Wishes, limit: Duration, cancel: &Cancel) -> Result<Vec<SlackPoint>> {
+/// Plans for `tie_break` with more and more slack, each better by the preference than the one before.
+pub fn slack_curve(search: &Search, tie_break: &TieBreak, limit: Duration, cancel: &Cancel) -> Result<Vec<SlackPoint>> {
     let stop = Stop::after(limit, cancel);
-    let weights = Weights::new(&search.suite, &wishes.preference);
-    let found = with_setup_groups_sorted(search.glimpse(), wishes, &weights);
-    let mut points = Chooser::new(&found, wishes, &weights, search.options.seed, limit)?.slack_curve(&stop);
+    let weights = Weights::new(&search.suite, &tie_break.preference);
+    let found = with_setup_groups_sorted(search.glimpse(), tie_break, &weights);
+    let mut points = Chooser::new(&found, tie_break, &weights, search.options.seed, limit)?.slack_curve(&stop);
     let groups = search.groups();
     for point in &mut points {
         point.solution = with_known_ties(point.solution.clone(), &groups);
@@ -123,8 +123,9 @@ pub fn slack_curve(search: &Search, wishes: &Wishes, limit: Duration, cancel: &C
 }
 
 /// Where the listed order is no better than a shuffled one, few of its neighbours can stay together at no cost.
-fn share_for_choosing(suite: &Suite, wishes: &Wishes) -> f64 {
-    let asks_for_more = wishes.preference != Preference::Listed || wishes.slack > 0 || !wishes.locks.is_empty();
+fn share_for_choosing(suite: &Suite, tie_break: &TieBreak) -> f64 {
+    let asks_for_more =
+        tie_break.preference != Preference::Listed || tie_break.slack > 0 || !tie_break.locks.is_empty();
     if asks_for_more || doubt::has_doubts(suite) || doubt::listed_order_is_deliberate(suite) {
         LARGE_SHARE
     } else {

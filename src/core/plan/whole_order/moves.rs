@@ -1,4 +1,4 @@
-//! Draws changes to a whole order. An arrangement in; two stretches of one setup group that trade places out.
+//! Draws changes to a whole order: two stretches of one setup group trade places.
 //!
 //! A run is a stretch of tests that follow each other as listed. Most changes move whole runs, and about half are
 //! aimed at joining two.
@@ -35,28 +35,29 @@ impl Trade {
 
 /// Writes a change into `change`, and says whether it found one.
 pub(super) fn draw(arrangement: &Arrangement, rng: &mut Rng, change: &mut Change) -> bool {
-    let (order, ground) = (arrangement.order(), arrangement.ground);
+    let (order, instance) = (arrangement.order(), arrangement.instance);
     let position = rng.random_range(0..order.len());
-    let within = ground.setup_group_at(position);
-    let mut dice = Dice { arrangement, within, rng };
-    let trade = if dice.rng.random_bool(CHANCE_TO_JOIN) { dice.join(position) } else { dice.unaimed(position) };
+    let within = instance.setup_group_at(position);
+    let mut proposer = Proposer { arrangement, within, rng };
+    let trade =
+        if proposer.rng.random_bool(CHANCE_TO_JOIN) { proposer.join(position) } else { proposer.unaimed(position) };
     let Some(Trade { left, right }) = trade else { return false };
     if left.is_empty() || right.is_empty() || left.end > right.start {
         return false;
     }
     change.set_to_trade(order, left, right);
-    change.keep_in_place(&ground.locks);
+    change.keep_in_place(&instance.locks);
     true
 }
 
-struct Dice<'a> {
+struct Proposer<'a> {
     arrangement: &'a Arrangement<'a>,
     /// The positions of the setup group.
     within: Range<usize>,
     rng: &'a mut Rng,
 }
 
-impl Dice<'_> {
+impl Proposer<'_> {
     fn is_inside_a_run(&self, gap: usize) -> bool {
         let order = self.arrangement.order();
         gap > self.within.start && gap < self.within.end && order[gap] == order[gap - 1] + 1

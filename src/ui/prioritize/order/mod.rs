@@ -1,4 +1,4 @@
-//! The whole order, a list for each tester. The result comes in; how the user wants it reshaped goes out.
+//! The whole order, a list for each tester, in which tests are moved and locked.
 
 mod carry;
 mod list;

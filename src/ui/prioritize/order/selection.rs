@@ -1,4 +1,4 @@
-//! Which tests of the order are selected. Clicks and arrow keys come in; a block to move goes out.
+//! Which tests of the order are selected, by clicks and arrow keys.
 
 use std::collections::{BTreeSet, HashSet};
 

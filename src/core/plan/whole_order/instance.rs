@@ -1,5 +1,4 @@
-//! What stays the same while a whole order is rearranged. A solution and locks in; tables by test, and the
-//! checks and counts that need no bench out.
+//! What stays the same while a whole order is rearranged: tables by test, and the checks and counts that need no bench.
 
 use std::ops::{AddAssign, Range};
 
@@ -12,7 +11,7 @@ use crate::core::plan::solution::{ClosureGroup, Solution};
 use crate::core::plan::suite::Suite;
 use crate::error::{Result, refuse};
 
-pub(super) struct Ground<'a> {
+pub(super) struct Instance<'a> {
     pub suite: &'a Suite,
     pub parts: Vec<Part>,
     /// The positions of each setup group, and its tests in listed order.
@@ -67,11 +66,11 @@ pub(super) struct Untidiness {
     distance_from_listed: usize,
 }
 
-impl<'a> Ground<'a> {
+impl<'a> Instance<'a> {
     pub fn new(solution: &'a Solution, locks: &[(usize, usize)]) -> Result<Self> {
         let suite = &*solution.suite;
         let tests = suite.cases.len();
-        let mut ground = Self {
+        let mut instance = Self {
             suite,
             parts: parts_of(solution.groups(), |test| test),
             setup_groups: Vec::new(),
@@ -85,12 +84,12 @@ impl<'a> Ground<'a> {
             section: suite.sections(),
             doubt: doubt::prices(suite),
         };
-        ground.add_setup_groups(solution);
-        ground.add_closure_groups(solution);
+        instance.add_setup_groups(solution);
+        instance.add_closure_groups(solution);
         for &(test, position) in locks {
-            ground.add_lock(test, position)?;
+            instance.add_lock(test, position)?;
         }
-        Ok(ground)
+        Ok(instance)
     }
 
     fn add_setup_groups(&mut self, solution: &Solution) {

@@ -1,13 +1,13 @@
-//! Improves one group by one run of annealing, or by successive halving of many. An order comes in; better ones are
-//! reported as they are found.
+//! Improves one group by one run of annealing, or by successive halving of many.
 
 use rand::SeedableRng;
 use rand::seq::IndexedMutRandom;
 
-use super::anneal::{Best, Temperatures};
+use super::anneal::Best;
 use super::subproblem::Subproblem;
 use super::successive_halving::SuccessiveHalving;
 use super::walk::Walk;
+use crate::core::cooling::Cooling;
 use crate::core::plan::kernel::Kernel;
 use crate::core::random::Rng;
 use crate::core::stop::Stop;
@@ -20,7 +20,7 @@ const FEWEST_TESTS_TIMED: f64 = 40.0;
 const SECONDS_TO_MELT: f64 = 2.5e-6;
 
 /// Takes all the time left, or a share of it. `report` hears of the best so far, and may end the run.
-pub fn cool(
+pub fn by_annealing(
     kernel: &Kernel,
     from: Best,
     halving: &SuccessiveHalving,
@@ -40,13 +40,13 @@ pub fn cool(
         }
     };
     let mut walk = Walk::new(kernel, from.sequence, Rng::from_rng(rng));
-    let whole = walk.temperatures();
+    let whole = walk.cooling();
     let melt = (seconds / (SECONDS_TO_MELT * tests * tests)).min(1.0).sqrt();
-    let temperatures = Temperatures { first: (whole.first * melt).max(whole.last), ..whole };
+    let cooling = Cooling { first: (whole.first * melt).max(whole.last), ..whole };
     let best = if SuccessiveHalving::suits(&walk, &stop) {
-        halving.run(walk, temperatures, &stop, reinsert, report)
+        halving.run(walk, cooling, &stop, reinsert, report)
     } else {
-        walk.anneal_with(temperatures, &mut stop.all_the_time(), reinsert, report)
+        walk.anneal_with(cooling, &mut stop.all_the_time(), reinsert, report)
     };
     report(&best);
 }
