@@ -35,7 +35,7 @@ pub fn project(sheets: &[&str]) -> Project {
 pub fn record(workspace: &mut Workspace, cycle: &str, table: &str) {
     let file = tempfile::Builder::new().suffix(".csv").tempfile().unwrap();
     std::fs::write(&file, table).unwrap();
-    workspace.record(file.path(), cycle, "", "").unwrap();
+    workspace.record(&crate::facade::cycle::RecordRequest::new(file.path(), cycle)).unwrap();
 }
 
 /// Changes a test through its form.

@@ -101,3 +101,48 @@ fn the_core_knows_neither_the_facade_nor_the_window() {
         }
     }
 }
+
+/// The other parts of `execution` that a file names: each is a module, with all below it.
+fn parts_named_in<'a>(text: &str, is_a_child: bool, parts: &'a [String]) -> Vec<&'a str> {
+    let mut named = Vec::new();
+    for statement in text.split(';').filter(|statement| statement.contains("::")) {
+        let is_about_a_part =
+            |start: &&str| *start == "execution::" || (is_a_child && statement.contains("use super::"));
+        for start in ["execution::", "use super::"].into_iter().filter(is_about_a_part) {
+            let Some((_, path)) = statement.split_once(start) else { continue };
+            let count = if path.starts_with('{') { usize::MAX } else { 1 };
+            for word in words(path).take(count) {
+                let word = if word == "Summary" { "summary" } else { word };
+                named.extend(parts.iter().find(|part| *part == word).map(String::as_str));
+            }
+        }
+    }
+    named
+}
+
+#[test]
+fn the_parts_of_execution_import_each_other_in_no_circle() {
+    let mut files = Vec::new();
+    for (path, text) in sources("src/core/execution") {
+        let inside: Vec<_> = path
+            .with_extension("")
+            .iter()
+            .skip_while(|name| *name != "execution")
+            .skip(1)
+            .map(|name| name.display().to_string())
+            .collect();
+        if inside[0] != "mod" {
+            files.push((inside[0].clone(), inside.len() == 1 || inside[1] == "mod", text));
+        }
+    }
+    let mut parts: Vec<String> = files.iter().map(|(part, ..)| part.clone()).collect();
+    while !parts.is_empty() {
+        let needs_another = |part: &String| {
+            let mut own = files.iter().filter(|(owner, ..)| owner == part);
+            own.any(|(_, is_a_child, text)| parts_named_in(text, *is_a_child, &parts).iter().any(|other| other != part))
+        };
+        let left: Vec<String> = parts.iter().filter(|part| needs_another(part)).cloned().collect();
+        assert!(left.len() < parts.len(), "a circle among {left:?}");
+        parts = left;
+    }
+}

@@ -115,7 +115,7 @@ fn work_together(seed: u64) {
     for folder in [shared, far] {
         assert_eq!(report(folder).unwrap().len(), TESTERS * TESTS_EACH, "seed {seed}");
         let text = runorder(folder, &["report", "team.runorder", "--cycle", CYCLE]).output().unwrap().stdout;
-        let each_once = format!(": {TESTS_EACH} done");
+        let each_once = format!(": {TESTS_EACH} executions done");
         assert_eq!(String::from_utf8(text).unwrap().matches(&each_once).count(), TESTERS, "seed {seed}");
     }
 }

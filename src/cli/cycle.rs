@@ -1,13 +1,13 @@
-//! `runorder record` and `report`: verdicts into a cycle, and where the cycle stands.
+//! `runorder record`, `report`, `dismiss` and `bring-in`: verdicts into a cycle, and where the cycle stands.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 
 use super::args::one_of;
 use super::terminal::warn;
-use crate::facade::cycle::{Destination, ReportRequest};
-use crate::facade::{self, Error, Result, Workspace, counted};
+use crate::facade::cycle::{Destination, RecordRequest, ReportRequest};
+use crate::facade::{self, Edit, Error, Result, Workspace, counted};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -19,6 +19,18 @@ pub enum Command {
         after_help = "Examples:\n  runorder report team.runorder --cycle \"Week 12\" --against \"Week 11\" --out report.html\n  runorder report team.runorder --cycle \"Week 12\" --for testrail --out results.xml"
     )]
     Report(ReportArgs),
+    /// Go on without what cannot be read: reports no longer say that results may be missing
+    Dismiss {
+        /// The project file
+        project: PathBuf,
+    },
+    /// Add what only another copy of the project holds: a conflicted copy, or one that a tester sends back
+    BringIn {
+        /// The project file
+        project: PathBuf,
+        /// The other copy, which stays as it is
+        copy: PathBuf,
+    },
 }
 
 #[derive(Args)]
@@ -36,6 +48,9 @@ pub struct RecordArgs {
     /// For the rows that name no environment
     #[arg(long, value_name = "NAME", default_value = "", hide_default_value = true)]
     environment: String,
+    /// Let the file's verdicts take the place of everyone's, also if it was recorded before
+    #[arg(long)]
+    again: bool,
 }
 
 #[derive(Args)]
@@ -72,19 +87,44 @@ pub fn run(command: Command) -> Result<String> {
     match command {
         Command::Record(args) => record(&args),
         Command::Report(args) => report(&args),
+        Command::Dismiss { project } => dismiss(&project),
+        Command::BringIn { project, copy } => open(&project)?.bring_in(&copy),
     }
 }
 
+pub fn open(project: &Path) -> Result<Workspace> {
+    let workspace = Workspace::open(project)?;
+    warn(workspace.notices());
+    Ok(workspace)
+}
+
 fn record(args: &RecordArgs) -> Result<String> {
-    let mut workspace = Workspace::open(&args.project)?;
-    let recorded = workspace.record(&args.file, &args.cycle, &args.tester, &args.environment)?;
+    let request = RecordRequest {
+        tester: args.tester.clone(),
+        environment: args.environment.clone(),
+        again: args.again,
+        ..RecordRequest::new(&args.file, &args.cycle)
+    };
+    let mut workspace = open(&args.project)?;
+    let recorded = workspace.record(&request)?;
     warn(&recorded.doubts);
     warn(recorded.left_out.iter().map(|what| format!("left out of {what}")));
-    let mut text = format!("Recorded {} in {}", counted(recorded.new, "verdict"), args.cycle.trim());
-    if recorded.in_file > recorded.new {
-        text += &format!("; {} there already or replaced by a later row", recorded.in_file - recorded.new);
+    warn(workspace.view().problems().iter().map(|problem| &problem.sentence));
+    let mut lines = vec![recorded.summary(&args.cycle)];
+    lines.extend(recorded.overruled.iter().map(|line| format!("  {line}")));
+    if !recorded.overruled.is_empty() && !args.again {
+        lines.push("With --again the file's verdicts take the place of all but those with a later date.".to_owned());
     }
-    Ok(text)
+    Ok(lines.join("\n"))
+}
+
+fn dismiss(project: &Path) -> Result<String> {
+    let mut workspace = open(project)?;
+    let problems = workspace.view().problems();
+    workspace.apply(Edit::dismiss(problems.iter().map(|problem| problem.id).collect()))?;
+    let mut lines = vec![format!("Dismissed {}", counted(problems.len(), "problem"))];
+    lines.extend(problems.iter().map(|problem| format!("  {}", problem.sentence)));
+    Ok(lines.join("\n"))
 }
 
 fn report(args: &ReportArgs) -> Result<String> {
@@ -94,7 +134,7 @@ fn report(args: &ReportArgs) -> Result<String> {
     let workspace = Workspace::read(&[&args.project])?;
     let project = workspace.view();
     warn(workspace.notices());
-    warn(project.team_folder_notice());
+    warn(project.problems().iter().map(|problem| &problem.sentence));
     let request = ReportRequest {
         cycle: args.cycle.clone(),
         against: args.against.clone(),

@@ -49,7 +49,7 @@ pub fn export(args: &ExportArgs) -> Result<String> {
 }
 
 pub fn list(ListArgs { sources, json }: &ListArgs) -> Result<String> {
-    let (workspace, report) = Workspace::read_with(&sources.paths, &sources.choices())?;
+    let (workspace, report) = Workspace::read_tests_with(&sources.paths, &sources.choices())?;
     warn_of_notices(&workspace, &report);
     if *json {
         return Ok(workspace.view().list_json(&report));

@@ -1,6 +1,6 @@
 //! `runorder plan`: flags come in; a plan goes out as text or JSON, and as the files that were asked for.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde_json::json;
@@ -8,10 +8,11 @@ use serde_json::json;
 use super::plan_args::PlanArgs;
 use super::plan_text;
 use super::terminal::{cancel_on_ctrl_c, table, warn, with_progress};
+use crate::facade::cycle::CycleForm;
 use crate::facade::guide::TitledGuide;
 use crate::facade::planning::{Comparison, Planning, Team, numbered};
 use crate::facade::prioritize::{PlanView, ResultView};
-use crate::facade::{Cancel, Plan, ProjectView, Request, Result};
+use crate::facade::{self, Cancel, Edit, Error, Plan, ProjectView, Request, Result};
 
 pub fn run(args: &PlanArgs) -> Result<String> {
     for path in &args.guide {
@@ -25,6 +26,10 @@ pub fn run(args: &PlanArgs) -> Result<String> {
     }
     let outputs = args.guide.iter().chain(&args.checklist).chain(&args.hand_back);
     let project = super::sources::read_before_writing(&args.sources, outputs)?.view();
+    if let Some(cycle) = &args.into_cycle {
+        check_is_one_project(&args.sources.paths)?;
+        project.check_new_cycle(cycle)?;
+    }
     let mut request = args.request()?;
     let tests = project.count_chosen(&request)?;
     request.technique = args.search.technique(tests);
@@ -48,6 +53,7 @@ pub fn run(args: &PlanArgs) -> Result<String> {
     let plan = with_progress(limit, status, || planning.run(limit, &cancel))?;
     warn(plan.notices());
     write_files(args, &plan, None)?;
+    make_cycle(args, vec![(request.tester.clone(), plan.clone())])?;
     if args.json {
         return Ok(plan.json(args.choices));
     }
@@ -62,10 +68,27 @@ fn share(args: &PlanArgs, project: &ProjectView, request: &Request, team: &Team,
     for (tester, plan) in shared.plans.iter().enumerate() {
         write_files(args, plan, if by_tester { Some((tester + 1, team.name_of(tester))) } else { None })?;
     }
+    let name_of = |tester| if by_tester { team.name_of(tester) } else { request.tester.clone() };
+    make_cycle(args, (0..).map(name_of).zip(shared.plans.iter().cloned()).collect())?;
     if args.json {
         return Ok(shared.json(by_tester, args.choices));
     }
     Ok(plan_text::of_team(&ResultView::of_team(shared)?, args.choices))
+}
+
+fn check_is_one_project(sources: &[PathBuf]) -> Result<()> {
+    match sources {
+        [only] if facade::is_project(only) => Ok(()),
+        _ => Err(Error::new("--into-cycle needs one project as its source: import the tests first")),
+    }
+}
+
+/// Each plan comes with its tester.
+fn make_cycle(args: &PlanArgs, plans: Vec<(String, Plan)>) -> Result<()> {
+    let Some(name) = &args.into_cycle else { return Ok(()) };
+    let mut workspace = super::cycle::open(&args.sources.paths[0])?;
+    let form = CycleForm { runs_examples: true, ..workspace.view().cycle_form(name) };
+    workspace.apply(Edit::cycle_from_plans(form, plans)).map(drop)
 }
 
 /// `tester` is a number, from 1, and a name.

@@ -123,6 +123,9 @@ pub struct PlanArgs {
     /// Write the order: the imported table (.xlsx, .csv), ids (.txt) or TestLink's plan order (.xml)
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub hand_back: Vec<PathBuf>,
+    /// Make a cycle of the planned tests in the project, with each tester's order as their share
+    #[arg(long, value_name = "NAME", conflicts_with = "compare", help_heading = "Output")]
+    pub into_cycle: Option<String>,
     /// For TestLink's plan order, where the test plan has platforms
     #[arg(long, value_name = "NAME", requires = "hand_back", help_heading = "Output")]
     pub platform: Option<String>,

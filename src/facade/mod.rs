@@ -13,6 +13,7 @@ pub(crate) mod guide;
 pub(crate) mod import;
 pub(crate) mod planning;
 pub(crate) mod prioritize;
+pub(crate) mod problems;
 mod project_view;
 pub(crate) mod register;
 pub(crate) mod run;

@@ -1,7 +1,6 @@
 //! Random edits of every kind, with undo, imports, compaction and reopening in between.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -13,7 +12,7 @@ use crate::core::model::draft::{DraftItem, Reading};
 use crate::core::model::form::{Field, Form, first_error};
 use crate::core::model::{
     Answer, Cluster, Data, DataField, FeedbackGroup, FeedbackRound, FormEdit, Id, Kind, LinkPolicy, Links, Mapping,
-    Meaning, Model, NamedSelection, PlacedTest, Project, Record, Run, RunStep, SavedPlan, TestField, Transaction,
+    Meaning, Model, NamedSelection, PlacedTest, Project, Record, SavedPlan, TestField, Transaction,
 };
 use crate::error::Result;
 use crate::testing::seeded;
@@ -95,7 +94,6 @@ fn form_edit<F: Field>(record: Option<Id>, cells: &[(F, &str)], seen: &Project) 
 fn add_other(transaction: &mut Transaction, kind: Index, test: Id) {
     let link = transaction.tests.link_to(test).unwrap();
     let name = format!("Name {}", transaction.records().len());
-    let run = transaction.runs.iter().next().map(|(id, _)| id).unwrap_or_default();
     let steps = vec![PlacedTest { test: link.clone(), setup_group: 0, closure_group: 0, devices: Vec::new() }];
     let group = FeedbackGroup { tests: vec![link.clone()], plan: Default::default(), defects: vec!["BUG-1".into()] };
     let records: Vec<Record> = vec![
@@ -112,9 +110,6 @@ fn add_other(transaction: &mut Transaction, kind: Index, test: Id) {
         }
         .into(),
         NamedSelection { name: name.clone(), tests: vec![link.clone()] }.into(),
-        Run { tester: name.clone(), ..Run::default() }.into(),
-        RunStep { run, of: link.clone(), test: Arc::clone(transaction.tests.get(test).unwrap()), ..RunStep::default() }
-            .into(),
         FeedbackRound { strategy: "auto".into(), seed: 1, groups: vec![group] }.into(),
         DraftItem { data: Data::assumed(&name, Kind::Count), ..DraftItem::default() }.into(),
         Reading { test: link, ..Reading::default() }.into(),

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::planning::Planning;
 use super::{Cancel, Edit, Plan, ProjectView, Request, examples};
 use crate::core::model::{Change, Id, Project, Transaction};
-use crate::core::store::{ProjectFiles, TeamFolder};
+use crate::core::store::ProjectFiles;
 use crate::error::{At, Result, refuse};
 
 const MOST_UNDO_STEPS: usize = 500;
@@ -73,11 +73,6 @@ impl Workspace {
         Ok(Self { files: Some(files), ..Self::holding(project, notices) })
     }
 
-    /// Adds the cycles that are kept beside a project file that was only read.
-    pub(super) fn read_team_folder_of(&mut self, project_file: &Path) {
-        TeamFolder::open(project_file, &mut self.project);
-    }
-
     /// Takes in what other testers have written since the last call. Says whether there was anything.
     pub(crate) fn refresh(&mut self) -> bool {
         self.files.as_mut().is_some_and(|files| files.refresh(&mut self.project))
@@ -110,6 +105,11 @@ impl Workspace {
     /// Why changes are refused, if they are.
     pub fn why_read_only(&self) -> Option<&str> {
         self.files.as_ref()?.why_read_only()
+    }
+
+    /// Then its tests are read-only, and its cycles can be run all the same.
+    pub(crate) fn is_open_elsewhere(&self) -> bool {
+        self.files.as_ref().is_some_and(ProjectFiles::is_open_elsewhere)
     }
 
     pub(crate) fn view(&self) -> ProjectView {
@@ -149,10 +149,12 @@ impl Workspace {
 
     /// Gives the change that takes it back.
     fn store_and_apply(&mut self, change: Change) -> Result<Change> {
-        match &mut self.files {
-            Some(files) => files.store_and_apply(&mut self.project, change),
-            None => Ok(self.project.apply(change)),
-        }
+        let mut inverse = match &mut self.files {
+            Some(files) => files.store_and_apply(&mut self.project, change)?,
+            None => self.project.apply(change),
+        };
+        self.project.spare_attempts(&mut inverse);
+        Ok(inverse)
     }
 
     /// The name of the edit that [`Self::undo`] would take back.

@@ -15,6 +15,8 @@ use super::settings::Look;
 use crate::facade::register::DataKind;
 use crate::facade::{Edit, Error, Id, ProjectView, Result, Source};
 
+const TESTER: &str = "tester";
+
 pub enum Action {
     Command(Command),
     Instruct(Instruction, Ticket),
@@ -106,6 +108,17 @@ impl Scene {
     pub fn remember(&mut self, key: &str, value: &impl serde::Serialize) {
         if let Ok(text) = ron::to_string(value) {
             self.remembered.insert(key.to_owned(), text);
+        }
+    }
+
+    /// Who works at this computer, as far as they have said. Empty where they have not.
+    pub fn tester(&self) -> String {
+        self.recall(TESTER).unwrap_or_default()
+    }
+
+    pub fn remember_tester(&mut self, name: &str) {
+        if !name.trim().is_empty() {
+            self.remember(TESTER, &name.trim());
         }
     }
 

@@ -153,7 +153,9 @@ pub fn read_only_banner(ui: &mut Ui, scene: &mut Scene, opened: &Opened) {
     Panel::top("read only").frame(widgets::side_frame(ui)).show(ui, |ui| {
         ui.horizontal_wrapped(|ui| {
             widgets::note(ui, Tone::Warning, format!("The project is read-only, because {why}."));
-            widgets::quiet(ui, "Cycles can still be run.");
+            if opened.is_open_elsewhere {
+                widgets::quiet(ui, "Cycles can still be made and run.");
+            }
             if ui.button("Save as…").clicked() {
                 scene.ask(Command::SaveAs);
             }

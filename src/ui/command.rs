@@ -7,6 +7,8 @@ pub enum Command {
     New,
     Open,
     SaveAs,
+    Send,
+    BringIn,
     Import,
     PasteRows,
     Export,
@@ -27,8 +29,18 @@ pub const FIND: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key
 pub const NEW_ROW: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::T);
 
 impl Command {
-    pub const FILE: [Self; 8] =
-        [Self::New, Self::Open, Self::SaveAs, Self::Import, Self::PasteRows, Self::Export, Self::Close, Self::Quit];
+    pub const FILE: [Self; 10] = [
+        Self::New,
+        Self::Open,
+        Self::SaveAs,
+        Self::Send,
+        Self::BringIn,
+        Self::Import,
+        Self::PasteRows,
+        Self::Export,
+        Self::Close,
+        Self::Quit,
+    ];
     pub const VIEW: [Self; 3] = [Self::ZoomIn, Self::ZoomOut, Self::ActualSize];
     pub const HELP: [Self; 2] = [Self::Shortcuts, Self::Log];
 
@@ -42,6 +54,8 @@ impl Command {
             Self::New => "New project…",
             Self::Open => "Open…",
             Self::SaveAs => "Save as…",
+            Self::Send => "Pack a copy to send…",
+            Self::BringIn => "Bring in another copy…",
             Self::Import => "Import…",
             Self::PasteRows => "Paste rows…",
             Self::Export => "Export sheets…",
@@ -71,13 +85,13 @@ impl Command {
             Self::ZoomOut => (Modifiers::COMMAND, Key::Minus),
             Self::ActualSize => (Modifiers::COMMAND, Key::Num0),
             Self::Shortcuts => (Modifiers::NONE, Key::F1),
-            Self::PasteRows | Self::Close | Self::Log => return None,
+            Self::Send | Self::BringIn | Self::PasteRows | Self::Close | Self::Log => return None,
         };
         Some(KeyboardShortcut::new(modifiers, key))
     }
 
     pub fn needs_a_project(self) -> bool {
-        matches!(self, Self::SaveAs | Self::Export | Self::Close | Self::Undo | Self::Redo)
+        matches!(self, Self::SaveAs | Self::Send | Self::BringIn | Self::Export | Self::Close | Self::Undo | Self::Redo)
     }
 
     pub fn pressed(ctx: &egui::Context) -> Option<Self> {

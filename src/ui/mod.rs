@@ -18,6 +18,7 @@ mod job;
 mod log;
 mod names;
 mod prioritize;
+mod problems;
 mod register;
 mod run;
 mod screens;

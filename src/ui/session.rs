@@ -18,6 +18,8 @@ pub enum Instruction {
     Open(PathBuf),
     Close,
     SaveAs(PathBuf),
+    /// What only this other copy of the project holds.
+    BringIn(PathBuf),
     Apply(Edit),
     Undo,
     Redo,
@@ -53,6 +55,7 @@ pub struct Opened {
     pub path: PathBuf,
     pub history: History,
     pub why_read_only: Option<String>,
+    pub is_open_elsewhere: bool,
 }
 
 pub enum News {
@@ -166,6 +169,7 @@ impl ProjectOwner {
             path: workspace.path().map(PathBuf::from).unwrap_or_default(),
             history: History { undo: workspace.next_to_undo(), redo: workspace.next_to_redo() },
             why_read_only: workspace.why_read_only().map(String::from),
+            is_open_elsewhere: workspace.is_open_elsewhere(),
         });
         Reply { opened, outcome, news: std::mem::take(&mut self.news), ticket }
     }
@@ -182,6 +186,10 @@ impl ProjectOwner {
             Instruction::SaveAs(path) => {
                 self.workspace()?.save_as(&path)?;
                 self.news.push(News::Said(format!("Changes now go to {}", path.display())));
+            }
+            Instruction::BringIn(path) => {
+                let said = self.workspace()?.bring_in(&path)?;
+                self.news.push(News::Warned(said));
             }
             Instruction::Undo => {
                 let label = self.workspace()?.undo()?;

@@ -1,12 +1,14 @@
-//! What the verdicts so far say of each test. A project comes in; results by the tests' permanent ids go out.
+//! What the cycles so far say of each test, by its permanent id.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::ledger::Ledger;
+use super::list::{self, ListedCycle};
 use super::run::RunView;
-use crate::core::execution::results;
-use crate::core::model::cycle::{Attempt, Status};
+use crate::core::model::attempt::Attempt;
+use crate::core::model::cycle::Status;
 use crate::core::model::{Id, Key, Project, RunStep, Verdict};
 
 /// The verdicts that count in one cycle.
@@ -19,68 +21,116 @@ pub struct CycleVerdicts {
 }
 
 /// Every cycle that is not removed, the oldest first.
-pub fn verdicts_by_cycle(project: &Project) -> Vec<CycleVerdicts> {
-    let mut by_cycle: FxHashMap<Key, FxHashMap<(Id, Key), Status>> = FxHashMap::default();
-    for result in results::matching(project, |result| result.outcome.verdict.is_some()) {
-        let Some(test) = result.test.id() else { continue };
-        let verdicts = by_cycle.entry(Key::of(&result.cycle)).or_default();
-        verdicts.insert((test, Key::of(&result.environment)), result.status());
+pub fn ledgers(project: &Project) -> Vec<(ListedCycle, Ledger)> {
+    let mut by_cycle = Ledger::by_cycle(project, |_| true);
+    let mut ledgers = Vec::new();
+    for cycle in list::all(project).into_iter().rev() {
+        let ledger = by_cycle.remove(&Key::of(&cycle.name)).unwrap_or_default();
+        ledgers.push((cycle, ledger));
     }
+    ledgers
+}
+
+/// Every cycle that is not removed, the oldest first.
+pub fn verdicts_by_cycle(project: &Project) -> Vec<CycleVerdicts> {
     let mut cycles = Vec::new();
-    for cycle in super::list::all(project).into_iter().rev() {
-        let verdicts = by_cycle.remove(&Key::of(&cycle.name)).unwrap_or_default();
+    for (cycle, ledger) in ledgers(project) {
+        let mut verdicts = FxHashMap::default();
+        for execution in ledger.executions() {
+            let status = execution.status();
+            if status != Status::NotRun {
+                verdicts.insert((execution.test, Key::of(&execution.environment)), status);
+            }
+        }
         cycles.push(CycleVerdicts { name: cycle.name, verdicts });
     }
     cycles
 }
 
-/// For each test, the worst verdict of its environments in the last cycle that gave it any.
-pub fn last_verdicts(project: &Project) -> FxHashMap<Id, Verdict> {
-    let mut last_cycles: FxHashMap<Id, (Key, FxHashMap<Key, Arc<Attempt>>)> = FxHashMap::default();
-    for result in results::matching(project, |result| result.outcome.verdict.is_some()) {
-        let Some(test) = result.test.id() else { continue };
-        let (cycle, by_environment) = last_cycles.entry(test).or_default();
-        if *cycle != Key::of(&result.cycle) {
-            *cycle = Key::of(&result.cycle);
-            by_environment.clear();
+/// Each test's verdict in the last cycle that gave it any, as that cycle's report has it. A failure stays until the
+/// test has passed in that environment.
+pub fn last_verdicts(project: &Project) -> FxHashMap<Id, Status> {
+    let mut last = FxHashMap::default();
+    let mut failing: FxHashSet<(Id, Key)> = FxHashSet::default();
+    for CycleVerdicts { name, verdicts } in verdicts_by_cycle(project) {
+        let mut worst: FxHashMap<Id, Status> = FxHashMap::default();
+        for (execution, &status) in &verdicts {
+            let known = worst.entry(execution.0).or_insert(status);
+            *known = status.min(*known);
+            match status {
+                Status::Fail => _ = failing.insert(execution.clone()),
+                Status::Pass => _ = failing.remove(execution),
+                _ => {}
+            }
         }
-        by_environment.insert(Key::of(&result.environment), result);
-    }
-    let mut verdicts = FxHashMap::default();
-    for (test, (_, by_environment)) in last_cycles {
-        let worst = by_environment.values().min_by_key(|result| result.status());
-        if let Some(verdict) = worst.and_then(|result| result.outcome.verdict) {
-            verdicts.insert(test, verdict);
+        if let Some(cycle) = project.chosen_cycle(&name) {
+            for wanted in &cycle.tests {
+                let Some(test) = wanted.test.id() else { continue };
+                let has_no_verdict = |environment: &String| !verdicts.contains_key(&(test, Key::of(environment)));
+                if let Some(known) = worst.get_mut(&test)
+                    && cycle.environments_of(wanted).iter().any(has_no_verdict)
+                {
+                    *known = Status::NotRun.min(*known);
+                }
+            }
         }
+        last.extend(worst);
     }
-    verdicts
+    last.extend(failing.into_iter().map(|(test, _)| (test, Status::Fail)));
+    last
+}
+
+/// An attempt in a test's history.
+pub struct PastAttempt {
+    /// The cycle's title.
+    pub cycle: String,
+    pub attempt: Arc<Attempt>,
+    pub counts: bool,
+}
+
+/// The newest cycle first, and in each the attempts that count. Those that were taken back are left out.
+pub fn attempts_of_test(project: &Project, test: Id) -> Vec<PastAttempt> {
+    let may_be_its =
+        |attempt: &Attempt| attempt.test.id() == Some(test) || project.tests.linked(&attempt.test).is_none();
+    let ledgers = Ledger::by_cycle(project, may_be_its);
+    let mut history = Vec::new();
+    for cycle in list::all(project) {
+        let Some(ledger) = ledgers.get(&Key::of(&cycle.name)) else { continue };
+        let mut own = Vec::new();
+        for execution in ledger.executions().iter().filter(|execution| execution.test == test) {
+            let counting = execution.counting();
+            for (_, attempt) in execution.kept().rev() {
+                let counts = counting.is_some_and(|counting| Arc::ptr_eq(counting, attempt));
+                if counts || attempt.outcome.verdict.is_some() {
+                    own.push(PastAttempt { cycle: cycle.title.clone(), attempt: attempt.clone(), counts });
+                }
+            }
+        }
+        own.sort_by_key(|past| if past.counts { (0, Some(past.attempt.status())) } else { (1, None) });
+        history.extend(own);
+    }
+    history
 }
 
 /// From 0 to 1 for each test that has ever failed. Failing in the latest cycle with verdicts counts half, in the one
 /// before a quarter, and so on. A failure counts half as much if the test then passed in that cycle and environment.
 pub fn failure_weights(project: &Project) -> FxHashMap<Id, f64> {
-    let results = results::matching(project, |result| result.outcome.verdict.is_some_and(Verdict::was_run));
-    let mut cycles_with_verdicts: FxHashMap<Key, FxHashMap<(Id, Key), f64>> = FxHashMap::default();
-    for result in &results {
-        let failures = cycles_with_verdicts.entry(Key::of(&result.cycle)).or_default();
-        let Some(test) = result.test.id() else { continue };
-        let cell = (test, Key::of(&result.environment));
-        if result.outcome.verdict == Some(Verdict::Fail) {
-            failures.insert(cell, 1.0);
-        } else if let Some(failure) = failures.get_mut(&cell) {
-            *failure /= 2.0;
-        }
-    }
-
     let mut weights: FxHashMap<Id, f64> = FxHashMap::default();
     let mut weight_of_cycle = 1.0;
-    for cycle in results::cycle_names(project).iter().rev() {
-        let Some(failures) = cycles_with_verdicts.get(&Key::of(cycle)) else { continue };
-        weight_of_cycle /= 2.0;
+    for (_, ledger) in ledgers(project).iter().rev() {
+        let mut has_verdicts = false;
         let mut worst: FxHashMap<Id, f64> = FxHashMap::default();
-        for (&(test, _), &failure) in failures {
-            let known = worst.entry(test).or_default();
-            *known = failure.max(*known);
+        for execution in ledger.executions() {
+            let status = execution.status();
+            has_verdicts |= status.verdict().is_some_and(Verdict::was_run);
+            if status == Status::Fail {
+                worst.insert(execution.test, 1.0);
+            } else if execution.is_flaky() {
+                worst.entry(execution.test).or_insert(0.5);
+            }
+        }
+        if has_verdicts {
+            weight_of_cycle /= 2.0;
         }
         for (test, failure) in worst {
             *weights.entry(test).or_default() += weight_of_cycle * failure;

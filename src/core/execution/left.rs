@@ -1,14 +1,12 @@
-//! What is left of a cycle. The cycle comes in; the tests that are still to be run in each environment go out.
+//! The executions of a cycle that are still to be run.
 
-use std::sync::Arc;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use rustc_hash::FxHashMap;
-
-use super::results;
-use crate::core::execution::run::job::{Job, JobKey};
-use crate::core::model::cycle::{Attempt, Cycle, Status};
+use super::ledger::Ledger;
+use super::run::job::{Job, JobKey};
+use crate::core::model::cycle::{Cycle, Status};
 use crate::core::model::example::{names_in, without_example};
-use crate::core::model::{Key, Project, same};
+use crate::core::model::{Key, Project};
 
 /// Which tests are left.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,25 +18,18 @@ pub enum Left {
 
 /// Environment by environment, each in listed order.
 pub fn jobs_left(project: &Project, cycle: &Cycle, left: Left) -> Vec<Job> {
-    let mut latest: FxHashMap<JobKey, Arc<Attempt>> = FxHashMap::default();
-    for result in
-        results::matching(project, |result| same(&result.cycle, &cycle.name) && result.outcome.verdict.is_some())
-    {
-        let known = latest.entry((result.test.id(), Key::of(&result.environment))).or_insert_with(|| result.clone());
-        if result.rank() > known.rank() {
-            *known = result;
-        }
-    }
+    let ledger = Ledger::of(project, &cycle.name);
+    let status_of = |job: &Job| ledger.status(job.of.id().unwrap_or_default(), &job.environment);
+    let mut to_repeat: FxHashSet<JobKey> = FxHashSet::default();
     let mut jobs = wanted_jobs(project, cycle);
     if left == Left::AlsoFailedAndBlocked {
         let mut by_name: FxHashMap<(Key, Key), Vec<&Job>> = FxHashMap::default();
         for job in &jobs {
             by_name.entry((Key::of(&job.test.id), Key::of(without_example(&job.environment)))).or_default().push(job);
         }
-        let has_failed = |job: &&Job| latest.get(&job.key()).is_some_and(|result| result.status() <= Status::Blocked);
-        let mut again: Vec<&Job> = jobs.iter().filter(has_failed).collect();
+        let mut again: Vec<&Job> = jobs.iter().filter(|job| status_of(job) <= Status::Blocked).collect();
         while let Some(job) = again.pop() {
-            if latest.remove(&job.key()).is_some() {
+            if status_of(job) != Status::NotRun && to_repeat.insert(job.key()) {
                 let environment = Key::of(without_example(&job.environment));
                 for earlier in &job.test.after {
                     again.extend(by_name.get(&(Key::of(earlier), environment.clone())).into_iter().flatten());
@@ -46,7 +37,7 @@ pub fn jobs_left(project: &Project, cycle: &Cycle, left: Left) -> Vec<Job> {
             }
         }
     }
-    jobs.retain(|job| !latest.contains_key(&job.key()));
+    jobs.retain(|job| status_of(job) == Status::NotRun || to_repeat.contains(&job.key()));
     jobs
 }
 

@@ -1,9 +1,12 @@
-//! The cycles as users know them. A title comes in, and the cycle's permanent name goes out. Renaming and removing
-//! change only the cycle's own record, so they hold for verdicts that are still on their way.
+//! The cycles as users know them, by title. Records know a cycle by a permanent name, so renaming and removing hold for
+//! verdicts that are still on their way.
 
-use super::results::{count_verdicts, cycle_names, removed_cycles};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::names::Names;
+use crate::core::model::attempt::Made;
 use crate::core::model::cycle::Cycle;
-use crate::core::model::{Moment, Project, Transaction, nearest, now, same, some_of};
+use crate::core::model::{Key, Moment, Project, Transaction, nearest, now, same, some_of};
 use crate::error::{Result, refuse};
 
 #[derive(Debug, Clone)]
@@ -16,14 +19,15 @@ pub struct ListedCycle {
 /// Those that are not removed, the newest first.
 pub fn all(project: &Project) -> Vec<ListedCycle> {
     let removed = removed_cycles(project);
-    let mut cycles: Vec<ListedCycle> = Vec::new();
+    let mut cycles = Vec::new();
+    let mut taken = FxHashSet::default();
     for name in cycle_names(project).into_iter().rev() {
         if removed.iter().any(|removed| same(removed, &name)) {
             continue;
         }
         // A cycle may come back, or arrive from another computer, when its title is taken.
-        let is_taken = |title: &str| cycles.iter().any(|cycle| same(&cycle.title, title));
-        let title = first_free(project.title_of_cycle(&name), is_taken);
+        let title = first_free(project.title_of_cycle(&name), &taken);
+        taken.insert(Key::of(&title));
         cycles.push(ListedCycle { name, title });
     }
     cycles
@@ -42,11 +46,73 @@ pub fn find(project: &Project, title: &str) -> Result<ListedCycle> {
     }
 }
 
+pub fn check_is_free(project: &Project, title: &str) -> Result<()> {
+    if title.trim().is_empty() {
+        refuse!("the cycle has no name");
+    }
+    if find(project, title).is_ok() {
+        refuse!("there is a cycle {} already", title.trim());
+    }
+    Ok(())
+}
+
+/// `wanted`, with a number if a cycle has that title.
+pub fn free_title(project: &Project, wanted: &str) -> String {
+    first_free(wanted.trim(), &all(project).iter().map(|cycle| Key::of(&cycle.title)).collect())
+}
+
+/// The names of the cycles that were removed. One that has got a verdict since is back, so that none is hidden unseen.
+pub fn removed_cycles(project: &Project) -> Vec<&str> {
+    let mut names = Vec::new();
+    for cycle in project.cycles.values() {
+        if cycle.removed_with.is_some_and(|known| count_verdicts(project, &cycle.name) <= known) {
+            names.push(cycle.name.as_str());
+        }
+    }
+    names
+}
+
+/// All that were ever given, so that a correction makes it grow too.
+pub fn count_verdicts(project: &Project, cycle: &str) -> usize {
+    let mut count = 0;
+    for attempt in project.attempts.values().filter(|attempt| same(&attempt.cycle, cycle)) {
+        // A cycle that format 2 removed holds a count without these.
+        let was_overwritten = attempt.is_taken_back && attempt.made == Made::InFormat2;
+        count += usize::from(attempt.outcome.verdict.is_some() && !was_overwritten);
+    }
+    count
+}
+
+/// The name of every cycle, removed or not, the oldest first.
+fn cycle_names(project: &Project) -> Vec<String> {
+    let mut names = Names::default();
+    for (_, name) in moments_of_making(project) {
+        names.index_of(name);
+    }
+    names.list
+}
+
+/// In order. A cycle whose tests were never chosen, or whose record has not arrived, dates from its first run or verdict.
+fn moments_of_making(project: &Project) -> Vec<(Moment, &str)> {
+    let mut first_heard_of: FxHashMap<&str, Moment> = FxHashMap::default();
+    let of_runs = project.runs.values().map(|run| (run.cycle.as_str(), run.started));
+    let attempts = project.attempts.values().filter(|attempt| !attempt.is_taken_back);
+    for (name, moment) in of_runs.chain(attempts.map(|attempt| (attempt.cycle.as_str(), attempt.ended()))) {
+        let first = first_heard_of.entry(name).or_insert(moment);
+        *first = moment.min(*first);
+    }
+    first_heard_of.retain(|name, _| project.chosen_cycle(name).is_none());
+    let mut moments: Vec<(Moment, &str)> = first_heard_of.into_iter().map(|(name, moment)| (moment, name)).collect();
+    moments.extend(project.cycles.values().map(|cycle| (cycle.created, cycle.name.as_str())));
+    moments.sort_unstable();
+    moments
+}
+
 /// "Week 1", or else "Week 1 (2)" and so on.
-fn first_free(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+fn first_free(wanted: &str, taken: &FxHashSet<Key>) -> String {
     let mut free = wanted.to_owned();
     let mut number = 1;
-    while is_taken(&free) {
+    while taken.contains(&Key::of(&free)) {
         number += 1;
         free = format!("{wanted} ({number})");
     }
@@ -55,19 +121,20 @@ fn first_free(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
 
 /// A record with no tests yet. Its name is its title, unless a renamed or removed cycle has that name.
 pub(super) fn new_record(project: &Project, title: &str) -> Cycle {
-    let names = cycle_names(project);
-    let name = first_free(title.trim(), |name| names.iter().any(|known| same(known, name)));
+    let name = first_free(title.trim(), &cycle_names(project).iter().map(|name| Key::of(name)).collect());
     let mut cycle = Cycle { name, created: moment_for_new(project), ..Cycle::default() };
     set_title(&mut cycle, title);
     cycle
 }
 
-/// A cycle that is only the runs of a build has no record yet, and gets one with no tests.
+/// A cycle that has no record yet gets one with no tests, and keeps its place among the others.
 pub(super) fn record_of(project: &Project, name: &str) -> Cycle {
-    match project.cycles.get(Cycle::id_of(name)) {
+    let cycle = match project.cycles.get(Cycle::id_of(name)) {
         Some(cycle) => Cycle::clone(cycle),
-        None => Cycle { name: name.to_owned(), created: moment_for_new(project), ..Cycle::default() },
-    }
+        None => Cycle { name: name.to_owned(), ..Cycle::default() },
+    };
+    let made = moments_of_making(project).into_iter().find(|(_, known)| same(known, name));
+    Cycle { created: made.map_or_else(|| moment_for_new(project), |(moment, _)| moment), ..cycle }
 }
 
 pub(super) fn put(transaction: &mut Transaction, cycle: Cycle) {
@@ -76,7 +143,7 @@ pub(super) fn put(transaction: &mut Transaction, cycle: Cycle) {
 
 /// After the last cycle, even if the computer that made that has a clock that is ahead.
 fn moment_for_new(project: &Project) -> Moment {
-    now().max(project.cycles.values().next_back().map_or(0, |last| last.created.saturating_add(1)))
+    now().max(moments_of_making(project).last().map_or(0, |(last, _)| last.saturating_add(1)))
 }
 
 fn set_title(cycle: &mut Cycle, title: &str) {

@@ -1,21 +1,23 @@
-//! Testing one build as a team. A project comes in; what its cycles add up to goes out.
+//! Testing one build: cycles, the testers' shares of them, and the ledger of attempts.
 //!
-//! A cycle is known by a permanent name, and to users by a title that `list` leads from. It has a [`Cycle`](crate::core::model::cycle::Cycle) record if someone chose its
-//! tests. Without one it is just the runs of one build.
+//! From the bottom up: `ledger` and `list` read the records, `run` guides one tester through a share, `summary` and
+//! `history` add up, and the rest make cycles and put verdicts into them. `tests/layers.rs` allows no circle.
 
 pub mod choose;
 pub mod evidence;
+pub mod from_plans;
 pub mod history;
+pub mod ledger;
 pub mod left;
 pub mod list;
-mod record;
+pub mod names;
+pub mod record;
 pub mod release;
-pub mod results;
+pub mod ruling;
 pub mod run;
 pub mod share_out;
 pub mod summary;
 #[cfg(test)]
 mod tests;
 
-pub use record::{RecordedVerdict, record};
 pub use summary::{Comparison, Summary};

@@ -1,149 +1,252 @@
-//! Puts verdicts that were given outside a run into a cycle.
+//! Puts the verdicts of a file into a cycle: which of them are news, and what each follows.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::choose::wanted_tests;
+use super::ledger::{Execution, Ledger, is_dated_after};
+use super::list;
 use super::summary::{case_of, tracker_of};
-use super::{list, results};
-use crate::core::model::cycle::{Attempt, Cycle};
+use crate::core::model::attempt::{Attempt, FileAttempt, Made};
+use crate::core::model::cycle::{Cycle, Status};
 use crate::core::model::example::{names_in, split_example, with_example};
-use crate::core::model::{Id, Key, Project, StepResult, Transaction, now, same, some_of};
+use crate::core::model::{Id, Key, Millis, Moment, Project, StepResult, Transaction, now, same};
 use crate::error::{Result, refuse};
 
-/// One row of a table of verdicts.
-#[derive(Debug, Clone, Default)]
-pub struct RecordedVerdict {
-    /// The test's id, as the team calls it.
-    pub test: String,
-    pub environment: String,
-    pub tester: String,
-    /// With no verdict, the row only says that the test is wanted in the environment.
-    pub outcome: StepResult,
+/// Whose attempts those of a file follow.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Follows {
+    /// And a row that the cycle has already changes nothing.
+    #[default]
+    SameTester,
+    Everyone,
 }
 
-/// Records all the rows or none. A cycle that is new wants every test. Gives how many verdicts were news.
+/// What a file came to.
+#[derive(Debug, Clone, Default)]
+pub struct Recorded {
+    pub new: usize,
+    /// The verdicts that the cycle had already.
+    pub known: usize,
+    pub overruled: Vec<Overruled>,
+}
+
+/// A verdict of the file in whose place another counts.
+#[derive(Debug, Clone)]
+pub struct Overruled {
+    pub test: String,
+    pub environment: String,
+    pub in_file: Status,
+    pub counts: Status,
+    pub was_known: bool,
+}
+
+/// `source` is the name of the file. A cycle that is new wants every test.
 ///
-/// A later row counts in the place of an earlier one. A row for the first part of a split test also counts for the
-/// other parts, unless they have rows of their own.
-pub fn record(transaction: &mut Transaction, title: &str, rows: &[RecordedVerdict]) -> Result<usize> {
+/// A row for the first part of a split test also counts for the other parts, unless they have rows of their own.
+pub fn record(
+    transaction: &mut Transaction,
+    title: &str,
+    source: &str,
+    rows: &[FileAttempt],
+    follows: Follows,
+) -> Result<Recorded> {
     if title.trim().is_empty() {
         refuse!("the cycle has no name");
     }
     let project = Project::clone(transaction);
-    let rows = by_test_and_environment(&project, rows)?;
     let cycle = match list::find(&project, title) {
         Ok(known) => known.name,
         Err(_) => add_cycle_of_all_tests(transaction, title),
     };
-
-    let mut known = FxHashMap::default();
-    for result in results::matching(&project, |result| same(&result.cycle, &cycle)) {
-        let slot = known.entry((result.test.id(), Key::of(&result.environment))).or_insert_with(|| result.clone());
-        if result.rank() > slot.rank() {
-            *slot = result;
+    let ledger = Ledger::of(&project, &cycle);
+    let mut recorded = Recorded::default();
+    let mut said: Vec<(Attempt, bool)> = Vec::new();
+    for row in with_environments_meant(&project, &cycle, with_later_parts(&project, rows)) {
+        let (Some(status), Some(test)) = (row.status, project.tests.get(row.test)) else { continue };
+        let mut attempt = Attempt {
+            cycle: cycle.clone(),
+            test: project.tests.link_to(row.test).unwrap_or_default(),
+            made: made_on(row.date),
+            source: source.to_owned(),
+            outcome: StepResult { verdict: status.verdict(), ended: row.date.or(Some(now())), ..row.outcome },
+            environment: row.environment,
+            tester: row.tester,
+            ..Attempt::default()
+        };
+        let execution = ledger.get(row.test, &attempt.environment);
+        let is_known = execution.is_some_and(|execution| has_already(execution, &attempt, follows));
+        if let Some(execution) = execution {
+            attempt.follows = followed_by(&attempt, execution, follows);
         }
-    }
-    let mut news = 0;
-    let mut moment = now();
-    for (test, environment, row) in with_environments_meant(&project, &cycle, &rows) {
-        let mut outcome = row.outcome.clone();
-        if let Some(known) = known.get(&(Some(test), Key::of(&environment))) {
-            if outcome.verdict.is_none() || says_nothing_new(&outcome, &known.outcome) {
-                continue;
-            }
-            // Another computer's clock may be ahead of this one's.
-            moment = moment.max(known.ended().saturating_add(1));
+        if is_known {
+            recorded.known += 1;
+        } else if status != Status::NotRun || takes_something_back(&attempt, execution, &said) {
+            recorded.new += 1;
+            transaction.add_attempt(attempt.clone(), test);
+        } else {
+            continue;
         }
-        outcome.ended = Some(moment);
-        news += usize::from(outcome.verdict.is_some());
-        let test = project.tests.link_to(test).unwrap_or_default();
-        transaction.put(None, Attempt { cycle: cycle.clone(), test, environment, tester: row.tester.clone(), outcome });
+        said.push((attempt, is_known));
     }
-    Ok(news)
+    recorded.overruled = overruled(&Ledger::of(transaction, &cycle), &said);
+    Ok(recorded)
 }
 
-/// The row that counts for each test in each environment, in the order of the rows.
-fn by_test_and_environment<'a>(
-    project: &Project,
-    rows: &'a [RecordedVerdict],
-) -> Result<Vec<(Id, &'a RecordedVerdict)>> {
-    let tests = project.tests.by_name();
-    let mut unknown = results::Names::default();
-    let mut counting: Vec<(Id, &RecordedVerdict)> = Vec::new();
-    let mut indices: FxHashMap<(Id, Key), usize> = FxHashMap::default();
-    for row in rows {
-        let Some(&(test, _)) = tests.get(&Key::of(&row.test)) else {
-            unknown.index_of(&row.test);
-            continue;
-        };
-        let index = *indices.entry((test, Key::of(&row.environment))).or_insert(counting.len());
-        if index == counting.len() {
-            counting.push((test, row));
-        } else if row.outcome.verdict.is_some() {
-            counting[index] = (test, row);
+fn made_on(date: Option<Moment>) -> Made {
+    let Some(date) = date else { return Made::FromFile };
+    let moment = jiff::Timestamp::from_millisecond(date).unwrap_or_default();
+    let time_of_day = moment.to_zoned_datetime(jiff::tz::TimeZone::system()).time();
+    if time_of_day == jiff::civil::Time::MIN { Made::OnDay } else { Made::OnDate }
+}
+
+fn followed_by(attempt: &Attempt, execution: &Execution, follows: Follows) -> Vec<Id> {
+    // It is old news, and must not hide what was said after the later one.
+    if execution.kept().any(|(_, known)| is_dated_after(known, attempt)) {
+        return Vec::new();
+    }
+    let mut followed = Vec::new();
+    for (id, known) in execution.kept() {
+        if follows == Follows::Everyone || same(&known.tester, &attempt.tester) {
+            followed.push(*id);
         }
     }
-    if !unknown.list.is_empty() {
-        refuse!("nothing was recorded, because the project has no test {}", some_of(&unknown.list));
-    }
+    followed
+}
 
-    let named: FxHashSet<Id> = counting.iter().map(|(test, _)| *test).collect();
-    for (part, _) in project.tests.iter().filter(|(id, test)| !test.continues.is_empty() && !named.contains(id)) {
-        let case = case_of(project, part);
-        let rows_of_case: Vec<_> = counting.iter().filter(|(test, _)| *test == case).map(|(_, row)| *row).collect();
-        counting.extend(rows_of_case.into_iter().map(|row| (part, row)));
+/// `said` is what the file has said so far.
+fn takes_something_back(not_run: &Attempt, execution: Option<&Execution>, said: &[(Attempt, bool)]) -> bool {
+    if !not_run.follows.is_empty() {
+        return execution.is_some_and(|execution| execution.status() != Status::NotRun || execution.is_disputed());
     }
-    Ok(counting)
+    if !not_run.has_date_from_a_file() {
+        return false;
+    }
+    let in_cycle = execution.into_iter().flat_map(Execution::kept).map(|(_, known)| known.as_ref());
+    let in_file =
+        said.iter().rev().map(|(attempt, _)| attempt).take_while(|other| other.test.id() == not_run.test.id());
+    in_cycle
+        .chain(in_file)
+        .any(|other| same(&other.environment, &not_run.environment) && is_dated_after(not_run, other))
+}
+
+/// So a file can be handed in twice, or come back from a report, and undoes nothing.
+fn has_already(execution: &Execution, new: &Attempt, follows: Follows) -> bool {
+    let is_the_same = |known: &Attempt| same(&known.tester, &new.tester) && known.status() == new.status();
+    let standing = execution.standing();
+    let repeats_one_that_stands = standing.iter().any(|(_, known)| is_the_same(known) && adds_nothing(new, known));
+    if follows == Follows::Everyone {
+        return repeats_one_that_stands && !execution.is_disputed();
+    }
+    if repeats_one_that_stands {
+        return true;
+    }
+    let twin = execution.kept().find(|(_, known)| is_the_same(known) && has_same_cells(new, known));
+    match twin {
+        None => false,
+        // Nothing tells this from a test that has failed again in the same way.
+        Some((_, twin)) if new.date().is_none() || twin.made == Made::InFormat2 => new.status() >= execution.status(),
+        Some(_) => true,
+    }
+}
+
+fn has_same_cells(new: &Attempt, known: &Attempt) -> bool {
+    let (one, other) = (&new.outcome, &known.outcome);
+    let has_same_evidence = one.note == other.note && one.actual == other.actual && one.defects == other.defects;
+    // Format 2 read no dates.
+    has_same_evidence && (known.made == Made::InFormat2 || has_same_date(new, known))
+}
+
+fn has_same_date(new: &Attempt, known: &Attempt) -> bool {
+    let (Some(one), Some(other)) = (new.date(), known.date()) else { return new.date() == known.date() };
+    // A report gives times to the minute.
+    one == other || one == other - other.rem_euclid(Millis::MINUTE.0)
+}
+
+/// Each of its cells is empty or as known.
+fn adds_nothing(new: &Attempt, known: &Attempt) -> bool {
+    let (one, other) = (&new.outcome, &known.outcome);
+    (one.note.is_empty() || one.note == other.note)
+        && (one.actual.is_empty() || one.actual == other.actual)
+        && (one.defects.is_empty() || one.defects == other.defects)
+        && (new.date().is_none() || has_same_date(new, known))
+}
+
+/// Of several attempts that the file has for one execution, only the latest can be overruled.
+fn overruled(ledger: &Ledger, said: &[(Attempt, bool)]) -> Vec<Overruled> {
+    let key_of = |attempt: &Attempt| (attempt.test.id(), Key::of(&attempt.environment));
+    let mut latest: FxHashMap<_, Moment> = FxHashMap::default();
+    for (attempt, _) in said {
+        let known = latest.entry(key_of(attempt)).or_insert(attempt.ended());
+        *known = attempt.ended().max(*known);
+    }
+    let mut overruled = Vec::new();
+    for (attempt, was_known) in said {
+        let counts = ledger.status(attempt.test.id().unwrap_or_default(), &attempt.environment);
+        if counts != attempt.status() && latest[&key_of(attempt)] == attempt.ended() {
+            overruled.push(Overruled {
+                test: attempt.test.to_string(),
+                environment: attempt.environment.clone(),
+                in_file: attempt.status(),
+                counts,
+                was_known: *was_known,
+            });
+        }
+    }
+    overruled
+}
+
+/// The attempts of each test stand together, the earliest first.
+fn with_later_parts(project: &Project, rows: &[FileAttempt]) -> Vec<FileAttempt> {
+    let mut all = rows.to_vec();
+    let mut first_rows: FxHashMap<Id, usize> = FxHashMap::default();
+    for (index, row) in rows.iter().enumerate() {
+        first_rows.entry(row.test).or_insert(index);
+    }
+    for (part, test) in project.tests.iter() {
+        if !test.continues.is_empty() && !first_rows.contains_key(&part) {
+            let case = case_of(project, part);
+            all.extend(rows.iter().filter(|row| row.test == case).map(|row| FileAttempt { test: part, ..row.clone() }));
+        }
+    }
+    all.sort_by_key(|row| (first_rows.get(&row.test).copied().unwrap_or(rows.len()), project.tests.place_of(row.test)));
+    for of_one_test in all.chunk_by_mut(|one, other| one.test == other.test) {
+        of_one_test.sort_by_key(|row| row.date);
+    }
+    all
 }
 
 /// A row for an outline that names no example counts for each that the cycle wants, unless that has a row of its own.
-fn with_environments_meant<'a>(
-    project: &Project,
-    cycle: &str,
-    rows: &[(Id, &'a RecordedVerdict)],
-) -> Vec<(Id, String, &'a RecordedVerdict)> {
+fn with_environments_meant(project: &Project, cycle: &str, rows: Vec<FileAttempt>) -> Vec<FileAttempt> {
     let mut examples_by_test = FxHashMap::default();
     for wanted in project.chosen_cycle(cycle).iter().flat_map(|cycle| &cycle.tests) {
         examples_by_test.insert(wanted.test.id(), wanted.examples);
     }
-    let named: FxHashSet<(Id, Key)> = rows.iter().map(|(test, row)| (*test, Key::of(&row.environment))).collect();
+    let named: FxHashSet<(Id, Key)> = rows.iter().map(|row| (row.test, Key::of(&row.environment))).collect();
+    let only_environment = only_environment_of(project, cycle);
     let mut meant = Vec::new();
-    for &(test, row) in rows {
+    for row in rows {
         let (environment, example) = split_example(row.environment.trim());
-        let environment = environment_meant(project, cycle, environment);
-        let examples = examples_by_test.get(&Some(test)).copied().unwrap_or(0);
+        let environment = if environment.is_empty() { only_environment } else { environment.trim() };
+        let examples = examples_by_test.get(&Some(row.test)).copied().unwrap_or(0);
         if example.is_some() || examples == 0 {
-            meant.push((test, with_example(&environment, example), row));
+            meant.push(FileAttempt { environment: with_example(environment, example), ..row });
             continue;
         }
-        for name in names_in(&environment, examples) {
-            if !named.contains(&(test, Key::of(&name))) {
-                meant.push((test, name, row));
+        for name in names_in(environment, examples) {
+            if !named.contains(&(row.test, Key::of(&name))) {
+                meant.push(FileAttempt { environment: name, ..row.clone() });
             }
         }
     }
     meant
 }
 
-/// A row that names no environment means the cycle's, if that has just one.
-fn environment_meant(project: &Project, cycle: &str, named: &str) -> String {
-    if named.trim().is_empty()
-        && let Some(cycle) = project.cycles.get(Cycle::id_of(cycle))
-        && let [only] = cycle.choices.environments.as_slice()
-    {
-        return only.clone();
+/// What a row that names no environment means. Empty unless the cycle has just one.
+fn only_environment_of<'a>(project: &'a Project, cycle: &str) -> &'a str {
+    match project.cycles.get(Cycle::id_of(cycle)).map(|cycle| cycle.choices.environments.as_slice()) {
+        Some([only]) => only,
+        _ => "",
     }
-    named.trim().to_owned()
-}
-
-/// So a table can be recorded twice, or come back from a report, and the evidence of a run stays.
-fn says_nothing_new(new: &StepResult, known: &StepResult) -> bool {
-    new.verdict == known.verdict
-        && (new.note.is_empty() || new.note == known.note)
-        && (new.actual.is_empty() || new.actual == known.actual)
-        && (new.defects.is_empty() || new.defects == known.defects)
-        && (new.step_verdicts.is_empty() || new.step_verdicts == known.step_verdicts)
-        && new.attachments.is_empty()
 }
 
 /// Gives its name.

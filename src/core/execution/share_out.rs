@@ -1,4 +1,4 @@
-//! Shares out what is left of a cycle. The testers come in; the next steps for each go out, from that one's own bench.
+//! Shares out what is left of a cycle, from each tester's own bench.
 //!
 //! The tests are first split as if every bench were fresh. Each part goes to the tester whose bench suits it best.
 //! From there, tests move between the testers where that brings the finish forward on the benches as they are.
@@ -16,7 +16,9 @@ use crate::core::execution::run::planner::{Planner, Sharer, Standing};
 use crate::core::execution::run::{self, RunView};
 use crate::core::model::cycle::Cycle;
 use crate::core::model::example::is_same_but_for_example;
-use crate::core::model::{Amount, Entry, Id, Millis, Moment, Project, Run, RunStep, Transaction, Verdict, now, same};
+use crate::core::model::{
+    Amount, Entry, Id, Millis, Model, Moment, Project, Run, RunStep, Transaction, Verdict, now, same,
+};
 use crate::core::stop::Cancel;
 use crate::error::{Result, refuse};
 
@@ -68,8 +70,9 @@ impl SharedOut {
         let kept: FxHashMap<Id, JobKey> = benches.iter().filter_map(|bench| bench.kept_step.clone()).collect();
         let mut jobs = jobs_left(project, cycle, left);
         jobs.retain(|job| !kept.values().any(|key| *key == job.key()));
+        keep_planned_order(&mut jobs, &views);
 
-        let team = Run { cycle: cycle.name.clone(), ..Run::default() };
+        let team = Run { cycle: cycle.name.clone(), model: model_of(&views), ..Run::default() };
         let planner = Planner::new(project, &team, now, cancel);
         let owners = split(&planner, &jobs, &benches, limit / 2)?;
         let mut shares = Vec::new();
@@ -131,6 +134,20 @@ impl SharedOut {
     }
 }
 
+/// The search stays near the order that it is given, so the plan's preferences and moves hold where they cost nothing.
+fn keep_planned_order(jobs: &mut [Job], shares: &[RunView]) {
+    let mut positions: FxHashMap<JobKey, usize> = FxHashMap::default();
+    for step in shares.iter().flat_map(RunView::steps) {
+        let next = positions.len();
+        positions.entry(step.job_key()).or_insert(next);
+    }
+    jobs.sort_by_cached_key(|job| positions.get(&job.key()).copied().unwrap_or(usize::MAX));
+}
+
+fn model_of(shares: &[RunView]) -> Option<Model> {
+    shares.iter().find_map(|view| view.run.model)
+}
+
 impl Bench {
     /// A tester who has begun is probably in the middle of a test, so that step stays theirs.
     fn of(project: &Project, cycle: &Cycle, views: &[RunView], tester: &str, now: Moment) -> Self {
@@ -140,6 +157,7 @@ impl Bench {
                 cycle: cycle.name.clone(),
                 tester: tester.to_owned(),
                 build: cycle.build.clone(),
+                model: model_of(views),
                 started: now,
                 ..Run::default()
             };

@@ -1,12 +1,13 @@
-//! A cycle, which is the testing of one build, and the results in it. The team folder keeps both.
+//! A cycle, which is the testing of one build.
 
 use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
-use super::{Id, Key, Link, Millis, Moment, Named, Project, Run, RunStep, StepResult, TestCase, Verdict, links_in};
+use super::example::names_in;
+use super::{Id, Key, Link, Millis, Moment, Named, Project, TestCase, Verdict, links_in};
 
-/// Runs and results know a cycle by its name, so that they can be written before the project has heard of it.
+/// Runs and attempts know a cycle by its name, so that they can be written before the project has heard of it.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Cycle {
     /// It never changes, since testers who are offline may still write under it.
@@ -74,6 +75,19 @@ impl Cycle {
         let digest = Sha256::digest(Key::of(name).as_str());
         Id(u64::from_le_bytes(std::array::from_fn(|index| digest[index])))
     }
+
+    /// The environments that a test is wanted in, each with its examples. Empty where any will do.
+    pub fn environments_of(&self, wanted: &WantedTest) -> Vec<String> {
+        let environments = &self.choices.environments;
+        if environments.is_empty() && wanted.examples > 0 {
+            return names_in("", wanted.examples);
+        }
+        let mut names = Vec::new();
+        for environment in wanted.environments.iter().filter_map(|&index| environments.get(index)) {
+            names.extend(names_in(environment, wanted.examples));
+        }
+        names
+    }
 }
 
 impl Project {
@@ -120,6 +134,10 @@ impl Status {
         }
     }
 
+    pub fn verdict(self) -> Option<Verdict> {
+        Verdict::ALL.into_iter().find(|&verdict| Self::of(Some(verdict)) == self)
+    }
+
     pub fn word(self) -> &'static str {
         match self {
             Self::Fail => "Fail",
@@ -128,52 +146,5 @@ impl Status {
             Self::Skip => "Skip",
             Self::Pass => "Pass",
         }
-    }
-}
-
-/// What came of one test in one environment, with no run around it.
-#[derive(Debug, Clone, PartialEq, Default)]
-pub struct Attempt {
-    pub cycle: String,
-    pub test: Link<TestCase>,
-    pub environment: String,
-    pub tester: String,
-    /// With no verdict, it only says that the test is wanted in this environment.
-    pub outcome: StepResult,
-}
-
-links_in!(Attempt: test);
-
-impl Attempt {
-    /// A step has one result, however often its verdict is given or changed.
-    pub fn id_of_step(step: Id) -> Id {
-        Id(!step.0)
-    }
-
-    pub fn of_step(run: &Run, step: &RunStep) -> Self {
-        let mut outcome = step.outcome.clone();
-        outcome.surprises.clear();
-        // Earlier releases did not keep when a step ended.
-        outcome.ended = outcome.ended.or(Some(run.started.saturating_add(step.position as i64)));
-        Self {
-            cycle: run.cycle_name().to_owned(),
-            test: step.of.clone(),
-            environment: step.environment_in(run).to_owned(),
-            tester: run.tester.clone(),
-            outcome,
-        }
-    }
-
-    pub fn status(&self) -> Status {
-        Status::of(self.outcome.verdict)
-    }
-
-    pub fn ended(&self) -> Moment {
-        self.outcome.ended.unwrap_or_default()
-    }
-
-    /// Of two results for one test and environment, the one with the greater rank counts: the later, or else the worse.
-    pub fn rank(&self) -> impl Ord + use<> {
-        (self.outcome.verdict.is_some(), self.ended(), std::cmp::Reverse(self.status()))
     }
 }

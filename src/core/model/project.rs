@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::cycle::{Attempt, Cycle};
+use super::attempt::{Attempt, TestText};
+use super::cycle::Cycle;
 use super::draft::{DraftItem, Reading};
 use super::{
-    Answer, Cluster, Data, FeedbackRound, Id, LinkPolicy, Links, Mapping, NamedSelection, Place, Run, RunStep,
-    SavedPlan, Table, Target, TestCase,
+    Answer, Cluster, Data, Dismissal, FeedbackRound, Id, LinkPolicy, Links, Mapping, NamedSelection, Place, Problem,
+    Run, RunStep, SavedPlan, Table, Target, TestCase,
 };
 
 /// Declares [`Project`] with a table for each kind of record, and [`Record`], which is a record of any kind.
@@ -15,8 +16,8 @@ macro_rules! tables {
         #[derive(Debug, Clone, Default, PartialEq)]
         pub struct Project {
             $(pub $table: Table<$kind>,)*
-            /// The names of the files in the team folder that have a line that cannot be read.
-            pub damaged_team_files: Vec<String>,
+            /// Found on reading, and never stored.
+            pub problems: Vec<Problem>,
         }
 
         #[derive(Debug, Clone, PartialEq)]
@@ -103,7 +104,24 @@ tables! {
     draft_items: DraftItem, Registered;
     readings: Reading, Registered;
     cycles: Cycle, History;
-    results: Attempt, History;
+    attempts: Attempt, History;
+    texts: TestText, History;
+    dismissals: Dismissal, History;
+}
+
+impl Record {
+    /// Whether it is kept in the team folder, which many write to, and not in the project file.
+    pub fn is_the_teams(&self) -> bool {
+        matches!(
+            self,
+            Self::Cycle(_)
+                | Self::Run(_)
+                | Self::RunStep(_)
+                | Self::Attempt(_)
+                | Self::TestText(_)
+                | Self::Dismissal(_)
+        )
+    }
 }
 
 /// A record with its place in its table.
@@ -121,6 +139,17 @@ pub struct Change {
 }
 
 impl Project {
+    /// With this project's own records, and what `other` has of the team's.
+    pub fn with_team_records_of(&self, other: &Self) -> Self {
+        let Self { cycles, runs, run_steps, attempts, texts, dismissals, .. } = other.clone();
+        Self { cycles, runs, run_steps, attempts, texts, dismissals, ..self.clone() }
+    }
+
+    /// As the project file holds it.
+    pub fn without_team_records(&self) -> Self {
+        self.with_team_records_of(&Self::default())
+    }
+
     /// Applies `change`, and gives the change that takes it back. No rule is checked here, so any file can be replayed.
     pub fn apply(&mut self, change: Change) -> Change {
         let mut inverse = Vec::with_capacity(change.edits.len());

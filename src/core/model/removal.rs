@@ -43,11 +43,6 @@ impl Transaction {
         self.remove_from_tests(&removed);
         self.remove_from_selections(&removed);
         self.remove_from_answers(&removed);
-        for (id, step) in before.run_steps.iter() {
-            if removed.contains(&step.run) {
-                self.delete(id);
-            }
-        }
         for (id, reading) in before.readings.iter() {
             if leads_to_any(&reading.test, &removed) {
                 self.delete(id);

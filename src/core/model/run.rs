@@ -1,14 +1,23 @@
-//! A run of a plan, and its steps with what came of each.
+//! A run, which is one tester's share of a cycle, and its steps with what came of each.
 
 use std::sync::Arc;
 
-use super::{Data, Entry, Id, Link, Millis, SavedPlan, Task, TestCase, links_in};
+use super::{Data, Entry, Id, Link, Millis, Model, SavedPlan, Task, TestCase, links_in};
 
 /// A moment on the wall clock, in milliseconds since 1970.
 pub type Moment = i64;
 
+#[cfg(test)]
+thread_local! {
+    /// Lets a test play a computer whose clock is wrong.
+    pub static CLOCK_ERROR: std::cell::Cell<i64> = const { std::cell::Cell::new(0) };
+}
+
 pub fn now() -> Moment {
-    jiff::Timestamp::now().as_millisecond()
+    let now = jiff::Timestamp::now().as_millisecond();
+    #[cfg(test)]
+    let now = now + CLOCK_ERROR.get();
+    now
 }
 
 /// "2026-03-02 14:05", in this computer's time zone.
@@ -19,45 +28,22 @@ pub fn moment_text(moment: Moment) -> String {
 
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Run {
-    pub plan: Link<SavedPlan>,
-    /// The cycle that the run is a share of. Such a run is kept in the team folder, and not in the project file.
+    /// The permanent name of the cycle.
     pub cycle: String,
     pub tester: String,
     pub build: String,
-    /// For the steps that name none.
-    pub environment: String,
-    /// With the tester it tells a run from others when projects are merged.
+    /// The saved plan that it began as, if any.
+    pub plan: Link<SavedPlan>,
+    /// What replanning goes by. `None` is the usual one for its tests.
+    pub model: Option<Model>,
     pub started: Moment,
 }
 
 links_in!(Run: plan);
 
 impl Run {
-    /// The cycle of the runs that name neither a cycle nor a build.
-    pub const NO_BUILD: &str = "No build";
-
     pub fn started_text(&self) -> String {
         moment_text(self.started)
-    }
-
-    /// The name of its cycle, or of its plan.
-    pub fn title(&self) -> &str {
-        if self.is_share() { &self.cycle } else { &self.plan }
-    }
-
-    pub fn is_share(&self) -> bool {
-        !self.cycle.is_empty()
-    }
-
-    /// A run of a saved plan falls into the cycle that is named after its build.
-    pub fn cycle_name(&self) -> &str {
-        if self.is_share() {
-            &self.cycle
-        } else if self.build.trim().is_empty() {
-            Self::NO_BUILD
-        } else {
-            self.build.trim()
-        }
     }
 }
 
@@ -96,7 +82,6 @@ pub struct RunStep {
     /// The test in the project, which may have been renamed or removed since.
     pub of: Link<TestCase>,
     pub test: Arc<TestCase>,
-    /// Empty for the run's own.
     pub environment: String,
     pub tasks: Vec<Task>,
     /// What the prepared bench holds of the data that the test needs.
@@ -106,6 +91,7 @@ pub struct RunStep {
     pub left: Vec<Entry>,
     /// What the whole bench held before this step, where that was stated and not inherited.
     pub bench: Option<Vec<Entry>>,
+    /// Its verdict is that of the step's attempt. The step itself is stored without one.
     pub outcome: StepResult,
 }
 
@@ -133,10 +119,6 @@ impl RunStep {
     pub fn went_as_planned(&self) -> bool {
         self.outcome.verdict == Some(Verdict::Pass) && self.outcome.surprises.is_empty()
     }
-
-    pub fn environment_in<'a>(&'a self, run: &'a Run) -> &'a str {
-        if self.environment.is_empty() { run.environment.trim() } else { &self.environment }
-    }
 }
 
 impl Task {
@@ -150,7 +132,7 @@ impl Task {
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct StepResult {
     pub verdict: Option<Verdict>,
-    /// When the first verdict was given. Earlier releases did not keep it.
+    /// When the first verdict was given.
     pub ended: Option<Moment>,
     pub note: String,
     pub defects: Vec<String>,

@@ -1,4 +1,4 @@
-//! One line of a file that is only ever appended to: a checksum, the line's number, and a value in RON.
+//! One line of a file that is only ever appended to: a checksum, a number, and a value.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -14,8 +14,13 @@ pub fn checksum(body: &str) -> String {
 /// The checksum covers the line's number, so that a line that is lost or out of place is noticed.
 pub fn write(number: usize, value: &impl Serialize) -> Result<String> {
     let value = ron::to_string(value).map_err(|cause| Error::of_kind(ErrorKind::Internal, cause))?;
-    let body = format!("{number} {value}");
-    Ok(format!("{} {body}\n", checksum(&body)))
+    Ok(of_text(number, &value))
+}
+
+/// `text` has no line break.
+pub fn of_text(number: usize, text: &str) -> String {
+    let body = format!("{number} {text}");
+    format!("{} {body}\n", checksum(&body))
 }
 
 /// The value of a whole, undamaged line that has this number. `line` includes its line break.
@@ -24,7 +29,8 @@ pub fn read<T: DeserializeOwned>(line: &[u8], number: usize) -> Option<T> {
     if found == number { ron::from_str(value).ok() } else { None }
 }
 
-fn number_and_value(line: &[u8]) -> Option<(usize, &str)> {
+/// `None` unless the line is whole and undamaged.
+pub fn number_and_value(line: &[u8]) -> Option<(usize, &str)> {
     let line = str::from_utf8(line).ok()?.strip_suffix('\n')?;
     // Git on Windows turns line ends into CRLF.
     let line = line.strip_suffix('\r').unwrap_or(line);

@@ -78,3 +78,20 @@ fn is_refusal(cause: &io::Error) -> bool {
 pub struct RealDisk;
 
 impl Disk for RealDisk {}
+
+/// Begins the name of a file that is still being written.
+pub const TEMPORARY: &str = ".tmp";
+
+/// The file has all the bytes or is as it was, also if the process dies.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    // Made like any other file, since `tempfile`'s own are for their owner alone.
+    let mut temporary = tempfile::Builder::new().prefix(TEMPORARY).make_in(folder, |path| File::create_new(path))?;
+    if let Ok(old) = fs::metadata(path) {
+        // Some shares have no permissions to set.
+        _ = temporary.as_file().set_permissions(old.permissions());
+    }
+    RealDisk.write(temporary.as_file_mut(), bytes)?;
+    RealDisk.sync(temporary.as_file())?;
+    RealDisk.replace(&temporary.into_temp_path(), path)
+}

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::disk::{Disk, RealDisk};
-use super::is_project_file;
 use super::lines::{self, Health, Reading};
+use super::{is_project_file, team};
 use crate::core::model::{Change, Project};
 use crate::error::{At, Error, ErrorKind, Result, refuse};
 
 const JOURNAL_BYTES_WORTH_COMPACTING: u64 = 1_000_000;
+const OPEN_ELSEWHERE: &str = "it is open in another Runorder";
 
 /// What the file looked like when this store last touched it.
 #[derive(PartialEq, Eq, Default)]
@@ -63,7 +64,7 @@ impl Access {
         };
         match file.try_lock() {
             Ok(()) => Self::Writable { _lock: Lock(file) },
-            Err(TryLockError::WouldBlock) => Self::locked_out("it is open in another Runorder".into()),
+            Err(TryLockError::WouldBlock) => Self::locked_out(OPEN_ELSEWHERE.into()),
             Err(TryLockError::Error(why)) => Self::locked_out(format!("it cannot be locked ({why})")),
         }
     }
@@ -185,6 +186,8 @@ impl Store {
             copy = beside(&self.path, &format!("format-{}-{:08x}", reading.format, crc32fast::hash(bytes)));
         }
         self.write_whole(&copy, bytes)?;
+        // Its runs must be safe in the team folder before the file goes without them.
+        team::keep_migrated(&self.path, &reading.project)?;
         self.write_snapshot(&reading.project)?;
         Ok(copy)
     }
@@ -208,6 +211,17 @@ impl Store {
         match &self.access {
             Access::Writable { .. } => None,
             Access::ReadOnly { why, .. } => Some(why),
+        }
+    }
+
+    pub fn is_open_elsewhere(&self) -> bool {
+        self.why_read_only() == Some(OPEN_ELSEWHERE)
+    }
+
+    pub fn why_damaged(&self) -> Option<&str> {
+        match &self.access {
+            Access::ReadOnly { kind: ErrorKind::Damaged, why } => Some(why),
+            _ => None,
         }
     }
 
@@ -282,7 +296,7 @@ impl Store {
     }
 
     fn write_snapshot(&mut self, project: &Project) -> Result<()> {
-        let (bytes, line_count) = lines::snapshot(project, self.project_id)?;
+        let (bytes, line_count) = lines::snapshot(&project.without_team_records(), self.project_id)?;
         let temporary = beside(&self.path, "new");
         if let Err(why) = self.replace_file(&temporary, &bytes, line_count) {
             _ = fs::remove_file(&temporary);

@@ -18,6 +18,9 @@ const HEAD_LINES: usize = 2;
 struct Header {
     project: u64,
     records: usize,
+    /// The first line again, which has no checksum of its own. Formats 1 and 2 lack it.
+    #[serde(default)]
+    format: u32,
 }
 
 /// A line of the journal: ids, each with what to put there, or `None` to delete it.
@@ -37,7 +40,8 @@ fn placed(listed: &Listed) -> Placed {
 /// A whole file with an empty journal, and its number of lines.
 pub fn snapshot(project: &Project, project_id: u64) -> Result<(Vec<u8>, usize)> {
     let records = project.records();
-    let header = checked_line::write(HEAD_LINES, &Header { project: project_id, records: records.len() })?;
+    let header =
+        checked_line::write(HEAD_LINES, &Header { project: project_id, records: records.len(), format: FORMAT })?;
     let body: Result<String> = records
         .par_iter()
         .enumerate()
@@ -84,12 +88,20 @@ pub fn read(bytes: &[u8]) -> Result<Reading> {
     let Some(header) = lines.get(1).and_then(|line| checked_line::read::<Header>(line, HEAD_LINES)) else {
         refuse!(Damaged: "its second line is damaged")
     };
+    if header.format != if format <= 2 { 0 } else { format } {
+        refuse!(Damaged: "its first line is damaged");
+    }
     let journal_start = header.records.saturating_add(HEAD_LINES);
     let (project, first_bad) = if format == 1 {
         let (edits, first_bad) = read_edits(&lines, journal_start);
         (format1::migrate(header.project, edits.into_iter()), first_bad)
     } else {
-        let (edits, first_bad) = read_edits(&lines, journal_start);
+        let (mut edits, first_bad) = read_edits::<Placed>(&lines, journal_start);
+        if format == 2 {
+            format2::name_environments(
+                edits.iter_mut().filter_map(|(id, placed)| Some((*id, &mut placed.as_mut()?.1))),
+            );
+        }
         (replay(edits), first_bad)
     };
     let project = if format < FORMAT { format2::migrate(project) } else { project };
@@ -104,6 +116,12 @@ pub fn read(bytes: &[u8]) -> Result<Reading> {
         good_length: length_of(good_lines),
         snapshot_length: length_of(journal_start),
     })
+}
+
+/// The id that all copies of one project have. `start` holds the first two lines at least.
+pub fn project_id(start: &[u8]) -> Option<u64> {
+    let header = start.split_inclusive(|&byte| byte == b'\n').nth(1)?;
+    Some(checked_line::read::<Header>(header, HEAD_LINES)?.project)
 }
 
 fn read_format(first_line: &[u8]) -> Option<u32> {

@@ -1,14 +1,14 @@
-//! Keeps a project in one file: a snapshot, then a journal. `docs/project-file.md` gives the format.
-//!
-//! Changes come in and are on disk before the call returns; a file comes in and its project goes out.
+//! Keeps a project on disk: a file for one writer, and a team folder for many. `docs/project-file.md` gives both formats.
 
-pub mod checked_line;
+mod checked_line;
 mod disk;
 mod file;
 mod format1;
 mod format2;
 mod format3;
 mod lines;
+mod other_copy;
+mod pack;
 mod project_files;
 pub mod team;
 #[cfg(test)]
@@ -18,14 +18,15 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-pub use disk::{Disk, RealDisk};
-pub use file::Store;
+pub use disk::write_whole;
+use file::Store;
 use lines::Health;
-pub use project_files::ProjectFiles;
-pub use team::TeamFolder;
+pub use other_copy::OtherCopy;
+pub use pack::zip_of;
+pub use project_files::{ProjectFiles, read_with_team_folder};
 
 use crate::core::model::Project;
-use crate::error::{Result, refuse};
+use crate::error::{At, Result, refuse};
 
 pub fn is_project(bytes: &[u8]) -> bool {
     bytes.starts_with(lines::MAGIC.as_bytes())
@@ -39,6 +40,10 @@ pub fn is_project_file(path: &Path) -> bool {
     let mut start = [0; lines::MAGIC.len()];
     let Ok(mut file) = File::open(path) else { return false };
     file.read_exact(&mut start).is_ok() && is_project(&start)
+}
+
+pub fn read_file(path: &Path) -> Result<(Project, Option<String>)> {
+    read(&std::fs::read(path).at(path.display())?).at(path.display())
 }
 
 /// Reads a project without locking, mending or upgrading its file. Gives a notice too, if something was left out.

@@ -1,17 +1,19 @@
-//! All that a project has on disk: its file and its team folder. Changes come in, and each part goes where it belongs.
+//! All that a project has on disk: its file and its team folder. Each part of a change goes where it belongs.
 
 use std::fs;
 use std::path::Path;
 use std::time::SystemTime;
 
-use super::team::{Parted, TeamFolder};
-use crate::core::model::{Change, Project};
-use crate::core::store::{self, Store};
+use super::Store;
+use super::other_copy::ConflictedCopies;
+use super::team::TeamFolder;
+use crate::core::model::{Change, Problem, Project};
 use crate::error::{Result, refuse};
 
 pub struct ProjectFiles {
     store: Store,
     team_folder: TeamFolder,
+    copies: ConflictedCopies,
     following: Following,
 }
 
@@ -23,16 +25,31 @@ enum Following {
     Ended,
 }
 
+/// Locks, mends and upgrades nothing. Gives a notice too, if something was left out.
+pub fn read_with_team_folder(path: &Path) -> Result<(Project, Option<String>)> {
+    let (mut project, notice) = super::read_file(path)?;
+    let team_folder = TeamFolder::open(path, &mut project);
+    let mut copies = ConflictedCopies::default();
+    copies.refresh(path, &project);
+    project.problems = [team_folder.problems(&project), copies.problems].concat();
+    if notice.is_some() {
+        project.problems.push(Problem::new("The last change in the project file is incomplete", 0));
+    }
+    Ok((project, notice))
+}
+
 impl ProjectFiles {
     /// Gives the project too, and what the user should know of how it was opened.
     pub fn open(path: &Path) -> Result<(Self, Project, Vec<String>)> {
         let following = Following::Since(length_and_time(path));
         let mut opened = Store::open(path)?;
         let team_folder = TeamFolder::open(opened.store.path(), &mut opened.project);
-        Ok((Self { store: opened.store, team_folder, following }, opened.project, opened.notices))
+        let mut files = Self { store: opened.store, team_folder, copies: ConflictedCopies::default(), following };
+        files.find_problems(&mut opened.project);
+        Ok((files, opened.project, opened.notices))
     }
 
-    /// Never replaces a file. The cycles and attachments of `old` are copied.
+    /// Never replaces a file. All that the team folder of `old` holds is copied.
     pub fn create(path: &Path, project: &mut Project, old: Option<&Self>) -> Result<Self> {
         let folder = TeamFolder::path_beside(path);
         if folder.exists() && !path.exists() {
@@ -41,11 +58,17 @@ impl ProjectFiles {
                 folder.display()
             );
         }
-        let store = Store::create(path, &TeamFolder::project_file_part(project))?;
+        let store = Store::create(path, project)?;
         match TeamFolder::create(store.path(), project, old.map(|old| &old.team_folder)) {
-            Ok(team_folder) => Ok(Self { store, team_folder, following: Following::Since(length_and_time(path)) }),
+            Ok(team_folder) => {
+                let following = Following::Since(length_and_time(path));
+                let mut files = Self { store, team_folder, copies: ConflictedCopies::default(), following };
+                files.find_problems(project);
+                Ok(files)
+            }
             Err(error) => {
                 // A copy without its cycles must not pass for a whole one.
+                fs::remove_dir_all(TeamFolder::path_beside(path)).ok();
                 fs::remove_file(store.path()).ok();
                 Err(error)
             }
@@ -56,28 +79,42 @@ impl ProjectFiles {
         self.store.path()
     }
 
-    /// Of the project file. Cycles, shares and verdicts can be changed all the same.
     #[cfg(test)]
     pub fn compact(&mut self, project: &Project) -> Result<()> {
-        self.store.compact(&TeamFolder::project_file_part(project))
+        self.store.compact(project)
     }
 
+    /// Of the project file. Unless that is damaged, cycles, shares and verdicts can be changed all the same.
     pub fn why_read_only(&self) -> Option<&str> {
         self.store.why_read_only()
     }
 
+    pub fn is_open_elsewhere(&self) -> bool {
+        self.store.is_open_elsewhere()
+    }
+
     /// The change is on disk when this returns the change that takes it back.
     pub fn store_and_apply(&mut self, project: &mut Project, change: Change) -> Result<Change> {
-        let mut inverse = Change { label: change.label.clone(), edits: Vec::new() };
-        let Parted { project_file, team_folder } = TeamFolder::part(project, change);
-        if !project_file.edits.is_empty() {
-            self.store.append(&project_file)?;
-            self.following = Following::Ended;
-            inverse.edits = project.apply(project_file).edits;
-            self.store.compact_if_due(&TeamFolder::project_file_part(project));
+        // Its tests may be missing or out of date, so a verdict could go to the wrong one.
+        if let Some(why) = self.store.why_damaged() {
+            refuse!(Damaged: "the change was not saved: the project is read-only, because {why}");
         }
-        if !team_folder.edits.is_empty() {
-            inverse.edits.extend(self.team_folder.store(project, team_folder)?.edits);
+        let mut inverse = Change { label: change.label, edits: Vec::new() };
+        let (mut own, mut teams) = (inverse.clone(), inverse.clone());
+        for (id, listed) in change.edits {
+            // With neither, another tester has deleted it already.
+            let Some(known) = listed.clone().or_else(|| project.record(id)) else { continue };
+            let part = if known.record.is_the_teams() { &mut teams } else { &mut own };
+            part.edits.push((id, listed));
+        }
+        if !own.edits.is_empty() {
+            self.store.append(&own)?;
+            self.following = Following::Ended;
+            inverse.edits = project.apply(own).edits;
+            self.store.compact_if_due(project);
+        }
+        if !teams.edits.is_empty() {
+            inverse.edits.extend(self.team_folder.store(project, teams)?.edits);
         }
         Ok(inverse)
     }
@@ -85,7 +122,18 @@ impl ProjectFiles {
     /// Reads what others have written since the last call into `project`. Says whether there was anything new.
     pub fn refresh(&mut self, project: &mut Project) -> bool {
         let has_new_file = self.follow_project_file(project);
-        self.team_folder.refresh(project) || has_new_file
+        let has_new_records = self.team_folder.refresh(project);
+        self.find_problems(project) || has_new_file || has_new_records
+    }
+
+    /// Says whether they have changed.
+    fn find_problems(&mut self, project: &mut Project) -> bool {
+        self.copies.refresh(self.store.path(), project);
+        let mut problems = [self.team_folder.problems(project), self.copies.problems.clone()].concat();
+        if self.store.why_damaged().is_some() {
+            problems.push(Problem::new("The project file is damaged", 0));
+        }
+        std::mem::replace(&mut project.problems, problems) != project.problems
     }
 
     fn follow_project_file(&mut self, project: &mut Project) -> bool {
@@ -97,11 +145,15 @@ impl ProjectFiles {
         let Ok(bytes) = fs::read(self.store.path()) else { return false };
         *seen = current;
         // A file that has arrived in part is read again when more of it has.
-        let Ok((mut newer, None)) = store::read(&bytes) else { return false };
-        self.team_folder.carry_over(project, &mut newer);
-        let has_changed = newer != *project;
-        *project = newer;
-        has_changed
+        let Ok((mut newer, None)) = super::read(&bytes) else { return false };
+        if newer.runs.is_empty() {
+            newer = newer.with_team_records_of(project);
+        } else {
+            // A release that keeps runs in the project file is writing to it.
+            self.team_folder = TeamFolder::open(self.store.path(), &mut newer);
+        }
+        newer.problems.clone_from(&project.problems);
+        std::mem::replace(project, newer) != *project
     }
 }
 

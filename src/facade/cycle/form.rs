@@ -5,12 +5,12 @@ use std::time::Duration;
 use crate::core::execution::choose::save_cycle;
 use crate::core::execution::left::Left;
 use crate::core::execution::list;
-use crate::core::execution::results::Names;
+use crate::core::execution::names::Names;
 use crate::core::execution::share_out::SharedOut;
 use crate::core::execution::summary::tracker_of;
 use crate::core::model::cycle::{Cycle, CycleChoices, CycleRule, EnvironmentChange};
 use crate::core::model::{Millis, Project, cell};
-use crate::error::{At, Result, refuse};
+use crate::error::{At, Result};
 use crate::facade::{Cancel, Edit, ProjectView};
 
 const TIME_TO_SHARE_OUT: Duration = Duration::from_secs(6);
@@ -129,7 +129,7 @@ fn each_once(list: &str) -> Result<Vec<String>> {
 }
 
 impl CycleForm {
-    fn choices(&self) -> Result<CycleChoices> {
+    pub(super) fn choices(&self) -> Result<CycleChoices> {
         let mut rules = Vec::new();
         for rule in self.rules.iter().filter(|rule| **rule != RuleForm::default()) {
             rules.push(CycleRule {
@@ -156,8 +156,8 @@ impl CycleForm {
 impl Edit {
     pub fn save_cycle(form: CycleForm) -> Self {
         Self::new(format!("save cycle {}", form.name.trim()), move |transaction| {
-            if form.is_new && list::find(transaction, &form.name).is_ok() {
-                refuse!("there is a cycle {} already", form.name.trim());
+            if form.is_new {
+                list::check_is_free(transaction, &form.name)?;
             }
             save_cycle(transaction, &form.name, &form.build, form.choices()?)?;
             Ok(None)

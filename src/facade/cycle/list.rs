@@ -1,6 +1,6 @@
 //! The cycles that a project has, and the edits that rename, remove and restore one.
 
-use crate::core::execution::{list, results};
+use crate::core::execution::list;
 use crate::core::model::counted;
 use crate::facade::{Edit, ProjectView};
 
@@ -20,8 +20,8 @@ impl ProjectView {
     pub fn removed_cycles(&self) -> Vec<RemovedCycle> {
         let project = self.project();
         let mut removed = Vec::new();
-        for name in results::removed_cycles(project).into_iter().rev() {
-            let verdicts = counted(results::count_verdicts(project, name), "verdict");
+        for name in list::removed_cycles(project).into_iter().rev() {
+            let verdicts = counted(list::count_verdicts(project, name), "verdict");
             let label = format!("{}, with {verdicts}", project.title_of_cycle(name));
             removed.push(RemovedCycle { label, name: name.to_owned() });
         }

@@ -1,6 +1,8 @@
 //! Testing one build as a team: choosing and sharing out a cycle, recording into it, and saying where it stands.
 
+mod executions;
 mod form;
+mod from_plans;
 mod list;
 mod overview;
 mod record;
@@ -8,9 +10,11 @@ mod report;
 #[cfg(test)]
 mod tests;
 
+pub use executions::{AttachedFile, AttemptView, ExecutionView};
 pub use form::{CycleForm, RuleForm};
 pub use list::RemovedCycle;
-pub use overview::{AttachedFile, CaseLine, Counts, Overview, ResultView};
+pub use overview::{CaseLine, Counts, Overview};
+pub use record::RecordRequest;
 pub use report::{Destination, ReportRequest};
 
 use crate::core::model::{Verdict, cycle};

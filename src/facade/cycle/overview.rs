@@ -1,4 +1,4 @@
-//! The name of a cycle comes in; all that the Cycle screen shows of it goes out. So does each test's history.
+//! All that the Cycle screen shows of a cycle.
 
 use std::path::Path;
 
@@ -6,13 +6,13 @@ use rustc_hash::FxHashSet;
 
 use super::{Destination, ReportRequest, Status};
 use crate::core::exchange::write;
-use crate::core::exchange::write::report::{Report, remarks_on};
+use crate::core::exchange::write::report::Report;
 use crate::core::execution::left::{Left, jobs_left};
-use crate::core::execution::summary::{Totals, defect_link};
-use crate::core::execution::{Summary, results};
-use crate::core::model::cycle::{self, Attempt, Cycle};
-use crate::core::model::{Attachment, Id, Millis, Project, moment_text, now, same};
-use crate::core::store::team::attachments::Attachments;
+use crate::core::execution::names::Names;
+use crate::core::execution::summary::{Case, Totals};
+use crate::core::execution::{Summary, list};
+use crate::core::model::cycle::{self, Cycle};
+use crate::core::model::{Id, Millis, Project, moment_text, now, same};
 use crate::error::Result;
 use crate::facade::ProjectView;
 
@@ -41,8 +41,9 @@ pub struct Overview {
     pub unshared: usize,
     /// The planned work until the last tester is through, and when that is if all work on from now.
     pub finish: Option<(Millis, String)>,
-    pub notice: Option<String>,
-    summary: Summary,
+    /// The tests on which testers disagree.
+    pub disputed: Vec<Id>,
+    pub(super) summary: Summary,
 }
 
 pub struct Counts {
@@ -61,6 +62,9 @@ pub struct CaseLine {
     /// "Newly failed", "Fixed" or nothing.
     pub change: &'static str,
     pub defects: String,
+    /// Who is to run it, or else who did.
+    pub testers: String,
+    pub is_disputed: bool,
 }
 
 pub struct TesterLine {
@@ -77,33 +81,6 @@ pub struct DefectLine {
     pub id: String,
     pub link: Option<String>,
     pub tests: String,
-}
-
-/// A test's latest result in one environment.
-pub struct ResultView {
-    pub status: Status,
-    /// The environment, the tester and the time.
-    pub facts: String,
-    pub remarks: Vec<String>,
-    pub defects: Vec<(String, Option<String>)>,
-    pub attachments: Vec<AttachedFile>,
-}
-
-#[derive(Clone, PartialEq)]
-pub struct AttachedFile(Attachment);
-
-impl AttachedFile {
-    pub fn name(&self) -> &str {
-        &self.0.name
-    }
-
-    pub fn content(&self, project_file: &Path) -> Result<Vec<u8>> {
-        Attachments::beside(project_file).content_of(&self.0)
-    }
-
-    pub fn save_copy(&self, project_file: &Path, path: &Path) -> Result<()> {
-        write::save(path, &self.content(project_file)?)
-    }
 }
 
 impl Counts {
@@ -139,7 +116,7 @@ impl ProjectView {
             counts: Counts::of(summary.totals()),
             counts_of_cells: Counts::of(summary.totals_of_cells()),
             pass_rate: summary.totals_of_cells().pass_rate_text(),
-            verdicts: summary.testers.iter().map(|tester| tester.done.all()).sum(),
+            verdicts: list::count_verdicts(self.project(), &summary.name),
             environments,
             cases: case_lines(&report),
             newly_failed: report.comparison.newly_failed.len(),
@@ -152,32 +129,9 @@ impl ProjectView {
             } else {
                 None
             },
-            notice: self.team_folder_notice(),
+            disputed: summary.cases_with(|cell| cell.is_disputed).iter().map(|&case| summary.cases[case].id).collect(),
             summary: report.summary,
         })
-    }
-
-    /// A line for each verdict that the test has got, the newest first: "Fail in Week 1, Firefox: BUG-12".
-    ///
-    /// The verdict of the step `but_for` is left out.
-    pub fn history_of_test(&self, test: Id, but_for: Option<Id>) -> Vec<(Status, String)> {
-        let project = self.project();
-        let own_step = but_for.and_then(|step| project.run_steps.get(step));
-        let own = own_step.and_then(|step| Some(Attempt::of_step(project.runs.get(step.run)?, step)));
-        let results = results::matching(self.project(), |result| {
-            result.test.id() == Some(test) && result.outcome.verdict.is_some() && Some(result) != own.as_ref()
-        });
-        let mut lines = Vec::new();
-        for result in results.iter().rev() {
-            let cycle = project.title_of_cycle(&result.cycle);
-            let mut line = format!("{} in {}", result.status().word(), joined(&[cycle, &result.environment]));
-            let said = joined(&[&result.outcome.defects.join(", "), &result.outcome.note]);
-            if !said.is_empty() {
-                line += &format!(": {said}");
-            }
-            lines.push((result.status().into(), line));
-        }
-        lines
     }
 }
 
@@ -198,30 +152,6 @@ impl Overview {
         let mut sources = self.summary.cases.iter().map(|case| case.test.origin.source.as_str());
         sources.find(|source| write::ending(Path::new(source), &["xlsx"]).is_ok())
     }
-
-    pub fn results_of(&self, case: Id) -> Vec<ResultView> {
-        let Some(case) = self.summary.cases.iter().find(|known| known.id == case) else { return Vec::new() };
-        case.results().map(|result| result_view(result, &self.summary.tracker)).collect()
-    }
-}
-
-fn result_view(result: &Attempt, tracker: &str) -> ResultView {
-    let outcome = &result.outcome;
-    let mut remarks = remarks_on(outcome);
-    if !outcome.actual.is_empty() {
-        remarks.push(format!("Actual: {}", outcome.actual));
-    }
-    ResultView {
-        status: result.status().into(),
-        facts: joined(&[&result.environment, &result.tester, &moment_text(result.ended())]),
-        remarks,
-        defects: outcome.defects.iter().map(|defect| (defect.clone(), defect_link(tracker, defect))).collect(),
-        attachments: outcome.attachments.iter().cloned().map(AttachedFile).collect(),
-    }
-}
-
-fn joined(parts: &[&str]) -> String {
-    parts.iter().copied().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
 }
 
 fn case_lines(report: &Report) -> Vec<CaseLine> {
@@ -237,9 +167,22 @@ fn case_lines(report: &Report) -> Vec<CaseLine> {
             status: case.status().into(),
             change: report.comparison.word_for(index),
             defects: case.defects().join(", "),
+            testers: testers_of(case).join(", "),
+            is_disputed: case.cells.iter().any(|cell| cell.is_disputed),
         });
     }
     lines
+}
+
+fn testers_of(case: &Case) -> Vec<String> {
+    let mut names = Names::default();
+    for cell in &case.cells {
+        let tester = cell.holder.as_ref().or(cell.result.as_ref().map(|result| &result.tester));
+        if let Some(tester) = tester.filter(|tester| !tester.is_empty()) {
+            names.index_of(tester);
+        }
+    }
+    names.list
 }
 
 fn tester_lines(summary: &Summary) -> Vec<TesterLine> {

@@ -1,13 +1,14 @@
-//! The name of a cycle comes in; its report goes out, as text, JSON or a file.
+//! A cycle's report, as text, JSON or a file.
 
 use std::path::{Path, PathBuf};
 
 use crate::core::exchange::write;
 use crate::core::exchange::write::report::{Report, Tool, team_workbook};
+use crate::core::execution::summary::{Standing, Totals};
 use crate::core::execution::{Comparison, Summary};
 use crate::core::input;
+use crate::core::model::counted;
 use crate::core::model::cycle::Status;
-use crate::core::model::{counted, some_of};
 use crate::core::store::team::attachments::Attachments;
 use crate::error::{At, Result, refuse};
 use crate::facade::ProjectView;
@@ -85,15 +86,6 @@ impl ProjectView {
         let comparison = other.as_ref().map_or_else(Comparison::default, |other| summary.compared_with(other));
         Ok(CycleReport(Report { summary, against: other.map(|other| other.title), comparison }))
     }
-
-    /// On the files in the team folder that cannot be read whole.
-    pub fn team_folder_notice(&self) -> Option<String> {
-        let damaged = &self.project().damaged_team_files;
-        if damaged.is_empty() {
-            return None;
-        }
-        Some(format!("Some results may be missing: in the team folder, {} cannot be read whole.", some_of(damaged)))
-    }
 }
 
 impl CycleReport {
@@ -146,12 +138,23 @@ impl CycleReport {
     /// A few lines for a terminal.
     pub fn text(&self) -> String {
         let Report { summary, against, comparison } = &self.0;
-        let totals = summary.totals();
-        let counts = Status::ALL.map(|status| format!("{} {}", totals.of(status), status.word().to_lowercase()));
-        let mut lines = vec![
-            format!("{}: {}", summary.title, counted(totals.all(), "test")),
-            format!("{}; pass rate {}", counts.join(", "), summary.totals_of_cells().pass_rate_text()),
-        ];
+        let (tests, executions) = (summary.totals(), summary.totals_of_cells());
+        let mut lines = vec![format!("{}: {}", summary.title, counted(tests.all(), "test"))];
+        if executions.all() == tests.all() {
+            lines.push(format!("{}; pass rate {}", counts_in_words(tests), tests.pass_rate_text()));
+        } else {
+            lines.push(format!("Tests, each by its worst environment: {}", counts_in_words(tests)));
+            lines.push(format!(
+                "Executions: {}; pass rate {}",
+                counts_in_words(executions),
+                executions.pass_rate_text()
+            ));
+        }
+        lines.extend(summary.problems.iter().cloned());
+        let disputed = self.0.ids_of(&summary.cases_with(|cell| cell.is_disputed));
+        if !disputed.is_empty() {
+            lines.push(format!("Testers disagree, and the worse verdict counts: {}", disputed.join(", ")));
+        }
         if let Some(other) = against {
             for (what, cases) in [("Newly failed", &comparison.newly_failed), ("Fixed", &comparison.fixed)] {
                 let ids = if cases.is_empty() { "none".to_owned() } else { self.0.ids_of(cases).join(", ") };
@@ -159,17 +162,39 @@ impl CycleReport {
             }
         }
         for case in summary.worst_first().into_iter().map(|index| &summary.cases[index]) {
-            for cell in case.cells.iter().filter(|cell| cell.status <= Status::Blocked) {
-                let defects = cell.result.as_ref().map(|result| result.outcome.defects.join(", ")).unwrap_or_default();
+            for cell in &case.cells {
+                let mut earlier = Vec::new();
+                for other in cell.attempts.iter().filter(|other| other.standing == Standing::Earlier) {
+                    if other.attempt.status() <= Status::Blocked && cell.status > Status::Blocked {
+                        let defects = other.attempt.outcome.defects.join(", ");
+                        earlier.push(
+                            format!("(earlier {} {defects}", other.attempt.status().word()).trim().to_owned() + ")",
+                        );
+                    }
+                }
+                if cell.status > Status::Blocked && earlier.is_empty() {
+                    continue;
+                }
+                let (defects, earlier) = (cell.defects().join(", "), earlier.join(" "));
                 let environment = &summary.environment_of(cell);
-                let mut words = vec![cell.status.word(), &case.test.id, &case.test.description, environment, &defects];
+                let mut words =
+                    vec![cell.status.word(), &case.test.id, &case.test.description, environment, &defects, &earlier];
                 words.retain(|word| !word.is_empty());
                 lines.push(format!("  {}", words.join("  ")));
             }
         }
         for tester in summary.testers.iter().filter(|tester| !tester.name.is_empty()) {
-            lines.push(format!("{}: {} done, {} left", tester.name, tester.done.all(), tester.left));
+            lines.push(format!(
+                "{}: {} done, {} left",
+                tester.name,
+                counted(tester.done.all(), "execution"),
+                tester.left
+            ));
         }
         lines.join("\n")
     }
+}
+
+fn counts_in_words(totals: Totals) -> String {
+    Status::ALL.map(|status| format!("{} {}", totals.of(status), status.word().to_lowercase())).join(", ")
 }

@@ -35,7 +35,7 @@ impl Team {
     fn record(&mut self, cycle: &str, verdicts: &str) -> crate::Result<usize> {
         let path = self.path("verdicts.csv");
         fs::write(&path, verdicts).unwrap();
-        Ok(self.workspace.record(&path, cycle, "", "")?.new)
+        Ok(self.workspace.record(&RecordRequest::new(&path, cycle))?.new)
     }
 
     fn report(&self, cycle: &str) -> CycleReport {
@@ -63,9 +63,9 @@ fn a_workbook_report_records_back_as_the_same_cycle_and_the_page_keeps_text_as_t
     for path in [&workbook, &page] {
         team.report("Week 1").save(path, &team.path("none.runorder")).unwrap();
     }
-    assert_eq!(team.workspace.record(&workbook, "Week 1", "", "").unwrap().new, 0);
-    team.workspace.record(&workbook, "Week 2", "", "").unwrap();
-    assert_eq!(team.report("Week 2").json().replace("Week 2", "Week 1"), team.report("Week 1").json());
+    assert_eq!(team.workspace.record(&RecordRequest::new(&workbook, "Week 1")).unwrap().new, 0);
+    team.workspace.record(&RecordRequest::new(&workbook, "Week 2")).unwrap();
+    assert_eq!(team.report("Week 2").text().replace("Week 2", "Week 1"), team.report("Week 1").text());
     let page = fs::read_to_string(page).unwrap();
     assert!(page.contains("&lt;script&gt;") && !page.contains("<script") && page.contains("Pay &lt;b&gt;"));
 }

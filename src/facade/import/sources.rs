@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::{Choices, ImportReport};
 use crate::core::exchange::read::{Source, merge};
+use crate::core::model::Project;
 use crate::core::store;
-use crate::error::{At, Result};
+use crate::error::Result;
 use crate::facade::Workspace;
 
 fn sources(paths: &[impl AsRef<Path>]) -> Vec<Source> {
@@ -18,16 +19,27 @@ impl Workspace {
         Ok(Self::read_with(sources, &Choices::default())?.0)
     }
 
-    pub(crate) fn read_with(mut paths: &[impl AsRef<Path>], choices: &Choices) -> Result<(Self, ImportReport)> {
+    pub(crate) fn read_with(paths: &[impl AsRef<Path>], choices: &Choices) -> Result<(Self, ImportReport)> {
+        Self::read_using(store::read_with_team_folder, paths, choices)
+    }
+
+    /// Leaves a project's cycles unread, so their number costs nothing.
+    pub(crate) fn read_tests_with(paths: &[impl AsRef<Path>], choices: &Choices) -> Result<(Self, ImportReport)> {
+        Self::read_using(store::read_file, paths, choices)
+    }
+
+    fn read_using(
+        read_project: fn(&Path) -> Result<(Project, Option<String>)>,
+        mut paths: &[impl AsRef<Path>],
+        choices: &Choices,
+    ) -> Result<(Self, ImportReport)> {
         let mut workspace = Self::in_memory();
-        // A project is taken whole, with its runs, and whatever follows is laid over it.
+        // A project is taken whole, and whatever follows is laid over it.
         if let Some(first) = paths.first().map(AsRef::as_ref)
             && store::is_project_file(first)
         {
-            let bytes = std::fs::read(first).at(first.display())?;
-            let (project, notice) = store::read(&bytes).at(first.display())?;
+            let (project, notice) = read_project(first)?;
             workspace = Self::holding(project, notice);
-            workspace.read_team_folder_of(first);
             paths = &paths[1..];
         }
         let report =

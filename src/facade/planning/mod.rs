@@ -14,7 +14,7 @@ pub use plan::Plan;
 pub(crate) use plan::numbered;
 pub use request::{Prefer, Request};
 pub(super) use saved::tests_of;
-pub(crate) use saved::{is_outdated, put_plans, save_as_project};
+pub(crate) use saved::{is_outdated, put_plans};
 pub(crate) use searches::{Comparison, Planning};
 pub(super) use summary::first_advice;
 pub(crate) use summary::{RoundTimes, Summary, Trust, change_in_words};

@@ -1,11 +1,9 @@
 //! Plans that are kept in the project.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use crate::core::model::{Id, Project, SavedPlan, TestCase, Transaction, some_of};
 use crate::error::{Result, refuse};
-use crate::facade::Workspace;
 
 pub fn is_outdated(project: &Project, plan: &SavedPlan) -> bool {
     SavedPlan::fingerprint(project, &plan.steps) != plan.fingerprint
@@ -24,27 +22,6 @@ pub(in crate::facade) fn tests_of(project: &Project, plan: &SavedPlan) -> Result
         refuse!("the plan {} has tests that were removed since, so prioritize again: {}", plan.name, some_of(gone));
     }
     Ok(tests)
-}
-
-/// Makes a project with just what one plan needs, for a tester to run it in. Its records keep their ids.
-pub fn save_as_project(project: &Project, plan: &SavedPlan, path: &Path) -> Result<()> {
-    tests_of(project, plan)?;
-    let mut transaction = Project::default().begin();
-    for (id, data) in project.data.iter() {
-        transaction.put(Some(id), (**data).clone());
-    }
-    for (id, answer) in project.answers.iter() {
-        transaction.put(Some(id), (**answer).clone());
-    }
-    for (id, test) in plan.steps.iter().filter_map(|step| project.tests.linked(&step.test)) {
-        if let Some((id, cluster)) = project.clusters.linked(&test.cluster) {
-            transaction.put(Some(id), (**cluster).clone());
-        }
-        transaction.put(Some(id), (**test).clone());
-    }
-    transaction.put(project.plans.named(&plan.name).map(|(id, _)| id), plan.clone());
-    transaction.update_links();
-    Workspace::create_with(path, Project::clone(&transaction)).map(drop)
 }
 
 /// Replaces those of the same names. Gives the id of the last.

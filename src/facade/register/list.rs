@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{DataKind, matches};
 use crate::core::execution::history::last_verdicts;
+use crate::core::model::cycle::Status;
 use crate::core::model::phrase::Answers;
 use crate::core::model::{Data, DataField, Id, Key, Millis, Project, TestCase, TestField, Verdict, cell};
 use crate::facade::ProjectView;
@@ -176,7 +177,7 @@ const NEVER_RUN: &str = "Never run";
 const ASSUMED: &str = "Time is assumed";
 const UNUSED: &str = "No test names it";
 
-fn verdict_filter(verdict: Verdict) -> String {
+fn verdict_filter(verdict: Status) -> String {
     format!("Last verdict: {}", verdict.word())
 }
 
@@ -197,7 +198,7 @@ fn tests(project: &Project) -> List {
         ("Verdict", Short),
     ];
     let mut list = List::with(&usual, &others, &[NOTHING_KNOWN, CHANGED, DRAFTED, NEVER_RUN]);
-    list.filters.extend(Verdict::ALL.map(verdict_filter));
+    list.filters.extend(Verdict::ALL.map(|verdict| verdict_filter(Status::of(Some(verdict)))));
     let verdicts = last_verdicts(project);
     let answers = Answers::of(project);
     for (id, test) in project.tests.iter() {
@@ -209,7 +210,7 @@ fn tests(project: &Project) -> List {
     list
 }
 
-fn test_row(id: Id, test: &TestCase, needs: String, verdict: Option<Verdict>) -> ListRow {
+fn test_row(id: Id, test: &TestCase, needs: String, verdict: Option<Status>) -> ListRow {
     use TestField::{After, Cluster, Covers, Feature, Leaves, Resources, Setups, Suite};
     const PRIORITY_SCALE: f64 = 1000.0;
     let mut cells = vec![text(&test.id), text(&test.description), text(needs)];
@@ -218,7 +219,7 @@ fn test_row(id: Id, test: &TestCase, needs: String, verdict: Option<Verdict>) ->
     );
     cells.push(time(test.duration));
     cells.push(ListCell { text: test.cell(TestField::Priority), rank: (test.priority() * PRIORITY_SCALE) as i64 });
-    cells.push(text(verdict.map_or("", Verdict::word)));
+    cells.push(text(verdict.map_or("", Status::word)));
     let is_unknown = test.needs.is_empty() && test.leaves.is_empty();
     let mut tags = tags([(NOTHING_KNOWN, is_unknown), (CHANGED, test.changed), (DRAFTED, test.drafted)]);
     tags.push(verdict.map_or(NEVER_RUN.to_owned(), verdict_filter));

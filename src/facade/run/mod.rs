@@ -1,4 +1,4 @@
-//! Carrying out a plan or a share of a cycle. A project comes in; lists of plans and runs go out, and edits for them.
+//! Carrying out a share of a cycle: the lists of plans and runs, and a run that is open.
 
 mod bug_report;
 mod open;
@@ -6,21 +6,19 @@ mod replan;
 mod step;
 mod times;
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use rustc_hash::FxHashSet;
 
 pub use self::open::{Evidence, OpenRun, Row, RunningWait};
 pub use self::replan::{Fate, ReplanForm};
 pub use self::step::{PossibleSurprise, StepView, SurpriseKind};
 pub use self::times::LearnedTime;
+use super::ProjectView;
 use super::guide::TitledGuide;
-use super::planning::{is_outdated, save_as_project};
-use super::{Edit, ProjectView, Workspace};
-use crate::core::exchange::write::results;
-use crate::core::execution::results::removed_cycles;
-use crate::core::execution::run::{self, RunView, planner};
+use super::planning::is_outdated;
+use crate::core::execution::list::removed_cycles;
+use crate::core::execution::run::{RunView, planner};
 use crate::core::model::example::without_example;
-use crate::core::model::{Id, Project, Run, SavedPlan, Verdict, cell, now, same};
+use crate::core::model::{Id, Project, SavedPlan, Verdict, cell, same};
 use crate::error::{Result, refuse};
 
 pub struct PlanLine {
@@ -29,7 +27,7 @@ pub struct PlanLine {
     pub tests: usize,
 }
 
-/// Who starts a run of a saved plan, and on what.
+/// Who starts a run of a plan, and on what. Each may be empty.
 #[derive(Debug, Clone, Default)]
 pub struct NewRun {
     pub tester: String,
@@ -40,15 +38,13 @@ pub struct NewRun {
 #[derive(Debug, Clone)]
 pub struct RunLine {
     pub id: Id,
-    /// The name of its plan, or of its cycle.
+    /// That of its cycle.
     pub title: String,
-    /// The cycle that its verdicts count in.
-    pub cycle: String,
-    pub is_share: bool,
     pub tester: String,
     pub build: String,
     pub environments: String,
     pub started: String,
+    /// In executions: one that is run again counts once, and as open.
     pub done: usize,
     pub all: usize,
     /// "3 passed, 1 failed".
@@ -61,8 +57,20 @@ pub struct RunList {
     /// Both have the newest first.
     pub plans: Vec<PlanLine>,
     pub runs: Vec<RunLine>,
-    /// As the last run of a plan was started.
-    pub new_run: NewRun,
+}
+
+impl RunList {
+    /// The tester's newest run, if it has something left.
+    pub fn share_of(&self, tester: &str) -> Option<&RunLine> {
+        let newest = self.runs.iter().find(|run| !tester.is_empty() && same(&run.tester, tester))?;
+        if newest.done < newest.all { Some(newest) } else { None }
+    }
+
+    /// Those of the newest run's cycle that have a tester and something left.
+    pub fn open_shares(&self) -> Vec<&RunLine> {
+        let of_newest_cycle = self.runs.iter().rev().filter(|run| run.title == self.runs[0].title);
+        of_newest_cycle.filter(|run| !run.tester.is_empty() && run.done < run.all).collect()
+    }
 }
 
 impl RunLine {
@@ -73,22 +81,20 @@ impl RunLine {
                 tally.push(format!("{} {word}", view.count(verdict)));
             }
         }
-        let mut environments: Vec<&str> =
-            view.steps().map(|step| without_example(step.environment_in(&view.run))).collect();
+        let mut environments: Vec<&str> = view.steps().map(|step| without_example(&step.environment)).collect();
         environments.sort_unstable();
         environments.dedup();
-        let cycle = project.title_of_cycle(view.run.cycle_name()).to_owned();
+        let all: FxHashSet<_> = view.steps().map(|step| step.job_key()).collect();
+        let open: FxHashSet<_> = view.steps().filter(|step| step.is_open()).map(|step| step.job_key()).collect();
         Self {
             id: view.id,
-            title: if view.run.is_share() { cycle.clone() } else { view.run.title().to_owned() },
-            cycle,
-            is_share: view.run.is_share(),
+            title: project.title_of_cycle(&view.run.cycle).to_owned(),
             tester: view.run.tester.clone(),
             build: view.run.build.clone(),
             environments: environments.join(", "),
             started: view.run.started_text(),
-            done: view.done(),
-            all: view.rows.len(),
+            done: all.len() - open.len(),
+            all: all.len(),
             tally: tally.join(", "),
             has_tests_to_retest: view.count(Verdict::Fail) + view.count(Verdict::Blocked) > 0,
         }
@@ -108,13 +114,6 @@ impl ProjectView {
                 list.runs.push(RunLine::of(project, view));
             }
         }
-        if let Some(last) = project.runs.values().filter(|run| !run.is_share()).max_by_key(|run| run.started) {
-            list.new_run = NewRun {
-                tester: last.tester.clone(),
-                build: last.build.clone(),
-                environment: last.environment.clone(),
-            };
-        }
         list
     }
 
@@ -130,19 +129,6 @@ impl ProjectView {
 
     pub fn guide_of_plan_to_run(&self, plan: Id) -> Result<TitledGuide> {
         TitledGuide::of_saved(self.project(), self.plan_to_run(plan)?)
-    }
-
-    /// For a tester who cannot reach the team's folder.
-    pub fn save_plan_as_project(&self, plan: Id, path: &Path) -> Result<()> {
-        save_as_project(self.project(), self.plan_to_run(plan)?, path)
-    }
-
-    /// A page, a workbook, CSV or JUnit XML, by the file's ending.
-    pub fn save_run_results(&self, run: Id, path: &Path) -> Result<()> {
-        let Some(mut view) = RunView::of(self.project(), run) else { refuse!("the run has been removed") };
-        let title = self.project().title_of_cycle(&view.run.cycle).to_owned();
-        Arc::make_mut(&mut view.run).cycle = title;
-        results::save(&view, path)
     }
 
     /// The ids of the run's failed and blocked tests, with all that they must run after.
@@ -161,34 +147,5 @@ impl ProjectView {
     pub fn last_run_bench(&self) -> Option<String> {
         let (latest, _) = self.project().runs.iter().max_by_key(|(_, run)| run.started)?;
         self.bench_of_run(latest)
-    }
-}
-
-impl Edit {
-    pub fn start_run(plan: Id, new_run: NewRun) -> Self {
-        Self::new("start run", move |transaction| {
-            let Some(saved) = transaction.plans.get(plan).cloned() else { refuse!("the plan has been removed") };
-            let guide = TitledGuide::of_saved(transaction, &saved)?.guide;
-            // The moment tells runs apart and puts them in order.
-            let after_last = transaction.runs.values().map(|run| run.started.saturating_add(1)).max();
-            let run = Run {
-                plan: transaction.plans.link_to(plan).unwrap_or_default(),
-                cycle: String::new(),
-                tester: new_run.tester.trim().to_owned(),
-                build: new_run.build.trim().to_owned(),
-                environment: new_run.environment.trim().to_owned(),
-                started: now().max(after_last.unwrap_or(0)),
-            };
-            Ok(Some(run::start(transaction, run, &guide, &saved.start)))
-        })
-    }
-
-    pub fn merge_runs(path: PathBuf) -> Self {
-        Self::new("merge runs", move |transaction| {
-            if run::merge(transaction, &Workspace::read(&[&path])?.project) == 0 {
-                refuse!("{}: it holds no runs", path.display());
-            }
-            Ok(None)
-        })
     }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{PossibleSurprise, RunLine};
+use crate::core::execution::ledger::Ledger;
 use crate::core::execution::run::RunView;
 use crate::core::execution::run::predecessors::Predecessors;
 use crate::core::execution::run::progress::{StepChange, change_step};
@@ -34,7 +35,10 @@ pub struct Row {
     pub test: String,
     pub title: String,
     pub environment: String,
+    /// The tester's own verdict at this step.
     pub status: Status,
+    /// The verdict that counts in the cycle, where that is another and was given elsewhere.
+    pub counts_instead: Option<Status>,
     /// The test that it runs after and that did not pass.
     pub blocker: Option<String>,
     /// For an open step whose wait has begun.
@@ -65,17 +69,22 @@ impl OpenRun {
     fn of(project: Project, view: RunView) -> Self {
         let predecessors = Predecessors::of(&project, &view);
         let mut blockers = predecessors.blockers(&view);
+        let ledger = Ledger::of(&project, &view.run.cycle);
         let mut rows = Vec::new();
         for (id, step) in &view.rows {
             let was_blocked_by = Some(step.outcome.blocked_by.clone()).filter(|blocker| !blocker.is_empty());
             let blocker = blockers.remove(id).or(was_blocked_by);
             let is_waiting = step.is_open() && blocker.is_none() && predecessors.are_concluded_for(step);
+            let status = model::cycle::Status::of(step.outcome.verdict);
+            let counting = step.of.id().and_then(|test| ledger.get(test, &step.environment)?.counting());
+            let other = counting.filter(|attempt| attempt.step != Some(*id) && attempt.status() != status);
             rows.push(Row {
                 id: *id,
                 test: project.tests.linked(&step.of).map_or(&step.test.id, |(_, test)| &test.id).clone(),
                 title: step.test.description.clone(),
-                environment: step.environment_in(&view.run).to_owned(),
-                status: model::cycle::Status::of(step.outcome.verdict).into(),
+                environment: step.environment.clone(),
+                status: status.into(),
+                counts_instead: other.map(|attempt| attempt.status().into()),
                 blocker,
                 end_of_wait: if is_waiting { predecessors.end_of_wait(&step.test, &step.environment) } else { None },
             });
@@ -150,6 +159,11 @@ impl OpenRun {
             changes.push(StepChange::Conclude { verdict, lap, at: now(), blocker });
         }
         self.change(step, changes)
+    }
+
+    /// For a verdict that was a mistake. The step is open again.
+    pub fn take_back(&mut self, step: usize) -> Edit {
+        self.change(step, vec![StepChange::TakeBack])
     }
 
     /// To follow each verdict in a run with waits: a search that takes a moment, and so is for another thread.

@@ -1,24 +1,18 @@
 //! The side of the Cycle screen: the selected test's evidence and history, or the testers, environments and defects.
 
-use std::path::Path;
+use egui::{Label, Ui};
 
-use egui::{ColorImage, Label, TextureHandle, Ui};
-
-use super::{status_chip, tone_of};
-use crate::facade::cycle::{AttachedFile, CaseLine, Overview, ResultView, Status};
-use crate::facade::{Id, Result};
+use super::execution::{self, Previews, defect, previews_of};
+use super::tone_of;
+use crate::facade::cycle::{AttachedFile, CaseLine, Overview, Status};
+use crate::facade::{Id, Result, counted};
 use crate::ui::action::{Action, Scene, View};
-use crate::ui::dialogs::AskPath;
-use crate::ui::icons;
 use crate::ui::job::Derived;
 use crate::ui::widgets;
 
 /// The rest are in the report.
 const MOST_DEFECTS: usize = 50;
 const MOST_HISTORY: usize = 20;
-
-/// Each file with its picture, if it is a PNG image that has arrived.
-type Previews = Vec<(AttachedFile, Option<TextureHandle>)>;
 
 #[derive(Default)]
 pub struct Details {
@@ -41,15 +35,16 @@ impl Details {
 
     fn case(&mut self, ui: &mut Ui, scene: &mut Scene, overview: &Overview, case: &CaseLine) {
         widgets::section(ui, format!("{}  {}", case.test, case.title));
-        let results = overview.results_of(case.id);
-        let files: Vec<AttachedFile> = results.iter().flat_map(|result| result.attachments.clone()).collect();
+        let executions = overview.executions_of(case.id);
+        let attempts = executions.iter().flat_map(|execution| &execution.attempts);
+        let files: Vec<AttachedFile> = attempts.flat_map(|attempt| attempt.attachments.clone()).collect();
         let ctx = ui.ctx().clone();
         let project_file = scene.path.clone();
         let key = (scene.revision, files.clone());
         let previews = self.previews.get(&scene.workers, key, move || Ok(previews_of(&ctx, &project_file, files)));
         let previews = previews.and_then(Result::ok).unwrap_or_default();
-        for result in &results {
-            widgets::card(ui, |ui| show_result(ui, scene, result, &previews));
+        for view in &executions {
+            ui.push_id(&view.environment, |ui| widgets::card(ui, |ui| execution::show(ui, scene, view, &previews)));
         }
 
         let id = case.id;
@@ -60,55 +55,6 @@ impl Details {
             ui.colored_label(tone_of(*status).colour(ui), line);
         }
     }
-}
-
-fn show_result(ui: &mut Ui, scene: &mut Scene, result: &ResultView, previews: &Previews) {
-    ui.horizontal_wrapped(|ui| {
-        status_chip(ui, result.status);
-        widgets::quiet(ui, &result.facts);
-    });
-    for remark in &result.remarks {
-        ui.add(Label::new(remark).selectable(true));
-    }
-    for (id, link) in &result.defects {
-        defect(ui, id, link.as_deref());
-    }
-    for file in &result.attachments {
-        if let Some((_, Some(texture))) = previews.iter().find(|(known, _)| known == file) {
-            ui.add(egui::Image::new(texture).max_width(ui.available_width()).alt_text(file.name()));
-        }
-        let button = egui::Button::new(format!("{} {}", icons::ATTACHMENT, file.name())).truncate();
-        if ui.add(button).on_hover_text("Save a copy").clicked() {
-            scene.ask(ask_for_copy(file.clone(), &scene.path));
-        }
-    }
-}
-
-/// Runorder never opens an attachment with another program.
-fn ask_for_copy(file: AttachedFile, project_file: &Path) -> AskPath {
-    let project_file = project_file.to_owned();
-    let name = file.name().to_owned();
-    AskPath::write_as_named("Save a copy", &name, move |path| file.save_copy(&project_file, path))
-}
-
-fn previews_of(ctx: &egui::Context, project_file: &Path, files: Vec<AttachedFile>) -> Previews {
-    const LONGEST_SIDE: u32 = 640;
-    let mut previews = Vec::new();
-    for file in files {
-        let content = file.content(project_file).unwrap_or_default();
-        let texture = image::load_from_memory_with_format(&content, image::ImageFormat::Png).ok().map(|image| {
-            let is_large = image.width().max(image.height()) > LONGEST_SIDE;
-            let small = if is_large { image.thumbnail(LONGEST_SIDE, LONGEST_SIDE) } else { image }.into_rgba8();
-            let size = [small.width() as usize, small.height() as usize];
-            ctx.load_texture(
-                file.name(),
-                ColorImage::from_rgba_unmultiplied(size, &small),
-                egui::TextureOptions::LINEAR,
-            )
-        });
-        previews.push((file, texture));
-    }
-    previews
 }
 
 fn testers(ui: &mut Ui, scene: &mut Scene, overview: &Overview) {
@@ -132,7 +78,7 @@ fn testers(ui: &mut Ui, scene: &mut Scene, overview: &Overview) {
             });
             let all = tester.done + tester.left;
             widgets::bar(ui, &format!("Progress of {}", tester.name), tester.done as f32 / all.max(1) as f32);
-            let mut progress = format!("{} of {all} done", tester.done);
+            let mut progress = format!("{} of {} done", tester.done, counted(all, "execution"));
             if tester.left > 0 {
                 progress += &format!(", {} to go", tester.time_left.rounded());
             }
@@ -148,7 +94,7 @@ fn environments(ui: &mut Ui, overview: &Overview) {
     if overview.environments.len() < 2 {
         return;
     }
-    widgets::section(ui, "Environments");
+    widgets::section(ui, "Executions by environment");
     for (name, counts) in &overview.environments {
         let present = counts.by_status.iter().filter(|(_, count)| *count > 0);
         let words: Vec<String> =
@@ -168,11 +114,4 @@ fn defects(ui: &mut Ui, overview: &Overview) {
     if overview.defects.len() > MOST_DEFECTS {
         widgets::quiet(ui, format!("The report has all {}.", overview.defects.len()));
     }
-}
-
-fn defect(ui: &mut Ui, id: &str, link: Option<&str>) {
-    match link {
-        Some(link) => ui.hyperlink_to(id, link).on_hover_text(link),
-        None => ui.label(id),
-    };
 }

@@ -20,6 +20,8 @@ impl Matrix {
         let mut columns = vec![("Id", Width::Fixed(70.0)), ("Title", Width::Share(3.0))];
         let first_environment = columns.len();
         columns.extend(overview.environments.iter().map(|(name, _)| (name.as_str(), Width::Fixed(76.0))));
+        let testers = columns.len();
+        columns.push(("Tester", Width::Share(1.0)));
         let defects = columns.len();
         columns.push(("Defects", Width::Share(1.0)));
         if overview.against.is_some() {
@@ -35,7 +37,11 @@ impl Matrix {
             match column {
                 0 => widgets::cell(ui, &case.test),
                 1 => widgets::cell(ui, &case.title),
-                _ if column < defects => environment_cell(ui, case.cells[column - first_environment]),
+                _ if column < testers => environment_cell(ui, case.cells[column - first_environment]),
+                _ if column == testers && case.is_disputed => {
+                    _ = ui.colored_label(Tone::Warning.colour(ui), "Disagree")
+                }
+                _ if column == testers => widgets::cell(ui, &case.testers),
                 _ if column == defects => widgets::cell(ui, &case.defects),
                 _ => {
                     let tone = if case.status == Status::Fail { Tone::Bad } else { Tone::Good };
@@ -53,8 +59,9 @@ impl Matrix {
         let mut cases: Vec<&CaseLine> = overview.cases.iter().collect();
         if !query.trim().is_empty() {
             cases.retain(|case| {
-                let text =
-                    [&case.test, &case.title, &case.defects, case.status.word(), case.change].join(" ").to_lowercase();
+                let text = [&case.test, &case.title, &case.defects, &case.testers, case.status.word(), case.change]
+                    .join(" ")
+                    .to_lowercase();
                 query.split_whitespace().all(|word| text.contains(word))
             });
         }

@@ -1,7 +1,9 @@
 //! The Cycle screen: can we ship? A cycle's totals, its tests against its environments, its testers and its defects.
 
 mod details;
+mod execution;
 mod form;
+pub mod from_plan;
 mod hand_back;
 mod matrix;
 mod rename;
@@ -15,7 +17,7 @@ use egui::{Panel, Ui};
 use super::action::{Scene, View};
 use super::dialogs::AskPath;
 use super::widgets::{self, Tone};
-use crate::facade::cycle::{Overview, RemovedCycle, ReportRequest, Status};
+use crate::facade::cycle::{Overview, RecordRequest, RemovedCycle, ReportRequest, Status};
 use crate::facade::{Edit, Result};
 use form::{Closed, FormDialog};
 use hand_back::HandBackDialog;
@@ -33,6 +35,14 @@ pub fn tone_of(status: Status) -> Tone {
 
 pub fn status_chip(ui: &mut Ui, status: Status) {
     widgets::chip(ui, tone_of(status), status.word());
+}
+
+pub fn ask_for_report(scene: &Scene, request: ReportRequest) -> AskPath {
+    const REPORTS: [(&str, &str); 4] = [("html", "Page"), ("xlsx", "Workbook"), ("csv", "CSV"), ("xml", "JUnit XML")];
+    let (project, project_file) = (scene.project.clone(), scene.path.clone());
+    let name = request.cycle.clone();
+    let save = move |path: &Path| project.cycle_report(&request)?.save(path, &project_file);
+    AskPath::write("Write the report", &name, &REPORTS, save)
 }
 
 enum Dialog {
@@ -101,7 +111,7 @@ impl CycleScreen {
             });
             if let Some(overview) = overview {
                 ui.horizontal_wrapped(|ui| self.actions(ui, scene, overview, &request));
-                totals::show(ui, overview);
+                totals::show(ui, overview, &mut self.matrix.selected);
                 self.matrix.show(ui, overview);
             }
         });
@@ -202,8 +212,6 @@ impl CycleScreen {
     }
 
     fn actions(&mut self, ui: &mut Ui, scene: &mut Scene, overview: &Overview, request: &ReportRequest) {
-        const REPORTS: [(&str, &str); 4] =
-            [("html", "Page"), ("xlsx", "Workbook"), ("csv", "CSV"), ("xml", "JUnit XML")];
         let name = &overview.name;
         let wants_to_share = if overview.unshared > 0 {
             widgets::primary(ui, "Share out…")
@@ -222,14 +230,12 @@ impl CycleScreen {
             .clicked()
         {
             let cycle = name.clone();
-            scene.ask(AskPath::open("Record verdicts", |path| Edit::record_file(path, cycle).into()));
+            scene.ask(AskPath::open("Record verdicts", move |path| {
+                Edit::record_file(RecordRequest::new(&path, &cycle)).into()
+            }));
         }
         if ui.button("Report…").clicked() {
-            let project = scene.project.clone();
-            let project_file = scene.path.clone();
-            let request = request.clone();
-            let save = move |path: &Path| project.cycle_report(&request)?.save(path, &project_file);
-            scene.ask(AskPath::write("Write the report", name, &REPORTS, save));
+            scene.ask(ask_for_report(scene, request.clone()));
         }
         if ui.button("Hand back…").on_hover_text("The results, for the tool that the tests came from").clicked() {
             self.dialog = Some(Dialog::HandBack(HandBackDialog::new(overview, scene)));

@@ -3,36 +3,47 @@
 use egui::{RichText, Sense, Ui, vec2};
 
 use super::tone_of;
-use crate::facade::counted;
 use crate::facade::cycle::{Counts, Overview, Status};
+use crate::facade::{Id, counted};
 use crate::ui::theme::{bold, palette};
 use crate::ui::widgets::{self, Tone};
 
-pub fn show(ui: &mut Ui, overview: &Overview) {
+pub fn show(ui: &mut Ui, overview: &Overview, selected: &mut Option<Id>) {
+    let (tests, executions) = (&overview.counts, &overview.counts_of_cells);
+    let has_several = executions.all != tests.all;
     widgets::card(ui, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 22.0;
+            figure(ui, if has_several { "Executions" } else { "Tests" }, &executions.all.to_string(), None)
+                .on_hover_text("An execution is a test in one environment");
             figure(ui, "Pass rate", &overview.pass_rate, None)
-                .on_hover_text("Of the passes, failures and blocks in all environments");
-            for (status, count) in overview.counts.by_status {
-                figure(ui, status.word(), &count.to_string(), tone_if_any(count, tone_of(status)))
-                    .on_hover_text("Tests, each by its worst environment");
-            }
-            if overview.against.is_some() {
-                figure(
-                    ui,
-                    "Newly failed",
-                    &overview.newly_failed.to_string(),
-                    tone_if_any(overview.newly_failed, Tone::Bad),
-                );
-                figure(ui, "Fixed", &overview.fixed.to_string(), tone_if_any(overview.fixed, Tone::Good));
+                .on_hover_text("Of those that passed, failed or were blocked");
+            for (status, count) in executions.by_status {
+                figure(ui, status.word(), &count.to_string(), tone_if_any(count, tone_of(status)));
             }
         });
-        bar(ui, &overview.counts_of_cells);
-        widgets::quiet(ui, outlook(overview));
+        bar(ui, executions);
+        widgets::quiet(ui, outlook(overview, has_several));
+        if let Some(other) = &overview.against {
+            ui.horizontal_wrapped(|ui| {
+                widgets::quiet(ui, format!("Against {other}:"));
+                for (count, what, tone) in
+                    [(overview.newly_failed, "newly failed", Tone::Bad), (overview.fixed, "fixed", Tone::Good)]
+                {
+                    let tone = tone_if_any(count, tone).unwrap_or(Tone::Plain);
+                    ui.colored_label(tone.colour(ui), format!("{} {what}", counted(count, "test")));
+                }
+            });
+        }
     });
-    if let Some(notice) = &overview.notice {
-        widgets::note(ui, Tone::Warning, notice);
+    if let Some(&first) = overview.disputed.first() {
+        ui.horizontal_wrapped(|ui| {
+            let tests = counted(overview.disputed.len(), "test");
+            widgets::note(ui, Tone::Warning, format!("Testers disagree on {tests}, and the worse verdict counts."));
+            if ui.button("Look at it").clicked() {
+                *selected = Some(first);
+            }
+        });
     }
 }
 
@@ -61,15 +72,23 @@ fn bar(ui: &mut Ui, counts: &Counts) {
     }
 }
 
-fn outlook(overview: &Overview) -> String {
-    let tests = counted(overview.counts.all, "test");
-    let mut text =
-        if overview.build.is_empty() { format!("{tests}.") } else { format!("{tests} of build {}.", overview.build) };
+fn outlook(overview: &Overview, has_several: bool) -> String {
+    let mut text = counted(overview.counts.all, "test");
+    if !overview.build.is_empty() {
+        text += &format!(" of build {}", overview.build);
+    }
+    if has_several {
+        let present = overview.counts.by_status.iter().filter(|(_, count)| *count > 0);
+        let words: Vec<String> =
+            present.map(|(status, count)| format!("{count} {}", status.word().to_lowercase())).collect();
+        text += &format!(", each by its worst environment: {}", words.join(", "));
+    }
+    text += ".";
     if let Some((time_left, moment)) = &overview.finish {
         text += &format!(" The last tester has {} to go: until {moment} with no break.", time_left.rounded());
     }
     if overview.unshared > 0 {
-        text += &format!(" In nobody's share: {}.", overview.unshared);
+        text += &format!(" In nobody's share: {}.", counted(overview.unshared, "execution"));
     }
     text
 }

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use egui::Ui;
 
-use crate::facade::Result;
 use crate::facade::guide::TitledGuide;
 use crate::facade::planning::numbered;
 use crate::facade::prioritize::ResultView;
+use crate::facade::run::NewRun;
+use crate::facade::{Edit, Result};
 use crate::ui::action::{Action, Scene};
+use crate::ui::cycle::from_plan::FromPlanDialog;
 use crate::ui::dialogs::AskPath;
 use crate::ui::guide::GuidePreview;
 use crate::ui::session::Ticket;
@@ -25,6 +27,8 @@ pub struct Exports {
     name: Option<String>,
     /// With what follows once the plan is saved.
     saving: Option<(Ticket, Action)>,
+    starting: Option<Ticket>,
+    making_cycle: Option<FromPlanDialog>,
 }
 
 fn guides(result: &ResultView, name: &str) -> Result<Vec<TitledGuide>> {
@@ -57,8 +61,23 @@ impl Exports {
         if ui.button("Hand back…").on_hover_text("The order, for the tool that the tests came from").clicked() {
             scene.ask(hand_back(result.clone(), name.clone()));
         }
-        if ui.button("Run…").clicked() {
-            self.saving = Some((scene.edit(result.save_as(name)), Action::Run(result.plan_names(name).remove(0))));
+        if ui.button("Make a cycle…").on_hover_text("For a team, a build or several environments").clicked() {
+            self.making_cycle = Some(FromPlanDialog::new(scene, result.clone()));
+        }
+        if let [only] = &result.shares[..]
+            && ui.button("Run").accessible_name("Run this plan").clicked()
+            && self.starting.is_none()
+        {
+            let new_run = NewRun { tester: scene.tester(), ..NewRun::default() };
+            self.starting = Some(scene.edit(Edit::run_plan(only.plan.clone(), name.clone(), new_run)));
+        }
+        if self.making_cycle.as_mut().is_some_and(|dialog| !dialog.show(ui.ctx(), scene)) {
+            self.making_cycle = None;
+        }
+        if let Some(ticket) = self.starting.take_if(|ticket| ticket.outcome().is_some())
+            && let Some(Ok(Some(run))) = ticket.outcome()
+        {
+            scene.ask(Action::OpenRun(*run));
         }
         if let Some((ticket, next)) = self.saving.take_if(|(ticket, _)| ticket.outcome().is_some())
             && let Some(Ok(_)) = ticket.outcome()

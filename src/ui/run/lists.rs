@@ -1,11 +1,12 @@
-//! The saved plans to start a run of, and the runs and shares so far. The run to open goes out.
+//! The shares that wait for their testers, the saved plans to start a run of, and the runs so far.
 
 use egui::Ui;
 
+use crate::facade::cycle::ReportRequest;
 use crate::facade::run::{NewRun, PlanLine, RunLine, RunList};
 use crate::facade::{Edit, Id, counted};
 use crate::ui::action::{Action, Scene, View};
-use crate::ui::dialogs::AskPath;
+use crate::ui::cycle::ask_for_report;
 use crate::ui::guide::GuidePreview;
 use crate::ui::names::Completion;
 use crate::ui::session::Ticket;
@@ -13,11 +14,11 @@ use crate::ui::widgets::{self, Column, Field, Table, Tone, Width};
 
 const COLUMNS: [Column; 7] = [
     ("Started", Width::Fixed(120.0)),
-    ("Plan or cycle", Width::Share(1.0)),
+    ("Cycle", Width::Share(1.0)),
     ("Tester", Width::Share(1.0)),
     ("Build", Width::Share(1.0)),
     ("Environment", Width::Share(1.0)),
-    ("Done", Width::Fixed(80.0)),
+    ("Executions", Width::Fixed(90.0)),
     ("Verdicts", Width::Share(2.0)),
 ];
 
@@ -34,15 +35,12 @@ pub struct Lists {
 
 /// What can be done with a run's results.
 pub fn result_buttons(ui: &mut Ui, scene: &mut Scene, run: &RunLine) {
-    const FORMATS: [(&str, &str); 4] = [("html", "Report"), ("xlsx", "Workbook"), ("csv", "CSV"), ("xml", "JUnit XML")];
     let id = run.id;
     if ui.button("Show its cycle").clicked() {
-        scene.ask(Action::ShowCycle(run.cycle.clone()));
+        scene.ask(Action::ShowCycle(run.title.clone()));
     }
-    if ui.button("Export results…").clicked() {
-        let project = scene.project.clone();
-        let name = format!("{} results", run.title);
-        scene.ask(AskPath::write("Export results", &name, &FORMATS, move |path| project.save_run_results(id, path)));
+    if ui.button("Report…").clicked() {
+        scene.ask(ask_for_report(scene, ReportRequest { cycle: run.title.clone(), ..ReportRequest::default() }));
     }
     if widgets::button_if(ui, run.has_tests_to_retest, "Retest") {
         scene.ask(Action::Prioritize { tests: Some(scene.project.tests_to_retest(id)), start: None });
@@ -52,18 +50,42 @@ pub fn result_buttons(ui: &mut Ui, scene: &mut Scene, run: &RunLine) {
     }
 }
 
+/// Gives the share that the tester has just said is theirs.
+fn own_share(ui: &mut Ui, scene: &mut Scene, list: &RunList) -> Option<Id> {
+    let shares = list.open_shares();
+    let cycle = &shares.first()?.title;
+    let mut chosen = None;
+    widgets::card(ui, |ui| {
+        ui.label(widgets::strong(ui, format!("Which share of {cycle} is yours?")));
+        ui.horizontal_wrapped(|ui| {
+            for share in &shares {
+                let left = counted(share.all - share.done, "execution");
+                if ui.button(format!("{}: {left} left", share.tester)).clicked() {
+                    scene.remember_tester(&share.tester);
+                    chosen = Some(share.id);
+                }
+            }
+        });
+        widgets::quiet(ui, "From then on, opening the project on this computer takes you to your share.");
+    });
+    chosen
+}
+
 impl Lists {
     /// Gives the run to open.
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) -> Option<Id> {
         let list = scene.view(&mut self.list, (), |project| project.run_list())?;
+        if let Some(share) = own_share(ui, scene, &list) {
+            return Some(share);
+        }
         match list.plans.iter().find(|plan| plan.name == self.plan).or(list.plans.first()) {
             Some(plan) => widgets::card(ui, |ui| self.start(ui, scene, &list, plan)),
-            None => {
-                let advice = "No plan is saved yet. Save one under Prioritize, or share out a cycle under Cycle.";
-                widgets::note(ui, Tone::Plain, advice);
+            None if list.runs.is_empty() => {
+                widgets::note(ui, Tone::Plain, "Make a plan under Prioritize, and press Run there.");
             }
+            None => {}
         }
-        widgets::section(ui, "Runs and shares");
+        widgets::section(ui, "Runs");
         let opened = self.runs(ui, scene, &list.runs);
         match self.starting.take_if(|ticket| ticket.outcome().is_some()) {
             Some(ticket) => ticket.outcome()?.clone().ok()?,
@@ -73,7 +95,7 @@ impl Lists {
 
     fn start(&mut self, ui: &mut Ui, scene: &mut Scene, list: &RunList, plan: &PlanLine) {
         let id = plan.id;
-        let run = self.new_run.get_or_insert_with(|| list.new_run.clone());
+        let run = self.new_run.get_or_insert_with(|| NewRun { tester: scene.tester(), ..NewRun::default() });
         ui.columns_const(|[plans, tester, build, environment]| {
             let named = list
                 .plans
@@ -97,18 +119,13 @@ impl Lists {
         }
         ui.horizontal_wrapped(|ui| {
             if widgets::primary(ui, "Start run") && self.starting.is_none() {
+                scene.remember_tester(&run.tester);
                 self.starting = Some(scene.edit(Edit::start_run(id, run.clone())));
             }
             if ui.button("Guide…").clicked() {
                 let project = scene.project.clone();
                 let preview = GuidePreview::new(scene, move || Ok(vec![project.guide_of_plan_to_run(id)?]));
                 scene.ask(Action::PreviewGuide(preview));
-            }
-            let hint = "For a tester who cannot reach this folder. Merge their runs back afterwards.";
-            if ui.button("Save as a project…").on_hover_text(hint).clicked() {
-                let project = scene.project.clone();
-                let save = move |path: &std::path::Path| project.save_plan_as_project(id, path);
-                scene.ask(AskPath::write("Save as a project", &plan.name, &[("runorder", "Project")], save));
             }
             if ui.button("Remove plan").clicked() {
                 scene.ask(Edit::remove(vec![id]));
@@ -125,12 +142,6 @@ impl Lists {
                     opened = Some(run.id);
                 }
                 result_buttons(ui, scene, run);
-                if !run.is_share && ui.button("Remove run").clicked() {
-                    scene.ask(Edit::remove(vec![run.id]));
-                }
-            }
-            if ui.button("Merge runs from a project…").clicked() {
-                scene.ask(AskPath::open("Merge a tester's runs", |path| Edit::merge_runs(path).into()));
             }
         });
         if runs.is_empty() {

@@ -11,12 +11,12 @@ use super::replan::ReplanDialog;
 use super::step::StepPage;
 use super::waits::Waits;
 use crate::facade::cycle::Status;
-use crate::facade::{Edit, Id};
+use crate::facade::{Edit, Id, counted};
 use crate::ui::action::{Action, Scene};
 use crate::ui::cycle::status_chip;
 use crate::ui::icons;
 use crate::ui::job::Job;
-use crate::ui::widgets::{self, Table, Width};
+use crate::ui::widgets::{self, Table, Tone, Width};
 
 /// A narrower window, such as one that stays on top of the product, shows just the step.
 const WIDTH_FOR_THE_LIST: f32 = 760.0;
@@ -162,7 +162,7 @@ impl Running {
             } else if column + 1 < columns.len() {
                 widgets::cell(ui, &row.environment);
             } else if row.status != Status::NotRun {
-                status_chip(ui, row.status);
+                status_chip(ui, row.counts_instead.unwrap_or(row.status));
             }
         });
         if let Some(row) = clicked {
@@ -203,7 +203,10 @@ impl Running {
         let mut facts = vec![line.title.as_str(), &line.tester, &build];
         facts.retain(|fact| !fact.is_empty());
         let left = self.live.run.time_left.rounded();
-        widgets::quiet(ui, format!("{}: {} of {} done, {left} left", facts.join(", "), line.done, line.all));
+        widgets::quiet(
+            ui,
+            format!("{}: {} of {} done, {left} left", facts.join(", "), line.done, counted(line.all, "execution")),
+        );
         widgets::bar(ui, "Steps done", line.done as f32 / line.all.max(1) as f32);
         stays
     }
@@ -216,12 +219,14 @@ impl Running {
             if !is_current && !self.evidence.is_asking() && ui.button("Back to the current step").clicked() {
                 self.looking = None;
             }
+            self.standing(ui, scene, at);
             if self.page.show(ui, scene, &mut self.live, at) {
                 self.replanning = Some(ReplanDialog::new(&self.live.run));
             }
         });
         match wish {
             Some(Wish::Conclude(status)) => {
+                scene.remember_tester(&self.live.run.line.tester);
                 let lap = if is_current { Some(self.page.take_lap()) } else { None };
                 let stays = self.evidence.conclude(scene, &mut self.live, at, status, lap);
                 self.looking = if stays { Some(self.live.run.rows[at].id) } else { None };
@@ -233,6 +238,19 @@ impl Running {
             None => return,
         }
         ui.ctx().request_repaint();
+    }
+
+    /// Says what the cycle makes of the step where that is not the tester's own verdict, and offers to take that back.
+    fn standing(&mut self, ui: &mut Ui, scene: &mut Scene, at: usize) {
+        let row = &self.live.run.rows[at];
+        if let Some(status) = row.counts_instead {
+            let text =
+                format!("In this cycle, {} counts for it. A verdict of yours now takes its place.", status.word());
+            widgets::note(ui, Tone::Warning, text);
+        }
+        if row.status != Status::NotRun && !self.evidence.is_asking() && ui.button("Take the verdict back").clicked() {
+            self.live.send(scene, |run| run.take_back(at));
+        }
     }
 
     fn finished(&mut self, ui: &mut Ui, scene: &mut Scene) {

@@ -4,10 +4,8 @@ use std::sync::Arc;
 
 use egui::{ColorImage, Event, Key, Modifiers};
 
-use egui_kittest::kittest::Queryable;
-
 use super::user::{User, scratch};
-use crate::testing::workspace;
+use crate::testing::{record, workspace};
 
 #[test]
 fn two_cycles_are_shared_out_run_compared_and_reported() {
@@ -31,7 +29,7 @@ fn two_cycles_are_shared_out_run_compared_and_reported() {
 
     std::fs::write(file("guide.csv"), "id,environment,verdict\nC2,Chrome,fail\n").unwrap();
     user.clicks("Next cycle…").clicks("Save").clicks("Record from a file…").gives_path(&file("guide.csv"));
-    assert_eq!(user.0.query_all_by_label("Newly failed").count(), 2, "as a figure, and beside the test");
+    user.sees("1 test newly failed").sees("Newly failed");
     user.clicks("Share out…").clicks("Share out");
     user.clicks("Open the share of One").sees("Fail in Week 1, Firefox: BUG-1");
     user.clicks("Go to Cycle").clicks("Hand back…").clicks("Write the file…").gives_path(&file("back"));
@@ -40,4 +38,38 @@ fn two_cycles_are_shared_out_run_compared_and_reported() {
     user.clicks("Rename the cycle…").fills("New name", "Final\n").clicks("Remove the cycle…");
     user.sees("Final has 1 verdict").clicks("Remove").sees("75%");
     user.clicks("Removed cycles").clicks("Restore Final, with 1 verdict").does_not_see("Removed cycles");
+}
+
+#[test]
+fn a_plan_becomes_a_cycle_whose_tester_lands_on_their_share_and_whose_lead_settles_a_disagreement() {
+    let (folder, file) = scratch();
+    let path = file("team.runorder");
+    workspace(&["id,description\nC1,Pay\nC2,Search\n"]).save_as(&path).unwrap();
+    let mut lead = User::starts(folder.path());
+    lead.presses(Modifiers::COMMAND, Key::O)
+        .gives_path(&path)
+        .clicks("Go to Prioritize")
+        .presses(Modifiers::COMMAND, Key::Enter);
+    lead.clicks("Make a cycle…")
+        .fills("Name", "Week 1")
+        .fills("Who runs share 1 (2 tests)", "Ana")
+        .clicks("Make the cycle");
+    lead.sees("0 of 2 executions done");
+
+    let (own_folder, _) = scratch();
+    let mut tester = User::starts(own_folder.path());
+    tester
+        .presses(Modifiers::COMMAND, Key::O)
+        .gives_path(&path)
+        .does_not_see("read-only")
+        .clicks("Ana: 2 executions left");
+    tester.presses(Modifiers::NONE, Key::P);
+    tester.quits();
+    User::starts(own_folder.path()).sees("Week 1, Ana: 1 of 2 executions done");
+
+    lead.quits();
+    record(&mut crate::Workspace::open(&path).unwrap(), "Week 1", "id,verdict,tester\nC1,Fail,Ben\n");
+    let mut lead = User::starts(folder.path());
+    lead.clicks("Go to Cycle").sees("Testers disagree on 1 test").clicks("Look at it").clicks("Settle as Pass");
+    lead.does_not_see("Testers disagree").sees("100%");
 }

@@ -50,7 +50,7 @@ fn a_run_fails_is_replanned_reopened_finished_and_teaches_a_time() {
     assert_eq!(verdicts(&user), [Verdict::Fail, Verdict::Blocked, Verdict::Pass].map(Some));
     let failure = steps(&user).remove(0).outcome;
     assert_eq!((failure.note.as_str(), failure.defects), ("No mail", vec!["BUG-1".to_owned()]));
-    user.clicks("Export results…").gives_path(&file("results.xml"));
+    user.clicks("Report…").gives_path(&file("results.xml"));
     user.clicks("All runs").clicks("Learned times").clicks("Accept Email, preparing");
     assert_eq!(user.project().data.named("Email").unwrap().1.add, Millis(12_000));
     let junit = std::fs::read_to_string(file("results.xml")).unwrap();
@@ -76,10 +76,13 @@ fn a_note_can_be_undone_and_one_that_was_not_saved_blocks_nothing() {
     user.fills("Note (N)", "First\n").presses(Modifiers::COMMAND, Key::Z);
     assert_eq!(steps(&user)[0].outcome.note, "");
 
-    // Another program replaces the project, so nothing more may be written to it.
-    std::fs::remove_file(&path).unwrap();
-    std::fs::write(&path, "").unwrap();
-    user.fills("Note (N)", "Second\n").clicks("OK").clicks("Save as…").gives_path(&file("copy"));
+    // The shared folder is out of reach for a moment.
+    let team_folder = path.with_added_extension("team");
+    std::fs::rename(&team_folder, file("away")).unwrap();
+    std::fs::write(&team_folder, "").unwrap();
+    user.fills("Note (N)", "Second\n").clicks("OK");
+    std::fs::remove_file(&team_folder).unwrap();
+    std::fs::rename(file("away"), &team_folder).unwrap();
     user.presses(Modifiers::NONE, Key::P);
     assert_eq!(steps(&user)[0].outcome.note, "Second");
 }

@@ -1,6 +1,6 @@
 //! Carries out what screens, dialogs and menus asked for in a frame.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::{Context, ThemePreference, ViewportCommand};
 
@@ -84,6 +84,15 @@ impl Window {
             Command::New => self.scene.ask(AskPath::project("New project", |path| Instruction::Create(path).into())),
             Command::Open => self.scene.ask(AskPath::open("Open a project", |path| Instruction::Open(path).into())),
             Command::SaveAs => self.scene.ask(AskPath::project("Save as", |path| Instruction::SaveAs(path).into())),
+            Command::Send => {
+                let project_file = self.scene.path.clone();
+                let name = project_file.file_stem().unwrap_or_default().display().to_string();
+                let save = move |path: &Path| facade::problems::save_zip(&project_file, path);
+                self.scene.ask(AskPath::write("Pack the project with its cycles", &name, &[("zip", "Zip")], save));
+            }
+            Command::BringIn => {
+                self.scene.ask(AskPath::open("Bring in another copy", |path| Instruction::BringIn(path).into()));
+            }
             Command::Import => self.scene.ask(AskPath::open_many("Import files or a folder", import_paths)),
             Command::PasteRows => self.dialogs.push(Dialog::Paste(String::new())),
             Command::Export => {

@@ -15,7 +15,7 @@ use super::names::Names;
 use super::screens::{Screen, Screens};
 use super::session::{History, News, Session, Ticket};
 use super::settings::Settings;
-use super::{chrome, theme, welcome};
+use super::{chrome, problems, theme, welcome};
 use crate::facade::Source;
 
 pub struct Window {
@@ -105,7 +105,11 @@ impl Window {
         chrome::menu_bar(ui, &mut self.scene, self.session.opened.as_ref(), &history, &self.settings, unsaved_forms);
         if let Some(opened) = &self.session.opened {
             chrome::rail(ui, &mut self.scene, self.screens.current);
-            chrome::read_only_banner(ui, &mut self.scene, opened);
+            // Running and recording need only the team folder, which takes many writers.
+            if !(opened.is_open_elsewhere && matches!(self.screens.current, Screen::Run | Screen::Cycle)) {
+                chrome::read_only_banner(ui, &mut self.scene, opened);
+            }
+            problems::show(ui, &mut self.scene);
             welcome::tour::show(ui, &mut self.scene);
             self.screens.show(ui, &mut self.scene);
         } else {
@@ -136,13 +140,18 @@ impl Window {
     }
 
     fn take_news(&mut self, ctx: &Context) {
+        let mut has_switched = false;
         for news in self.session.take_news() {
             match news {
-                News::Switched => self.screens = Screens::default(),
+                News::Switched => has_switched = true,
                 News::Said(text) => self.scene.ask(Action::Say(text)),
                 News::Warned(text) => self.dialogs.push(Dialog::Message(text)),
                 News::Failed(error) => self.scene.ask(Action::Fail(error)),
             }
+        }
+        if has_switched {
+            self.screens = Screens::default();
+            self.go_to_own_share();
         }
         if self.scene.revision != self.session.revision {
             self.follow_the_project(ctx);
@@ -161,6 +170,18 @@ impl Window {
         self.writing.retain(Job::is_running);
         for error in self.scene.workers.take_unshown_errors() {
             self.scene.ask(Action::Fail(error));
+        }
+    }
+
+    /// Someone who is not known yet, and is not the one who edits this project, is asked whose share is theirs.
+    fn go_to_own_share(&mut self) {
+        let Some(opened) = &self.session.opened else { return };
+        let runs = opened.project.run_list();
+        let is_visitor = opened.is_open_elsewhere || !self.settings.recent.contains(&opened.path);
+        if let Some(share) = runs.share_of(&self.scene.tester()) {
+            self.scene.ask(Action::OpenRun(share.id));
+        } else if is_visitor && !runs.open_shares().is_empty() {
+            self.screens.current = Screen::Run;
         }
     }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::core::store::{Disk, RealDisk, is_project_file};
+use crate::core::store::{is_project_file, write_whole};
 use crate::error::{At, Result, refuse};
 
 pub fn check_target(path: &Path) -> Result<()> {
@@ -34,7 +34,7 @@ pub fn check_not_a_source(path: &Path, sources: &[PathBuf]) -> Result<()> {
 /// A symbolic link stays, and the file that it leads to is written.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     check_target(path)?;
-    replace_contents(&follow_links(path).at(path.display())?, bytes).at(path.display())
+    write_whole(&follow_links(path).at(path.display())?, bytes).at(path.display())
 }
 
 /// Unlike `canonicalize`, also where the last link leads to a file that is not there yet.
@@ -51,19 +51,6 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
         path.push(target);
     }
     Err(io::Error::other("its symbolic links run in a circle"))
-}
-
-fn replace_contents(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    // Made like any other file, since `tempfile`'s own are for their owner alone.
-    let mut temporary = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    if let Ok(old) = fs::metadata(path) {
-        // Some shares have no permissions to set.
-        _ = temporary.as_file().set_permissions(old.permissions());
-    }
-    RealDisk.write(temporary.as_file_mut(), bytes)?;
-    RealDisk.sync(temporary.as_file())?;
-    RealDisk.replace(&temporary.into_temp_path(), path)
 }
 
 /// The file's ending in lower case, if it is one of `known`.

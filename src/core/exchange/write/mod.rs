@@ -6,7 +6,6 @@ pub mod guide;
 pub mod hand_back;
 mod imported_table;
 pub mod report;
-pub mod results;
 mod sheet;
 pub mod sheets;
 mod workbook_copy;

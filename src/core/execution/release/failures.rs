@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::core::execution::history::CycleVerdicts;
-use crate::core::execution::results;
+use crate::core::execution::history::{self, CycleVerdicts};
 use crate::core::model::cycle::Status;
 use crate::core::model::{Id, Key, Project};
 
@@ -57,9 +56,11 @@ pub fn to_retest(project: &Project, cycles: &[CycleVerdicts]) -> FxHashSet<Id> {
 /// The defects that each test has ever failed for. A test that failed and never named one counts as having one of its own.
 pub fn defects_by_test(project: &Project) -> FxHashMap<Id, BTreeSet<Key>> {
     let mut defects: FxHashMap<Id, BTreeSet<Key>> = FxHashMap::default();
-    for attempt in results::matching(project, |attempt| attempt.status() == Status::Fail) {
-        if let Some(test) = attempt.test.id() {
-            defects.entry(test).or_default().extend(attempt.outcome.defects.iter().map(|id| Key::of(id)));
+    for (_, ledger) in history::ledgers(project) {
+        for execution in ledger.executions() {
+            for (_, attempt) in execution.kept().filter(|(_, attempt)| attempt.status() == Status::Fail) {
+                defects.entry(execution.test).or_default().extend(attempt.outcome.defects.iter().map(|id| Key::of(id)));
+            }
         }
     }
     for (test, own) in defects.iter_mut().filter(|(_, own)| own.is_empty()) {

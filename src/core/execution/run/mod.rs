@@ -1,5 +1,6 @@
-//! A plan as it is carried out. A guide comes in; its steps go into the project, and take the tester's ticks and verdicts.
+//! One tester's share of a cycle as it is carried out: its steps, the bench, replanning and learned times.
 
+mod attempts;
 pub mod bench;
 pub mod job;
 pub mod learn;
@@ -18,8 +19,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::core::model::{Device, Entry, Id, Key, Project, Run, RunStep, Transaction, Verdict};
-use crate::core::plan::Guide;
+use super::ledger::Ledger;
+use crate::core::model::cycle::Status;
+use crate::core::model::{Device, Id, Key, Project, Run, RunStep, Transaction, Verdict};
 
 /// One run with its steps in order.
 #[derive(Debug, Clone)]
@@ -29,7 +31,13 @@ pub struct RunView {
     pub rows: Vec<(Id, Arc<RunStep>)>,
 }
 
-pub fn start(transaction: &mut Transaction, run: Run, guide: &Guide, bench: &[Entry]) -> Id {
+#[cfg(test)]
+pub fn start(
+    transaction: &mut Transaction,
+    run: Run,
+    guide: &crate::core::plan::Guide,
+    bench: &[crate::core::model::Entry],
+) -> Id {
     let run = transaction.put(None, run);
     append(transaction, run, steps::of_guide(guide, bench));
     run
@@ -42,31 +50,6 @@ pub fn append(transaction: &mut Transaction, run: Id, steps: Vec<RunStep>) {
     for (step, position) in steps.into_iter().zip(first..) {
         transaction.put(None, RunStep { run, position, ..step });
     }
-}
-
-/// Brings in the runs of another project's plans, and gives how many it has.
-///
-/// One that is here already, by tester and start, is brought up to date, unless it has come further here.
-pub fn merge(transaction: &mut Transaction, other: &Project) -> usize {
-    let mut runs = RunView::all(other);
-    runs.retain(|view| !view.run.is_share());
-    for theirs in &runs {
-        let is_same = |ours: &Run| ours.started == theirs.run.started && ours.tester == theirs.run.tester;
-        let known = transaction.runs.iter().find(|(_, ours)| is_same(ours)).map(|(id, _)| id);
-        if let Some(ours) = known.and_then(|id| RunView::of(transaction, id)) {
-            if ours.done() > theirs.done() {
-                continue;
-            }
-            for (id, _) in ours.rows {
-                transaction.delete(id);
-            }
-        }
-        let run = transaction.put(known, Run::clone(&theirs.run));
-        for (id, step) in &theirs.rows {
-            transaction.put(Some(*id), RunStep { run, ..RunStep::clone(step) });
-        }
-    }
-    runs.len()
 }
 
 impl RunView {
@@ -101,6 +84,7 @@ impl RunView {
         self.steps().filter(|step| step.outcome.verdict == Some(verdict)).count()
     }
 
+    #[cfg(test)]
     pub fn done(&self) -> usize {
         self.steps().filter(|step| !step.is_open()).count()
     }
@@ -122,7 +106,9 @@ impl RunView {
     /// The ids of the failed and blocked tests that the project still has, with all that they must run after.
     pub fn to_retest(&self, project: &Project) -> Vec<String> {
         let tests = project.tests.by_name();
-        let failed = self.steps().filter(|step| matches!(step.outcome.verdict, Some(Verdict::Fail | Verdict::Blocked)));
+        let ledger = Ledger::of(project, &self.run.cycle);
+        let status_of = |step: &RunStep| ledger.status(step.of.id().unwrap_or_default(), &step.environment);
+        let failed = self.steps().filter(|step| status_of(step) <= Status::Blocked);
         let mut wanted: Vec<_> = failed.filter_map(|step| project.tests.linked(&step.of)).collect();
         let mut chosen = BTreeMap::new();
         while let Some((id, test)) = wanted.pop() {

@@ -14,8 +14,8 @@ use super::{RunView, learn, steps};
 use crate::core::model::cycle::Cycle;
 use crate::core::model::example::{is_same_but_for_example, without_example};
 use crate::core::model::{
-    Amount, Data, Device, Entry, Key, Kind, Millis, Model, Moment, Project, Run, RunStep, Setup, Task, TestCase,
-    Verdict, Work, same,
+    Amount, Data, Device, Entry, Key, Kind, Millis, Model, Moment, PlacedTest, Project, Run, RunStep, Setup, Task,
+    TestCase, Verdict, Work, same,
 };
 use crate::core::plan::share::LaneStart;
 use crate::core::plan::{Conditions, Guide, Options, Sharing, compile, whole_order};
@@ -110,7 +110,7 @@ pub struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    /// For the cycle or the plan of `run`, with its tester's learned times.
+    /// For the cycle of `run`, with its tester's learned times.
     pub fn new(project: &Project, run: &Run, now: Moment, cancel: &'a Cancel) -> Self {
         let mut transaction = learn::as_timed_by(project, &run.tester).begin();
         let mut environment_kind = None;
@@ -129,8 +129,7 @@ impl<'a> Planner<'a> {
             transaction.put(project.data.named(ENVIRONMENT).map(|(id, _)| id), data);
             environment_kind = Some(kind);
         }
-        let model = project.plans.linked(&run.plan).map(|(_, plan)| plan.model);
-        Self { project: Project::clone(&transaction), environment_kind, model, now, cancel }
+        Self { project: Project::clone(&transaction), environment_kind, model: run.model, now, cancel }
     }
 
     /// Shares the jobs among testers with fresh benches. Gives the indices of each one's jobs.
@@ -231,6 +230,14 @@ impl<'a> Planner<'a> {
             }
         }
         Ok(steps)
+    }
+
+    /// The jobs in the order given, each in its place of `placed`, from a bench that holds `start`.
+    pub fn steps_as_placed(&self, jobs: &[Job], placed: &[PlacedTest], start: &[Entry]) -> Result<Vec<RunStep>> {
+        let conditions = Conditions { start: start.to_vec(), ..Conditions::default() };
+        let guide = Guide::replay(&self.project, &self.tests_for(jobs), placed, &conditions)?;
+        let steps = steps::of_guide(&guide, start).into_iter().zip(jobs);
+        Ok(steps.map(|(step, job)| step_for(job, step, &Standing::default())).collect())
     }
 
     fn conditions(&self, jobs: &[Job], tests: &[Arc<TestCase>], standing: &Standing) -> Conditions {

@@ -19,12 +19,10 @@ pub struct Predecessors {
 impl Predecessors {
     pub fn of(project: &Project, view: &RunView) -> Self {
         let mut rows = view.rows.clone();
-        if view.run.is_share() {
-            let is_teammates =
-                |run: Id| run != view.id && project.runs.get(run).is_some_and(|run| same(&run.cycle, &view.run.cycle));
-            let others = project.run_steps.iter().filter(|(_, step)| !step.is_open() && is_teammates(step.run));
-            rows.extend(others.map(|(id, step)| (id, step.clone())));
-        }
+        let is_teammates =
+            |run: Id| run != view.id && project.runs.get(run).is_some_and(|run| same(&run.cycle, &view.run.cycle));
+        let others = project.run_steps.iter().filter(|(_, step)| !step.is_open() && is_teammates(step.run));
+        rows.extend(others.map(|(id, step)| (id, step.clone())));
         // Where a test is run again, what follows it waits for that.
         rows.sort_by_key(|(_, step)| (step.is_open(), step.outcome.ended));
         let mut predecessors = Self::default();

@@ -1,5 +1,6 @@
-//! What a tester does to one step. A change comes in, and touches only what it names, so none undoes another.
+//! What a tester does to one step. A change touches only what it names, so none undoes another.
 
+use super::attempts;
 use crate::core::model::{Attachment, Id, Millis, Moment, RunStep, Surprise, SurpriseKind, Transaction, Verdict, same};
 use crate::error::{Result, refuse};
 
@@ -33,6 +34,8 @@ pub enum StepChange {
         at: Moment,
         blocker: String,
     },
+    /// The verdict was a mistake, and the step is open again.
+    TakeBack,
 }
 
 impl StepChange {
@@ -68,6 +71,11 @@ impl StepChange {
                 }
                 step.outcome.verdict = Some(*verdict);
                 step.outcome.blocked_by = if *verdict == Verdict::Blocked { blocker.clone() } else { String::new() };
+            }
+            Self::TakeBack => {
+                step.outcome.verdict = None;
+                step.outcome.ended = None;
+                step.outcome.blocked_by.clear();
             }
         }
     }
@@ -116,10 +124,13 @@ pub fn change_step(transaction: &mut Transaction, id: Id, seen: &RunStep, change
         Some(step) => Some((id, step)),
         None => transaction.run_steps.iter().find(|(_, step)| is_successor(step)),
     };
-    let Some((id, step)) = found else {
-        refuse!("{} is no longer in this run, so nothing was recorded for it", seen.test.id);
+    let concludes = changes.iter().any(|change| matches!(change, StepChange::Conclude { .. }));
+    let (id, mut step) = match found {
+        Some((id, step)) => (id, RunStep::clone(step)),
+        // It was shared out to someone else while the tester ran it. What they found still counts.
+        None if concludes && transaction.runs.get(seen.run).is_some() => (id, seen.clone()),
+        None => refuse!("{} is no longer in this run, so nothing was recorded for it", seen.test.id),
     };
-    let mut step = RunStep::clone(step);
     let has_same_tasks =
         step.tasks.iter().map(|task| task.sentence()).eq(seen.tasks.iter().map(|task| task.sentence()));
     for change in changes {
@@ -127,6 +138,7 @@ pub fn change_step(transaction: &mut Transaction, id: Id, seen: &RunStep, change
             change.apply_to(&mut step);
         }
     }
+    attempts::follow_step(transaction, id, &step, concludes);
     transaction.put(Some(id), step);
     Ok(())
 }

@@ -135,7 +135,7 @@ fn a_wait_runs_by_the_wall_clock_and_is_filled_again_when_tests_run_fast() {
 #[test]
 fn the_time_left_has_the_part_of_a_wait_that_no_test_fills() {
     let mut tester = Tester::of(&["id,after,wait,duration\nA,,,1 min\nB,,,10 min\nW,A,30 min,2 min\n"]);
-    let summary = crate::core::execution::Summary::of(tester.workspace.project(), Run::NO_BUILD).unwrap();
+    let summary = crate::core::execution::Summary::of(tester.workspace.project(), "Plan").unwrap();
     assert_eq!(summary.time_left(), Millis(33 * Millis::MINUTE.0));
 
     tester.concludes(Status::Pass, None);
@@ -176,7 +176,7 @@ fn verdicts_and_learned_times_follow_a_renamed_test_and_the_run_stays_as_it_was(
     tester.workspace.apply(Edit::remove(vec![d])).unwrap();
 
     assert_eq!(tester.view().rows, before);
-    assert_eq!(history::last_verdicts(tester.workspace.project())[&a], Verdict::Pass);
+    assert_eq!(history::last_verdicts(tester.workspace.project())[&a].word(), "Pass");
     let times: Vec<_> = estimates(tester.workspace.project(), "").into_iter().map(|it| (it.name, it.time.0)).collect();
     assert_eq!(times, [("Email".to_owned(), 12_000), ("Z".to_owned(), 90_000)]);
 }
@@ -215,20 +215,6 @@ fn a_bug_report_does_not_claim_what_a_failed_test_was_to_leave() {
     tester.concludes(Status::Fail, None);
     let report = tester.open().bug_report(1, &Evidence::default());
     assert!(report.ends_with("- 1 Email\n- perhaps 2 Email, since A failed"), "{report}");
-}
-
-#[test]
-fn a_share_runs_in_a_project_of_its_own_and_merges_back_once() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("share.runorder");
-    let mut team = Tester::of(&[TESTS, DATA]).workspace;
-    team.view().save_plan_as_project(team.project().plans.named("Plan").unwrap().0, &path).unwrap();
-    let mut second = Tester::starting(Workspace::open(&path).unwrap(), "Second");
-    for done in 1..=2 {
-        second.concludes(Status::Pass, None);
-        team.apply(Edit::merge_runs(path.clone())).unwrap();
-        assert_eq!(RunView::all(team.project()).iter().map(RunView::done).collect::<Vec<_>>(), [0, done]);
-    }
 }
 
 #[test]

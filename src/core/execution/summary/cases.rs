@@ -1,71 +1,109 @@
-//! Lays a cycle's results out by case and environment, and joins the parts of split tests.
+//! Lays a cycle's executions out by case and environment, and joins the parts of split tests.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Case, Cell};
-use crate::core::execution::results::Names;
-use crate::core::model::cycle::{Attempt, Cycle, Status};
-use crate::core::model::example::{names_in, split_example};
-use crate::core::model::{Id, Link, Millis, Place, Project, StepResult, TestCase, same};
+use super::{Case, Cell, CellAttempt, Standing};
+use crate::core::execution::ledger::{Execution, Ledger};
+use crate::core::execution::names::Names;
+use crate::core::execution::run::RunView;
+use crate::core::execution::run::job::JobKey;
+use crate::core::model::attempt::Attempt;
+use crate::core::model::cycle::{Cycle, Status};
+use crate::core::model::example::{split_example, with_example};
+use crate::core::model::{Id, Key, Millis, Place, Project, StepResult, TestCase, same};
 
 /// The index of an environment, and the number of an example in it.
 type Slot = (usize, Option<usize>);
 
 /// One test, which may be a part of a case.
 #[derive(Default)]
-struct Part {
-    /// The name that it was recorded under.
-    name: String,
-    /// The latest result, if there is one.
-    latest: BTreeMap<Slot, Option<Arc<Attempt>>>,
+struct Part<'a> {
+    /// What it was called, for a test that the project no longer has.
+    name: &'a str,
+    slots: BTreeMap<Slot, InSlot<'a>>,
 }
 
-/// The index of a part's first step in the whole case, and the part's result.
+#[derive(Default, Clone, Copy)]
+struct InSlot<'a> {
+    execution: Option<&'a Execution>,
+    /// The tester in whose share it is open.
+    holder: Option<&'a str>,
+}
+
+/// The index of a part's first step in the whole case, and the attempt that counts for the part.
 type PartResult<'a> = (usize, Option<&'a Arc<Attempt>>);
 
 #[derive(Default)]
-struct Layout {
+struct Layout<'a> {
     environments: Names,
-    parts: FxHashMap<Id, Part>,
+    parts: FxHashMap<Id, Part<'a>>,
 }
 
-impl Layout {
-    fn part(&mut self, test: &Link<TestCase>) -> &mut Part {
-        // A run of an earlier release may hold a test that was gone before tests had permanent ids.
-        let id = test.id().unwrap_or_else(|| Id(crc32fast::hash(test.as_bytes()).into()));
-        self.parts.entry(id).or_insert_with(|| Part { name: test.to_string(), ..Part::default() })
+impl<'a> Layout<'a> {
+    fn part(&mut self, test: Id, name: &'a str) -> &mut Part<'a> {
+        self.parts.entry(test).or_insert_with(|| Part { name, ..Part::default() })
     }
 
-    fn latest(&mut self, test: &Link<TestCase>, environment: &str) -> &mut Option<Arc<Attempt>> {
+    fn want(&mut self, test: Id, name: &'a str, environment: &str) {
         let (environment, example) = split_example(environment);
         let environment = self.environments.index_of(environment);
-        self.part(test).latest.entry((environment, example)).or_default()
+        self.part(test, name).slots.entry((environment, example)).or_default();
+    }
+
+    fn want_chosen_tests(&mut self, project: &Project, cycle: &'a Cycle) {
+        for environment in &cycle.choices.environments {
+            self.environments.index_of(environment);
+        }
+        for wanted in &cycle.tests {
+            let Some((test, _)) = project.tests.linked(&wanted.test) else { continue };
+            self.part(test, wanted.test.as_str());
+            for environment in cycle.environments_of(wanted) {
+                self.want(test, wanted.test.as_str(), &environment);
+            }
+        }
     }
 }
 
-/// The names of the environments, and the cases.
-pub fn of_cycle(project: &Project, name: &str, results: &[Arc<Attempt>]) -> (Vec<String>, Vec<Case>) {
+/// The names of the environments, and the cases. A cycle whose tests were not chosen wants those of its runs.
+pub fn of_cycle(project: &Project, name: &str, runs: &[RunView], ledger: &Ledger) -> (Vec<String>, Vec<Case>) {
     let mut layout = Layout::default();
-    match project.chosen_cycle(name) {
-        Some(cycle) => want_chosen_tests(&mut layout, project, cycle),
-        None => want_tests_of_runs(&mut layout, project, name),
+    let chosen = project.chosen_cycle(name);
+    if let Some(cycle) = chosen {
+        layout.want_chosen_tests(project, cycle);
     }
-    for result in results {
-        let latest = layout.latest(&result.test, &result.environment);
-        if result.outcome.verdict.is_some() && latest.as_ref().is_none_or(|known| known.rank() <= result.rank()) {
-            *latest = Some(result.clone());
+    for execution in ledger.executions() {
+        if let Some((_, first)) = execution.kept().next() {
+            layout.want(execution.test, first.test.as_str(), &execution.environment);
         }
     }
+    let mut holders: FxHashMap<JobKey, &str> = FxHashMap::default();
+    for view in runs {
+        for step in view.steps() {
+            if chosen.is_none() {
+                layout.want(step.of.id().unwrap_or_default(), step.of.as_str(), &step.environment);
+            }
+            if step.is_open() {
+                holders.insert(step.job_key(), &view.run.tester);
+            }
+        }
+    }
+    let in_slot = |test: Id, environment: &str| InSlot {
+        execution: ledger.get(test, environment),
+        holder: holders.get(&(Some(test), Key::of(environment))).copied(),
+    };
 
-    let mut by_case: BTreeMap<(Place, String, Id), Vec<(Id, Part)>> = BTreeMap::new();
-    for (id, part) in layout.parts {
+    let mut by_case: BTreeMap<(Place, &str, Id), Vec<(Id, Part)>> = BTreeMap::new();
+    for (id, mut part) in layout.parts {
+        for (&(environment, example), slot) in &mut part.slots {
+            *slot = in_slot(id, &with_example(&layout.environments.list[environment], example));
+        }
         let case = case_of(project, id);
         let position = match project.tests.place_of(case) {
-            Some(place) => (place, String::new(), case),
-            None => (Place(u64::MAX), part.name.clone(), case),
+            Some(place) => (place, "", case),
+            None => (Place(u64::MAX), part.name, case),
         };
         by_case.entry(position).or_default().push((id, part));
     }
@@ -74,40 +112,21 @@ pub fn of_cycle(project: &Project, name: &str, results: &[Arc<Attempt>]) -> (Vec
         parts.sort_by_key(|(part, _)| (*part != id, project.tests.place_of(*part)));
         let mut case = joined_case(project, id, &parts);
         if case.cells.is_empty() {
-            let environment = layout.environments.index_of("");
-            case.cells.push(Cell { environment, example: None, status: Status::NotRun, result: None });
+            let slot = (layout.environments.index_of(""), None);
+            case.cells.push(joined_cell(slot, &[(0, in_slot(id, ""))]));
         }
         cases.push(case);
     }
+    tell_removed_tests_apart(project, &mut cases);
     (layout.environments.list, cases)
 }
 
-fn want_chosen_tests(layout: &mut Layout, project: &Project, cycle: &Cycle) {
-    let environments = &cycle.choices.environments;
-    for environment in environments {
-        layout.environments.index_of(environment);
-    }
-    for wanted in cycle.tests.iter().filter(|wanted| project.tests.linked(&wanted.test).is_some()) {
-        layout.part(&wanted.test);
-        for environment in wanted.environments.iter().filter_map(|&index| environments.get(index)) {
-            for name in names_in(environment, wanted.examples) {
-                layout.latest(&wanted.test, &name);
-            }
-        }
-        if environments.is_empty() && wanted.examples > 0 {
-            for name in names_in("", wanted.examples) {
-                layout.latest(&wanted.test, &name);
-            }
-        }
-    }
-}
-
-fn want_tests_of_runs(layout: &mut Layout, project: &Project, name: &str) {
-    for step in project.run_steps.values() {
-        if let Some(run) = project.runs.get(step.run)
-            && same(run.cycle_name(), name)
-        {
-            layout.latest(&step.of, step.environment_in(run));
+/// Where another test has taken a removed one's id, nobody may read the verdict as that test's.
+fn tell_removed_tests_apart(project: &Project, cases: &mut [Case]) {
+    let tests = std::cell::LazyCell::new(|| project.tests.by_name());
+    for case in cases.iter_mut().filter(|case| case.is_removed) {
+        if tests.contains_key(&Key::of(&case.test.id)) {
+            Arc::make_mut(&mut case.test).id += " (removed)";
         }
     }
 }
@@ -126,39 +145,91 @@ pub fn case_of(project: &Project, test: Id) -> Id {
     test
 }
 
-fn joined_case(project: &Project, id: Id, parts: &[(Id, Part)]) -> Case {
-    let mut test = match project.tests.get(id) {
+/// The test with the text that its worst verdict was given for.
+fn as_run(project: &Project, id: Id, part: &Part) -> Arc<TestCase> {
+    let test = match project.tests.get(id) {
         Some(test) => test.clone(),
-        None => Arc::new(TestCase { id: parts[0].1.name.clone(), ..TestCase::default() }),
+        None => Arc::new(TestCase { id: part.name.to_owned(), ..TestCase::default() }),
     };
-    let mut by_environment: BTreeMap<Slot, Vec<PartResult>> = BTreeMap::new();
+    let counting = part.slots.values().filter_map(|slot| slot.execution?.counting());
+    let worst = counting.filter(|attempt| attempt.outcome.verdict.is_some()).min_by_key(|attempt| attempt.status());
+    match worst.and_then(|attempt| project.texts.get(attempt.text?)) {
+        Some(text) if !text.is_that_of(&test) => Arc::new(text.in_place_of(&test)),
+        _ => test,
+    }
+}
+
+fn joined_case(project: &Project, id: Id, parts: &[(Id, Part)]) -> Case {
+    let mut test = match &parts[0] {
+        (first, part) if *first == id => as_run(project, id, part),
+        _ => as_run(project, id, &Part::default()),
+    };
+    let mut by_slot: BTreeMap<Slot, Vec<(usize, InSlot)>> = BTreeMap::new();
     for (part_id, part) in parts {
         let mut first_step = 0;
-        if *part_id != id
-            && let Some(later) = project.tests.get(*part_id)
-        {
+        if *part_id != id {
             first_step = test.steps.len();
-            Arc::make_mut(&mut test).steps.extend(later.steps.iter().cloned());
+            Arc::make_mut(&mut test).steps.extend(as_run(project, *part_id, part).steps.iter().cloned());
         }
-        for (&slot, latest) in &part.latest {
-            by_environment.entry(slot).or_default().push((first_step, latest.as_ref()));
+        for (&slot, &in_slot) in &part.slots {
+            by_slot.entry(slot).or_default().push((first_step, in_slot));
         }
     }
     let mut cells = Vec::new();
-    for ((environment, example), mut results) in by_environment {
+    for (slot, mut of_parts) in by_slot {
         // A part that is wanted in no particular environment is still to be run in this one.
-        if parts.iter().any(|(_, part)| part.latest.is_empty()) {
-            results.push((0, None));
+        if parts.iter().any(|(_, part)| part.slots.is_empty()) {
+            of_parts.push((0, InSlot::default()));
         }
-        let result = joined_result(&results);
-        cells.push(Cell {
-            environment,
-            example,
-            status: result.as_ref().map_or(Status::NotRun, |it| it.status()),
-            result,
-        });
+        cells.push(joined_cell(slot, &of_parts));
     }
-    Case { id, test, cells }
+    Case { id, test, is_removed: project.tests.get(id).is_none(), cells }
+}
+
+/// Each part comes with the index of its first step in the whole case.
+fn joined_cell((environment, example): Slot, parts: &[(usize, InSlot)]) -> Cell {
+    let mut results: Vec<PartResult> = Vec::new();
+    let mut cell = Cell {
+        environment,
+        example,
+        status: Status::NotRun,
+        result: None,
+        attempts: Vec::new(),
+        is_disputed: false,
+        is_flaky: false,
+        holder: parts.iter().find_map(|(_, part)| part.holder).map(str::to_owned),
+    };
+    for (first_step, part) in parts {
+        let counting = part.execution.and_then(Execution::counting);
+        results.push((*first_step, counting.filter(|attempt| attempt.outcome.verdict.is_some())));
+        if let Some(execution) = part.execution {
+            cell.attempts.extend(attempts_of(execution));
+            cell.is_disputed |= execution.is_disputed();
+            cell.is_flaky |= execution.is_flaky();
+        }
+    }
+    cell.result = joined_result(&results);
+    cell.status = cell.result.as_ref().map_or(Status::NotRun, |result| result.status());
+    cell
+}
+
+fn attempts_of(execution: &Execution) -> Vec<CellAttempt> {
+    let standing = execution.standing();
+    let counts = execution.status();
+    let mut attempts = Vec::new();
+    for (id, attempt) in &execution.attempts {
+        let stands = standing.iter().any(|(other, _)| other == id);
+        let standing = match stands {
+            true if attempt.status() == counts => Standing::Counts,
+            true => Standing::Disagrees,
+            false if attempt.is_taken_back => Standing::TakenBack,
+            false => Standing::Earlier,
+        };
+        if stands || attempt.outcome.verdict.is_some() || !attempt.follows.is_empty() {
+            attempts.push(CellAttempt { id: *id, attempt: attempt.clone(), standing });
+        }
+    }
+    attempts
 }
 
 /// The worst verdict of the parts, with the evidence of all.

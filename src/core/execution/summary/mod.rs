@@ -1,4 +1,4 @@
-//! Where one cycle stands. A project and a cycle's title come in; each case's latest results and their sums go out.
+//! Where one cycle stands: what the ledger says of each case, and the sums.
 //!
 //! The window, the reports and the files for other tools all read this, so they say the same.
 
@@ -11,11 +11,14 @@ use rustc_hash::FxHashMap;
 
 pub use self::cases::case_of;
 pub use self::testers::TesterProgress;
+use super::ledger::Ledger;
 use super::list::{self, ListedCycle};
-use super::results::{self, Names};
-use crate::core::model::cycle::{Attempt, Cycle, Status};
+use super::names::Names;
+use super::run::RunView;
+use crate::core::model::attempt::Attempt;
+use crate::core::model::cycle::{Cycle, Status};
 use crate::core::model::example::with_example;
-use crate::core::model::{Id, Millis, Project, TestCase, same, some_of};
+use crate::core::model::{Id, Key, Millis, Moment, Project, TestCase, same, some_of};
 use crate::error::{Result, refuse};
 
 #[derive(Debug, Clone)]
@@ -32,19 +35,23 @@ pub struct Summary {
     pub defects: Vec<Defect>,
     /// The address of a defect, with `{}` for its id. It may be empty.
     pub tracker: String,
+    /// What could not be read. Each is a sentence with the words "results may be missing".
+    pub problems: Vec<String>,
 }
 
 /// A test, or all the parts of a split one.
 #[derive(Debug, Clone)]
 pub struct Case {
     pub id: Id,
-    /// It has the steps of all its parts. Of a test that has been removed, only the id is left.
+    /// With its text as it was run, the steps of all its parts, and its id of today.
     pub test: Arc<TestCase>,
+    /// The project no longer has it, or not yet.
+    pub is_removed: bool,
     /// One for each environment that the case is wanted or was run in, and for each example there. There is at least one.
     pub cells: Vec<Cell>,
 }
 
-/// A case in one environment.
+/// A case in one environment: an execution, in users' words.
 #[derive(Debug, Clone)]
 pub struct Cell {
     /// An index into the summary's environments.
@@ -52,8 +59,43 @@ pub struct Cell {
     /// The number of an outline's example.
     pub example: Option<usize>,
     pub status: Status,
-    /// The latest. A split test whose last part is still to come has a result with no verdict.
+    /// The attempt that counts. A split test whose last part is still to come has one with no verdict.
     pub result: Option<Arc<Attempt>>,
+    /// In the order in which they were recorded.
+    pub attempts: Vec<CellAttempt>,
+    /// Testers who had not seen each other gave different verdicts.
+    pub is_disputed: bool,
+    pub is_flaky: bool,
+    /// The tester in whose share it is open.
+    pub holder: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct CellAttempt {
+    pub id: Id,
+    pub attempt: Arc<Attempt>,
+    pub standing: Standing,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Counts,
+    /// None follows it, but a worse verdict counts.
+    Disagrees,
+    /// Another follows it.
+    Earlier,
+    TakenBack,
+}
+
+impl Standing {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Counts => "counts",
+            Self::Disagrees => "disagrees",
+            Self::Earlier => "earlier",
+            Self::TakenBack => "taken back",
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -73,7 +115,7 @@ pub struct Totals([usize; Status::ALL.len()]);
 pub struct Comparison {
     /// They fail now, and did not in the other cycle.
     pub newly_failed: Vec<usize>,
-    /// They failed in the other cycle, and pass now.
+    /// They failed in the other cycle, and pass now wherever they did.
     pub fixed: Vec<usize>,
 }
 
@@ -81,19 +123,18 @@ impl Summary {
     /// Refuses a title that no cycle has.
     pub fn of(project: &Project, title: &str) -> Result<Self> {
         let ListedCycle { name, title } = list::find(project, title)?;
-        let cycle = project.chosen_cycle(&name);
-        let results = results::matching(project, |result| same(&result.cycle, &name));
-        let (environments, cases) = cases::of_cycle(project, &name, &results);
+        let ledger = Ledger::of(project, &name);
+        let mut runs = RunView::all(project);
+        runs.retain(|view| same(&view.run.cycle, &name));
+        let (environments, cases) = cases::of_cycle(project, &name, &runs, &ledger);
         let tracker = tracker_of(project, &name);
-        let build = match cycle {
+        let build = match project.chosen_cycle(&name) {
             Some(cycle) => cycle.build.clone(),
-            None => {
-                let run = project.runs.values().find(|run| same(run.cycle_name(), &name));
-                run.map(|run| run.build.clone()).unwrap_or_default()
-            }
+            None => runs.first().map(|view| view.run.build.clone()).unwrap_or_default(),
         };
         Ok(Self {
-            testers: testers::of_cycle(project, &name, &results),
+            testers: testers::of_cycle(project, &runs, &ledger),
+            problems: project.open_problems().map(|problem| problem.sentence.clone()).collect(),
             defects: defects_of(&cases, &tracker),
             name,
             title,
@@ -164,18 +205,52 @@ impl Summary {
         self.testers.iter().map(|tester| tester.time_left).max().unwrap_or_default()
     }
 
+    /// When the last verdict was given, of those for which that is known.
+    pub fn last_verdict(&self) -> Option<Moment> {
+        self.cases.iter().flat_map(Case::results).filter_map(|result| result.date()).max()
+    }
+
+    /// The indices of the cases that have such a cell.
+    pub fn cases_with(&self, is_such: impl Fn(&Cell) -> bool) -> Vec<usize> {
+        (0..self.cases.len()).filter(|&case| self.cases[case].cells.iter().any(&is_such)).collect()
+    }
+
     pub fn compared_with(&self, other: &Self) -> Comparison {
-        let earlier: FxHashMap<Id, Status> = other.cases.iter().map(|case| (case.id, case.status())).collect();
+        let mut failed_in: FxHashMap<Id, Vec<Key>> = FxHashMap::default();
+        for case in &other.cases {
+            for cell in case.cells.iter().filter(|cell| cell.status == Status::Fail) {
+                failed_in.entry(case.id).or_default().push(Key::of(&other.environment_of(cell)));
+            }
+        }
         let mut comparison = Comparison::default();
         for (index, case) in self.cases.iter().enumerate() {
-            let failed_earlier = earlier.get(&case.id) == Some(&Status::Fail);
-            match case.status() {
-                Status::Fail if !failed_earlier => comparison.newly_failed.push(index),
-                Status::Pass if failed_earlier => comparison.fixed.push(index),
+            let passes_in = |environment: &Key| {
+                let mut passes = case.cells.iter().filter(|cell| cell.status == Status::Pass);
+                passes.any(|cell| Key::of(&self.environment_of(cell)) == *environment)
+            };
+            match failed_in.get(&case.id) {
+                None if case.status() == Status::Fail => comparison.newly_failed.push(index),
+                Some(environments) if environments.iter().all(passes_in) => comparison.fixed.push(index),
                 _ => {}
             }
         }
         comparison
+    }
+}
+
+impl Cell {
+    /// Those of the attempts that stand, and of earlier ones too until it passes. Each once.
+    pub fn defects(&self) -> Vec<String> {
+        let mut names = Names::default();
+        for CellAttempt { attempt, standing, .. } in &self.attempts {
+            let is_settled = *standing == Standing::Earlier && self.status == Status::Pass;
+            if *standing != Standing::TakenBack && !is_settled {
+                for defect in &attempt.outcome.defects {
+                    names.index_of(defect);
+                }
+            }
+        }
+        names.list
     }
 }
 
@@ -194,11 +269,11 @@ impl Case {
         self.cells.iter().filter_map(|cell| cell.result.as_ref())
     }
 
-    /// The defects of all its results, each once.
+    /// The defects of all its cells, each once.
     pub fn defects(&self) -> Vec<String> {
         let mut names = Names::default();
-        for defect in self.results().flat_map(|result| &result.outcome.defects) {
-            names.index_of(defect);
+        for defect in self.cells.iter().flat_map(Cell::defects) {
+            names.index_of(&defect);
         }
         names.list
     }
@@ -264,7 +339,7 @@ fn defects_of(cases: &[Case], tracker: &str) -> Vec<Defect> {
     let mut names = Names::default();
     let mut defects: Vec<Defect> = Vec::new();
     for (case_index, case) in cases.iter().enumerate() {
-        for id in case.results().flat_map(|result| &result.outcome.defects) {
+        for id in &case.defects() {
             let index = names.index_of(id);
             if index == defects.len() {
                 defects.push(Defect { id: id.clone(), link: defect_link(tracker, id), cases: Vec::new() });

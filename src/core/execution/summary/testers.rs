@@ -1,20 +1,19 @@
-//! How far each tester of a cycle has come.
-
-use std::sync::Arc;
+//! How far each tester of a cycle has come, in executions.
 
 use rustc_hash::FxHashSet;
 
 use super::Totals;
-use crate::core::execution::results::Names;
+use crate::core::execution::ledger::Ledger;
+use crate::core::execution::names::Names;
 use crate::core::execution::run::RunView;
-use crate::core::model::cycle::Attempt;
-use crate::core::model::{Id, Key, Millis, Moment, Project, now, same};
+use crate::core::model::cycle::Status;
+use crate::core::model::{Id, Key, Millis, Moment, Project, RunStep, now, same};
 
 #[derive(Debug, Clone, Default)]
 pub struct TesterProgress {
     /// Empty for the verdicts that name no tester.
     pub name: String,
-    /// Every verdict that they gave.
+    /// Their last verdict on each execution, unless they are to run it again.
     pub done: Totals,
     /// The open steps of their runs.
     pub left: usize,
@@ -26,38 +25,52 @@ pub struct TesterProgress {
 }
 
 /// Those with a run, in the order of the runs, and then those who only gave verdicts.
-pub fn of_cycle(project: &Project, cycle: &str, results: &[Arc<Attempt>]) -> Vec<TesterProgress> {
-    let mut runs = RunView::all(project);
-    runs.retain(|view| same(view.run.cycle_name(), cycle));
+pub fn of_cycle(project: &Project, runs: &[RunView], ledger: &Ledger) -> Vec<TesterProgress> {
     let mut names = Names::default();
-    for tester in runs.iter().map(|view| &view.run.tester).chain(results.iter().map(|result| &result.tester)) {
-        names.index_of(tester);
+    for view in runs {
+        names.index_of(&view.run.tester);
     }
-    let concluded = results.iter().filter(|result| result.outcome.verdict.is_some());
-    let has_verdict: FxHashSet<_> = concluded.clone().map(|it| (it.test.id(), Key::of(&it.environment))).collect();
-
+    for (_, attempt) in ledger.executions().iter().flat_map(|execution| execution.kept()) {
+        names.index_of(&attempt.tester);
+    }
     let mut testers = Vec::new();
     for name in names.list {
-        let own_results = concluded.clone().filter(|result| same(&result.tester, &name));
-        let mut progress = TesterProgress {
-            done: own_results.clone().map(|result| result.status()).collect(),
-            last_verdict: own_results.map(|result| result.ended()).max(),
-            ..TesterProgress::default()
-        };
+        let mut progress = TesterProgress::default();
+        let mut to_run = FxHashSet::default();
         for view in runs.iter().filter(|view| same(&view.run.tester, &name)) {
             progress.runs.push(view.id);
-            let mut open = view.steps().filter(|step| step.is_open());
-            let left = view.rows.len() - view.done();
-            // Others have done all that was left of this run.
-            if open.all(|step| has_verdict.contains(&(step.of.id(), Key::of(step.environment_in(&view.run))))) {
+            let open: Vec<&RunStep> = view.steps().filter(|step| step.is_open()).collect();
+            if open.iter().all(|step| is_done_elsewhere(step, view, ledger)) {
                 continue;
             }
-            progress.left += left;
+            to_run.extend(open.iter().map(|step| step.job_key()));
+            progress.left += open.len();
             progress.time_left = progress.time_left + view.time_left(project, now());
         }
+        let mut verdicts = Vec::new();
+        for execution in ledger.executions() {
+            let own = execution.kept().rfind(|(_, attempt)| same(&attempt.tester, &name) && !attempt.is_a_ruling());
+            let Some((_, attempt)) = own.filter(|(_, attempt)| attempt.status() != Status::NotRun) else { continue };
+            progress.last_verdict = progress.last_verdict.max(attempt.date());
+            if !to_run.contains(&(Some(execution.test), Key::of(&execution.environment))) {
+                verdicts.push(attempt.status());
+            }
+        }
+        progress.done = verdicts.into_iter().collect();
         if !progress.runs.is_empty() || progress.done.all() > 0 {
             testers.push(TesterProgress { name, ..progress });
         }
     }
     testers
+}
+
+/// As from a filled guide. A failed or blocked test that is open in a share is there to be run again.
+fn is_done_elsewhere(step: &RunStep, view: &RunView, ledger: &Ledger) -> bool {
+    let Some(execution) = step.of.id().and_then(|test| ledger.get(test, &step.environment)) else { return false };
+    match execution.counting() {
+        Some(attempt) if attempt.status() <= Status::Blocked => {
+            attempt.step.is_none() && !view.steps().any(|other| !other.is_open() && other.job_key() == step.job_key())
+        }
+        counting => counting.is_some_and(|attempt| attempt.status() != Status::NotRun),
+    }
 }

@@ -17,12 +17,16 @@ pub fn migrate(project_id: u64, edits: impl Iterator<Item = (u64, Option<Stored>
     // Format 1 gave a removed record's id to the next one, of any kind, so only the last of each id counts.
     let last_records: BTreeMap<u64, Option<Stored>> = edits.collect();
     let new_id = |old_id: u64| fingerprint(project_id, old_id) as u64;
-    let mut records = Vec::new();
+    let mut upgraded = Vec::new();
     for (old_id, stored) in last_records {
         if let Some(stored) = stored {
-            let listed = Listed { place: Place(old_id), record: stored.upgrade(new_id).into() };
-            records.push((Id(new_id(old_id)), Some(listed)));
+            upgraded.push((old_id, stored.upgrade(new_id)));
         }
+    }
+    super::format2::name_environments(upgraded.iter_mut().map(|(old_id, stored)| (new_id(*old_id), stored)));
+    let mut records = Vec::new();
+    for (old_id, stored) in upgraded {
+        records.push((Id(new_id(old_id)), Some(Listed { place: Place(old_id), record: stored.into() })));
     }
     let unlinked = project_of(records.clone());
     let linker = unlinked.linker();

@@ -134,35 +134,10 @@ pub enum ShareLine {
         steps: Vec<u64>,
         new_steps: Vec<(u64, RunStep)>,
     },
-    /// A step's id, the stamp, the measured time of each task, and the result.
+    /// A step's id, the stamp, the measured time of each task, and the result without its verdict.
     Progress(u64, i64, Vec<Option<i64>>, StepResult),
 }
 
-/// A line of a file in `cycles` or `verdicts`: a record's id, a stamp, and the record. `None` deletes it.
+/// A record's id, a stamp, and the record. `None` deletes it.
 #[derive(Serialize, Deserialize)]
 pub struct StampedLine<T>(pub u64, pub i64, pub Option<T>);
-
-/// The cycle, the tester, the test's id and name, the environment and the result.
-/// A year has 100,000 of them, so the fields have no names.
-#[derive(Serialize, Deserialize)]
-pub struct Attempt(String, String, Option<u64>, String, String, StepResult);
-
-impl From<&cycle::Attempt> for Attempt {
-    fn from(result: &cycle::Attempt) -> Self {
-        Self(
-            result.cycle.clone(),
-            result.tester.clone(),
-            result.test.id().map(|id| id.0),
-            result.test.to_string(),
-            result.environment.clone(),
-            (&result.outcome).into(),
-        )
-    }
-}
-
-impl From<Attempt> for cycle::Attempt {
-    fn from(Attempt(cycle, tester, test_id, test_name, environment, outcome): Attempt) -> Self {
-        let test = model::Link::new(test_id.map(Id), test_name);
-        Self { cycle, test, environment, tester, outcome: outcome.into() }
-    }
-}

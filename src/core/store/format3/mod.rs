@@ -3,6 +3,7 @@
 //! Reading checks no rule and parses no notation, so a file opens whatever the forms have come to allow.
 
 mod answer;
+mod attempt;
 mod cycle;
 mod data;
 mod draft;
@@ -43,7 +44,9 @@ pub enum Stored {
     DraftItem(Box<draft::DraftItem>),
     Reading(Box<draft::Reading>),
     Cycle(Box<Cycle>),
-    TestResult(Box<Attempt>),
+    Attempt(Box<attempt::Attempt>),
+    Text(Box<attempt::Text>),
+    Dismissal,
 }
 
 impl From<&Record> for Stored {
@@ -64,7 +67,9 @@ impl From<&Record> for Stored {
             Record::DraftItem(item) => Self::DraftItem(Box::new(item.as_ref().into())),
             Record::Reading(reading) => Self::Reading(Box::new(reading.as_ref().into())),
             Record::Cycle(cycle) => Self::Cycle(Box::new(cycle.as_ref().into())),
-            Record::Attempt(result) => Self::TestResult(Box::new(result.as_ref().into())),
+            Record::Attempt(attempt) => Self::Attempt(Box::new(attempt.as_ref().into())),
+            Record::TestText(text) => Self::Text(Box::new(text.as_ref().into())),
+            Record::Dismissal(_) => Self::Dismissal,
         }
     }
 }
@@ -85,7 +90,9 @@ impl From<Stored> for Record {
             Stored::DraftItem(item) => model::draft::DraftItem::from(*item).into(),
             Stored::Reading(reading) => model::draft::Reading::from(*reading).into(),
             Stored::Cycle(cycle) => model::cycle::Cycle::from(*cycle).into(),
-            Stored::TestResult(result) => model::cycle::Attempt::from(*result).into(),
+            Stored::Attempt(attempt) => model::attempt::Attempt::from(*attempt).into(),
+            Stored::Text(text) => model::attempt::TestText::from(*text).into(),
+            Stored::Dismissal => model::Dismissal.into(),
         }
     }
 }

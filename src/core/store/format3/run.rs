@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Link, Task, Test, is_default, load_all, store_all};
+use super::{Entry, Link, Model, Task, Test, is_default, load_all, store_all};
 use crate::core::model::{self, Id, Millis};
 
 #[derive(Serialize, Deserialize, Default, PartialEq)]
@@ -18,8 +18,11 @@ pub struct Run {
     pub tester: String,
     #[serde(skip_serializing_if = "is_default")]
     pub build: String,
+    /// Of format 2, which kept it here for a run of a plan.
     #[serde(skip_serializing_if = "is_default")]
     pub environment: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub model: Option<Model>,
     #[serde(skip_serializing_if = "is_default")]
     pub started: i64,
 }
@@ -31,7 +34,8 @@ impl From<&model::Run> for Run {
             cycle: run.cycle.clone(),
             tester: run.tester.clone(),
             build: run.build.clone(),
-            environment: run.environment.clone(),
+            environment: String::new(),
+            model: run.model.map(Into::into),
             started: run.started,
         }
     }
@@ -44,7 +48,7 @@ impl From<Run> for model::Run {
             cycle: run.cycle,
             tester: run.tester,
             build: run.build,
-            environment: run.environment,
+            model: run.model.map(Into::into),
             started: run.started,
         }
     }

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 use super::TeamFolder;
-use crate::core::exchange::write;
 use crate::core::model::Attachment;
+use crate::core::store::write_whole;
 use crate::error::{At, Result, refuse};
 
 pub const MOST_BYTES: u64 = 25_000_000;
@@ -39,7 +39,7 @@ impl Attachments {
         let attachment = Attachment { name: name.to_owned(), digest: digest_of(content), bytes: content.len() as u64 };
         if self.content_of(&attachment).is_err() {
             fs::create_dir_all(&self.folder).at(self.folder.display())?;
-            write::save(&self.folder.join(&attachment.digest), content)?;
+            write_whole(&self.folder.join(&attachment.digest), content).at(self.folder.display())?;
         }
         Ok(attachment)
     }

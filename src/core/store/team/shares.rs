@@ -1,13 +1,15 @@
-//! Adds up the lines that testers and the lead have written about shares. Lines come in; runs and steps go out.
+//! Adds up the lines that testers and the lead have written about shares, to runs and their steps.
 //!
 //! The sum is the same in whatever order the lines come, and however often. A share has the steps of its latest
 //! listing, and every step that has a verdict: so sharing out anew never takes away what a tester has just done.
+//! No line holds a verdict. A step shows that of its attempt.
 
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::stamped::stamp_after;
+use crate::core::model::attempt::Attempt;
 use crate::core::model::{Change, Id, Key, Listed, Millis, Moment, Place, Project, Record, Run, RunStep, StepResult};
 use crate::core::store::format3::{self, ShareLine};
 
@@ -36,28 +38,61 @@ pub struct Progress {
 impl Progress {
     fn of(id: Id, step: &RunStep, stamp: Moment) -> Self {
         let ticks = step.tasks.iter().map(|task| task.measured).collect();
-        Self { step: id, stamp, ticks, outcome: step.outcome.clone() }
+        Self { step: id, stamp, ticks, outcome: without_verdict(&step.outcome) }
     }
 
     fn is_shown_by(&self, step: &RunStep) -> bool {
-        step.outcome == self.outcome && step.tasks.iter().map(|task| task.measured).eq(self.ticks.iter().copied())
+        without_verdict(&step.outcome) == self.outcome && self.has_ticks_of(step)
     }
 
-    fn apply_to(&self, step: &mut RunStep) {
-        step.outcome = self.outcome.clone();
-        for (task, tick) in step.tasks.iter_mut().zip(&self.ticks) {
-            task.measured = *tick;
+    fn has_ticks_of(&self, step: &RunStep) -> bool {
+        step.tasks.iter().map(|task| task.measured).eq(self.ticks.iter().copied())
+    }
+
+    fn apply_to(&self, step: &mut Arc<RunStep>, attempt: Option<&Attempt>) {
+        let outcome = match attempt {
+            Some(attempt) => StepResult { surprises: self.outcome.surprises.clone(), ..attempt.outcome.clone() },
+            None => without_verdict(&self.outcome),
+        };
+        if step.outcome != outcome || !self.has_ticks_of(step) {
+            let step = Arc::make_mut(step);
+            step.outcome = outcome;
+            for (task, tick) in step.tasks.iter_mut().zip(&self.ticks) {
+                task.measured = *tick;
+            }
         }
     }
+}
+
+fn without_verdict(outcome: &StepResult) -> StepResult {
+    StepResult { verdict: None, ended: None, blocked_by: String::new(), ..outcome.clone() }
+}
+
+/// Each line with the name of its cycle. Of two copies of one run, the one that has come further counts.
+pub fn lines_of_migrated(project: &Project) -> Vec<(String, Line)> {
+    let mut lines = Vec::new();
+    for (id, run) in project.runs.iter() {
+        let own_steps = project.run_steps.iter().filter(|(_, step)| step.run == id);
+        let steps: Vec<(Id, Arc<RunStep>)> = own_steps.map(|(id, step)| (id, step.clone())).collect();
+        let stamp = steps.iter().filter(|(_, step)| !step.is_open()).count() as Moment;
+        for (step_id, step) in &steps {
+            lines.push((run.cycle.clone(), Line::Progress(Box::new(Progress::of(*step_id, step, stamp)))));
+        }
+        let listing = Listing { id, stamp, run: run.clone(), steps: steps.iter().map(|(id, _)| *id).collect() };
+        lines.push((run.cycle.clone(), Line::Listing(listing, steps)));
+    }
+    lines
 }
 
 #[derive(Default)]
 pub struct Shares {
     listings: FxHashMap<Id, Listing>,
-    /// With their progress.
+    /// As they were last put into the project.
     steps: FxHashMap<Id, Arc<RunStep>>,
     /// It may arrive before its step.
     progress: FxHashMap<Id, Progress>,
+    /// The steps that have had an attempt.
+    attempted: FxHashSet<Id>,
 }
 
 impl Shares {
@@ -66,11 +101,9 @@ impl Shares {
         match line {
             Line::Listing(listing, new_steps) => {
                 let mut is_news = false;
-                for (id, mut step) in new_steps {
+                for (id, step) in new_steps {
                     if !self.steps.contains_key(&id) {
-                        if let Some(progress) = self.progress.get(&id) {
-                            progress.apply_to(Arc::make_mut(&mut step));
-                        }
+                        self.progress.entry(id).or_insert_with(|| Progress::of(id, &step, Moment::MIN));
                         self.steps.insert(id, step);
                         is_news = true;
                     }
@@ -83,17 +116,37 @@ impl Shares {
                 is_news
             }
             Line::Progress(progress) => {
-                let rank = |progress: &Progress| (progress.stamp, progress.outcome.verdict);
-                if self.progress.get(&progress.step).is_some_and(|known| rank(known) >= rank(&progress)) {
+                let known = self.progress.get(&progress.step);
+                if known.is_some_and(|known| (known.stamp, &known.ticks) >= (progress.stamp, &progress.ticks)) {
                     return false;
-                }
-                if let Some(step) = self.steps.get_mut(&progress.step) {
-                    progress.apply_to(Arc::make_mut(step));
                 }
                 self.progress.insert(progress.step, *progress);
                 true
             }
         }
+    }
+
+    /// Makes the runs and steps of `project` those of the lines so far, with the verdicts of its attempts.
+    pub fn put_into(&mut self, project: &mut Project) {
+        let mut attempts: FxHashMap<Id, &Attempt> = FxHashMap::default();
+        for attempt in project.attempts.values() {
+            let Some(step) = attempt.step.filter(|step| self.progress.contains_key(step)) else { continue };
+            self.attempted.insert(step);
+            // A step has two only where two people went through one share unseen by each other.
+            if !attempt.is_taken_back && attempts.get(&step).is_none_or(|known| attempt.status() < known.status()) {
+                attempts.insert(step, attempt);
+            }
+        }
+        for (id, step) in &mut self.steps {
+            self.progress[id].apply_to(step, attempts.get(id).copied());
+        }
+        project.apply(self.difference_from(project));
+    }
+
+    /// Format 2 wrote a verdict with its step too, which tells when the verdict's own line is lost.
+    pub fn steps_with_lost_verdicts(&self) -> Vec<Id> {
+        let concluded = self.progress.values().filter(|progress| progress.outcome.verdict.is_some());
+        concluded.map(|progress| progress.step).filter(|step| !self.attempted.contains(step)).collect()
     }
 
     /// The lines that say how `after` differs from `before` in the touched records, each with its share.
@@ -122,7 +175,7 @@ impl Shares {
             // Undoing a replan brings back steps as they were then, and a tester may have concluded one since.
             let is_stale = !relisted.is_empty() && known.is_some_and(|known| !known.is_open());
             let progress = Progress::of(id, step, stamp_after(self.progress.get(&id).map(|known| known.stamp)));
-            let has_changed = known.map_or(!step.is_open(), |known| !progress.is_shown_by(known));
+            let has_changed = known.is_some_and(|known| !progress.is_shown_by(known));
             if has_changed && !is_stale {
                 lines.push((run.clone(), Line::Progress(Box::new(progress))));
             }
@@ -143,8 +196,7 @@ impl Shares {
         Line::Listing(listing, new_steps)
     }
 
-    /// What makes the shares in `project` those of the lines so far.
-    pub fn difference_from(&self, project: &Project) -> Change {
+    fn difference_from(&self, project: &Project) -> Change {
         let shown = self.shown_steps();
         let shown_runs: FxHashSet<Id> = shown.values().map(|step| step.run).collect();
         let mut edits = Vec::new();
@@ -197,6 +249,10 @@ impl Shares {
     }
 }
 
+fn stored_step(step: &RunStep) -> format3::RunStep {
+    format3::RunStep { result: (&without_verdict(&step.outcome)).into(), ..step.into() }
+}
+
 impl From<&Line> for ShareLine {
     fn from(line: &Line) -> Self {
         match line {
@@ -205,7 +261,7 @@ impl From<&Line> for ShareLine {
                 stamp: listing.stamp,
                 run: listing.run.as_ref().into(),
                 steps: listing.steps.iter().map(|id| id.0).collect(),
-                new_steps: new_steps.iter().map(|(id, step)| (id.0, format3::RunStep::from(step.as_ref()))).collect(),
+                new_steps: new_steps.iter().map(|(id, step)| (id.0, stored_step(step))).collect(),
             },
             Line::Progress(progress) => Self::Progress(
                 progress.step.0,

@@ -1,83 +1,87 @@
-//! Cycles and results as the team folder keeps them: of all the lines about one record, the latest stamp counts.
-
-use std::sync::Arc;
+//! Records as the team folder keeps them: of all that is written about one record, the latest stamp counts.
+//!
+//! A stamp only tells the versions of one record apart. Two verdicts are two records, so it never decides between them.
 
 use rustc_hash::FxHashMap;
 
-use crate::core::model::cycle::{Attempt, Cycle};
-use crate::core::model::{Change, Id, Listed, Moment, Place, Project, Record, now};
-use crate::core::store::format3::{self, StampedLine};
+use crate::core::model::cycle::Cycle;
+use crate::core::model::{Change, Id, Listed, Moment, Place, Project, now};
+use crate::core::store::checked_line;
+use crate::core::store::format3::{self, StampedLine, Stored};
+use crate::error::{Error, ErrorKind, Result};
 
-/// `None` deletes the record.
+/// The number on a line that holds a batch of records. It is in JSON, since RON is too slow for a year of verdicts.
+pub const BATCH_FORMAT: usize = 3;
+
+type Batch = Vec<StampedLine<(u64, Stored)>>;
+
 pub struct Stamped {
-    id: Id,
-    stamp: Moment,
-    record: Option<Record>,
-}
-
-impl Stamped {
-    /// Two windows may give one stamp. The text breaks the tie, so that every reader picks the same line.
-    fn is_later_than(&self, other: &Self) -> bool {
-        if self.stamp != other.stamp || self.record == other.record {
-            return self.stamp > other.stamp;
-        }
-        format!("{:?}", self.record) > format!("{:?}", other.record)
-    }
-
-    /// Cycles and results are listed by time, which every reader agrees on.
-    fn edit(&self) -> (Id, Option<Listed>) {
-        let moment = match &self.record {
-            Some(Record::Cycle(cycle)) => cycle.created,
-            Some(Record::Attempt(result)) => result.ended(),
-            _ => 0,
-        };
-        (self.id, self.record.clone().map(|record| Listed { place: Place(moment.unsigned_abs()), record }))
-    }
-
-    pub fn as_cycle_line(&self) -> StampedLine<format3::Cycle> {
-        let cycle = if let Some(Record::Cycle(cycle)) = &self.record { Some(cycle.as_ref().into()) } else { None };
-        StampedLine(self.id.0, self.stamp, cycle)
-    }
-
-    pub fn as_result_line(&self) -> StampedLine<format3::Attempt> {
-        let result = if let Some(Record::Attempt(result)) = &self.record { Some(result.as_ref().into()) } else { None };
-        StampedLine(self.id.0, self.stamp, result)
-    }
+    pub id: Id,
+    pub stamp: Moment,
+    /// `None` deletes the record.
+    pub listed: Option<Listed>,
 }
 
 impl From<StampedLine<format3::Cycle>> for Stamped {
-    fn from(StampedLine(id, stamp, cycle): StampedLine<format3::Cycle>) -> Self {
-        Self { id: Id(id), stamp, record: cycle.map(|cycle| Record::Cycle(Arc::new(Cycle::from(cycle)))) }
+    fn from(StampedLine(id, stamp, stored): StampedLine<format3::Cycle>) -> Self {
+        let listed = stored
+            .map(|cycle| Listed { place: Place(cycle.created.unsigned_abs()), record: Cycle::from(cycle).into() });
+        Self { id: Id(id), stamp, listed }
     }
 }
 
-impl From<StampedLine<format3::Attempt>> for Stamped {
-    fn from(StampedLine(id, stamp, result): StampedLine<format3::Attempt>) -> Self {
-        Self { id: Id(id), stamp, record: result.map(|result| Attempt::from(result).into()) }
+/// One line, so that all the records count or none.
+pub fn write_batch(records: &[Stamped]) -> Result<String> {
+    let mut batch = Batch::new();
+    for Stamped { id, stamp, listed } in records {
+        let placed = listed.as_ref().map(|listed| (listed.place.0, Stored::from(&listed.record)));
+        batch.push(StampedLine(id.0, *stamp, placed));
     }
+    let json = serde_json::to_string(&batch).map_err(|cause| Error::of_kind(ErrorKind::Internal, cause))?;
+    Ok(checked_line::of_text(BATCH_FORMAT, &json))
 }
 
-/// The latest line about each record.
+pub fn read_batch(json: &str) -> Option<Vec<Stamped>> {
+    let mut records = Vec::new();
+    for StampedLine(id, stamp, placed) in serde_json::from_str::<Batch>(json).ok()? {
+        let listed = placed.map(|(place, stored)| Listed { place: Place(place), record: stored.into() });
+        if listed.as_ref().is_some_and(|listed| !listed.record.is_the_teams()) {
+            return None;
+        }
+        records.push(Stamped { id: Id(id), stamp, listed });
+    }
+    Some(records)
+}
+
+/// The latest stamp of each record.
 #[derive(Default)]
-pub struct Latest(FxHashMap<Id, Stamped>);
+pub struct Stamps(FxHashMap<Id, Moment>);
 
-impl Latest {
-    /// A line that will count in the place of all that are known about the record.
-    pub fn line_for(&self, id: Id, record: Option<Record>) -> Stamped {
-        Stamped { id, stamp: stamp_after(self.0.get(&id).map(|known| known.stamp)), record }
+impl Stamps {
+    /// A version that will count in the place of all that are known.
+    pub fn next_version(&self, id: Id, listed: Option<Listed>) -> Stamped {
+        Stamped { id, stamp: stamp_after(self.0.get(&id).copied()), listed }
     }
 
-    /// Applies the lines that are news to `project`, and says whether there were any.
-    pub fn merge(&mut self, lines: Vec<Stamped>, project: &mut Project) -> bool {
-        let mut edits = Vec::new();
-        for line in lines {
-            if self.0.get(&line.id).is_none_or(|known| line.is_later_than(known)) {
-                edits.push(line.edit());
-                self.0.insert(line.id, line);
+    /// Puts the versions that are news into `project`, and says whether there were any.
+    pub fn merge(&mut self, versions: Vec<Stamped>, project: &mut Project) -> bool {
+        let mut has_news = false;
+        for Stamped { id, stamp, listed } in versions {
+            let is_later = match self.0.get(&id) {
+                None => true,
+                Some(&known) if known != stamp => stamp > known,
+                // Two writers may give one stamp. The text breaks the tie, so that every reader picks the same.
+                Some(_) => {
+                    let known = project.record(id);
+                    listed != known && format!("{listed:?}") > format!("{known:?}")
+                }
+            };
+            if is_later {
+                self.0.insert(id, stamp);
+                project.apply(Change { label: String::new(), edits: vec![(id, listed)] });
+                has_news = true;
             }
         }
-        let has_news = !edits.is_empty();
-        project.apply(Change { label: String::new(), edits });
         has_news
     }
 }

@@ -217,6 +217,6 @@ proptest! {
         }
         prop_assert_eq!(progress(&far), progress(&lead));
         prop_assert_eq!(progress(&far).iter().map(|(_, done, _)| done).sum::<usize>(), 3);
-        prop_assert!(far.project().damaged_team_files.is_empty());
+        prop_assert!(far.project().problems.is_empty());
     }
 }

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering};
 
 use super::{read_whole, scratch, small_change};
 use crate::core::model::Project;
-use crate::core::store::{Disk, RealDisk, Store};
+use crate::core::store::Store;
+use crate::core::store::disk::{Disk, RealDisk};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Failure {

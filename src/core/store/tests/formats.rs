@@ -3,7 +3,7 @@ use std::fs;
 
 use proptest::prelude::*;
 
-use super::{read_whole, scratch, small_change};
+use super::{scratch, small_change};
 use crate::core::execution::run::learn;
 use crate::core::model::{Entry, Links, Millis, Project, Side, TestField, Verdict, cell};
 use crate::core::store::file::beside;
@@ -54,8 +54,8 @@ fn assert_holds_the_first_fixture(project: &Project) {
 
     let (run_id, run) = project.runs.iter().next().unwrap();
     assert_eq!((run.tester.as_str(), run.build.as_str()), ("Tester 1", "1.0"));
-    let step = project.run_steps.values().next().unwrap();
-    assert_eq!(step.run, run_id);
+    let step = project.run_steps.values().find(|step| step.run == run_id).unwrap();
+    assert_eq!((run.cycle.as_str(), step.environment.as_str()), ("1.0", "Lab"));
     assert_eq!(step.of.id(), project.tests.named("B").map(|(id, _)| id));
     assert_eq!((step.outcome.verdict, step.outcome.note.as_str()), (Some(Verdict::Fail), "Slow"));
     assert_eq!(step.outcome.defects, ["BUG-1"]);
@@ -68,8 +68,8 @@ fn format_1_opens_whole() {
     assert_eq!(notice, None);
     assert_eq!(
         (kinds_of_record(&project), project.records().len()),
-        (11, 37),
-        "with readings for the two answered tests"
+        (13, 40),
+        "with readings for the two answered tests, and two attempts with their text"
     );
     assert_holds_the_first_fixture(&project);
     for (_, listed) in project.records() {
@@ -85,7 +85,7 @@ fn format_2_opens_whole_with_its_team_folder() {
     let workspace = Workspace::read(&["tests/fixtures/format-2.runorder"]).unwrap();
     let project = workspace.project();
     assert!(workspace.notices().is_empty());
-    assert_eq!(kinds_of_record(project), 14);
+    assert_eq!(kinds_of_record(project), 15);
     assert_holds_the_first_fixture(project);
     let cell = |id: &str, field| project.tests.named(id).unwrap().1.cell(field);
     assert_eq!([cell("D", TestField::OpeningSteps), cell("E", TestField::Wait)], ["1", "1800"]);
@@ -110,13 +110,13 @@ fn format_1_is_upgraded_once_and_the_old_file_is_kept() {
     assert!(opened.notices[0].contains("team.runorder.format-1"));
     assert_eq!(fs::read_to_string(beside(&path, "format-1")).unwrap(), FORMAT_1);
     assert!(fs::read_to_string(&path).unwrap().starts_with("runorder project, format 3\n"));
-    assert_holds_the_first_fixture(&read_whole(&path));
+    assert_holds_the_first_fixture(Workspace::read(&[&path]).unwrap().project());
 
     opened.store.append(&small_change(0)).unwrap();
     opened.project.apply(small_change(0));
     drop(opened.store);
     let again = Store::open(&path).unwrap();
-    assert_eq!((again.project, again.notices), (opened.project, Vec::new()));
+    assert_eq!((again.project, again.notices), (opened.project.without_team_records(), Vec::new()));
 }
 
 #[test]

@@ -2,6 +2,8 @@ mod damage;
 mod failing_disk;
 mod formats;
 mod kills;
+mod old_team;
+mod problems;
 mod sharing;
 
 use std::fs;

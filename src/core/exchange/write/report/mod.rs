@@ -1,4 +1,4 @@
-//! Where a cycle stands comes in; a page, a workbook, JSON or another tool's results go out.
+//! A cycle's report: a page, a workbook, JSON, or another tool's results.
 
 mod page;
 mod team_sheet;
@@ -12,9 +12,9 @@ use serde_json::{Map, Value, json};
 
 pub use self::tools::Tool;
 use super::Sheet;
-use crate::core::execution::summary::Case;
+use crate::core::execution::summary::{Case, CellAttempt};
 use crate::core::execution::{Comparison, Summary};
-use crate::core::model::StepResult;
+use crate::core::model::{StepResult, moment_text};
 use crate::core::store::team::attachments::Attachments;
 use crate::error::Result;
 
@@ -57,7 +57,13 @@ impl Report {
                 }
             }
             let verdict = case.status().word().to_lowercase();
-            tests.push(json!({"id": case.test.id, "verdict": verdict, "environments": environments, "defects": case.defects()}));
+            tests.push(json!({
+                "id": case.test.id,
+                "verdict": verdict,
+                "environments": environments,
+                "defects": case.defects(),
+                "attempts": attempts_of(summary, case),
+            }));
         }
         json!({
             "cycle": summary.title,
@@ -65,6 +71,9 @@ impl Report {
             "defects": summary.defects.iter().map(|defect| &defect.id).collect::<Vec<_>>(),
             "newly_failed": self.ids_of(&self.comparison.newly_failed),
             "fixed": self.ids_of(&self.comparison.fixed),
+            "flaky": self.ids_of(&summary.cases_with(|cell| cell.is_flaky)),
+            "disagree": self.ids_of(&summary.cases_with(|cell| cell.is_disputed)),
+            "problems": summary.problems,
             "pass_rate": summary.totals_of_cells().pass_rate(),
         })
     }
@@ -72,6 +81,24 @@ impl Report {
     pub fn ids_of(&self, cases: &[usize]) -> Vec<&str> {
         cases.iter().map(|&case| self.summary.cases[case].test.id.as_str()).collect()
     }
+}
+
+/// Environment by environment, in the order in which they were recorded.
+fn attempts_of(summary: &Summary, case: &Case) -> Vec<Value> {
+    let mut attempts = Vec::new();
+    for cell in &case.cells {
+        for CellAttempt { attempt, standing, .. } in &cell.attempts {
+            attempts.push(json!({
+                "verdict": attempt.status().word().to_lowercase(),
+                "tester": attempt.tester,
+                "environment": summary.environment_of(cell),
+                "date": attempt.date().map(moment_text),
+                "defects": attempt.outcome.defects,
+                "standing": standing.word(),
+            }));
+        }
+    }
+    attempts
 }
 
 /// What a tester said of a result, a line for each thing, but for the defects and the actual result.

@@ -1,13 +1,14 @@
-//! A cycle's report comes in; one HTML page goes out, with its screenshots in it and no script.
+//! A cycle's report as one HTML page, with its screenshots in it and no script.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::{Report, remarks_on};
 use crate::core::exchange::write::render;
-use crate::core::execution::summary::{Case, Totals};
-use crate::core::model::cycle::{Attempt, Status};
-use crate::core::model::{Attachment, Millis, moment_text, now};
+use crate::core::execution::Summary;
+use crate::core::execution::summary::{Case, Cell, CellAttempt, Standing, Totals};
+use crate::core::model::cycle::Status;
+use crate::core::model::{Attachment, Millis, moment_text};
 use crate::core::store::team::attachments::{Attachments, still_image_type};
 use crate::error::Result;
 
@@ -26,13 +27,13 @@ pub fn of(report: &Report, attachments: &Attachments) -> Result<String> {
             .collect();
         let change = report.comparison.word_for(index);
         rows.push(json!({"id": case.test.id, "title": case.test.description, "cells": cells, "change": change}));
-        for result in case.results() {
-            evidence.extend(evidence_of(case, result, &mut images));
+        for cell in &case.cells {
+            evidence.extend(evidence_of(summary, case, cell, &mut images));
         }
     }
 
     let environments: Vec<Value> = (0..summary.environments.len())
-        .map(|index| totals_of(summary.environment_name(index), summary.totals_in(index), summary.totals_in(index)))
+        .map(|index| totals_of(summary.environment_name(index), summary.totals_in(index)))
         .collect();
     let mut testers = Vec::new();
     for tester in &summary.testers {
@@ -48,9 +49,12 @@ pub fn of(report: &Report, attachments: &Attachments) -> Result<String> {
     let content = json!({
         "name": summary.title,
         "build": summary.build,
-        "written": moment_text(now()),
+        "last_verdict": summary.last_verdict().map(moment_text),
+        "problems": summary.problems,
+        "disagree": report.ids_of(&summary.cases_with(|cell| cell.is_disputed)),
         "time_left": if time_left > Millis(0) { time_left.rounded().to_string() } else { String::new() },
-        "totals": totals_of("All tests", summary.totals(), summary.totals_of_cells()),
+        "tests": totals_of("Tests", summary.totals()),
+        "executions": totals_of("Executions", summary.totals_of_cells()),
         "environments": environments,
         "against": report.against,
         "newly_failed": report.ids_of(&report.comparison.newly_failed),
@@ -63,28 +67,40 @@ pub fn of(report: &Report, attachments: &Attachments) -> Result<String> {
     render("cycle.html", include_str!("../../../../../assets/templates/cycle.html"), &content)
 }
 
-fn totals_of(name: &str, totals: Totals, of_cells: Totals) -> Value {
+fn totals_of(name: &str, totals: Totals) -> Value {
     let counts = Status::ALL.map(|status| (status.word(), totals.of(status)));
-    json!({"name": name, "counts": counts, "pass_rate": of_cells.pass_rate_text()})
+    json!({"name": name, "all": totals.all(), "counts": counts, "pass_rate": totals.pass_rate_text()})
 }
 
-/// `None` for a result that is fine and of which nothing was said.
-fn evidence_of(case: &Case, result: &Attempt, images: &mut Images) -> Option<Value> {
-    let outcome = &result.outcome;
-    let remarks = remarks_on(outcome);
-    let is_bare = remarks.is_empty() && outcome.actual.is_empty() && outcome.attachments.is_empty();
-    if is_bare && result.status() > Status::Blocked {
+/// `None` for an execution that went well at once and of which nothing was said.
+fn evidence_of(summary: &Summary, case: &Case, cell: &Cell, images: &mut Images) -> Option<Value> {
+    let is_bare = |CellAttempt { attempt, .. }: &CellAttempt| {
+        let outcome = &attempt.outcome;
+        let has_text = !remarks_on(outcome).is_empty() || !outcome.actual.is_empty() || !outcome.defects.is_empty();
+        !has_text && outcome.attachments.is_empty() && attempt.status() == cell.status
+    };
+    if cell.status > Status::Blocked && cell.attempts.iter().all(is_bare) {
         return None;
     }
-    let attachments: Vec<Value> = outcome.attachments.iter().map(|attachment| images.shown(attachment)).collect();
+    let mut attempts = Vec::new();
+    for CellAttempt { attempt, standing, .. } in cell.attempts.iter().rev() {
+        let outcome = &attempt.outcome;
+        let attachments: Vec<Value> = outcome.attachments.iter().map(|attachment| images.shown(attachment)).collect();
+        attempts.push(json!({
+            "verdict": attempt.status().word(),
+            "standing": if *standing == Standing::Counts { "" } else { standing.word() },
+            "facts": [attempt.tester, attempt.date().map(moment_text), outcome.defects.join(", ")],
+            "remarks": remarks_on(outcome),
+            "actual": outcome.actual,
+            "attachments": attachments,
+        }));
+    }
     Some(json!({
         "id": case.test.id,
         "title": case.test.description,
-        "verdict": result.status().word(),
-        "facts": [result.environment, result.tester, moment_text(result.ended()), outcome.defects.join(", ")],
-        "remarks": remarks,
-        "actual": outcome.actual,
-        "attachments": attachments,
+        "environment": summary.environment_of(cell),
+        "verdict": cell.status.word(),
+        "attempts": attempts,
     }))
 }
 

@@ -1,18 +1,20 @@
-//! A cycle's report comes in; the sheets of a workbook go out. `record` reads the first of them back.
+//! A cycle's report as the sheets of a workbook. The first alone is the CSV, and `record` reads it back.
 
 use super::{Report, remarks_on};
 use crate::core::exchange::write::{Cell, Sheet};
 use crate::core::execution::Summary;
-use crate::core::execution::summary::Totals;
-use crate::core::model::cycle::{Attempt, Status};
-use crate::core::model::moment_text;
+use crate::core::execution::summary::{CellAttempt, Standing, Totals};
+use crate::core::model::attempt::Attempt;
+use crate::core::model::cycle::Status;
+use crate::core::model::{moment_text, some_of};
 
 pub fn sheets(report: &Report) -> Vec<Sheet> {
-    vec![results(report), totals(&report.summary), matrix(report), testers(&report.summary), defects(report)]
+    let summary = &report.summary;
+    vec![results(report), totals(summary), matrix(report), testers(summary), defects(report), earlier_attempts(summary)]
 }
 
 fn results(report: &Report) -> Sheet {
-    const COLUMNS: [&str; 14] = [
+    const COLUMNS: [&str; 16] = [
         "id",
         "suite",
         "description",
@@ -27,6 +29,8 @@ fn results(report: &Report) -> Sheet {
         "ended",
         "measured preparation (s)",
         "measured steps (s)",
+        "earlier attempts",
+        "problems",
     ];
     let summary = &report.summary;
     let no_result = Attempt::default();
@@ -50,35 +54,78 @@ fn results(report: &Report) -> Sheet {
                 remarks.join("\n").into(),
                 attachments.join("; ").into(),
                 result.tester.as_str().into(),
-                outcome.ended.map(moment_text).into(),
+                result.date().map(moment_text).into(),
                 outcome.preparation.into(),
                 outcome.steps.into(),
+                cell.attempts.iter().filter(is_earlier).map(in_words).collect::<Vec<_>>().join("\n").into(),
+                // In every row, so that no filter hides it.
+                some_of(&summary.problems).into(),
             ]);
         }
     }
     Sheet::new("Results", COLUMNS, rows)
 }
 
-fn row_of_totals(name: &str, totals: Totals, of_cells: Totals) -> Vec<Cell> {
+fn is_earlier(attempt: &&CellAttempt) -> bool {
+    attempt.standing != Standing::Counts
+}
+
+/// "earlier: Fail, Ana, BUG-1".
+fn in_words(CellAttempt { attempt, standing, .. }: &CellAttempt) -> String {
+    let mut words = vec![attempt.status().word(), &attempt.tester];
+    words.extend(attempt.outcome.defects.iter().map(String::as_str));
+    words.retain(|word| !word.is_empty());
+    format!("{}: {}", standing.word(), words.join(", "))
+}
+
+fn earlier_attempts(summary: &Summary) -> Sheet {
+    const COLUMNS: [&str; 9] =
+        ["id", "description", "environment", "verdict", "standing", "defects", "note", "tester", "ended"];
+    let mut rows = Vec::new();
+    for case in &summary.cases {
+        for cell in &case.cells {
+            for CellAttempt { attempt, standing, .. } in cell.attempts.iter().filter(is_earlier) {
+                rows.push(vec![
+                    case.test.id.as_str().into(),
+                    case.test.description.as_str().into(),
+                    summary.environment_of(cell).into(),
+                    attempt.status().word().into(),
+                    standing.word().into(),
+                    attempt.outcome.defects.join("; ").into(),
+                    attempt.outcome.note.as_str().into(),
+                    attempt.tester.as_str().into(),
+                    attempt.date().map(moment_text).into(),
+                ]);
+            }
+        }
+    }
+    Sheet::new("Earlier attempts", COLUMNS, rows)
+}
+
+fn row_of_totals(name: &str, totals: Totals, pass_rate: String) -> Vec<Cell> {
     let mut row = vec![Cell::from(name)];
     row.extend(Status::ALL.map(|status| Cell::from(totals.of(status))));
-    row.push(of_cells.pass_rate_text().into());
+    row.push(pass_rate.into());
     row
 }
 
-fn header_of_totals(first: &str) -> Vec<&str> {
-    [&[first][..], &Status::ALL.map(Status::word), &["pass rate"]].concat()
-}
-
 fn totals(summary: &Summary) -> Sheet {
-    let mut rows = vec![row_of_totals("All tests", summary.totals(), summary.totals_of_cells())];
+    let (tests, executions) = (summary.totals(), summary.totals_of_cells());
+    let mut rows: Vec<Vec<Cell>> = summary.problems.iter().map(|problem| vec![problem.as_str().into()]).collect();
+    if tests.all() == executions.all() {
+        rows.push(row_of_totals("All tests", tests, tests.pass_rate_text()));
+    } else {
+        rows.push(row_of_totals("All tests", tests, String::new()));
+        rows.push(row_of_totals("All executions", executions, executions.pass_rate_text()));
+    }
     if summary.environments.len() > 1 {
         for index in 0..summary.environments.len() {
             let totals = summary.totals_in(index);
-            rows.push(row_of_totals(summary.environment_name(index), totals, totals));
+            rows.push(row_of_totals(summary.environment_name(index), totals, totals.pass_rate_text()));
         }
     }
-    Sheet::new("Totals", header_of_totals(&summary.title), rows)
+    let header = [&[summary.title.as_str()][..], &Status::ALL.map(Status::word), &["pass rate"]].concat();
+    Sheet::new("Totals", header, rows)
 }
 
 fn matrix(report: &Report) -> Sheet {
@@ -111,7 +158,7 @@ fn testers(summary: &Summary) -> Sheet {
             tester.time_left.into(),
         ]);
     }
-    Sheet::new("Testers", ["tester", "verdicts given", "failed", "left", "time left (s)"], rows)
+    Sheet::new("Testers", ["tester", "executions done", "failed", "left", "time left (s)"], rows)
 }
 
 fn defects(report: &Report) -> Sheet {
