@@ -96,6 +96,29 @@ def check_filling_in(page: Page, folder: Path) -> None:
     assert page.locator("#progress").inner_text() == "0 of 3 done", "a new export starts empty"
 
 
+def check_doubts(page: Page, folder: Path) -> None:
+    sheet, guide = folder / "cart.csv", folder / "cart.html"
+    sheet.write_text(
+        "id,needs,leaves,after\nA,,+1 Item,\nB,1 Other,,A\nC,at least 1 Item,,B\nD,at least 1 Item,,C\nE,1 Item,,D\n"
+    )
+    runorder("plan", sheet, "--guide", guide)
+    page.goto(guide.as_uri())
+    tests = page.locator("article").all()
+
+    def in_doubt() -> list[int]:
+        return [test.locator(".doubt:visible").count() for test in tests]
+
+    assert in_doubt() == [0, 0, 0, 0, 0]
+    tests[0].get_by_label("Fail", exact=True).check()
+    tests[1].get_by_label("Pass").check()
+    assert in_doubt() == [0, 0, 1, 1, 1]
+    assert "A failed, so check: at least 1 Item. If not: Add 1 Item." in tests[2].inner_text()
+    tests[2].locator(".doubt input").check()
+    assert in_doubt() == [0, 0, 1, 0, 1], "that there is one does not show that there is only one"
+    tests[0].get_by_label("Pass").check()
+    assert in_doubt() == [0, 0, 0, 0, 0]
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(timezone_id="Etc/GMT+3")
@@ -103,6 +126,7 @@ def main() -> None:
         page.on("pageerror", lambda error: errors.append(error.message))
         check_printing(page, Path(folder))
         check_filling_in(page, Path(folder))
+        check_doubts(page, Path(folder))
         assert not errors, errors
 
 

@@ -4,6 +4,7 @@
 
 const KEY = `runorder ${document.body.dataset.key}`;
 const COLUMNS = ["position", "id", "environment", "verdict", "defects", "note", "tester", "date"];
+const CAUSES = { fail: "failed", blocked: "was blocked", skip: "was skipped" };
 const fields = [...document.querySelectorAll("input, textarea")];
 const tests = [...document.querySelectorAll("article")];
 const byId = (id) => document.getElementById(id);
@@ -54,14 +55,47 @@ function showProgress() {
   if (since) note = `Filled in since ${new Date(since).toLocaleString()}, and kept in this browser.`;
   if (!canKeep) note = "This browser keeps nothing for this page: save the results before you close it.";
   byId("kept").textContent = note;
+  showDoubts();
+}
+
+// What a test that did not pass needed or should have left is in doubt, until someone has seen it.
+function showDoubts() {
+  // By place: why it is in doubt, and how many of it have been seen since.
+  const doubts = new Map();
+  const lastDone = tests.findLastIndex(verdictOf);
+  for (const [index, test] of tests.entries()) {
+    const verdict = verdictOf(test);
+    for (const check of test.querySelectorAll(".doubt")) showCheck(check, doubts, verdict === "pass");
+    const places = (name) => test.dataset[name].split(" ");
+    if (verdict === "pass") {
+      for (const place of places("settled")) doubts.delete(place);
+      for (const place of places("shrunk")) if (doubts.has(place)) doubts.get(place).seen = 0;
+    } else if (verdict || index < lastDone) {
+      const cause = `${test.dataset.id} ${CAUSES[verdict] ?? "has no verdict"}`;
+      for (const place of places("touched")) doubts.set(place, { cause, seen: 0 });
+    }
+  }
+}
+
+function showCheck(check, doubts, hasPassed) {
+  const doubt = doubts.get(check.dataset.place);
+  const least = Number(check.dataset.least);
+  check.hidden = !doubt || (least > 0 && doubt.seen >= least);
+  if (check.hidden) return;
+  check.querySelector(".cause").textContent = doubt.cause;
+  if (!hasPassed && !check.querySelector("input").checked) return;
+  if (least > 0) doubt.seen = least;
+  else doubts.delete(check.dataset.place);
 }
 
 // A second click takes a verdict back.
 function chooseVerdict(radio) {
   radio.checked = radio.dataset.chosen !== "true";
   for (const other of radio.closest(".verdicts").querySelectorAll("input")) other.dataset.chosen = other.checked;
-  radio.closest("article").dataset.date = isoDate(new Date());
-  keep({ [radio.name]: radio.checked ? radio.value : "", [`${radio.name} date`]: radio.closest("article").dataset.date });
+  const test = radio.closest("article");
+  test.dataset.date = isoDate(new Date());
+  keep({ [radio.name]: verdictOf(test), [`${radio.name} date`]: test.dataset.date });
+  test.querySelector(".note").placeholder = verdictOf(test) === "blocked" ? "Why is it blocked?" : "Note";
 }
 
 // "2026-03-02T14:05:09+01:00"

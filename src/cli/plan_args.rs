@@ -103,6 +103,9 @@ pub struct PlanArgs {
     /// Plan what is worth most in this time, as in 2h: by --prefer, or else by risk
     #[arg(long, value_name = "TIME", value_parser = |text: &str| Millis::parse_unlimited(text, Millis::SECOND))]
     pub budget: Option<Millis>,
+    /// Estimate a missing duration from the test's steps, in place of 5 min
+    #[arg(long)]
+    estimate_durations: bool,
     #[command(flatten)]
     pub search: SearchArgs,
     /// Run every technique, and table cost and search time
@@ -147,6 +150,7 @@ impl PlanArgs {
             pins: self.pin.clone(),
             prefer: self.prefer,
             slack: self.slack,
+            estimate_durations: self.estimate_durations,
             time_limit: self.search.time_limit,
             seed: self.search.seed,
             ..self.bench.request(&self.tests)

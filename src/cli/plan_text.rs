@@ -28,10 +28,7 @@ pub fn of_team(result: &ResultView, with_choices: bool) -> String {
 
 pub fn of_plan(plan: &PlanView, with_choices: bool) -> String {
     let mut text = figures(&plan.summary);
-    if plan.steps_spared > 0 {
-        text += &format!("The plan spares {}.\n", counted(plan.steps_spared, "opening step"));
-    }
-    text += "\nThe order. A * marks a test that has left its listed place.\n";
+    text += "\nThe order. Tests with no * are in listed order, and a * marks one that moved among them.\n";
     let choices = if with_choices { plan.other_choices() } else { Vec::new() };
     let mut rows = Vec::new();
     for (position, row) in plan.rows.iter().enumerate() {
@@ -67,11 +64,14 @@ fn figures(summary: &Summary) -> String {
     text += ".";
     if summary.trust != Trust::NothingKnown {
         text += &format!(" {}.\n", summary.standing);
+        if let Some(parts) = &summary.parts_of_saving {
+            text += &format!("{parts}\n");
+        }
         text += &table([round("Planned", summary.planned, summary), round("As listed", summary.listed, summary)]);
     } else {
         text += "\n";
     }
-    for advice in &summary.advice {
+    for advice in summary.regrouping.iter().chain(&summary.advice) {
         text += &format!("{advice}\n");
     }
     if !summary.savings.is_empty() {
@@ -89,10 +89,11 @@ fn figures(summary: &Summary) -> String {
 
 fn round(name: &str, times: RoundTimes, summary: &Summary) -> Vec<String> {
     let mut cells = vec![format!("{name}:")];
-    for ((part, time), (_, listed)) in times.parts().into_iter().zip(summary.listed.parts()) {
+    let in_either = summary.planned.parts().into_iter().zip(summary.listed.parts()).map(|(one, other)| one.1 + other.1);
+    for ((part, time), in_either) in times.parts().into_iter().zip(in_either) {
         if part == "steps" && summary.steps_are_assumed {
-            cells.push(format!("{time} of steps (assumed)"));
-        } else if time > Millis(0) || listed > Millis(0) {
+            cells.push(format!("{time} of steps (estimated)"));
+        } else if in_either > Millis(0) {
             cells.push(format!("{time} of {part}"));
         }
     }

@@ -142,6 +142,22 @@ impl Data {
         errors
     }
 
+    pub fn several(&self) -> &str {
+        if self.plural.is_empty() { &self.name } else { &self.plural }
+    }
+
+    /// A need as the tester looks for it: "exactly 2 contacts", "at least 1 contact", "Language “de”".
+    pub fn need_in_words(&self, amount: &Amount) -> String {
+        match amount {
+            _ if self.kind == Kind::Resource => format!("“{}” ready", self.name),
+            Amount::Value(value) => format!("{} “{value}”", self.name),
+            Amount::Exactly(0) => format!("no {}", self.several()),
+            Amount::Exactly(count) => format!("exactly {}", self.counted((*count).into())),
+            Amount::AtLeast(count) => format!("at least {}", self.counted((*count).into())),
+            Amount::More(_) | Amount::Fewer(_) | Amount::Unknown | Amount::Reset => self.name.clone(),
+        }
+    }
+
     /// "1 contact", "2 contacts". Data with no plural keeps its name as it is.
     pub fn counted(&self, count: u64) -> String {
         if self.plural.is_empty() {

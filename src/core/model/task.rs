@@ -1,11 +1,15 @@
 //! One line of preparation, as the guide and the run show it.
 
-use super::{Data, Link, Millis, links_in};
+use super::{Data, Entry, Link, Millis, links_in};
 
 /// What the tester does to one data item.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Work {
+    /// Brings data back to its initial state, between two setup groups.
+    Clearing,
     SetUp,
+    /// A look at a need that is in doubt.
+    Check,
     Clear,
     Remove,
     Add,
@@ -17,7 +21,9 @@ pub enum Work {
 impl Work {
     pub fn verb(self) -> &'static str {
         match self {
+            Self::Clearing => "Clear up",
             Self::SetUp => "Set up",
+            Self::Check => "Check",
             Self::Clear => "Clear",
             Self::Remove => "Remove",
             Self::Add => "Add",
@@ -25,6 +31,11 @@ impl Work {
             Self::GetReady => "Get ready",
             Self::MakeSure => "Make sure",
         }
+    }
+
+    /// It is done once for a whole setup group, before its first test.
+    pub fn is_for_setup_group(self) -> bool {
+        matches!(self, Self::Clearing | Self::SetUp)
     }
 }
 
@@ -43,13 +54,15 @@ pub struct Task {
     pub wording: String,
     /// The description of the data, or of the value.
     pub how: String,
+    /// What the bench holds, of all that it changes, once it is done.
+    pub makes: Vec<Entry>,
     pub time: Millis,
     pub assumed: bool,
     /// The time that it took in a run, once it is ticked.
     pub measured: Option<Millis>,
 }
 
-links_in!(Task: data);
+links_in!(Task: data, makes);
 
 impl Task {
     /// "Add 2 Email". A name can be any words, such as "Signed in as", so amid other words it stands in quotes.
@@ -59,7 +72,7 @@ impl Task {
             _ if !self.wording.is_empty() => self.wording.clone(),
             Work::Add | Work::Remove => format!("{verb} {} {data}", self.count),
             Work::Clear => format!("Clear all {data}"),
-            Work::MakeSure => format!("Make sure: {data}"),
+            Work::MakeSure | Work::Check | Work::Clearing => format!("{verb}: {data}"),
             Work::GetReady => format!("Get “{data}” ready"),
             Work::Set | Work::SetUp if !self.value.is_empty() => format!("Set “{data}” to “{}”", self.value),
             Work::Set | Work::SetUp => format!("{verb} “{data}”"),
@@ -67,6 +80,6 @@ impl Task {
     }
 
     pub fn sentence_on_device(&self) -> String {
-        if self.device.is_empty() { self.sentence() } else { format!("{} on {}", self.sentence(), self.device) }
+        if self.device.is_empty() { self.sentence() } else { format!("On {}: {}", self.device, self.sentence()) }
     }
 }

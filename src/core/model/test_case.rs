@@ -98,6 +98,28 @@ impl TestCase {
         self.duration.unwrap_or(Self::ASSUMED_DURATION)
     }
 
+    /// Its duration, or else an estimate from its steps.
+    pub fn estimated_duration(&self) -> Millis {
+        /// To read what it is about, and to give the verdict.
+        const AROUND_THE_STEPS: Millis = Millis(10_000);
+        if self.duration.is_some() || self.steps.is_empty() {
+            return self.duration();
+        }
+        AROUND_THE_STEPS + self.estimated_time_of_steps(self.steps.len())
+    }
+
+    /// Their part of its duration, where it has one.
+    pub fn estimated_time_of_steps(&self, count: usize) -> Millis {
+        /// Counting the clicks, keys and page loads of a web shop's tests gave 5 to 7 s.
+        const A_STEP: i64 = 5000;
+        match self.duration {
+            Some(duration) => {
+                Millis(duration.0 * count as i64 / self.steps.len().max(1) as i64).rounded().min(duration)
+            }
+            None => Millis(A_STEP * count as i64),
+        }
+    }
+
     /// Its suite and those that hold it: "Shop" and "Shop > Cart".
     pub fn suites(&self) -> impl Iterator<Item = &str> {
         let outer = self.suite.match_indices(['>', '/']).map(|(at, _)| &self.suite[..at]);

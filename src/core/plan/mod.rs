@@ -40,7 +40,7 @@ pub mod whole_order;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use compile::{Conditions, compile};
-pub use guide::{Guide, GuideGroup, GuideStep, Mark, Opening};
+pub use guide::{Guide, GuideGroup, GuideStep, Mark, Need, Opening, devices_in_words};
 pub use search::{Options, Search};
 pub use share::Sharing;
 pub use solution::{ClosureGroup, SetupGroup, Solution};

@@ -13,7 +13,7 @@ use super::suite::{Begin, Suite};
 use super::technique::Technique;
 use super::ties::{Narrowed, Ties};
 use super::whole_order::{count_jumps, interleave};
-use crate::core::model::{Device, Millis, PlacedTest, TestCase};
+use crate::core::model::{Device, Millis, Model, PlacedTest, TestCase};
 
 #[derive(Debug, Clone)]
 pub struct Solution {
@@ -112,6 +112,22 @@ impl Solution {
             listed.push(SetupGroup::of_order(&self.suite, &order, Begin::of_setup_group(index)));
         }
         listed
+    }
+
+    /// The same order on the same devices, costed with state as the guide is. It has no bounds and no ties.
+    pub fn with_state(&self) -> Self {
+        let suite = Arc::new(Suite { model: Model::Stateful, ..Suite::clone(&self.suite) });
+        let mut setup_groups = Vec::new();
+        for (index, setup_group) in self.setup_groups.iter().enumerate() {
+            let mut groups = Vec::new();
+            for group in &setup_group.groups {
+                let problem = suite.problem(&group.problem.members, Begin::of_setup_group(index));
+                let cost = problem.cost(&group.sequence);
+                groups.push(ClosureGroup::without_ties(Arc::new(problem), group.sequence.clone(), cost, 0));
+            }
+            setup_groups.push(SetupGroup::new(groups, &setup_group.tests().collect::<Vec<_>>()));
+        }
+        Self { suite, setup_groups, ..*self }
     }
 
     /// With another sequence for one closure group. Its tests take each other's positions where that does no harm.

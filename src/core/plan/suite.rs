@@ -156,6 +156,31 @@ impl Suite {
         !self.waits.is_empty() || self.cases.iter().any(|case| !case.setups.is_empty() || case.items().any(is_known))
     }
 
+    /// By item, all that the tests and their recipes need and leave of it, resets included.
+    pub fn touches_by_item(&self) -> Vec<Vec<Touch>> {
+        let mut touches = vec![Vec::new(); self.items.len()];
+        let mut reached = FxHashSet::default();
+        let mut reset_roles = FxHashSet::default();
+        for case in &self.cases {
+            for effect in case.effects.iter().chain(&case.setups) {
+                touches[effect.track as usize].push(effect.touch);
+            }
+            reached.extend(case.reach.iter().copied());
+            reset_roles.extend(case.resets.iter().map(|&(role, _)| role));
+        }
+        for (index, item) in self.items.iter().enumerate() {
+            if reset_roles.contains(&item.role) {
+                touches[index].push(Touch::NONE.leaving(item.initial));
+            }
+            if let Some(recipes) = item.recipes.as_ref().filter(|_| reached.contains(&index)) {
+                for &(other, touch) in recipes.all().flat_map(|recipe| &recipe.touches) {
+                    touches[other].push(touch);
+                }
+            }
+        }
+        touches
+    }
+
     pub fn has_flags(&self) -> bool {
         self.items.iter().any(|item| item.data.kind == Kind::Flag)
     }

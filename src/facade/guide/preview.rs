@@ -34,6 +34,10 @@ impl TitledGuide {
         let mut blocks = vec![Block { heading: text.title, section: String::new(), lines }];
         let has_several_groups = text.groups.len() > 1;
         for group in text.groups {
+            if !group.clearing.is_empty() {
+                let lines = group.clearing.iter().map(|job| job_line(job, form)).collect();
+                blocks.push(Block { heading: group.clearing_heading, section: String::new(), lines });
+            }
             let mut lines: Vec<Line> = group.setups.iter().map(|job| job_line(job, form)).collect();
             lines.extend(group.start.into_iter().map(Line::Plain));
             if has_several_groups || !lines.is_empty() {
@@ -56,19 +60,16 @@ fn test_block(test: TestText, form: GuideForm) -> Block {
         lines.push(Line::Quiet(test.summary));
     }
     lines.push(Line::Plain(test.devices));
-    if is_full {
-        lines.extend(test.still_there.into_iter().map(Line::Spared));
-    }
+    lines.push(Line::Plain(test.cluster));
     lines.extend(test.jobs.iter().map(|job| job_line(job, form)));
+    lines.push(Line::Spared(test.check));
     lines.push(Line::Wait(test.wait_before));
     if is_full && !test.preconditions.is_empty() {
         lines.push(Line::Quiet(format!("Preconditions as written: {}", test.preconditions)));
     }
-    if is_full || test.is_opening_done {
-        lines.push(Line::Spared(test.opening));
-    }
+    lines.push(Line::Spared(test.opening));
     if is_full {
-        let unfolded = if test.is_opening_done { Vec::new() } else { test.opening_steps };
+        let unfolded = if test.is_folded { Vec::new() } else { test.opening_steps };
         for step in unfolded.into_iter().chain(test.steps) {
             lines.push(Line::Step { number: step.number, action: step.action, expected: step.expected });
         }

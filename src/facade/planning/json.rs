@@ -7,8 +7,8 @@ use serde_json::{Map, Value};
 
 use super::{Plan, Shared};
 use crate::core::model::{Key, Kind, Millis, Model};
-use crate::core::plan::whole_order::Figures;
-use crate::core::plan::{SetupGroup, Suite};
+use crate::core::plan::whole_order::{Figures, least_saved};
+use crate::core::plan::{Guide, SetupGroup, Suite};
 
 #[derive(Serialize)]
 struct PlanJson<'a> {
@@ -23,6 +23,8 @@ struct PlanJson<'a> {
     order: Vec<&'a str>,
     jumps: usize,
     assumed: bool,
+    clearing_seconds: Millis,
+    saving: RangeJson,
     savings: Vec<SavingJson>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     risks: Vec<RiskJson<'a>>,
@@ -31,6 +33,13 @@ struct PlanJson<'a> {
     finish_seconds: Option<Millis>,
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<String>,
+}
+
+#[derive(Serialize)]
+struct RangeJson {
+    least: Millis,
+    most: Millis,
+    opening_steps: Millis,
 }
 
 #[derive(Serialize)]
@@ -112,6 +121,15 @@ impl Plan {
         let solution = &self.solution;
         let saving =
             |(data, listed, planned)| SavingJson { data, listed_seconds: Millis(listed), seconds: Millis(planned) };
+        let figures = Figures::of(solution);
+        let mut saved = solution.listed - solution.cost();
+        if solution.suite.model == Model::Stateless {
+            // The listed order can come out cheaper there, since a stranger in between is taken to wipe the bench.
+            saved = saved.max(0);
+        }
+        // Replaying a large plan takes time, so it is done only where it can find something.
+        let may_find_some = solution.setup_groups.len() > 1 || solution.tests().any(|test| test.opening_steps > 0);
+        let guide = if may_find_some { self.guide().unwrap_or_default() } else { Guide::default() };
         PlanJson {
             model: solution.suite.model,
             technique: solution.technique.name(),
@@ -124,7 +142,13 @@ impl Plan {
             order: self.order(),
             jumps: solution.jumps(),
             assumed: self.is_assumed(),
-            savings: Figures::of(solution).by_data.into_iter().map(saving).collect(),
+            clearing_seconds: guide.clearing(),
+            saving: RangeJson {
+                least: Millis(least_saved(&solution.suite, &figures, saved)),
+                most: Millis(saved),
+                opening_steps: guide.time_folded(),
+            },
+            savings: figures.by_data.into_iter().map(saving).collect(),
             risks: self.risks_for_json(),
             setup_groups: solution
                 .setup_groups

@@ -25,6 +25,8 @@ pub(in crate::facade) struct Basis {
     pub tie_break: TieBreak,
     pub estimates: super::what_to_run::Estimates,
     pub time_limit: Duration,
+    /// Some of the suite's durations are estimates from the tests' steps.
+    pub has_estimated_durations: bool,
 }
 
 /// An order of tests, with what it costs and how good it is known to be.

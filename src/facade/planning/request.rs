@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Basis;
 use crate::core::execution::run::learn;
-use crate::core::model::{Device, Entry, Millis, Model, Project, Side, cell, limits, nearest, same};
+use crate::core::model::{Device, Entry, Millis, Model, Project, Side, TestCase, cell, counted, limits, nearest, same};
 use crate::core::plan::whole_order::TieBreak;
 use crate::core::plan::{Conditions, Options, Suite, Technique, compile};
 use crate::error::{At, Result, refuse};
@@ -79,6 +79,8 @@ pub struct Request {
     pub retest: bool,
     /// Release notes or a list of commits. The tests that it concerns have a higher risk.
     pub changed: String,
+    /// A test with no duration gets an estimate from its steps in time boxes, shares and waits, in place of 5 min.
+    pub estimate_durations: bool,
 }
 
 impl Default for Request {
@@ -100,6 +102,7 @@ impl Default for Request {
             cycle: None,
             retest: false,
             changed: String::new(),
+            estimate_durations: false,
         }
     }
 }
@@ -109,6 +112,16 @@ pub(super) fn unknown<'a, T>(what: &str, name: &str, known: impl IntoIterator<It
         Some(near) => refuse!("there is no {what} \"{}\"; the nearest is \"{near}\"", name.trim()),
         None => refuse!("there is no {what} \"{}\"", name.trim()),
     }
+}
+
+/// Gives how many tests got an estimate.
+fn fill_in_durations(tests: &mut [Arc<TestCase>]) -> usize {
+    let mut estimated = 0;
+    for test in tests.iter_mut().filter(|test| test.duration.is_none() && !test.steps.is_empty()) {
+        Arc::make_mut(test).duration = Some(test.estimated_duration());
+        estimated += 1;
+    }
+    estimated
 }
 
 impl ProjectView {
@@ -131,7 +144,12 @@ impl Request {
     pub(super) fn look_up_for(&self, registered: &Project, budget: Option<Millis>) -> Result<Basis> {
         let conditions = self.conditions()?;
         let project = learn::as_timed_by(registered, &self.tester);
-        let mut suite = compile(&project, &self.chosen(&project)?, &conditions)?;
+        let mut chosen = self.chosen(&project)?;
+        let estimated = if self.estimate_durations { fill_in_durations(&mut chosen) } else { 0 };
+        let mut suite = compile(&project, &chosen, &conditions)?;
+        if estimated > 0 {
+            suite.notices.push(format!("The duration of {} is estimated from the steps.", counted(estimated, "test")));
+        }
         if !self.tester.is_empty() && learn::estimates(registered, &self.tester).is_empty() {
             suite.notices.push(format!("No run has timed {}, so the registered times are used.", self.tester));
         }
@@ -151,6 +169,7 @@ impl Request {
             tie_break,
             estimates,
             time_limit: self.time_limit,
+            has_estimated_durations: estimated > 0,
         })
     }
 

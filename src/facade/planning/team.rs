@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Plan, Request};
 use crate::core::model::{Millis, TestCase, counted, limits};
 use crate::core::plan::Sharing;
+use crate::core::plan::share::{Limits, sections};
 use crate::core::stop::Cancel;
 use crate::error::{Result, refuse};
 use crate::facade::ProjectView;
@@ -58,7 +59,20 @@ impl Shared {
         let together = suite.largest_linked_set();
         let time = Millis(together.iter().map(|&test| suite.duration(test)).sum());
         let name = self.team.name_of(longest);
+        let limits = Limits::of(&self.plans[longest].basis.suite);
+        if let Some((limit, limited_time)) = limits.heaviest_in(suite)
+            && limited_time >= time.0.max((times[longest] - shortest) / 2)
+        {
+            let (why, time) = (limit.in_words(), Millis(limited_time));
+            return Some(format!("The split is uneven because {why}: {name} has {time} of the tests that name it."));
+        }
         if time.0 < times[longest] - shortest {
+            if self.team.budget.is_none() && sections::has_several(&self.plans[longest].basis.suite) {
+                return Some(format!(
+                    "The split is uneven: sections are kept whole, and no split was found that finishes {}% sooner.",
+                    sections::MOST_DELAY_IN_PERCENT
+                ));
+            }
             return Some(format!("The split is uneven: no split was found that lets {name} finish sooner."));
         }
         if let [only] = together[..] {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::core::model::{Millis, some_of};
+use crate::core::model::{Millis, Model, some_of};
 use crate::core::plan::whole_order::{Figures, moved_tests};
 use crate::core::plan::{Guide, GuideGroup, GuideStep};
 use crate::error::Result;
@@ -52,18 +52,20 @@ pub struct PlanView {
     pub widest_ids: Vec<String>,
     pub has_sections: bool,
     pub can_be_pinned: bool,
-    /// Opening steps that are done already when their test begins.
-    pub steps_spared: usize,
 }
 
 impl PlanView {
     pub fn of(plan: Plan) -> Result<Self> {
         let guide = plan.guide()?;
-        let figures = Figures::of(&plan.solution);
+        // One plan has one total, which is the guide's.
+        let with_state =
+            if plan.solution.suite.model == Model::Stateless { Some(plan.solution.with_state()) } else { None };
+        let replayed = with_state.as_ref().unwrap_or(&plan.solution);
+        let figures = Figures::of(replayed);
         let has_moved = moved_tests(&plan.solution.order());
         let mut rows: Vec<OrderRow> = Vec::new();
         let mut last_to_stay = None;
-        for (step, guide_step) in plan.solution.steps().zip(guide.steps()) {
+        for (step, guide_step) in replayed.steps().zip(guide.steps()) {
             let test = &guide_step.test;
             let movement = if !has_moved[rows.len()] {
                 last_to_stay = Some(step.test);
@@ -97,14 +99,13 @@ impl PlanView {
             start += group.steps.len();
         }
         Ok(Self {
-            summary: Summary::of(&plan, &figures),
+            summary: Summary::of(&plan, &guide, replayed, &figures)?,
             listed_steps: figures.listed_steps,
             tester: String::new(),
             finish: Millis(plan.solution.whole_time()),
             widest_ids: widest_ids(rows.iter().map(|row| row.id.as_str())),
             has_sections: rows.iter().any(|row| !row.section.is_empty()),
             can_be_pinned: false,
-            steps_spared: guide.steps_spared(),
             rows,
             setup_starts,
             guide,
@@ -126,16 +127,17 @@ impl PlanView {
             reasons.push("is locked here".to_owned());
         }
         reasons.extend(self.plan.risk_in_words(&row.id).map(|risk| format!("is {risk}")));
-        match self.listed_steps[step.test] - step.cost() {
+        let cost = |step: &GuideStep| (step.time() + step.waiting).0;
+        match self.listed_steps[step.test] - cost(guide_step) {
             saved @ 1.. => reasons.push(format!("saves {} against its listed place", Millis(saved))),
             lost @ ..0 => reasons.push(format!("takes {} more than in its listed place", Millis(-lost))),
             0 => {}
         }
         if let Some((later, guide_later)) = steps.find(|(later, guide_later)| {
             let mut makers = guide_later.marks.iter().filter(|mark| mark.need.is_some()).flat_map(|mark| &mark.from);
-            later.cost() < self.listed_steps[later.test] && makers.any(|maker| maker.id == row.id)
+            cost(guide_later) < self.listed_steps[later.test] && makers.any(|maker| maker.id == row.id)
         }) {
-            let saved = Millis(self.listed_steps[later.test] - later.cost());
+            let saved = Millis(self.listed_steps[later.test] - cost(guide_later));
             reasons.push(format!("leaves what {} reuses, which saves {saved}", guide_later.test.id));
         }
         let reused = reused_in_words(&self.guide, guide_step);
@@ -146,7 +148,7 @@ impl PlanView {
             reasons.push(format!("runs after {}", some_of(&guide_step.test.after)));
         }
         if row.movement == Movement::Stayed {
-            reasons.insert(0, "keeps its listed place".to_owned());
+            reasons.insert(0, "stays in listed order".to_owned());
         } else if reasons.is_empty() {
             reasons.push("moved with its neighbours, at no cost of its own".to_owned());
         }
@@ -184,8 +186,7 @@ fn reused_in_words(guide: &Guide, step: &GuideStep) -> Vec<String> {
 }
 
 fn tasks_in_words(guide: &Guide, step: &GuideStep, waiting: Millis) -> String {
-    let mut tasks: Vec<String> =
-        step.tasks.iter().map(|task| guide.on_device(&task.sentence(), &task.device)).collect();
+    let mut tasks: Vec<String> = step.tasks.iter().map(|task| guide.sentence(task)).collect();
     for (own, on_bench) in step.devices.iter().filter(|(own, on_bench)| own != on_bench) {
         tasks.push(format!("Use {on_bench} as {own}"));
     }
@@ -198,9 +199,13 @@ fn tasks_in_words(guide: &Guide, step: &GuideStep, waiting: Millis) -> String {
 /// "Setup group 1: Set “Flag A” to “on” (4 min)".
 fn setups_in_words(index: usize, group: &GuideGroup) -> String {
     let heading = format!("Setup group {}", index + 1);
-    if group.setups.is_empty() {
+    let mut work: Vec<String> = group.setups.iter().map(|task| task.sentence()).collect();
+    if !group.clearing.is_empty() {
+        work.insert(0, "Clear up".into());
+    }
+    if work.is_empty() {
         return heading;
     }
-    let time: Millis = group.setups.iter().map(|task| task.time).sum();
-    format!("{heading}: {} ({time})", some_of(group.setups.iter().map(|task| task.sentence())))
+    let time: Millis = group.clearing.iter().chain(&group.setups).map(|task| task.time).sum();
+    format!("{heading}: {} ({time})", some_of(work))
 }

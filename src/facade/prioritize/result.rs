@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{GroupKey, Member, PlanView};
-use crate::core::model::{Millis, TestCase};
+use crate::core::model::{Millis, TestCase, counted};
+use crate::core::plan::share::Limits;
 use crate::core::plan::whole_order::{self, Preference};
 use crate::core::stop::Cancel;
 use crate::error::{Result, refuse};
@@ -65,8 +66,8 @@ impl TeamView {
             let duration = format!("{}{}", test.duration(), if test.duration.is_none() { ", assumed" } else { "" });
             [test.id.clone(), test.description.clone(), test.priority().to_string(), duration]
         };
-        let is_assumed =
-            shared.plans.iter().any(Plan::is_assumed) || ends.iter().any(|(test, _)| test.duration.is_none());
+        let is_assumed = shared.plans.iter().any(|plan| plan.is_assumed() || plan.basis.has_estimated_durations)
+            || ends.iter().any(|(test, _)| test.duration.is_none());
         Self {
             finish: shared.finish(),
             budget: shared.team.budget,
@@ -116,6 +117,11 @@ impl ResultView {
 
     /// With other plans, one for each share. The tests that `is_locked` picks are marked.
     pub(super) fn with_plans(&self, mut plans: Vec<Plan>, is_locked: impl Fn(usize, &str) -> bool) -> Result<Self> {
+        if let Some(plan) = plans.first()
+            && let Some(limit) = Limits::of(&plan.basis.suite).broken_by(plans.iter().map(|it| &*it.solution.suite))
+        {
+            refuse!("{}, so its tests go to {} at most", limit.in_words(), counted(limit.most_testers, "tester"));
+        }
         let mut result = match (&self.team, &self.planning) {
             (Some(team), _) => Self::of_team(Shared { plans, is_exact: false, ..team.shared.clone() })?,
             (None, Some(planning)) => Self::of_one(plans.remove(0), planning)?,

@@ -2,7 +2,7 @@
 
 use super::OpenRun;
 use crate::core::execution::run::surprises;
-use crate::core::model::{self, Id, Link, Millis, Surprise, Verdict, Work};
+use crate::core::model::{self, Id, Link, Millis, Surprise, Verdict};
 use crate::core::plan::Opening;
 use crate::facade::cycle::Status;
 
@@ -93,10 +93,7 @@ impl OpenRun {
             let status = model::cycle::Status::of(verdict).into();
             own_steps.push(OwnStep { action: own.action.clone(), expected: own.expected.clone(), status });
         }
-        let is_missing_something =
-            step.outcome.surprises.iter().any(|surprise| surprise.kind != model::SurpriseKind::ThereAlready);
-        let is_in_doubt = is_missing_something || (failed_before.is_some() && !is_corrected);
-        let opening = Opening::of(&step.test, is_in_doubt || step.tasks.iter().any(|task| task.work != Work::MakeSure));
+        let opening = Opening::of(&self.project, &step.test, &step.tasks);
         StepView {
             test: step.of.id(),
             summary: step.test.summary.clone(),
@@ -109,8 +106,8 @@ impl OpenRun {
             is_prepared: step.is_prepared(),
             holds: step.holds.iter().map(|held| self.briefly(held)).collect(),
             own_steps,
-            opening: opening.sentence(),
-            steps_done_already: opening.steps_spared(),
+            steps_done_already: opening.as_ref().map_or(0, Opening::steps_folded),
+            opening: opening.map(|opening| opening.sentence),
             surprises: step.outcome.surprises.iter().map(surprise_in_words).collect(),
             attachments: step.outcome.attachments.iter().map(|attachment| attachment.name.clone()).collect(),
         }

@@ -15,7 +15,7 @@ use crate::ui::widgets::{self, Table, Tone, Width};
 const BAR_HEIGHT: f32 = 16.0;
 const BAR_NAME_WIDTH: f32 = 58.0;
 /// Room for the parts in words, beside the bar.
-const BAR_TEXT_SHARE: f32 = 0.58;
+const BAR_TEXT_SHARE: f32 = 0.7;
 
 pub fn while_searching(ui: &mut Ui, searching: &Searching, sightings: &[Sighting]) {
     match sightings.last() {
@@ -49,8 +49,14 @@ fn plan_header(ui: &mut Ui, summary: &Summary) {
             Trust::Proved => _ = widgets::chip(ui, Tone::Good, &summary.standing),
         }
     });
+    if let Some(parts) = &summary.parts_of_saving {
+        ui.label(parts);
+    }
     if summary.trust != Trust::NothingKnown {
         bars(ui, summary);
+    }
+    if let Some(regrouping) = &summary.regrouping {
+        widgets::quiet(ui, regrouping);
     }
     if let Some(advice) = summary.advice.first() {
         widgets::quiet(ui, advice);
@@ -105,7 +111,7 @@ fn bar(ui: &mut Ui, name: &str, round: RoundTimes, longest: Millis, steps_are_as
     let mut bar_end = row.left() + BAR_NAME_WIDTH;
     let mut text_end = bar_end + full_width + PATCH;
     let mut in_words = Vec::new();
-    let part_colours: [Color32; 4] = [colours.quiet, colours.accent, colours.warning, colours.outline];
+    let part_colours: [Color32; 5] = [colours.quiet, colours.text, colours.accent, colours.warning, colours.outline];
     for ((part, time), colour) in round.parts().into_iter().zip(part_colours).filter(|((_, time), _)| time.0 > 0) {
         let width = full_width * time.0 as f32 / longest.0 as f32;
         ui.painter().rect_filled(
@@ -114,7 +120,7 @@ fn bar(ui: &mut Ui, name: &str, round: RoundTimes, longest: Millis, steps_are_as
             colour,
         );
         bar_end += width;
-        let text = format!("{part} {time}{}", if part == "steps" && steps_are_assumed { " (assumed)" } else { "" });
+        let text = format!("{part} {time}{}", if part == "steps" && steps_are_assumed { " (estimated)" } else { "" });
         ui.painter().rect_filled(
             Rect::from_center_size(egui::pos2(text_end + PATCH / 2.0, row.center().y), vec2(PATCH, PATCH)),
             2,
@@ -139,11 +145,7 @@ pub fn savings(ui: &mut Ui, result: &ResultView, plan: &PlanView) {
         widgets::quiet(ui, advice);
     }
     widgets::notices(ui, &result.notices);
-    let mut facts = format!("The plan has {} away from the next listed test.", counted(summary.jumps, "jump"));
-    if plan.steps_spared > 0 {
-        facts += &format!(" It spares {}.", counted(plan.steps_spared, "opening step"));
-    }
-    ui.label(facts);
+    ui.label(format!("The plan has {} away from the next listed test.", counted(summary.jumps, "jump")));
     if summary.savings.is_empty() {
         return;
     }

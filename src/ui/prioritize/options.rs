@@ -18,6 +18,7 @@ pub struct Typed {
     names: String,
     repeats_prerequisites: bool,
     budget: String,
+    estimate_durations: bool,
     timed_by: String,
     pub start: String,
     devices: String,
@@ -37,6 +38,7 @@ impl Default for Typed {
             names: String::new(),
             repeats_prerequisites: true,
             budget: String::new(),
+            estimate_durations: false,
             timed_by: String::new(),
             start: String::new(),
             devices: String::new(),
@@ -84,6 +86,7 @@ impl Options {
             seed: typed.seed,
             start: typed.start.clone(),
             tester: typed.timed_by.clone(),
+            estimate_durations: typed.estimate_durations,
             ..usual
         };
         let team = Team {
@@ -134,6 +137,10 @@ impl Typed {
         if self.testers > 1 {
             Field::new("Their names", &mut self.names).hint("Between commas").show(ui);
             ui.checkbox(&mut self.repeats_prerequisites, "Each may repeat a prerequisite");
+        }
+        if self.testers > 1 || !self.budget.trim().is_empty() {
+            ui.checkbox(&mut self.estimate_durations, "Estimate missing durations")
+                .on_hover_text("From each test's steps. Otherwise a test with no duration counts as 5 min.");
         }
         let mut times = vec![(String::new(), "As registered".to_owned())];
         times.extend(scene.names.testers.iter().map(|name| (name.clone(), format!("As measured for {name}"))));

@@ -92,7 +92,7 @@ fn opening_steps_fold_and_the_three_keys_record_surprises() {
     let (folder, _) = scratch();
     let (mut user, _) = running(folder.path(), TESTS);
     user.presses(Modifiers::NONE, Key::A).sees("There already: 1 Email").presses(Modifiers::NONE, Key::P);
-    user.sees("Step 1 is done already").presses(Modifiers::NONE, Key::U).sees("1. Write two");
+    user.sees("Skip step 1 if you see").presses(Modifiers::NONE, Key::U).sees("1. Write two");
     user.presses(Modifiers::NONE, Key::M).sees("Bring it about now: 2 Email");
     user.0.run_steps(500);
     user.presses(Modifiers::NONE, Key::Enter).presses(Modifiers::NONE, Key::O).types("Sign in\n");

@@ -88,7 +88,7 @@ impl<'a> Sampler<'a> {
     fn add_task(&mut self, task: &Task) {
         let Some(Millis(time @ 1..)) = task.measured else { return };
         let timed = match task.work {
-            Work::MakeSure => return,
+            Work::MakeSure | Work::Check | Work::Clearing => return,
             Work::Remove => Timed::Remove,
             Work::Clear => Timed::Clear,
             Work::Add | Work::Set | Work::SetUp | Work::GetReady => Timed::Add,

@@ -170,7 +170,7 @@ impl<'a> Planner<'a> {
             starts.push(LaneStart::new(&on_bench, &standing.setups, busy.0, bound_jobs));
         }
         let suite = compile(&self.project, &tests, &fresh)?;
-        Ok(suite.share_from(&starts, &owners, &Stop::after(limit, self.cancel)))
+        suite.share_from(&starts, &owners, &Stop::after(limit, self.cancel))
     }
 
     /// For each job, the lowest index among the jobs that `after`s and clusters tie it to.

@@ -12,8 +12,8 @@ pub fn of_guide(guide: &Guide, start: &[Entry]) -> Vec<RunStep> {
     for (setup_group, group) in guide.setup_groups.iter().enumerate() {
         let first = steps.len();
         steps.extend(group.steps.iter().map(|step| RunStep { setup_group, ..step_of(guide, step) }));
-        steps[first].tasks.splice(0..0, group.setups.iter().cloned());
-        steps[first].bench = Some(if setup_group == 0 { start.to_vec() } else { Vec::new() });
+        steps[first].tasks.splice(0..0, group.clearing.iter().chain(&group.setups).cloned());
+        steps[first].bench = Some(if setup_group == 0 { start.to_vec() } else { group.start.clone() });
     }
     steps
 }

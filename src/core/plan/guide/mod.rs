@@ -1,5 +1,7 @@
-//! A plan replayed with state. Its tests come in, in order; what the tester does and finds at each step goes out.
+//! A plan replayed with state: what the tester does and finds at each step.
 
+mod clearing;
+mod opening;
 mod replay;
 mod tasks;
 
@@ -7,6 +9,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use self::clearing::LeftOver;
+pub use self::opening::Opening;
 use super::compile::{Conditions, compile};
 use super::suite::Begin;
 use super::whole_order::Certainty;
@@ -23,10 +27,14 @@ pub struct Guide {
 
 #[derive(Debug, Clone)]
 pub struct GuideGroup {
+    /// Brings what this group needs back to its initial state.
+    pub clearing: Vec<Task>,
     pub setups: Vec<Task>,
     pub devices: Vec<Device>,
     /// What each device must hold before the first test.
     pub checklist: Vec<(String, String)>,
+    /// The same as entries, with the settings that are taken to be unknown.
+    pub start: Vec<Entry>,
     pub steps: Vec<GuideStep>,
 }
 
@@ -37,9 +45,27 @@ pub struct GuideStep {
     pub devices: Vec<(Device, Device)>,
     /// In an order in which they can be done.
     pub tasks: Vec<Task>,
+    pub needs: Vec<Need>,
     pub marks: Vec<Mark>,
+    pub opening: Option<Opening>,
     /// What is left of its wait once it is prepared.
     pub waiting: Millis,
+}
+
+/// A need of the test, or one of a recipe that the plan takes to hold. Unsurveyed phrases are not among these.
+#[derive(Debug, Clone)]
+pub struct Need {
+    /// On the bench's device.
+    pub entry: Entry,
+    /// "at least 2 contacts".
+    pub words: String,
+    /// The plan has no work for it.
+    pub is_taken_to_hold: bool,
+    pub is_of_test: bool,
+    pub is_of_recipe: bool,
+    /// What brings it about, whatever the bench holds.
+    pub remedy: Task,
+    pub from: Option<Maker>,
 }
 
 /// What a step means for one data item on one device.
@@ -62,6 +88,10 @@ pub struct Mark {
     /// `have` and `left` as a sentence says them.
     pub have_in_words: String,
     pub left_in_words: String,
+    /// After a pass it is `left`, whatever it was before.
+    pub is_certain_afterwards: bool,
+    /// The step may take some of it away.
+    pub may_shrink: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -69,44 +99,6 @@ pub struct Maker {
     pub id: String,
     /// In the whole order, from 1.
     pub position: usize,
-}
-
-/// What a tester does with the steps that only bring about a test's needs.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Opening {
-    /// The test has none, or nothing says what they bring about.
-    None,
-    /// This many are done already, since the needs hold.
-    Done(usize),
-    /// This many are one way to prepare.
-    WayToPrepare(usize),
-}
-
-impl Opening {
-    pub fn of(test: &TestCase, has_work: bool) -> Self {
-        let count = test.opening_steps.min(test.steps.len().saturating_sub(1));
-        if count == 0 || test.needs.is_empty() {
-            Self::None
-        } else if has_work {
-            Self::WayToPrepare(count)
-        } else {
-            Self::Done(count)
-        }
-    }
-
-    pub fn steps_spared(self) -> usize {
-        if let Self::Done(count) = self { count } else { 0 }
-    }
-
-    pub fn sentence(self) -> Option<String> {
-        match self {
-            Self::None => None,
-            Self::Done(1) => Some("Step 1 is done already; start at 2".into()),
-            Self::Done(count) => Some(format!("Steps 1 to {count} are done already; start at {}", count + 1)),
-            Self::WayToPrepare(1) => Some("Step 1 is a way to prepare this".into()),
-            Self::WayToPrepare(count) => Some(format!("Steps 1 to {count} are a way to prepare this")),
-        }
-    }
 }
 
 impl Mark {
@@ -125,14 +117,43 @@ impl GuideStep {
         self.tasks.iter().map(|task| task.time).sum()
     }
 
-    pub fn opening(&self) -> Opening {
-        Opening::of(&self.test, self.tasks.iter().any(|task| task.work != Work::MakeSure))
+    pub fn steps_folded(&self) -> usize {
+        self.opening.as_ref().map_or(0, Opening::steps_folded)
     }
+}
+
+/// "Use PUT 2 as the test's PUT 1, and AUX 1." `devices` are the test's own, each with the bench's that plays it.
+pub fn devices_in_words(devices: &[(Device, Device)]) -> String {
+    let mut parts = Vec::new();
+    for (own, on_bench) in devices {
+        parts.push(if own == on_bench { own.to_string() } else { format!("{on_bench} as the test's {own}") });
+    }
+    if parts.is_empty() { String::new() } else { format!("Use {}.", parts.join(", and ")) }
 }
 
 impl Guide {
     /// Replays `steps`, whose tests are `tests` in the same order. Of `conditions`, the model and devices are not used.
     pub fn replay(
+        project: &Project,
+        tests: &[Arc<TestCase>],
+        steps: &[PlacedTest],
+        conditions: &Conditions,
+    ) -> Result<Self> {
+        Self::replay_from(0, project, tests, steps, conditions)
+    }
+
+    /// The same for tests that follow another setup group, which has left `conditions.start` behind.
+    pub fn replay_after_clearing(
+        project: &Project,
+        tests: &[Arc<TestCase>],
+        steps: &[PlacedTest],
+        conditions: &Conditions,
+    ) -> Result<Self> {
+        Self::replay_from(1, project, tests, steps, conditions)
+    }
+
+    fn replay_from(
+        first_group: usize,
         project: &Project,
         tests: &[Arc<TestCase>],
         steps: &[PlacedTest],
@@ -151,11 +172,12 @@ impl Guide {
             Conditions { model: Some(Model::Stateful), devices: highest.into_values().collect(), ..conditions.clone() };
         let suite = compile(project, tests, &conditions)?;
         let mut setup_groups = Vec::new();
+        let mut left_over = LeftOver::at_the_start(&suite);
         let mut first = 0;
         for steps in steps.chunk_by(|one, other| one.setup_group == other.setup_group) {
             let members: Vec<usize> = (first..first + steps.len()).collect();
-            let problem = suite.problem(&members, Begin::of_setup_group(setup_groups.len()));
-            setup_groups.push(replay::setup_group(project, &suite, &problem, steps));
+            let begin = Begin::of_setup_group(first_group + setup_groups.len());
+            setup_groups.push(replay::setup_group(project, &suite, &members, steps, begin, &mut left_over));
             first += steps.len();
         }
         Ok(Self { setup_groups, certainty: Certainty::of(&suite), has_second_device })
@@ -177,9 +199,28 @@ impl Guide {
         self.setup_groups.iter().flat_map(|group| &group.setups).map(|task| task.time).sum()
     }
 
+    pub fn clearing(&self) -> Millis {
+        self.setup_groups.iter().flat_map(|group| &group.clearing).map(|task| task.time).sum()
+    }
+
     /// The opening steps that need not be done.
-    pub fn steps_spared(&self) -> usize {
-        self.steps().map(|step| step.opening().steps_spared()).sum()
+    pub fn steps_folded(&self) -> usize {
+        self.steps().map(GuideStep::steps_folded).sum()
+    }
+
+    /// Their time, as an estimate.
+    pub fn time_folded(&self) -> Millis {
+        self.steps().map(|step| step.test.estimated_time_of_steps(step.steps_folded())).sum()
+    }
+
+    /// Of the tests' own steps that are not folded.
+    pub fn time_of_steps(&self) -> Millis {
+        let all: Millis = self.steps().map(|step| step.test.estimated_duration()).sum();
+        Millis(all.0 - self.time_folded().0)
+    }
+
+    pub fn sentence(&self, task: &Task) -> String {
+        if self.has_second_device { task.sentence_on_device() } else { task.sentence() }
     }
 
     /// "2 contacts on AUX 1", where there is a second device to tell it from.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::core::model::{Key, Kind, Millis, Project, Task, Work, limits};
+use crate::core::model::{Amount, Key, Kind, Millis, Project, Task, Work, limits};
 use crate::core::plan::price::Value;
 use crate::core::plan::recipes::Job;
 use crate::core::plan::suite::Item;
@@ -16,6 +16,7 @@ fn task(item: &Item, work: Work, time: Millis) -> Task {
         device: String::new(),
         wording: String::new(),
         how: item.data.description.clone(),
+        makes: Vec::new(),
         time,
         assumed: item.data.assumed,
         measured: None,
@@ -32,32 +33,55 @@ pub fn of_setup(item: &Item, value: Value) -> Task {
     Task { wording: worded(&item.data.wording, &value), value, ..task(item, Work::SetUp, item.data.add) }
 }
 
-/// One task, or two where a count is cleared and then added to.
-pub fn of_job(item: &Item, job: &Job, device: &str) -> Vec<Task> {
+/// One task, or two where a count is cleared and then added to. Each says the need, which holds whatever was there.
+pub fn of_job(item: &Item, job: &Job, is_exact: bool, device: &str) -> Vec<Task> {
     let data = &item.data;
     let &Job { have, want, cost, .. } = job;
     let mut tasks = Vec::new();
     if item.is_phrase {
         tasks.push(task(item, Work::MakeSure, Millis(cost)));
     } else if data.kind == Kind::Resource {
-        tasks.push(Task { wording: worded(&data.wording, &data.name), ..task(item, Work::GetReady, Millis(cost)) });
+        tasks.push(of_resource(item));
     } else if data.kind == Kind::Setting {
         tasks.push(of_setting(item, want, Millis(cost)));
     } else if want > have {
-        tasks.push(of_count(item, Work::Add, want - have));
+        tasks.push(adding(item, want - have, want, is_exact));
     } else if item.price().clears(have, want) {
-        let wording = if data.plural.is_empty() { String::new() } else { format!("Clear all {}", data.plural) };
-        tasks.push(Task { wording, ..task(item, Work::Clear, data.clear.unwrap_or_default()) });
+        let wording = format!("Clear all {}", data.several());
+        tasks.push(Task { wording, how: String::new(), ..task(item, Work::Clear, data.clear.unwrap_or_default()) });
         if want > 0 {
-            tasks.push(of_count(item, Work::Add, want));
+            tasks.push(adding(item, want, want, is_exact));
         }
     } else {
-        tasks.push(of_count(item, Work::Remove, have - want));
+        tasks.push(removing(item, have - want, want));
     }
     for task in &mut tasks {
         task.device = device.to_owned();
     }
     tasks
+}
+
+/// What brings a need about where nobody knows what the bench holds. `value` is the number of a setting's value.
+pub fn remedy(item: &Item, amount: &Amount, value: Value, device: &str) -> Task {
+    let several = item.data.several();
+    let reworded = |wording: String| Task { wording, ..task(item, Work::Add, item.data.add) };
+    let task = match *amount {
+        _ if item.data.kind == Kind::Resource => of_resource(item),
+        Amount::Exactly(0) => removing(item, 1, 0),
+        Amount::Exactly(1) => reworded(format!("Add or remove {several} until there is exactly 1")),
+        Amount::Exactly(count) => reworded(format!("Add or remove {several} until there are exactly {count}")),
+        Amount::AtLeast(1) => adding(item, 1, 1, false),
+        Amount::AtLeast(count) => reworded(format!("Add {several} until there are at least {count}")),
+        _ => {
+            let narrower = item.recipes.as_ref().and_then(|recipes| recipes.values_that_count_as(value).first());
+            of_setting(item, narrower.copied().unwrap_or(value), item.data.add)
+        }
+    };
+    Task { device: device.to_owned(), ..task }
+}
+
+fn of_resource(item: &Item) -> Task {
+    Task { wording: worded(&item.data.wording, &item.data.name), ..task(item, Work::GetReady, item.data.add) }
 }
 
 fn of_setting(item: &Item, value: Value, time: Millis) -> Task {
@@ -78,18 +102,39 @@ fn of_setting(item: &Item, value: Value, time: Millis) -> Task {
     task
 }
 
-fn of_count(item: &Item, work: Work, count: Value) -> Task {
+fn adding(item: &Item, count: Value, want: Value, is_exact: bool) -> Task {
     let data = &item.data;
     let things = data.counted(count as u64);
-    let each = if work == Work::Add { data.add } else { data.remove };
-    let wording = if work == Work::Add && data.wording.contains("{}") {
+    let mut wording = if data.wording.contains("{}") {
         worded(&data.wording, &things)
-    } else if work == Work::Add && !data.wording.is_empty() {
-        format!("{} ({things})", data.wording)
+    } else if data.wording.is_empty() {
+        format!("Add {things}")
     } else {
-        format!("{} {things}", work.verb())
+        format!("{} ({things})", data.wording)
     };
-    Task { count: count as u64, wording, ..task(item, work, Millis(each.0 * count)) }
+    if is_exact {
+        wording += &format!(", to have exactly {want}");
+    } else if count < want {
+        wording += &format!(", to have at least {want}");
+    }
+    Task { count: count as u64, wording, ..task(item, Work::Add, Millis(data.add.0 * count)) }
+}
+
+fn removing(item: &Item, count: Value, want: Value) -> Task {
+    let data = &item.data;
+    let wording = match want {
+        0 => format!("Remove all {}", data.several()),
+        1 => format!("Remove {} until 1 is left", data.several()),
+        _ => format!("Remove {} until {want} are left", data.several()),
+    };
+    Task {
+        count: count as u64,
+        wording,
+        // A description tells how to make a thing, which is no help in removing it.
+        how: String::new(),
+        assumed: data.assumed || data.remove_is_assumed,
+        ..task(item, Work::Remove, Millis(data.remove.0 * count))
+    }
 }
 
 /// How many counts each nested one is within.

@@ -2,8 +2,12 @@
 
 mod by_hand;
 mod lanes;
+mod limits;
 mod prerequisites;
+pub mod sections;
 mod subsets;
+#[cfg(test)]
+mod team_tests;
 mod time_box;
 mod under_way;
 
@@ -11,6 +15,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use by_hand::Transfer;
+pub use limits::Limits;
 pub use under_way::LaneStart;
 
 use super::price::Cost;
@@ -35,7 +40,7 @@ pub struct Sharing {
 pub struct Shares {
     pub lanes: Vec<Solution>,
     pub left_out: Vec<usize>,
-    /// Every way to share was weighed, and each lane is in an order of the least cost.
+    /// No way to share finishes sooner, and each lane is in an order of the least cost.
     pub is_exact: bool,
 }
 
@@ -44,6 +49,7 @@ type Lane = Vec<Vec<usize>>;
 
 struct Job<'a> {
     suite: &'a Suite,
+    limits: &'a Limits,
     options: &'a Options,
     wishes: &'a TieBreak,
     cancel: &'a Cancel,
@@ -59,12 +65,16 @@ impl Sharing {
         cancel: &Cancel,
     ) -> Result<Shares> {
         options.technique.check()?;
-        let job = Job { suite, options, wishes, cancel };
+        let limits = Limits::of(suite);
+        let job = Job { suite, limits: &limits, options, wishes, cancel };
         let stop = Stop::after(limit, cancel);
-        let (lanes, is_exact) = match subsets::best(&job, self, &stop.share(0.5))? {
-            Some(lanes) => {
+        // The exact search knows no limits, so its answer stands only where it happens to keep them.
+        let keeps_limits =
+            |best: &subsets::Best| limits.broken_by(best.lanes.iter().map(|(_, it)| &*it.suite)).is_none();
+        let (lanes, is_exact) = match subsets::best(&job, self, &stop.share(0.5))?.filter(keeps_limits) {
+            Some(subsets::Best { lanes, is_earliest }) => {
                 let are_least = lanes.iter().all(|(_, solution)| solution.cost() == solution.bound());
-                (lanes, are_least)
+                (lanes, are_least && is_earliest)
             }
             None => (prerequisites::search(&job, self, &stop)?, false),
         };
@@ -110,8 +120,8 @@ impl Job<'_> {
             return self.fill_time_box(sharing, budget, stop);
         }
         let suite = self.suite.with_waits_as_clusters();
-        let first = lanes::first(&suite, sharing.testers);
-        let lanes = lanes::anneal(&suite, first, sharing, &[], self.options.seed, &stop.share(0.7));
+        let first = lanes::first(&suite, self.limits, sharing.testers)?;
+        let lanes = lanes::anneal(&suite, self.limits, first, sharing, &[], self.options.seed, &stop.share(0.7));
         self.plan_each(&lanes, stop)
     }
 

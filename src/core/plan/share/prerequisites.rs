@@ -1,6 +1,6 @@
 //! Lets each tester repeat a prerequisite that would otherwise hold too many tests with one of them.
 
-use super::{Job, Lane, Planned, Sharing, orders};
+use super::{Job, Lane, Limits, Planned, Sharing, orders};
 use crate::core::plan::closure::DisjointSets;
 use crate::core::plan::price::Cost;
 use crate::core::plan::rules::listed;
@@ -67,10 +67,16 @@ pub(super) fn with_prerequisites(suite: &Suite, tests: &[usize]) -> Vec<usize> {
 }
 
 /// The tests worth repeating: forks, with all before them, until no linked set is more than half an even share.
-fn to_repeat(suite: &Suite, testers: usize) -> Vec<usize> {
+fn to_repeat(suite: &Suite, limits: &Limits, testers: usize) -> Vec<usize> {
     let all = listed(suite.cases.len());
     let even_share = duration_of(suite, &all) / testers as Cost;
     let sorted = suite.rules.sorted(&all).unwrap_or_default();
+    // By cluster: repeating it would repeat a test that only some testers may have.
+    let mut is_limited = vec![false; suite.rules.units.len()];
+    for &test in &sorted {
+        let follows_one = suite.rules.earlier[test].iter().any(|&earlier| is_limited[suite.rules.unit[earlier]]);
+        is_limited[suite.rules.unit[test]] |= follows_one || !limits.of_test(suite, test).is_empty();
+    }
     let mut repeated: Vec<usize> = Vec::new();
     let mut best = (Cost::MAX, Vec::new());
     for _ in 0..MOST_FORKS {
@@ -81,7 +87,7 @@ fn to_repeat(suite: &Suite, testers: usize) -> Vec<usize> {
             best = (likely_share + duration_of(suite, &repeated), repeated.clone());
         }
         let is_fork = |test: &&usize| largest.binary_search(test).is_ok() && suite.rules.later[**test].len() > 1;
-        match sorted.iter().find(is_fork) {
+        match sorted.iter().filter(|&&test| !is_limited[suite.rules.unit[test]]).find(is_fork) {
             Some(&fork) if duration_of(suite, &largest) > even_share / 2 => repeated.push(fork),
             _ => break,
         }
@@ -93,7 +99,8 @@ fn to_repeat(suite: &Suite, testers: usize) -> Vec<usize> {
 /// Shares out the tests that are not repeated, and then gives each lane those that it runs after.
 pub(super) fn search(job: &Job, sharing: Sharing, stop: &Stop) -> Result<Vec<Planned>> {
     let suite = job.suite;
-    let repeated = if sharing.repeats_prerequisites { to_repeat(suite, sharing.testers) } else { Vec::new() };
+    let repeated =
+        if sharing.repeats_prerequisites { to_repeat(suite, job.limits, sharing.testers) } else { Vec::new() };
     if repeated.is_empty() {
         return job.search(sharing, stop);
     }

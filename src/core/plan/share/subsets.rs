@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::{Job, Planned, Sharing};
+use super::{Job, Planned, Sharing, sections};
 use crate::core::plan::price::Cost;
 use crate::core::plan::search::{Options, Search};
 use crate::core::plan::suite::Suite;
@@ -37,8 +37,14 @@ fn with_prerequisites(suite: &Suite, mut set: usize) -> usize {
     }
 }
 
+pub(super) struct Best {
+    pub lanes: Vec<Planned>,
+    /// The finish was not delayed to keep sections whole.
+    pub is_earliest: bool,
+}
+
 /// `None` if the suite is too large, or the time too short.
-pub(super) fn best(job: &Job, sharing: Sharing, stop: &Stop) -> Result<Option<Vec<Planned>>> {
+pub(super) fn best(job: &Job, sharing: Sharing, stop: &Stop) -> Result<Option<Best>> {
     let (suite, tests) = (job.suite, job.suite.cases.len());
     if tests > MOST_TESTS {
         return Ok(None);
@@ -80,19 +86,27 @@ pub(super) fn best(job: &Job, sharing: Sharing, stop: &Stop) -> Result<Option<Ve
         let most = chosen.iter().map(|&set| worth(set)).max();
         chosen.retain(|&set| Some(worth(set)) == most);
     }
-    let Some(finish) = chosen.iter().map(|&set| finishes[set]).min() else {
+    let Some(earliest) = chosen.iter().map(|&set| finishes[set]).min() else {
         return job.refuse_musts(
             finishes[job.musts().iter().fold(0, |set, test| set | 1 << test)],
             sharing.budget.unwrap_or(0),
         );
     };
-    // Of equal totals, the one that splits the fewest sections is taken.
-    let sections = suite.sections();
+    let section_of = suite.sections();
+    let count_pieces =
+        |set| members(set).into_iter().fold(0usize, |all, test| all | 1 << section_of[test]).count_ones();
+    let pieces: Vec<Cost> = (0..times.len()).map(|set| count_pieces(set).into()).collect();
+    let gathers_sections = sharing.budget.is_none() && sections::has_several(suite);
+    let finish = if gathers_sections { finish_with_fewest_pieces(&times, &pieces, lanes, earliest) } else { earliest };
+    // Where sections are gathered the fewest pieces come first, and otherwise the least total.
     let mut in_time = vec![NEVER; times.len()];
     for set in (0..times.len()).filter(|&set| times[set] <= finish) {
-        let own_sections = members(set).into_iter().fold(0usize, |all, test| all | 1 << sections[test]);
-        in_time[set] =
-            times[set].saturating_mul(MOST_TESTS as Cost + 1).saturating_add(own_sections.count_ones().into());
+        let most_in_all = finish.saturating_mul(lanes as Cost).saturating_add(1);
+        in_time[set] = if gathers_sections {
+            pieces[set].saturating_mul(most_in_all).saturating_add(times[set])
+        } else {
+            times[set].saturating_mul(MOST_TESTS as Cost + 1).saturating_add(pieces[set])
+        };
     }
     let totals = combine(&in_time, lanes, Cost::saturating_add);
     let mut left = chosen.into_iter().min_by_key(|&set| totals[lanes][set]).unwrap_or(0);
@@ -113,7 +127,23 @@ pub(super) fn best(job: &Job, sharing: Sharing, stop: &Stop) -> Result<Option<Ve
         solution.technique = job.options.technique;
         Ok((members(set), solution))
     };
-    (0..sharing.testers).map(lane).collect::<Result<_>>().map(Some)
+    let lanes = (0..sharing.testers).map(lane).collect::<Result<_>>()?;
+    Ok(Some(Best { lanes, is_earliest: finish == earliest }))
+}
+
+/// The earliest finish with as few pieces of sections as any that is allowed. `times` and `pieces` are by set.
+fn finish_with_fewest_pieces(times: &[Cost], pieces: &[Cost], lanes: usize, earliest: Cost) -> Cost {
+    let fewest_by = |finish: Cost| {
+        let in_time: Vec<Cost> =
+            times.iter().zip(pieces).map(|(&time, &count)| if time <= finish { count } else { NEVER }).collect();
+        combine(&in_time, lanes, Cost::saturating_add)[lanes][times.len() - 1]
+    };
+    let allowed = earliest..=sections::latest_finish(earliest);
+    let fewest = fewest_by(*allowed.end());
+    let mut finishes: Vec<Cost> = times.iter().copied().filter(|time| allowed.contains(time)).collect();
+    finishes.sort_unstable();
+    finishes.dedup();
+    finishes.get(finishes.partition_point(|&finish| fewest_by(finish) > fewest)).copied().unwrap_or(earliest)
 }
 
 /// For each number of lanes and each set, the least that `join` makes of the lanes' times.

@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use super::limits::Holders;
 use super::{Job, Lane, Planned, Sharing, lanes, orders, renumbered};
 use crate::core::plan::price::Cost;
 use crate::core::plan::rules::listed;
@@ -109,14 +110,22 @@ impl Job<'_> {
         let is_shared_afresh =
             if musts.is_empty() { !likely.is_empty() } else { likely.len() > musts.len() + MOST_ADDED_TO_MUSTS };
         if is_shared_afresh {
-            let lanes = lanes::first(&self.suite.only(&likely).with_waits_as_clusters(), sharing.testers);
+            let lanes = lanes::first(&self.suite.only(&likely).with_waits_as_clusters(), self.limits, sharing.testers)?;
             first = renumbered(lanes, |test| in_candidates(likely[test]));
         }
         let mut annealing = stop.share(0.5);
         if !only.has_known_needs() {
             annealing = Stop::after(annealing.time_left().min(TIME_TO_PACK), self.cancel);
         }
-        let lanes = lanes::anneal(&only.with_waits_as_clusters(), first, sharing, &[], self.options.seed, &annealing);
+        let lanes = lanes::anneal(
+            &only.with_waits_as_clusters(),
+            self.limits,
+            first,
+            sharing,
+            &[],
+            self.options.seed,
+            &annealing,
+        );
         let mut planned = job.plan_each(&lanes, &stop.share(0.5))?;
         for lane in 0..planned.len() {
             let own_stop = stop.share(1.0 / (planned.len() - lane) as f64);
@@ -170,8 +179,12 @@ impl Job<'_> {
     fn add_what_fits(&self, lanes: &mut [Lane], index: usize, mut room: Cost, times: &LikelyTimes) -> bool {
         let suite = self.suite;
         let mut is_taken = vec![false; suite.cases.len()];
-        for &test in lanes.iter().flatten().flatten() {
-            is_taken[test] = true;
+        let mut holders = Holders::new(self.limits, suite, lanes.len());
+        for (tester, lane) in lanes.iter().enumerate() {
+            for &test in lane.iter().flatten() {
+                is_taken[test] = true;
+                holders.count(test, tester, 1);
+            }
         }
         let lane = &mut lanes[index];
         if lane.is_empty() {
@@ -190,7 +203,8 @@ impl Job<'_> {
             let unit = suite.rules.unit[test];
             let members = &suite.rules.units[unit];
             let time: Cost = members.iter().map(|&member| times.0[member]).sum();
-            if is_taken[test] || time > room {
+            let is_over_a_limit = |&member: &usize| holders.tests_in_the_way(member, index).next().is_some();
+            if is_taken[test] || time > room || members.iter().any(is_over_a_limit) {
                 continue;
             }
             let wanted = Flags::of(suite, members);

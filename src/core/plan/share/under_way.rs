@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Lane, Sharing, lanes};
+use super::{Lane, Limits, Sharing, lanes};
 use crate::core::model::{Kind, Task, same};
 use crate::core::plan::price::{Cost, Touch, Value};
 use crate::core::plan::problem::{Effect, Problem};
 use crate::core::plan::suite::Suite;
 use crate::core::stop::Stop;
+use crate::error::Result;
 
 const SEED: u64 = 0;
 
@@ -20,6 +21,8 @@ pub struct LaneStart {
     pub(super) busy: Cost,
     /// The tests that no other tester may get.
     pub(super) bound_tests: Vec<usize>,
+    /// The tests that this tester may not get, in rising order.
+    pub barred_tests: Vec<usize>,
 }
 
 impl LaneStart {
@@ -36,7 +39,7 @@ impl LaneStart {
                 held.insert((index, 0), position.unwrap_or(item.values.len()) as Value + 1);
             }
         }
-        Self { held, busy, bound_tests }
+        Self { held, busy, bound_tests, barred_tests: Vec::new() }
     }
 
     /// Makes `divider` leave this bench behind, in place of a fresh one. With none, the whole problem begins on it.
@@ -61,8 +64,20 @@ impl Suite {
     /// Moves tests between the testers where that brings the finish forward.
     ///
     /// `owners` gives each test's tester, as an index into `starts`, and so does the answer.
-    pub fn share_from(&self, starts: &[LaneStart], owners: &[usize], stop: &Stop) -> Vec<usize> {
+    pub fn share_from(&self, starts: &[LaneStart], owners: &[usize], stop: &Stop) -> Result<Vec<usize>> {
         let suite = self.with_waits_as_clusters();
+        let limits = Limits::of(&suite);
+        let mut bound_to = vec![None; owners.len()];
+        for (tester, start) in starts.iter().enumerate() {
+            for &test in &start.bound_tests {
+                bound_to[test] = Some(tester);
+            }
+        }
+        let may_run = |test: usize, tester: usize| {
+            bound_to[test].is_none_or(|bound| bound == tester)
+                && starts[tester].barred_tests.binary_search(&test).is_err()
+        };
+        let owners = limits.owners(&suite, owners, starts.len(), may_run)?;
         let mut first = vec![Lane::new(); starts.len()];
         if suite.has_flags() {
             // The flags of a bench may suit none of its tests, so each lane begins with a setup group that is empty.
@@ -75,12 +90,12 @@ impl Suite {
             }
         }
         let sharing = Sharing { testers: starts.len(), budget: None, repeats_prerequisites: false };
-        let mut new_owners = owners.to_vec();
-        for (tester, lane) in lanes::anneal(&suite, first, sharing, starts, SEED, stop).iter().enumerate() {
+        let mut new_owners = owners;
+        for (tester, lane) in lanes::anneal(&suite, &limits, first, sharing, starts, SEED, stop).iter().enumerate() {
             for &test in lane.iter().flatten() {
                 new_owners[test] = tester;
             }
         }
-        new_owners
+        Ok(new_owners)
     }
 }

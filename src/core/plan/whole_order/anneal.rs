@@ -53,8 +53,17 @@ impl Annealer<'_> {
         Found { merit: self.arrangement.merit, order: self.arrangement.order().to_vec() }
     }
 
+    fn reliance(&mut self) -> i128 {
+        let Arrangement { instance, replay, .. } = &mut self.arrangement;
+        if instance.has_drafts {
+            replay.work += replay.order().len();
+        }
+        instance.reliance(replay.order())
+    }
+
     pub fn anneal(mut self, aim: Aim, effort: &mut Effort) -> Found {
         let mut best = self.found();
+        let mut least_reliance = self.reliance();
         let mut change = Change::default();
         let cooling = if aim == Aim::FewerJumps { JUMP_COOLING } else { MOMENT_COOLING };
         let moments_unit = self.moments_unit();
@@ -72,12 +81,16 @@ impl Annealer<'_> {
                     current.excess.saturating_add(((tolerated - value) * exchange_rate * mean_step).floor() as Cost)
                 };
                 let excess_limit = |jumps: usize| most_excess(if aim == Aim::FewerJumps { jumps as f64 } else { 0.0 });
-                self.try_a_change(&mut change, effort, excess_limit, |_, merit| {
+                let is_changed = self.try_a_change(&mut change, effort, excess_limit, |_, merit| {
                     let keeps_moments = merit.weighted_moments <= best.merit.weighted_moments;
                     (keeps_moments || aim == Aim::EarlierMoments) && merit.excess <= most_excess(value_of(merit))
                 });
-                if self.arrangement.merit < best.merit {
-                    best = self.found();
+                if is_changed && self.arrangement.merit <= best.merit {
+                    // Ties lie too far apart for tidying to get from one to another.
+                    let reliance = self.reliance();
+                    if (self.arrangement.merit, reliance) < (best.merit, least_reliance) {
+                        (best, least_reliance) = (self.found(), reliance);
+                    }
                 }
             }
             exchange_rate *= if self.arrangement.merit.excess > best.merit.excess { RATE_FALL } else { RATE_RISE };
@@ -111,31 +124,35 @@ impl Annealer<'_> {
         (self.found(), untidiness)
     }
 
-    /// Draws a change, and keeps it if it is legal and `is_welcome`. `excess_limit`, by jumps, only saves work.
+    /// Draws a change, and keeps it if it is legal and `is_welcome`. Says whether it did.
+    ///
+    /// `excess_limit`, by jumps, only saves work.
     fn try_a_change(
         &mut self,
         change: &mut Change,
         effort: &mut Effort,
         excess_limit: impl Fn(usize) -> Cost,
         is_welcome: impl FnOnce(&mut Arrangement, &Merit) -> bool,
-    ) {
+    ) -> bool {
         let arrangement = &mut self.arrangement;
         let work = WORK_TO_DRAW + change.tests.len() + std::mem::take(&mut arrangement.replay.work);
         if !effort.spend(work) || !moves::draw(arrangement, &mut self.rng, change) {
-            return;
+            return false;
         }
-        let Some(seams) = arrangement.seams_with(change) else { return };
+        let Some(seams) = arrangement.seams_with(change) else { return false };
         let excess_limit = excess_limit(seams.jumps);
         let cost_limit = excess_limit.saturating_add(arrangement.goal.allowed) - arrangement.goal.doubt(seams);
         if excess_limit < 0 || cost_limit < self.least_cost {
-            return;
+            return false;
         }
-        let Some(merit) = arrangement.try_change(change, seams, cost_limit) else { return };
-        if is_welcome(arrangement, &merit) {
+        let Some(merit) = arrangement.try_change(change, seams, cost_limit) else { return false };
+        let is_kept = is_welcome(arrangement, &merit);
+        if is_kept {
             arrangement.keep(seams, merit);
         } else {
             arrangement.replay.undo();
         }
+        is_kept
     }
 
     /// A mean weight times a mean step.

@@ -1,9 +1,9 @@
-//! What a plan saves, and how well that is known. A solution comes in; its figures beside the listed order's go out.
+//! A plan's figures beside the listed order's, and how well they are known.
 
 use rustc_hash::FxHashMap;
 
 use crate::core::plan::bench::Bench;
-use crate::core::plan::price::Cost;
+use crate::core::plan::price::{Cost, Touch, Value};
 use crate::core::plan::rules::places;
 use crate::core::plan::solution::{SetupGroup, Solution};
 use crate::core::plan::suite::Suite;
@@ -41,10 +41,14 @@ impl Assumptions {
             assumptions.drafted_tests += usize::from(case.test.drafted);
             assumptions.tests_with_no_duration += usize::from(case.test.duration.is_none());
         }
-        for (item, _) in suite.items.iter().zip(is_prepared).filter(|(_, is_prepared)| *is_prepared) {
+        let has_untimed_removal = suite.items.iter().any(|item| item.data.remove_is_assumed);
+        let touches = if has_untimed_removal { suite.touches_by_item() } else { Vec::new() };
+        for (index, item) in suite.items.iter().enumerate().filter(|&(index, _)| is_prepared[index]) {
             if item.is_phrase {
                 assumptions.phrases += 1;
-            } else if item.is_assumed() {
+            } else if item.is_assumed()
+                || (item.data.remove_is_assumed && may_be_removed(suite, index, &touches[index]))
+            {
                 assumptions.untimed_data.push(item.data.name.clone());
             }
         }
@@ -52,6 +56,16 @@ impl Assumptions {
         assumptions.untimed_data.dedup();
         assumptions
     }
+}
+
+/// Whether in some order a test needs fewer of a count than are there.
+fn may_be_removed(suite: &Suite, item: usize, touches: &[Touch]) -> bool {
+    let Some(fewest) = touches.iter().filter(|touch| touch.exact).map(|touch| Value::from(touch.need)).min() else {
+        return false;
+    };
+    let mut at_the_start = suite.start.iter().filter(|((own, _), _)| *own == item).map(|(_, &count)| count);
+    let goes_higher = |touch: &Touch| touch.want(fewest).max(touch.left(touch.want(fewest))) > fewest;
+    suite.items[item].initial > fewest || at_the_start.any(|count| count > fewest) || touches.iter().any(goes_higher)
 }
 
 impl Certainty {
@@ -69,13 +83,12 @@ impl Certainty {
     }
 }
 
-/// The time of a whole round of testing.
+/// What the order decides of a round of testing.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Round {
     pub setup: Cost,
     pub preparation: Cost,
     pub waiting: Cost,
-    pub steps: Cost,
 }
 
 impl Round {
@@ -86,14 +99,9 @@ impl Round {
             for step in &group.steps {
                 round.preparation += step.preparation;
                 round.waiting += step.waiting;
-                round.steps += suite.duration(step.test);
             }
         }
         round
-    }
-
-    pub fn total(self) -> Cost {
-        self.setup + self.preparation + self.waiting + self.steps
     }
 }
 

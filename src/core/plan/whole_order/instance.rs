@@ -2,6 +2,7 @@
 
 use std::ops::{AddAssign, Range};
 
+use super::reliance::reliance;
 use super::{doubt, may_interleave};
 use crate::core::model::some_of;
 use crate::core::plan::price::Cost;
@@ -27,6 +28,7 @@ pub(super) struct Instance<'a> {
     pinned_at: Vec<Option<usize>>,
     section: Vec<usize>,
     doubt: Vec<Cost>,
+    pub has_drafts: bool,
     may_interleave: bool,
 }
 
@@ -61,6 +63,7 @@ impl AddAssign for Seams {
 /// Decides between orders of equal cost and jumps. Lower is better, field by field.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Untidiness {
+    reliance: i128,
     section_changes: usize,
     distance_behind_afters: usize,
     distance_from_listed: usize,
@@ -83,6 +86,7 @@ impl<'a> Instance<'a> {
             may_interleave: may_interleave(suite) || !locks.is_empty(),
             section: suite.sections(),
             doubt: doubt::prices(suite),
+            has_drafts: suite.cases.iter().any(|case| case.test.drafted),
         };
         instance.add_setup_groups(solution);
         instance.add_closure_groups(solution);
@@ -203,6 +207,10 @@ impl<'a> Instance<'a> {
         seams
     }
 
+    pub fn reliance(&self, order: &[usize]) -> i128 {
+        if self.has_drafts { reliance(self.suite, order) } else { 0 }
+    }
+
     pub fn untidiness(&self, replay: &Replay) -> Untidiness {
         let order = replay.order();
         let mut distance_behind_afters = 0;
@@ -214,6 +222,6 @@ impl<'a> Instance<'a> {
             }
         }
         let section_changes = order.windows(2).filter(|pair| self.section[pair[0]] != self.section[pair[1]]).count();
-        Untidiness { section_changes, distance_behind_afters, distance_from_listed }
+        Untidiness { reliance: self.reliance(order), section_changes, distance_behind_afters, distance_from_listed }
     }
 }

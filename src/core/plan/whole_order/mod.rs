@@ -13,6 +13,8 @@ mod instance;
 mod interleave;
 mod moves;
 mod preference;
+mod reliance;
+mod saving;
 #[cfg(test)]
 mod tests;
 
@@ -23,6 +25,7 @@ pub use drag::Gap;
 pub use figures::{Assumptions, Certainty, Figures, Round, moved_tests};
 pub use interleave::interleave;
 pub use preference::{Preference, Weights};
+pub use saving::least_saved;
 
 use super::group::Group;
 use super::price::Cost;

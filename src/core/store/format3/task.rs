@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Link, is_default};
+use super::{Entry, Link, is_default, load_all, store_all};
 use crate::core::model::{self, Millis};
 
 #[derive(Serialize, Deserialize, Default, PartialEq)]
@@ -22,6 +22,8 @@ pub struct Task {
     #[serde(skip_serializing_if = "is_default")]
     pub wording: String,
     #[serde(skip_serializing_if = "is_default")]
+    pub makes: Vec<Entry>,
+    #[serde(skip_serializing_if = "is_default")]
     pub ms: i64,
     #[serde(skip_serializing_if = "is_default")]
     pub assumed: bool,
@@ -39,6 +41,7 @@ impl From<&model::Task> for Task {
             device: task.device.clone(),
             how: task.how.clone(),
             wording: task.wording.clone(),
+            makes: store_all(&task.makes),
             ms: task.time.0,
             assumed: task.assumed,
             measured_ms: task.measured.map(|time| time.0),
@@ -56,6 +59,7 @@ impl From<Task> for model::Task {
             device: task.device,
             how: task.how,
             wording: task.wording,
+            makes: load_all(task.makes),
             time: Millis(task.ms),
             assumed: task.assumed,
             measured: task.measured_ms.map(Millis),
@@ -73,6 +77,8 @@ pub enum Work {
     Set,
     GetReady,
     MakeSure,
+    Check,
+    Clearing,
 }
 
 impl From<model::Work> for Work {
@@ -85,6 +91,8 @@ impl From<model::Work> for Work {
             model::Work::Set => Self::Set,
             model::Work::GetReady => Self::GetReady,
             model::Work::MakeSure => Self::MakeSure,
+            model::Work::Check => Self::Check,
+            model::Work::Clearing => Self::Clearing,
         }
     }
 }
@@ -99,6 +107,8 @@ impl From<Work> for model::Work {
             Work::Set => Self::Set,
             Work::GetReady => Self::GetReady,
             Work::MakeSure => Self::MakeSure,
+            Work::Check => Self::Check,
+            Work::Clearing => Self::Clearing,
         }
     }
 }

@@ -81,7 +81,10 @@ impl OrderTab {
                 self.describe_selection(ui, scene, result, version);
                 reshape = ui.horizontal(|ui| self.buttons(ui, scene, result, block)).inner.or(reshape.take());
             } else {
-                widgets::quiet(ui, "An arrow marks a test that has left its listed place. Select a test to see why.");
+                widgets::quiet(
+                    ui,
+                    "Tests with no arrow are in listed order. An arrow marks one that moved among them: select it to see why.",
+                );
                 widgets::quiet(
                     ui,
                     "Drag tests anywhere, or press M to move them by keyboard: each gap shows its price.",

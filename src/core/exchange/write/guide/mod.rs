@@ -1,5 +1,6 @@
-//! Writes the guide. A replayed plan comes in; a page, a checklist, Markdown, a workbook or CSV goes out.
+//! Writes the guide as a page, a checklist, Markdown, a workbook or CSV.
 
+mod doubts;
 mod sheets;
 #[cfg(test)]
 mod tests;

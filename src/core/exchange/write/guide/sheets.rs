@@ -29,7 +29,8 @@ const COLUMNS: [&str; 18] = [
 pub fn totals(text: &GuideText) -> Sheet {
     let figures = text.figures.iter().map(|(name, value)| vec![Cell::from(*name), value.as_str().into()]);
     let advice = text.advice.iter().map(|line| vec![Cell::from(*line)]);
-    Sheet::new("Totals", ["Guide", &text.title], figures.chain(advice))
+    let to_fill_in = ["Tester", "Build"].map(|name| vec![Cell::from(name)]);
+    Sheet::new("Totals", ["Guide", &text.title], to_fill_in.into_iter().chain(figures).chain(advice))
 }
 
 pub fn overview(guide: &Guide) -> Sheet {
@@ -55,6 +56,13 @@ pub fn overview(guide: &Guide) -> Sheet {
 pub fn every_step(guide: &Guide, text: &GuideText) -> Sheet {
     let mut rows = Vec::new();
     for ((group, group_text), number) in guide.setup_groups.iter().zip(&text.groups).zip(1usize..) {
+        if !group.clearing.is_empty() {
+            rows.push(row([
+                ("setup group", number.into()),
+                ("description", group_text.clearing_heading.as_str().into()),
+                ("prepare", lines(group_text.clearing.iter().map(Job::line)).into()),
+            ]));
+        }
         rows.push(row_of_group(number, guide, group, group_text));
         for (step, test_text) in group.steps.iter().zip(&group_text.tests) {
             rows.push(row_of_test(number, guide, step, test_text));
@@ -76,7 +84,7 @@ fn row_of_group(number: usize, guide: &Guide, group: &GuideGroup, text: &GroupTe
 }
 
 fn row_of_test(group: usize, guide: &Guide, step: &GuideStep, text: &TestText) -> Vec<Cell> {
-    let prepare = text.jobs.iter().map(Job::line).chain([text.wait_before.clone()]);
+    let prepare = text.jobs.iter().map(Job::line).chain([text.wait_before.clone(), text.cluster.clone()]);
     let actions = [text.opening.clone(), steps::write_actions(&step.test.steps), text.wait_after.clone()];
     row([
         ("setup group", group.into()),
@@ -87,7 +95,7 @@ fn row_of_test(group: usize, guide: &Guide, step: &GuideStep, text: &TestText) -
         ("devices", text.devices.as_str().into()),
         ("prepare", lines(prepare).into()),
         ("preparation (s)", step.time().into()),
-        ("already there", text.still_there.join("\n").into()),
+        ("already there", text.check.as_str().into()),
         ("preconditions", step.test.preconditions.as_str().into()),
         ("steps", lines(actions).into()),
         ("expected", steps::write_expected(&step.test.steps).into()),

@@ -1,11 +1,12 @@
-//! What the guide says. A replayed plan comes in; the sentences that change what a tester does go out.
+//! What the guide says, in whichever form it is written.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use crate::core::model::{Key, Millis, Task, Work, counted, some_of};
+use super::doubts::{Doubts, Places};
+use crate::core::model::{Key, Millis, Task, Work, counted, same, some_of};
 use crate::core::plan::whole_order::Certainty;
-use crate::core::plan::{Guide, GuideGroup, GuideStep, Opening};
+use crate::core::plan::{Guide, GuideGroup, GuideStep, Need, devices_in_words};
 
 #[derive(Serialize)]
 pub struct GuideText {
@@ -20,6 +21,9 @@ pub struct GuideText {
 #[derive(Serialize)]
 pub struct GroupText {
     pub heading: String,
+    /// "Clear up what the earlier tests left (1 min)", and its work. Empty where there is none.
+    pub clearing_heading: String,
+    pub clearing: Vec<Job>,
     pub setups: Vec<Job>,
     /// What each device must hold before the first test.
     pub start: Vec<String>,
@@ -44,15 +48,18 @@ pub struct TestText {
     pub title: String,
     pub section: String,
     pub summary: String,
-    /// Which device plays which part, where they have changed places.
+    /// Which devices it runs on, where the bench has several.
     pub devices: String,
-    pub still_there: Vec<String>,
+    pub cluster: String,
     pub jobs: Vec<Job>,
+    /// The needs that the plan takes to hold, but for those that `opening` names.
+    pub check: String,
+    pub doubts: Doubts,
     pub wait_before: String,
     pub preconditions: String,
     /// What to do with `opening_steps`.
     pub opening: String,
-    pub is_opening_done: bool,
+    pub is_folded: bool,
     pub opening_steps: Vec<StepText>,
     pub steps: Vec<StepText>,
     pub wait_after: String,
@@ -71,7 +78,7 @@ impl GuideText {
             guide,
             waits: Waits::of(guide),
             told_how: FxHashSet::default(),
-            taken_over: Vec::new(),
+            places: Places::default(),
             position: 0,
         };
         let groups = guide.setup_groups.iter().enumerate().map(|(index, group)| writer.group(index, group)).collect();
@@ -85,24 +92,26 @@ fn figures(guide: &Guide) -> Vec<(&'static str, String)> {
     if guide.certainty != Certainty::NothingKnown {
         figures.push(("Preparation", format!("{}{mark}", guide.preparation())));
     }
-    let durations: Option<Millis> = guide.steps().map(|step| step.test.duration).sum();
+    let are_steps_timed = guide.steps().all(|step| step.test.duration.is_some());
     // What is left of a wait depends on how long the tests that fill it take.
-    let waiting_mark = if durations.is_none() { " (assumed)" } else { mark };
-    for (name, time, mark) in [("Setup", guide.setup(), mark), ("Waiting", guide.waiting(), waiting_mark)] {
+    let waiting_mark = if are_steps_timed { mark } else { " (assumed)" };
+    let parts = [
+        ("Setup", guide.setup(), mark),
+        ("Clearing", guide.clearing(), mark),
+        ("Waiting", guide.waiting(), waiting_mark),
+    ];
+    for (name, time, mark) in parts {
         if time > Millis(0) {
             figures.push((name, format!("{time}{mark}")));
         }
     }
-    match durations {
-        Some(durations) if guide.certainty == Certainty::NothingKnown => figures.push(("Steps", durations.to_string())),
-        Some(durations) => {
-            let round = durations + guide.preparation() + guide.setup() + guide.waiting();
-            figures.push(("In all, with the steps", format!("{round}{mark}")));
-        }
-        None => {}
-    }
-    if guide.steps_spared() > 0 {
-        figures.push(("Spared", counted(guide.steps_spared(), "opening step")));
+    let round = guide.time_of_steps() + guide.preparation() + guide.setup() + guide.clearing() + guide.waiting();
+    let round_mark = if are_steps_timed { mark } else { " (estimated)" };
+    let name = if guide.certainty == Certainty::NothingKnown { "Steps" } else { "In all, with the steps" };
+    figures.push((name, format!("{round}{round_mark}")));
+    if guide.steps_folded() > 0 {
+        let steps = counted(guide.steps_folded(), "opening step");
+        figures.push(("Folded", format!("{steps}, about {}", guide.time_folded())));
     }
     figures
 }
@@ -111,34 +120,35 @@ fn advice(guide: &Guide) -> Vec<&'static str> {
     const KEEP: &str = "Keep to this order, and do not clean up after a test: later ones use what it leaves.";
     match guide.certainty {
         Certainty::NothingKnown => vec!["Nothing is known yet of what these tests need, so no preparation is planned."],
-        Certainty::Assumed => vec![KEEP, "Some needs or times are assumed, so check what is said to be there."],
-        Certainty::Registered => vec![KEEP],
+        Certainty::Assumed => {
+            vec![KEEP, "Some needs or times are assumed, so make every check, and put right what is missing."]
+        }
+        Certainty::Registered => {
+            vec![KEEP, "After a test that did not pass, make every check, and put right what is missing."]
+        }
     }
 }
 
-/// By position: the wait of a test with the positions that it is counted from, and the other way round.
-struct Waits {
-    before: FxHashMap<usize, (Millis, Vec<usize>)>,
-    after: FxHashMap<usize, Vec<usize>>,
+/// By position: the wait of a test with the ids of those that it is counted from, and the other way round.
+#[derive(Default)]
+struct Waits<'a> {
+    before: FxHashMap<usize, (Millis, Vec<&'a str>)>,
+    after: FxHashMap<usize, Vec<&'a str>>,
 }
 
-impl Waits {
-    fn of(guide: &Guide) -> Self {
-        let mut waits = Self { before: FxHashMap::default(), after: FxHashMap::default() };
-        let mut positions: FxHashMap<Key, usize> = FxHashMap::default();
+impl<'a> Waits<'a> {
+    fn of(guide: &'a Guide) -> Self {
+        let mut waits = Self::default();
+        let mut done: FxHashMap<Key, (usize, &str)> = FxHashMap::default();
         for (step, position) in guide.steps().zip(1..) {
-            let earlier: Vec<usize> =
-                step.test.after.iter().filter_map(|id| positions.get(&Key::of(id)).copied()).collect();
-            if let Some(wait) = step.test.wait
-                && wait > Millis(0)
-                && !earlier.is_empty()
-            {
-                for &earlier in &earlier {
-                    waits.after.entry(earlier).or_default().push(position);
+            let test = &step.test;
+            if let Some(wait @ Millis(1..)) = test.wait {
+                for &(earlier, id) in test.after.iter().filter_map(|id| done.get(&Key::of(id))) {
+                    waits.after.entry(earlier).or_default().push(&test.id);
+                    waits.before.entry(position).or_insert((wait, Vec::new())).1.push(id);
                 }
-                waits.before.insert(position, (wait, earlier));
             }
-            positions.insert(Key::of(&step.test.id), position);
+            done.insert(Key::of(&test.id), (position, &test.id));
         }
         waits
     }
@@ -150,30 +160,28 @@ impl Waits {
         } else {
             "It should be over by now.".into()
         };
-        format!("Wait until {wait} have passed since the end of {}. {rest}", tests_at(earlier))
+        format!("Wait until {wait} have passed since the end of {}. {rest}", each_of(earlier))
     }
 
     fn sentence_after(&self, position: usize) -> String {
         match self.after.get(&position) {
             Some(later) => {
-                format!("Note the time when you finish, and go on: {} counts a wait from then.", tests_at(later))
+                format!("Note the time when you finish, and go on: {} counts a wait from then.", each_of(later))
             }
             None => String::new(),
         }
     }
 }
 
-fn tests_at(positions: &[usize]) -> String {
-    let each = if positions.len() == 1 { "test" } else { "each of tests" };
-    format!("{each} {}", some_of(positions.iter().map(ToString::to_string)))
+fn each_of(ids: &[&str]) -> String {
+    if let [only] = ids { (*only).to_owned() } else { format!("each of {}", some_of(ids)) }
 }
 
 struct Writer<'a> {
     guide: &'a Guide,
-    waits: Waits,
+    waits: Waits<'a>,
     told_how: FxHashSet<&'a str>,
-    /// What the last test took over, each with the position of its maker.
-    taken_over: Vec<(usize, String)>,
+    places: Places,
     /// Of the last test that was written.
     position: usize,
 }
@@ -182,101 +190,89 @@ impl<'a> Writer<'a> {
     fn group(&mut self, index: usize, group: &'a GuideGroup) -> GroupText {
         let heading = match (index, self.guide.setup_groups.len()) {
             (_, 1) => "Before you begin".to_owned(),
-            (0, groups) => format!("Setup group 1 of {groups}"),
-            (_, groups) => format!("Setup group {} of {groups}: start afresh", index + 1),
+            (_, groups) => format!("Setup group {} of {groups}", index + 1),
         };
         let mut start = Vec::new();
         for on_one in group.checklist.chunk_by(|one, other| one.0 == other.0) {
             let held: Vec<&str> = on_one.iter().map(|(_, what)| what.as_str()).collect();
             start.push(format!("{}: {}", self.guide.on_device("At the start", &on_one[0].0), held.join("; ")));
         }
+        let mut clearing_heading = String::new();
+        if !group.clearing.is_empty() {
+            let time: Millis = group.clearing.iter().map(|task| task.time).sum();
+            let mark = if group.clearing.iter().any(|task| task.assumed) { ", assumed" } else { "" };
+            clearing_heading = format!("Clear up what the earlier tests left ({time}{mark})");
+        }
+        let clearing = group.clearing.iter().map(|task| self.job(task)).collect();
         let setups = group.setups.iter().map(|task| self.job(task)).collect();
-        GroupText { heading, setups, start, tests: group.steps.iter().map(|step| self.test(step)).collect() }
+        let mut tests = Vec::new();
+        for cluster in group.steps.chunk_by(|one, next| same(&one.test.cluster, &next.test.cluster)) {
+            for (step, number) in cluster.iter().zip(1..) {
+                let mut text = self.test(step, group);
+                if !step.test.cluster.is_empty() && cluster.len() > 1 {
+                    let name = &step.test.cluster;
+                    text.cluster =
+                        format!("Cluster “{name}”, {number} of {}: run no other test in between.", cluster.len());
+                }
+                tests.push(text);
+            }
+        }
+        GroupText { heading, clearing_heading, clearing, setups, start, tests }
     }
 
     fn job(&mut self, task: &'a Task) -> Job {
-        // A description tells how to make a thing, which is no help in removing it.
-        let is_making = !matches!(task.work, Work::Remove | Work::Clear);
         Job {
-            what: self.guide.on_device(&task.sentence(), &task.device),
-            how: if is_making && self.told_how.insert(&task.how) { task.how.clone() } else { String::new() },
+            what: self.guide.sentence(task),
+            how: if self.told_how.insert(&task.how) { task.how.clone() } else { String::new() },
             time: if task.assumed || task.time == Millis(0) { String::new() } else { task.time.to_string() },
         }
     }
 
-    fn test(&mut self, step: &'a GuideStep) -> TestText {
+    fn test(&mut self, step: &'a GuideStep, group: &GuideGroup) -> TestText {
         self.position += 1;
         let test = &step.test;
         let mut steps = Vec::new();
         for (own, number) in test.steps.iter().zip(1..) {
             steps.push(StepText { number, action: own.action.clone(), expected: own.expected.clone() });
         }
-        let opening = step.opening();
-        let opening_count = match opening {
-            Opening::None => 0,
-            Opening::Done(count) | Opening::WayToPrepare(count) => count,
-        };
+        let opening = step.opening.as_ref();
         let are_preconditions_said = step.marks.iter().any(|mark| mark.is_phrase) && test.needs.is_empty();
-        let mut opening_advice = opening.sentence().unwrap_or_default();
-        if matches!(opening, Opening::WayToPrepare(_)) && step.marks.iter().any(|mark| mark.from.is_some()) {
-            opening_advice.push_str("; skip what is still there");
-        }
         TestText {
             position: self.position,
             id: test.id.clone(),
             title: test.description.clone(),
             section: test.suite.clone(),
             summary: if test.summary == test.description { String::new() } else { test.summary.clone() },
-            devices: devices(step),
-            still_there: self.still_there(step),
+            devices: if group.devices.len() > 1 { devices_in_words(&step.devices) } else { String::new() },
+            cluster: String::new(),
             jobs: step.tasks.iter().map(|task| self.job(task)).collect(),
+            check: self.check(step),
+            doubts: self.places.doubts(self.guide, step),
             wait_before: self.waits.sentence_before(self.position, step.waiting),
             preconditions: if are_preconditions_said { String::new() } else { test.preconditions.clone() },
-            opening: opening_advice,
-            is_opening_done: matches!(opening, Opening::Done(_)),
-            opening_steps: steps.drain(..opening_count).collect(),
+            opening: opening.map(|opening| opening.sentence.clone()).unwrap_or_default(),
+            is_folded: opening.is_some_and(|opening| opening.is_folded),
+            opening_steps: steps.drain(..opening.map_or(0, |opening| opening.count)).collect(),
             steps,
             wait_after: self.waits.sentence_after(self.position),
         }
     }
 
-    /// What the test takes over from earlier ones. What has been there from the start was said there, and what the
-    /// test before took over too is not said again: on a real suite that would be the same line under every test.
-    fn still_there(&mut self, step: &GuideStep) -> Vec<String> {
-        let mut said_before = std::mem::take(&mut self.taken_over);
-        // The tester is to skip the opening steps that make these, and so must be told of all.
-        if matches!(step.opening(), Opening::WayToPrepare(_)) {
-            said_before.clear();
-        }
-        let mut checks = Vec::new();
-        for mark in step.marks.iter().filter(|mark| mark.need.is_some()) {
-            // A recipe may have brought it about on the way, and then it is not what the earlier test made.
-            let is_kept = mark.work.is_some() || mark.have == mark.want;
-            if mark.is_phrase && mark.work.is_none() {
-                checks.push(format!("Check: {}", mark.data));
-            } else if let Some(maker) = &mark.from
-                && is_kept
-            {
-                self.taken_over.push((maker.position, self.guide.on_device(&mark.have_in_words, &mark.device)));
+    /// It stands under every test, however often it was said: paper cannot know which test did not pass.
+    fn check(&self, step: &GuideStep) -> String {
+        let is_in_opening = |need: &Need| {
+            step.opening.iter().flat_map(|opening| &opening.checked).any(|other| same(&other.name, &need.entry.name))
+        };
+        let mut things = Vec::new();
+        for need in step.needs.iter().filter(|need| need.is_of_test && need.is_taken_to_hold && !is_in_opening(need)) {
+            let mut thing = self.guide.on_device(&need.words, &need.remedy.device);
+            if let Some(maker) = need.from.as_ref().filter(|_| need.remedy.work == Work::Add) {
+                thing += &format!(" (from {})", maker.id);
             }
+            things.push(thing);
         }
-        let mut by_maker = std::collections::BTreeMap::<usize, Vec<&str>>::new();
-        for (maker, thing) in self.taken_over.iter().filter(|taken| !said_before.contains(taken)) {
-            by_maker.entry(*maker).or_default().push(thing);
-        }
-        let mut sentences = Vec::new();
-        for (maker, things) in by_maker {
-            let lead = if sentences.is_empty() { "Still there from" } else { "From" };
-            sentences.push(format!("{lead} test {maker}: {}.", things.join("; ")));
-        }
-        let mut lines = if sentences.is_empty() { Vec::new() } else { vec![sentences.join(" ")] };
-        lines.extend(checks);
-        lines
+        let phrases = step.marks.iter().filter(|mark| mark.is_phrase && mark.work.is_none());
+        things.extend(phrases.map(|mark| mark.data.trim_end_matches('.').to_owned()));
+        if things.is_empty() { String::new() } else { format!("Check: {}.", things.join("; ")) }
     }
-}
-
-fn devices(step: &GuideStep) -> String {
-    let moved = step.devices.iter().filter(|(own, on_bench)| own != on_bench);
-    let parts: Vec<String> = moved.map(|(own, on_bench)| format!("{on_bench} as the test's {own}")).collect();
-    if parts.is_empty() { String::new() } else { format!("Use {}.", parts.join(", and ")) }
 }
