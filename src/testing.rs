@@ -147,6 +147,57 @@ pub fn random_coupled_project(seed: u64, tests: usize) -> Project {
     project(&[&sheet, DATA])
 }
 
+/// Recipes drawn at random, each on the data below its own: with any need, any leaves, work that takes no time, and twins.
+pub fn random_recipes(seed: u64, tests: usize) -> Project {
+    const NEEDS: [&[&str]; 4] = [
+        &["0 Order", "1 Order", "at least 2 Order"],
+        &["User = guest", "User = admin", "User = member", "User = anyone"],
+        &["0 Item", "2 Item", "at least 1 Item"],
+        &["Page = home", "Page = list", "Page = editor"],
+    ];
+    const LEAVES: [&[&str]; 4] = [
+        &["+1 Order", "-1 Order", "0 Order"],
+        &["User = guest", "User = admin", "User = ?"],
+        &["+1 Item", "-1 Item", "0 Item", "3 Item"],
+        &["Page = home", "Page = list", "Page = ?"],
+    ];
+    let rng = &mut crate::core::random::rng(seed, 2);
+    let mut cell = |entries: &[&[&'static str]], chance: f64| {
+        let mut drawn = Vec::new();
+        for of_one_item in entries {
+            if rng.random_bool(chance) {
+                drawn.push(*of_one_item.choose(rng).unwrap());
+            }
+        }
+        drawn.join(";")
+    };
+    let mut data = String::from("name,kind,remove,clear,counts_as,add,needs,leaves\n");
+    let rows = [
+        ("Order,count,9,,", 1),
+        ("User,setting,,,", 2),
+        ("User = member,value,,,anyone", 2),
+        ("User = admin,value,,,anyone", 2),
+        ("Item,count,7,10,", 3),
+        ("Page,setting,,,", 4),
+    ];
+    for (row, below) in rows {
+        let time = cell(&[&["0", "3", "20", "45"]], 1.0);
+        data += &format!("{row},{time},{},{}\n", cell(&NEEDS[below..], 0.4), cell(&LEAVES[below..], 0.3));
+    }
+    data += "Page = editor,value,,,,2,Page = list,\n";
+    let mut sheet = String::from("id,needs,leaves,after,wait,duration\n");
+    let mut sides = String::new();
+    for test in 0..tests {
+        let is_twin = test > 0 && !cell(&[&["twin"]], 0.25).is_empty();
+        if !is_twin {
+            sides = format!("{},{}", cell(&NEEDS, 0.5), cell(&LEAVES, 0.15));
+        }
+        let after = if test > 1 { cell(&[&["T0", "T1"]], 0.2) } else { String::new() };
+        sheet += &format!("T{test},{sides},{after},{},30\n", cell(&[&["50", "150"]], 0.5));
+    }
+    project(&[&sheet, &data])
+}
+
 /// All the tests of a project, compiled.
 pub fn suite_of(project: &Project, model: Model) -> Suite {
     let tests: Vec<_> = project.tests.values().cloned().collect();

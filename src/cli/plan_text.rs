@@ -28,6 +28,9 @@ pub fn of_team(result: &ResultView, with_choices: bool) -> String {
 
 pub fn of_plan(plan: &PlanView, with_choices: bool) -> String {
     let mut text = figures(&plan.summary);
+    if plan.plan.has_stopped_gaining() {
+        text += "The search ended early, since it had stopped gaining. With a longer --time-limit it tries harder.\n";
+    }
     text += "\nThe order. Tests with no * are in listed order, and a * marks one that moved among them.\n";
     let choices = if with_choices { plan.other_choices() } else { Vec::new() };
     let mut rows = Vec::new();

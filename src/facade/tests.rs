@@ -106,6 +106,8 @@ fn add_other(transaction: &mut Transaction, kind: Index, test: Id) {
             start: Vec::new(),
             tester: String::new(),
             steps,
+            picks: vec![0],
+            pins: Vec::new(),
             fingerprint: 1,
         }
         .into(),

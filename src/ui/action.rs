@@ -20,7 +20,7 @@ const TESTER: &str = "tester";
 pub enum Action {
     Command(Command),
     Instruct(Instruction, Ticket),
-    /// Goes ahead although forms are half filled. With no instruction, quits.
+    /// Goes ahead although something is not saved. With no instruction, quits.
     Abandon(Option<Instruction>),
     Ask(AskPath),
     /// A project to open, or files to import.
@@ -36,6 +36,8 @@ pub enum Action {
     ShowData(DataKind, String),
     ShowTest(String),
     ShowUnsavedForm,
+    /// The one that Prioritize holds.
+    ShowPlan,
     /// Presses Prioritize, unless that screen shows a plan.
     EnsurePlan,
     /// Ticks just these tests, and states the bench. `None` leaves either as it is.

@@ -34,6 +34,9 @@ pub struct SavedPlan {
     /// Whose learned times it was planned with; empty for the registered times.
     pub tester: String,
     pub steps: Vec<PlacedTest>,
+    /// The steps, from 0, whose tests were picked in the builder, and those whose tests were pinned.
+    pub picks: Vec<usize>,
+    pub pins: Vec<usize>,
     /// Of the needs, leaves, rules and times that the plan was made from.
     pub fingerprint: u32,
 }

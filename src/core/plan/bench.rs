@@ -36,6 +36,11 @@ impl<'a> Bench<'a> {
         Self { problem, values: problem.start.clone(), fleeting }
     }
 
+    /// `values` are by cell.
+    pub fn holding(problem: &'a Problem, values: &[Value]) -> Self {
+        Self { values: values.to_vec(), ..Self::new(problem) }
+    }
+
     /// The same bench, for other tests on the same tracks.
     pub fn for_tests_of(self, problem: &'a Problem) -> Self {
         Self { problem, ..self }
@@ -77,6 +82,17 @@ impl<'a> Bench<'a> {
 
     fn cost_with(&self, test: usize, assignment: &[u8]) -> Cost {
         self.problem.prepare(test, assignment, &mut self.values.clone(), &mut |_| {})
+    }
+
+    /// What preparing `test` would cost. On a large bench this is much quicker than trying it on a copy.
+    /// `saved` is room to work in.
+    pub fn try_preparing(&mut self, test: usize, assignment: &[u8], saved: &mut Vec<(usize, Value)>) -> Cost {
+        self.problem.each_cell(test, assignment, |_, cell| saved.push((cell, self.values[cell])));
+        let cost = self.prepare(test, assignment, |_| {});
+        for (cell, value) in saved.drain(..) {
+            self.values[cell] = value;
+        }
+        cost
     }
 
     /// Prepares and runs a test, and gives the cost of preparing it.

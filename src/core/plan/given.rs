@@ -33,18 +33,24 @@ impl Suite {
 
     /// Refuses an order that breaks a rule.
     pub fn cut_into_setup_groups(&self, order: &[usize]) -> Result<Vec<Vec<usize>>> {
+        self.cut_further(order, &vec![0; self.cases.len()])
+    }
+
+    /// The same, with a cut also wherever the number in `part_of`, by test, changes.
+    pub fn cut_further(&self, order: &[usize], part_of: &[usize]) -> Result<Vec<Vec<usize>>> {
         if let Some((test, earlier)) = self.rules.broken_after(order) {
             refuse!("{} must run after {}", self.id(test), self.id(earlier));
         }
         if let Some(cluster) = self.rules.broken_cluster(order) {
             refuse!("the order splits the cluster {}: {}", self.cases[cluster[0]].test.cluster, self.ids(cluster));
         }
-        let mut groups = vec![Vec::new()];
+        let mut groups: Vec<Vec<usize>> = vec![Vec::new()];
         let mut group_of = vec![0; self.cases.len()];
         let mut flags = Flags::default();
         for unit in order.chunk_by(|&one, &other| self.rules.unit[one] == self.rules.unit[other]) {
             let wanted = Flags::of(self, unit);
-            if !flags.admit(&wanted) {
+            let begins_a_part = groups[groups.len() - 1].last().is_some_and(|&last| part_of[last] != part_of[unit[0]]);
+            if begins_a_part || !flags.admit(&wanted) {
                 groups.push(Vec::new());
                 flags = Flags::default();
             }

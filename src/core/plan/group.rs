@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::bound::Bound;
 use super::bound::held_karp::{HeldKarp, ReducedCosts};
 use super::coupled;
+use super::coupled::exact::{Memory, Solver};
 use super::exact::prover::{MOST_TESTS, Prover};
 use super::exact::{Exact, Unfinished};
 use super::kernel::Kernel;
@@ -21,21 +22,28 @@ use crate::core::stop::Effort;
 
 /// Situations that the exact searches of one plan may remember between them: about 300 MB.
 pub const MOST_SITUATIONS: usize = 7_000_000;
+/// Of the orders that tie with the best, this many are kept to look for further ties from.
+const MOST_ALSO_KEPT: usize = 40;
+/// The exact search of a coupled group raises its budget by this part of the best cost at a time.
+const BUDGET_STEP_ONE_IN: Cost = 25;
 
 #[derive(Clone)]
 pub struct Standing {
     pub best: Best,
-    /// Other orders of the same cost that a technique wants kept.
+    /// Other orders of the same cost.
     pub also: Vec<Sequence>,
     pub bound: Cost,
     pub all_ties: Option<Arc<Narrowed>>,
     /// Nothing more can be learned, and `best` does not depend on how the threads ran.
     pub is_done: bool,
+    /// The last search ended because it had stopped gaining.
+    pub is_idle: bool,
 }
 
 enum Proof {
     NotBegun,
     Going(Box<Prover>),
+    GoingCoupled(Box<Memory>),
     Over,
 }
 
@@ -47,15 +55,17 @@ pub struct Group {
     kernel: OnceLock<Kernel>,
     standing: Mutex<Standing>,
     bound: OnceLock<Mutex<Bound>>,
+    coupled_bound: OnceLock<Mutex<coupled::bound::Bound>>,
     proof: Mutex<Proof>,
 }
 
 impl Group {
     pub fn new(problem: Problem, first: Sequence) -> Self {
         let best = Best { cost: problem.cost(&first), sequence: first.clone() };
-        let most_tests = if problem.is_coupled() { coupled::exact::MOST_TESTS } else { MOST_TESTS };
+        let most_tests = if problem.is_coupled() { coupled::space::MOST_TESTS } else { MOST_TESTS };
         let mut proof = if problem.len() <= most_tests { Proof::NotBegun } else { Proof::Over };
-        let mut standing = Standing { best, also: Vec::new(), bound: 0, all_ties: None, is_done: false };
+        let mut standing =
+            Standing { best, also: Vec::new(), bound: 0, all_ties: None, is_done: false, is_idle: false };
         if problem.rules.allow_only(&first.order) && !problem.assignments_matter_later() {
             let mut ties = Ties::only(&first);
             ties.is_exact = true;
@@ -71,6 +81,7 @@ impl Group {
             kernel: OnceLock::new(),
             standing: Mutex::new(standing),
             bound: OnceLock::new(),
+            coupled_bound: OnceLock::new(),
             proof: Mutex::new(proof),
         }
     }
@@ -134,13 +145,29 @@ impl Group {
         locked(&self.standing).is_done
     }
 
+    pub fn set_idle(&self, is_idle: bool) {
+        locked(&self.standing).is_idle = is_idle;
+    }
+
+    /// This search has no more to do on it.
+    pub fn is_settled(&self) -> bool {
+        let standing = locked(&self.standing);
+        standing.is_done || standing.is_idle
+    }
+
     /// Keeps `found` if it is better. Of equals it keeps the nearer to the listed order, whichever came first.
     pub fn offer(&self, found: &Best) {
         debug_assert!(self.problem.rules.allow(&found.sequence.order));
         let mut standing = locked(&self.standing);
-        if !standing.is_done && *found < standing.best {
-            standing.best = found.clone();
+        if standing.is_done || found.cost > standing.best.cost || *found == standing.best {
+            return;
+        }
+        let other =
+            if *found < standing.best { std::mem::replace(&mut standing.best, found.clone()) } else { found.clone() };
+        if other.cost > standing.best.cost {
             standing.also = Vec::new();
+        } else if standing.also.len() < MOST_ALSO_KEPT && !standing.also.contains(&other.sequence) {
+            standing.also.push(other.sequence);
         }
     }
 
@@ -169,11 +196,17 @@ impl Group {
         self.bound.get_or_init(|| Mutex::new(Bound::new(kernel)))
     }
 
+    fn coupled_bound(&self) -> &Mutex<coupled::bound::Bound> {
+        self.coupled_bound.get_or_init(|| Mutex::new(coupled::bound::Bound::new(&self.problem)))
+    }
+
     /// Says whether more effort could raise it further.
     pub fn raise_bound(&self, effort: &mut Effort) -> bool {
         if self.problem.is_coupled() {
-            self.note_bound(coupled::bound::least(&self.problem));
-            return false;
+            let mut bound = locked(self.coupled_bound());
+            let goes_on = bound.raise(&self.problem, &self.best(), effort);
+            self.note_bound(bound.least());
+            return goes_on;
         }
         let mut bound = locked(self.bound());
         let best = self.best();
@@ -193,36 +226,50 @@ impl Group {
     /// Goes on with the exact search, remembering at most `most_situations`.
     pub fn prove(&self, most_situations: usize, effort: &mut Effort) {
         let mut proof = locked(&self.proof);
-        if self.problem.is_coupled() {
-            if matches!(*proof, Proof::NotBegun)
-                && self.prove_coupled(most_situations, effort) != Err(Unfinished::CutOff)
-            {
-                *proof = Proof::Over;
-            }
-            return;
-        }
         if let Proof::NotBegun = *proof {
-            let duals = locked(self.bound()).held_karp.as_mut().map(HeldKarp::duals);
-            *proof = match Prover::new(self.kernel(), duals, effort) {
-                Ok(prover) => Proof::Going(Box::new(prover)),
+            *proof = match self.begin_proof(effort) {
+                Ok(begun) => begun,
                 Err(Unfinished::CutOff) => Proof::NotBegun,
                 Err(Unfinished::TooLarge) => Proof::Over,
             };
         }
-        if let Proof::Going(prover) = &mut *proof {
-            prover.most_known = most_situations;
-            if self.prove_and_count(prover, effort) != Err(Unfinished::CutOff) {
-                *proof = Proof::Over;
+        let outcome = match &mut *proof {
+            Proof::NotBegun | Proof::Over => return,
+            Proof::Going(prover) => {
+                prover.most_known = most_situations;
+                self.prove_and_count(prover, effort)
             }
+            Proof::GoingCoupled(memory) => {
+                let patterns = &mut locked(self.coupled_bound()).patterns;
+                self.prove_and_count_coupled(Solver::new(&self.problem, memory, patterns, most_situations), effort)
+            }
+        };
+        if outcome != Err(Unfinished::CutOff) {
+            *proof = Proof::Over;
         }
     }
 
-    fn prove_coupled(&self, most_situations: usize, effort: &mut Effort) -> Exact<()> {
-        let mut solver = coupled::exact::Solver::new(&self.problem, most_situations)?;
-        let cost = solver.optimum(self.best().cost, effort)?;
-        self.note_bound(cost);
+    fn begin_proof(&self, effort: &mut Effort) -> Exact<Proof> {
+        if self.problem.is_coupled() {
+            return Ok(Proof::GoingCoupled(Box::new(Memory::new(&self.problem)?)));
+        }
+        let duals = locked(self.bound()).held_karp.as_mut().map(HeldKarp::duals);
+        Ok(Proof::Going(Box::new(Prover::new(self.kernel(), duals, effort)?)))
+    }
+
+    fn prove_and_count_coupled(&self, mut solver: Solver, effort: &mut Effort) -> Exact<()> {
+        while let (cost, bound) = self.cost_and_bound()
+            && bound < cost
+        {
+            let budget = (bound + cost / BUDGET_STEP_ONE_IN).min(cost - 1);
+            let least = solver.optimum(budget, effort)?;
+            self.note_bound(least.min(cost));
+            if least <= budget {
+                self.offer(&Best { cost: least, sequence: solver.first_order(least, effort)? });
+            }
+        }
+        let cost = self.cost_and_bound().0;
         let best = Best { cost, sequence: solver.first_order(cost, effort)? };
-        self.offer(&best);
         self.finish_with_ties(best, solver.all_ties(cost, effort))
     }
 
@@ -258,7 +305,11 @@ impl Group {
 
     /// The ties that are known without a count: those around `found`, which all cost the same.
     pub fn ties_around(&self, found: &[Sequence]) -> Arc<Narrowed> {
-        let ties = if self.problem.is_coupled() { Ties::only(&found[0]) } else { Ties::around(self.kernel(), found) };
+        let ties = if self.problem.is_coupled() {
+            Ties::near(&self.problem, &found[0])
+        } else {
+            Ties::around(self.kernel(), found)
+        };
         Arc::new(Narrowed::all(Arc::new(ties)))
     }
 }

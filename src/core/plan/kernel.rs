@@ -1,5 +1,7 @@
 //! A problem cut down to what an order can change. The searches work on this.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
 use super::neighbours::Neighbours;
@@ -20,16 +22,17 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn new(problem: &Problem) -> Self {
+        let last = problem.rules.must_come_last();
+        let problem = &*without_leaves_of(problem, last);
         let users = problem.users();
         let fixed: Vec<Option<Cost>> =
             problem.tracks.iter().zip(&users).map(|(track, users)| fixed_cost(problem, track, users)).collect();
         let varies = |index: usize| fixed[index].is_none();
         // Where every test overwrites everything, only the test just before counts, with state too.
         let is_overwritten = |index: usize| {
-            let overwrites = |(_, effect): &(usize, Effect)| effect.touch.always_leaves().is_some();
-            problem.tracks[index].role.devices == 1
-                && users[index].len() == problem.len()
-                && users[index].iter().all(overwrites)
+            let before_the_last = users[index].iter().filter(|(test, _)| Some(*test) != last);
+            let overwriting = before_the_last.filter(|(_, effect)| effect.touch.always_leaves().is_some()).count();
+            problem.tracks[index].role.devices == 1 && overwriting == problem.len() - usize::from(last.is_some())
         };
         let is_memoryless = (0..users.len())
             .filter(|&index| varies(index))
@@ -62,8 +65,19 @@ impl Kernel {
     }
 }
 
+/// Nothing finds what the `last` test leaves. The bounds ignore `after`, and would take it for a free supply.
+fn without_leaves_of(problem: &Problem, last: Option<usize>) -> Cow<'_, Problem> {
+    let Some(last) = last else { return Cow::Borrowed(problem) };
+    let mut problem = problem.clone();
+    problem.effects[last].retain(|effect| effect.touch.is_need());
+    for effect in &mut problem.effects[last] {
+        effect.touch = effect.touch.need_alone().tidied();
+    }
+    Cow::Owned(problem)
+}
+
 /// The cost of a track, if no order and no assignment changes it.
-fn fixed_cost(problem: &Problem, track: &Track, users: &[(usize, Effect)]) -> Option<Cost> {
+pub fn fixed_cost(problem: &Problem, track: &Track, users: &[(usize, Effect)]) -> Option<Cost> {
     let touches = || users.iter().map(|(_, effect)| effect.touch);
     let start = &problem.start[track.cells()];
     if !touches().any(|touch| touch.is_need()) {

@@ -3,6 +3,7 @@
 //! Tests are compiled into a [`Suite`], which is split into closure groups, each a `Problem`. `docs/search.md` tells how
 //! those are searched.
 
+mod ablation;
 mod assignment;
 mod bench;
 mod bound;
@@ -18,6 +19,7 @@ mod local;
 mod neighbours;
 #[cfg(test)]
 mod oracle;
+mod picks;
 mod pins;
 mod price;
 mod problem;
@@ -41,6 +43,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use compile::{Conditions, compile};
 pub use guide::{Guide, GuideGroup, GuideStep, Mark, Need, Opening, devices_in_words};
+pub use picks::{Picks, Trial};
 pub use search::{Options, Search};
 pub use share::Sharing;
 pub use solution::{ClosureGroup, SetupGroup, Solution};

@@ -17,6 +17,7 @@ pub struct Neighbours {
     needs: Vec<Vec<Effect>>,
     /// A row for each test and a last one for the start; a column for each test and a last one for the end.
     table: Option<Vec<Cost>>,
+    has_room_for_penalties: bool,
     work: usize,
 }
 
@@ -29,7 +30,7 @@ impl Neighbours {
         let entries = needs.iter().map(Vec::len).sum::<usize>();
         let seatings: usize = problem.shared_roles().map(|role| 2 << role.devices).sum();
         let is_tabled = tests <= MOST_TESTS_TABLED && tests * (entries + tests * seatings) <= MOST_WORK_TABLING;
-        let table = is_tabled.then(|| {
+        let table: Option<Vec<Cost>> = is_tabled.then(|| {
             let only_needs = Problem { effects: needs.clone(), ..problem.with_tracks(|_| true) };
             let row = |before: usize| {
                 let mut bench = Bench::new(&problem);
@@ -42,7 +43,9 @@ impl Neighbours {
             (0..=tests).into_par_iter().flat_map_iter(row).collect()
         });
         let work = if is_tabled { 1 } else { seatings + WORK_A_NEED * entries.div_ceil(tests) };
-        Self { problem, needs, table, work }
+        let dearest = table.iter().flatten().copied().max().unwrap_or(0);
+        let has_room_for_penalties = dearest.saturating_mul(tests as Cost + 1) < FORBIDDEN >> 4;
+        Self { problem, needs, table, has_room_for_penalties, work }
     }
 
     /// The index that stands for the start before the first test, and for the end after the last.
@@ -52,7 +55,7 @@ impl Neighbours {
 
     /// Whether costs can be looked up, and are small enough to carry penalties.
     pub fn is_tabled(&self) -> bool {
-        self.table.is_some() && self.problem.highest_cost() < (FORBIDDEN >> 4).into()
+        self.table.is_some() && self.has_room_for_penalties
     }
 
     /// The work of one call to [`Self::cost`].

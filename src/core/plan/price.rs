@@ -8,7 +8,7 @@ pub type Value = i64;
 /// Dearer than any suite in which it is used, yet safe to add up.
 pub const FORBIDDEN: Cost = 1 << 46;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Price {
     Count {
         add: Cost,
@@ -82,6 +82,10 @@ impl Touch {
 
     pub fn leaving(self, value: Value) -> Self {
         Self { keeps: false, by: value as i32, floor: 0, ..self }
+    }
+
+    pub fn need_alone(self) -> Self {
+        Self { need: self.need, exact: self.exact, ..Self::NONE }
     }
 
     pub fn adding(self, count: i32) -> Self {

@@ -19,7 +19,7 @@ pub struct Recipe {
 #[derive(Debug, Clone, Default)]
 pub struct Recipes {
     pub usual: Recipe,
-    /// The values that have a row of their own.
+    /// The values that have a row of their own, sorted.
     pub of_values: Vec<(Value, Recipe)>,
     /// Each wider name, with the values that count as it in the order of the data table.
     pub wider_names: Vec<(Value, Vec<Value>)>,
@@ -31,9 +31,9 @@ pub struct Recipes {
 
 impl Recipes {
     pub fn for_value(&self, value: Value) -> &Recipe {
-        match self.of_values.iter().find(|(own, _)| *own == value) {
-            Some((_, recipe)) => recipe,
-            None => &self.usual,
+        match self.of_values.binary_search_by_key(&value, |(own, _)| *own) {
+            Ok(index) => &self.of_values[index].1,
+            Err(_) => &self.usual,
         }
     }
 

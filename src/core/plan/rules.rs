@@ -61,6 +61,13 @@ impl Rules {
         self.earlier.iter().any(|earlier| !earlier.is_empty())
     }
 
+    /// The test that runs after all the others, directly or not.
+    pub fn must_come_last(&self) -> Option<usize> {
+        let mut may_be_last = (0..self.later.len()).filter(|&test| self.later[test].is_empty());
+        let last = may_be_last.next()?;
+        (self.later.len() > 1 && may_be_last.next().is_none()).then_some(last)
+    }
+
     pub fn cluster_of(&self, test: usize) -> &[usize] {
         &self.units[self.unit[test]]
     }

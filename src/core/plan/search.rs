@@ -22,6 +22,9 @@ use crate::core::model::{counted, some_of};
 use crate::core::stop::{Cancel, Stop};
 use crate::error::{Result, refuse};
 
+const USUAL_LIMIT: Duration = Duration::from_secs(10);
+const MORE_PATIENCE_A_RUN: u64 = 8;
+
 #[derive(Debug, Clone, Default)]
 pub struct Options {
     pub technique: Technique,
@@ -98,7 +101,10 @@ impl Search {
             *locked(&self.layout) = layout.clone();
         }
         let seed = self.options.seed.wrapping_add(layout.runs << 32);
-        self.options.technique.search(&layout.setup_groups.concat(), seed, &stop);
+        // Whoever gives it longer, or asks it to go on, wants it to try harder.
+        let patience = (limit.div_duration_f64(USUAL_LIMIT).round() as u64).max(1);
+        let patience = patience.saturating_mul(MORE_PATIENCE_A_RUN.saturating_pow(layout.runs as u32));
+        self.options.technique.search(&layout.setup_groups.concat(), seed, patience, &stop);
         *locked(&self.layout) =
             Layout { runs: layout.runs + 1, time_spent: layout.time_spent + began.elapsed(), ..layout };
         Ok(())
@@ -129,7 +135,11 @@ impl Search {
             ClosureGroup::new(group.problem.clone(), standing.best.cost, standing.bound, ties)
         };
         let groups = layout.setup_groups.iter().map(|groups| groups.iter().map(closure_group).collect()).collect();
-        Solution::new(self.suite.clone(), self.options.technique, groups, layout.listed, layout.time_spent)
+        let searched = || layout.setup_groups.iter().flatten();
+        Solution {
+            stopped_gaining: searched().all(|group| group.is_settled()) && !searched().all(|group| group.is_done()),
+            ..Solution::new(self.suite.clone(), self.options.technique, groups, layout.listed, layout.time_spent)
+        }
     }
 
     pub(super) fn groups(&self) -> Vec<Arc<Group>> {

@@ -23,6 +23,8 @@ pub struct Solution {
     /// The cost of the same setup groups, each in listed order.
     pub listed: Cost,
     pub search_time: Duration,
+    /// The search ended before its limit with something unproved or uncounted, since more work gained nothing.
+    pub stopped_gaining: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -75,7 +77,7 @@ impl Solution {
             let order = interleave(&suite, &groups);
             setup_groups.push(SetupGroup::new(groups, &order));
         }
-        Self { suite, technique, setup_groups, listed, search_time }
+        Self { suite, technique, setup_groups, listed, search_time, stopped_gaining: false }
     }
 
     /// The same tests in `orders`, one for each setup group. A setup group that keeps its tests keeps its bounds, and

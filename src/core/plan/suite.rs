@@ -239,12 +239,13 @@ impl Suite {
             }
             problem.has_circle = problem.recipes_close_a_circle();
         }
+        for effect in problem.effects.iter_mut().flatten() {
+            effect.track = track_of[&(effect.track as usize)] as u32;
+        }
+        let resettable = resettable_tracks(&problem, |track| reached.contains(&track.item));
         for (effects, case) in problem.effects.iter_mut().zip(cases()) {
-            for effect in effects.iter_mut() {
-                effect.track = track_of[&(effect.track as usize)] as u32;
-            }
             for &(role, slot) in &case.resets {
-                for (wiped, track) in problem.tracks.iter().zip(0..).filter(|(track, _)| track.role.name == role) {
+                for &(track, wiped) in resettable.iter().filter(|(_, track)| track.role.name == role) {
                     effects.push(Effect { track, slot, touch: Touch::NONE.leaving(wiped.initial) });
                 }
             }
@@ -308,7 +309,7 @@ impl Suite {
         }
     }
 
-    /// For each test, the first that is equivalent to it, if any other is.
+    /// For each test, the first other one that is equivalent to it.
     pub fn equivalents(&self) -> Vec<Option<usize>> {
         let mut alike: FxHashMap<_, Vec<usize>> = FxHashMap::default();
         for (test, case) in self.cases.iter().enumerate() {
@@ -320,9 +321,26 @@ impl Suite {
         let mut first = vec![None; self.cases.len()];
         for tests in alike.values().filter(|tests| tests.len() > 1) {
             for &test in tests {
-                first[test] = Some(tests[0]);
+                first[test] = Some(if test == tests[0] { tests[1] } else { tests[0] });
             }
         }
         first
     }
+}
+
+/// The tracks that a reset can find at another value than their initial one. Writing it out for the rest would only
+/// take memory.
+fn resettable_tracks(problem: &Problem, is_in_a_recipe: impl Fn(&Track) -> bool) -> Vec<(u32, Track)> {
+    let mut is_left_changed = vec![false; problem.tracks.len()];
+    for effect in problem.effects.iter().flatten() {
+        is_left_changed[effect.track as usize] |= effect.touch.always_leaves() != Some(problem.track(effect).initial);
+    }
+    let mut resettable = Vec::new();
+    for (index, track) in problem.tracks.iter().enumerate() {
+        let starts_changed = problem.start[track.cells()].iter().any(|&value| value != track.initial);
+        if is_left_changed[index] || starts_changed || is_in_a_recipe(track) {
+            resettable.push((index as u32, *track));
+        }
+    }
+    resettable
 }

@@ -153,6 +153,40 @@ fn an_answer_that_ends_by_itself_is_the_same_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_reset_that_must_come_last_supplies_nothing_and_hides_no_tour() {
+    let tests = "id,needs,leaves,after\nA,1 Card,3 Card,\nB,2 Card,0 Card,\nC,4 Card,,\nLast,,reset,A; B; C\n";
+    let project = project(&[tests, "name,kind,add,remove\nCard,count,10,5\n"]);
+    let plan = searched(&project, &request()).unwrap();
+    let problem = &plan.solution().groups().next().unwrap().problem;
+    let kernel = Kernel::new(problem);
+    assert!(kernel.chains.tracks.is_empty() && kernel.neighbours.is_some());
+    assert_eq!((plan.solution().cost(), oracle::solve(problem).cost), (30_000, 30_000));
+}
+
+#[test]
+fn a_reset_is_written_out_only_for_data_that_it_can_find_changed() {
+    let project = project(&["id,needs,leaves\nA,1 Card,reset\nB,1 Coupon,reset\nC,1 Order,\n"]);
+    let problem = testing::suite_of(&project, Model::Stateful).problem(&[0, 1, 2], suite::Begin::Fresh);
+    assert_eq!(problem.effects.iter().map(Vec::len).collect::<Vec<_>>(), [2, 2, 1]);
+    assert_eq!(problem.cost(&problem.with_own_devices(vec![2, 0, 1])), 3 * Millis::ASSUMED.0);
+}
+
+#[test]
+fn a_search_that_gains_nothing_ends_and_says_so() {
+    // Past 64 tests with a recipe no ties are counted, and the sign-in that `after` forces is more than any bound sees.
+    let mut tests = String::from("id,needs,after\n");
+    for test in 0..66 {
+        let after = if (1..20).contains(&test) { format!("T{}", test - 1) } else { String::new() };
+        tests += &format!("T{test},User = {},{after}\n", if test == 10 { "admin" } else { "guest" });
+    }
+    let project = project(&[&tests, "name,kind,add\nUser,setting,20\nUser = admin,value,45\n"]);
+    let search = Search::new(testing::suite_of(&project, Model::Stateful).into(), Options::default()).unwrap();
+    Technique::Auto.search(&search.groups(), 1, 0, &Stop::after(NO_LIMIT, &Cancel::default()));
+    let solution = search.glimpse();
+    assert_eq!((solution.cost(), solution.bound(), solution.stopped_gaining), (85_000, 65_000, true));
+}
+
+#[test]
 fn impossible_rules_are_refused_with_their_tests() {
     let why = |sheet: &str, pins: &[(&str, usize)]| {
         let pins = pins.iter().map(|&(id, at)| (id.into(), at)).collect();

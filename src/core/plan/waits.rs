@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::price::Cost;
 use super::problem::Problem;
+use super::rules::listed;
 
 /// A test may begin its steps only so long after another has ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,6 +38,11 @@ impl Waits {
         self.all.is_empty()
     }
 
+    /// The waits that begin when `test` ends.
+    pub fn begun_by(&self, test: usize) -> &[Wait] {
+        self.begun_by.get(test).map_or(&[], Vec::as_slice)
+    }
+
     /// The waits among `members`, numbered as they stand there.
     pub fn among(&self, members: &[usize]) -> Self {
         if self.is_empty() {
@@ -53,6 +59,21 @@ impl Waits {
             }
         }
         Self::new(all, members.len())
+    }
+}
+
+impl Problem {
+    /// By test, the least time from the start of its steps to the end of all that runs after it (the critical path).
+    pub fn tails(&self) -> Vec<Cost> {
+        let mut tails = self.durations.clone();
+        for &test in self.rules.sorted(&listed(self.len())).unwrap_or_default().iter().rev() {
+            let mut rest = self.rules.later[test].iter().map(|&later| tails[later]).max().unwrap_or(0);
+            for wait in self.waits.begun_by(test) {
+                rest = rest.max(wait.time + tails[wait.test]);
+            }
+            tails[test] += rest;
+        }
+        tails
     }
 }
 

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use rustc_hash::FxHashSet;
+
 use crate::core::model::{Key, Project, SavedPlan};
 use crate::core::plan::whole_order::{Certainty, TieBreak};
 use crate::core::plan::{Conditions, Guide, Options, Solution, Suite};
@@ -61,6 +63,11 @@ impl Plan {
         self.solution.cost() == self.solution.bound()
     }
 
+    /// Whether the search ended before its limit with something unproved or uncounted, since more work gained nothing.
+    pub fn has_stopped_gaining(&self) -> bool {
+        self.solution.stopped_gaining
+    }
+
     /// Whether any need or time of preparation is assumed, or drafted and not yet confirmed.
     pub fn is_assumed(&self) -> bool {
         Certainty::of(&self.solution.suite) == Certainty::Assumed
@@ -101,7 +108,19 @@ impl Plan {
 
     pub(in crate::facade) fn to_saved(&self, name: &str) -> SavedPlan {
         let steps = self.solution.placed();
+        let (mut picked, mut pinned) = (FxHashSet::default(), FxHashSet::default());
+        for group in self.solution.groups() {
+            let members = &group.problem.members;
+            picked.extend(group.narrowed.chosen.iter().flatten().map(|&member| members[member]));
+            let obeyed = group.problem.rules.pins.iter().filter(|&&(at, member)| group.sequence.order[at] == member);
+            pinned.extend(obeyed.map(|&(_, member)| members[member]));
+        }
+        let order = self.solution.order();
+        let steps_of =
+            |tests: FxHashSet<usize>| (0..order.len()).filter(|&step| tests.contains(&order[step])).collect();
         let mut saved = SavedPlan {
+            picks: steps_of(picked),
+            pins: steps_of(pinned),
             name: name.trim().to_owned(),
             model: self.solution.suite.model,
             start: self.basis.conditions.start.clone(),

@@ -136,7 +136,7 @@ impl Request {
         Ok(Device::parse_cell(text)?.into_iter().map(|highest| (highest.role, highest.number.into())).collect())
     }
 
-    pub(super) fn look_up(&self, registered: &Project) -> Result<Basis> {
+    pub(in crate::facade) fn look_up(&self, registered: &Project) -> Result<Basis> {
         self.look_up_for(registered, None)
     }
 

@@ -1,11 +1,18 @@
 //! A plan by its groups: setup groups, closure groups, their ties and the builder's positions.
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
 
 use super::PlanView;
-use crate::core::model::{Millis, TestCase, counted, limits};
-use crate::core::plan::ClosureGroup;
+use crate::core::model::{Millis, Model, TestCase, counted, limits, some_of};
+use crate::core::plan::{ClosureGroup, Picks, Trial};
+use crate::core::stop::{Cancel, Stop};
 use crate::error::{Result, refuse};
+
+const TRILLION: u64 = 1_000_000_000_000;
 
 /// Names one closure group of a plan.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,6 +27,8 @@ pub struct GroupRow {
     /// Filled on the first row of a setup group.
     pub setup: String,
     pub name: String,
+    /// The data that most of its tests name.
+    pub data: String,
     /// `None` for the single tests.
     pub key: Option<GroupKey>,
     /// Of its tests, in the whole order.
@@ -29,7 +38,7 @@ pub struct GroupRow {
 }
 
 /// One test of a closure group.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Member(pub(super) usize);
 
 #[derive(Debug, Clone)]
@@ -37,6 +46,12 @@ pub struct MemberView {
     pub member: Member,
     pub id: String,
     pub title: String,
+}
+
+impl MemberView {
+    pub fn id_and_title(&self) -> String {
+        format!("{}  {}", self.id, self.title)
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -62,15 +77,16 @@ pub struct BuilderView {
     pub is_exact: bool,
     /// A position has been chosen, and not by a pin.
     pub has_choices: bool,
-    group: ClosureGroup,
+    pub can_be_pinned: bool,
+    pub(super) group: ClosureGroup,
     members: Vec<MemberView>,
 }
 
 /// What a position's box offers.
 pub struct Offers<'a> {
     pub free: Vec<&'a MemberView>,
-    /// No known tie has these here.
-    pub by_pin: Vec<&'a MemberView>,
+    /// No known tie that agrees with the picks has these here.
+    pub others: Vec<&'a MemberView>,
 }
 
 #[derive(Debug, Clone)]
@@ -85,8 +101,15 @@ pub struct TieRow {
 /// Another of a group's tied sequences.
 #[derive(Debug, Clone)]
 pub enum TieChoice {
-    Put { member: Member, position: usize },
-    LeaveOpen { position: usize },
+    Put {
+        member: Member,
+        position: usize,
+    },
+    /// An order that was found for a box, with the picks that it obeys.
+    Found(Arc<Trial>, Picks),
+    LeaveOpen {
+        position: usize,
+    },
     ClearAll,
     FillTheRest,
     Row(BigUint),
@@ -95,7 +118,6 @@ pub enum TieChoice {
 
 /// "15,230,808", or "more than a trillion".
 pub fn count_in_words(count: &BigUint) -> String {
-    const TRILLION: u64 = 1_000_000_000_000;
     if *count > BigUint::from(TRILLION) {
         "more than a trillion".to_owned()
     } else {
@@ -135,6 +157,7 @@ impl PlanView {
                 named_groups += 1;
                 rows.push(GroupRow {
                     key: Some(GroupKey { setup_group, index }),
+                    data: self.data_in_words(&groups.groups[index]),
                     ties: sequences(&ties.count, ties.is_exact(), "equally good "),
                     ..self.group_row(format!("Group {named_groups}"), positions)
                 });
@@ -144,16 +167,75 @@ impl PlanView {
                 rows.push(self.group_row(counted(singles.len(), "single test"), singles));
             }
             if let Some(first) = rows.get_mut(first_row) {
-                first.setup = self.rows[start].new_setup.clone().unwrap_or_else(|| "No setups".to_owned());
+                first.setup = self.setups_in_brief(setup_group);
             }
             start += groups.steps.len();
         }
         rows
     }
 
+    /// "2: DBMS = mysql, Operator profile". The flags come first, since they tell setup groups apart.
+    fn setups_in_brief(&self, setup_group: usize) -> String {
+        let solution = &self.plan.solution;
+        let mut setups = solution.suite.setups_of(solution.setup_groups[setup_group].tests());
+        setups.sort_by_key(|(item, value)| item.value_name(*value).is_none());
+        let mut names = Vec::new();
+        for (item, value) in setups {
+            names.push(match item.value_name(value) {
+                Some(value) => format!("{} = {value}", item.data.name),
+                None => item.data.name.clone(),
+            });
+        }
+        format!("{}: {}", setup_group + 1, if names.is_empty() { "no setups".to_owned() } else { some_of(names) })
+    }
+
+    fn data_in_words(&self, group: &ClosureGroup) -> String {
+        const MOST_NAMED: usize = 3;
+        let suite = &self.plan.solution.suite;
+        let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
+        for effect in group.problem.members.iter().flat_map(|&test| &suite.cases[test].effects) {
+            *uses.entry(&suite.items[effect.track as usize].data.name).or_default() += 1;
+        }
+        let mut names: Vec<&str> = uses.keys().copied().collect();
+        names.sort_by_key(|name| (std::cmp::Reverse(uses[name]), *name));
+        names.truncate(MOST_NAMED);
+        names.join(", ")
+    }
+
+    /// "6,270,768 equally good sequences", over all the closure groups. `None` where no other order is known.
+    pub fn ties_in_words(&self) -> Option<String> {
+        let groups = || self.plan.solution.groups();
+        let mut count = BigUint::from(1u8);
+        for group in groups() {
+            // Past a trillion the words stay the same, and this is asked for in every frame.
+            if count <= TRILLION.into() {
+                count *= &group.ties.count;
+            }
+        }
+        let is_exact = groups().all(|group| group.ties.is_exact());
+        (count > 1u8.into()).then(|| sequences(&count, is_exact, "equally good "))
+    }
+
+    /// "auto, stateful, searched for 0.4 s".
+    pub fn search_in_words(&self) -> String {
+        let solution = &self.plan.solution;
+        let model = if solution.suite.model == Model::Stateful { "stateful" } else { "stateless" };
+        let seconds = (solution.search_time.as_secs_f64() * 10.0).ceil() / 10.0;
+        let end = if solution.stopped_gaining { ", until it stopped gaining" } else { "" };
+        format!("{}, {model}, searched for {seconds} s{end}", solution.technique.name())
+    }
+
     fn group_row(&self, name: String, positions: Vec<usize>) -> GroupRow {
         let preparation = positions.iter().map(|&position| self.rows[position].preparation).sum();
-        GroupRow { setup: String::new(), name, key: None, positions, preparation, ties: "can run anywhere".to_owned() }
+        GroupRow {
+            setup: String::new(),
+            name,
+            data: String::new(),
+            key: None,
+            positions,
+            preparation,
+            ties: "can run anywhere".to_owned(),
+        }
     }
 
     pub(super) fn group(&self, key: GroupKey) -> &ClosureGroup {
@@ -172,12 +254,11 @@ impl PlanView {
         let mut positions = Vec::new();
         for step in self.plan.solution.setup_groups[key.setup_group].steps.iter().filter(|step| step.group == key.index)
         {
-            let first_alike = equivalents[step.test].filter(|&first| first != step.test);
             positions.push(BuilderPosition {
                 test: members[step.member].clone(),
                 is_chosen: group.narrowed.chosen[positions.len()].is_some(),
                 choices: group.narrowed.choice_count(positions.len()),
-                same_needs_as: first_alike.map(|first| suite.id(first).to_owned()),
+                same_needs_as: equivalents[step.test].map(|other| suite.id(other).to_owned()),
                 preparation: Millis(step.preparation),
             });
         }
@@ -188,6 +269,7 @@ impl PlanView {
             count_in_words: format!("{} left", sequences(&group.narrowed.count, group.ties.is_exact(), "")),
             is_exact: group.ties.is_exact(),
             has_choices: group.narrowed.chosen != group.ties.chosen,
+            can_be_pinned: self.can_be_pinned,
             group: group.clone(),
             members,
         }
@@ -196,11 +278,9 @@ impl PlanView {
 
 impl BuilderView {
     pub fn offers(&self, position: usize) -> Offers<'_> {
-        let tied = self.group.ties.choices(position);
-        Offers {
-            free: self.group.narrowed.choices(position).into_iter().map(|member| &self.members[member]).collect(),
-            by_pin: self.members.iter().filter(|test| tied.binary_search(&test.member.0).is_err()).collect(),
-        }
+        let tied = self.group.narrowed.choices(position);
+        let (free, others) = self.members.iter().partition(|test| tied.binary_search(&test.member.0).is_ok());
+        Offers { free, others }
     }
 
     /// Up to `count` of the tied sequences, from the one with the number `first`.
@@ -227,11 +307,23 @@ impl BuilderView {
 }
 
 impl TieChoice {
-    pub(super) fn applied_to(&self, group: &ClosureGroup) -> Result<ClosureGroup> {
+    /// Where the ties are not counted, it looks for more that agree with the picks as they then are.
+    pub(super) fn applied_to(&self, group: &ClosureGroup, cancel: &Cancel) -> Result<ClosureGroup> {
+        const WORK_TO_EXPLORE: u64 = 10_000_000;
+        const LONGEST_WAIT: Duration = Duration::from_millis(300);
+        let mut chosen = self.among_the_known(group)?;
+        if chosen.narrowed.chosen != group.narrowed.chosen {
+            chosen.explore_ties(&[], WORK_TO_EXPLORE, &Stop::after(LONGEST_WAIT, cancel));
+        }
+        Ok(chosen)
+    }
+
+    fn among_the_known(&self, group: &ClosureGroup) -> Result<ClosureGroup> {
         let mut chosen = group.narrowed.chosen.clone();
         match self {
             Self::Row(number) => return Ok(group.with_row(number)),
             Self::Random => return Ok(group.with_random_row()),
+            Self::Found(trial, picks) => return Ok(group.in_order(&trial.best, picks.clone())),
             Self::Put { member, position } => chosen[*position] = Some(member.0),
             Self::LeaveOpen { position } => chosen[*position] = None,
             Self::ClearAll => chosen.clone_from(&group.ties.chosen),

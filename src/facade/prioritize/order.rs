@@ -29,6 +29,8 @@ pub struct OrderRow {
     pub waiting: Millis,
     pub movement: Movement,
     pub is_locked: bool,
+    /// The id of an equivalent test: one that has the same needs, where both leave what they found.
+    pub same_needs_as: Option<String>,
     /// Another tester runs it too.
     pub is_repeated: bool,
     /// On the first test of a setup group, where there are setups or several groups.
@@ -63,6 +65,7 @@ impl PlanView {
         let replayed = with_state.as_ref().unwrap_or(&plan.solution);
         let figures = Figures::of(replayed);
         let has_moved = moved_tests(&plan.solution.order());
+        let equivalents = plan.solution.suite.equivalents();
         let mut rows: Vec<OrderRow> = Vec::new();
         let mut last_to_stay = None;
         for (step, guide_step) in replayed.steps().zip(guide.steps()) {
@@ -85,6 +88,7 @@ impl PlanView {
                 waiting: Millis(step.waiting),
                 movement,
                 is_locked: false,
+                same_needs_as: equivalents[step.test].map(|other| plan.solution.suite.id(other).to_owned()),
                 is_repeated: false,
                 new_setup: None,
             });
@@ -152,6 +156,7 @@ impl PlanView {
         } else if reasons.is_empty() {
             reasons.push("moved with its neighbours, at no cost of its own".to_owned());
         }
+        reasons.extend(row.same_needs_as.iter().map(|other| format!("has the same needs as {other}")));
         format!("{} {}.", row.id, reasons.join("; "))
     }
 

@@ -153,12 +153,19 @@ impl ResultView {
                 format!("unlock {}", name_of(block))
             }
             Reshape::Tie(share, key, choice) => {
-                let group = choice.applied_to(self.shares[*share].group(*key))?;
+                let group = choice.applied_to(self.shares[*share].group(*key), cancel)?;
                 plans[*share].solution = self.solution(*share).with_group(key.setup_group, key.index, group);
                 "choose a sequence".to_owned()
             }
         };
+        let is_in_the_builder = matches!(reshape, Reshape::Tie(..));
+        if !is_in_the_builder {
+            self.pass_on_picks(&mut plans);
+        }
         let mut result = self.with_plans(plans, |share, id| locks[share].contains(id))?;
+        if !is_in_the_builder {
+            result.note = result.lost_picks_in_words(self);
+        }
         let work_in = |result: &Self| result.shares.iter().map(|share| share.finish.0).sum::<i64>();
         result.last_change = Some(format!("The last change {}.", change_in_words(work_in(&result) - work_in(self))));
         Ok((label, result))

@@ -19,6 +19,8 @@ pub struct ResultView {
     pub notices: Vec<String>,
     /// "Moving W3 costs 30 s more".
     pub last_change: Option<String>,
+    /// What the tester should know of how it came about, such as a pick that could not be kept.
+    pub note: Option<String>,
     /// The search of a single plan.
     pub planning: Option<Arc<Planning>>,
 }
@@ -94,6 +96,7 @@ impl ResultView {
             team: None,
             notices,
             last_change: None,
+            note: None,
             planning: Some(planning.clone()),
         })
     }
@@ -112,7 +115,7 @@ impl ResultView {
             shares.push(Arc::new(share));
         }
         let notices = shared.notices.clone();
-        Ok(Self { shares, team: Some(TeamView::of(shared)), notices, last_change: None, planning: None })
+        Ok(Self { shares, team: Some(TeamView::of(shared)), notices, last_change: None, note: None, planning: None })
     }
 
     /// With other plans, one for each share. The tests that `is_locked` picks are marked.
@@ -133,6 +136,10 @@ impl ResultView {
             }
         }
         Ok(result)
+    }
+
+    pub fn is_of_the_same_request_as(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.shares[0].plan.basis, &other.shares[0].plan.basis)
     }
 
     pub fn plans(&self) -> Vec<Plan> {
@@ -209,7 +216,10 @@ impl ResultView {
         let mut offers = Vec::new();
         for point in points {
             let slack = Millis(point.solution.cost() - least);
-            let result = Self::of_one(self.shares[0].plan.with_solution(point.solution), planning)?;
+            let mut plans = vec![self.shares[0].plan.with_solution(point.solution)];
+            self.pass_on_picks(&mut plans);
+            let mut result = Self::of_one(plans.remove(0), planning)?;
+            result.note = result.lost_picks_in_words(self);
             offers.push(SlackOffer { slack, value: point.value, result: Arc::new(result) });
         }
         Ok(offers)

@@ -1,6 +1,7 @@
 //! A project comes in; every name that is in use in it goes out, by what it names.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use super::DataKind;
 use crate::core::model::{Amount, Data, Device, Entry, Key, Kind, TestCase, cell};
@@ -126,6 +127,14 @@ impl Names {
     /// Of a setting or a flag.
     pub fn values_of(&self, data: &str) -> &NameSet {
         self.values.get(&Key::of(data)).unwrap_or(&NO_NAMES)
+    }
+
+    /// With on and off, unless the flag is known to take other values.
+    pub fn values_of_flag(&self, flag: &str) -> &NameSet {
+        static ON_AND_OFF: LazyLock<NameSet> =
+            LazyLock::new(|| NameSet(["on", "off"].map(|value| (Key::of(value), value.to_owned())).into()));
+        let known = self.values_of(flag);
+        if known.iter().all(|value| ON_AND_OFF.contains(value)) { &ON_AND_OFF } else { known }
     }
 
     /// Settings with their values that hold what was typed.

@@ -23,7 +23,7 @@ pub enum Dialog {
     Import(Box<ImportDialog>),
     Paste(String),
     /// Asks before half-filled forms are lost to this instruction, or to quitting.
-    Abandon(Option<Instruction>),
+    Abandon(Unsaved, Option<Instruction>),
     Guide(Box<GuidePreview>),
     Shortcuts,
     Log(LogDialog),
@@ -70,7 +70,7 @@ impl Dialog {
             Self::Path(ask) => ask.show(ctx, scene),
             Self::Import(import) => import.show(ctx, scene),
             Self::Paste(text) => paste_rows(ctx, scene, text),
-            Self::Abandon(instruction) => confirm_abandoning(ctx, scene, instruction),
+            Self::Abandon(unsaved, instruction) => confirm_abandoning(ctx, scene, *unsaved, instruction),
             Self::Guide(preview) => preview.show(ctx, scene),
             Self::Shortcuts => shortcuts::show(ctx),
             Self::Log(log) => log.show(ctx, scene),
@@ -97,9 +97,32 @@ fn paste_rows(ctx: &Context, scene: &mut Scene, text: &mut String) -> bool {
     })
 }
 
-fn confirm_abandoning(ctx: &Context, scene: &mut Scene, instruction: &mut Option<Instruction>) -> bool {
-    modal(ctx, "Some forms are not saved", 440.0, |ui| {
-        ui.label("What is typed in them is not in the project yet. Their rows are marked with a dot.");
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unsaved {
+    Forms,
+    /// One with picks, pins or moves.
+    Plan,
+    FormsAndPlan,
+}
+
+fn confirm_abandoning(
+    ctx: &Context,
+    scene: &mut Scene,
+    unsaved: Unsaved,
+    instruction: &mut Option<Instruction>,
+) -> bool {
+    let title = if unsaved == Unsaved::Plan { "Your picks are not saved" } else { "Some forms are not saved" };
+    modal(ctx, title, 440.0, |ui| {
+        if unsaved != Unsaved::Plan {
+            ui.label("What is typed in them is not in the project yet. Their rows are marked with a dot.");
+        }
+        if unsaved != Unsaved::Forms {
+            ui.label("What you picked, pinned or moved under Prioritize is in no saved plan. Save plan keeps it.");
+            if ui.button("Go to the plan").clicked() {
+                scene.ask(Action::ShowPlan);
+                ui.close();
+            }
+        }
         if buttons(ui, "Leave them unsaved", true) {
             scene.ask(Action::Abandon(instruction.take()));
             ui.close();

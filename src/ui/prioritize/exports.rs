@@ -43,6 +43,10 @@ fn hand_back(result: Arc<ResultView>, name: String) -> AskPath {
 }
 
 impl Exports {
+    pub fn set_name(&mut self, name: &str) {
+        self.name = Some(name.to_owned());
+    }
+
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, result: &Arc<ResultView>) {
         let name = self.name.get_or_insert_with(|| {
             let mut names = (1..).map(|number| format!("Plan {number}"));

@@ -29,14 +29,15 @@ pub fn while_searching(ui: &mut Ui, searching: &Searching, sightings: &[Sighting
     }
 }
 
-pub fn header(ui: &mut Ui, result: &ResultView) {
+/// `more` ends the headline of a single plan.
+pub fn header(ui: &mut Ui, result: &ResultView, more: impl FnOnce(&mut Ui)) {
     match &result.team {
         Some(team) => team_header(ui, team),
-        None => plan_header(ui, &result.shares[0].summary),
+        None => plan_header(ui, &result.shares[0].summary, more),
     }
 }
 
-fn plan_header(ui: &mut Ui, summary: &Summary) {
+fn plan_header(ui: &mut Ui, summary: &Summary, more: impl FnOnce(&mut Ui)) {
     ui.horizontal_wrapped(|ui| {
         widgets::title(ui, &summary.headline);
         if let Some(share) = &summary.share_of_round {
@@ -48,6 +49,7 @@ fn plan_header(ui: &mut Ui, summary: &Summary) {
             Trust::BestFound => _ = widgets::chip(ui, Tone::Plain, &summary.standing),
             Trust::Proved => _ = widgets::chip(ui, Tone::Good, &summary.standing),
         }
+        more(ui);
     });
     if let Some(parts) = &summary.parts_of_saving {
         ui.label(parts);
@@ -139,7 +141,7 @@ fn bar(ui: &mut Ui, name: &str, round: RoundTimes, longest: Millis, steps_are_as
 pub fn savings(ui: &mut Ui, result: &ResultView, plan: &PlanView) {
     let summary = &plan.summary;
     if result.team.is_some() {
-        plan_header(ui, summary);
+        plan_header(ui, summary, |_| {});
     }
     for advice in summary.advice.iter().skip(1) {
         widgets::quiet(ui, advice);

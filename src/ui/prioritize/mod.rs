@@ -15,7 +15,7 @@ mod timeline;
 
 use egui::{Panel, Ui};
 
-use super::action::Scene;
+use super::action::{Action, Scene};
 use super::job::Job;
 use super::session::History;
 use super::widgets::{self, Deadline, Table, Tone, Width};
@@ -28,13 +28,15 @@ enum Side {
     #[default]
     Tests,
     Options,
+    Saved,
 }
 
+/// What the right side shows.
 #[derive(Default)]
 enum Answer {
     #[default]
     None,
-    Result(Box<ResultPage>),
+    Result,
     Comparing(Job<Vec<Comparison>>, Deadline),
     Compared(Vec<Comparison>),
     Refused(String),
@@ -46,10 +48,12 @@ pub struct PrioritizeScreen {
     chooser: choose::Chooser,
     options: options::Options,
     answer: Answer,
+    /// It stays, with the tester's picks, while something else is shown.
+    page: ResultPage,
 }
 
 impl PrioritizeScreen {
-    /// The plan that was shown is of other tests or another bench, so it goes.
+    /// The plan that was shown is of other tests or another bench, so it steps aside.
     pub fn preset(&mut self, scene: &Scene, tests: Option<Vec<String>>, start: Option<String>) {
         self.answer = Answer::None;
         self.side = if start.is_some() { Side::Options } else { Side::Tests };
@@ -63,22 +67,23 @@ impl PrioritizeScreen {
 
     /// What undo and redo would do to the plan that is shown.
     pub fn history(&self) -> History {
-        match &self.answer {
-            Answer::Result(page) => page.history(),
-            _ => History::default(),
-        }
+        if matches!(self.answer, Answer::Result) { self.page.history() } else { History::default() }
     }
 
     pub fn undo(&mut self) {
-        if let Answer::Result(page) = &mut self.answer {
-            page.travel(history::History::undo);
-        }
+        self.page.travel(history::History::undo);
     }
 
     pub fn redo(&mut self) {
-        if let Answer::Result(page) = &mut self.answer {
-            page.travel(history::History::redo);
-        }
+        self.page.travel(history::History::redo);
+    }
+
+    pub fn has_unsaved_work(&self, scene: &Scene) -> bool {
+        self.page.result().is_some_and(|result| result.has_unsaved_work(&scene.project))
+    }
+
+    pub fn show_the_plan(&mut self) {
+        self.answer = Answer::Result;
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
@@ -89,11 +94,16 @@ impl PrioritizeScreen {
             });
             let options = if self.options.is_usual() { "Options" } else { "Options •" };
             ui.horizontal(|ui| {
-                widgets::tabs(ui, &mut self.side, &[(Side::Tests, "What to plan"), (Side::Options, options)])
+                widgets::tabs(
+                    ui,
+                    &mut self.side,
+                    &[(Side::Tests, "What to plan"), (Side::Options, options), (Side::Saved, "Saved")],
+                )
             });
             match self.side {
                 Side::Tests => self.chooser.show(ui, scene),
                 Side::Options => widgets::scroll(ui, |ui| self.options.show(ui, scene, ticked)),
+                Side::Saved => widgets::scroll(ui, |ui| self.saved_plans(ui, scene)),
             }
         });
         widgets::page(ui, |ui| {
@@ -112,8 +122,33 @@ impl PrioritizeScreen {
         }
     }
 
+    fn saved_plans(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        let names = scene.project.saved_plan_names();
+        if names.is_empty() {
+            widgets::quiet(ui, "A plan that you save opens again from here, with its picks.");
+        }
+        for name in names {
+            let button = egui::Button::new(widgets::fitted(ui, &name, 2.0 * ui.spacing().button_padding.x)).truncate();
+            if ui.add(button).accessible_name(format!("Open {name}")).clicked() {
+                self.open_saved_plan(scene, &name);
+            }
+        }
+    }
+
+    fn open_saved_plan(&mut self, scene: &mut Scene, name: &str) {
+        match scene.project.request_of_saved_plan(name) {
+            Ok(request) => {
+                self.chooser.tick_only(scene, &request.tests);
+                self.options.take_bench_of(&request);
+                self.page.open_saved_plan(scene, name, request.time_limit);
+                self.answer = Answer::Result;
+            }
+            Err(why) => scene.ask(Action::Fail(why)),
+        }
+    }
+
     pub fn ensure_plan(&mut self, scene: &Scene) {
-        if !matches!(self.answer, Answer::Result(_)) {
+        if !matches!(self.answer, Answer::Result) {
             self.begin(scene, false);
         }
     }
@@ -129,11 +164,26 @@ impl PrioritizeScreen {
                     deadline,
                 )
             }
-            Ok((request, team)) => Answer::Result(Box::new(ResultPage::start(scene, request, team))),
+            Ok((request, team)) => {
+                self.page.prioritize(scene, request, team);
+                Answer::Result
+            }
         };
     }
 
     fn show_answer(&mut self, ui: &mut Ui, scene: &mut Scene) -> Result<()> {
+        if !matches!(self.answer, Answer::Result)
+            && self.page.result().is_some()
+            && ui.button("Back to the plan").clicked()
+        {
+            self.answer = Answer::Result;
+        }
+        let latest_plan = scene.project.saved_plan_names().into_iter().next();
+        if let (Answer::None, Some(name)) = (&self.answer, latest_plan)
+            && ui.button(format!("Go on with {name}")).clicked()
+        {
+            self.open_saved_plan(scene, &name);
+        }
         match &mut self.answer {
             Answer::None if !scene.project.has_tests_to_plan() => {
                 widgets::empty(ui, "No tests yet", "Add or import tests, then come back to order them.");
@@ -144,7 +194,7 @@ impl PrioritizeScreen {
                 "Tick the tests on the left and press Prioritize. Options has what to put first, several testers and a time box.",
             ),
             Answer::Refused(why) => _ = widgets::note(ui, Tone::Bad, why),
-            Answer::Result(page) => page.show(ui, scene)?,
+            Answer::Result => self.page.show(ui, scene)?,
             Answer::Compared(comparisons) => comparison(ui, comparisons),
             Answer::Comparing(job, deadline) => {
                 widgets::title(ui, "Running every technique");

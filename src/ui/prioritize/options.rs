@@ -71,6 +71,15 @@ impl Options {
         self.typed == Typed::default()
     }
 
+    /// Takes over what a saved plan was made under.
+    pub fn take_bench_of(&mut self, request: &Request) {
+        let devices: Vec<String> = request.devices.iter().map(|(role, count)| format!("{role} {count}")).collect();
+        self.typed.devices = devices.join("; ");
+        self.typed.start.clone_from(&request.start);
+        self.typed.timed_by.clone_from(&request.tester);
+        self.typed.model = request.model;
+    }
+
     /// With the team, unless it is one tester with no time box.
     pub fn request(&self, tests: Vec<String>) -> Result<(Request, Option<Team>)> {
         let typed = &self.typed;

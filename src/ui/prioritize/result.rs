@@ -21,6 +21,9 @@ use crate::ui::job::{Derived, Job};
 use crate::ui::widgets::{self, Tone};
 use crate::ui::{icons, session};
 
+/// In a lower window, the builder gets the room of the headline and its bars.
+const LOWEST_WITH_FIGURES_OVER_THE_BUILDER: f32 = 520.0;
+
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
 enum Tab {
     #[default]
@@ -55,14 +58,28 @@ pub struct ResultPage {
 }
 
 impl ResultPage {
-    pub fn start(scene: &Scene, request: Request, team: Option<Team>) -> Self {
-        let limit = request.time_limit;
+    /// The result that is shown stays a step of undo, and hands on its picks and pins.
+    pub fn prioritize(&mut self, scene: &Scene, mut request: Request, team: Option<Team>) {
+        self.limit = request.time_limit;
+        let earlier = self.result();
+        if let Some(team) = team {
+            return self.watch("prioritize", Searching::for_team(scene, request, team, earlier));
+        }
+        if let Some(earlier) = earlier.filter(|earlier| earlier.is_of_tests(&request.tests)) {
+            request.pins = earlier.pins();
+        }
         let project = scene.project.clone();
-        let searching = match team {
-            Some(team) => Searching::for_team(scene, request, team),
-            None => Searching::for_one(scene, limit, move || Planning::new(&project, &request).map(Arc::new)),
-        };
-        Self { limit, searching: Some(searching), ..Self::default() }
+        self.search_again(scene, "prioritize", move || Planning::new(&project, &request).map(Arc::new));
+    }
+
+    pub fn open_saved_plan(&mut self, scene: &Scene, name: &str, limit: Duration) {
+        self.limit = limit;
+        self.exports.set_name(name);
+        self.watch(&format!("open {name}"), Searching::for_saved_plan(scene, name.to_owned(), limit));
+    }
+
+    pub fn result(&self) -> Option<Arc<ResultView>> {
+        Some(self.history.as_ref()?.current().clone())
     }
 
     pub fn history(&self) -> session::History {
@@ -77,7 +94,15 @@ impl ResultPage {
         self.reshaping = Job::default();
         let old = history.current().clone();
         step(history);
-        self.order.follow(&old, history.current());
+        let new = history.current();
+        if new.is_of_the_same_request_as(&old) {
+            self.order.follow(&old, new);
+        } else {
+            // Another request: nothing that the tabs remember need be there.
+            (self.share, self.tab) = (0, if self.tab == Tab::Groups { Tab::Groups } else { Tab::Order });
+            (self.order, self.groups, self.slack) = Default::default();
+            (self.timeline, self.timeline_view) = Default::default();
+        }
     }
 
     fn take(&mut self, label: String, result: Arc<ResultView>) {
@@ -112,10 +137,14 @@ impl ResultPage {
         label: &str,
         make: impl FnOnce() -> Result<Arc<Planning>> + Send + 'static,
     ) {
+        self.watch(label, Searching::for_one(scene, self.limit, self.result(), make));
+    }
+
+    fn watch(&mut self, label: &str, searching: Searching) {
         self.sightings.clear();
         self.slack = SlackTab::default();
         self.search_label = label.to_owned();
-        self.searching = Some(Searching::for_one(scene, self.limit, make));
+        self.searching = Some(searching);
     }
 
     fn reshape(&mut self, scene: &Scene, result: &Arc<ResultView>, reshape: Reshape) {
@@ -133,7 +162,9 @@ impl ResultPage {
         }
         let Some(history) = &self.history else { return Ok(()) };
         let (result, version) = (history.current().clone(), history.version());
-        figures::header(ui, &result);
+        if self.tab != Tab::Groups || ui.available_height() >= LOWEST_WITH_FIGURES_OVER_THE_BUILDER {
+            figures::header(ui, &result, |ui| self.link_to_the_ties(ui, &result));
+        }
         ui.horizontal_wrapped(|ui| {
             self.exports.show(ui, scene, &result);
             if let Some(planning) = result.planning.clone()
@@ -146,10 +177,22 @@ impl ResultPage {
         if result.shares[0].plan.is_outdated_by(&scene.project) {
             widgets::note(ui, Tone::Warning, "The tests or their data have changed since. Prioritize again.");
         }
+        if let Some(note) = &result.note {
+            widgets::note(ui, Tone::Warning, note);
+        }
         self.pins(ui, scene, &result);
         ui.horizontal(|ui| self.tabs(ui, &result));
         self.tab_content(ui, scene, &result, version);
         Ok(())
+    }
+
+    fn link_to_the_ties(&mut self, ui: &mut Ui, result: &ResultView) {
+        if let Some(ties) = &result.shares[0].ties_in_words()
+            && ui.link(widgets::sentence(ties)).on_hover_text("See them, and pick one").clicked()
+        {
+            self.tab = Tab::Groups;
+            self.groups.go_to_the_ties();
+        }
     }
 
     fn pins(&mut self, ui: &mut Ui, scene: &Scene, result: &Arc<ResultView>) {
@@ -190,6 +233,10 @@ impl ResultPage {
         }
         if self.reshaping.is_running() {
             ui.spinner();
+        }
+        if result.team.is_none() {
+            let search = egui::RichText::new(widgets::sentence(&result.shares[0].search_in_words())).small().weak();
+            widgets::at_right(ui, |ui| ui.add(egui::Label::new(search).truncate()));
         }
     }
 

@@ -27,9 +27,11 @@ pub struct Searching {
 }
 
 impl Searching {
+    /// The result keeps the picks of the `earlier` one.
     pub fn for_one(
         scene: &Scene,
         limit: Duration,
+        earlier: Option<Arc<ResultView>>,
         make: impl FnOnce() -> Result<Arc<Planning>> + Send + 'static,
     ) -> Self {
         let (sender, sightings) = mpsc::channel();
@@ -39,15 +41,30 @@ impl Searching {
             _ = sender.send(sighting);
             window.redraw();
         };
-        let job = scene.workers.start(move |cancel| search(&make()?, cancel, report));
+        let job = scene.workers.start(move |cancel| with_picks(search(&make()?, cancel, report)?, earlier));
         Self { job, sightings, deadline: Deadline::from_now(limit) }
     }
 
-    pub fn for_team(scene: &Scene, request: Request, team: Team) -> Self {
+    pub fn for_team(scene: &Scene, request: Request, team: Team, earlier: Option<Arc<ResultView>>) -> Self {
         let project = scene.project.clone();
         let deadline = Deadline::from_now(request.time_limit);
-        let job = scene.workers.start(move |cancel| ResultView::of_team(project.share(&request, &team, cancel)?));
+        let job = scene
+            .workers
+            .start(move |cancel| with_picks(ResultView::of_team(project.share(&request, &team, cancel)?)?, earlier));
         Self { job, sightings: mpsc::channel().1, deadline }
+    }
+
+    pub fn for_saved_plan(scene: &Scene, name: String, limit: Duration) -> Self {
+        let project = scene.project.clone();
+        let job = scene.workers.start(move |cancel| project.open_saved_plan(&name, cancel));
+        Self { job, sightings: mpsc::channel().1, deadline: Deadline::from_now(limit) }
+    }
+}
+
+fn with_picks(result: ResultView, earlier: Option<Arc<ResultView>>) -> Result<ResultView> {
+    match earlier {
+        Some(earlier) => result.with_picks_of(&earlier),
+        None => Ok(result),
     }
 }
 

@@ -69,7 +69,7 @@ pub fn setups(ui: &mut Ui, context: &FormContext, setups: &mut PickedSetups) {
             widgets::sized(ui, half, |ui| widgets::row_label(ui, &row.name));
             widgets::sized(ui, half, |ui| {
                 if let Some(value) = &mut row.value {
-                    let values = Completion::One(names.values_of(&row.name));
+                    let values = Completion::One(names.values_of_flag(&row.name));
                     Field::new(&value_label(&row.name), value).bare().hint("Its value").completes(values).show(ui);
                 }
             });

@@ -87,3 +87,35 @@ fn the_builder_offers_ties_after_a_move_that_costs_more() {
     user.presses(Modifiers::NONE, Key::End).presses(Modifiers::NONE, Key::Enter).sees("costs 40 s more");
     user.clicks("Groups").sees("At least 12 sequences left");
 }
+
+const GUESTS: &str = "id,needs\nA,User = guest\nB,User = guest\nC,User = guest\nD,User = admin\nE,User = admin\n";
+
+#[test]
+fn picks_survive_a_pin_a_comparison_another_technique_and_the_night() {
+    let (folder, _) = scratch();
+    let mut user = user_with(folder.path(), GUESTS);
+    user.presses(Modifiers::COMMAND, Key::Enter)
+        .clicks("24 equally good sequences")
+        .sees("24 in all")
+        .clicks("Builder");
+    user.clicks("Position 1").types("c\n").sees("4 sequences left");
+    user.clicks("Position 2").clicks("Pin E, +40 s").sees("Keeping your picks costs 40 s more").sees("chosen");
+    user.clicks("Compare").clicks("Back to the plan").sees("chosen");
+    user.presses(Modifiers::COMMAND, Key::Enter).sees("chosen").sees("Unpin E from 2");
+    user.clicks("File").clicks("Close project").sees("Your picks are not saved").clicks("Go to the plan");
+    let order = saved_order(&mut user);
+    assert!(order.starts_with("CE"), "{order}");
+    user.quits();
+
+    let mut user = User::starts(folder.path());
+    user.clicks("Go to Prioritize").clicks("Go on with Now").clicks("Groups").sees("chosen").sees("Unpin E from 2");
+    assert_eq!(saved_order(&mut user), order);
+}
+
+#[test]
+fn undo_under_prioritize_never_removes_a_saved_plan() {
+    let (folder, _) = scratch();
+    let mut user = user_with(folder.path(), GUESTS);
+    user.presses(Modifiers::COMMAND, Key::Enter).clicks("Save plan").presses(Modifiers::COMMAND, Key::Z);
+    assert_eq!((user.project().plans.len(), user.project().tests.len()), (1, 5));
+}

@@ -30,6 +30,11 @@ pub fn combo<T: Clone + PartialEq, S: AsRef<str>>(
         Some((_, label)) => label.as_ref(),
         None => "",
     };
+    let font = egui::TextStyle::Button.resolve(ui.style());
+    let spacing = ui.spacing();
+    let room =
+        width.max(ui.available_width()) - 2.0 * spacing.button_padding.x - spacing.icon_width - spacing.icon_spacing;
+    let shown = super::cut_in_the_middle(ui, shown, &font, room).unwrap_or_else(|| shown.to_owned());
     let list = egui::ComboBox::from_id_salt(name).width(width).truncate().selected_text(shown).show_ui(ui, |ui| {
         for (value, label) in &all {
             if ui.selectable_value(chosen, value.clone(), label.as_ref()).clicked() {

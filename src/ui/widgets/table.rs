@@ -58,7 +58,15 @@ pub struct Table<'a> {
 pub fn cell(ui: &mut Ui, text: impl AsRef<str>) {
     const LONGEST: usize = 300;
     let line: String = text.as_ref().chars().take(LONGEST).collect();
-    ui.add(Label::new(line.replace('\n', " ")).truncate());
+    let line = line.replace('\n', " ");
+    let font = egui::TextStyle::Body.resolve(ui.style());
+    let Some(cut) = super::cut_in_the_middle(ui, &line, &font, ui.available_width()) else {
+        ui.add(Label::new(line).truncate());
+        return;
+    };
+    let label = ui.add(Label::new(cut).truncate().show_tooltip_when_elided(false));
+    label.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &line));
+    label.on_hover_text(line);
 }
 
 /// The row that Up or Down moves to, while nothing or just the `search` field has the focus.

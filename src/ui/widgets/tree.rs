@@ -43,7 +43,7 @@ impl Tree {
     /// One row is highlighted. Gives the index of the row that was clicked.
     pub fn pick(&mut self, ui: &mut Ui, rows: &[TreeRow], chosen: Option<usize>) -> Option<usize> {
         self.show(ui, rows, chosen, |ui, index| {
-            let button = Button::new(one_line(&rows[index].label)).frame(false).truncate();
+            let button = Button::new(super::fitted(ui, &one_line(&rows[index].label), 0.0)).frame(false).truncate();
             ui.add(button).accessible_name(format!("Show {}", rows[index].label)).clicked()
         })
     }
@@ -55,7 +55,13 @@ impl Tree {
             let mut is_ticked = tick == Tick::All;
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
             let label = one_line(&rows[index].label);
-            ui.add(Checkbox::new(&mut is_ticked, label).indeterminate(tick == Tick::Some)).changed()
+            let shown = super::fitted(ui, &label, ui.spacing().icon_width + ui.spacing().icon_spacing);
+            let is_cut = shown != label;
+            let mut tick_box = ui.add(Checkbox::new(&mut is_ticked, shown).indeterminate(tick == Tick::Some));
+            if is_cut {
+                tick_box = tick_box.accessible_name(label.clone()).on_hover_text(label);
+            }
+            tick_box.changed()
         })
     }
 

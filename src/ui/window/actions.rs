@@ -20,8 +20,10 @@ impl Window {
         match action {
             Action::Command(command) => self.run_command(ctx, command),
             Action::Instruct(instruction, ticket) => {
-                if instruction.leaves_the_project() && self.screens.half_filled_forms() > 0 {
-                    self.dialogs.push(Dialog::Abandon(Some(instruction)));
+                if instruction.leaves_the_project()
+                    && let Some(unsaved) = self.unsaved()
+                {
+                    self.dialogs.push(Dialog::Abandon(unsaved, Some(instruction)));
                 } else {
                     self.session.send(instruction, ticket);
                 }
@@ -49,6 +51,10 @@ impl Window {
             Action::ShowData(kind, name) => self.screens.show_data(&mut self.scene, kind, &name),
             Action::ShowTest(name) => self.screens.show_test(&self.scene, &name),
             Action::ShowUnsavedForm => self.screens.show_unsaved_form(),
+            Action::ShowPlan => {
+                self.screens.current = Screen::Prioritize;
+                self.screens.prioritize.show_the_plan();
+            }
             Action::EnsurePlan => self.screens.prioritize.ensure_plan(&self.scene),
             Action::Prioritize { tests, start } => {
                 self.screens.current = Screen::Prioritize;
@@ -113,18 +119,18 @@ impl Window {
     }
 
     fn undo(&mut self) {
-        if self.history_of_plan().undo.is_some() {
-            self.screens.prioritize.undo();
-        } else if self.history().undo.is_some() {
-            self.scene.ask(Instruction::Undo);
+        match (self.history().undo, self.screens.current) {
+            (None, _) => {}
+            (Some(_), Screen::Prioritize) => self.screens.prioritize.undo(),
+            (Some(_), _) => self.scene.ask(Instruction::Undo),
         }
     }
 
     fn redo(&mut self) {
-        if self.history_of_plan().redo.is_some() {
-            self.screens.prioritize.redo();
-        } else if self.history().redo.is_some() {
-            self.scene.ask(Instruction::Redo);
+        match (self.history().redo, self.screens.current) {
+            (None, _) => {}
+            (Some(_), Screen::Prioritize) => self.screens.prioritize.redo(),
+            (Some(_), _) => self.scene.ask(Instruction::Redo),
         }
     }
 

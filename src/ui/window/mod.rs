@@ -9,7 +9,7 @@ use egui::{Context, Event, Ui, ViewportCommand};
 use super::action::{Action, Scene, View};
 use super::chrome::Toast;
 use super::command::Command;
-use super::dialogs::Dialog;
+use super::dialogs::{Dialog, Unsaved};
 use super::job::{Job, Workers};
 use super::names::Names;
 use super::screens::{Screen, Screens};
@@ -128,15 +128,23 @@ impl Window {
         }
     }
 
+    /// Prioritize has a history of its own, and undo there never reaches the project.
     fn history(&self) -> History {
-        let of_plan = self.history_of_plan();
-        let of_project = self.session.opened.as_ref().map(|opened| opened.history.clone()).unwrap_or_default();
-        History { undo: of_plan.undo.or(of_project.undo), redo: of_plan.redo.or(of_project.redo) }
+        if self.screens.current == Screen::Prioritize {
+            return self.screens.prioritize.history();
+        }
+        self.session.opened.as_ref().map(|opened| opened.history.clone()).unwrap_or_default()
     }
 
-    /// While a plan is shown, changes to it are undone before those to the project.
-    fn history_of_plan(&self) -> History {
-        if self.screens.current == Screen::Prioritize { self.screens.prioritize.history() } else { History::default() }
+    /// What leaving the project would lose.
+    fn unsaved(&self) -> Option<Unsaved> {
+        let has_forms = self.screens.half_filled_forms() > 0;
+        match (has_forms, self.screens.prioritize.has_unsaved_work(&self.scene)) {
+            (true, true) => Some(Unsaved::FormsAndPlan),
+            (true, false) => Some(Unsaved::Forms),
+            (false, true) => Some(Unsaved::Plan),
+            (false, false) => None,
+        }
     }
 
     fn take_news(&mut self, ctx: &Context) {
@@ -214,9 +222,12 @@ impl Window {
 
     fn read_input(&mut self, ctx: &Context) {
         let wants_to_quit = ctx.input(|input| input.viewport().close_requested());
-        if wants_to_quit && !self.may_quit && self.screens.half_filled_forms() > 0 {
+        if wants_to_quit
+            && !self.may_quit
+            && let Some(unsaved) = self.unsaved()
+        {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.dialogs.push(Dialog::Abandon(None));
+            self.dialogs.push(Dialog::Abandon(unsaved, None));
         }
         let dropped: Vec<PathBuf> =
             ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());

@@ -3,12 +3,16 @@
 //! Draw a line through the values: "3 or more", or "is de". Each test that needs one side and leaves the other uses up a
 //! crossing to its side. The crossings that neither the start nor another test supplies, the tester must make.
 
+use crate::core::plan::ablation::is_off;
 use crate::core::plan::price::{Cost, Price, Touch, Value};
 use crate::core::plan::problem::{Problem, Track};
 
 const MOST_WORK_A_TRACK: usize = 2_000_000;
 
 pub fn of_tracks(problem: &Problem) -> Vec<Cost> {
+    if is_off("crossings") {
+        return vec![0; problem.tracks.len()];
+    }
     let users = problem.users();
     let touches = users.iter().map(|users| users.iter().map(|(_, effect)| effect.touch).collect::<Vec<_>>());
     problem

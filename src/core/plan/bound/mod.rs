@@ -9,6 +9,7 @@ mod parts;
 
 use super::kernel::Kernel;
 use super::price::Cost;
+use crate::core::plan::ablation::is_off;
 use crate::core::stop::Effort;
 use held_karp::HeldKarp;
 use hungarian::Hungarian;
@@ -34,12 +35,13 @@ impl Bound {
             parts: Parts::new(&kernel.chains),
             floor: neighbours.map_or(0, |them| crossings::of_tracks(&them.problem).into_iter().sum()),
             held_karp: neighbours.filter(|them| them.is_tabled()).map(HeldKarp::new),
-            hungarian: (kernel.len() <= MOST_TESTS_ASSIGNED).then(|| Hungarian::new(kernel.len() + 1)),
+            hungarian: (kernel.len() <= MOST_TESTS_ASSIGNED && !is_off("hungarian"))
+                .then(|| Hungarian::new(kernel.len() + 1)),
         }
     }
 
     pub fn least(&self, kernel: &Kernel) -> Cost {
-        let by_trees = self.held_karp.as_ref().map_or(0, |bound| bound.least);
+        let by_trees = self.held_karp.as_ref().filter(|_| !is_off("held_karp")).map_or(0, |bound| bound.least);
         let by_assignment = self.hungarian.as_ref().map_or(0, Hungarian::least);
         let of_neighbours = self.floor.max(by_trees).max(by_assignment);
         kernel.round_up(kernel.fixed + self.parts.least() + of_neighbours)

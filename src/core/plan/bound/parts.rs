@@ -6,6 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{crossings, gilmore_gomory};
+use crate::core::plan::ablation::is_off;
 use crate::core::plan::assignment;
 use crate::core::plan::exact::pattern::Pattern;
 use crate::core::plan::exact::prover::Prover;
@@ -43,6 +44,7 @@ impl Parts {
         let users = problem.users();
         let part = |(floor, track): (Cost, usize)| {
             let solved = gilmore_gomory::of_track(problem, &problem.tracks[track], &users[track]);
+            let solved = solved.filter(|_| !is_off("gilmore_gomory"));
             Part { tracks: vec![track], least: solved.unwrap_or(floor), is_solved: solved.is_some() }
         };
         let parts: Vec<Part> = crossings::of_tracks(problem).into_iter().zip(0..).map(part).collect();
@@ -62,7 +64,7 @@ impl Parts {
 
     /// Says whether more effort could raise the bound further, short of `enough`.
     pub fn raise(&mut self, problem: &Problem, enough: Cost, effort: &mut Effort) -> bool {
-        while self.least < enough && self.allowance <= LAST_ALLOWANCE {
+        while self.least < enough && self.allowance <= LAST_ALLOWANCE && !is_off("parts") {
             let Some(&(one, other)) = self.agenda.last() else {
                 self.draw_up_agenda(problem);
                 if self.agenda.is_empty() {

@@ -33,6 +33,7 @@ impl Catalogue {
                 }
             }
         }
+        recipes.of_values.sort_by_key(|(value, _)| *value);
         self.measure(item, &mut recipes).at(format_args!("the recipe of {}", data.name))?;
         self.items[item].recipes = Some(Arc::new(recipes));
         Ok(())

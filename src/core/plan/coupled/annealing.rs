@@ -27,6 +27,9 @@ const CHANCE_TO_SLIDE: f64 = 0.2;
 const LONGEST_SLIDE: usize = 100;
 const CHANCE_TO_CUT_AT_WORK: f64 = 0.4;
 const MOVES_AT_A_TEMPERATURE: usize = 20;
+/// A walk among ties has the temperature of a run that is this far on, and goes back after so many dearer orders.
+const COOLED_FOR_WANDERING: f64 = 0.9;
+const MOST_MOVES_ASTRAY: usize = 300;
 const WORK_TO_DRAW: usize = 20;
 const WORK_TO_CHOOSE_DEVICES: usize = 300_000;
 
@@ -59,11 +62,7 @@ pub fn anneal(
             if !effort.spend(WORK_TO_DRAW + std::mem::take(&mut replay.work)) {
                 break;
             }
-            cost = if problem.rules.pins.is_empty() && moves.rng.random_bool(CHANCE_TO_SLIDE) {
-                moves.slide(&mut replay, cost, temperature)
-            } else {
-                moves.trade(&mut replay, cost, temperature)
-            };
+            cost = moves.make_one(&mut replay, cost, temperature);
             if cost < best.cost {
                 best.cost = cost;
                 replay.order().clone_into(&mut best.sequence.order);
@@ -79,6 +78,31 @@ pub fn anneal(
     // The tests have kept their devices, and the new order may suit others.
     let sequence = assignment::for_order(problem, best.sequence.order.clone(), WORK_TO_CHOOSE_DEVICES);
     best.min(Best { cost: problem.cost(&sequence), sequence })
+}
+
+/// Walks among the orders that cost about what `from` does, and calls `visit` with those that cost just that.
+pub fn wander(problem: &Problem, from: &Sequence, rng: Rng, effort: &mut Effort, mut visit: impl FnMut(&[usize])) {
+    let parts = [Part::new(problem, from, listed(problem.len()))];
+    let mut replay = Replay::new(&parts, from.order.clone());
+    let mut moves = Moves::new(problem, rng);
+    let temperature = cooling(problem).at(COOLED_FOR_WANDERING);
+    let cost_of_a_tie = replay.cost();
+    let mut cost = cost_of_a_tie;
+    let mut last_tie = Change { first: 0, tests: from.order.clone() };
+    let mut moves_astray = 0;
+    visit(&from.order);
+    while problem.len() > 1 && effort.spend(WORK_TO_DRAW + std::mem::take(&mut replay.work)) {
+        cost = moves.make_one(&mut replay, cost, temperature);
+        moves_astray = if cost == cost_of_a_tie { 0 } else { moves_astray + 1 };
+        if moves_astray > MOST_MOVES_ASTRAY {
+            replay.apply(&last_tie);
+            cost = cost_of_a_tie;
+        } else if cost == cost_of_a_tie && replay.order() != last_tie.tests {
+            replay.order().clone_into(&mut last_tie.tests);
+            replay.work += problem.len();
+            visit(replay.order());
+        }
+    }
 }
 
 /// Where a move may cut the order.
@@ -136,6 +160,15 @@ impl<'a> Moves<'a> {
             is_waiting,
             change: Change::default(),
             stops: Vec::new(),
+        }
+    }
+
+    /// Gives the new cost.
+    fn make_one(&mut self, replay: &mut Replay, cost: Cost, temperature: f64) -> Cost {
+        if self.problem.rules.pins.is_empty() && self.rng.random_bool(CHANCE_TO_SLIDE) {
+            self.slide(replay, cost, temperature)
+        } else {
+            self.trade(replay, cost, temperature)
         }
     }
 

@@ -1,12 +1,18 @@
 use proptest::prelude::*;
 
-use super::bound;
+use super::bound::Bound;
 use crate::core::model::{Amount, Key, Kind, Millis, Model, Project, Work};
+use crate::core::plan::local::anneal::Best;
 use crate::core::plan::oracle;
+use crate::core::plan::problem::Problem;
+use crate::core::plan::rules::listed;
+use crate::core::plan::suite::Begin;
+use crate::core::plan::technique::greedy;
 use crate::core::plan::tests::rows;
 use crate::core::plan::{Guide, Technique};
+use crate::core::stop::{Cancel, Stop};
 use crate::facade::{ProjectView, Request};
-use crate::testing::{plan, project, random_coupled_project, request, seeded};
+use crate::testing::{NO_LIMIT, plan, project, random_coupled_project, random_recipes, request, seeded, suite_of};
 
 fn model_of(seed: u64) -> Option<Model> {
     Some(if seed % 4 == 1 { Model::Stateless } else { Model::Stateful })
@@ -82,6 +88,32 @@ impl Tester<'_> {
     }
 }
 
+/// With all the effort that it can use, against the listed order.
+fn highest_bound(problem: &Problem) -> i64 {
+    let sequence = problem.with_own_devices(problem.rules.mended(&listed(problem.len())).unwrap());
+    let mut bound = Bound::new(problem);
+    let effort = &mut Stop::after(NO_LIMIT, &Cancel::default()).all_the_time();
+    assert!(!bound.raise(problem, &Best { cost: i64::MAX, sequence }, effort));
+    bound.least()
+}
+
+#[test]
+fn the_bound_sees_a_sign_in_that_only_a_recipe_asks_for() {
+    let project = project(&["id,needs\nA,Signed in = guest\nB,Signed in = guest; 2 User\n", ADMIN]);
+    let problem = suite_of(&project, Model::Stateful).problem(&[0, 1], Begin::Fresh);
+    assert_eq!(highest_bound(&problem), 100_000);
+}
+
+#[test]
+fn one_greedy_pass_keeps_the_rules() {
+    for seed in [0, 3, 5] {
+        let problem = suite_of(&random_coupled_project(seed, 300), Model::Stateful).problem(&listed(300), Begin::Fresh);
+        let best = greedy::in_one_pass(&problem, &Stop::after(NO_LIMIT, &Cancel::default())).unwrap();
+        assert!(best.sequence.order.len() == 300 && problem.rules.allow(&best.sequence.order));
+        assert!(best.cost < problem.cost(&problem.with_own_devices(listed(300))));
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(40))]
 
@@ -90,7 +122,27 @@ proptest! {
         let request = Request { model: model_of(seed), ..request() };
         for group in plan(&random_coupled_project(seed, tests), &request).unwrap().solution().groups() {
             let oracle = oracle::solve(&group.problem);
-            prop_assert!(bound::least(&group.problem) <= oracle.cost);
+            prop_assert_eq!((group.cost, group.bound, rows(&group.ties)), (oracle.cost, oracle.cost, oracle.ties));
+        }
+    }
+
+    #[test]
+    fn patterns_never_pass_the_optimum_whatever_the_recipes(seed in 0..100_000u64, tests in 3..=6usize) {
+        let project = if seed % 3 == 0 { random_coupled_project(seed, tests.min(5)) } else { random_recipes(seed, tests) };
+        let suite = suite_of(&project, Model::Stateful);
+        let problem = suite.problem(&listed(suite.cases.len()), Begin::Fresh);
+        prop_assert!(highest_bound(&problem) <= oracle::solve(&problem).cost);
+    }
+
+    #[test]
+    fn any_recipes_and_a_pin_give_the_ties_of_brute_force(seed in 0..100_000u64, tests in 4..=6usize, pin in 0..6usize) {
+        let pins = if (1..=3).contains(&pin) { vec![("T1".to_owned(), pin)] } else { Vec::new() };
+        let Ok(plan) = plan(&random_recipes(seed, tests), &Request { pins, ..request() }) else {
+            prop_assert!((1..=3).contains(&pin), "only a pin can leave no order");
+            return Ok(());
+        };
+        for group in plan.solution().groups() {
+            let oracle = oracle::solve(&group.problem);
             prop_assert_eq!((group.cost, group.bound, rows(&group.ties)), (oracle.cost, oracle.cost, oracle.ties));
         }
     }

@@ -5,14 +5,12 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::prover::{Progress, Prover, each};
-use super::{Exact, Unfinished, spend};
+use super::{Exact, MOST_EDGES, Unfinished, spend};
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::price::Cost;
 use crate::core::plan::ties::Ties;
 use crate::core::random::fingerprint;
 use crate::core::stop::Effort;
-
-const MOST_EDGES: usize = 1_500_000;
 
 /// Every bench that one order can have left on its way to a tie, with the regret still to come.
 /// Were each bench a node, an order that ties under two assignments would count twice.
@@ -25,7 +23,7 @@ struct Node {
 impl Prover {
     /// `regret` is the least there is.
     pub fn all_ties(&mut self, kernel: &Kernel, regret: Cost, effort: &mut Effort) -> Exact<Ties> {
-        let mut ties = Ties::empty(kernel, true);
+        let mut ties = Ties::of_twins(&kernel.twins, true);
         let assignments: Vec<Vec<u32>> =
             self.ways.iter().map(|ways| ways.iter().map(|way| ties.assignment(&way.assignment)).collect()).collect();
         let mut layer =

@@ -5,6 +5,12 @@ mod levels;
 pub mod pattern;
 pub mod prover;
 
+use super::price::Cost;
+use crate::core::stop::Effort;
+
+/// A graph of ties with more edges would make each pick in the builder slow.
+pub const MOST_EDGES: usize = 1_500_000;
+
 /// Why there is no exact answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Unfinished {
@@ -14,8 +20,16 @@ pub enum Unfinished {
     TooLarge,
 }
 
+/// What a search has learned of the cost still to come in one situation.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Known {
+    pub bound: Cost,
+    /// It is the very cost.
+    pub is_exact: bool,
+}
+
 pub type Exact<T> = Result<T, Unfinished>;
 
-pub fn spend(effort: &mut crate::core::stop::Effort, work: usize) -> Exact<()> {
+pub fn spend(effort: &mut Effort, work: usize) -> Exact<()> {
     if effort.spend(work) { Ok(()) } else { Err(Unfinished::CutOff) }
 }

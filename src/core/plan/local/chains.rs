@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::chain::{Chain, Link, Touches};
 use super::row::{Numbering, Row, Table};
+use crate::core::plan::ablation::is_off;
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::price::{Cost, Touch};
 use crate::core::plan::problem::{Role, Sequence, Track};
@@ -243,7 +244,7 @@ fn rows(kernel: &Kernel, track: &Track, chains: &[Chain], place: &[u32]) -> Opti
     let start = &kernel.chains.start;
     let links = || chains[track.cells()].iter().flat_map(|chain| &chain.links);
     let fewest = FEWEST_FOR_A_ROW.max(kernel.len() / SPARSEST_ROW) * track.role.devices;
-    if links().count() < fewest {
+    if links().count() < fewest || is_off("row") {
         return None;
     }
     let numbering = Numbering::of(track, &start[track.cells()], links().map(|link| link.touch))?;

@@ -2,6 +2,7 @@
 
 use rand::RngExt;
 
+use crate::core::plan::ablation::is_off;
 use crate::core::plan::bound::held_karp::ReducedCosts;
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::price::{Cost, FORBIDDEN};
@@ -26,7 +27,11 @@ impl<'a> Distances<'a> {
     pub fn suits(kernel: &Kernel) -> bool {
         let chains = &kernel.chains;
         let is_tabled = kernel.neighbours.as_ref().is_some_and(|them| them.is_tabled());
-        is_tabled && chains.tracks.is_empty() && chains.rules.pins.is_empty() && kernel.len() >= 8
+        is_tabled
+            && chains.tracks.is_empty()
+            && chains.rules.pins.is_empty()
+            && kernel.len() >= 8
+            && !is_off("edge_assembly")
     }
 
     pub fn of(kernel: &'a Kernel, ReducedCosts { multipliers, by_arc }: &ReducedCosts, rng: &mut Rng) -> Option<Self> {

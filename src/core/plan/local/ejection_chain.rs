@@ -8,6 +8,7 @@ use rand::RngExt;
 
 use super::distances::Distances;
 use crate::core::cooling::Cooling;
+use crate::core::plan::ablation::is_off;
 use crate::core::plan::price::Cost;
 use crate::core::plan::rules::places;
 use crate::core::random::Rng;
@@ -127,6 +128,9 @@ impl<'a> OpenTour<'a> {
 pub fn anneal(distances: &Distances, rng: &mut Rng, effort: &mut Effort) -> Vec<usize> {
     let mut tour = OpenTour::new(distances, rng);
     let mut best = (tour.closed_cost(), tour.order.clone());
+    if is_off("ejection_chain") {
+        return best.1;
+    }
     for temperature in COOLING.times(distances.typical).in_steps(SWEEPS) {
         tour.temperature = temperature as f32;
         let mut work = 30 * distances.cities;

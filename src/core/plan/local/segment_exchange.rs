@@ -5,6 +5,7 @@ use rand::RngExt;
 
 use super::distances::Distances;
 use crate::core::cooling::{Cooling, tolerance};
+use crate::core::plan::ablation::is_off;
 use crate::core::plan::price::Cost;
 use crate::core::plan::rules::places;
 use crate::core::random::Rng;
@@ -103,6 +104,9 @@ impl Tour<'_> {
 /// The cities of the best tour met, from an `order` of the tests that keeps the rules.
 pub fn anneal(distances: &Distances, mut order: Vec<usize>, rng: &mut Rng, effort: &mut Effort) -> Vec<usize> {
     order.push(distances.cities - 1);
+    if is_off("segment_exchange") {
+        return order;
+    }
     let mut tour = Tour { distances, place: places(&order), order, cost: 0, work: 0 };
     let mut best = (0, tour.order.clone());
     let mut tolerances: Vec<f64> = (0..TOLERANCES).map(|_| tolerance(1.0, rng)).collect();

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::anneal::Best;
 use super::walk::Walk;
 use crate::core::cooling::Cooling;
+use crate::core::plan::ablation::is_off;
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::problem::Problem;
 use crate::core::plan::rules::{Rules, listed};
@@ -36,6 +37,7 @@ impl Subproblem {
             || problem.assignments_matter_later()
             || !problem.rules.pins.is_empty()
             || problem.len() > LARGEST_GROUP
+            || is_off("reinsertion")
         {
             return Vec::new();
         }

@@ -9,6 +9,7 @@ use rand::SeedableRng;
 use super::anneal::Best;
 use super::walk::Walk;
 use crate::core::cooling::Cooling;
+use crate::core::plan::ablation::is_off;
 use crate::core::plan::locked;
 use crate::core::random::Rng;
 use crate::core::stop::Stop;
@@ -51,6 +52,7 @@ impl SuccessiveHalving {
     pub fn suits(walk: &Walk, stop: &Stop) -> bool {
         let tests = walk.now.kernel.len();
         tests <= MOST_TESTS
+            && !is_off("successive_halving")
             && walk.of_settings >= FEWEST_SETTINGS
             && stop.time_left().as_secs_f64() >= FEWEST_SECONDS * (tests * tests) as f64
     }

@@ -9,6 +9,7 @@ use rand::seq::IndexedRandom;
 use super::chains::{Chains, DeviceSwap};
 use super::snapshot::Snapshot;
 use crate::core::cooling::tolerance;
+use crate::core::plan::ablation::is_off;
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::price::{Cost, Price};
 use crate::core::plan::problem::{Effect, Role, Sequence};
@@ -85,6 +86,12 @@ impl<'a> Walk<'a> {
         let of_settings =
             (effects().filter(is_setting).count() as f64 / effects().count().max(1) as f64).min(MOSTLY_SETTINGS);
         let mut mix = MoveMix::of(of_settings);
+        if is_off("ruin_and_recreate") {
+            mix.ruins = 0.0;
+        }
+        if is_off("blocks") {
+            mix.singles = 1.0;
+        }
         let work_a_gap = now.rows.len() + kernel.neighbours.as_ref().map_or(1, |neighbours| 2 * neighbours.work());
         mix.window = mix.window.min(MOST_WORK_PRICING / work_a_gap).max(STRETCH);
         Self {

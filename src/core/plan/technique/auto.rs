@@ -1,11 +1,14 @@
 //! Proves where it can, and otherwise gives the best found.
 //!
-//! First, each group gets a fixed number of moves. That solves the easy ones, the same way on every machine. Then one
-//! thread raises bounds and proves while the others improve, until the time is up. A search ends early only with orders
-//! that do not depend on how those threads ran.
+//! First, each group gets a fixed number of moves. That solves the easy ones, the same way on every machine. Rounds that
+//! go by work then settle the groups that soon stop gaining. For the rest, one thread raises bounds and proves while the
+//! others improve, until the time is up. A search ends early only with orders that do not depend on how threads ran.
+
+use std::time::Duration;
 
 use rayon::prelude::*;
 
+use super::rounds;
 use crate::core::cooling::Cooling;
 use crate::core::plan::group::{Group, MOST_SITUATIONS};
 use crate::core::plan::local::anneal::Best;
@@ -33,10 +36,18 @@ const FIRST_POPULATION: usize = 8;
 const LARGEST_POPULATION: usize = 300;
 /// The share of its time that the first thread gives to bounds and proofs that do not look promising.
 const TRIAL: f64 = 0.2;
+/// With less time, ending early would spare the user little, and trying to would take from the search.
+const SHORTEST_TIME_FOR_ROUNDS: Duration = Duration::from_secs(4);
 
-pub fn search(groups: &[&Group], seed: u64, stop: &Stop) {
+/// `patience` is as for [`rounds::until_idle`].
+pub fn search(groups: &[&Group], seed: u64, patience: u64, stop: &Stop) {
     first_pass(groups, seed, stop);
-    let groups: Vec<&Group> = groups.iter().copied().filter(|group| !group.is_done()).collect();
+    if stop.time_left() >= SHORTEST_TIME_FOR_ROUNDS {
+        let is_past_proving = |group: &Group| group.len() > MOST_TESTS_PROVED_IF_CLOSE || !group.can_be_proved();
+        let suited = groups.par_iter().filter(|group| group.len() <= rounds::MOST_TESTS && is_past_proving(group));
+        suited.for_each(|group| rounds::until_idle(group, seed, patience, stop));
+    }
+    let groups: Vec<&Group> = groups.iter().copied().filter(|group| !group.is_settled()).collect();
     if groups.is_empty() {
         return;
     }

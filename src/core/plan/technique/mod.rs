@@ -3,8 +3,9 @@
 mod annealing;
 pub(super) mod auto;
 mod genetic;
-mod greedy;
+pub(super) mod greedy;
 mod permutation;
+pub(super) mod rounds;
 
 use std::sync::Arc;
 
@@ -74,15 +75,18 @@ impl Technique {
         }
     }
 
-    /// Improves what stands in `groups`.
-    pub(crate) fn search(&self, groups: &[Arc<Group>], seed: u64, stop: &Stop) {
+    /// Improves what stands in `groups`. `patience` multiplies the work that may gain nothing before it ends.
+    pub(crate) fn search(&self, groups: &[Arc<Group>], seed: u64, patience: u64, stop: &Stop) {
+        for group in groups {
+            group.set_idle(false);
+        }
         let open: Vec<&Group> = groups.iter().map(Arc::as_ref).filter(|group| !group.is_done()).collect();
         match self {
             Self::Auto => plain_and_coupled(
                 &open,
                 stop,
-                |plain, stop| auto::search(plain, seed, stop),
-                |group, stop| coupled::search(group, seed, stop),
+                |plain, stop| auto::search(plain, seed, patience, stop),
+                |group, stop| coupled::search(group, seed, patience, stop),
             ),
             Self::Permutation => plain_and_coupled(
                 &open,

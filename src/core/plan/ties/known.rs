@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Ties;
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::price::Touch;
-use crate::core::plan::problem::Sequence;
+use crate::core::plan::problem::{Problem, Sequence};
 use crate::core::plan::rules::Rules;
 
 const MOST_NODES: usize = 24_000;
@@ -21,7 +21,8 @@ pub(super) struct Window {
 impl Ties {
     /// Just this one order.
     pub fn only(sequence: &Sequence) -> Self {
-        let mut ties = Self::without_twins(sequence.order.len(), false);
+        let each_alone: Vec<Vec<usize>> = (0..sequence.order.len()).map(|test| vec![test]).collect();
+        let mut ties = Self::of_twins(&each_alone, false);
         let mut node = 0;
         for &test in &sequence.order {
             node = ties.add_step(node, test, sequence);
@@ -36,6 +37,15 @@ impl Ties {
         to
     }
 
+    /// The orders known to cost what `sequence` does.
+    pub fn near(problem: &Problem, sequence: &Sequence) -> Self {
+        if problem.is_coupled() {
+            Self::by_replay(problem, sequence)
+        } else {
+            Self::around(&Kernel::new(problem), std::slice::from_ref(sequence))
+        }
+    }
+
     /// The orders known to cost what all of `found` do.
     pub fn around(kernel: &Kernel, found: &[Sequence]) -> Self {
         // Orders that begin differently cannot be counted twice.
@@ -44,7 +54,7 @@ impl Ties {
         found.dedup_by_key(|sequence| kernel.class[sequence.order[0]]);
         found.truncate((4 * MOST_NODES / kernel.len()).max(1));
         let most_sets = most_sets_for(found.len() * kernel.len());
-        let mut ties = Self::empty(kernel, false);
+        let mut ties = Self::of_twins(&kernel.twins, false);
         for sequence in &found {
             let mut node = 0;
             let mut rest = &sequence.order[..];

@@ -4,10 +4,10 @@ mod known;
 mod narrowed;
 mod of_solution;
 mod replayed;
+mod union;
 
 pub use narrowed::Narrowed;
 
-use super::kernel::Kernel;
 use super::problem::Assignment;
 
 /// An edge runs some twin of a class. Which twin is settled apart from the path.
@@ -36,19 +36,17 @@ pub struct Ties {
 }
 
 impl Ties {
-    pub fn empty(kernel: &Kernel, is_exact: bool) -> Self {
-        Self { is_exact, ..Self::of_classes(kernel.twins.clone(), kernel.class.clone()) }
-    }
-
-    /// Every test is a class of its own.
-    pub fn without_twins(tests: usize, is_exact: bool) -> Self {
-        Self { is_exact, ..Self::of_classes((0..tests).map(|test| vec![test]).collect(), (0..tests).collect()) }
-    }
-
-    fn of_classes(twins: Vec<Vec<usize>>, class: Vec<usize>) -> Self {
+    /// With no order in it yet. `twins` has every test, in classes.
+    pub fn of_twins(twins: &[Vec<usize>], is_exact: bool) -> Self {
+        let mut class = vec![0; twins.iter().map(Vec::len).sum()];
+        for (index, tests) in twins.iter().enumerate() {
+            for &test in tests {
+                class[test] = index;
+            }
+        }
         Self {
-            is_exact: false,
-            twins,
+            is_exact,
+            twins: twins.to_vec(),
             class,
             edges: vec![Vec::new()],
             positions: vec![0],

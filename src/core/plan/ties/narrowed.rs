@@ -76,6 +76,16 @@ impl Narrowed {
         self.ties.is_exact
     }
 
+    /// With `test` itself.
+    pub fn twins_of(&self, test: usize) -> &[usize] {
+        &self.ties.twins[self.ties.class[test]]
+    }
+
+    /// Under no choices, and with more orders of the same cost. Only for ties that are not exact.
+    pub fn with_orders(&self, orders: &[Sequence]) -> Self {
+        Self::all(Arc::new(self.ties.with_orders(orders)))
+    }
+
     /// The tests that stand at `position` in some order that agrees with the choices at the other positions.
     pub fn choices(&self, position: usize) -> Vec<usize> {
         let free = self.possible[position].iter().flat_map(|&class| &self.free[class as usize]);

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::{Narrowed, Ties};
-use crate::core::plan::kernel::Kernel;
 use crate::core::plan::solution::Solution;
 
 impl Solution {
@@ -16,16 +15,11 @@ impl Solution {
             if knows_others || problem.len() < 2 || problem.cost(sequence) != group.cost {
                 continue;
             }
-            let ties = if problem.is_coupled() {
-                Ties::by_replay(problem, sequence)
-            } else {
-                Ties::around(&Kernel::new(problem), std::slice::from_ref(sequence))
-            };
-            let ties = Narrowed::all(Arc::new(ties));
-            // Where nothing new is found, what the tester has chosen in the builder stays.
+            let ties = Narrowed::all(Arc::new(Ties::near(problem, sequence)));
             if ties.count > group.ties.count {
                 group.ties = Arc::new(ties);
-                group.narrowed = group.ties.clone();
+                let narrowed = group.ties.with(group.narrowed.chosen.clone());
+                group.narrowed = narrowed.map_or_else(|| group.ties.clone(), Arc::new);
             }
         }
     }
@@ -48,14 +42,8 @@ mod tests {
             let plan = plan(&project(&[tests, data]), &request()).unwrap();
             let mut moved = plan.solution().rearranged(&[vec![0, 3, 4, 1, 2]]);
             moved.list_missing_ties();
-            // With the recipe, only a test that signs nobody in is known to be free to move, and here each is alone.
-            let count = if data == plain { 12 } else { 1 };
-            assert_eq!(rows(&moved.groups().next().unwrap().ties).len(), count);
+            assert_eq!(rows(&moved.groups().next().unwrap().ties).len(), 12);
         }
-        let plan = plan(&project(&[tests, with_a_recipe]), &request()).unwrap();
-        let mut moved = plan.solution().rearranged(&[vec![3, 0, 1, 2, 4]]);
-        moved.list_missing_ties();
-        assert_eq!(rows(&moved.groups().next().unwrap().ties), [[3, 0, 1, 2, 4], [3, 0, 2, 1, 4]]);
     }
 
     proptest! {

@@ -6,6 +6,7 @@
 use super::Ties;
 use super::known::{Window, most_sets_for, rules_keep_behind};
 use crate::core::plan::bench::Bench;
+use crate::core::plan::coupled::space::twins;
 use crate::core::plan::problem::{Problem, Sequence};
 
 /// What one step of the order has to do with the bench.
@@ -48,19 +49,20 @@ fn footprints(problem: &Problem, sequence: &Sequence) -> Vec<Footprint> {
 }
 
 impl Ties {
-    /// The orders known to cost what `sequence` does.
     pub(super) fn by_replay(problem: &Problem, sequence: &Sequence) -> Self {
         // On a bench that forgets, every step changes everything.
         if problem.tracks.iter().any(|track| !track.kept) {
             return Self::only(sequence);
         }
+        let mut ties = Self::of_twins(&twins(problem), false);
+        let class = ties.class.clone();
         let footprints = footprints(problem, sequence);
         let must_stay_behind = |test: usize, earlier: usize| {
             let (own, other) = (&footprints[test], &footprints[earlier]);
-            own.disturbs(other) || other.disturbs(own) || rules_keep_behind(&problem.rules, test, earlier)
+            let are_twins = class[test] == class[earlier];
+            are_twins || own.disturbs(other) || other.disturbs(own) || rules_keep_behind(&problem.rules, test, earlier)
         };
         let most_sets = most_sets_for(problem.len());
-        let mut ties = Self::without_twins(problem.len(), false);
         let mut node = 0;
         let mut rest = &sequence.order[..];
         while !rest.is_empty() {

@@ -46,6 +46,9 @@ const ENOUGH_TIME: Duration = Duration::from_millis(1200);
 const MIDDLE_SHARE: f64 = 0.12;
 /// Listing the known ties at the end takes about this long for each test.
 const LISTING_TIME: Duration = Duration::from_micros(15);
+/// For finding more ties where they are not counted: the share of the limit that is kept, and the most work.
+const SHARE_FOR_EXPLORING: f64 = 0.02;
+const WORK_FOR_EXPLORING: u64 = 30_000_000;
 
 /// Which of the orders of least preparation the tester wants.
 #[derive(Debug, Clone, Default)]
@@ -91,7 +94,8 @@ pub fn run(search: &Search, tie_break: &TieBreak, limit: Duration, cancel: &Canc
     }
     let began = Instant::now();
     let listing_time = (limit / 4).min(LISTING_TIME * search.suite.cases.len() as u32);
-    let stop = Stop::after(limit - listing_time, cancel);
+    let exploring_stop = Stop::after(limit - listing_time, cancel);
+    let stop = exploring_stop.share(1.0 - SHARE_FOR_EXPLORING);
     let choosing_time = limit.mul_f64(share_for_choosing(&search.suite, tie_break));
     let search_limit = stop.time_left().saturating_sub(choosing_time.min(ENOUGH_TIME.max(limit.mul_f64(MIDDLE_SHARE))));
     search.run(search_limit, cancel)?;
@@ -101,7 +105,7 @@ pub fn run(search: &Search, tie_break: &TieBreak, limit: Duration, cancel: &Canc
     let found = with_setup_groups_sorted(search.glimpse(), tie_break, &weights);
     let mut chooser = Chooser::new(&found, tie_break, &weights, search.options.seed, limit)?;
     chooser.was_hurried = search_was_cut_off;
-    let mut solution = with_known_ties(chooser.choose(&stop), &search.groups());
+    let mut solution = with_known_ties(chooser.choose(&stop), &search.groups(), &exploring_stop);
     solution.search_time += searched.elapsed();
     Ok(solution)
 }
@@ -120,7 +124,7 @@ pub fn slack_curve(search: &Search, tie_break: &TieBreak, limit: Duration, cance
     let mut points = Chooser::new(&found, tie_break, &weights, search.options.seed, limit)?.slack_curve(&stop);
     let groups = search.groups();
     for point in &mut points {
-        point.solution = with_known_ties(point.solution.clone(), &groups);
+        point.solution = with_known_ties(point.solution.clone(), &groups, &stop.share(0.0));
     }
     Ok(points)
 }
@@ -137,7 +141,8 @@ fn share_for_choosing(suite: &Suite, tie_break: &TieBreak) -> f64 {
 }
 
 /// Where the ties were not all counted, lists those around the chosen order.
-fn with_known_ties(mut solution: Solution, searched: &[Arc<Group>]) -> Solution {
+fn with_known_ties(mut solution: Solution, searched: &[Arc<Group>], stop: &Stop) -> Solution {
+    let uncounted = solution.groups().filter(|group| !group.ties.is_exact()).count() as u64;
     let by_first_member: rustc_hash::FxHashMap<usize, &Arc<Group>> =
         searched.iter().map(|group| (group.problem.members[0], group)).collect();
     for group in solution.setup_groups.iter_mut().flat_map(|setup_group| &mut setup_group.groups) {
@@ -152,6 +157,9 @@ fn with_known_ties(mut solution: Solution, searched: &[Arc<Group>]) -> Solution 
         }
         group.ties = searched.ties_around(&found);
         group.narrowed = group.ties.clone();
+        if !stop.is_due() {
+            group.explore_ties(&found[1..], WORK_FOR_EXPLORING / uncounted, stop);
+        }
     }
     solution
 }

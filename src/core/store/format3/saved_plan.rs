@@ -17,6 +17,10 @@ pub struct Plan {
     #[serde(skip_serializing_if = "is_default")]
     pub steps: Vec<Placed>,
     #[serde(skip_serializing_if = "is_default")]
+    pub picks: Vec<usize>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub pins: Vec<usize>,
+    #[serde(skip_serializing_if = "is_default")]
     pub fingerprint: u32,
 }
 
@@ -28,6 +32,8 @@ impl From<&model::SavedPlan> for Plan {
             start: store_all(&plan.start),
             tester: plan.tester.clone(),
             steps: store_all(&plan.steps),
+            picks: plan.picks.clone(),
+            pins: plan.pins.clone(),
             fingerprint: plan.fingerprint,
         }
     }
@@ -41,6 +47,8 @@ impl From<Plan> for model::SavedPlan {
             start: load_all(plan.start),
             tester: plan.tester,
             steps: load_all(plan.steps),
+            picks: plan.picks,
+            pins: plan.pins,
             fingerprint: plan.fingerprint,
         }
     }

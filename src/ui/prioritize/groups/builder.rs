@@ -1,21 +1,29 @@
 //! The sequence builder: a box a position, which offers the tests that stand there in some tied sequence.
 
+use std::sync::Arc;
+
 use egui::{Atom, Button, Popup, PopupCloseBehavior, Ui, vec2};
 
 use super::GroupWish;
-use crate::facade::prioritize::{BuilderView, Member, MemberView, TieChoice};
+use super::position_box::PositionBox;
+use crate::facade::prioritize::{BuilderView, TieChoice};
+use crate::ui::action::Scene;
 use crate::ui::icons;
-use crate::ui::theme::ROW;
 use crate::ui::widgets::{self, Table, Tone, Width};
+
+/// For a box's margins and its arrow.
+const ROOM_BESIDE_A_NAME: f32 = 36.0;
 
 #[derive(Default)]
 pub struct Builder {
-    /// Typed into the open box.
-    query: String,
+    open: Option<PositionBox>,
 }
 
 impl Builder {
-    pub fn show(&mut self, ui: &mut Ui, view: &BuilderView, offers_pins: bool) -> Option<GroupWish> {
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, view: &Arc<BuilderView>) -> Option<GroupWish> {
+        if !Popup::is_any_open(ui.ctx()) {
+            self.open = None;
+        }
         let choice = ui.horizontal_wrapped(|ui| toolbar(ui, view)).inner;
         let mut wish = choice.map(|choice| GroupWish::Tie(view.key, choice));
         let columns = [
@@ -30,7 +38,7 @@ impl Builder {
             match column {
                 0 => _ = widgets::quiet(ui, (at + 1).to_string()),
                 1 => {
-                    if let Some(picked) = self.position_box(ui, view, at, offers_pins) {
+                    if let Some(picked) = self.position_box(ui, scene, view, at) {
                         wish = Some(picked);
                     }
                 }
@@ -53,67 +61,27 @@ impl Builder {
     fn position_box(
         &mut self,
         ui: &mut Ui,
-        view: &BuilderView,
+        scene: &mut Scene,
+        view: &Arc<BuilderView>,
         position: usize,
-        offers_pins: bool,
     ) -> Option<GroupWish> {
-        const LIST_WIDTH: f32 = 440.0;
-        let label = (id_and_title(&view.positions[position].test), Atom::grow(), icons::DOWN);
-        let button = Button::new(label).truncate().min_size(vec2(ui.available_width(), 20.0));
+        let name = widgets::fitted(ui, &view.positions[position].test.id_and_title(), ROOM_BESIDE_A_NAME);
+        let button =
+            Button::new((name, Atom::grow(), icons::DOWN)).truncate().min_size(vec2(ui.available_width(), 20.0));
         let button = ui.add(button).accessible_name(format!("Position {}", position + 1));
         let list = |ui: &mut Ui| {
-            ui.set_width(LIST_WIDTH);
-            let search = widgets::search(ui, &mut self.query, f32::INFINITY);
-            if button.clicked() {
-                self.query.clear();
-                search.request_focus();
-            }
-            let mut wish = None;
-            if view.positions[position].is_chosen && ui.button("Leave it open").clicked() {
-                wish = Some(GroupWish::Tie(view.key, TieChoice::LeaveOpen { position }));
-            }
-            let offers = view.offers(position);
-            if let Some(member) = self.offer(ui, "At no extra cost", "Choose", offers.free) {
-                wish = Some(GroupWish::Tie(view.key, TieChoice::Put { member, position }));
-            }
-            let heading = "In no tie here: plan again with it pinned";
-            if offers_pins && let Some(member) = self.offer(ui, heading, "Pin", offers.by_pin) {
-                wish = Some(GroupWish::Pin(view.key, member, position));
-            }
+            self.open.take_if(|open| !open.is_of(view, position));
+            let is_new = self.open.is_none();
+            let open = self.open.get_or_insert_with(|| PositionBox::open(scene, view, position));
+            let wish = open.show(ui, scene, is_new);
             if wish.is_some() {
+                self.open = None;
                 ui.close();
             }
             wish
         };
         Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(list)?.inner
     }
-
-    /// Lists those of `tests` that the search finds. Gives the one that was clicked.
-    fn offer(&self, ui: &mut Ui, heading: &str, verb: &str, mut tests: Vec<&MemberView>) -> Option<Member> {
-        const MOST_ROWS: f32 = 6.5;
-        tests.retain(|test| widgets::matches(&self.query, [test.id.as_str(), test.title.as_str()]));
-        if tests.is_empty() {
-            return None;
-        }
-        widgets::caption(ui, heading);
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let mut clicked = None;
-        let area = egui::ScrollArea::vertical().id_salt(heading).max_height(MOST_ROWS * ROW);
-        area.show_rows(ui, ROW, tests.len(), |ui, rows| {
-            for test in &tests[rows] {
-                let item = Button::new(id_and_title(test)).truncate().min_size(vec2(0.0, ROW));
-                if ui.add(item).accessible_name(format!("{verb} {}", test.id)).clicked() {
-                    clicked = Some(test.member);
-                }
-            }
-        });
-        ui.add_space(6.0);
-        clicked
-    }
-}
-
-fn id_and_title(test: &MemberView) -> String {
-    format!("{}  {}", test.id, test.title)
 }
 
 fn toolbar(ui: &mut Ui, view: &BuilderView) -> Option<TieChoice> {

@@ -1,6 +1,7 @@
 //! The second view of a plan: its groups, and the chosen group's builder and tied sequences.
 
 mod builder;
+mod position_box;
 mod ties;
 
 use std::sync::Arc;
@@ -12,7 +13,11 @@ use super::paint;
 use crate::facade::prioritize::{BuilderView, GroupKey, GroupRow, Member, PlanView, TieChoice};
 use crate::ui::action::Scene;
 use crate::ui::job::Derived;
+use crate::ui::theme::ROW;
 use crate::ui::widgets::{self, Table, Width};
+
+/// With less height, a table of the groups would leave the builder no room.
+const LOWEST_WITH_A_TABLE: f32 = 380.0;
 
 pub enum GroupWish {
     Tie(GroupKey, TieChoice),
@@ -59,10 +64,15 @@ impl Shown {
 }
 
 impl GroupsTab {
+    /// Of the largest group.
+    pub fn go_to_the_ties(&mut self) {
+        (self.row, self.tab) = (None, Tab::Ties);
+    }
+
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        scene: &Scene,
+        scene: &mut Scene,
         (version, share): (Version, usize),
         plan: &Arc<PlanView>,
     ) -> Option<GroupWish> {
@@ -71,8 +81,8 @@ impl GroupsTab {
         let make = move || Ok(Shown::of(&own_plan, version, row));
         let shown = self.shown.get(&scene.workers, (version, share, row), make)?.ok()?;
         let is_current = self.shown.is_current();
-        widgets::quiet(ui, "A closure group holds tests that share data. Choosing among its sequences costs nothing.");
-        if let Some(clicked) = table(ui, &shown) {
+        let clicked = if ui.available_height() < LOWEST_WITH_A_TABLE { list(ui, &shown) } else { table(ui, &shown) };
+        if let Some(clicked) = clicked {
             self.row = Some(clicked);
             self.ties = ties::TieList::default();
         }
@@ -87,7 +97,7 @@ impl GroupsTab {
             }
         });
         let chosen = match (&shown.builder, self.tab) {
-            (Some(builder), Tab::Builder) => self.builder.show(ui, builder, plan.can_be_pinned),
+            (Some(builder), Tab::Builder) => self.builder.show(ui, scene, builder),
             (Some(builder), Tab::Ties) => self.ties.show(ui, scene, builder, (shown.version, share)),
             (None, _) if is_current => {
                 single_tests(ui, plan, &group.positions);
@@ -100,19 +110,33 @@ impl GroupsTab {
     }
 }
 
+/// The groups in one line. Gives the row that was chosen.
+fn list(ui: &mut Ui, shown: &Shown) -> Option<usize> {
+    let mut row = shown.row;
+    let name_of =
+        |group: &GroupRow| format!("{}: {}", group.name, if group.data.is_empty() { &group.ties } else { &group.data });
+    let names = shown.groups.iter().map(name_of).enumerate();
+    widgets::combo(ui, "Closure group", ui.available_width(), &mut row, names).then_some(row)
+}
+
 /// Gives the row that was clicked.
 fn table(ui: &mut Ui, shown: &Shown) -> Option<usize> {
-    const MOST_ROWS: f32 = 3.5;
+    /// The rest is the builder's.
+    const SHARE_OF_THE_HEIGHT: f32 = 0.35;
+    widgets::quiet(ui, "A closure group holds tests that share data. Choosing among its sequences costs nothing.");
+    // Half a row shows that there are more.
+    let most_rows = (ui.available_height() * SHARE_OF_THE_HEIGHT / ROW).floor() + 0.5;
     let columns = [
         ("Setup group", Width::Share(1.3)),
-        ("Closure group", Width::Fixed(110.0)),
+        ("Closure group", Width::Fixed(92.0)),
+        ("Its data", Width::Share(1.2)),
         ("Tests", Width::Fixed(44.0)),
-        ("Preparation", Width::Fixed(90.0)),
+        ("Preparation", Width::Fixed(80.0)),
         ("Ties", Width::Share(1.5)),
     ];
     let is_selected = |row: usize| row == shown.row;
     let mut pressed = None;
-    let table = Table::new("groups", &columns).at_most(MOST_ROWS).selected(&is_selected);
+    let table = Table::new("groups", &columns).at_most(most_rows).selected(&is_selected);
     let clicked = table.show(ui, shown.groups.len(), |ui, row, column| {
         let group = &shown.groups[row];
         match column {
@@ -122,8 +146,9 @@ fn table(ui: &mut Ui, shown: &Shown) -> Option<usize> {
                     pressed = Some(row);
                 }
             }
-            2 => widgets::cell(ui, group.positions.len().to_string()),
-            3 => widgets::cell(ui, group.preparation.to_string()),
+            2 => widgets::cell(ui, &group.data),
+            3 => widgets::cell(ui, group.positions.len().to_string()),
+            4 => widgets::cell(ui, group.preparation.to_string()),
             _ => widgets::cell(ui, &group.ties),
         }
     });

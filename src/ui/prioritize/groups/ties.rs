@@ -55,7 +55,7 @@ impl TieList {
         /// For the controls and the headings.
         const ROWS_ABOVE: f32 = 2.5;
         let fitting = (ui.available_height() / ROW - ROWS_ABOVE).max(1.0) as usize;
-        ui.horizontal_wrapped(|ui| self.controls(ui, &view.count, fitting as i64));
+        ui.horizontal_wrapped(|ui| self.controls(ui, view, fitting as i64));
         if ui.rect_contains_pointer(ui.available_rect_before_wrap()) {
             self.scrolled -= ui.input(|input| input.smooth_scroll_delta.y) / ROW;
             self.move_by(self.scrolled as i64);
@@ -73,8 +73,9 @@ impl TieList {
         self.rows.is_current().then(|| GroupWish::Tie(view.key, TieChoice::Row(number)))
     }
 
-    fn controls(&mut self, ui: &mut Ui, count: &BigUint, page: i64) {
+    fn controls(&mut self, ui: &mut Ui, view: &BuilderView, page: i64) {
         const NOTCHES: u32 = 10_000;
+        let count = &view.count;
         let field =
             egui::TextEdit::singleline(&mut self.typed_row).hint_text("Go to row").margin(4).desired_width(130.0);
         if ui.add(field).accessible_name("Go to row").changed()
@@ -95,7 +96,10 @@ impl TieList {
         if ui.add(slider).accessible_name("Place in the list").changed() {
             self.first = count * notch / NOTCHES;
         }
-        widgets::quiet(ui, format!("{} in all", count_in_words(count)));
+        widgets::quiet(
+            ui,
+            format!("{} {}", count_in_words(count), if view.is_exact { "in all" } else { "known so far" }),
+        );
     }
 }
 

@@ -17,6 +17,8 @@ const RIGHT_MARGIN: f32 = 12.0;
 /// With less room than this for text, only the title is shown.
 const ROOM_FOR_ALL_COLUMNS: f32 = 360.0;
 const SECTION_SHARE: f32 = 0.2;
+/// Of a title's cell, what the words that name an equivalent test may take.
+const EQUIVALENT_SHARE: f32 = 0.4;
 const TASKS_SHARE: f32 = 0.36;
 
 /// The width of each column. One that is not shown has none.
@@ -96,7 +98,16 @@ impl Columns {
         if self.section > 0.0 {
             paint::line(ui, cells.next(self.section), &row.section, BODY, colours.quiet);
         }
-        let title = cells.next(self.room_for_title(row));
+        let mut title = cells.next(self.room_for_title(row));
+        if let Some(other) = &row.same_needs_as {
+            let mark = format!("same needs as {other}");
+            let width = paint::text_width(ui, &mark, SMALL);
+            let mark = if width < title.width() * EQUIVALENT_SHARE { mark } else { "=".to_owned() };
+            let start = title.right() - paint::text_width(ui, &mark, SMALL);
+            let start = start.min(title.left() + paint::text_width(ui, &row.title, BODY) + SPACING + 1.0);
+            ui.painter().text(pos2(start, title.center().y), Align2::LEFT_CENTER, mark, SMALL, colours.accent);
+            title.max.x = start - SPACING;
+        }
         if row.is_repeated {
             paint::line(ui, title, &format!("(repeated) {}", row.title), BODY, colours.quiet);
         } else {
