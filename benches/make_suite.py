@@ -1,10 +1,11 @@
 """Synthetic suites, as tests.csv and data.csv.
 
-phone  counts on one PUT and one AUX, grouped by feature, mostly read and left alone
-web    many-valued settings, "at least" needs and relative leaves on one device
-dense  every test names half of twelve items: little structure to exploit
-mixed  phone, plus two-PUT tests, settings, resources, clusters and `after`
-flags  mixed, plus conflicting flags and general configurations
+phone    counts on one PUT and one AUX, grouped by feature, mostly read and left alone
+web      many-valued settings, "at least" needs and relative leaves on one device
+dense    every test names half of twelve items: little structure to exploit
+mixed    phone, plus two-PUT tests, settings, resources, clusters and `after`
+flags    mixed, plus conflicting flags and general configurations
+coupled  sign-ins, pages and records with recipes, values' own times, a wider name and waits
 """
 
 import csv
@@ -16,6 +17,7 @@ from typing import Any
 
 Test = dict[str, Any]
 Data = list[tuple[object, ...]]
+DATA_COLUMNS = ["name", "kind", "add", "remove", "initial", "clear", "within", "needs", "leaves", "counts_as"]
 COLUMNS = [
     "id",
     "suite",
@@ -27,6 +29,7 @@ COLUMNS = [
     "resources",
     "cluster",
     "after",
+    "wait",
     "duration",
     "priority",
 ]
@@ -139,14 +142,54 @@ def flags(rng: random.Random, n: int, data: Data) -> list[Test]:
     return tests
 
 
+def coupled(rng: random.Random, n: int, data: Data) -> list[Test]:
+    def row(name: str, kind: str, add: object = "", remove: object = "", **cells: str) -> None:
+        data.append((name, kind, add, remove, *(cells.get(column, "") for column in DATA_COLUMNS[4:])))
+
+    admin = "Signed in as = admin"
+    row("Signed in as", "setting", 20, initial="nobody", leaves="Page = home")
+    row("Signed in as = nobody", "value", 4)
+    row("Signed in as = member", "value", counts_as="anyone")
+    row(admin, "value", 45, counts_as="anyone")
+    row("Page", "setting", 5)
+    features = [f"F{f + 1}" for f in range(max(1, n // 15))]
+    for f in features:
+        row(f"Page = {f} editor", "value", 8, needs=f"Page = {f} list")
+        in_the_editor = f"Signed in as = anyone; Page = {f} editor"
+        row(f"{f} draft", "count", rng.randint(15, 40), 8, needs=in_the_editor, leaves=f"Page = {f} list")
+        with_a_draft = f"{admin}; at least 1 {f} draft"
+        row(f"{f} record", "count", rng.randint(15, 40), 12, needs=with_a_draft, leaves=f"-1 {f} draft")
+        row(f"{f} option", "setting", rng.randint(10, 60), initial="off", needs=admin, leaves="Page = ?")
+    return [coupled_test(rng, features[i * len(features) // n], i, n) for i in range(n)]
+
+
+def coupled_test(rng: random.Random, f: str, index: int, n: int) -> Test:
+    def perhaps(entry: str, chance: float) -> list[str]:
+        return [entry] if rng.random() < chance else []
+
+    test: Test = {"suite": f, "needs": [], "leaves": [], "duration": rng.randint(15, 90)}
+    test["needs"] += perhaps(f"Signed in as = {skewed(rng, ['anyone', 'member', 'admin', 'nobody'])}", 0.9)
+    test["needs"] += perhaps(f"Page = {rng.choice(['home', f + ' list', f + ' list', f + ' editor'])}", 0.7)
+    test["needs"] += perhaps(f"{f} option = {rng.choice(['on', 'off'])}", 0.3)
+    for item in rng.sample([f"{f} draft", f"{f} record"], rng.randint(0, 2)):
+        need = rng.choice(["at least 1", "at least 1", "at least 2", "0", ""])
+        test["needs"] += [f"{need} {item}"] if need else []
+        if not need or rng.random() < 0.4:
+            test["leaves"].append(f"{'+1' if need in ('', '0') else '-1'} {item}")
+    test["leaves"] += perhaps(rng.choice(["Page = ?", "Page = home", "Signed in as = nobody"]), 0.3)
+    if index and rng.random() < max(0.06, 0.8 / n):
+        test["after"], test["wait"] = [f"T{index}"], rng.choice([60, 120, 300, 900])
+    return test
+
+
 def write(family: str, n: int, seed: int, folder: Path) -> None:
     data: Data = []
-    families: list[Callable[[random.Random, int, Data], list[Test]]] = [phone, web, dense, mixed, flags]
+    families: list[Callable[[random.Random, int, Data], list[Test]]] = [phone, web, dense, mixed, flags, coupled]
     tests = {make.__name__: make for make in families}[family](random.Random(f"{family}-{n}-{seed}"), n, data)
     folder.mkdir(parents=True, exist_ok=True)
     with open(folder / "data.csv", "w", newline="") as file:
-        header = ("name", "kind", "add", "remove", "initial", "clear", "within")
-        csv.writer(file, lineterminator="\n").writerows((*row, "", "")[: len(header)] for row in [header, *data])
+        rows = [row + ("",) * (len(DATA_COLUMNS) - len(row)) for row in data]
+        csv.writer(file, lineterminator="\n").writerows([DATA_COLUMNS, *rows])
     with open(folder / "tests.csv", "w", newline="") as file:
         out = csv.DictWriter(file, COLUMNS, lineterminator="\n")
         out.writeheader()

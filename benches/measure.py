@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import os
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import coupled_peer
 import make_suite
 import peers
 
@@ -30,9 +32,9 @@ class Bench:
     program: str
     scratch: Path
 
-    def suite(self, family: str, tests: int) -> Path:
-        folder = self.scratch / f"{family}-{tests}"
-        make_suite.write(family, tests, 1, folder)
+    def suite(self, family: str, tests: int, seed: int = 1) -> Path:
+        folder = self.scratch / f"{family}-{tests}-{seed}"
+        make_suite.write(family, tests, seed, folder)
         return folder
 
     def run(self, *arguments: object, threads: int = 2) -> Run:
@@ -182,14 +184,58 @@ def on_real_suites(bench: Bench) -> Rows:
 
 
 def recipes(bench: Bench) -> Rows:
-    """The Web shop, and the suites in the folder that `RUNORDER_COUPLED` names."""
     yield ["Suite", "As listed", "Planned without them", "Planned with them"]
-    for suite in [Path("assets/examples/shop"), *folders_in("RUNORDER_COUPLED", "*")]:
+    for suite in [Path("assets/examples/shop"), bench.suite("coupled", 40), bench.suite("coupled", 100)]:
         plain = bench.scratch / f"{suite.name}-plain"
         make_suite.write_uncoupled(suite, plain)
         answer = bench.plan(suite, 5).answer
         without = bench.cost_of(suite, bench.plan(plain, 5).answer["order"])
         yield [suite.name, *(f"{seconds:,}" for seconds in (answer["listed_seconds"], without, answer["seconds"]))]
+
+
+def proofs(bench: Bench) -> Rows:
+    """Suites with recipes and waits. `RUNORDER_DRAFTED` names a folder of further suites."""
+    yield ["Suite", "Cost", "Bound", "Ties", "Time", "CP-SAT, 10 s", "Its bound"]
+    synthetic = [bench.suite("coupled", *size) for size in [(14, 1), (20, 1), (20, 2), (28, 1), (40, 1)]]
+    for suite in [Path("assets/examples/shop"), *synthetic, *folders_in("RUNORDER_DRAFTED", "*")]:
+        run, of_the_peer = bench.plan(suite, 10), ["", ""]
+        groups = [group for setup in run.answer["setup_groups"] for group in setup["groups"]]
+        is_counted = all(group["ties_exact"] for group in groups)
+        ties = f"{math.prod(int(group['ties']) for group in groups):,}" if is_counted else "not counted"
+        if suite in synthetic:
+            peer = coupled_peer.cpsat(suite, 10)
+            of_the_peer = [f"{bench.cost_of(suite, peer.order):,}", f"{peer.bound:,}"] if peer else ["none", ""]
+        figures = [f"{run.answer[key]:,}" for key in ("seconds", "lower_bound")]
+        yield [suite.name, *figures, ties, f"{run.seconds:.1f} s", *of_the_peer]
+
+
+def parts(bench: Bench) -> Rows:
+    """The table of docs/search.md. `RUNORDER_WITHOUT` switches one part of the search off."""
+    yield ["Without", "Suite", "Limit", "The cost rises by", "The bound falls by"]
+    for part, family, tests, model, limit in [
+        ("ruin_and_recreate", "web", 300, "stateful", 1),
+        ("reinsertion", "phone", 1000, "stateful", 3),
+        ("row", "web", 1000, "stateful", 3),
+        ("successive_halving", "web", 200, "stateful", 2),
+        ("blocks", "web", 1000, "stateful", 3),
+        ("edge_assembly", "web", 300, "stateless", 1),
+        ("ejection_chain", "web", 300, "stateless", 1),
+        ("segment_exchange", "mixed", 300, "stateless", 1),
+        ("crossings", "coupled", 1000, "stateful", 1),
+        ("gilmore_gomory", "phone", 5000, "stateful", 1),
+        ("parts", "web", 300, "stateful", 1),
+        ("held_karp", "web", 300, "stateless", 1),
+        ("patterns", "coupled", 40, "stateful", 2),
+    ]:
+        folder, sums = bench.suite(family, tests), []
+        for without in ("", part):
+            os.environ["RUNORDER_WITHOUT"] = without
+            answers = [bench.plan(folder, limit, "--model", model, "--seed", seed).answer for seed in range(3)]
+            sums.append([sum(answer[key] for answer in answers) for key in ("seconds", "lower_bound")])
+        del os.environ["RUNORDER_WITHOUT"]
+        (whole_cost, whole_bound), (cost_without, bound_without) = sums
+        changes = [f"{cost_without / whole_cost - 1:.1%}", f"{1 - bound_without / whole_bound:.1%}"]
+        yield [f"`{part}`", f"{model} {family} {tests:,}", f"{limit} s", *changes]
 
 
 def tsplib(bench: Bench) -> Rows:
@@ -210,12 +256,14 @@ def main() -> None:
     tables: list[Callable[[Bench], Rows]] = [
         on_real_suites,
         recipes,
+        proofs,
         techniques,
         stateless,
         tsplib,
         growth,
         sharing,
         inside,
+        parts,
     ]
     with tempfile.TemporaryDirectory() as scratch:
         for table in (table for table in tables if table.__name__ in sys.argv[2:] or not sys.argv[2:]):

@@ -116,7 +116,7 @@ pub fn for_order(problem: &Problem, order: Vec<usize>, work: usize) -> Sequence 
         return sequence;
     }
     if problem.is_coupled() {
-        return super::coupled::situation::with_devices(problem, sequence.order, work);
+        return super::coupled::timed_bench::with_devices(problem, sequence.order, work);
     }
     // Roles share no cell, so each gets its devices by itself.
     for role in problem.shared_roles() {
@@ -130,7 +130,7 @@ pub fn for_order(problem: &Problem, order: Vec<usize>, work: usize) -> Sequence 
 
 /// One way to have given devices to the tests so far.
 #[derive(Clone, Copy, Default)]
-struct Way {
+struct BeamEntry {
     cost: Cost,
     /// For each device, of how it differs from the start in what is still needed.
     hashes: [u128; MOST],
@@ -146,7 +146,7 @@ fn beam(problem: &Problem, role: Role, order: &[usize], work: usize) -> Vec<Seat
         }
     }
     let hash = |track: u32, value: Value| fingerprint(track.into(), value as u64);
-    let mut first = Way::default();
+    let mut first = BeamEntry::default();
     for (index, track) in problem.tracks.iter().enumerate() {
         for (cell, all) in track.cells().zip(&mut first.hashes) {
             *all ^= hash(index as u32, problem.start[cell]);
@@ -160,7 +160,7 @@ fn beam(problem: &Problem, role: Role, order: &[usize], work: usize) -> Vec<Seat
         let mut next = Vec::new();
         for (parent, (way, bench)) in ways.iter().zip(&benches).enumerate() {
             each_seating(role.devices, used_slots(effects), &mut |seats| {
-                let mut way = Way { parent, seats: *seats, ..*way };
+                let mut way = BeamEntry { parent, seats: *seats, ..*way };
                 for effect in effects {
                     let track = problem.track(effect);
                     let device = usize::from(seats[usize::from(effect.slot)]);
@@ -193,7 +193,7 @@ fn beam(problem: &Problem, role: Role, order: &[usize], work: usize) -> Vec<Seat
         for way in next.iter() {
             heirs[way.parent] += 1;
         }
-        let inherit = |way: &Way| {
+        let inherit = |way: &BeamEntry| {
             heirs[way.parent] -= 1;
             let mut bench = if heirs[way.parent] == 0 {
                 std::mem::take(&mut benches[way.parent])

@@ -90,7 +90,10 @@ pub fn fixed_cost(problem: &Problem, track: &Track, users: &[(usize, Effect)]) -
     let highest = touches().max_by_key(|touch| (touch.need, touch.exact))?;
     let only_rises = touches().all(|touch| touch.only_reads() && (!touch.exact || touch.need == highest.need));
     let is_direct = touches().all(|touch| touch.exact == highest.exact) || start[0] <= highest.need.into();
-    (track.kept && start.len() == 1 && only_rises && is_direct).then(|| track.pass(start[0], highest).0)
+    if track.kept && start.len() == 1 && only_rises && is_direct {
+        return Some(track.pass(start[0], highest).0);
+    }
+    None
 }
 
 /// Where nothing needs an exact count and nothing takes any away, more than the highest need is no different.

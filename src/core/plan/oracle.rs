@@ -1,6 +1,6 @@
 //! Tries every order with every choice of devices. It shares nothing with the search but the evaluator.
 
-use super::coupled::situation::Situation;
+use super::coupled::timed_bench::TimedBench;
 use super::price::Cost;
 use super::problem::{Assignment, Problem};
 use crate::testing::permutations;
@@ -31,10 +31,10 @@ fn assignments(problem: &Problem) -> Vec<Assignment> {
     })
 }
 
-fn least(situation: &Situation, order: &[usize], assignments: &[Assignment]) -> Cost {
+fn least(bench: &TimedBench, order: &[usize], assignments: &[Assignment]) -> Cost {
     let Some((&test, rest)) = order.split_first() else { return 0 };
     let by = |assignment: &Assignment| {
-        let (cost, next) = situation.after(test, assignment);
+        let (cost, next) = bench.after(test, assignment);
         cost + least(&next, rest, assignments)
     };
     assignments.iter().map(by).min().unwrap()
@@ -45,7 +45,7 @@ pub fn solve(problem: &Problem) -> Oracle {
     let assignments = assignments(problem);
     let allowed = orders.into_iter().filter(|order| obeys(problem, order));
     let mut costed: Vec<_> =
-        allowed.map(|order| (least(&Situation::at_start(problem), &order, &assignments), order)).collect();
+        allowed.map(|order| (least(&TimedBench::at_start(problem), &order, &assignments), order)).collect();
     costed.sort();
     let cost = costed[0].0;
     Oracle { cost, ties: costed.into_iter().take_while(|tie| tie.0 == cost).map(|tie| tie.1).collect() }

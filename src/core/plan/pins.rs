@@ -36,7 +36,7 @@ struct Packing<'a> {
     due: Vec<Option<usize>>,
     /// For each pin, how many tests with it as their `due` are not yet placed.
     owed: Vec<isize>,
-    waits: Vec<isize>,
+    unmet_afters: Vec<isize>,
     placed: Vec<bool>,
     order: Vec<usize>,
     hash: u128,
@@ -67,7 +67,7 @@ impl<'a> Packing<'a> {
             wished: sorted.chunk_by(|&a, &b| rules.unit[a] == rules.unit[b]).collect(),
             due,
             owed,
-            waits: (0..rules.units.len())
+            unmet_afters: (0..rules.units.len())
                 .map(|unit| rules.linked_units(unit, &rules.earlier).count() as isize)
                 .collect(),
             placed: vec![false; rules.units.len()],
@@ -109,7 +109,7 @@ impl<'a> Packing<'a> {
     fn try_place(&mut self, index: usize, tried_sizes: &mut Vec<usize>, dead_ends: &FxHashSet<u128>) -> bool {
         let (rules, tests) = (self.rules, self.wished[index]);
         let unit = rules.unit[tests[0]];
-        if self.placed[unit] || self.waits[unit] > 0 {
+        if self.placed[unit] || self.unmet_afters[unit] > 0 {
             return false;
         }
         if tests.iter().all(|&test| self.due[test].is_none()) && rules.linked_units(unit, &rules.later).next().is_none()
@@ -166,7 +166,7 @@ impl<'a> Packing<'a> {
             self.owed[pin] -= placed;
         }
         for next in self.rules.linked_units(unit, &self.rules.later) {
-            self.waits[next] -= placed;
+            self.unmet_afters[next] -= placed;
         }
     }
 }

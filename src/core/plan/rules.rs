@@ -90,9 +90,10 @@ impl Rules {
     pub fn sorted(&self, wish: &[usize]) -> Result<Vec<usize>, Vec<usize>> {
         let rank = places(wish);
         let first = |unit: usize| Reverse(self.units[unit].iter().map(|&test| rank[test]).min().unwrap_or(0));
-        let mut waits: Vec<usize> =
+        let mut unmet_afters: Vec<usize> =
             (0..self.units.len()).map(|unit| self.linked_units(unit, &self.earlier).count()).collect();
-        let mut ready: BinaryHeap<_> = (0..self.units.len()).filter(|&unit| waits[unit] == 0).map(first).collect();
+        let mut ready: BinaryHeap<_> =
+            (0..self.units.len()).filter(|&unit| unmet_afters[unit] == 0).map(first).collect();
         let mut order = Vec::with_capacity(wish.len());
         while let Some(Reverse(at)) = ready.pop() {
             let unit = self.unit[wish[at]];
@@ -105,26 +106,26 @@ impl Rules {
                 order.extend(named(self.among(&members, false).sorted(&listed(members.len())).map_err(named)?));
             }
             for next in self.linked_units(unit, &self.later) {
-                waits[next] -= 1;
-                if waits[next] == 0 {
+                unmet_afters[next] -= 1;
+                if unmet_afters[next] == 0 {
                     ready.push(first(next));
                 }
             }
         }
-        if order.len() == wish.len() { Ok(order) } else { Err(self.circle(&waits)) }
+        if order.len() == wish.len() { Ok(order) } else { Err(self.circle(&unmet_afters)) }
     }
 
-    fn circle(&self, waits: &[usize]) -> Vec<usize> {
+    fn circle(&self, unmet_afters: &[usize]) -> Vec<usize> {
         let mut path = Vec::new();
         let mut seen = FxHashMap::default();
-        let mut next = waits.iter().position(|&count| count > 0);
+        let mut next = unmet_afters.iter().position(|&count| count > 0);
         while let Some(unit) = next {
             if let Some(from) = seen.insert(unit, path.len()) {
                 path.drain(..from);
                 break;
             }
             path.push(unit);
-            next = self.linked_units(unit, &self.earlier).find(|&other| waits[other] > 0);
+            next = self.linked_units(unit, &self.earlier).find(|&other| unmet_afters[other] > 0);
         }
         path.into_iter().rev().flat_map(|unit| self.units[unit].iter().copied()).collect()
     }

@@ -22,7 +22,7 @@ const LAST_ALLOWANCE: u64 = 500_000_000;
 const MOST_TESTS_MERGED: usize = 100;
 
 #[derive(Default)]
-struct Part {
+struct TrackSet {
     /// Empty once it has been merged into another.
     tracks: Vec<usize>,
     least: Cost,
@@ -31,7 +31,7 @@ struct Part {
 
 pub struct Parts {
     users: Vec<Vec<(usize, Effect)>>,
-    parts: Vec<Part>,
+    parts: Vec<TrackSet>,
     least: Cost,
     /// Parts to merge, or to solve where both are the same; and those that took more than the allowance.
     agenda: Vec<(usize, usize)>,
@@ -45,9 +45,9 @@ impl Parts {
         let part = |(floor, track): (Cost, usize)| {
             let solved = gilmore_gomory::of_track(problem, &problem.tracks[track], &users[track]);
             let solved = solved.filter(|_| !is_off("gilmore_gomory"));
-            Part { tracks: vec![track], least: solved.unwrap_or(floor), is_solved: solved.is_some() }
+            TrackSet { tracks: vec![track], least: solved.unwrap_or(floor), is_solved: solved.is_some() }
         };
-        let parts: Vec<Part> = crossings::of_tracks(problem).into_iter().zip(0..).map(part).collect();
+        let parts: Vec<TrackSet> = crossings::of_tracks(problem).into_iter().zip(0..).map(part).collect();
         Self {
             users,
             least: parts.iter().map(|part| part.least).sum(),
@@ -82,9 +82,9 @@ impl Parts {
             match effort.lend(allowance, |effort| solve(&self.alone(problem, &tracks), known, effort)) {
                 Ok(least) => {
                     self.least += least - known;
-                    self.parts[one] = Part::default();
-                    self.parts[other] = Part::default();
-                    self.parts.push(Part { tracks, least, is_solved: true });
+                    self.parts[one] = TrackSet::default();
+                    self.parts[other] = TrackSet::default();
+                    self.parts.push(TrackSet { tracks, least, is_solved: true });
                 }
                 Err(_) if effort.is_over() => return true,
                 Err(_) => _ = self.too_hard.insert((one, other)),

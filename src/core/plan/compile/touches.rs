@@ -14,7 +14,7 @@ use crate::core::plan::suite::{Case, WHOLE_BENCH};
 use crate::error::Result;
 
 /// By item and slot.
-type Touches = BTreeMap<(usize, u8), Touch>;
+type TouchesByPlace = BTreeMap<(usize, u8), Touch>;
 
 const AT_LEAST_ONE: Touch = Touch { need: 1, ..Touch::NONE };
 
@@ -54,7 +54,7 @@ impl Catalogue {
         for OpenPhrase { key, wording } in phrases {
             touches.insert((self.phrase(key, wording), 0), AT_LEAST_ONE);
         }
-        let mut setups = Touches::new();
+        let mut setups = TouchesByPlace::new();
         for setup in &test.setups {
             let data = self.data(&setup.name, if setup.value.is_some() { Kind::Flag } else { Kind::Config })?;
             let item = self.item(data, WHOLE_BENCH);
@@ -72,7 +72,7 @@ impl Catalogue {
         })
     }
 
-    fn effects(&self, touches: Touches) -> Vec<Effect> {
+    fn effects(&self, touches: TouchesByPlace) -> Vec<Effect> {
         let mut effects = Vec::with_capacity(touches.len());
         for ((item, slot), touch) in touches {
             // A need for a wider name leaves whichever value it found.
@@ -84,7 +84,7 @@ impl Catalogue {
     }
 
     /// A reset applies first, then what `within` empties, then what is listed under leaves.
-    pub fn touches(&mut self, sides: &Sides, resets: &[(usize, u8)]) -> Result<Touches> {
+    pub fn touches(&mut self, sides: &Sides, resets: &[(usize, u8)]) -> Result<TouchesByPlace> {
         let mut touches = self.needs(sides)?;
         for (&(item, slot), touch) in &mut touches {
             *touch = self.after_reset((item, slot), *touch, resets);
@@ -113,8 +113,8 @@ impl Catalogue {
         Ok(touches)
     }
 
-    fn needs(&mut self, sides: &Sides) -> Result<Touches> {
-        let mut touches = Touches::new();
+    fn needs(&mut self, sides: &Sides) -> Result<TouchesByPlace> {
+        let mut touches = TouchesByPlace::new();
         let mut present = Vec::new();
         for entry in sides.needs {
             let place = self.place(entry, sides.role)?;

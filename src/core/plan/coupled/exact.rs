@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::pattern::{self, Link, Pattern};
+use super::pattern::{self, Mapping, Pattern};
 use super::space::{Situation, Space, Step, each};
 use crate::core::plan::exact::{Exact, Known, MOST_EDGES, Unfinished, spend};
 use crate::core::plan::price::Cost;
@@ -35,7 +35,7 @@ pub struct Solver<'a> {
     known: &'a mut FxHashMap<Situation, Known>,
     most_known: usize,
     patterns: &'a mut [Pattern],
-    links: Vec<Link>,
+    mappings: Vec<Mapping>,
 }
 
 /// Every situation that one order can have left on its way to a tie, with the cost still to come.
@@ -45,8 +45,8 @@ impl<'a> Solver<'a> {
     pub fn new(problem: &'a Problem, memory: &'a mut Memory, patterns: &'a mut [Pattern], most_known: usize) -> Self {
         let tests_by_bit: Vec<_> = (0..problem.len()).map(|test| Some((test, 1))).collect();
         let cells = listed(problem.start.len());
-        let links = patterns.iter().map(|pattern| Link::new(pattern, &tests_by_bit, &cells)).collect();
-        Self { problem, space: &mut memory.space, known: &mut memory.known, most_known, patterns, links }
+        let mappings = patterns.iter().map(|pattern| Mapping::new(pattern, &tests_by_bit, &cells)).collect();
+        Self { problem, space: &mut memory.space, known: &mut memory.known, most_known, patterns, mappings }
     }
 
     /// The least that any order costs if that is within `budget`; otherwise a bound that is over the budget.
@@ -96,7 +96,7 @@ impl<'a> Solver<'a> {
     fn relaxed(&mut self, situation: Situation, budget: Cost, effort: &mut Effort) -> Exact<Cost> {
         if !situation.has_waits_ahead() {
             let bench = (situation.bench, self.space.values(situation.bench));
-            return pattern::sum(self.patterns, &mut self.links, situation.left, bench, budget, effort);
+            return pattern::sum(self.patterns, &mut self.mappings, situation.left, bench, budget, effort);
         }
         let unfilled = self.space.unfilled_wait(self.problem, situation);
         if unfilled > budget {

@@ -11,10 +11,10 @@ mod numbered;
 mod pattern;
 mod projection;
 mod script;
-pub mod situation;
 pub mod space;
 #[cfg(test)]
 mod tests;
+pub mod timed_bench;
 
 use rayon::prelude::*;
 

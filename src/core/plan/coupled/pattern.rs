@@ -31,12 +31,12 @@ pub struct Pattern {
     projection: Projection,
     /// The patterns that it is made of.
     parts: Vec<Self>,
-    links: Vec<Link>,
+    mappings: Vec<Mapping>,
     known: FxHashMap<(Left, u32), Known>,
 }
 
 /// The way from the situations of a larger search to those of one pattern.
-pub struct Link {
+pub struct Mapping {
     /// By bit of the larger search's [`Left`]: what it adds to the classes that are counted, and which others it sets.
     counted: Vec<Left>,
     set: Vec<Left>,
@@ -72,7 +72,7 @@ impl Pattern {
             is_solved: false,
             users,
             writers,
-            links: parts.iter().map(|part| Link::new(part, &tests_by_bit, &projection.cells)).collect(),
+            mappings: parts.iter().map(|part| Mapping::new(part, &tests_by_bit, &projection.cells)).collect(),
             parts,
             projection,
             known: FxHashMap::default(),
@@ -120,7 +120,7 @@ impl Pattern {
             return Ok(known.bound);
         }
         let values = self.projection.benches.row(bench);
-        let bound = known.bound.max(sum(&mut self.parts, &mut self.links, left, (bench, values), budget, effort)?);
+        let bound = known.bound.max(sum(&mut self.parts, &mut self.mappings, left, (bench, values), budget, effort)?);
         if bound > budget {
             self.remember((left, bench), Known { bound, is_exact: false });
             return Ok(bound);
@@ -157,16 +157,16 @@ impl Pattern {
 /// What `patterns` cost at least, in a situation of a larger search. It stops adding once that is over `budget`.
 pub fn sum(
     patterns: &mut [Pattern],
-    links: &mut [Link],
+    mappings: &mut [Mapping],
     left: Left,
     (bench, values): (u32, &[Value]),
     budget: Cost,
     effort: &mut Effort,
 ) -> Exact<Cost> {
     let mut sum = 0;
-    for (pattern, link) in patterns.iter_mut().zip(links) {
-        let own_bench = link.own_bench(pattern, bench, values);
-        sum += pattern.least(link.own_left(left), own_bench, budget - sum, effort)?;
+    for (pattern, mapping) in patterns.iter_mut().zip(mappings) {
+        let own_bench = mapping.own_bench(pattern, bench, values);
+        sum += pattern.least(mapping.own_left(left), own_bench, budget - sum, effort)?;
         if sum > budget {
             break;
         }
@@ -174,7 +174,7 @@ pub fn sum(
     Ok(sum)
 }
 
-impl Link {
+impl Mapping {
     /// `tests_by_bit` has, for each bit of the larger search, a test and how many of its like the bit stands for.
     /// `cells` are the problem's that a bench of the larger search has.
     pub fn new(pattern: &Pattern, tests_by_bit: &[Option<(usize, Left)>], cells: &[usize]) -> Self {

@@ -9,19 +9,19 @@ use crate::core::plan::problem::Problem;
 /// The needs of a test or a recipe in the order in which they are brought about, and then its leaves.
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Script {
-    needs: Vec<Need>,
+    needs: Vec<ScriptedNeed>,
     leaves: Vec<(usize, Touch)>,
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
-struct Need {
+struct ScriptedNeed {
     /// `None` for a track that is not in view.
-    goal: Option<Goal>,
+    target: Option<Target>,
     recipe: Script,
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
-struct Goal {
+struct Target {
     cell: usize,
     touch: Touch,
     /// For a wider name, the values that count as it.
@@ -60,7 +60,7 @@ impl View<'_> {
         let cell = self.cells.binary_search(&(self.problem.tracks[track].first_cell + device)).ok();
         if touch.is_need() {
             let need = self.need(track, device, cell, touch);
-            if need.goal.is_some() || !need.recipe.is_empty() {
+            if need.target.is_some() || !need.recipe.is_empty() {
                 script.needs.push(need);
             }
         }
@@ -71,7 +71,7 @@ impl View<'_> {
         }
     }
 
-    fn need(&self, track: usize, device: usize, cell: Option<usize>, touch: Touch) -> Need {
+    fn need(&self, track: usize, device: usize, cell: Option<usize>, touch: Touch) -> ScriptedNeed {
         let mut touch = touch.need_alone();
         let mut price = self.problem.tracks[track].price;
         let mut will_do = Vec::new();
@@ -89,7 +89,7 @@ impl View<'_> {
                 self.add(&mut script, other, device, touch);
             }
         }
-        Need { goal: cell.map(|cell| Goal { cell, touch, will_do, price }), recipe: script }
+        ScriptedNeed { target: cell.map(|cell| Target { cell, touch, will_do, price }), recipe: script }
     }
 }
 
@@ -141,23 +141,23 @@ impl Script {
     }
 }
 
-impl Need {
+impl ScriptedNeed {
     fn bring_about(&self, from: Outcome, outcomes: &mut Vec<Outcome>) {
-        let mut worked = match &self.goal {
+        let mut worked = match &self.target {
             None => {
                 outcomes.push(from.clone());
                 self.recipe.prepare(vec![from])
             }
-            Some(goal) => {
-                let have = from.values[goal.cell];
-                let want = goal.touch.want(have);
-                if have == want || goal.will_do.contains(&have) {
+            Some(target) => {
+                let have = from.values[target.cell];
+                let want = target.touch.want(have);
+                if have == want || target.will_do.contains(&have) {
                     return outcomes.push(from);
                 }
                 let mut worked = self.recipe.prepare(vec![from]);
                 for outcome in &mut worked {
-                    outcome.cost += goal.price.between(have, want);
-                    outcome.values[goal.cell] = want;
+                    outcome.cost += target.price.between(have, want);
+                    outcome.values[target.cell] = want;
                 }
                 worked
             }

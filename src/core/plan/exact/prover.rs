@@ -66,7 +66,7 @@ pub struct Prover {
     /// By pattern: the tests that touch it.
     users: Vec<Tests>,
     /// For each test, those that go first: its `after`s and its earlier twin.
-    waits: Vec<Tests>,
+    earlier: Vec<Tests>,
     clusters: Vec<Tests>,
     in_clusters: Tests,
     /// Each `after` pair and each cluster. Their tests cannot be solved apart.
@@ -97,16 +97,16 @@ impl Prover {
             problem.effects.iter().map(|effects| assignment::all(problem, effects, assignment::MOST_TRIED));
         let assignments: Vec<Vec<Assignment>> = assignments.collect::<Option<_>>().ok_or(Unfinished::TooLarge)?;
         let way = |assignment: &Assignment| Way { assignment: assignment.clone(), symbols: Vec::new() };
-        let mut waits: Vec<Tests> = rules.earlier.iter().map(|earlier| set_of(earlier.iter().copied())).collect();
+        let mut earlier: Vec<Tests> = rules.earlier.iter().map(|earlier| set_of(earlier.iter().copied())).collect();
         let clusters: Vec<Tests> =
             rules.units.iter().filter(|unit| unit.len() > 1).map(|unit| set_of(unit.iter().copied())).collect();
-        let afters = waits
+        let afters = earlier
             .iter()
             .zip(0..)
             .flat_map(|(&earlier, test): (_, usize)| each(earlier).map(move |other| set_of([test, other])));
         let bonds: Vec<Tests> = afters.chain(clusters.iter().copied()).collect();
         for pair in kernel.twins.iter().flat_map(|twins| twins.windows(2)) {
-            waits[pair[1]] |= 1 << pair[0];
+            earlier[pair[1]] |= 1 << pair[0];
         }
         let mut prover = Self {
             least: kernel.fixed + duals.as_ref().map_or(0, |duals| duals.least),
@@ -114,7 +114,7 @@ impl Prover {
             start: Vec::new(),
             moves: Vec::new(),
             users: Vec::new(),
-            waits,
+            earlier,
             in_clusters: clusters.iter().fold(0, |all, cluster| all | cluster),
             clusters,
             in_bonds: bonds.iter().fold(0, |all, bond| all | bond),
@@ -168,7 +168,7 @@ impl Prover {
         for &(at, test) in &self.pins {
             ready &= if at == position { 1 << test } else { !(1 << test) };
         }
-        set_of(each(ready).filter(|&test| self.waits[test] & left == 0))
+        set_of(each(ready).filter(|&test| self.earlier[test] & left == 0))
     }
 
     #[inline]
@@ -286,7 +286,7 @@ impl Prover {
         while let Some(test) = each(affected & self.open_cluster(left).unwrap_or(left & !self.in_clusters)).next() {
             affected &= !(1 << test);
             let is_harmless = |way: &Way| self.moves(self.top(), way).all(|next| next.is_harmless);
-            if self.waits[test] & left == 0
+            if self.earlier[test] & left == 0
                 && let Some(way) = self.ways[test].iter().position(is_harmless)
             {
                 affected |= self.advance(test, way);

@@ -14,7 +14,7 @@ use crate::core::plan::locked;
 use crate::core::random::Rng;
 use crate::core::stop::Stop;
 
-struct Round {
+struct Stage {
     /// How many coolings each thread makes, and from how many of the last round's best.
     coolings: usize,
     entrants: usize,
@@ -23,11 +23,11 @@ struct Round {
     last: f64,
 }
 
-const ROUNDS: [Round; 4] = [
-    Round { coolings: 8, entrants: 0, first: 1.0, last: 2.0 },
-    Round { coolings: 4, entrants: 2, first: 0.5, last: 2.0 },
-    Round { coolings: 2, entrants: 1, first: 0.4, last: 2.0 },
-    Round { coolings: 1, entrants: 1, first: 0.3, last: 1.0 },
+const ROUNDS: [Stage; 4] = [
+    Stage { coolings: 8, entrants: 0, first: 1.0, last: 2.0 },
+    Stage { coolings: 4, entrants: 2, first: 0.5, last: 2.0 },
+    Stage { coolings: 2, entrants: 1, first: 0.4, last: 2.0 },
+    Stage { coolings: 1, entrants: 1, first: 0.3, last: 1.0 },
 ];
 /// The first round begins this many times too hot, to forget the order that it was given.
 const MELTING: f64 = 3.0;

@@ -295,7 +295,10 @@ impl<'a> Walk<'a> {
     /// Draws one of `gaps` for the lifted block, which is no part of a cluster; unless each would split one.
     pub fn draw_open_gap(&mut self, gaps: RangeInclusive<usize>, temperature: f64) -> Option<usize> {
         self.price(&gaps, false);
-        self.prices.iter().any(|&price| price < Cost::MAX).then(|| gaps.start() + self.draw(temperature))
+        if self.prices.iter().all(|&price| price == Cost::MAX) {
+            return None;
+        }
+        Some(gaps.start() + self.draw(temperature))
     }
 
     /// Draws one of `gaps`, which lie within the lifted block's own cluster.

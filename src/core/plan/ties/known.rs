@@ -14,7 +14,7 @@ const MOST_NODES: usize = 24_000;
 
 /// Some tests in a row: for each, as bits, the earlier ones that it may not pass; and every set that can have run.
 pub(super) struct Window {
-    waits: Vec<u64>,
+    stays_behind: Vec<u64>,
     done: Vec<u64>,
 }
 
@@ -83,7 +83,7 @@ impl Ties {
         as_listed.sort_unstable();
         for (&done, &from) in window.done.iter().zip(&nodes) {
             for &(test, bit, assignment) in
-                as_listed.iter().filter(|(_, bit, _)| done >> bit & 1 == 0 && window.waits[*bit] & !done == 0)
+                as_listed.iter().filter(|(_, bit, _)| done >> bit & 1 == 0 && window.stays_behind[*bit] & !done == 0)
             {
                 let to = window.done.partition_point(|&other| other < done | 1 << bit);
                 self.add_edge(from, test, nodes[to], &[(0, assignment)]);
@@ -98,22 +98,23 @@ impl Window {
     pub(super) const MOST_TESTS: usize = 64;
 
     pub(super) fn empty() -> Self {
-        Self { waits: Vec::new(), done: vec![0] }
+        Self { stays_behind: Vec::new(), done: vec![0] }
     }
 
     pub(super) fn len(&self) -> usize {
-        self.waits.len()
+        self.stays_behind.len()
     }
 
-    /// Adds a test that may not pass those in `waits`, unless that would make too many sets.
-    pub(super) fn admit(&mut self, waits: u64, most_sets: usize) -> bool {
+    /// Adds a test that may not pass those in `behind`, unless that would make too many sets.
+    pub(super) fn admit(&mut self, behind: u64, most_sets: usize) -> bool {
         let bit = self.len();
-        let more: Vec<u64> = self.done.iter().filter(|&&done| waits & !done == 0).map(|done| done | 1 << bit).collect();
+        let more: Vec<u64> =
+            self.done.iter().filter(|&&done| behind & !done == 0).map(|done| done | 1 << bit).collect();
         if self.done.len() + more.len() > most_sets {
             return false;
         }
         self.done.extend(more);
-        self.waits.push(waits);
+        self.stays_behind.push(behind);
         true
     }
 
@@ -123,20 +124,20 @@ impl Window {
         let mut touched: FxHashMap<usize, Vec<(usize, Touch)>> = FxHashMap::default();
         let most_tests = if kernel.neighbours.is_some() { 1 } else { Self::MOST_TESTS };
         for (bit, &test) in tests.iter().enumerate().take(most_tests) {
-            let mut waits = 0;
+            let mut behind = 0;
             for (other_bit, &other) in tests[..bit].iter().enumerate() {
                 if rules_keep_behind(&problem.rules, test, other) || kernel.class[test] == kernel.class[other] {
-                    waits |= 1 << other_bit;
+                    behind |= 1 << other_bit;
                 }
             }
             for effect in &problem.effects[test] {
                 let earlier = touched.entry(problem.cell(effect, &sequence.assignments[test])).or_default();
                 for (other, _) in earlier.iter().filter(|(_, touch)| !commute(*touch, effect.touch)) {
-                    waits |= 1 << other;
+                    behind |= 1 << other;
                 }
                 earlier.push((bit, effect.touch));
             }
-            if !window.admit(waits, most_sets) {
+            if !window.admit(behind, most_sets) {
                 break;
             }
         }

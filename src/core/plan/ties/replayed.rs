@@ -68,13 +68,13 @@ impl Ties {
         while !rest.is_empty() {
             let mut window = Window::empty();
             for &test in rest.iter().take(Window::MOST_TESTS) {
-                let mut waits = 0;
+                let mut behind = 0;
                 for (bit, &earlier) in rest[..window.len()].iter().enumerate() {
                     if must_stay_behind(test, earlier) {
-                        waits |= 1 << bit;
+                        behind |= 1 << bit;
                     }
                 }
-                if !window.admit(waits, most_sets) {
+                if !window.admit(behind, most_sets) {
                     break;
                 }
             }
