@@ -1,9 +1,12 @@
-//! What a cycle is to test. Its choices come in; the cycle goes into the project with the tests that they come to.
+//! What a cycle is to test.
 
-use super::list;
+use rustc_hash::FxHashMap;
+
 use super::summary::{case_of, is_web_address};
+use super::{history, list};
+use crate::core::model::attempt::TestText;
 use crate::core::model::cycle::{Cycle, CycleChoices, CycleRule, WantedTest};
-use crate::core::model::{Id, Link, Project, Transaction, same};
+use crate::core::model::{Id, Link, Millis, Project, Transaction, Verdict, same};
 use crate::error::{Result, refuse};
 
 const MOST_EXAMPLES: usize = 500;
@@ -28,6 +31,44 @@ pub fn save_cycle(transaction: &mut Transaction, title: &str, build: &str, mut c
     };
     list::put(transaction, Cycle { build: build.trim().to_owned(), choices, tests, ..cycle });
     Ok(())
+}
+
+/// Keeps what a cycle was planned with, so that its runs can choose again by the same.
+pub fn note_planning(transaction: &mut Transaction, title: &str, time_box: Option<Millis>, change: &str) -> Result<()> {
+    let cycle = list::record_of(transaction, &list::find(transaction, title)?.name);
+    list::put(transaction, Cycle { time_box, change: change.trim().to_owned(), ..cycle });
+    Ok(())
+}
+
+pub fn tests_wanted_by(project: &Project, mut choices: CycleChoices) -> Result<Vec<Id>> {
+    check(project, &choices)?;
+    project.linker().bind(&mut choices);
+    Ok(wanted_tests(project, &choices).iter().filter_map(|wanted| wanted.test.id()).collect())
+}
+
+/// The tests that have never been run, or not with the text that they have now.
+pub fn new_or_changed(project: &Project) -> Vec<Id> {
+    let mut last_texts: FxHashMap<Id, Option<Id>> = FxHashMap::default();
+    for (_, ledger) in history::ledgers(project) {
+        for execution in ledger.executions() {
+            if let Some(attempt) = execution.counting().filter(|it| it.outcome.verdict.is_some_and(Verdict::was_run)) {
+                last_texts.insert(execution.test, attempt.text);
+            }
+        }
+    }
+    let mut tests = Vec::new();
+    for (id, test) in project.tests.iter() {
+        let is_due = match last_texts.get(&id) {
+            None => true,
+            Some(Some(text)) => *text != TestText::of(test).id(),
+            // An attempt that kept no text leaves only the mark of an import to go by.
+            Some(None) => test.changed,
+        };
+        if is_due {
+            tests.push(id);
+        }
+    }
+    tests
 }
 
 fn check(project: &Project, choices: &CycleChoices) -> Result<()> {

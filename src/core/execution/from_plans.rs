@@ -96,6 +96,7 @@ fn keep_to(project: &Project, choices: &mut CycleChoices, cases: &FxHashSet<Id>)
         }
     }
     choices.rules = rules.into_values().collect();
+    choices.lists_a_plan = true;
 }
 
 /// The plan's order once in each environment. Where a change of environment keeps the bench, each setup is done once.

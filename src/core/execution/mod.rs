@@ -9,6 +9,7 @@ pub mod from_plans;
 pub mod history;
 pub mod ledger;
 pub mod left;
+pub mod likelier;
 pub mod list;
 pub mod names;
 pub mod record;

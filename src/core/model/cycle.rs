@@ -5,6 +5,7 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 
 use super::example::names_in;
+use super::sign_off::SignOff;
 use super::{Id, Key, Link, Millis, Moment, Named, Project, TestCase, Verdict, links_in};
 
 /// Runs and attempts know a cycle by its name, so that they can be written before the project has heard of it.
@@ -21,6 +22,10 @@ pub struct Cycle {
     pub choices: CycleChoices,
     /// What the choices came to when the cycle was last saved. Empty if it was only ever renamed or removed.
     pub tests: Vec<WantedTest>,
+    /// What it was planned with: the time that each tester has, and the description of what has changed in the build.
+    pub time_box: Option<Millis>,
+    pub change: String,
+    pub sign_off: SignOff,
 }
 
 /// What the next cycle repeats.
@@ -28,6 +33,8 @@ pub struct Cycle {
 pub struct CycleChoices {
     /// With no rule, every test is wanted in every environment.
     pub rules: Vec<CycleRule>,
+    /// The rules only list what a plan came to, so the next cycle does not repeat them.
+    pub lists_a_plan: bool,
     pub environments: Vec<String>,
     pub environment_change: EnvironmentChange,
     /// An outline is wanted once for each of its examples.
@@ -64,7 +71,7 @@ pub struct WantedTest {
     pub examples: usize,
 }
 
-links_in!(Cycle: choices, tests);
+links_in!(Cycle: choices, tests, sign_off);
 links_in!(CycleChoices: rules);
 links_in!(CycleRule: tests);
 links_in!(WantedTest: test);

@@ -34,6 +34,7 @@ mod removal;
 mod rules;
 mod run;
 mod saved_plan;
+pub mod sign_off;
 pub mod split;
 pub mod step_list;
 pub mod steps;

@@ -17,16 +17,37 @@ pub struct Backtest {
     pub found_as_listed: usize,
 }
 
-/// In each past cycle, chooses among the tests that were run then and that `is_candidate`, knowing only the cycles before.
+/// The tests to choose among.
+#[derive(Debug, Clone)]
+pub struct Candidates {
+    /// By test.
+    pub is_in_scope: Vec<bool>,
+    /// Also those that had failed the last time, and those that had never been run, as of each cycle.
+    pub adds_failed: bool,
+    pub adds_new: bool,
+}
+
+impl Candidates {
+    fn include(&self, test: usize, history: &History) -> bool {
+        match history.failed_last_time(test) {
+            _ if self.is_in_scope[test] => true,
+            Some(has_failed) => has_failed && self.adds_failed,
+            None => self.adds_new,
+        }
+    }
+}
+
+/// In each past cycle, chooses among the candidates that were run then, knowing only the cycles before.
 ///
 /// `time` is for the tests' own steps. `None` with too few cycles.
-pub fn backtest(evidence: &Evidence, is_candidate: &[bool], time: Millis) -> Option<Backtest> {
+pub fn backtest(evidence: &Evidence, candidates: &Candidates, time: Millis) -> Option<Backtest> {
     let sections = sections(&evidence.tests);
     let mut history = History::new(&sections);
     let mut result = Backtest::default();
     for (number, cycle) in evidence.past_cycles.iter().filter(|cycle| !cycle.is_empty()).enumerate() {
         if number >= CYCLES_TO_LEARN_FROM {
-            let mut as_listed: Vec<Outcome> = cycle.iter().copied().filter(|run| is_candidate[run.test]).collect();
+            let mut as_listed: Vec<Outcome> =
+                cycle.iter().copied().filter(|run| candidates.include(run.test, &history)).collect();
             as_listed.sort_by_key(|run| run.test);
             let by_risk = riskiest_first(evidence, &as_listed, &history.chances());
             result.cycles += 1;

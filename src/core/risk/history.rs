@@ -83,6 +83,12 @@ impl<'a> History<'a> {
         self.project.ratio(FAILURES_ASSUMED_IN_PROJECT)
     }
 
+    /// `None` for a test that has never been run.
+    pub fn failed_last_time(&self, test: usize) -> Option<bool> {
+        let record = self.records[test];
+        if record.runs == 0 { None } else { Some(record.latest_failures & 1 == 1) }
+    }
+
     fn rates_by_section(&self) -> Vec<f64> {
         let mut sums = vec![0.0; self.records.len()];
         let mut tests = vec![SOUND_TESTS_ASSUMED; self.records.len()];

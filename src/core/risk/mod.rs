@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub use backtest::{Backtest, backtest};
+pub use backtest::{Candidates, backtest};
 pub use reason::Reason;
 pub use twins::near_twins;
 
@@ -64,6 +64,11 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    /// Never 0% or 100%, since nothing is certain.
+    pub fn percent(&self) -> String {
+        format!("{:.0}%", (100.0 * self.chance).clamp(1.0, 99.0))
+    }
+
     /// "failed 2 of the last 3 times; next to C14, which failed in this cycle".
     pub fn why(&self) -> String {
         self.reasons.iter().map(Reason::to_string).collect::<Vec<_>>().join("; ")
@@ -72,7 +77,7 @@ impl Estimate {
 
 impl fmt::Display for Estimate {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "about {:.0}% likely to fail: {}", (100.0 * self.chance).clamp(1.0, 99.0), self.why())
+        write!(out, "about {} likely to fail: {}", self.percent(), self.why())
     }
 }
 

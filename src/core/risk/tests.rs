@@ -1,3 +1,4 @@
+use super::backtest::Backtest;
 use super::*;
 use crate::core::model::Millis;
 use crate::testing::project;
@@ -96,14 +97,17 @@ fn near_twins_differ_in_a_word_or_so() {
 #[test]
 fn a_backtest_knows_only_the_cycles_before() {
     let two_tests = Millis(2 * TestCase::ASSUMED_DURATION.0);
-    assert_eq!(backtest(&evidence(LIBRARY, &["ppppppfp", "", "ppppppfp"]), &[true; 8], two_tests), None);
+    let all = Candidates { is_in_scope: vec![true; 8], adds_failed: false, adds_new: false };
+    assert_eq!(backtest(&evidence(LIBRARY, &["ppppppfp", "", "ppppppfp"]), &all, two_tests), None);
     // C7 could be foreseen, and C5 could not.
     let past = evidence(LIBRARY, &["ppppppfp", "ppppppfp", "ppppfpfp"]);
     let expected = Backtest { cycles: 1, failures: 2, found_by_risk: 1, found_as_listed: 0 };
-    assert_eq!(backtest(&past, &[true; 8], two_tests), Some(expected));
-    let only_fines = [false, false, false, true, true, true, false, false];
+    assert_eq!(backtest(&past, &all, two_tests), Some(expected));
+    let only_fines = Candidates { is_in_scope: (0..8).map(|test| (3..6).contains(&test)).collect(), ..all };
     assert_eq!(
         backtest(&past, &only_fines, two_tests),
         Some(Backtest { found_by_risk: 0, found_as_listed: 1, ..expected })
     );
+    let with_retests = Candidates { adds_failed: true, ..only_fines };
+    assert_eq!(backtest(&past, &with_retests, two_tests).unwrap().found_by_risk, 1);
 }

@@ -53,6 +53,8 @@ pub struct Coverage {
 #[derive(Debug, Clone)]
 pub struct CoverageStep {
     pub test: String,
+    /// Where the tests are the open project's.
+    pub title: String,
     /// The items that it is the first to cover, and all that are covered once it has run.
     pub adds: usize,
     pub covered: usize,
@@ -110,10 +112,20 @@ impl Coverage {
 
     pub fn order(&self, method: Method, limit: Duration, seed: u64, cancel: &Cancel) -> Result<CoverageOrder> {
         let ordered = self.subject.order(method, limit, seed, cancel);
+        let titles: Vec<&String> =
+            self.project.iter().flat_map(|view| view.project().tests.values()).map(|test| &test.description).collect();
         let mut steps = Vec::new();
         for (position, (&test, &(cost_spent, covered))) in ordered.order.iter().zip(&ordered.curve).enumerate() {
+            let title = titles.get(test).map_or_else(String::new, |title| (*title).clone());
             let test = self.subject.coverage.tests[test].clone();
-            steps.push(CoverageStep { test, adds: ordered.adds(position), covered, cost_spent, preparation: None });
+            steps.push(CoverageStep {
+                test,
+                title,
+                adds: ordered.adds(position),
+                covered,
+                cost_spent,
+                preparation: None,
+            });
         }
         if let Some(view) = &self.project {
             add_preparation(view.project(), &mut steps)?;

@@ -1,4 +1,4 @@
-//! A cycle's choices as they are typed come in; the edits that save the cycle and share it out go out.
+//! A cycle's choices as they are typed, and the edits that save the cycle and share it out.
 
 use std::time::Duration;
 
@@ -63,7 +63,11 @@ impl ProjectView {
                 ..CycleForm::default()
             };
         };
-        CycleForm { is_new: true, name: name_after(&last.title), build: String::new(), ..self.cycle_form(&last.title) }
+        let mut form = self.cycle_form(&last.title);
+        if project.chosen_cycle(&last.name).is_some_and(|cycle| cycle.choices.lists_a_plan) {
+            form.rules.clear();
+        }
+        CycleForm { is_new: true, name: name_after(&last.title), build: String::new(), ..form }
     }
 
     /// How many tests have examples.
@@ -144,6 +148,7 @@ impl CycleForm {
         };
         Ok(CycleChoices {
             rules,
+            lists_a_plan: false,
             environments: each_once(&self.environments)?,
             environment_change: EnvironmentChange { time, is_flag: self.change_wipes_bench },
             runs_examples: self.runs_examples,

@@ -1,6 +1,7 @@
 //! The one way from a plan to a run: a cycle, with each plan as a tester's share.
 
 use super::CycleForm;
+use crate::core::execution::choose::note_planning;
 use crate::core::execution::from_plans::{PlannedShare, make_cycle};
 use crate::core::execution::list;
 use crate::core::execution::summary::tracker_of;
@@ -27,7 +28,11 @@ impl Edit {
             for (tester, plan) in &plans {
                 shares.push(PlannedShare { tester: tester.trim().to_owned(), plan: plan.to_saved("") });
             }
-            make_cycle(transaction, &form.name, &form.build, form.choices()?, &shares)
+            let first_share = make_cycle(transaction, &form.name, &form.build, form.choices()?, &shares)?;
+            if let Some((_, plan)) = plans.first() {
+                note_planning(transaction, &form.name, plan.basis.time_box, &plan.basis.change)?;
+            }
+            Ok(first_share)
         })
     }
 

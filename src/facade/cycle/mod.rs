@@ -5,7 +5,11 @@ mod form;
 mod from_plans;
 mod list;
 mod overview;
+mod proposal;
+#[cfg(test)]
+mod proposal_tests;
 mod record;
+mod release;
 mod report;
 #[cfg(test)]
 mod tests;
@@ -14,7 +18,9 @@ pub use executions::{AttachedFile, AttemptView, ExecutionView};
 pub use form::{CycleForm, RuleForm};
 pub use list::RemovedCycle;
 pub use overview::{CaseLine, Counts, Overview};
+pub use proposal::{Additions, BuildChoice, Forecast, Proposal};
 pub use record::RecordRequest;
+pub use release::{Listing, ReleaseView, SignOffForm};
 pub use report::{Destination, ReportRequest};
 
 use crate::core::model::{Verdict, cycle};

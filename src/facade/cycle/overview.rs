@@ -43,6 +43,7 @@ pub struct Overview {
     pub finish: Option<(Millis, String)>,
     /// The tests on which testers disagree.
     pub disputed: Vec<Id>,
+    pub release: super::ReleaseView,
     pub(super) summary: Summary,
 }
 
@@ -130,6 +131,7 @@ impl ProjectView {
                 None
             },
             disputed: summary.cases_with(|cell| cell.is_disputed).iter().map(|&case| summary.cases[case].id).collect(),
+            release: super::ReleaseView::of(&report.release),
             summary: report.summary,
         })
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::core::exchange::write;
 use crate::core::exchange::write::report::{Report, Tool, team_workbook};
+use crate::core::execution::release::Release;
 use crate::core::execution::summary::{Standing, Totals};
 use crate::core::execution::{Comparison, Summary};
 use crate::core::input;
@@ -76,6 +77,7 @@ impl ProjectView {
 
     pub fn cycle_report(&self, request: &ReportRequest) -> Result<CycleReport> {
         let mut summary = Summary::of(self.project(), &request.cycle)?;
+        let release = Release::of(self.project(), &summary);
         let mut other = request.against.as_ref().map(|name| Summary::of(self.project(), name)).transpose()?;
         if let Some(environment) = &request.environment {
             summary = summary.only_in(environment)?;
@@ -84,7 +86,13 @@ impl ProjectView {
                 other.map(|whole| whole.clone().only_in(environment).unwrap_or(Summary { cases: Vec::new(), ..whole }));
         }
         let comparison = other.as_ref().map_or_else(Comparison::default, |other| summary.compared_with(other));
-        Ok(CycleReport(Report { summary, against: other.map(|other| other.title), comparison }))
+        Ok(CycleReport(Report {
+            summary,
+            against: other.map(|other| other.title),
+            comparison,
+            release,
+            project: self.project().clone(),
+        }))
     }
 }
 
@@ -137,9 +145,10 @@ impl CycleReport {
 
     /// A few lines for a terminal.
     pub fn text(&self) -> String {
-        let Report { summary, against, comparison } = &self.0;
+        let Report { summary, against, comparison, .. } = &self.0;
         let (tests, executions) = (summary.totals(), summary.totals_of_cells());
         let mut lines = vec![format!("{}: {}", summary.title, counted(tests.all(), "test"))];
+        lines.extend(self.0.release_text());
         if executions.all() == tests.all() {
             lines.push(format!("{}; pass rate {}", counts_in_words(tests), tests.pass_rate_text()));
         } else {

@@ -19,3 +19,4 @@ pub(crate) use searches::{Comparison, Planning};
 pub(super) use summary::first_advice;
 pub(crate) use summary::{RoundTimes, Summary, Trust, change_in_words};
 pub(crate) use team::{Shared, Team};
+pub(super) use what_to_run::{has_field, with_prerequisites};

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
-use crate::core::model::{Key, Project, SavedPlan};
+use crate::core::model::{Key, Millis, Project, SavedPlan};
 use crate::core::plan::whole_order::{Certainty, TieBreak};
 use crate::core::plan::{Conditions, Guide, Options, Solution, Suite};
 use crate::error::Result;
@@ -25,6 +25,8 @@ pub(in crate::facade) struct Basis {
     pub suite: Arc<Suite>,
     pub options: Options,
     pub tie_break: TieBreak,
+    pub time_box: Option<Millis>,
+    pub change: String,
     pub estimates: super::what_to_run::Estimates,
     pub time_limit: Duration,
     /// Some of the suite's durations are estimates from the tests' steps.

@@ -167,6 +167,8 @@ impl Request {
             options: self.options(&suite)?,
             suite: Arc::new(suite),
             tie_break,
+            time_box: budget,
+            change: self.changed.clone(),
             estimates,
             time_limit: self.time_limit,
             has_estimated_durations: estimated > 0,

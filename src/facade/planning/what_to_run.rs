@@ -22,7 +22,7 @@ use crate::error::{Result, refuse};
 pub(in crate::facade) type Estimates = FxHashMap<Key, Estimate>;
 
 /// A field may list several values.
-fn has_field(test: &TestCase, heading: &str, wanted: &str) -> bool {
+pub(in crate::facade) fn has_field(test: &TestCase, heading: &str, wanted: &str) -> bool {
     let mut texts = test.fields.iter().filter(|(own, _)| same(own, heading)).map(|(_, text)| text);
     texts.any(|text| same(text, wanted) || text.split([',', ';', '\n']).any(|value| same(value, wanted)))
 }

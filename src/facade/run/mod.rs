@@ -1,6 +1,7 @@
 //! Carrying out a share of a cycle: the lists of plans and runs, and a run that is open.
 
 mod bug_report;
+mod likelier;
 mod open;
 mod replan;
 mod step;
@@ -8,6 +9,7 @@ mod times;
 
 use rustc_hash::FxHashSet;
 
+pub use self::likelier::LikelierTests;
 pub use self::open::{Evidence, OpenRun, Row, RunningWait};
 pub use self::replan::{Fate, ReplanForm};
 pub use self::step::{PossibleSurprise, StepView, SurpriseKind};

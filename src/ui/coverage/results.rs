@@ -52,7 +52,7 @@ impl Results {
         let height = (ui.available_height() * 0.5).max(140.0);
         let share_covered =
             |order: &CoverageOrder, step: &CoverageStep| 100.0 * step.covered as f64 / order.items as f64;
-        if self.is_of_project() {
+        if self.orders[0].steps.iter().any(|step| step.preparation > Some(Millis(0))) {
             ui.columns_const(|[left, right]| {
                 self.curves(left, height, "% covered", share_covered);
                 self.curves(right, height, "Minutes of preparation", |_, step| {
@@ -109,7 +109,13 @@ impl Results {
                 ((step.cost_spent * 100.0).round() / 100.0).to_string()
             };
             let share = (1000.0 * step.covered as f64 / order.items as f64).floor() / 10.0;
-            [(position + 1).to_string(), step.test.clone(), step.adds.to_string(), format!("{share}%"), spent]
+            [
+                (position + 1).to_string(),
+                format!("{}  {}", step.test, step.title),
+                step.adds.to_string(),
+                format!("{share}%"),
+                spent,
+            ]
         });
     }
 

@@ -6,6 +6,7 @@ mod form;
 pub mod from_plan;
 mod hand_back;
 mod matrix;
+mod release;
 mod rename;
 mod share;
 mod totals;
@@ -69,6 +70,7 @@ pub struct CycleScreen {
     names: View<(), Vec<String>>,
     removed: View<(), Vec<RemovedCycle>>,
     overview: View<ReportRequest, Result<Overview>>,
+    release: release::ReleasePanel,
     matrix: matrix::Matrix,
     details: details::Details,
     dialog: Option<Dialog>,
@@ -99,6 +101,10 @@ impl CycleScreen {
         let asked = request.clone();
         let overview = scene.view(&mut self.overview, request.clone(), move |project| project.cycle_overview(&asked));
         let overview = overview.as_deref().and_then(|overview| overview.as_ref().ok());
+        if self.release.show_dialog(ui.ctx(), scene, &request.cycle) {
+            ui.visuals_mut().disabled_alpha = 1.0;
+            ui.disable();
+        }
         if let Some(overview) = overview {
             widgets::side(ui, Panel::right("details"), 330.0, |ui| {
                 widgets::scroll(ui, |ui| self.details.show(ui, scene, overview, &mut self.matrix.selected));
@@ -111,8 +117,11 @@ impl CycleScreen {
             });
             if let Some(overview) = overview {
                 ui.horizontal_wrapped(|ui| self.actions(ui, scene, overview, &request));
+                self.release.head(ui, &overview.release);
                 totals::show(ui, overview, &mut self.matrix.selected);
-                self.matrix.show(ui, overview);
+                if self.release.tabs(ui, scene, &overview.name, &overview.release) {
+                    self.matrix.show(ui, overview);
+                }
             }
         });
     }
@@ -202,11 +211,7 @@ impl CycleScreen {
                 self.against = against.map_or(Against::Nothing, Against::Cycle);
             }
         }
-        if ui
-            .button("Next cycle…")
-            .on_hover_text("With the last cycle's choices, on the tests as they are now")
-            .clicked()
-        {
+        if ui.button("New cycle…").on_hover_text("Choose what to run for the next build").clicked() {
             self.dialog = Some(Dialog::Form(FormDialog::new(scene.project.next_cycle_form())));
         }
     }

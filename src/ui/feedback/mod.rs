@@ -61,14 +61,15 @@ const STRATEGIES: [(Strategy, &str); 3] =
 fn selected_group(ui: &mut Ui, scene: &mut Scene, name: &mut String, tests: &[String]) {
     ui.horizontal_wrapped(|ui| {
         let is_known = tests.iter().all(|id| scene.names.tests.contains(id));
-        let why_not = if is_known { None } else { Some("They are not this project's tests.") };
-        if widgets::button_unless(ui, why_not, "Plan these tests") {
+        if !is_known {
+            widgets::quiet(ui, "They are not this project's tests, so they can only be exported.");
+        } else if ui.add(widgets::accented(ui, "Plan these tests")).clicked() {
             scene.ask(Action::Prioritize { tests: Some(tests.to_vec()), start: None });
             scene.ask(Action::EnsurePlan);
         }
         if is_known {
             ui.allocate_ui(egui::vec2(180.0, 24.0), |ui| {
-                Field::new("Name of the selection", name).bare().hint("A name to save them under").show(ui)
+                Field::new("Name of the selection", name).bare().hint("Name them to save").show(ui)
             });
             if !name.trim().is_empty() && ui.button("Save selection").clicked() {
                 scene.ask(Edit::save_selection(name, tests));

@@ -104,7 +104,7 @@ impl Simulate {
                     self.job = Job::default();
                 }
             });
-        } else if widgets::primary(ui, "Simulate the rounds") {
+        } else if ui.button("Simulate the rounds").clicked() {
             let simulation =
                 Simulation { sample: if self.sample > 0 { Some(self.sample) } else { None }, ..self.simulation };
             let seeds = self.seeds;

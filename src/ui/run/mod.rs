@@ -1,6 +1,7 @@
 //! The Run screen: saved plans, their runs and the shares of cycles, and the times learned from those.
 
 mod evidence;
+mod likelier;
 mod lists;
 mod live;
 mod replan;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use egui::{Context, Key, Panel, Ui, ViewportCommand, WindowLevel};
 
 use super::evidence::{EvidenceForm, Wish};
+use super::likelier::Likelier;
 use super::lists::result_buttons;
 use super::live::LiveRun;
 use super::replan::ReplanDialog;
@@ -31,6 +32,7 @@ pub struct Running {
     page: StepPage,
     evidence: EvidenceForm,
     waits: Waits,
+    likelier: Likelier,
     /// Looks for an order that fills the waits better.
     reordering: Job<Option<Edit>>,
     replanning: Option<ReplanDialog>,
@@ -63,6 +65,7 @@ impl Running {
             page: StepPage::default(),
             evidence: EvidenceForm::default(),
             waits: Waits::default(),
+            likelier: Likelier::default(),
             reordering: Job::default(),
             replanning: None,
             on_top: None,
@@ -112,6 +115,9 @@ impl Running {
         let mut stays = true;
         widgets::page(ui, |ui| {
             stays = self.header(ui, at);
+            if at == self.live.run.current {
+                self.likelier.show(ui, scene, &mut self.live);
+            }
             if let Some(step) = self.waits.show(ui, &self.live.run) {
                 self.looking = None;
                 self.live.send(scene, |run| run.do_next(step));

@@ -15,8 +15,8 @@ fn two_cycles_are_shared_out_run_compared_and_reported() {
         .unwrap();
     let mut user = User::starts(folder.path());
     user.presses(Modifiers::COMMAND, Key::O).gives_path(&file("team.runorder")).clicks("Go to Cycle");
-    user.clicks("New cycle…").fills("Name", "Week 1").fills("Testers", "One").fills("Environments", "Firefox; Chrome");
-    user.clicks("Save").sees("In nobody's share: 4").clicks("Share out…").clicks("Share out");
+    user.clicks("New cycle…").fills("Name", "Week 1").fills("Testers", "One").clicks("Environments and defects");
+    user.fills("Environments", "Firefox; Chrome").sees("2 tests, done in 2").clicks("Make the cycle");
 
     user.clicks("Open the share of One").sees("Switch to Firefox").presses(Modifiers::NONE, Key::F);
     user.0.event(Event::PasteImage(Arc::new(ColorImage::filled([4, 4], egui::Color32::RED))));
@@ -28,7 +28,7 @@ fn two_cycles_are_shared_out_run_compared_and_reported() {
     assert!(std::fs::read_to_string(file("week.html")).unwrap().contains("src=\"data:image/png;base64,iVBOR"));
 
     std::fs::write(file("guide.csv"), "id,environment,verdict\nC2,Chrome,fail\n").unwrap();
-    user.clicks("Next cycle…").clicks("Save").clicks("Record from a file…").gives_path(&file("guide.csv"));
+    user.clicks("New cycle…").clicks("Make the cycle").clicks("Record from a file…").gives_path(&file("guide.csv"));
     user.sees("1 test newly failed").sees("Newly failed");
     user.clicks("Share out…").clicks("Share out");
     user.clicks("Open the share of One").sees("Fail in Week 1, Firefox: BUG-1");
@@ -72,4 +72,37 @@ fn a_plan_becomes_a_cycle_whose_tester_lands_on_their_share_and_whose_lead_settl
     let mut lead = User::starts(folder.path());
     lead.clicks("Go to Cycle").sees("Testers disagree on 1 test").clicks("Look at it").clicks("Settle as Pass");
     lead.does_not_see("Testers disagree").sees("100%");
+}
+
+#[test]
+fn a_hot_fix_is_chosen_follows_a_failure_and_carries_an_old_one_until_it_is_closed() {
+    let (folder, file) = scratch();
+    let tests = "id,suite,description\nD1,Desk,Lend\nD2,Desk,Renew\nF1,Fines,Pay\nF2,Fines,Waive\nF3,Fines,Refund\n";
+    let mut team = workspace(&[tests]);
+    team.save_as(&file("team.runorder")).unwrap();
+    record(&mut team, "W1", "id,verdict\nD1,fail\nD2,pass\nF1,pass\nF2,pass\nF3,pass\n");
+    drop(team);
+    let mut lead = User::starts(folder.path());
+    lead.presses(Modifiers::COMMAND, Key::O)
+        .gives_path(&file("team.runorder"))
+        .clicks("Go to Cycle")
+        .clicks("New cycle…");
+    lead.fills("Name", "Fix").fills("And these tests", "F1; F3").fills("Time box for each", "10 min");
+    lead.clicks("Add the open failures and blocked tests, as musts (1)").sees("Not retested: 1 test");
+    lead.clicks("Make the cycle").sees("1 open failure. Not run on this build: 5 of 5 tests").sees("D1 Lend");
+
+    lead.clicks("Open the share of Tester 1").presses(Modifiers::NONE, Key::F).fills("Defects found", "BUG-1\n");
+    lead.sees("next to F1").sees("in place of F3").clicks("Run F2 next").presses(Modifiers::NONE, Key::P);
+
+    lead.clicks("Go to Cycle")
+        .clicks("Exit criteria…")
+        .clicks("Every must is run")
+        .clicks("No open failure above priority");
+    lead.clicks("Save").sees("Every must is run: met").sees("above priority 0: not met (D1, F1)");
+    lead.clicks("Open failures (2)").clicks("Close… D1").fills("Reason", "By design").clicks("Close the failure");
+    lead.sees("not met (F1)")
+        .clicks("Closed (1)")
+        .sees("By design")
+        .clicks("Looking back")
+        .sees("No saving is modelled");
 }

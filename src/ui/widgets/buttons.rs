@@ -22,15 +22,6 @@ pub fn button_if(ui: &mut Ui, is_enabled: bool, label: &str) -> bool {
     ui.add_enabled(is_enabled, Button::new(label)).clicked()
 }
 
-/// Grey where there is a reason why it cannot be pressed, and that reason stands beside it.
-pub fn button_unless(ui: &mut Ui, why_not: Option<&str>, label: &str) -> bool {
-    let is_pressed = button_if(ui, why_not.is_none(), label);
-    if let Some(why_not) = why_not {
-        super::quiet(ui, why_not);
-    }
-    is_pressed
-}
-
 pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> bool {
     ui.add(Button::new(icon).small().frame_when_inactive(false)).accessible_name(name).on_hover_text(name).clicked()
 }

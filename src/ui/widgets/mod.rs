@@ -14,7 +14,7 @@ mod table;
 mod text;
 mod tree;
 
-pub use buttons::{accented, button_if, button_unless, icon_button, primary};
+pub use buttons::{accented, button_if, icon_button, primary};
 pub use choices::{choice, combo, number, tabs};
 pub use field::{Field, put_cursor, search};
 pub use files::{file_field, typed_path};

@@ -23,6 +23,8 @@ pub fn render(name: &'static str, template: &'static str, content: &impl serde::
         text.replace(|c: char| (c < ' ' && !"\t\n\r".contains(c)) || c == '\u{fffe}' || c == '\u{ffff}', "\u{fffd}")
     });
     templates.add_template("style.css", include_str!("../../../../assets/templates/style.css")).map_err(Error::new)?;
+    let release = include_str!("../../../../assets/templates/release.html");
+    templates.add_template("release.html", release).map_err(Error::new)?;
     templates.add_template(name, template).map_err(Error::new)?;
     templates
         .get_template(name)

@@ -1,42 +1,104 @@
-//! The failures that are carried over from cycle to cycle until their tests pass.
+//! The failures that are carried over from cycle to cycle, until their tests pass or the lead closes them.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::core::execution::Summary;
 use crate::core::execution::history::{self, CycleVerdicts};
-use crate::core::model::cycle::Status;
-use crate::core::model::{Id, Key, Project};
+use crate::core::execution::ledger::Ledger;
+use crate::core::execution::summary::case_of;
+use crate::core::model::cycle::{Cycle, Status};
+use crate::core::model::{Id, Key, Project, TestCase};
+
+type TestInEnvironment = (Id, Key);
 
 /// A test's latest verdict in one environment, of those that are a pass or a failure, is a failure.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Failure {
+#[derive(Debug, Clone)]
+pub(super) struct Failure {
     pub test: Id,
     pub environment: Key,
-    /// The permanent name of the cycle that has that verdict.
-    pub cycle: String,
+    /// The index of the cycle that has that verdict.
+    pub cycle: usize,
+    pub closed_because: Option<String>,
 }
 
-/// As they stand after `cycles`, in listed order. A test that has been removed can never pass, and is not among them.
-pub fn open(project: &Project, cycles: &[CycleVerdicts]) -> Vec<Failure> {
-    let mut failed_in: FxHashMap<&(Id, Key), &str> = FxHashMap::default();
-    for cycle in cycles {
+/// The failures of one test that are open, or those that were closed for one reason.
+#[derive(Debug, Clone)]
+pub struct FailedTest {
+    pub id: Id,
+    pub test: Arc<TestCase>,
+    /// The title of the latest cycle that has one of them.
+    pub cycle: String,
+    /// Empty where they name none.
+    pub environments: BTreeSet<String>,
+    pub defects: BTreeSet<String>,
+    pub closed_because: Option<String>,
+}
+
+/// As they stand after `cycles`, in listed order.
+pub(super) fn carried_over(project: &Project, cycles: &[CycleVerdicts]) -> Vec<Failure> {
+    let mut failed_in: FxHashMap<&TestInEnvironment, usize> = FxHashMap::default();
+    let mut reasons: FxHashMap<(TestInEnvironment, Key), &String> = FxHashMap::default();
+    for (index, cycle) in cycles.iter().enumerate() {
         for (execution, status) in &cycle.verdicts {
-            match status {
-                Status::Fail => failed_in.insert(execution, &cycle.name),
-                Status::Pass => failed_in.remove(execution),
-                _ => None,
-            };
+            if *status == Status::Fail {
+                failed_in.insert(execution, index);
+            } else if *status == Status::Pass {
+                failed_in.remove(execution);
+            }
+        }
+        let Some(record) = project.cycles.get(Cycle::id_of(&cycle.name)) else { continue };
+        for closed in &record.sign_off.closed_failures {
+            if let Some(test) = closed.test.id() {
+                reasons.insert(((test, Key::of(&closed.environment)), Key::of(&closed.failed_in)), &closed.reason);
+            }
         }
     }
     let mut failures = Vec::new();
-    for ((test, environment), cycle) in failed_in {
-        if project.tests.get(*test).is_some() {
-            failures.push(Failure { test: *test, environment: environment.clone(), cycle: cycle.to_owned() });
+    for (execution, cycle) in failed_in {
+        let closed_because = reasons.get(&(execution.clone(), Key::of(&cycles[cycle].name))).map(|it| (*it).clone());
+        failures.push(Failure { test: execution.0, environment: execution.1.clone(), cycle, closed_because });
+    }
+    failures.sort_by_cached_key(|it| (project.tests.place_of(it.test), it.test, it.cycle, it.environment.clone()));
+    failures
+}
+
+/// The most important first. A test that was removed can never pass, so it counts only in the cycle in which it failed.
+pub(super) fn by_test(project: &Project, cycles: &[CycleVerdicts], summary: &Summary) -> Vec<FailedTest> {
+    let failures = carried_over(project, cycles);
+    let failing: FxHashSet<Option<Id>> = failures.iter().map(|failure| Some(failure.test)).collect();
+    let ledgers = Ledger::by_cycle(project, |attempt| failing.contains(&attempt.test.id()));
+    let mut failed_tests: Vec<FailedTest> = Vec::new();
+    let mut index_of: FxHashMap<(Id, Option<String>), usize> = FxHashMap::default();
+    for failure in failures {
+        let id = case_of(project, failure.test);
+        let in_summary = || summary.cases.iter().find(|case| case.id == id).map(|case| &case.test);
+        let Some(test) = project.tests.get(id).or_else(in_summary) else { continue };
+        let index = *index_of.entry((id, failure.closed_because.clone())).or_insert(failed_tests.len());
+        if index == failed_tests.len() {
+            failed_tests.push(FailedTest {
+                id,
+                test: test.clone(),
+                cycle: String::new(),
+                environments: BTreeSet::new(),
+                defects: BTreeSet::new(),
+                closed_because: failure.closed_because,
+            });
+        }
+        let failed = &mut failed_tests[index];
+        let cycle = &cycles[failure.cycle].name;
+        failed.cycle = project.title_of_cycle(cycle).to_owned();
+        let execution = ledgers.get(&Key::of(cycle)).and_then(|it| it.get(failure.test, failure.environment.as_str()));
+        let Some(execution) = execution else { continue };
+        failed.defects.extend(execution.kept().flat_map(|(_, attempt)| attempt.outcome.defects.iter().cloned()));
+        if !execution.environment.is_empty() {
+            failed.environments.insert(execution.environment.clone());
         }
     }
-    failures.sort_by_cached_key(|failure| (project.tests.place_of(failure.test), failure.environment.clone()));
-    failures
+    failed_tests.sort_by(|one, other| other.test.priority().total_cmp(&one.test.priority()));
+    failed_tests
 }
 
 /// Every open failure, and every test that was blocked in the last cycle that gave it a verdict.
@@ -49,7 +111,9 @@ pub fn to_retest(project: &Project, cycles: &[CycleVerdicts]) -> FxHashSet<Id> {
         let blocked = cycle.verdicts.iter().filter(|(_, status)| **status == Status::Blocked);
         tests.extend(blocked.map(|((test, _), _)| *test));
     }
-    tests.extend(open(project, cycles).iter().map(|failure| failure.test));
+    let open = carried_over(project, cycles).into_iter().filter(|failure| failure.closed_because.is_none());
+    tests.extend(open.map(|failure| failure.test));
+    tests.retain(|&test| project.tests.get(test).is_some());
     tests
 }
 

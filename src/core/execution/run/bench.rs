@@ -91,7 +91,7 @@ fn is_brought_about(step: &RunStep, entry: &Entry) -> bool {
 
 impl RunView {
     /// The step to do, or in a finished run the last that was run.
-    pub(super) fn latest_step(&self) -> Option<usize> {
+    pub fn latest_step(&self) -> Option<usize> {
         self.current().or_else(|| self.steps().rposition(|step| step.outcome.verdict.is_some_and(Verdict::was_run)))
     }
 

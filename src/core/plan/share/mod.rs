@@ -1,6 +1,7 @@
 //! Shares the tests among testers, and leaves out what does not fit a time box. A tester's share is a lane.
 
 mod by_hand;
+mod equal_shares;
 mod lanes;
 mod limits;
 mod prerequisites;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::sign_off::SignOff;
 use super::{Link, Run, RunStep, StepResult, is_default, load_all, store_all};
 use crate::core::model::{self, Id, Millis, cycle};
 
@@ -38,6 +39,14 @@ pub struct Cycle {
     /// For each outline: its index in `tests`, and the number of its examples.
     #[serde(skip_serializing_if = "is_default")]
     pub examples: Vec<(usize, u16)>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub lists_a_plan: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub time_box_ms: Option<i64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub what_changed: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub sign_off: SignOff,
 }
 
 impl From<&cycle::Cycle> for Cycle {
@@ -66,6 +75,10 @@ impl From<&cycle::Cycle> for Cycle {
             tests,
             examples,
             runs_examples: choices.runs_examples,
+            lists_a_plan: choices.lists_a_plan,
+            time_box_ms: cycle.time_box.map(|time| time.0),
+            what_changed: cycle.change.clone(),
+            sign_off: (&cycle.sign_off).into(),
         }
     }
 }
@@ -80,6 +93,7 @@ impl From<Cycle> for cycle::Cycle {
         }
         let choices = cycle::CycleChoices {
             rules: load_all(stored.rules),
+            lists_a_plan: stored.lists_a_plan,
             environments: stored.environments,
             environment_change: cycle::EnvironmentChange {
                 time: Millis(stored.change_ms),
@@ -97,6 +111,9 @@ impl From<Cycle> for cycle::Cycle {
             created: stored.created,
             choices,
             tests,
+            time_box: stored.time_box_ms.map(Millis),
+            change: stored.what_changed,
+            sign_off: stored.sign_off.into(),
         }
     }
 }

@@ -12,6 +12,7 @@ mod feedback_round;
 mod mapping;
 mod run;
 mod saved_plan;
+mod sign_off;
 mod task;
 mod test_case;
 

@@ -1,6 +1,7 @@
 //! A cycle's report: a page, a workbook, JSON, or another tool's results.
 
 mod page;
+pub mod release;
 mod team_sheet;
 pub mod team_workbook;
 mod tools;
@@ -12,9 +13,10 @@ use serde_json::{Map, Value, json};
 
 pub use self::tools::Tool;
 use super::Sheet;
+use crate::core::execution::release::Release;
 use crate::core::execution::summary::{Case, CellAttempt};
 use crate::core::execution::{Comparison, Summary};
-use crate::core::model::{StepResult, moment_text};
+use crate::core::model::{Project, StepResult, moment_text};
 use crate::core::store::team::attachments::Attachments;
 use crate::error::Result;
 
@@ -25,6 +27,9 @@ pub struct Report {
     /// The name of the cycle that it is compared with.
     pub against: Option<String>,
     pub comparison: Comparison,
+    pub release: Release,
+    /// For what only the page and the workbook go into.
+    pub project: Project,
 }
 
 impl Report {
@@ -34,6 +39,12 @@ impl Report {
             "html" => super::save(path, page::of(self, attachments)?.as_bytes())?,
             "xml" => super::save(path, tools::plain_junit(&self.summary)?.as_bytes())?,
             "json" => super::save(path, self.json().to_string().as_bytes())?,
+            "xlsx" => {
+                let mut sheets = self.release_sheets();
+                // The results come second, after the few lines that say whether the build can ship.
+                sheets.splice(1..1, workbook::sheets(self));
+                Sheet::save(&sheets, path)?;
+            }
             _ => Sheet::save(&workbook::sheets(self), path)?,
         }
         Ok(())
@@ -65,7 +76,7 @@ impl Report {
                 "attempts": attempts_of(summary, case),
             }));
         }
-        json!({
+        let mut json = json!({
             "cycle": summary.title,
             "tests": tests,
             "defects": summary.defects.iter().map(|defect| &defect.id).collect::<Vec<_>>(),
@@ -75,7 +86,11 @@ impl Report {
             "disagree": self.ids_of(&summary.cases_with(|cell| cell.is_disputed)),
             "problems": summary.problems,
             "pass_rate": summary.totals_of_cells().pass_rate(),
-        })
+        });
+        for (key, value) in self.release_json() {
+            json[key] = value;
+        }
+        json
     }
 
     pub fn ids_of(&self, cases: &[usize]) -> Vec<&str> {

@@ -49,6 +49,7 @@ pub fn of(report: &Report, attachments: &Attachments) -> Result<String> {
     let content = json!({
         "name": summary.title,
         "build": summary.build,
+        "release": report.release_for_page(),
         "last_verdict": summary.last_verdict().map(moment_text),
         "problems": summary.problems,
         "disagree": report.ids_of(&summary.cases_with(|cell| cell.is_disputed)),
