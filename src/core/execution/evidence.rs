@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::history::CycleVerdicts;
+use super::ledger::CycleVerdicts;
 use crate::core::model::cycle::Status;
 use crate::core::model::{Id, Project, same};
 use crate::core::risk::{Evidence, Outcome};

@@ -2,23 +2,16 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-use super::ledger::Ledger;
+use super::ledger::{CycleVerdicts, Ledger, open_failures};
 use super::list::{self, ListedCycle};
 use super::run::RunView;
+use super::summary::case_of;
 use crate::core::model::attempt::Attempt;
 use crate::core::model::cycle::Status;
 use crate::core::model::{Id, Key, Project, RunStep, Verdict};
-
-/// The verdicts that count in one cycle.
-#[derive(Debug, Clone, Default)]
-pub struct CycleVerdicts {
-    /// The cycle's permanent name.
-    pub name: String,
-    /// By test and environment. What was not run has no entry.
-    pub verdicts: FxHashMap<(Id, Key), Status>,
-}
 
 /// Every cycle that is not removed, the oldest first.
 pub fn ledgers(project: &Project) -> Vec<(ListedCycle, Ledger)> {
@@ -33,37 +26,20 @@ pub fn ledgers(project: &Project) -> Vec<(ListedCycle, Ledger)> {
 
 /// Every cycle that is not removed, the oldest first.
 pub fn verdicts_by_cycle(project: &Project) -> Vec<CycleVerdicts> {
-    let mut cycles = Vec::new();
-    for (cycle, ledger) in ledgers(project) {
-        let mut verdicts = FxHashMap::default();
-        for execution in ledger.executions() {
-            let status = execution.status();
-            if status != Status::NotRun {
-                verdicts.insert((execution.test, Key::of(&execution.environment)), status);
-            }
-        }
-        cycles.push(CycleVerdicts { name: cycle.name, verdicts });
-    }
-    cycles
+    ledgers(project).into_par_iter().map(|(cycle, ledger)| ledger.verdicts(cycle.name)).collect()
 }
 
-/// Each test's verdict in the last cycle that gave it any, as that cycle's report has it. A failure stays until the
-/// test has passed in that environment.
+/// Each test's verdict in the last cycle that gave it any, as that cycle's report has it. An open failure overrides that.
 pub fn last_verdicts(project: &Project) -> FxHashMap<Id, Status> {
+    let cycles = verdicts_by_cycle(project);
     let mut last = FxHashMap::default();
-    let mut failing: FxHashSet<(Id, Key)> = FxHashSet::default();
-    for CycleVerdicts { name, verdicts } in verdicts_by_cycle(project) {
+    for CycleVerdicts { name, verdicts } in &cycles {
         let mut worst: FxHashMap<Id, Status> = FxHashMap::default();
-        for (execution, &status) in &verdicts {
-            let known = worst.entry(execution.0).or_insert(status);
+        for (&(test, _), &status) in verdicts {
+            let known = worst.entry(test).or_insert(status);
             *known = status.min(*known);
-            match status {
-                Status::Fail => _ = failing.insert(execution.clone()),
-                Status::Pass => _ = failing.remove(execution),
-                _ => {}
-            }
         }
-        if let Some(cycle) = project.chosen_cycle(&name) {
+        if let Some(cycle) = project.chosen_cycle(name) {
             for wanted in &cycle.tests {
                 let Some(test) = wanted.test.id() else { continue };
                 let has_no_verdict = |environment: &String| !verdicts.contains_key(&(test, Key::of(environment)));
@@ -76,7 +52,11 @@ pub fn last_verdicts(project: &Project) -> FxHashMap<Id, Status> {
         }
         last.extend(worst);
     }
-    last.extend(failing.into_iter().map(|(test, _)| (test, Status::Fail)));
+    for failure in open_failures(project, &cycles) {
+        last.insert(failure.test, Status::Fail);
+        // Reports name a split test by its first part.
+        last.insert(case_of(project, failure.test), Status::Fail);
+    }
     last
 }
 

@@ -2,11 +2,14 @@
 //!
 //! As in Jujutsu's log of operations, an attempt names those that its writer saw. No computer's clock decides.
 
+mod carried_over;
+
 use std::cell::LazyCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub use self::carried_over::{CycleVerdicts, Failure, carried_over, open_failures};
 use crate::core::model::attempt::{Attempt, Made, TestText};
 use crate::core::model::cycle::Status;
 use crate::core::model::{Id, Key, Millis, Project, same};

@@ -1,14 +1,13 @@
 //! What the past cycles say of each test's chance of failing.
 
-use super::{Estimate, Outcome, Reason, Tally, neighbours};
+use super::{Estimate, Outcome, Reason, Tally};
 
 // These were set on two real histories and then measured on a third.
 const LEAST_CHANCE: f64 = 0.03;
 const ADDED_FOR_A_NEW_TEST: f64 = 0.03;
-/// Each is multiplied by a failure rate: the test's own, its section's, and that of each listed neighbour.
+/// Each is multiplied by a failure rate: the test's own, and its section's.
 const WEIGHT_OF_OWN_RATE: f64 = 0.3;
 const WEIGHT_OF_SECTIONS_RATE: f64 = 0.05;
-const WEIGHT_OF_NEIGHBOURS_RATE: f64 = 0.01;
 /// A verdict counts this much of the one after it.
 const DECAY: f64 = 0.7;
 /// A section's rate is taken as if it had this many more tests that never failed, so that one test does not decide it.
@@ -107,9 +106,6 @@ impl<'a> History<'a> {
         for (test, record) in self.records.iter().enumerate() {
             let mut chance = LEAST_CHANCE + WEIGHT_OF_OWN_RATE * record.failure_rate();
             chance += WEIGHT_OF_SECTIONS_RATE * rates_by_section[self.sections[test]];
-            for neighbour in neighbours(test, self.records.len()) {
-                chance += WEIGHT_OF_NEIGHBOURS_RATE * self.records[neighbour].failure_rate();
-            }
             if record.runs == 0 {
                 chance += ADDED_FOR_A_NEW_TEST;
             }

@@ -6,8 +6,6 @@ mod from_plans;
 mod list;
 mod overview;
 mod proposal;
-#[cfg(test)]
-mod proposal_tests;
 mod record;
 mod release;
 mod report;

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{Destination, ReportRequest, Status};
 use crate::core::exchange::write;
 use crate::core::exchange::write::report::Report;
+use crate::core::exchange::write::report::release::OPEN_FAILURE;
 use crate::core::execution::left::{Left, jobs_left};
 use crate::core::execution::names::Names;
 use crate::core::execution::summary::{Case, Totals};
@@ -60,8 +61,9 @@ pub struct CaseLine {
     /// For each environment. `None` where the test is not wanted.
     pub cells: Vec<Option<Status>>,
     pub status: Status,
-    /// "Newly failed", "Fixed" or nothing.
+    /// "Newly failed", "Fixed", "Open failure" where this cycle's verdicts do not show that, or nothing.
     pub change: &'static str,
+    pub has_open_failure: bool,
     pub defects: String,
     /// Who is to run it, or else who did.
     pub testers: String,
@@ -158,16 +160,20 @@ impl Overview {
 
 fn case_lines(report: &Report) -> Vec<CaseLine> {
     let summary = &report.summary;
+    let failing: FxHashSet<Id> = report.release.open_failures.iter().map(|failed| failed.id).collect();
     let mut lines = Vec::new();
     for index in summary.worst_first() {
         let case = &summary.cases[index];
+        let has_open_failure = failing.contains(&case.id);
+        let is_carried_over = has_open_failure && case.status() != cycle::Status::Fail;
         lines.push(CaseLine {
             id: case.id,
             test: case.test.id.clone(),
             title: case.test.description.clone(),
             cells: (0..summary.environments.len()).map(|index| Some(case.cell_in(index)?.status.into())).collect(),
             status: case.status().into(),
-            change: report.comparison.word_for(index),
+            change: if is_carried_over { OPEN_FAILURE } else { report.comparison.word_for(index) },
+            has_open_failure,
             defects: case.defects().join(", "),
             testers: testers_of(case).join(", "),
             is_disputed: case.cells.iter().any(|cell| cell.is_disputed),

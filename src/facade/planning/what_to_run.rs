@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::request::unknown;
 use super::{Prefer, Request};
 use crate::core::execution::evidence::evidence;
-use crate::core::execution::history::{self, CycleVerdicts};
+use crate::core::execution::history;
+use crate::core::execution::ledger::CycleVerdicts;
 use crate::core::execution::release::failures;
 use crate::core::execution::summary::case_of;
 use crate::core::execution::{Summary, list};
@@ -99,11 +100,15 @@ impl Request {
     }
 
     pub(in crate::facade) fn evidence(&self, project: &Project, cycles: &[CycleVerdicts]) -> Result<Evidence> {
-        let this_cycle = match &self.cycle {
-            Some(title) => Some(list::find(project, title)?.name),
-            None => None,
+        let Some(title) = &self.cycle else {
+            return Ok(Evidence { change: self.changed.clone(), ..evidence(project, cycles, None) });
         };
-        Ok(Evidence { change: self.changed.clone(), ..evidence(project, cycles, this_cycle.as_deref()) })
+        let name = list::find(project, title)?.name;
+        let mut change = self.changed.clone();
+        if let Some(cycle) = project.chosen_cycle(&name).filter(|_| change.trim().is_empty()) {
+            change.clone_from(&cycle.change);
+        }
+        Ok(Evidence { change, ..evidence(project, cycles, Some(&name)) })
     }
 
     /// Gives each test of `suite` its weight under the preference. Adds a notice where that has nothing to go by.

@@ -1,8 +1,8 @@
 //! The tests that a cycle's failures make likelier to fail, offered to a tester in the run.
 
-use crate::core::execution::likelier::{Likelier, Offer};
+use crate::core::execution::likelier::{Likelier, Offer, Swap};
 use crate::core::execution::run::RunView;
-use crate::core::model::{Id, Millis, now, some_of};
+use crate::core::model::{Id, Millis, counted, now, some_of};
 use crate::facade::{Edit, ProjectView};
 
 #[derive(Default)]
@@ -10,6 +10,15 @@ pub struct LikelierTests {
     /// In the whole cycle, whoever found them.
     pub failures: usize,
     pub offers: Vec<OfferedTest>,
+    pub new_choice: Option<NewChoice>,
+}
+
+/// The rest of a time box, chosen again.
+pub struct NewChoice {
+    /// "Takes in 2 tests (C7, C9) in place of C1, C2".
+    pub terms: String,
+    run: Id,
+    swap: Swap,
 }
 
 pub struct OfferedTest {
@@ -24,8 +33,33 @@ pub struct OfferedTest {
 impl ProjectView {
     pub fn likelier_tests(&self, run: Id) -> LikelierTests {
         let Some(view) = RunView::of(self.project(), run) else { return LikelierTests::default() };
-        let Likelier { failures, offers } = Likelier::of(self.project(), &view, now());
-        LikelierTests { failures, offers: offers.into_iter().map(|offer| OfferedTest::of(run, offer)).collect() }
+        let Likelier { failures, offers, new_choice } = Likelier::of(self.project(), &view, now());
+        LikelierTests { failures, offers: offers.into_iter().map(|offer| OfferedTest::of(run, offer)).collect(), new_choice: new_choice.map(|swap| NewChoice::of(run, swap)) }
+    }
+}
+
+fn dropped_tests(swap: &Swap) -> String {
+    some_of(swap.dropped.iter().map(|(_, step)| &step.test.id))
+}
+
+impl NewChoice {
+    fn of(run: Id, swap: Swap) -> Self {
+        let added = some_of(swap.added.iter().map(|test| &test.id));
+        let mut terms = format!("Takes in {} ({added})", counted(swap.added.len(), "test"));
+        if swap.dropped.is_empty() {
+            terms += " in the time that is spare";
+        } else {
+            terms += &format!(" in place of {}", dropped_tests(&swap));
+        }
+        Self { terms, run, swap }
+    }
+
+    pub fn accept(&self) -> Edit {
+        let (swap, run) = (self.swap.clone(), self.run);
+        Edit::new("choose the rest again", move |transaction| {
+            swap.apply(transaction, run, now())?;
+            Ok(None)
+        })
     }
 }
 
@@ -35,9 +69,9 @@ impl OfferedTest {
             Millis(0) => "Nothing to prepare".to_owned(),
             time => format!("{time} to prepare"),
         };
-        if !offer.displaced.is_empty() {
-            terms += &format!("; in place of {}", some_of(offer.displaced.iter().map(|(_, step)| &step.test.id)));
-        } else if !offer.is_in_share {
+        if !offer.swap.dropped.is_empty() {
+            terms += &format!("; in place of {}", dropped_tests(&offer.swap));
+        } else if !offer.is_in_share() {
             terms += &format!("; adds {} to your share", (offer.preparation + offer.test.duration()).rounded());
         }
         terms += &format!("; {}", offer.estimate);

@@ -24,7 +24,7 @@ impl Matrix {
         columns.push(("Tester", Width::Share(1.0)));
         let defects = columns.len();
         columns.push(("Defects", Width::Share(1.0)));
-        if overview.against.is_some() {
+        if overview.against.is_some() || overview.cases.iter().any(|case| !case.change.is_empty()) {
             columns.push(("Change", Width::Fixed(92.0)));
         }
 
@@ -44,7 +44,7 @@ impl Matrix {
                 _ if column == testers => widgets::cell(ui, &case.testers),
                 _ if column == defects => widgets::cell(ui, &case.defects),
                 _ => {
-                    let tone = if case.status == Status::Fail { Tone::Bad } else { Tone::Good };
+                    let tone = if case.status == Status::Fail || case.has_open_failure { Tone::Bad } else { Tone::Good };
                     ui.colored_label(tone.colour(ui), case.change);
                 }
             }

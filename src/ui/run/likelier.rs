@@ -42,6 +42,14 @@ impl Likelier {
                     ui.add(Label::new(RichText::new(&offer.terms).weak()).truncate());
                 });
             }
+            if let Some(choice) = &tests.new_choice {
+                ui.horizontal(|ui| {
+                    if ui.small_button("Choose the rest again").clicked() && self.tests.is_current() {
+                        live.send(scene, |_| choice.accept());
+                    }
+                    ui.add(Label::new(RichText::new(&choice.terms).weak()).truncate());
+                });
+            }
         });
     }
 }

@@ -88,7 +88,7 @@ fn a_hot_fix_is_chosen_follows_a_failure_and_carries_an_old_one_until_it_is_clos
         .clicks("Go to Cycle")
         .clicks("New cycle…");
     lead.fills("Name", "Fix").fills("And these tests", "F1; F3").fills("Time box for each", "10 min");
-    lead.clicks("Add the open failures and blocked tests, as musts (1)").sees("Not retested: 1 test");
+    lead.clicks("Add the open failures and blocked tests, as musts (1)").sees("not retested: 1 test");
     lead.clicks("Make the cycle").sees("1 open failure. Not run on this build: 5 of 5 tests").sees("D1 Lend");
 
     lead.clicks("Open the share of Tester 1").presses(Modifiers::NONE, Key::F).fills("Defects found", "BUG-1\n");

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Release;
+use super::{Release, was_run};
 use crate::core::execution::Summary;
 use crate::core::model::cycle::Status;
 use crate::core::model::{counted, some_of};
@@ -30,6 +30,11 @@ pub(super) fn judge(release: &Release, summary: &Summary) -> Vec<Criterion> {
     if let Some(least) = criteria.least_pass_rate {
         judged.push(pass_rate(least, summary));
     }
+    // What could not be read may be a failure.
+    for criterion in judged.iter_mut().filter(|criterion| criterion.is_met && release.may_miss_results) {
+        criterion.is_met = false;
+        criterion.detail = "results may be missing".into();
+    }
     judged
 }
 
@@ -38,7 +43,7 @@ fn all_musts_run(release: &Release, summary: &Summary) -> Criterion {
     let mut missing = BTreeSet::new();
     missing.extend(release.not_run.iter().filter(|it| it.test.must).map(|it| &it.test.id));
     for case in summary.cases.iter().filter(|case| case.test.must) {
-        if case.cells.iter().any(|cell| matches!(cell.status, Status::NotRun | Status::Blocked)) {
+        if case.cells.iter().any(|cell| !was_run(cell.status)) {
             missing.insert(&case.test.id);
         }
     }

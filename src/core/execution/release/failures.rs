@@ -1,4 +1,4 @@
-//! The failures that are carried over from cycle to cycle, until their tests pass or the lead closes them.
+//! The ledger's open and closed failures, test by test and with their defects.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -6,23 +6,11 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::core::execution::Summary;
-use crate::core::execution::history::{self, CycleVerdicts};
-use crate::core::execution::ledger::Ledger;
+use crate::core::execution::history;
+use crate::core::execution::ledger::{CycleVerdicts, Ledger, carried_over, open_failures};
 use crate::core::execution::summary::case_of;
-use crate::core::model::cycle::{Cycle, Status};
+use crate::core::model::cycle::Status;
 use crate::core::model::{Id, Key, Project, TestCase};
-
-type TestInEnvironment = (Id, Key);
-
-/// A test's latest verdict in one environment, of those that are a pass or a failure, is a failure.
-#[derive(Debug, Clone)]
-pub(super) struct Failure {
-    pub test: Id,
-    pub environment: Key,
-    /// The index of the cycle that has that verdict.
-    pub cycle: usize,
-    pub closed_because: Option<String>,
-}
 
 /// The failures of one test that are open, or those that were closed for one reason.
 #[derive(Debug, Clone)]
@@ -37,39 +25,13 @@ pub struct FailedTest {
     pub closed_because: Option<String>,
 }
 
-/// As they stand after `cycles`, in listed order.
-pub(super) fn carried_over(project: &Project, cycles: &[CycleVerdicts]) -> Vec<Failure> {
-    let mut failed_in: FxHashMap<&TestInEnvironment, usize> = FxHashMap::default();
-    let mut reasons: FxHashMap<(TestInEnvironment, Key), &String> = FxHashMap::default();
-    for (index, cycle) in cycles.iter().enumerate() {
-        for (execution, status) in &cycle.verdicts {
-            if *status == Status::Fail {
-                failed_in.insert(execution, index);
-            } else if *status == Status::Pass {
-                failed_in.remove(execution);
-            }
-        }
-        let Some(record) = project.cycles.get(Cycle::id_of(&cycle.name)) else { continue };
-        for closed in &record.sign_off.closed_failures {
-            if let Some(test) = closed.test.id() {
-                reasons.insert(((test, Key::of(&closed.environment)), Key::of(&closed.failed_in)), &closed.reason);
-            }
-        }
-    }
-    let mut failures = Vec::new();
-    for (execution, cycle) in failed_in {
-        let closed_because = reasons.get(&(execution.clone(), Key::of(&cycles[cycle].name))).map(|it| (*it).clone());
-        failures.push(Failure { test: execution.0, environment: execution.1.clone(), cycle, closed_because });
-    }
-    failures.sort_by_cached_key(|it| (project.tests.place_of(it.test), it.test, it.cycle, it.environment.clone()));
-    failures
-}
-
 /// The most important first. A test that was removed can never pass, so it counts only in the cycle in which it failed.
 pub(super) fn by_test(project: &Project, cycles: &[CycleVerdicts], summary: &Summary) -> Vec<FailedTest> {
     let failures = carried_over(project, cycles);
     let failing: FxHashSet<Option<Id>> = failures.iter().map(|failure| Some(failure.test)).collect();
-    let ledgers = Ledger::by_cycle(project, |attempt| failing.contains(&attempt.test.id()));
+    let ledgers = Ledger::by_cycle(project, |attempt| {
+        failing.contains(&attempt.test.id()) || project.tests.linked(&attempt.test).is_none()
+    });
     let mut failed_tests: Vec<FailedTest> = Vec::new();
     let mut index_of: FxHashMap<(Id, Option<String>), usize> = FxHashMap::default();
     for failure in failures {
@@ -111,8 +73,7 @@ pub fn to_retest(project: &Project, cycles: &[CycleVerdicts]) -> FxHashSet<Id> {
         let blocked = cycle.verdicts.iter().filter(|(_, status)| **status == Status::Blocked);
         tests.extend(blocked.map(|((test, _), _)| *test));
     }
-    let open = carried_over(project, cycles).into_iter().filter(|failure| failure.closed_because.is_none());
-    tests.extend(open.map(|failure| failure.test));
+    tests.extend(open_failures(project, cycles).iter().map(|failure| failure.test));
     tests.retain(|&test| project.tests.get(test).is_some());
     tests
 }

@@ -15,9 +15,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::criteria::Criterion;
 use self::failures::FailedTest;
 use super::Summary;
-use super::history::{CycleVerdicts, verdicts_by_cycle};
+use super::history::verdicts_by_cycle;
+use super::ledger::CycleVerdicts;
 use super::names::Names;
-use super::summary::{Totals, case_of};
+use super::summary::{Case, Cell, Totals, case_of};
 use crate::core::model::cycle::{Cycle, Status};
 use crate::core::model::sign_off::ExitCriteria;
 use crate::core::model::{Id, Project, TestCase, counted, same};
@@ -31,6 +32,8 @@ pub struct Release {
     pub tests: usize,
     /// The tests that neither passed nor failed on this build, those that have waited longest first.
     pub not_run: Vec<NotRun>,
+    /// How many of the others still wait for a verdict, or are blocked, in some environment.
+    pub partly_run: usize,
     pub not_in_cycle: Vec<Arc<TestCase>>,
     /// Both the worst first.
     pub sections: Vec<Group>,
@@ -66,6 +69,8 @@ pub struct Group {
     pub totals: Totals,
     /// The worst of its tests.
     pub status: Status,
+    /// How many of its tests have one, from this cycle or an earlier one.
+    pub open_failures: usize,
 }
 
 impl Group {
@@ -94,9 +99,10 @@ impl Release {
     pub fn of(project: &Project, summary: &Summary) -> Self {
         let cycles = cycles_up_to(project, &summary.name);
         let standings = standings(project, summary);
-        let (closed_failures, open_failures) = failures::by_test(project, &cycles, summary)
+        let (closed_failures, open_failures): (_, Vec<FailedTest>) = failures::by_test(project, &cycles, summary)
             .into_iter()
             .partition(|failed| failed.closed_because.is_some());
+        let failing: FxHashSet<Id> = open_failures.iter().map(|failed| failed.id).collect();
         let record = project.cycles.get(Cycle::id_of(&summary.name));
         let outside = standings.iter().filter(|standing| standing.status.is_none());
         let mut release = Self {
@@ -104,9 +110,10 @@ impl Release {
             closed_failures,
             tests: standings.len(),
             not_run: not_run(project, summary, &cycles, &standings),
+            partly_run: summary.cases.iter().filter(|case| is_partly_run(case)).count(),
             not_in_cycle: outside.map(|standing| standing.test.clone()).collect(),
-            sections: groups(&standings, |test| std::slice::from_ref(&test.suite)),
-            requirements: groups(&standings, |test| &test.covers),
+            sections: groups(&standings, &failing, |test| std::slice::from_ref(&test.suite)),
+            requirements: groups(&standings, &failing, |test| &test.covers),
             exit_criteria: sign_off::criteria_of(project, &summary.name),
             criteria: Vec::new(),
             may_miss_results: !summary.problems.is_empty(),
@@ -126,8 +133,12 @@ impl Release {
             0 => "Every test was run on this build".to_owned(),
             count => format!("Not run on this build: {count} of {}", counted(self.tests, "test")),
         };
+        let partly = match self.partly_run {
+            0 => String::new(),
+            count => format!(" Run only in part: {count}."),
+        };
         let doubt = if self.may_miss_results { " But results may be missing." } else { "" };
-        format!("{failures}. {not_run}.{doubt}")
+        format!("{failures}. {not_run}.{partly}{doubt}")
     }
 }
 
@@ -144,9 +155,17 @@ fn standings(project: &Project, summary: &Summary) -> Vec<Standing> {
     standings
 }
 
+fn was_run(status: Status) -> bool {
+    matches!(status, Status::Pass | Status::Fail)
+}
+
+fn is_partly_run(case: &Case) -> bool {
+    let is_still_due = |cell: &Cell| matches!(cell.status, Status::NotRun | Status::Blocked);
+    case.cells.iter().any(|cell| was_run(cell.status)) && case.cells.iter().any(is_still_due)
+}
+
 /// An earlier cycle of the same build counts as well as this one.
 fn not_run(project: &Project, summary: &Summary, cycles: &[CycleVerdicts], standings: &[Standing]) -> Vec<NotRun> {
-    let was_run = |status: Status| matches!(status, Status::Pass | Status::Fail);
     let mut run_on_this_build: FxHashSet<Id> = FxHashSet::default();
     for case in summary.cases.iter().filter(|case| case.cells.iter().any(|cell| was_run(cell.status))) {
         run_on_this_build.insert(case.id);
@@ -175,21 +194,26 @@ fn not_run(project: &Project, summary: &Summary, cycles: &[CycleVerdicts], stand
     not_run
 }
 
-fn groups(standings: &[Standing], names_of: impl Fn(&TestCase) -> &[String]) -> Vec<Group> {
+fn groups(standings: &[Standing], failing: &FxHashSet<Id>, names_of: impl Fn(&TestCase) -> &[String]) -> Vec<Group> {
     let mut names = Names::default();
-    let mut statuses: Vec<Vec<Status>> = Vec::new();
+    let mut members: Vec<Vec<&Standing>> = Vec::new();
     for standing in standings {
         for name in names_of(&standing.test) {
             let index = names.index_of(name);
-            statuses.resize(names.list.len(), Vec::new());
-            statuses[index].push(standing.status.unwrap_or(Status::NotRun));
+            members.resize(names.list.len(), Vec::new());
+            members[index].push(standing);
         }
     }
     let mut groups = Vec::new();
-    for (name, own) in names.list.into_iter().zip(statuses) {
-        let status = own.iter().copied().min().unwrap_or(Status::NotRun);
-        groups.push(Group { name, status, totals: own.into_iter().collect() });
+    for (name, own) in names.list.into_iter().zip(members) {
+        let statuses = || own.iter().map(|standing| standing.status.unwrap_or(Status::NotRun));
+        groups.push(Group {
+            name,
+            status: statuses().min().unwrap_or(Status::NotRun),
+            totals: statuses().collect(),
+            open_failures: own.iter().filter(|standing| failing.contains(&standing.id)).count(),
+        });
     }
-    groups.sort_by_key(|group| (group.status, !group.is_untested()));
+    groups.sort_by_key(|group| (group.open_failures == 0, group.status, !group.is_untested()));
     groups
 }

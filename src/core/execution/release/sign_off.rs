@@ -1,6 +1,7 @@
 //! Sets a cycle's exit criteria and remark, and closes and reopens failures.
 
-use super::{cycles_up_to, failures};
+use super::cycles_up_to;
+use crate::core::execution::ledger::{carried_over, open_failures};
 use crate::core::execution::list;
 use crate::core::execution::summary::case_of;
 use crate::core::model::cycle::Cycle;
@@ -31,8 +32,8 @@ pub fn close_failure(transaction: &mut Transaction, title: &str, case: Id, reaso
     }
     let mut cycle = list::record_of(transaction, &list::find(transaction, title)?.name);
     let cycles = cycles_up_to(transaction, &cycle.name);
-    for failure in failures::carried_over(transaction, &cycles) {
-        if failure.closed_because.is_none() && case_of(transaction, failure.test) == case {
+    for failure in open_failures(transaction, &cycles) {
+        if case_of(transaction, failure.test) == case {
             let id = transaction.tests.get(failure.test).map_or("", |test| &test.id);
             cycle.sign_off.closed_failures.push(ClosedFailure {
                 test: Link::new(Some(failure.test), id),
@@ -49,7 +50,7 @@ pub fn close_failure(transaction: &mut Transaction, title: &str, case: Id, reaso
 /// Takes back what closes the failures of one case in the cycle with this title, whichever cycle that was said in.
 pub fn reopen_failure(transaction: &mut Transaction, title: &str, case: Id) -> Result<()> {
     let cycles = cycles_up_to(transaction, &list::find(transaction, title)?.name);
-    let mut failures = failures::carried_over(transaction, &cycles);
+    let mut failures = carried_over(transaction, &cycles);
     failures.retain(|failure| case_of(transaction, failure.test) == case);
     let closes_one = |closed: &ClosedFailure| {
         failures.iter().any(|it| closed.test.id() == Some(it.test) && same(&closed.failed_in, &cycles[it.cycle].name))

@@ -1,6 +1,7 @@
 use super::upkeep::Finding;
 use super::*;
-use crate::facade::cycle::{BuildChoice, CycleForm, SignOffForm};
+use crate::core::execution::history::last_verdicts;
+use crate::facade::cycle::{BuildChoice, CycleForm, ReportRequest, SignOffForm};
 use crate::facade::{Edit, Workspace};
 use crate::testing::{record, workspace};
 
@@ -52,6 +53,31 @@ fn a_closed_failure_is_open_again_once_it_fails_again_or_is_reopened() {
     assert_eq!(open(&team, "W4"), ["C2"]);
     team.apply(Edit::reopen_failure("W3".into(), renew)).unwrap();
     assert_eq!(open(&team, "W3"), ["C2"]);
+}
+
+#[test]
+fn no_list_shows_a_plain_pass_while_a_failure_is_open() {
+    let mut team = workspace(&[LIBRARY]);
+    let pay = team.project().tests.named("C3").unwrap().0;
+    record(&mut team, "W1", "id,environment,verdict\nC3,Firefox,fail\n");
+    record(&mut team, "W2", "id,environment,verdict\nC3,Chrome,pass\n");
+    let shown = |team: &Workspace| {
+        let request = ReportRequest { cycle: "W2".into(), against: None, environment: None };
+        let overview = team.view().cycle_overview(&request).unwrap();
+        let fines = overview.release.sections.rows.iter().find(|row| row[0] == "Fines").unwrap();
+        format!("{}/{}/{}", last_verdicts(team.project())[&pay].word(), overview.cases[0].change, fines[1])
+    };
+    assert_eq!(shown(&team), "Fail/Open failure/Open failure");
+    team.apply(Edit::close_failure("W2".into(), pay, "Firefox is no longer supported".into())).unwrap();
+    assert_eq!(shown(&team), "Pass//Pass");
+}
+
+#[test]
+fn a_test_that_is_blocked_in_one_environment_is_run_only_in_part() {
+    let mut team = workspace(&["id\nC1\n"]);
+    record(&mut team, "W1", "id,environment,verdict\nC1,Firefox,pass\nC1,Chrome,blocked\n");
+    let headline = release(&team, "W1").headline();
+    assert_eq!(headline, "No open failures. Every test was run on this build. Run only in part: 1.");
 }
 
 #[test]

@@ -13,6 +13,9 @@ use crate::core::execution::release::{Criterion, Group, Release};
 use crate::core::model::cycle::Status;
 use crate::core::model::{Millis, Project, counted, some_of};
 
+/// Stands in the place of a kinder word, where a test failed in an earlier cycle and has not passed there since.
+pub const OPEN_FAILURE: &str = "Open failure";
+
 #[derive(Debug, Clone, Serialize)]
 pub struct Listing {
     pub title: &'static str,
@@ -87,6 +90,8 @@ fn groups(title: &'static str, heading: &'static str, groups: &[Group], note: St
         let name = if group.name.is_empty() { "No section" } else { &group.name };
         let is_partly_run = group.status == Status::NotRun && !group.is_untested();
         let standing = match group.status {
+            Status::Fail => Status::Fail.word(),
+            _ if group.open_failures > 0 => OPEN_FAILURE,
             _ if is_partly_run => "Partly run",
             Status::NotRun => "Untested",
             status => status.word(),

@@ -1,10 +1,10 @@
-use super::{BuildChoice, CycleForm, RuleForm};
+use super::BuildChoice;
 use crate::core::execution::Summary;
 use crate::core::execution::release::Release;
 use crate::core::execution::run::RunView;
 use crate::core::model::{Id, Millis};
 use crate::facade::Workspace;
-use crate::facade::cycle::Status;
+use crate::facade::cycle::{CycleForm, RuleForm, Status};
 use crate::facade::run::Evidence;
 use crate::testing::{edit_test, record, workspace};
 
@@ -67,6 +67,16 @@ fn the_time_box_holds_for_all_environments_together() {
 }
 
 #[test]
+fn a_retest_in_another_environment_is_said_to_leave_the_failure_open() {
+    let mut team = library();
+    record(&mut team, "W4", "id,environment,verdict\nD5,,pass\nD7,Firefox,fail\n");
+    let (form, choice) = hot_fix("1");
+    let remarks = |form: &CycleForm| team.view().propose_cycle(form, &choice).unwrap().remarks.join(" ");
+    assert!(remarks(&form).contains("they failed in another environment: D7."), "{}", remarks(&form));
+    assert!(!remarks(&CycleForm { environments: "firefox".into(), ..form }).contains("another environment"));
+}
+
+#[test]
 fn requirements_and_changed_tests_can_be_chosen_alone() {
     let mut team = library();
     edit_test(&mut team, "F3", |form| form.description = "Reworded".into());
@@ -91,6 +101,20 @@ fn another_testers_failure_brings_in_its_neighbour_in_place_of_a_test_of_less_ri
     team.apply(offer.run_next()).unwrap();
     let open = open_tests(&team, run);
     assert_eq!((open[0].as_str(), open.len()), ("D1", 4));
+}
+
+#[test]
+fn the_rest_of_a_time_box_is_chosen_again_and_keeps_its_musts_and_its_length() {
+    let mut team = library();
+    edit_test(&mut team, "F9", |form| form.must = true);
+    let (form, choice) = hot_fix("One");
+    let run = make(&mut team, &form, &BuildChoice { retests: false, ..choice })[0].id;
+    record(&mut team, "Fix", "id,verdict,tester\nD0,fail,Other\n");
+    let new_choice = team.view().likelier_tests(run).new_choice.unwrap();
+    team.apply(new_choice.accept()).unwrap();
+    let open = open_tests(&team, run);
+    assert!(open.len() == 4 && ["F9", "D5", "D1"].iter().all(|id| open.contains(&(*id).into())), "{open:?}");
+    assert!(team.apply(new_choice.accept()).is_err(), "the steps that it would drop are gone");
 }
 
 #[test]
