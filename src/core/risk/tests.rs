@@ -100,7 +100,7 @@ fn a_backtest_knows_only_the_cycles_before() {
     let all = Candidates { is_in_scope: vec![true; 8], adds_failed: false, adds_new: false };
     assert_eq!(backtest(&evidence(LIBRARY, &["ppppppfp", "", "ppppppfp"]), &all, two_tests), None);
     // C7 could be foreseen, and C5 could not.
-    let past = evidence(LIBRARY, &["ppppppfp", "ppppppfp", "ppppfpfp"]);
+    let past = evidence(LIBRARY, &["pppppffp", "ppppppfp", "ppppfpfp"]);
     let expected = Backtest { cycles: 1, failures: 2, found_by_risk: 1, found_as_listed: 0 };
     assert_eq!(backtest(&past, &all, two_tests), Some(expected));
     let only_fines = Candidates { is_in_scope: (0..8).map(|test| (3..6).contains(&test)).collect(), ..all };

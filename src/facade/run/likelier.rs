@@ -34,7 +34,11 @@ impl ProjectView {
     pub fn likelier_tests(&self, run: Id) -> LikelierTests {
         let Some(view) = RunView::of(self.project(), run) else { return LikelierTests::default() };
         let Likelier { failures, offers, new_choice } = Likelier::of(self.project(), &view, now());
-        LikelierTests { failures, offers: offers.into_iter().map(|offer| OfferedTest::of(run, offer)).collect(), new_choice: new_choice.map(|swap| NewChoice::of(run, swap)) }
+        LikelierTests {
+            failures,
+            offers: offers.into_iter().map(|offer| OfferedTest::of(run, offer)).collect(),
+            new_choice: new_choice.map(|swap| NewChoice::of(run, swap)),
+        }
     }
 }
 

@@ -44,7 +44,8 @@ impl Matrix {
                 _ if column == testers => widgets::cell(ui, &case.testers),
                 _ if column == defects => widgets::cell(ui, &case.defects),
                 _ => {
-                    let tone = if case.status == Status::Fail || case.has_open_failure { Tone::Bad } else { Tone::Good };
+                    let tone =
+                        if case.status == Status::Fail || case.has_open_failure { Tone::Bad } else { Tone::Good };
                     ui.colored_label(tone.colour(ui), case.change);
                 }
             }

@@ -34,7 +34,8 @@ impl Room {
         // Of equals the last goes first.
         for (id, step) in view.rows.iter().rev() {
             let Some(test) = step.of.id() else { continue };
-            let is_bound = step.test.must || retests.contains(&test) || !step.test.cluster.is_empty() || awaited.contains(&test);
+            let is_bound =
+                step.test.must || retests.contains(&test) || !step.test.cluster.is_empty() || awaited.contains(&test);
             if step.is_open() && !is_bound {
                 let chance = chances.get(&test).copied().unwrap_or(0.0);
                 let stake = Stake::of(&step.test, chance, step.planned_preparation());

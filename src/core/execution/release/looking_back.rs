@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::core::execution::run::RunView;
 use crate::core::model::{Id, Key, Millis, Project, TestCase, same};
+use crate::core::plan::whole_order::Certainty;
 use crate::core::plan::{Conditions, compile};
 
 /// Of the steps whose time was measured.
@@ -38,6 +39,8 @@ pub struct Modelled {
     pub as_shared: Millis,
     /// Of the same tests in listed order, cut into as many equal shares.
     pub as_listed: Millis,
+    /// Some of those needs or times are assumed, or drafted and not confirmed.
+    pub is_assumed: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -68,8 +71,9 @@ impl LookingBack {
         for shares in shares_by_environment(&runs).values() {
             if let Some(part) = model(project, shares) {
                 let sum = modelled.get_or_insert_default();
-                *sum =
-                    Modelled { as_shared: sum.as_shared + part.as_shared, as_listed: sum.as_listed + part.as_listed };
+                sum.as_shared = sum.as_shared + part.as_shared;
+                sum.as_listed = sum.as_listed + part.as_listed;
+                sum.is_assumed |= part.is_assumed;
             }
         }
         Self { shares, modelled }
@@ -110,5 +114,9 @@ fn model(project: &Project, shares: &[Share]) -> Option<Modelled> {
         let order: Vec<usize> = group.iter().filter_map(|id| index_of.get(id).copied()).collect();
         as_shared += suite.cost_on_a_fresh_bench(&order);
     }
-    Some(Modelled { as_shared: Millis(as_shared), as_listed: Millis(suite.cost_in_equal_shares(shares.len())) })
+    Some(Modelled {
+        as_shared: Millis(as_shared),
+        as_listed: Millis(suite.cost_in_equal_shares(shares.len())),
+        is_assumed: Certainty::of(&suite) == Certainty::Assumed,
+    })
 }

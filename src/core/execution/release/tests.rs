@@ -64,8 +64,9 @@ fn no_list_shows_a_plain_pass_while_a_failure_is_open() {
     let shown = |team: &Workspace| {
         let request = ReportRequest { cycle: "W2".into(), against: None, environment: None };
         let overview = team.view().cycle_overview(&request).unwrap();
+        let case = overview.cases.iter().find(|case| case.id == pay).unwrap();
         let fines = overview.release.sections.rows.iter().find(|row| row[0] == "Fines").unwrap();
-        format!("{}/{}/{}", last_verdicts(team.project())[&pay].word(), overview.cases[0].change, fines[1])
+        format!("{}/{}/{}", last_verdicts(team.project())[&pay].word(), case.change, fines[1])
     };
     assert_eq!(shown(&team), "Fail/Open failure/Open failure");
     team.apply(Edit::close_failure("W2".into(), pay, "Firefox is no longer supported".into())).unwrap();
@@ -92,7 +93,7 @@ fn what_was_not_run_says_when_it_last_was() {
     assert_eq!(release.not_run.iter().map(last).collect::<Vec<_>>(), expected.map(|(id, last)| (id.to_owned(), last)));
     assert_eq!(release.headline(), "1 open failure. Not run on this build: 3 of 4 tests.");
     let standing = |group: &Group| (group.status, group.is_untested());
-    let expected = [(Status::Blocked, false), (Status::NotRun, true), (Status::NotRun, true)];
+    let expected = [(Status::NotRun, true), (Status::Blocked, false), (Status::NotRun, true)];
     assert_eq!(release.requirements.iter().map(standing).collect::<Vec<_>>(), expected);
 }
 

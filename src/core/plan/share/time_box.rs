@@ -24,10 +24,13 @@ const FEWEST_CANDIDATES: usize = 300;
 const SAMPLED_TESTS: usize = 100;
 /// Where no needs are known, the first choice is nearly the best, and annealing only packs and levels the lanes.
 const TIME_TO_PACK: Duration = Duration::from_millis(250);
-/// What a lane takes with more tests is only estimated, so it is filled up to this many times.
+/// Planning a fuller lane frees time again, so it is filled up to this many times.
 const MOST_FILLINGS: usize = 6;
 /// The time is overrun for this many of those, if need be, so that a box is filled under any time limit.
 const FEWEST_FILLINGS: usize = 3;
+/// A filling ends once this many tests have been tried singly and did not fit; the second where the time is up.
+const MOST_MISFITS: usize = 30;
+const FEWEST_MISFITS: usize = 3;
 const LEAST_TIME_TO_PLAN: Duration = Duration::from_millis(20);
 
 /// Both lists are in listed order, hold the musts, and hold all that their tests run after.
@@ -101,11 +104,11 @@ impl Job<'_> {
         let in_candidates = |test: usize| candidates.partition_point(|&other| other < test);
         let only = self.suite.only(&candidates);
         let job = Job { suite: &only, ..*self };
-        let times = LikelyTimes(candidates.iter().map(|&test| times.0[test]).collect());
+        let times_of_candidates = LikelyTimes(candidates.iter().map(|&test| times.0[test]).collect());
 
         let mut first = vec![Lane::new(); sharing.testers];
         if !musts.is_empty() {
-            first = job.lanes_from_musts(sharing, budget, &times, &stop.share(0.3))?;
+            first = job.lanes_from_musts(sharing, budget, &times_of_candidates, &stop.share(0.3))?;
         }
         let is_shared_afresh =
             if musts.is_empty() { !likely.is_empty() } else { likely.len() > musts.len() + MOST_ADDED_TO_MUSTS };
@@ -117,29 +120,18 @@ impl Job<'_> {
         if !only.has_known_needs() {
             annealing = Stop::after(annealing.time_left().min(TIME_TO_PACK), self.cancel);
         }
-        let lanes = lanes::anneal(
-            &only.with_waits_as_clusters(),
-            self.limits,
-            first,
-            sharing,
-            &[],
-            self.options.seed,
-            &annealing,
-        );
-        let mut planned = job.plan_each(&lanes, &stop.share(0.5))?;
+        let clustered = only.with_waits_as_clusters();
+        let lanes = lanes::anneal(&clustered, self.limits, first, sharing, &[], self.options.seed, &annealing);
+        // The candidates may run out, since a plan prepares in less time than was likely. So all tests come back.
+        let mut planned = self.plan_each(&renumbered(lanes, |test| candidates[test]), &stop.share(0.5))?;
         for lane in 0..planned.len() {
             let own_stop = stop.share(1.0 / (planned.len() - lane) as f64);
-            planned[lane] = job.fit(&planned, lane, budget, &times, &own_stop)?;
-        }
-        for (members, _) in &mut planned {
-            for test in members {
-                *test = candidates[*test];
-            }
+            planned[lane] = self.fit(&planned, lane, budget, &times, &own_stop)?;
         }
         Ok(planned)
     }
 
-    /// The musts as they are best shared, and after them what is likely to fit.
+    /// The musts as they are best shared, and after them what fits.
     fn lanes_from_musts(&self, sharing: Sharing, budget: Cost, times: &LikelyTimes, stop: &Stop) -> Result<Vec<Lane>> {
         let musts = self.musts();
         let only = self.suite.only(&musts);
@@ -150,7 +142,7 @@ impl Job<'_> {
         }
         let mut lanes = renumbered(planned.iter().map(orders).collect(), |test| musts[test]);
         for (lane, (_, solution)) in planned.iter().enumerate() {
-            self.add_what_fits(&mut lanes, lane, budget - solution.whole_time(), times);
+            self.fill(&mut lanes, lane, budget - solution.whole_time(), times, stop);
         }
         Ok(lanes)
     }
@@ -163,7 +155,7 @@ impl Job<'_> {
         for filling in 0..MOST_FILLINGS {
             lanes[index] = orders(&best);
             let is_late = filling >= FEWEST_FILLINGS && stop.is_due();
-            if is_late || !self.add_what_fits(&mut lanes, index, budget - best.1.whole_time(), times) {
+            if is_late || !self.fill(&mut lanes, index, budget - best.1.whole_time(), times, stop) {
                 break;
             }
             let fuller = self.trim(self.plan(&lanes[index], time_to_plan(stop))?, budget, stop)?;
@@ -175,8 +167,56 @@ impl Job<'_> {
         Ok(best)
     }
 
-    /// Adds the best tests that are in no lane to one of them, while they are likely to fit. Says whether it added any.
-    fn add_what_fits(&self, lanes: &mut [Lane], index: usize, mut room: Cost, times: &LikelyTimes) -> bool {
+    /// Adds the best tests that are in no lane to the end of one, within `room`. Says whether it added any.
+    ///
+    /// A recipe or a wait can make a test much dearer than it seems, so each batch is costed where it stands. A batch that
+    /// fits is followed by one of twice its size, and one that does not is halved.
+    fn fill(&self, lanes: &mut Vec<Lane>, index: usize, room: Cost, times: &LikelyTimes, stop: &Stop) -> bool {
+        let count_tests = |lanes: &[Lane]| lanes[index].iter().map(Vec::len).sum::<usize>();
+        let tests_before = count_tests(lanes);
+        let taken: BTreeSet<usize> = lanes.iter().flatten().flatten().copied().collect();
+        let mut waiting = times.best_first(self.suite);
+        waiting.retain(|test| !taken.contains(test));
+        let mut time = self.time_of(&lanes[index]);
+        let limit = time + room;
+        let mut batch = 1;
+        let mut misfits = 0;
+        while misfits < MOST_MISFITS && (misfits < FEWEST_MISFITS || !stop.is_due()) {
+            waiting.retain(|&test| self.suite.duration(test) <= limit - time);
+            batch = batch.min(waiting.len());
+            if batch == 0 {
+                break;
+            }
+            let mut fuller = lanes.clone();
+            self.append(&mut fuller, index, &waiting[..batch]);
+            let longer = self.time_of(&fuller[index]);
+            if longer <= limit {
+                *lanes = fuller;
+                time = longer;
+                waiting.drain(..batch);
+                batch *= 2;
+            } else if batch > 1 {
+                batch /= 2;
+            } else {
+                waiting.remove(0);
+                misfits += 1;
+            }
+        }
+        count_tests(lanes) > tests_before
+    }
+
+    /// With setups, preparation and waiting, in this very order.
+    fn time_of(&self, lane: &Lane) -> Cost {
+        let mut time = 0;
+        for (index, order) in lane.iter().filter(|order| !order.is_empty()).enumerate() {
+            time += self.suite.cost_of_setup_group(order, Begin::of_setup_group(index));
+            time += order.iter().map(|&test| self.suite.duration(test)).sum::<Cost>();
+        }
+        time
+    }
+
+    /// Puts each of `tests` that the rules let in, with its cluster, last in a setup group of one lane.
+    fn append(&self, lanes: &mut [Lane], index: usize, tests: &[usize]) {
         let suite = self.suite;
         let mut is_taken = vec![false; suite.cases.len()];
         let mut holders = Holders::new(self.limits, suite, lanes.len());
@@ -187,9 +227,8 @@ impl Job<'_> {
             }
         }
         let lane = &mut lanes[index];
-        if lane.is_empty() {
-            lane.push(Vec::new());
-        }
+        // For flags that no setup group so far admits.
+        lane.push(Vec::new());
         let mut flags: Vec<Flags> = lane.iter().map(|group| Flags::of(suite, group)).collect();
         let mut group_of = vec![None; suite.cases.len()];
         for (group, tests) in lane.iter().enumerate() {
@@ -197,14 +236,12 @@ impl Job<'_> {
                 group_of[test] = Some(group);
             }
         }
-        let mut has_added = false;
-        for test in times.best_first(suite) {
+        for &test in tests {
             // One that runs after a test that is still left out gets its turn in a later filling.
             let unit = suite.rules.unit[test];
             let members = &suite.rules.units[unit];
-            let time: Cost = members.iter().map(|&member| times.0[member]).sum();
             let is_over_a_limit = |&member: &usize| holders.tests_in_the_way(member, index).next().is_some();
-            if is_taken[test] || time > room || members.iter().any(is_over_a_limit) {
+            if is_taken[test] || members.iter().any(is_over_a_limit) {
                 continue;
             }
             let wanted = Flags::of(suite, members);
@@ -221,10 +258,8 @@ impl Job<'_> {
                 group_of[member] = Some(group);
             }
             flags[group].add(&wanted);
-            room -= time;
-            has_added = true;
         }
-        has_added
+        lane.retain(|order| !order.is_empty());
     }
 
     /// Leaves out the tests that are worth least for the time that they take in the lane, until it fits.

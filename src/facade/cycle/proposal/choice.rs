@@ -100,4 +100,3 @@ impl BuildChoice {
         Ok(scope)
     }
 }
-

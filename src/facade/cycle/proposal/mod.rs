@@ -95,12 +95,7 @@ impl ProjectView {
         Ok(outlook.proposal(trial, time_box))
     }
 
-    fn fit_to_time_box(
-        &self,
-        form: &CycleForm,
-        request: &Request,
-        time_box: Option<Millis>,
-    ) -> Result<Trial> {
+    fn fit_to_time_box(&self, form: &CycleForm, request: &Request, time_box: Option<Millis>) -> Result<Trial> {
         let environments = form.choices()?.environments.len().max(1) as i64;
         let mut team = Team { budget: time_box.map(|time| Millis(time.0 / environments)), ..team_of(form)? };
         let mut fitting = None;
@@ -152,4 +147,3 @@ impl Proposal {
         })
     }
 }
-

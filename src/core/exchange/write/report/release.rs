@@ -158,12 +158,13 @@ pub fn looking_back(project: &Project, summary: &Summary) -> Listing {
         }
     }
     let mut note = match modelled {
-        Some(Modelled { as_shared, as_listed }) => {
+        Some(Modelled { as_shared, as_listed, is_assumed }) => {
             let difference = Millis((as_listed.0 - as_shared.0).abs()).rounded();
             let verb = if as_shared <= as_listed { "save" } else { "lose" };
+            let doubt = if is_assumed { " That rests on needs or times that nobody has confirmed." } else { "" };
             format!(
                 "Modelled, not measured: the shares take {} to prepare, and the listed order cut into equal shares {}. \
-                 So they {verb} {difference}.",
+                 So they {verb} {difference}.{doubt}",
                 as_shared.rounded(),
                 as_listed.rounded()
             )
