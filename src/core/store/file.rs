@@ -78,6 +78,8 @@ pub struct Store {
     lines: usize,
     snapshot_length: u64,
     stamp: Stamp,
+    /// Of all the file's bytes.
+    checksum: u32,
 }
 
 /// A project as it was read, with what the user should know about that.
@@ -114,7 +116,8 @@ impl Store {
         // Another Runorder may have made it before the lock was ours.
         refuse_if_taken(&path)?;
         let project_id = rand::random();
-        let mut store = Self { path, disk, access, project_id, lines: 0, snapshot_length: 0, stamp: Stamp::default() };
+        let stamp = Stamp::default();
+        let mut store = Self { path, disk, access, project_id, lines: 0, snapshot_length: 0, stamp, checksum: 0 };
         store.write_snapshot(project)?;
         Ok(store)
     }
@@ -148,6 +151,7 @@ impl Store {
             lines: reading.good_lines,
             snapshot_length: reading.snapshot_length as u64,
             stamp,
+            checksum: crc32fast::hash(&bytes),
         };
         let notices = store.make_ready_to_append(&bytes, &reading);
         Ok(Opened { store, project: reading.project, notices })
@@ -200,6 +204,7 @@ impl Store {
         self.disk.cut(&file, good_length)?;
         self.disk.sync(&file)?;
         self.stamp = Stamp::on_closing(file, &self.path)?;
+        self.checksum = crc32fast::hash(&bytes[..good_length as usize]);
         Ok(copy)
     }
 
@@ -238,13 +243,22 @@ impl Store {
             return Err(not_saved(*kind, why));
         }
         match OpenOptions::new().write(true).open(&self.path) {
-            Ok(file) if Stamp::of(&file).is_ok_and(|stamp| stamp == self.stamp) => Ok(file),
+            Ok(file) if self.is_as_written(&file) => Ok(file),
             Ok(_) => Err(self.stop_writing("something else has changed or replaced its file".into())),
             Err(why) if why.kind() == io::ErrorKind::NotFound => {
                 Err(self.stop_writing("its file was moved or deleted".into()))
             }
             Err(why) => refuse!(Io: "the change was not saved: {why}"),
         }
+    }
+
+    /// A syncing tool may give the file a new time, or put the same bytes in its place.
+    fn is_as_written(&self, file: &File) -> bool {
+        let Ok(stamp) = Stamp::of(file) else { return false };
+        if stamp.length != self.stamp.length {
+            return false;
+        }
+        stamp == self.stamp || fs::read(&self.path).is_ok_and(|bytes| crc32fast::hash(&bytes) == self.checksum)
     }
 
     /// The change is on disk when this returns `Ok`.
@@ -268,6 +282,9 @@ impl Store {
         }
         written.at("the change was not saved")?;
         self.lines += 1;
+        let mut checksum = crc32fast::Hasher::new_with_initial(self.checksum);
+        checksum.update(line.as_bytes());
+        self.checksum = checksum.finalize();
         Ok(())
     }
 
@@ -303,6 +320,7 @@ impl Store {
             return Err(why);
         }
         self.stamp = Stamp::of(&File::open(&self.path)?)?;
+        self.checksum = crc32fast::hash(&bytes);
         self.lines = line_count;
         self.snapshot_length = bytes.len() as u64;
         Ok(())

@@ -7,6 +7,7 @@ use std::time::SystemTime;
 use super::Store;
 use super::other_copy::ConflictedCopies;
 use super::team::TeamFolder;
+use super::team::attachments::Removed;
 use crate::core::model::{Change, Problem, Project};
 use crate::error::{Result, refuse};
 
@@ -14,6 +15,7 @@ pub struct ProjectFiles {
     store: Store,
     team_folder: TeamFolder,
     copies: ConflictedCopies,
+    removed_attachments: Removed,
     following: Following,
 }
 
@@ -39,12 +41,17 @@ pub fn read_with_team_folder(path: &Path) -> Result<(Project, Option<String>)> {
 }
 
 impl ProjectFiles {
+    fn of(store: Store, team_folder: TeamFolder, following: Following) -> Self {
+        let (copies, removed_attachments) = Default::default();
+        Self { store, team_folder, copies, removed_attachments, following }
+    }
+
     /// Gives the project too, and what the user should know of how it was opened.
     pub fn open(path: &Path) -> Result<(Self, Project, Vec<String>)> {
         let following = Following::Since(length_and_time(path));
         let mut opened = Store::open(path)?;
         let team_folder = TeamFolder::open(opened.store.path(), &mut opened.project);
-        let mut files = Self { store: opened.store, team_folder, copies: ConflictedCopies::default(), following };
+        let mut files = Self::of(opened.store, team_folder, following);
         files.find_problems(&mut opened.project);
         Ok((files, opened.project, opened.notices))
     }
@@ -62,7 +69,7 @@ impl ProjectFiles {
         match TeamFolder::create(store.path(), project, old.map(|old| &old.team_folder)) {
             Ok(team_folder) => {
                 let following = Following::Since(length_and_time(path));
-                let mut files = Self { store, team_folder, copies: ConflictedCopies::default(), following };
+                let mut files = Self::of(store, team_folder, following);
                 files.find_problems(project);
                 Ok(files)
             }
@@ -115,6 +122,8 @@ impl ProjectFiles {
         }
         if !teams.edits.is_empty() {
             inverse.edits.extend(self.team_folder.store(project, teams)?.edits);
+            self.removed_attachments.note(&inverse, project);
+            self.removed_attachments.tidy(self.store.path(), project);
         }
         Ok(inverse)
     }
@@ -123,7 +132,11 @@ impl ProjectFiles {
     pub fn refresh(&mut self, project: &mut Project) -> bool {
         let has_new_file = self.follow_project_file(project);
         let has_new_records = self.team_folder.refresh(project);
-        self.find_problems(project) || has_new_file || has_new_records
+        let has_news = self.find_problems(project) || has_new_file || has_new_records;
+        if has_news {
+            self.removed_attachments.tidy(self.store.path(), project);
+        }
+        has_news
     }
 
     /// Says whether they have changed.

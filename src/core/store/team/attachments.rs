@@ -2,6 +2,7 @@
 //!
 //! A kept file has no ending, so that opening it by mistake runs nothing.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,7 +10,7 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 use super::TeamFolder;
-use crate::core::model::Attachment;
+use crate::core::model::{Attachment, Change, Project, Record};
 use crate::core::store::write_whole;
 use crate::error::{At, Result, refuse};
 
@@ -57,6 +58,50 @@ impl Attachments {
         }
         refuse!("{}: it has not arrived in the team folder, or only in part", attachment.name)
     }
+}
+
+/// The attachments that were removed in this process, each with its content while its file is deleted.
+///
+/// So the file comes back after Undo, or when word arrives that another tester has attached the same.
+#[derive(Default)]
+pub struct Removed(BTreeMap<String, (Attachment, Option<Vec<u8>>)>);
+
+impl Removed {
+    /// `inverse` holds the steps as they were before a change. One that went as a whole may still be run elsewhere.
+    pub fn note(&mut self, inverse: &Change, project: &Project) {
+        for (id, listed) in &inverse.edits {
+            let Some(Record::RunStep(before)) = listed.as_ref().map(|listed| &listed.record) else { continue };
+            let Some(after) = project.run_steps.get(*id) else { continue };
+            for attachment in &before.outcome.attachments {
+                if !after.outcome.attachments.contains(attachment) {
+                    self.0.entry(attachment.digest.clone()).or_insert((attachment.clone(), None));
+                }
+            }
+        }
+    }
+
+    /// Deletes the files that nothing refers to, and puts back the others. What fails is tried again the next time.
+    pub fn tidy(&mut self, project_file: &Path, project: &Project) {
+        for (attachment, kept_content) in self.0.values_mut() {
+            let attachments = Attachments::beside(project_file);
+            // What cannot be read may refer to it too.
+            let is_needed = refers_to(project, &attachment.digest) || project.open_problems().next().is_some();
+            if is_needed {
+                kept_content.take_if(|content| attachments.keep(&attachment.name, content).is_ok());
+            } else if kept_content.is_none()
+                && let Ok(content) = attachments.content_of(attachment)
+                && fs::remove_file(attachments.folder.join(&attachment.digest)).is_ok()
+            {
+                *kept_content = Some(content);
+            }
+        }
+    }
+}
+
+fn refers_to(project: &Project, digest: &str) -> bool {
+    let of_steps = project.run_steps.values().map(|step| &step.outcome);
+    let of_attempts = project.attempts.values().map(|attempt| &attempt.outcome);
+    of_steps.chain(of_attempts).flat_map(|outcome| &outcome.attachments).any(|known| known.digest == digest)
 }
 
 /// The media type of an image that can hold no script, by its content and not by its name.

@@ -171,6 +171,23 @@ fn attachments_travel_with_save_as_and_have_a_limit() {
 }
 
 #[test]
+fn a_removed_attachment_leaves_the_folder_once_nothing_refers_to_it_and_undo_brings_it_back() {
+    let (_folder, path, mut lead) = lead(false);
+    let files = || fs::read_dir(TeamFolder::path_beside(&path).join("attachments")).unwrap().count();
+    let open = |lead: &Workspace, tester: &str| lead.view().open_run(share_of(lead, tester).id).unwrap();
+    for tester in ["One", "Two"] {
+        lead.apply(open(&lead, tester).attach_made(0, &path, "log.txt".into(), || Ok(b"log".to_vec()))).unwrap();
+    }
+    lead.apply(open(&lead, "One").detach(0, 0)).unwrap();
+    assert_eq!(files(), 1);
+    lead.apply(open(&lead, "Two").detach(0, 0)).unwrap();
+    assert_eq!(files(), 0);
+    lead.undo().unwrap();
+    let attachment = share_of(&lead, "Two").rows[0].1.outcome.attachments[0].clone();
+    assert_eq!(super::attachments::Attachments::beside(&path).content_of(&attachment).unwrap(), b"log");
+}
+
+#[test]
 fn a_file_that_a_sync_puts_back_to_an_older_copy_is_written_again() {
     let (_folder, path, mut lead) = lead(false);
     conclude(&mut lead, "One", Status::Pass);

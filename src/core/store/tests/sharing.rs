@@ -30,6 +30,29 @@ fn a_file_replaced_underneath_is_not_written_over() {
 }
 
 #[test]
+fn a_new_time_alone_does_not_stop_writing_and_other_bytes_of_the_same_length_do() {
+    let (_folder, path) = scratch();
+    small_file(&path);
+    let touch = |days: u64| {
+        let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(days * 86_400);
+        fs::File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
+    };
+    let mut opened = Store::open(&path).unwrap();
+    touch(10_000);
+    opened.store.append(&small_change(7)).unwrap();
+    touch(10_001);
+    opened.store.compact(&opened.project).unwrap();
+    touch(10_002);
+    opened.store.append(&small_change(8)).unwrap();
+
+    let mut bytes = fs::read(&path).unwrap();
+    *bytes.last_mut().unwrap() = b' ';
+    fs::write(&path, bytes).unwrap();
+    touch(10_003);
+    assert!(opened.store.append(&small_change(9)).unwrap_err().to_string().contains("changed"));
+}
+
+#[test]
 fn where_no_lock_can_be_made_the_project_opens_read_only() {
     let (_folder, path) = scratch();
     let states = small_file(&path);
