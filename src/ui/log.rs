@@ -1,4 +1,4 @@
-//! The log file. It holds only Runorder's own faults, each with its time, cause and place in the source.
+//! The log file. It holds only Runorder's own faults and failures to start, each with its time and cause.
 
 use std::backtrace::Backtrace;
 use std::io::Write;
@@ -11,19 +11,23 @@ pub fn path_in(data_folder: &Path) -> PathBuf {
     data_folder.join("runorder.log")
 }
 
+pub fn record(data_folder: &Path, event: &str) {
+    let entry = format!("{:.0} Runorder {} {event}\n", jiff::Timestamp::now(), env!("CARGO_PKG_VERSION"));
+    // There is nowhere left to report a failure of this.
+    _ = append(&path_in(data_folder), &entry);
+}
+
 /// From now on, a panic on any thread is written to the log too.
 pub fn record_panics_in(data_folder: &Path) {
-    let path = path_in(data_folder);
+    let data_folder = data_folder.to_owned();
     let usual_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        let version = env!("CARGO_PKG_VERSION");
-        let mut entry = format!("{:.0} Runorder {version} {panic}\n", jiff::Timestamp::now());
+        let mut event = panic.to_string();
         let backtrace = Backtrace::capture();
         if backtrace.status() == std::backtrace::BacktraceStatus::Captured {
-            entry += &backtrace.to_string();
+            event += &format!("\n{backtrace}");
         }
-        // There is nowhere left to report a failure of this.
-        _ = append(&path, &entry);
+        record(&data_folder, &event);
         usual_hook(panic);
     }));
 }

@@ -106,7 +106,7 @@ impl CoverageScreen {
                 None => widgets::empty(
                     ui,
                     "Cover the most, soonest",
-                    "Use the requirements that your tests list, drop a coverage matrix here, or try the example.",
+                    "Use the requirements that your tests list, choose a coverage matrix, or try the example.",
                 ),
             }
         });

@@ -148,7 +148,7 @@ impl AskPath {
             self.wants_focus = false;
         }
         let field = Field::new("Path", &mut self.text)
-            .hint("Type a path, drop a file here, or browse")
+            .hint(widgets::path_hint())
             .focus_if(self.wants_focus && !ui.is_sizing_pass())
             .show(ui);
         if field.changed() {

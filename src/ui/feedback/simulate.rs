@@ -128,7 +128,7 @@ impl Simulate {
             if let Some(past) = past {
                 return self.past_defects(ui, scene, past);
             }
-            let advice = "Drop a fault matrix here: a line a test, with the ids of the faults that it reveals. \
+            let advice = "Choose a fault matrix: a line a test, with the ids of the faults that it reveals. \
                 With none, a made-up example of 100 tests is used.";
             return widgets::empty(ui, "Try the strategies on known faults", advice);
         };

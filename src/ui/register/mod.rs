@@ -112,8 +112,8 @@ impl Words {
                 title: "Test cases",
                 noun: "test",
                 meaning: "A test needs things and leaves things: “Delete a contact” needs 1 contact, and leaves none.",
-                advice: "Type a test into the form, or bring your suite with File > Import. You can also drop a file \
-                         here, or paste rows from a spreadsheet.",
+                advice: "Type a test into the form, or bring your suite with File > Import. You can also paste \
+                         rows from a spreadsheet.",
             },
             Listing::Data => Self {
                 title: "Data",

@@ -121,8 +121,8 @@ impl EvidenceForm {
                 ui.ctx().copy_text(live.run.bug_report(at, &self.typed));
                 scene.ask(Action::Say("The bug report is on the clipboard".to_owned()));
             }
-            let hint =
-                format!("Or paste a screenshot, or drop a file. The limit is {MOST_MEGABYTES_ATTACHED} MB a file.");
+            let or_drop = if widgets::files_can_be_dropped() { ", or drop a file" } else { "" };
+            let hint = format!("Or paste a screenshot{or_drop}. The limit is {MOST_MEGABYTES_ATTACHED} MB a file.");
             if ui
                 .button(format!("{} Attach…", icons::ATTACHMENT))
                 .accessible_name("Attach…")

@@ -20,7 +20,7 @@ const TOUR_EXAMPLE: usize = 0;
 const STARTS: [(Command, &str, &str, &str); 3] = [
     (Command::Import, icons::IMPORT, "Import your tests", "TestRail, TestLink, Excel, Gherkin and more"),
     (Command::New, icons::ADD, "New project", "Type tests in"),
-    (Command::Open, icons::FOLDER, "Open a project", "Or drop it on this window"),
+    (Command::Open, icons::FOLDER, "Open a project", "Your own, or your team’s"),
 ];
 
 pub fn show(ui: &mut Ui, scene: &mut Scene, settings: &Settings) {

@@ -17,7 +17,7 @@ mod tree;
 pub use buttons::{accented, button_if, icon_button, primary};
 pub use choices::{choice, combo, number, tabs};
 pub use field::{Field, put_cursor, search};
-pub use files::{file_field, typed_path};
+pub use files::{file_field, files_can_be_dropped, path_hint, typed_path};
 pub use keys::{drop_typed_text, hotkey, pressed, shortcut};
 pub use layout::{at_right, card, footer, labelled, page, scroll, side, side_frame, sized};
 pub use names::{cut_in_the_middle, fitted};

@@ -11,6 +11,7 @@ use super::chrome::Toast;
 use super::command::Command;
 use super::dialogs::{Dialog, Unsaved};
 use super::job::{Job, Workers};
+use super::missing_fonts::MissingFonts;
 use super::names::Names;
 use super::screens::{Screen, Screens};
 use super::session::{History, News, Session, Ticket};
@@ -32,6 +33,7 @@ pub struct Window {
     /// What to import once the project that is being made for it is there.
     waiting_import: Option<(Ticket, Vec<Source>)>,
     toast: Option<Toast>,
+    missing_fonts: MissingFonts,
     may_quit: bool,
 }
 
@@ -65,16 +67,22 @@ impl Window {
             writing: Vec::new(),
             waiting_import: None,
             toast: None,
+            missing_fonts: MissingFonts::watch(ctx),
             may_quit: false,
         }
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
+        fit_to_screen(&ctx);
         self.take_news(&ctx);
         self.keep_settings(&ctx);
         self.read_input(&ctx);
         self.draw(ui);
+        if let Some(text) = self.missing_fonts.take_message() {
+            self.dialogs.push(Dialog::Message(text));
+            ctx.request_repaint();
+        }
         self.import_pasted_text(&ctx);
         while !self.scene.actions.is_empty() {
             for action in std::mem::take(&mut self.scene.actions) {
@@ -259,6 +267,22 @@ impl Window {
         } else if !self.screens.take_dropped(&paths) {
             self.scene.ask(Action::Take(paths));
         }
+    }
+}
+
+/// Maximizes a window that has just opened, if the screen is too small for it. The system knows what room there is.
+fn fit_to_screen(ctx: &Context) {
+    /// For the window's border, its title bar and the task bar.
+    const ROOM_AROUND: egui::Vec2 = egui::vec2(16.0, 80.0);
+    /// In the first, the zoom is not in force yet.
+    const SECOND_FRAME: u64 = 1;
+    if ctx.cumulative_frame_nr() != SECOND_FRAME {
+        return;
+    }
+    let Some(screen) = ctx.input(|input| input.viewport().monitor_size) else { return };
+    let needed = ctx.content_rect().size() + ROOM_AROUND / ctx.zoom_factor();
+    if needed.x > screen.x || needed.y > screen.y {
+        ctx.send_viewport_cmd(ViewportCommand::Maximized(true));
     }
 }
 
