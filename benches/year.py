@@ -1,6 +1,8 @@
 """Makes a year of cycles, and measures opening it: 50 cycles of 1,000 tests in 2 environments.
 
-Usage: year.py PROGRAM [FOLDER]. With a program built with the feature `benchmarks`, it times the Cycle screen too.
+Then it measures `list` after one week and after three years.
+
+Usage: year.py PROGRAM. With a program built with the feature `benchmarks`, it times the Cycle screen too.
 Needs Linux and GNU time.
 """
 
@@ -14,13 +16,16 @@ CYCLES, TESTS, ENVIRONMENTS = 50, 1000, ("Firefox", "Chrome")
 REPEATS = 5
 
 
-def make(program: str, folder: Path) -> None:
-    rng = random.Random(1)
-    project, table = folder / "year.runorder", folder / "table.csv"
+def import_tests(program: str, project: Path) -> None:
+    table = project.with_suffix(".csv")
     rows = "".join(f"T{test},Suite {test // 50},Check feature {test},1. Do it\n" for test in range(TESTS))
     table.write_text("id,suite,description,steps\n" + rows)
     subprocess.run([program, "import", project, table], check=True, capture_output=True)
-    for cycle in range(1, CYCLES + 1):
+
+
+def record(program: str, project: Path, cycles: range) -> None:
+    rng, table = random.Random(cycles.start), project.with_suffix(".results.csv")
+    for cycle in cycles:
         lines = ["id,environment,verdict,defects,note,tester"]
         for test in range(TESTS):
             for environment in ENVIRONMENTS:
@@ -30,20 +35,28 @@ def make(program: str, folder: Path) -> None:
         subprocess.run([program, "record", project, table, "--cycle", f"Week {cycle}"], check=True, capture_output=True)
 
 
-def measure(program: str, folder: Path) -> None:
-    project = folder / "year.runorder"
-    if not project.exists():
-        make(program, folder)
-    report = [program, "report", str(project), "--cycle", f"Week {CYCLES}", "--against", f"Week {CYCLES - 1}"]
+def median(*command: str | Path) -> str:
     figures = []
     for _ in range(REPEATS):
-        timed = subprocess.run(["/usr/bin/time", "-f", "%e %M", *report], check=True, capture_output=True, text=True)
+        timed = subprocess.run(["/usr/bin/time", "-f", "%e %M", *command], check=True, capture_output=True, text=True)
         figures.append([float(figure) for figure in timed.stderr.split()[-2:]])
     seconds, kilobytes = sorted(figures)[REPEATS // 2]
-    print(f"Open a year and compare two cycles, median of {REPEATS}\t{seconds:.2f} s, {kilobytes / 1024:.0f} MB")
+    return f"{seconds:.2f} s, {kilobytes / 1024:.0f} MB, median of {REPEATS}"
+
+
+def measure(program: str, folder: Path) -> None:
+    project = folder / "year.runorder"
+    import_tests(program, project)
+    record(program, project, range(1, 2))
+    print("List after a week", median(program, "list", project), sep="\t")
+    record(program, project, range(2, CYCLES + 1))
+    report = ["report", str(project), "--cycle", f"Week {CYCLES}", "--against", f"Week {CYCLES - 1}"]
+    print("Open a year and compare two cycles", median(program, *report), sep="\t")
     print(subprocess.run([program, "benchmark-cycle", project], check=False, capture_output=True, text=True).stdout)
+    record(program, project, range(CYCLES + 1, 3 * CYCLES + 1))
+    print("List after three years", median(program, "list", project), sep="\t")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        measure(sys.argv[1], Path(sys.argv[2] if len(sys.argv) > 2 else scratch))
+        measure(sys.argv[1], Path(scratch))
