@@ -55,6 +55,24 @@ fn the_handset_suite_costs_what_the_thesis_measured() {
 }
 
 #[test]
+fn paths_may_hold_spaces_and_other_scripts() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path().join("Мои тесты (測試)");
+    fs::create_dir(&folder).unwrap();
+    fs::write(folder.join("δοκιμές 1.csv"), "id,title\nA,Sign in\nB,Sign out\n").unwrap();
+    fs::write(folder.join("نتائج.csv"), "id,verdict\nA,pass\nB,fail\n").unwrap();
+    for line in [
+        r#"import "Semaine été.runorder" "δοκιμές 1.csv""#,
+        r#"record "Semaine été.runorder" نتائج.csv --cycle "第 1 週: a/b?""#,
+        r#"report "Semaine été.runorder" --cycle "第 1 週: a/b?" --out "отчёт 1.html""#,
+    ] {
+        let output = command(line).current_dir(&folder).output().unwrap();
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+    }
+    assert!(fs::read_to_string(folder.join("отчёт 1.html")).unwrap().contains("Sign out"));
+}
+
+#[test]
 fn bad_input_exits_1_and_makes_nothing_and_bad_usage_exits_2() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("tests.csv"), "id,needs\nA,+1 Email\n").unwrap();

@@ -4,29 +4,44 @@ on:
     tags: ["v*"]
   workflow_dispatch:
 jobs:
-  build:
+  test:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        os: [ubuntu-24.04, windows-2025, macos-26]
     runs-on: ${{ matrix.os }}
-    defaults:
-      run:
-        shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup update stable
       - run: cargo test --locked
-      - run: cargo build --release --locked ${{ runner.os == 'Windows' && '--features launcher' || '' }}
-      - if: runner.os == 'Linux'
-        run: .ci/deb
-      - run: |
-          mkdir runorder
-          cp -r README.md docs LICENSE-* assets/fonts/*LICENSE* runorder
-          find target/release -maxdepth 1 -type f \( -name runorder -o -name 'runorder*.exe' \) -exec cp {} runorder \;
-          find target -maxdepth 1 -type f -name '*.deb' -exec cp {} runorder \;
-          tar -czf "runorder-$RUNNER_OS.tar.gz" runorder
-      - uses: actions/upload-artifact@v4
+  package:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { script: deb, os: ubuntu-24.04, files: target/*.deb }
+          - { script: windows, os: ubuntu-24.04, files: target/windows/runorder-* }
+          - { script: macos, os: macos-26, files: target/runorder-*.zip }
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v6
+      - run: rustup update stable
+      - run: .ci/${{ matrix.script }}
+      - uses: actions/upload-artifact@v6
         with:
-          name: runorder-${{ runner.os }}
-          path: runorder-*.tar.gz
+          name: ${{ matrix.script }}
+          path: ${{ matrix.files }}
+          if-no-files-found: error
+  publish:
+    if: github.ref_type == 'tag'
+    needs: [test, package]
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v7
+        with:
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --verify-tag --notes "" ./runorder*
+        env:
+          GH_TOKEN: ${{ github.token }}

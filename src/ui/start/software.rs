@@ -29,7 +29,12 @@ impl From<accesskit_winit::Event> for Wake {
     }
 }
 
-pub fn run(events: EventLoop<Wake>, viewport: ViewportBuilder, settings: Settings, path: Option<PathBuf>) -> Result<()> {
+pub fn run(
+    events: EventLoop<Wake>,
+    viewport: ViewportBuilder,
+    settings: Settings,
+    path: Option<PathBuf>,
+) -> Result<()> {
     let ctx = egui::Context::default();
     ctx.add_font_provider(Arc::new(egui_system_font_provider::SystemFontProvider::new()));
     let waker = events.create_proxy();
