@@ -59,6 +59,9 @@ pub struct DraftArgs {
     /// Tell the model what the bench holds at the start
     #[arg(long, value_name = "TEXT", default_value = "")]
     bench: String,
+    /// Have these tests read again, or all with no ids
+    #[arg(long, value_name = "ID,ID", value_delimiter = ',', num_args = 0..=1)]
+    again: Option<Vec<String>>,
     /// Write the draft into the tests and the data, so that plans use it
     #[arg(long)]
     accept: bool,
@@ -81,6 +84,9 @@ pub fn run(Command::Draft(args): Command) -> Result<String> {
     warn(workspace.notices());
     let options = QuestionOptions { size: args.question_size, bench: args.bench.clone() };
     let mut done = Done::default();
+    if let Some(ids) = &args.again {
+        workspace.apply(Edit::read_again(workspace.view().tests_to_read_again(ids)?))?;
+    }
     if !args.answers.is_empty() {
         let reply = workspace.view().reply_of_files(&args.answers)?;
         take(&mut workspace, reply, &mut done)?;
@@ -134,6 +140,10 @@ fn converse(workspace: &mut Workspace, assistant: Assistant, options: &QuestionO
     })?;
     if cancel.is_cancelled() {
         return Err(Error::new("cancelled; the answers so far are kept, and the same command goes on from there"));
+    }
+    let unread = workspace.view().draft().unread_by_assistant;
+    if unread > 0 {
+        warn([format!("{} left unread: too long for the model, or not answered.", counted(unread, "test"))]);
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use super::Vocabulary;
 use super::vocabulary::{is_bare_value, setting_of};
 use crate::core::model::draft::{Claim, Reader, Reading, Review, Statement};
 use crate::core::model::form::{Field, Form};
-use crate::core::model::{Data, DataField, Id, Key, Kind, Links, Project, Target, TestCase, TestField, Transaction};
+use crate::core::model::{Data, DataField, Id, Key, Kind, Links, Project, Target, TestCase, TestField, Transaction, same};
 
 pub fn accept(transaction: &mut Transaction) {
     transaction.update_links();
@@ -65,11 +65,14 @@ fn write(reading: &mut Reading, test: &mut TestCase, vocabulary: &Vocabulary) {
     if reading.reader == Reader::Assistant && reading.faults.is_empty() && reading.is_current(test) {
         test.surveyed = true;
     }
-    for (index, claim) in reading.claims.iter().enumerate() {
+    // What is said of the steps depends on the needs, so it comes last.
+    let mut indices: Vec<usize> = (0..reading.claims.len()).collect();
+    indices.sort_by_key(|&index| reading.claims[index].statement.is_about_steps());
+    for index in indices {
+        let claim = &reading.claims[index];
         let statement = &claim.statement;
         let is_entered = entered.iter().any(|other| other.competes_with(statement));
-        let is_gone = matches!(statement, Statement::After(earlier) if earlier.id().is_none());
-        if is_entered || is_gone || !vocabulary.knows(statement) || !reading.prevails(index) {
+        if is_entered || !applies(claim, reading, test) || !vocabulary.knows(statement) || !reading.prevails(index) {
             continue;
         }
         statement.add_to(test);
@@ -78,10 +81,24 @@ fn write(reading: &mut Reading, test: &mut TestCase, vocabulary: &Vocabulary) {
     }
 }
 
+/// Whether what the claim speaks of is still there.
+fn applies(claim: &Claim, reading: &Reading, test: &TestCase) -> bool {
+    let has_its_opening_steps = || {
+        let is_its_count = |other: &Claim| other.reader <= claim.reader && other.statement == Statement::OpeningSteps(test.opening_steps);
+        claim.reader == Reader::Person || reading.claims.iter().any(is_its_count)
+    };
+    match &claim.statement {
+        Statement::After(earlier) => earlier.id().is_some(),
+        Statement::GoOnFrom(_) => has_its_opening_steps(),
+        Statement::OpeningNeed(data) => has_its_opening_steps() && test.needs.iter().any(|need| same(&need.name, data)),
+        _ => true,
+    }
+}
+
 impl Claim {
-    /// Opening steps change no plan.
+    /// What is said of the steps changes no preparation.
     pub fn keeps_test_drafted(&self) -> bool {
-        self.is_open() && !matches!(self.statement, Statement::OpeningSteps(_))
+        self.is_open() && !self.statement.is_about_steps()
     }
 }
 

@@ -73,6 +73,8 @@ impl<'a> Editor<'a> {
         reading.reader = reader;
         reading.text_checksum = Some(checksum);
         reading.faults = faults;
+        reading.is_to_read_again = false;
+        reading.is_reviewed = false;
         self.put_reading(test, reading);
     }
 

@@ -25,6 +25,21 @@ pub fn judge(transaction: &mut Transaction, claims: &[ClaimAt], review: Review) 
     drop_rejected_from_recipes(transaction, claims);
 }
 
+/// The assistant is asked about the tests once more. What a person has decided of them stays.
+pub fn read_again(transaction: &mut Transaction, tests: &[Id]) {
+    let mut editor = Editor::new(transaction);
+    for &test in tests {
+        let reading = Reading { is_to_read_again: true, answers: 0, ..editor.reading(test) };
+        editor.put_reading(test, reading);
+    }
+}
+
+pub fn mark_as_reviewed(transaction: &mut Transaction) {
+    for (id, reading) in transaction.readings.clone().iter().filter(|(_, reading)| !reading.is_reviewed) {
+        transaction.put(Some(id), Reading { is_reviewed: true, ..Reading::clone(reading) });
+    }
+}
+
 fn change_claims(transaction: &mut Transaction, claims: &[ClaimAt], mut change: impl FnMut(&mut Claim)) {
     let mut editor = Editor::new(transaction);
     for at in claims {
@@ -106,11 +121,12 @@ pub fn edit_item(transaction: &mut Transaction, name: &str, cells: &[(DataField,
         form[*field].clone_from(text);
         fields.push(*field);
     }
-    let data = known.with_fields(&form, &fields).map_err(first_error)?;
+    let mut data = known.with_fields(&form, &fields).map_err(first_error)?;
     for entry in data.needs.iter().chain(&data.leaves) {
         vocabulary.check_entry(entry)?;
     }
     if fields.contains(&DataField::Assumed) {
+        data.remove_is_assumed &= data.assumed;
         for row in vocabulary.values_of(name).filter(|row| !row.takes_settings_time) {
             save_item(transaction, Data { assumed: data.assumed, ..row.clone() });
         }
@@ -205,9 +221,7 @@ fn rename_in_item(data: &mut Data, old: &str, new: &str) {
 fn renamed_in_reading(before: &Reading, old: &str, new: &str) -> Reading {
     let mut reading = Reading { claims: Vec::new(), ..before.clone() };
     for mut claim in before.claims.iter().cloned() {
-        if claim.statement.names(old) {
-            claim.statement.set_data(new);
-        }
+        claim.statement.rename_data(old, new);
         match reading.claims.iter_mut().find(|other| other.statement.says_the_same_as(&claim.statement)) {
             Some(twin) if twin.is_rejected() => *twin = claim,
             Some(_) => {}

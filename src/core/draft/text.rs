@@ -18,6 +18,11 @@ pub struct Line {
 }
 
 impl Line {
+    /// The number of the step that it is, or is the result of.
+    pub fn step(&self) -> Option<usize> {
+        self.label.trim_start_matches('E').parse().ok()
+    }
+
     /// The label as a person reads it.
     pub fn heading(&self) -> String {
         match self.label.chars().next() {
@@ -77,7 +82,7 @@ impl Reading {
 
 /// A person has said what the test needs, so no reader of text is asked.
 pub fn is_registered(test: &TestCase, reading: Option<&Reading>) -> bool {
-    if reading.is_some_and(|reading| reading.text_checksum.is_some()) {
+    if reading.is_some_and(|reading| reading.text_checksum.is_some() || reading.is_to_read_again) {
         return false;
     }
     let is_entered = |statement: &Statement| {
@@ -88,13 +93,14 @@ pub fn is_registered(test: &TestCase, reading: Option<&Reading>) -> bool {
     test.surveyed || (has_entries && test.preconditions.is_empty())
 }
 
-/// The tests that are new, changed, or read only by a lesser reader, in listed order.
+/// The tests that are new, changed, asked for again, or read only by a lesser reader, in listed order.
 pub fn unread(project: &Project, reader: Reader) -> Vec<(Id, &Arc<TestCase>)> {
     let readings = readings_by_test(project);
     let mut unread = Vec::new();
     for (id, test) in project.tests.iter() {
         let reading = readings.get(&id).map(|&(_, reading)| reading);
         let is_read = match reading {
+            Some(reading) if reading.is_to_read_again => reader != Reader::Assistant,
             Some(reading) if reading.is_current(test) => reading.reader >= reader && !is_sent_back(reading, reader),
             // The built-in reader would only spoil what an assistant made of the earlier text.
             Some(reading) if reading.reader > reader => true,

@@ -47,6 +47,10 @@ pub enum Statement {
     After(Link<TestCase>),
     Wait(Millis),
     OpeningSteps(usize),
+    /// The opening steps bring about the need for this data.
+    OpeningNeed(Link<Data>),
+    GoOnFrom(String),
+    Duration(Millis),
 }
 
 impl Links for Statement {
@@ -54,9 +58,9 @@ impl Links for Statement {
         match self {
             Self::Needs(entry) | Self::Leaves(entry) => entry.each_link(visit),
             Self::Setup(setup) => setup.each_link(visit),
-            Self::Resource(resource) => resource.each_link(visit),
+            Self::Resource(data) | Self::OpeningNeed(data) => data.each_link(visit),
             Self::After(test) => test.each_link(visit),
-            Self::Wait(_) | Self::OpeningSteps(_) => {}
+            Self::Wait(_) | Self::OpeningSteps(_) | Self::GoOnFrom(_) | Self::Duration(_) => {}
         }
     }
 
@@ -64,9 +68,9 @@ impl Links for Statement {
         match self {
             Self::Needs(entry) | Self::Leaves(entry) => entry.each_link_mut(visit),
             Self::Setup(setup) => setup.each_link_mut(visit),
-            Self::Resource(resource) => resource.each_link_mut(visit),
+            Self::Resource(data) | Self::OpeningNeed(data) => data.each_link_mut(visit),
             Self::After(test) => test.each_link_mut(visit),
-            Self::Wait(_) | Self::OpeningSteps(_) => {}
+            Self::Wait(_) | Self::OpeningSteps(_) | Self::GoOnFrom(_) | Self::Duration(_) => {}
         }
     }
 }
@@ -98,6 +102,10 @@ pub struct Reading {
     pub faults: Vec<String>,
     /// How often the assistant has answered for this text.
     pub answers: u8,
+    /// A person has asked for the test to be read again.
+    pub is_to_read_again: bool,
+    /// It was accepted at the end of a review, so what is still open in it was not worth a question.
+    pub is_reviewed: bool,
 }
 
 links_in!(Reading: test, claims, written);

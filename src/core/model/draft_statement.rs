@@ -9,7 +9,7 @@ use crate::error::{Result, refuse};
 
 impl Statement {
     /// The fields of a test that statements go into.
-    pub const FIELDS: [TestField; 7] = [
+    pub const FIELDS: [TestField; 10] = [
         TestField::Needs,
         TestField::Leaves,
         TestField::Setups,
@@ -17,9 +17,12 @@ impl Statement {
         TestField::After,
         TestField::Wait,
         TestField::OpeningSteps,
+        TestField::OpeningNeeds,
+        TestField::GoOnFrom,
+        TestField::Duration,
     ];
 
-    /// Reads a cell of the sheets. A wait or a number of opening steps that is 0 says nothing.
+    /// Reads a cell of the sheets. A time or a number of opening steps that is 0 says nothing.
     pub fn parse_cell(field: TestField, text: &str) -> Result<Vec<Self>> {
         let mut test = TestCase::default();
         match field {
@@ -30,6 +33,11 @@ impl Statement {
             TestField::Resources => test.resources = cell::read_links(text)?,
             TestField::After => test.after = cell::read_links(text)?,
             TestField::Wait => test.wait = Some(Millis::parse_elapsed(text)?),
+            TestField::OpeningNeeds => test.opening_needs = cell::read_links(text)?,
+            TestField::GoOnFrom => test.go_on_from = text.trim().to_owned(),
+            TestField::Duration => {
+                test.duration = Some(Millis::parse_elapsed(text)?).filter(|&duration| duration > Millis(0));
+            }
             _ => match read_whole_number(text.trim()) {
                 Some(count) => test.opening_steps = count as usize,
                 None => refuse!("\"{text}\" is not a whole number of steps"),
@@ -53,6 +61,11 @@ impl Statement {
         if test.opening_steps > 0 {
             all.push(Self::OpeningSteps(test.opening_steps));
         }
+        all.extend(test.opening_needs.iter().cloned().map(Self::OpeningNeed));
+        if !test.go_on_from.is_empty() {
+            all.push(Self::GoOnFrom(test.go_on_from.clone()));
+        }
+        all.extend(test.duration.map(Self::Duration));
         all
     }
 
@@ -65,7 +78,15 @@ impl Statement {
             Self::After(_) => TestField::After,
             Self::Wait(_) => TestField::Wait,
             Self::OpeningSteps(_) => TestField::OpeningSteps,
+            Self::OpeningNeed(_) => TestField::OpeningNeeds,
+            Self::GoOnFrom(_) => TestField::GoOnFrom,
+            Self::Duration(_) => TestField::Duration,
         }
+    }
+
+    /// It speaks of the test's steps, and not of its preparation.
+    pub fn is_about_steps(&self) -> bool {
+        matches!(self, Self::OpeningSteps(_) | Self::OpeningNeed(_) | Self::GoOnFrom(_) | Self::Duration(_))
     }
 
     /// The data item that it names, and the kind that it takes the item for.
@@ -76,7 +97,7 @@ impl Statement {
             Self::Setup(setup) if setup.value.is_some() => Some((&setup.name, Kind::Flag)),
             Self::Setup(setup) => Some((&setup.name, Kind::Config)),
             Self::Resource(resource) => Some((resource, Kind::Resource)),
-            Self::After(_) | Self::Wait(_) | Self::OpeningSteps(_) => None,
+            _ => None,
         }
     }
 
@@ -84,12 +105,18 @@ impl Statement {
         self.data().is_some_and(|(name, _)| same(name, data))
     }
 
+    pub fn rename_data(&mut self, old: &str, new: &str) {
+        if self.names(old) || matches!(self, Self::OpeningNeed(data) if same(data, old)) {
+            self.set_data(new);
+        }
+    }
+
     pub fn set_data(&mut self, name: &str) {
         match self {
             Self::Needs(entry) | Self::Leaves(entry) => entry.name = name.into(),
             Self::Setup(setup) => setup.name = name.into(),
-            Self::Resource(resource) => *resource = name.into(),
-            Self::After(_) | Self::Wait(_) | Self::OpeningSteps(_) => {}
+            Self::Resource(data) | Self::OpeningNeed(data) => *data = name.into(),
+            _ => {}
         }
     }
 
@@ -101,8 +128,9 @@ impl Statement {
             (Self::Setup(one), Self::Setup(other)) => same(&one.name, &other.name),
             (Self::Resource(one), Self::Resource(other)) => same(one, other),
             (Self::After(one), Self::After(other)) => same(one, other),
-            (Self::Wait(_), Self::Wait(_)) | (Self::OpeningSteps(_), Self::OpeningSteps(_)) => true,
-            _ => false,
+            (Self::OpeningNeed(one), Self::OpeningNeed(other)) => same(one, other),
+            // The other fields hold one value.
+            _ => self.field() == other.field(),
         }
     }
 
@@ -120,6 +148,9 @@ impl Statement {
             Self::After(earlier) => test.after.push(earlier),
             Self::Wait(time) => test.wait = Some(time),
             Self::OpeningSteps(count) => test.opening_steps = count,
+            Self::OpeningNeed(data) => test.opening_needs.push(data),
+            Self::GoOnFrom(place) => test.go_on_from = place,
+            Self::Duration(time) => test.duration = Some(time),
         }
     }
 
@@ -144,7 +175,10 @@ impl Statement {
             Self::After(earlier) => test.after.retain(|other| other != earlier),
             Self::Wait(time) if test.wait == Some(*time) => test.wait = None,
             Self::OpeningSteps(count) if test.opening_steps == *count => test.opening_steps = 0,
-            Self::Wait(_) | Self::OpeningSteps(_) => {}
+            Self::OpeningNeed(data) => test.opening_needs.retain(|other| other != data),
+            Self::GoOnFrom(place) if test.go_on_from == *place => test.go_on_from.clear(),
+            Self::Duration(time) if test.duration == Some(*time) => test.duration = None,
+            Self::Wait(_) | Self::OpeningSteps(_) | Self::GoOnFrom(_) | Self::Duration(_) => {}
         }
     }
 }
@@ -162,9 +196,10 @@ impl fmt::Display for Statement {
         match self {
             Self::Needs(entry) | Self::Leaves(entry) => entry.fmt(f),
             Self::Setup(setup) => setup.fmt(f),
-            Self::Resource(resource) => f.write_str(&cell::quote(resource, false)),
+            Self::Resource(data) | Self::OpeningNeed(data) => f.write_str(&cell::quote(data, false)),
             Self::After(test) => f.write_str(&cell::quote(test, false)),
-            Self::Wait(time) => f.write_str(&time.typed()),
+            Self::Wait(time) | Self::Duration(time) => f.write_str(&time.typed()),
+            Self::GoOnFrom(place) => f.write_str(place),
             Self::OpeningSteps(count) => count.fmt(f),
         }
     }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use crate::core::draft::assistant::{Asking, Conversation, Endpoint, Taken, Topic, take_answer};
 use crate::core::input;
-use crate::core::model::{counted, limits};
-use crate::error::{At, Result};
+use crate::core::model::{Id, Key, counted, limits};
+use crate::error::{At, Result, refuse};
 use crate::facade::{Cancel, Edit, ProjectView, save_file};
 
 #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -80,12 +80,27 @@ impl ProjectView {
         let mut views = Vec::new();
         for question in options.asking().questions(self.project()) {
             let topic = match &question.topic {
-                Topic::Vocabulary => "The vocabulary".into(),
+                Topic::Vocabulary(_) => "The vocabulary".into(),
                 Topic::Tests(tests) => counted(tests.len(), "test"),
             };
             views.push(QuestionView { topic, text: question.text });
         }
         views
+    }
+
+    /// With no ids, all.
+    pub fn tests_to_read_again(&self, ids: &[String]) -> Result<Vec<Id>> {
+        let tests = &self.project().tests;
+        if ids.is_empty() {
+            return Ok(tests.iter().map(|(record, _)| record).collect());
+        }
+        let by_name = tests.by_name();
+        let mut records = Vec::new();
+        for id in ids {
+            let Some(&(record, _)) = by_name.get(&Key::of(id)) else { refuse!("there is no test {id}") };
+            records.push(record);
+        }
+        Ok(records)
     }
 
     pub fn reply_of_text(&self, answer: String) -> Result<Reply> {

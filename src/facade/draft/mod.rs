@@ -17,7 +17,7 @@ pub(crate) use weights::Weights;
 use super::Edit;
 use crate::core::draft::{accept, assistant as reader, built_in, from_run, review as decide};
 use crate::core::model::draft::Review;
-use crate::core::model::{Transaction, counted};
+use crate::core::model::{Id, Transaction, counted};
 use crate::error::Result;
 
 impl Edit {
@@ -48,6 +48,13 @@ impl Edit {
         })
     }
 
+    pub fn read_again(tests: Vec<Id>) -> Self {
+        Self::of_draft(format!("read {} again", counted(tests.len(), "test")), move |transaction| {
+            decide::read_again(transaction, &tests);
+            Ok(())
+        })
+    }
+
     pub fn take_answer(answer: String) -> Self {
         Self::of_draft("take an assistant's answer", move |transaction| {
             reader::take_answer(transaction, &answer)?;
@@ -57,6 +64,15 @@ impl Edit {
 
     pub fn accept_draft() -> Self {
         Self::of_draft("accept the draft", |transaction| {
+            accept::accept(transaction);
+            Ok(())
+        })
+    }
+
+    /// For when the review has no question left.
+    pub fn accept_reviewed_draft() -> Self {
+        Self::of_draft("accept the draft", |transaction| {
+            decide::mark_as_reviewed(transaction);
             accept::accept(transaction);
             Ok(())
         })

@@ -156,8 +156,7 @@ fn fingerprint(accepted: &Project) -> u64 {
 }
 
 fn unknown_tests(accepted: &Project) -> usize {
-    let says_nothing = |statement: &Statement| matches!(statement, Statement::OpeningSteps(_));
-    accepted.tests.values().filter(|test| !test.surveyed && Statement::all_in(test).iter().all(says_nothing)).count()
+    accepted.tests.values().filter(|test| !test.surveyed && Statement::all_in(test).iter().all(Statement::is_about_steps)).count()
 }
 
 /// `accepted` has the readings too, with what a person has taken out of a test marked as rejected.
@@ -213,6 +212,9 @@ fn group_of(statement: &Statement) -> (&'static str, &'static str) {
             "Opening steps",
             "How many of a test's first steps only set it up. They change no order, and are only folded.",
         ),
+        Statement::OpeningNeed(_) => ("What opening steps prepare", "The needs that a test's opening steps bring about."),
+        Statement::GoOnFrom(_) => ("Where to go on", "What a tester does in the place of the opening steps."),
+        Statement::Duration(_) => ("Times of the steps", "Estimates of how long each test's own steps take."),
         Statement::After(_) | Statement::Wait(_) => {
             ("Order and waits", "Tests that must run after others, and how long after.")
         }
@@ -240,7 +242,7 @@ fn role_of(statement: &Statement) -> Role {
             Amount::Exactly(0) | Amount::Fewer(_) | Amount::Unknown | Amount::Reset => Role::Destroys,
             _ => Role::Makes,
         },
-        Statement::After(_) | Statement::Wait(_) | Statement::OpeningSteps(_) => Role::Other,
+        _ => Role::Other,
     }
 }
 

@@ -1,4 +1,4 @@
-//! A model's reply comes in; its sound entries go into the draft, and the rest is listed and left.
+//! Takes the sound entries of a model's reply into the draft, and lists the rest.
 
 use super::reply::Reply;
 use super::{Asking, answer_items, answer_tests};

@@ -1,4 +1,4 @@
-//! The data items of a reply come in; they go into the draft without the fields that cannot be right.
+//! Takes the data items of a reply into the draft, without the fields that cannot be right.
 
 use rustc_hash::FxHashSet;
 
@@ -65,10 +65,16 @@ fn read_item(object: &Object) -> Result<DraftItem> {
     for field in DATA_FIELDS {
         let mut form = Form::default();
         form[field] = reply::cell(object, field.column());
-        let is_for_counts = matches!(field, DataField::Remove | DataField::Clear | DataField::Within);
         // A server that enforces the answer's shape has a model fill every field, with 0 where it has nothing to say.
-        let says_nothing = form[field].is_empty() || (field == DataField::Clear && form[field] == "0");
-        if says_nothing || (is_for_counts && kind != Kind::Count) {
+        let is_optional = matches!(field, DataField::Clear | DataField::Units);
+        let says_nothing = form[field].is_empty() || (is_optional && form[field] == "0");
+        let is_for_another_kind = match field {
+            DataField::Remove | DataField::Clear | DataField::Within => kind != Kind::Count,
+            DataField::Units => kind != Kind::Resource,
+            DataField::Shared => kind == Kind::Value,
+            _ => false,
+        };
+        if says_nothing || is_for_another_kind {
             continue;
         }
         match data.with_fields(&form, &[field]) {

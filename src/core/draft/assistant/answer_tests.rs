@@ -1,4 +1,4 @@
-//! The tests of a reply come in; each entry that the sheets' grammar reads becomes a claim, and any other a fault.
+//! Takes the tests of a reply into the draft. An entry that the sheets' grammar reads is a claim, and any other a fault.
 
 use std::sync::{Arc, LazyLock};
 
@@ -7,11 +7,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::answer::{Taken, short};
 use super::reply::{self, Object};
+use super::usual;
 use crate::core::draft::text::{self, Line};
 use crate::core::draft::{Editor, Vocabulary};
 use crate::core::model::draft::{Claim, Reader, Statement};
 use crate::core::model::form::Field;
-use crate::core::model::{Id, Key, Project, TestCase, TestField, cell, same};
+use crate::core::model::{Data, Id, Key, Link, Project, TestCase, TestField, cell, same};
 use crate::error::{Result, refuse};
 
 const MOST_ENTRIES_A_FIELD: usize = 50;
@@ -21,11 +22,57 @@ struct Known<'a> {
     tests: FxHashMap<Key, (Id, &'a Arc<TestCase>)>,
 }
 
+/// What an answer says of one test.
+#[derive(Default)]
+struct Row {
+    claims: Vec<Claim>,
+    faults: Vec<String>,
+    /// The data of which any amount or value will do.
+    indifferent_to: Vec<String>,
+    /// The data of each need that rests on a step, with that step's number.
+    needs_from_steps: Vec<(Link<Data>, usize)>,
+}
+
+impl Row {
+    fn add_usual(&mut self, needs: &[Statement]) {
+        for need in needs {
+            let is_said = self.claims.iter().any(|claim| claim.statement.competes_with(need));
+            if !is_said && !self.indifferent_to.iter().any(|name| need.names(name)) {
+                self.claims.push(usual::claim(need.clone()));
+            }
+        }
+    }
+
+    /// The needs that rest on an opening step are those that the opening steps bring about.
+    fn add_opening_needs(&mut self, test: &TestCase) {
+        let opening_steps = self.claims.iter().find_map(|claim| match claim.statement {
+            Statement::OpeningSteps(count) => Some(count),
+            _ => None,
+        });
+        let Some(count) = opening_steps else {
+            return self.claims.retain(|claim| !matches!(claim.statement, Statement::GoOnFrom(_)));
+        };
+        for (data, step) in std::mem::take(&mut self.needs_from_steps) {
+            if (1..=count).contains(&step) {
+                self.claims.push(claim(Statement::OpeningNeed(data), &test.steps[step - 1].action, test));
+            }
+        }
+    }
+}
+
 pub fn take(editor: &mut Editor, objects: &[Object], taken: &mut Taken) {
     let project = Project::clone(editor.transaction);
     let known = Known { vocabulary: Vocabulary::of(&project), tests: project.tests.by_name() };
+    let mut usual_needs = usual::needs(&project);
     let mut answers = Vec::new();
     for object in objects {
+        if reply::test_id(object) == usual::ROW && known.test(usual::ROW).is_none() {
+            let row = known.row(object, &TestCase::default());
+            taken.left.extend(row.faults.iter().map(|fault| format!("the usual needs: {fault}")));
+            usual_needs = row.claims.into_iter().map(|claim| claim.statement).collect();
+            usual_needs.retain(|statement| matches!(statement, Statement::Needs(_)));
+            continue;
+        }
         for name in known.names_in(&reply::test_id(object)) {
             match known.test(&name) {
                 Some((id, test)) => answers.push((id, test, object)),
@@ -42,7 +89,9 @@ pub fn take(editor: &mut Editor, objects: &[Object], taken: &mut Taken) {
             taken.left.push(format!("test {}: its needs were entered by a person", test.id));
             continue;
         }
-        let (claims, faults) = known.claims_and_faults(object, test);
+        let mut row = known.row(object, test);
+        row.add_usual(&usual_needs);
+        let Row { claims, faults, .. } = row;
         taken.left.extend(faults.iter().map(|fault| format!("test {}: {fault}", test.id)));
         taken.tests.push(id);
         editor.record_reading(id, Reader::Assistant, claims, faults);
@@ -63,27 +112,52 @@ impl<'a> Known<'a> {
         }
     }
 
-    fn claims_and_faults(&self, object: &Object, test: &TestCase) -> (Vec<Claim>, Vec<String>) {
+    fn row(&self, object: &Object, test: &TestCase) -> Row {
         let lines = text::lines(test);
-        let mut claims: Vec<Claim> = Vec::new();
-        let mut faults = Vec::new();
+        let mut row = Row::default();
         for field in Statement::FIELDS {
-            let text = reply::cell(object, field.column());
+            let mut text = reply::cell(object, field.column());
+            if field == TestField::Duration && text.is_empty() {
+                text = reply::cell(object, "seconds");
+            }
             // What cannot be split cannot be parsed either, and so becomes a fault.
-            let entries = cell::entries(&text).unwrap_or_else(|_| vec![&text]);
-            for labelled in entries.into_iter().take(MOST_ENTRIES_A_FIELD) {
-                let (entry, words) = entry_and_words(labelled, &lines);
-                match self.statement(field, entry, test) {
-                    Ok(Some(statement)) => claims.push(claim(statement, words, test)),
-                    Ok(None) => {}
-                    Err(error) => faults.push(short(&format!("{} \"{entry}\": {error}", field.column()))),
-                }
+            let entries = cell::entries(&text).ok().filter(|_| field != TestField::GoOnFrom);
+            for labelled in entries.unwrap_or_else(|| vec![&text]).into_iter().take(MOST_ENTRIES_A_FIELD) {
+                self.add_entry(&mut row, field, entry_and_line(labelled, &lines), test);
             }
         }
-        for (one, other) in Claim::contradictions(&claims) {
-            faults.push(short(&format!("{}: \"{one}\" and \"{other}\" cannot both hold", one.field().column())));
+        row.add_opening_needs(test);
+        for (one, other) in Claim::contradictions(&row.claims) {
+            row.faults.push(short(&format!("{}: \"{one}\" and \"{other}\" cannot both hold", one.field().column())));
         }
-        (claims, faults)
+        row
+    }
+
+    fn add_entry(&self, row: &mut Row, field: TestField, (entry, line): (&str, Option<&Line>), test: &TestCase) {
+        if field == TestField::Needs
+            && let Some(name) = self.indifferent_to(entry)
+        {
+            return row.indifferent_to.push(name.to_owned());
+        }
+        match self.statement(field, entry, test) {
+            Ok(Some(statement)) => {
+                if let Statement::Needs(need) = &statement
+                    && let Some(step) = line.and_then(Line::step)
+                {
+                    row.needs_from_steps.push((need.name.clone(), step));
+                }
+                row.claims.push(claim(statement, line.map_or("", |line| &line.text), test));
+            }
+            Ok(None) => {}
+            Err(error) => row.faults.push(short(&format!("{} \"{entry}\": {error}", field.column()))),
+        }
+    }
+
+    /// The name in `any Language`.
+    fn indifferent_to<'e>(&self, entry: &'e str) -> Option<&'e str> {
+        let (first_word, name) = entry.split_once(' ')?;
+        let is_of_data = self.vocabulary.get(name).is_some() && self.vocabulary.get(entry).is_none();
+        if same(first_word, "any") && is_of_data { Some(name) } else { None }
     }
 
     /// `None` where the entry says nothing, as 0 opening steps does.
@@ -102,6 +176,7 @@ impl<'a> Known<'a> {
             // The last step is the test's own, whatever a reader says.
             Statement::OpeningSteps(_) if test.steps.len() == 1 => Ok(None),
             Statement::OpeningSteps(count) => Ok(Some(Statement::OpeningSteps((*count).min(test.steps.len() - 1)))),
+            Statement::GoOnFrom(place) => Ok(Some(Statement::GoOnFrom(short(place)))),
             _ => Ok(Some(statement)),
         }
     }
@@ -115,11 +190,11 @@ fn claim(statement: Statement, words: &str, test: &TestCase) -> Claim {
     Claim::new(statement, &short(words), Reader::Assistant)
 }
 
-/// Parts `at least 1 Loan #P2` into the entry and the text of the line P2. A label of no line gives no words.
-fn entry_and_words<'a>(labelled: &'a str, lines: &'a [Line]) -> (&'a str, &'a str) {
+/// Parts `at least 1 Loan #P2` into the entry and the line P2.
+fn entry_and_line<'a>(labelled: &'a str, lines: &'a [Line]) -> (&'a str, Option<&'a Line>) {
     static LABELS: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?i)\s+#([TS]|[PE]?\d+|[PE])(?:[\s,#-]+(?:[TS]|[PE]?\d+))*$").expect("valid"));
-    let Some(found) = LABELS.captures(labelled) else { return (labelled, "") };
+    let Some(found) = LABELS.captures(labelled) else { return (labelled, None) };
     let line = lines.iter().find(|line| same(&line.label, &found[1]));
-    (&labelled[..found.get_match().start()], line.map_or("", |line| &line.text))
+    (&labelled[..found.get_match().start()], line)
 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::endpoint::{Endpoint, Response};
+use super::question::has_vocabulary;
 use super::{Asking, Question, Taken, Topic, schema, take_answer};
 use crate::core::draft::text;
 use crate::core::model::draft::Reader;
@@ -28,13 +29,16 @@ pub struct Conversation {
     /// With all the answers so far.
     project: Project,
     uses_schema: bool,
+    /// The tests that no question for the vocabulary has shown yet.
+    unseen: Vec<Id>,
     asks_by_test: FxHashMap<Id, u8>,
     useless_in_a_row: usize,
 }
 
 impl Conversation {
     pub fn new(endpoint: Endpoint, asking: Asking, project: Project) -> Self {
-        Self { endpoint, asking, project, uses_schema: true, asks_by_test: FxHashMap::default(), useless_in_a_row: 0 }
+        let unseen = if has_vocabulary(&project) { Vec::new() } else { project.tests.iter().map(|(id, _)| id).collect() };
+        Self { endpoint, asking, project, unseen, uses_schema: true, asks_by_test: FxHashMap::default(), useless_in_a_row: 0 }
     }
 
     /// `None` once nothing is left to ask, or on `cancel`.
@@ -46,14 +50,12 @@ impl Conversation {
                     self.uses_schema = false;
                     continue;
                 }
-                Response::TooLong(_) if self.shrink(&question) => continue,
                 Response::TooLong(how) => {
-                    let what = format!("has too small a context for even the shortest question: it {how}");
-                    return Err(self.endpoint.error(&what));
+                    self.make_room(&question, &how)?;
+                    continue;
                 }
                 Response::CutOff(text) => {
-                    let is_one_test = matches!(&question.topic, Topic::Tests(ids) if ids.len() == 1);
-                    if is_one_test || !self.shrink(&question) {
+                    if only_test_of(&question).is_some() || !self.shrink(&question) {
                         self.count_asks(&question);
                     }
                     text
@@ -63,7 +65,17 @@ impl Conversation {
                     text
                 }
             };
-            if let Some(taken) = self.take(&text, &question) {
+            let taken = self.take(&text, &question);
+            // A later part of the suite may add nothing to the vocabulary.
+            if let Topic::Vocabulary(shown) = &question.topic
+                && has_vocabulary(&self.project)
+            {
+                self.unseen.drain(..shown.len());
+                if taken.is_none() {
+                    continue;
+                }
+            }
+            if let Some(taken) = taken {
                 self.useless_in_a_row = 0;
                 return Ok(Some(Answered { text, taken, tests_left: self.tests_left().len() }));
             }
@@ -91,7 +103,27 @@ impl Conversation {
     }
 
     fn next_question(&self) -> Option<Question> {
-        self.asking.questions_for(&self.project, &self.tests_left()).into_iter().next()
+        let left = self.tests_left();
+        if !left.is_empty() && !self.unseen.is_empty() {
+            return Some(self.asking.vocabulary_question(&self.project, &self.unseen));
+        }
+        self.asking.test_questions(&self.project, &left).into_iter().next()
+    }
+
+    /// After a question that was too long. A test that does not fit by itself stays unread, and the others go on.
+    fn make_room(&mut self, question: &Question, how: &str) -> Result<()> {
+        let can_go_on = match only_test_of(question) {
+            Some(test) => {
+                self.asks_by_test.insert(test, MOST_ASKS);
+                self.useless_in_a_row += 1;
+                self.useless_in_a_row < MOST_USELESS_IN_A_ROW
+            }
+            None => self.shrink(question),
+        };
+        if can_go_on {
+            return Ok(());
+        }
+        Err(self.endpoint.error(&format!("has too small a context for even the shortest question: it {how}")))
     }
 
     fn count_asks(&mut self, question: &Question) {
@@ -117,7 +149,7 @@ impl Conversation {
         let mut transaction = self.project.begin();
         let taken = take_answer(&mut transaction, text).ok()?;
         let is_answer = match &question.topic {
-            Topic::Vocabulary => taken.items > 0,
+            Topic::Vocabulary(_) => taken.items > 0,
             Topic::Tests(ids) => taken.tests.iter().any(|id| ids.contains(id)),
         };
         if !is_answer {
@@ -125,5 +157,12 @@ impl Conversation {
         }
         self.project.apply(transaction.commit("answer").ok()?);
         Some(taken)
+    }
+}
+
+fn only_test_of(question: &Question) -> Option<Id> {
+    match &question.topic {
+        Topic::Tests(ids) if ids.len() == 1 => Some(ids[0]),
+        _ => None,
     }
 }

@@ -14,6 +14,7 @@ mod proxy;
 mod question;
 mod reply;
 mod schema;
+mod usual;
 
 pub use answer::{Taken, take_answer};
 pub use conversation::Conversation;

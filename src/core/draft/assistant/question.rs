@@ -1,13 +1,14 @@
-//! The project comes in; the questions that are still open go out, each complete by itself.
+//! The questions that are still open, each complete by itself.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
 
+use super::usual;
 use crate::core::draft::vocabulary::{is_bare_value, setting_of};
 use crate::core::draft::{Vocabulary, readings_by_test, text};
 use crate::core::model::draft::{Claim, Reader, Reading, Statement};
 use crate::core::model::form::Field;
-use crate::core::model::{Amount, Data, DataField, Id, Key, Kind, Project, TestCase, same};
+use crate::core::model::{Amount, Data, DataField, Id, Key, Kind, Project, TestCase, cell, same};
 
 const RULES: &str = include_str!("../../../../assets/questions/rules.md");
 const VOCABULARY_TASK: &str = include_str!("../../../../assets/questions/vocabulary.md");
@@ -17,7 +18,7 @@ const TESTS_TASK: &str = include_str!("../../../../assets/questions/tests.md");
 const CHARACTERS_A_TEST: usize = 500;
 
 /// The fields of a data item that questions and answers speak of, beside its name and kind.
-pub const DATA_FIELDS: [DataField; 9] = [
+pub const DATA_FIELDS: [DataField; 11] = [
     DataField::Add,
     DataField::Remove,
     DataField::Clear,
@@ -26,6 +27,8 @@ pub const DATA_FIELDS: [DataField; 9] = [
     DataField::Needs,
     DataField::Leaves,
     DataField::CountsAs,
+    DataField::Shared,
+    DataField::Units,
     DataField::Description,
 ];
 
@@ -40,7 +43,8 @@ pub struct Asking {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Topic {
-    Vocabulary,
+    /// With the tests that it shows.
+    Vocabulary(Vec<Id>),
     Tests(Vec<Id>),
 }
 
@@ -57,19 +61,20 @@ impl Asking {
     pub const SMALLEST_SIZE: usize = 500;
 
     pub fn is_question(text: &str) -> bool {
-        text.starts_with(RULES.trim())
+        // The rest differs from release to release.
+        text.starts_with(RULES.lines().next().unwrap_or(RULES))
     }
 
     /// One for the vocabulary until there is one, and then those for the unread tests.
     pub fn questions(&self, project: &Project) -> Vec<Question> {
-        self.questions_for(project, &unread_ids(project))
-    }
-
-    pub fn questions_for(&self, project: &Project, tests: &[Id]) -> Vec<Question> {
-        if !has_vocabulary(project) && !tests.is_empty() {
-            return vec![self.vocabulary_question(project)];
+        let unread = unread_ids(project);
+        if has_vocabulary(project) || unread.is_empty() {
+            return self.test_questions(project, &unread);
         }
-        self.test_questions(project, tests)
+        // Nothing keeps count of the parts that were answered by hand, so titles that do not all fit are thinned out.
+        let titles: usize = project.tests.values().map(|test| length_of(&title_text(test))).sum();
+        let sample: Vec<Id> = project.tests.iter().map(|(id, _)| id).step_by(titles.div_ceil(self.size).max(1)).collect();
+        vec![self.vocabulary_question(project, &sample)]
     }
 
     /// Every question that a whole reading takes, as far as they can be known before the vocabulary is.
@@ -81,10 +86,18 @@ impl Asking {
         questions
     }
 
-    fn vocabulary_question(&self, project: &Project) -> Question {
-        let tests: Vec<String> = project.tests.values().map(|test| self.test_text(test)).collect();
-        let length: usize = tests.iter().map(|test| test.chars().count()).sum();
-        let stride = length.div_ceil(self.size.max(1)).max(1);
+    /// It shows as many of the first of `tests` as fit by their titles, and as many of those in full as then fit.
+    pub fn vocabulary_question(&self, project: &Project, tests: &[Id]) -> Question {
+        let mut shown = Vec::new();
+        let mut room = self.size;
+        for (id, test) in tests.iter().filter_map(|&id| Some((id, project.tests.get(id)?))) {
+            let length = length_of(&title_text(test));
+            if length > room && !shown.is_empty() {
+                break;
+            }
+            room = room.saturating_sub(length);
+            shown.push((id, test));
+        }
         let mut parts = vec![RULES.to_owned(), VOCABULARY_TASK.to_owned(), self.bench_section()];
         let known = vocabulary_lines(project);
         if !known.is_empty() {
@@ -92,13 +105,13 @@ impl Asking {
                 "# Data that is there already\n\nKeep these names, and list only what is missing.\n\n{known}"
             ));
         }
-        parts.push(if stride == 1 { "# The suite".into() } else { format!("# The suite: one test in {stride}") });
-        parts.extend(tests.into_iter().step_by(stride));
+        parts.push("# The suite".into());
+        parts.extend(texts_within(room, shown.iter().map(|(_, test)| test.as_ref()).collect()));
         parts.push("That is the end of the suite. Now give its vocabulary as JSON.".into());
-        Question { topic: Topic::Vocabulary, text: joined(&parts) }
+        Question { topic: Topic::Vocabulary(shown.iter().map(|&(id, _)| id).collect()), text: joined(&parts) }
     }
 
-    fn test_questions(&self, project: &Project, tests: &[Id]) -> Vec<Question> {
+    pub fn test_questions(&self, project: &Project, tests: &[Id]) -> Vec<Question> {
         let readings = readings_by_test(project);
         // Batches of equal length are better than full ones and a stub.
         let batch_count = tests.len().div_ceil((self.size / CHARACTERS_A_TEST).max(1));
@@ -108,7 +121,7 @@ impl Asking {
         for &id in tests {
             let Some(test) = project.tests.get(id) else { continue };
             let reading = readings.get(&id).map(|&(_, reading)| reading);
-            let text = self.test_text(test) + &remarks(test, reading);
+            let text = test_text(test) + &remarks(test, reading);
             length += text.chars().count();
             match batches.last_mut() {
                 Some((ids, texts)) if ids.len() < most_tests && length <= self.size => {
@@ -122,7 +135,7 @@ impl Asking {
             }
         }
         let vocabulary = format!("# The vocabulary\n\n{}", vocabulary_lines(project));
-        let opening = joined(&[RULES.into(), TESTS_TASK.into(), self.bench_section(), vocabulary]);
+        let opening = joined(&[RULES.into(), TESTS_TASK.into(), self.bench_section(), vocabulary, usual_needs(project)]);
         let mut item_faults = item_faults(project);
         let mut questions = Vec::new();
         for (ids, texts) in batches {
@@ -134,24 +147,61 @@ impl Asking {
         questions
     }
 
-    fn test_text(&self, test: &TestCase) -> String {
-        let mut lines = vec![format!("## Test {}", test.id)];
-        if !test.suite.is_empty() {
-            lines.push(format!("Suite: {}", test.suite));
-        }
-        for line in text::lines(test) {
-            let parts: Vec<&str> = line.text.lines().map(str::trim).filter(|part| !part.is_empty()).collect();
-            lines.push(format!("{}: {}", line.label, parts.join("\n   ")));
-        }
-        text::shortened(&lines.join("\n"), self.size)
-    }
-
     fn bench_section(&self) -> String {
         let usual = "The product is deployed and can be reached, and the accounts and sample data that the tests take \
                      as given are there. Whatever tests make themselves is not there yet, and nobody is signed in.";
         let bench = if self.bench.trim().is_empty() { usual } else { self.bench.trim() };
         format!("# The bench at the start\n\n{bench} Each item's `initial` says the same in detail.")
     }
+}
+
+fn length_of(text: &str) -> usize {
+    text.chars().count()
+}
+
+fn title_text(test: &TestCase) -> String {
+    const LONGEST_TITLE: usize = 200;
+    let title = test.description.split_whitespace().collect::<Vec<_>>().join(" ");
+    format!("Test {}: {}", test.id, text::shortened(&title, LONGEST_TITLE))
+}
+
+/// Never shortened, since the answer is taken for the whole test.
+fn test_text(test: &TestCase) -> String {
+    let mut lines = vec![format!("## Test {}", test.id)];
+    if !test.suite.is_empty() {
+        lines.push(format!("Suite: {}", test.suite));
+    }
+    for line in text::lines(test) {
+        let parts: Vec<&str> = line.text.lines().map(str::trim).filter(|part| !part.is_empty()).collect();
+        lines.push(format!("{}: {}", line.label, parts.join("\n   ")));
+    }
+    lines.join("\n")
+}
+
+/// Each test by its title, and evenly spread ones in full, which adds `room` characters at most.
+fn texts_within(room: usize, tests: Vec<&TestCase>) -> Vec<String> {
+    let mut texts: Vec<String> = tests.iter().map(|test| title_text(test)).collect();
+    let full_texts: Vec<String> = tests.iter().map(|test| test_text(test)).collect();
+    let extra = |index: usize| length_of(&full_texts[index]).saturating_sub(length_of(&texts[index]));
+    let extras: Vec<usize> = (0..tests.len()).map(extra).collect();
+    let share = room as f64 / extras.iter().sum::<usize>().max(1) as f64;
+    let mut saved_up = 0.0;
+    for (index, full_text) in full_texts.into_iter().enumerate() {
+        saved_up += share * extras[index] as f64;
+        if saved_up >= extras[index] as f64 {
+            saved_up -= extras[index] as f64;
+            texts[index] = full_text;
+        }
+    }
+    texts
+}
+
+fn usual_needs(project: &Project) -> String {
+    let needs = usual::needs(project);
+    if needs.is_empty() {
+        return String::new();
+    }
+    format!("The row for `*` has these needs so far. They hold unless you give that row again: {}", cell::write(needs))
 }
 
 fn joined(parts: &[String]) -> String {
@@ -163,7 +213,7 @@ fn unread_ids(project: &Project) -> Vec<Id> {
     text::unread(project, Reader::Assistant).into_iter().map(|(id, _)| id).collect()
 }
 
-fn has_vocabulary(project: &Project) -> bool {
+pub fn has_vocabulary(project: &Project) -> bool {
     project.draft_items.values().any(|item| item.reader == Reader::Assistant)
         || project.readings.values().any(|reading| reading.reader == Reader::Assistant)
 }

@@ -57,7 +57,7 @@ impl Reply {
     }
 }
 
-/// `["T1", 2, "needs", "leaves"]`, perhaps with an object of further fields at its end.
+/// `["T1", 2, "needs", "leaves"]`, perhaps followed by its seconds, where to go on from, and an object of other fields.
 fn row_as_object(row: &[Value]) -> Option<Object> {
     let [test, opening_steps, needs, leaves, further @ ..] = row else { return None };
     let is_cell = |value: &Value| value.is_string() || value.is_array() || value.is_null();
@@ -65,7 +65,14 @@ fn row_as_object(row: &[Value]) -> Option<Object> {
     if plain(test).is_empty() || !is_count || !is_cell(needs) || !is_cell(leaves) {
         return None;
     }
-    let mut object = further.first().and_then(Value::as_object).cloned().unwrap_or_default();
+    let mut object = further.iter().find_map(Value::as_object).cloned().unwrap_or_default();
+    for (index, value) in further.iter().enumerate().filter(|(_, value)| !value.is_object()) {
+        let text = plain(value);
+        if !text.is_empty() {
+            let is_time = index == 0 && text.starts_with(|first: char| first.is_ascii_digit());
+            object.insert(if is_time { "seconds" } else { "go_on_from" }.into(), text.into());
+        }
+    }
     for (key, value) in [("test", test), ("opening_steps", opening_steps), ("needs", needs), ("leaves", leaves)] {
         object.insert(key.into(), value.clone());
     }
@@ -111,7 +118,8 @@ pub fn list(object: &Object, key: &str) -> Vec<String> {
 fn plain(value: &Value) -> String {
     match value {
         Value::String(text) => text.trim().to_owned(),
-        Value::Null | Value::Bool(_) => String::new(),
+        Value::Bool(true) => "yes".into(),
+        Value::Null | Value::Bool(false) => String::new(),
         other => other.to_string(),
     }
 }

@@ -2,13 +2,14 @@
 
 use serde_json::{Map, Value, json};
 
-use super::Topic;
+use super::{Topic, usual};
 use crate::core::model::{Kind, Project};
 
 pub fn of(topic: &Topic, project: &Project) -> Value {
     let mut parts = vec![("data", list(item()))];
     if let Topic::Tests(ids) = topic {
-        let names: Vec<&str> = ids.iter().filter_map(|&id| Some(project.tests.get(id)?.id.as_str())).collect();
+        let mut names: Vec<&str> = ids.iter().filter_map(|&id| Some(project.tests.get(id)?.id.as_str())).collect();
+        names.push(usual::ROW);
         parts.insert(0, ("tests", list(test(&names))));
     }
     object(parts)
@@ -17,7 +18,7 @@ pub fn of(topic: &Topic, project: &Project) -> Value {
 /// What the question must add, since a strict schema cannot describe a row.
 pub fn remark(topic: &Topic) -> &'static str {
     match topic {
-        Topic::Vocabulary => "",
+        Topic::Vocabulary(_) => "",
         Topic::Tests(_) => "Give each test's row as an object with named fields, as the schema says.\n",
     }
 }
@@ -36,6 +37,8 @@ fn item() -> Value {
         ("needs", text()),
         ("leaves", text()),
         ("counts_as", text()),
+        ("shared", json!({"type": "boolean"})),
+        ("units", whole_number()),
     ])
 }
 
@@ -45,6 +48,8 @@ fn test(names: &[&str]) -> Value {
         ("opening_steps", whole_number()),
         ("needs", text()),
         ("leaves", text()),
+        ("seconds", whole_number()),
+        ("go_on_from", text()),
         ("resources", text()),
         ("setups", text()),
         ("after", text()),

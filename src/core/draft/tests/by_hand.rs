@@ -34,7 +34,7 @@ fn an_answer_is_read_through_chatter_and_up_to_where_it_was_cut() {
     assert_eq!(answer(&mut workspace, &ROWS[..cut]).tests, 1);
     assert_eq!(answer(&mut workspace, "```\n[“B; C”, 0, “at least 1 Loan”, “”],\n```").tests, 2);
     accept(&mut workspace);
-    assert_eq!(entries(&workspace, "A"), "needs Signed in as = clerk; leaves +1 Loan; opening_steps 1");
+    assert_eq!(entries(&workspace, "A"), "needs Signed in as = clerk; leaves +1 Loan; opening_steps 1; opening_needs Signed in as");
     assert_eq!(entries(&workspace, "C"), "needs at least 1 Loan");
 }
 
@@ -47,6 +47,65 @@ fn each_entry_keeps_the_words_that_it_rests_on() {
     let lines = workspace.view().lines_of_claim(&loan.claims[0]);
     let marked: Vec<&str> = lines.iter().map(|line| &line.text[line.marked.clone()]).collect();
     assert_eq!(marked, ["", "", "Return the book"]);
+}
+
+#[test]
+fn a_row_gives_the_time_of_the_steps_and_where_to_go_on() {
+    let mut workspace = testing::workspace(&[SUITE]);
+    answer(&mut workspace, VOCABULARY);
+    let rows = r#"[["B",1,"Signed in as = clerk #1; at least 1 Loan #2","",25,"open the desk; any"], ["C",0,"","",40,"stray"]]"#;
+    answer(&mut workspace, rows);
+    accept(&mut workspace);
+    let folding = "opening_steps 1; opening_needs Signed in as; go_on_from open the desk; any; duration 25 s";
+    assert!(entries(&workspace, "B").ends_with(folding), "{}", entries(&workspace, "B"));
+    assert_eq!(entries(&workspace, "C"), "duration 40 s");
+}
+
+#[test]
+fn the_usual_needs_hold_for_later_answers_too_unless_a_row_says_otherwise() {
+    let mut workspace = testing::workspace(&[&format!("{SUITE}D,Pay a fine,,1. Pay\n")]);
+    answer(&mut workspace, VOCABULARY);
+    answer(&mut workspace, r#"[["*",0,"Signed in as = clerk",""], ["A",0,"",""], ["B",0,"Signed in as = nobody",""]]"#);
+    assert!(workspace.view().questions(&QuestionOptions::default())[0].text.contains("row again: Signed in as = clerk"));
+    answer(&mut workspace, r#"[["C",0,"any Signed in as",""], ["D",0,"",""]]"#);
+    accept(&mut workspace);
+    let needs = ["A", "B", "C", "D"].map(|test| entries(&workspace, test).replace("needs Signed in as = ", ""));
+    assert_eq!(needs, ["clerk", "nobody", "", "clerk"]);
+}
+
+#[test]
+fn the_vocabulary_can_be_mended_and_says_what_the_team_shares() {
+    let mut workspace = drafted();
+    let mended = r#"[{"name":"Loan","kind":"count","add":70,"shared":true,"units":0}, {"name":"Scanner","kind":"resource","units":2},
+        ["C",0,"","",{"resources":"Scanner"}]]"#;
+    assert_eq!(answer(&mut workspace, mended).left, [""; 0]);
+    accept(&mut workspace);
+    let data = |name: &str| workspace.project().data.named(name).unwrap().1;
+    assert_eq!((data("Loan").add.0, data("Loan").shared, data("Scanner").units), (70_000, true, Some(2)));
+}
+
+#[test]
+fn a_short_question_for_the_vocabulary_has_every_title_and_some_tests_in_full() {
+    let steps = "Look at the shelf. ".repeat(10);
+    let rows: String = (0..40).map(|test| format!("T{test},Title {test}.,{steps}\n")).collect();
+    let view = testing::workspace(&[&format!("ID,Title,Steps\n{rows}")]).view();
+    let question = view.questions(&QuestionOptions { size: 2_000, ..Default::default() }).remove(0).text;
+    assert!((0..40).all(|test| question.contains(&format!("Title {test}."))));
+    assert!((3..8).contains(&question.matches("## Test").count()), "{question}");
+}
+
+#[test]
+fn any_test_is_read_again_on_request() {
+    let mut workspace = drafted();
+    workspace.import_with(&[Source::Pasted("id,needs\nD,2 Loan\n".into())], &Default::default()).unwrap();
+    assert!(topics(&workspace).is_empty());
+    let tests = workspace.view().tests_to_read_again(&["c".into(), "D".into()]).unwrap();
+    workspace.apply(Edit::read_again(tests)).unwrap();
+    assert_eq!(topics(&workspace), ["2 tests"]);
+    answer(&mut workspace, r#"["C; D",0,"0 Loan","+1 Loan"]"#);
+    accept(&mut workspace);
+    assert!(topics(&workspace).is_empty());
+    assert_eq!(["C", "D"].map(|test| entries(&workspace, test)), ["needs 0 Loan; leaves +1 Loan", "needs 2 Loan; leaves +1 Loan"]);
 }
 
 #[test]

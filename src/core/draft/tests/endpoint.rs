@@ -172,6 +172,20 @@ fn an_answer_to_a_question_that_was_cut_in_silence_is_not_taken() {
 }
 
 #[test]
+fn titles_that_do_not_fit_one_question_go_into_the_next() {
+    let rows: String = (0..4).map(|test| format!("T{test},{}\n", "Long title. ".repeat(15))).collect();
+    let project = testing::project(&[&format!("ID,Title\n{rows}")]);
+    let server = Server::following(vec![says(VOCABULARY), says(r#"{"data": []}"#), says(r#"["T0",0,"",""]"#)]);
+    let asking = Asking { size: Asking::SMALLEST_SIZE, bench: String::new() };
+    let mut conversation = Conversation::new(server.endpoint(), asking, project);
+    for _ in 0..2 {
+        conversation.next_answer(&Cancel::default()).unwrap();
+    }
+    let shows_the_last = |(_, body): (String, Value)| body["messages"][0]["content"].as_str().unwrap().contains("Test T3");
+    assert_eq!(server.requests.try_iter().map(shows_the_last).collect::<Vec<_>>(), [false, true, false]);
+}
+
+#[test]
 fn a_key_goes_without_encryption_only_to_this_computer() {
     let takes_a_key = |address| Assistant::new(address, "small").unwrap().with_key(KEY).is_ok();
     assert_eq!(["http://localhost", "https://models.test", "http://models.test"].map(takes_a_key), [true, true, false]);

@@ -49,7 +49,7 @@ fn what_a_person_entered_or_took_out_stays_so() {
     answer(&mut workspace, &ROWS.replace("at least 1 loan", "2 Loan"));
     accept(&mut workspace);
     assert_eq!(entries(&workspace, "C"), "needs 3 Loan");
-    assert_eq!(entries(&workspace, "A"), "needs Signed in as = clerk; opening_steps 1");
+    assert_eq!(entries(&workspace, "A"), "needs Signed in as = clerk; opening_steps 1; opening_needs Signed in as");
     let of_c = item(&workspace, "Loan").claims.into_iter().find(|claim| claim.test == "C").unwrap();
     assert_eq!(of_c.state, ClaimState::Overruled);
 }

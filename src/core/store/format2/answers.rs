@@ -42,3 +42,34 @@ fn with_repeats(old: &Project, new: &Project) -> Project {
     }
     Project::clone(&transaction)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::core::model::{Answer, Meaning, Model, PlacedTest, cell};
+    use crate::testing::project;
+
+    #[test]
+    fn answers_move_into_their_tests_and_a_current_plan_stays_current() {
+        let sheet = |needs: &str, after: &str| {
+            project(&[&format!("id,preconditions,needs,after,surveyed\nA,,,,\nB,Online; Books are lent,{needs},{after},no\n")])
+        };
+        let mut old = sheet("", "A").begin();
+        for (phrase, meaning, text) in [("Online", "after", "A"), ("Books are lent", "needs", "2 Loan")] {
+            old.put(None, Answer { phrase: phrase.into(), meaning: Meaning::parse(meaning, text).unwrap() });
+        }
+        let steps = vec![PlacedTest { test: "B".into(), setup_group: 0, closure_group: 0, devices: Vec::new() }];
+        let mut as_format_2_saw_it = sheet("2 Loan", "A").begin();
+        let (id, test) = as_format_2_saw_it.tests.named("B").map(|(id, test)| (id, TestCase::clone(test))).unwrap();
+        as_format_2_saw_it.put(Some(id), TestCase { after: vec!["A".into(), "A".into()], surveyed: true, ..test });
+        let fingerprint = SavedPlan::fingerprint(&as_format_2_saw_it, &steps);
+        let (start, tester) = Default::default();
+        old.put(None, SavedPlan { name: "Plan".into(), model: Model::Stateful, start, tester, steps, fingerprint });
+
+        let new = write_into_tests(Project::clone(&old));
+        let (_, test) = new.tests.named("B").unwrap();
+        assert_eq!((cell::write(&test.needs), cell::write(&test.after)), ("2 Loan".into(), "A".into()));
+        assert!(new.plans.values().all(|plan| plan.fingerprint == SavedPlan::fingerprint(&new, &plan.steps)));
+        assert_eq!(write_into_tests(Project::clone(&old)), new);
+    }
+}

@@ -41,6 +41,10 @@ pub struct Reading {
     pub faults: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub answers: u8,
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_to_read_again: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_reviewed: bool,
 }
 
 impl From<&model::Reading> for Reading {
@@ -53,6 +57,8 @@ impl From<&model::Reading> for Reading {
             written: store_all(&reading.written),
             faults: reading.faults.clone(),
             answers: reading.answers,
+            is_to_read_again: reading.is_to_read_again,
+            is_reviewed: reading.is_reviewed,
         }
     }
 }
@@ -67,6 +73,8 @@ impl From<Reading> for model::Reading {
             written: load_all(reading.written),
             faults: reading.faults,
             answers: reading.answers,
+            is_to_read_again: reading.is_to_read_again,
+            is_reviewed: reading.is_reviewed,
         }
     }
 }
@@ -112,6 +120,9 @@ pub enum Statement {
     After(Link),
     WaitMs(i64),
     OpeningSteps(usize),
+    OpeningNeed(Link),
+    GoOnFrom(String),
+    DurationMs(i64),
 }
 
 impl From<&model::Statement> for Statement {
@@ -124,6 +135,9 @@ impl From<&model::Statement> for Statement {
             model::Statement::After(test) => Self::After(test.into()),
             model::Statement::Wait(time) => Self::WaitMs(time.0),
             model::Statement::OpeningSteps(count) => Self::OpeningSteps(*count),
+            model::Statement::OpeningNeed(data) => Self::OpeningNeed(data.into()),
+            model::Statement::GoOnFrom(place) => Self::GoOnFrom(place.clone()),
+            model::Statement::Duration(time) => Self::DurationMs(time.0),
         }
     }
 }
@@ -138,6 +152,9 @@ impl From<Statement> for model::Statement {
             Statement::After(test) => Self::After(test.into()),
             Statement::WaitMs(time) => Self::Wait(Millis(time)),
             Statement::OpeningSteps(count) => Self::OpeningSteps(count),
+            Statement::OpeningNeed(data) => Self::OpeningNeed(data.into()),
+            Statement::GoOnFrom(place) => Self::GoOnFrom(place),
+            Statement::DurationMs(time) => Self::Duration(Millis(time)),
         }
     }
 }
