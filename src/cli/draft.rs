@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::args::time_limit;
 use super::terminal::{cancel_on_ctrl_c, say, table, warn};
 use crate::facade::draft::{
-    Assistant, ClaimView, DraftView, ItemView, QuestionOptions, Reply, Role, Weights, save_questions,
+    Assistant, ClaimView, DraftView, ItemView, QuestionOptions, Reply, ReviewQuestion, Role, Weights, save_questions,
 };
 use crate::facade::{Edit, Error, Result, Workspace, counted};
 
@@ -171,8 +171,11 @@ fn to_text(draft: &DraftView, weights: &Weights, done: &Done) -> String {
             rows.push(row);
         }
         _ = writeln!(text, "\n{}\n{}", table(rows), weights.advice(draft));
+        for question in weights.questions(draft).iter().filter(|question| question.is_open) {
+            _ = writeln!(text, "  {}", question.text);
+        }
     }
-    let findings = weights.findings(draft);
+    let findings = &draft.findings;
     for finding in findings.iter().take(MOST_SHOWN) {
         let subject = if finding.test.is_empty() { &finding.item } else { &finding.test };
         _ = writeln!(text, "Check {subject}: {}", finding.says);
@@ -200,7 +203,11 @@ fn to_json(draft: &DraftView, weights: &Weights, done: &Done) -> Value {
         let claims: Vec<Value> = item.claims.iter().map(claim).collect();
         json!({"name": item.name, "at_stake_seconds": weights.at_stake(item), "claims": claims})
     };
-    let findings = weights.findings(draft).into_iter();
+    let question = |question: &ReviewQuestion| {
+        let test = question.claim.map(|claim| &claim.test);
+        json!({"question": question.text, "item": question.item.name, "test": test, "at_stake_seconds": question.stake})
+    };
+    let findings = draft.findings.iter();
     json!({
         "tests": draft.tests,
         "unknown": draft.unknown,
@@ -209,6 +216,7 @@ fn to_json(draft: &DraftView, weights: &Weights, done: &Done) -> Value {
         "accepted": done.accepted,
         "items": weights.ranked(draft).into_iter().map(item).collect::<Vec<_>>(),
         "findings": findings.map(|found| json!({"test": found.test, "item": found.item, "says": found.says})).collect::<Vec<_>>(),
+        "review": weights.questions(draft).iter().filter(|it| it.is_open).map(question).collect::<Vec<_>>(),
         "left": done.left,
         "questions": done.questions.iter().map(PathBuf::as_path).map(Path::to_string_lossy).collect::<Vec<_>>(),
     })

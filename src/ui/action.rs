@@ -35,6 +35,8 @@ pub enum Action {
     Look(Look),
     ShowData(DataKind, String),
     ShowTest(String),
+    /// To the readers where there are tests to read, and otherwise to the tests.
+    GoOnAfterImport,
     ShowUnsavedForm,
     /// The one that Prioritize holds.
     ShowPlan,

@@ -38,7 +38,6 @@ impl Workers {
         Busy(self.clone())
     }
 
-    #[cfg(test)]
     pub fn is_idle(&self) -> bool {
         self.running.load(Ordering::SeqCst) == 0
     }

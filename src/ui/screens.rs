@@ -79,6 +79,15 @@ impl Screens {
         self.registers.select_test(scene, name);
     }
 
+    pub fn go_on_after_import(&mut self, scene: &Scene) {
+        if scene.project.has_unread_tests() {
+            self.current = Screen::Draft;
+            self.draft.begin_at_reading();
+        } else {
+            self.current = Screen::Tests;
+        }
+    }
+
     pub fn show_unsaved_form(&mut self) {
         if let Some(screen) = self.registers.select_unsaved_form() {
             self.current = screen;

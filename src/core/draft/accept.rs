@@ -8,7 +8,9 @@ use super::Vocabulary;
 use super::vocabulary::{is_bare_value, setting_of};
 use crate::core::model::draft::{Claim, Reader, Reading, Review, Statement};
 use crate::core::model::form::{Field, Form};
-use crate::core::model::{Data, DataField, Id, Key, Kind, Links, Project, Target, TestCase, TestField, Transaction, same};
+use crate::core::model::{
+    Data, DataField, Id, Key, Kind, Links, Project, Target, TestCase, TestField, Transaction, same,
+};
 
 pub fn accept(transaction: &mut Transaction) {
     transaction.update_links();
@@ -84,7 +86,9 @@ fn write(reading: &mut Reading, test: &mut TestCase, vocabulary: &Vocabulary) {
 /// Whether what the claim speaks of is still there.
 fn applies(claim: &Claim, reading: &Reading, test: &TestCase) -> bool {
     let has_its_opening_steps = || {
-        let is_its_count = |other: &Claim| other.reader <= claim.reader && other.statement == Statement::OpeningSteps(test.opening_steps);
+        let is_its_count = |other: &Claim| {
+            other.reader <= claim.reader && other.statement == Statement::OpeningSteps(test.opening_steps)
+        };
         claim.reader == Reader::Person || reading.claims.iter().any(is_its_count)
     };
     match &claim.statement {

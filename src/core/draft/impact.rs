@@ -1,17 +1,14 @@
-//! The project as it would be with its draft accepted comes in; how much its plan depends on each data item goes out.
+//! How much a plan depends on each data item, and on each entry of a test.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
+use super::review::ClaimAt;
+use super::stakes;
 use crate::core::model::{Key, Millis, Project, Task, TestCase};
-use crate::core::plan::{Conditions, Guide, Options, Search, Solution, Technique, compile};
-use crate::core::stop::Cancel;
+use crate::core::plan::{Conditions, Guide, Solution};
 use crate::error::Result;
-
-/// Enough to tell the items that matter from those that do not.
-const SEARCH_TIME: Duration = Duration::from_millis(300);
 
 /// The time that is spent on preparing one item, in three orders.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -27,6 +24,8 @@ pub struct Spent {
 #[derive(Debug, Clone, Default)]
 pub struct Impact {
     pub by_item: FxHashMap<Key, Spent>,
+    /// The entries that the saving rests on, each with its part of it. The largest is first.
+    pub by_entry: Vec<(ClaimAt, Millis)>,
 }
 
 impl Spent {
@@ -44,12 +43,7 @@ impl Spent {
 }
 
 impl Impact {
-    pub fn of(accepted: &Project) -> Result<Self> {
-        let tests: Vec<Arc<TestCase>> = accepted.tests.values().cloned().collect();
-        let suite = Arc::new(compile(accepted, &tests, &Conditions::default())?);
-        let search = Search::new(suite, Options { technique: Technique::Auto, seed: 1, pins: Vec::new() })?;
-        search.run(SEARCH_TIME, &Cancel::default())?;
-        let planned = search.glimpse();
+    pub fn of(accepted: &Project, planned: &Solution) -> Result<Self> {
         let listed = Solution { setup_groups: planned.setup_groups_as_listed(), ..planned.clone() };
         let mut backwards = listed.orders();
         for order in &mut backwards {
@@ -57,16 +51,17 @@ impl Impact {
             *order = listed.suite.as_listed(order);
         }
         let mut impact = Self::default();
-        let guide = guide_of(accepted, &planned)?;
-        impact.add(guide.steps().flat_map(|step| &step.tasks), |spent| &mut spent.planned);
-        if guide.setup_groups.len() > 1 {
-            let setups = guide.setup_groups.iter().flat_map(|group| &group.setups);
+        let as_planned = guide_of(accepted, planned)?;
+        impact.add(as_planned.steps().flat_map(|step| &step.tasks), |spent| &mut spent.planned);
+        if as_planned.setup_groups.len() > 1 {
+            let setups = as_planned.setup_groups.iter().flat_map(|group| &group.setups);
             impact.add(setups.filter(|task| !task.value.is_empty()), |spent| &mut spent.switching);
         }
-        let guide = guide_of(accepted, &listed)?;
-        impact.add(guide.steps().flat_map(|step| &step.tasks), |spent| &mut spent.listed);
+        let as_listed = guide_of(accepted, &listed)?;
+        impact.add(as_listed.steps().flat_map(|step| &step.tasks), |spent| &mut spent.listed);
         let guide = guide_of(accepted, &listed.rearranged(&backwards))?;
         impact.add(guide.steps().flat_map(|step| &step.tasks), |spent| &mut spent.reversed);
+        impact.by_entry = stakes::of_entries(accepted, &as_listed, &as_planned, &impact);
         Ok(impact)
     }
 

@@ -1,7 +1,8 @@
-//! Reads the suite for the tester. Tests' text and runs come in; a draft of data, needs and leaves goes out.
+//! Drafts the data, and what tests need and leave, from the tests' text and from runs.
 //!
 //! Three readers make claims: [`assistant`], [`built_in`] and [`from_run`]. [`check`] flags what cannot be right,
 //! [`impact`] ranks the data, a person's decisions go through [`review`], and only [`accept`] changes a test.
+//! What a person says of [`phrases`] is the exception, and applies at once.
 
 pub mod accept;
 pub mod assistant;
@@ -12,6 +13,7 @@ pub mod from_run;
 pub mod impact;
 pub mod phrases;
 pub mod review;
+mod stakes;
 #[cfg(test)]
 mod tests;
 pub mod text;

@@ -1,4 +1,4 @@
-//! A person's decisions come in; the draft changes. Tests change only once it is accepted.
+//! A person's decisions on the draft. Tests change only once it is accepted.
 
 use super::vocabulary::setting_of;
 use super::{Editor, Vocabulary};
@@ -109,6 +109,11 @@ pub fn replace(transaction: &mut Transaction, claims: &[ClaimAt], text: &str) ->
 
 fn by_person(data: Data) -> DraftItem {
     DraftItem { data, reader: Reader::Person, faults: Vec::new() }
+}
+
+/// Its times, and those of its values, are no longer assumed.
+pub fn confirm_times(transaction: &mut Transaction, name: &str) -> Result<()> {
+    edit_item(transaction, name, &[(DataField::Assumed, String::new())])
 }
 
 /// Changes some fields of an item. One that the project lists already is changed there, as its own form would.

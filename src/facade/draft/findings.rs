@@ -24,10 +24,6 @@ impl FindingView {
         views
     }
 
-    pub(super) fn of_item(item: &str, says: String) -> Self {
-        Self { test: String::new(), item: item.to_owned(), says, split: None }
-    }
-
     /// Where the finding is a wait among the steps, the edit that splits the test there.
     pub fn split(&self) -> Option<Edit> {
         let Split { test, step, wait } = self.split?;

@@ -11,6 +11,8 @@ pub struct ItemView {
     pub name: String,
     /// Its kind, times, recipe and description.
     pub about: String,
+    /// "45 s to make and 10 s to remove". Empty for a group.
+    pub times: String,
     /// `None` for a group.
     pub fields: Option<ItemFields>,
     pub is_count: bool,
@@ -38,6 +40,7 @@ impl ItemView {
         Self {
             name: name.to_owned(),
             about: about.to_owned(),
+            times: String::new(),
             fields: None,
             is_count: false,
             has_recipe_fields: false,
@@ -58,9 +61,10 @@ impl ItemView {
             initial: data.initial.clone(),
             needs: data.cell(DataField::Needs),
             leaves: data.cell(DataField::Leaves),
-            is_timed: !data.assumed,
+            is_timed: !data.assumed && !data.remove_is_assumed,
         };
         Self {
+            times: times_of(data, vocabulary),
             fields: Some(fields),
             is_count: data.kind == Kind::Count,
             has_recipe_fields: matches!(data.kind, Kind::Count | Kind::Setting),
@@ -73,9 +77,27 @@ impl ItemView {
         self.claims.iter().filter(stands).filter(|claim| claim.role == role).count()
     }
 
+    pub fn is_untimed(&self) -> bool {
+        self.fields.as_ref().is_some_and(|fields| !fields.is_timed)
+    }
+
     pub fn is_rejected(&self) -> bool {
         self.claims.iter().all(|claim| claim.state == ClaimState::Rejected)
     }
+}
+
+fn times_of(data: &Data, vocabulary: &Vocabulary) -> String {
+    let mut text = match data.kind {
+        Kind::Count => format!("{} to make and {} to remove", data.add, data.remove),
+        Kind::Setting => format!("{} to change", data.add),
+        _ => format!("{} to get ready", data.add),
+    };
+    for row in vocabulary.values_of(&data.name).filter(|row| !row.takes_settings_time) {
+        if let Some((_, value)) = row.setting_and_value() {
+            text += &format!(", {} for {value}", row.add);
+        }
+    }
+    text
 }
 
 /// "A count within Project that takes 45 s, and 10 s to remove (assumed)."

@@ -5,13 +5,16 @@ mod findings;
 mod item;
 mod phrases;
 mod review;
+mod review_questions;
 mod weights;
 
 pub(crate) use assistant::{AnswerReport, Assistant, QuestionOptions, QuestionView, Reply, save_questions};
 pub(crate) use findings::FindingView;
 pub(crate) use item::{ItemFields, ItemView};
 pub(crate) use phrases::{MeaningKind, PhraseAnswer, PhraseView};
+pub(super) use review::is_reviewed;
 pub(crate) use review::{ClaimKey, ClaimState, ClaimView, DraftView, Role, TestLine};
+pub(crate) use review_questions::ReviewQuestion;
 pub(crate) use weights::Weights;
 
 use super::Edit;
@@ -82,12 +85,29 @@ impl Edit {
         Self::judge_claims("confirm", claims, Review::Confirmed)
     }
 
+    /// Confirms the open entries of the items, and their times too.
+    pub fn confirm_items(items: &[&ItemView]) -> Self {
+        let claims = items.iter().flat_map(|item| &item.claims).filter(|claim| claim.state == ClaimState::Open);
+        let claims: Vec<ClaimKey> = claims.map(|claim| claim.key.clone()).collect();
+        let names: Vec<String> = items.iter().filter(|item| item.is_untimed()).map(|item| item.name.clone()).collect();
+        Self::of_draft(format!("confirm {}", counted(items.len(), "item")), move |transaction| {
+            decide::judge(transaction, &ClaimKey::opened(claims), Review::Confirmed);
+            names.iter().try_for_each(|name| decide::confirm_times(transaction, name))
+        })
+    }
+
+    pub fn confirm_times(item: String) -> Self {
+        Self::of_draft(format!("confirm the time of {item}"), move |transaction| {
+            decide::confirm_times(transaction, &item)
+        })
+    }
+
     pub fn reject_claims(claims: Vec<ClaimKey>) -> Self {
         Self::judge_claims("reject", claims, Review::Rejected)
     }
 
     fn judge_claims(verb: &str, claims: Vec<ClaimKey>, review: Review) -> Self {
-        Self::of_draft(format!("{verb} {}", counted(claims.len(), "proposal")), move |transaction| {
+        Self::of_draft(format!("{verb} {}", entries(claims.len())), move |transaction| {
             decide::judge(transaction, &ClaimKey::opened(claims), review);
             Ok(())
         })
@@ -95,7 +115,7 @@ impl Edit {
 
     /// `text` is typed as in a sheet's cell.
     pub fn replace_claims(claims: Vec<ClaimKey>, text: String) -> Self {
-        Self::of_draft(format!("change {}", counted(claims.len(), "proposal")), move |transaction| {
+        Self::of_draft(format!("change {}", entries(claims.len())), move |transaction| {
             decide::replace(transaction, &ClaimKey::opened(claims), &text)
         })
     }
@@ -115,4 +135,8 @@ impl Edit {
             Ok(())
         })
     }
+}
+
+fn entries(count: usize) -> String {
+    if count == 1 { "1 entry".into() } else { format!("{count} entries") }
 }

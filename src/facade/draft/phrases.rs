@@ -131,7 +131,7 @@ impl PhraseView {
 
 impl Edit {
     pub fn answer_phrases(answers: Vec<PhraseAnswer>) -> Self {
-        Self::new(format!("answer {}", counted(answers.len(), "phrase")), |transaction| {
+        Self::new(format!("answer {}", counted(answers.len(), "precondition")), |transaction| {
             TimedAnswer::save_all(answers.into_iter().map(|answer| answer.0).collect(), transaction)?;
             Ok(None)
         })

@@ -8,8 +8,9 @@ use super::{FindingView, ItemView};
 use crate::core::draft::accept::preview;
 use crate::core::draft::review::ClaimAt;
 use crate::core::draft::{Vocabulary, from_run, readings_by_test, text};
-use crate::core::model::draft::{Reader, Reading, Review, Statement};
-use crate::core::model::{Amount, Id, Key, Project, cell, counted};
+use crate::core::model::draft::{Claim, Reader, Reading, Review, Statement};
+use crate::core::model::phrase::Answers;
+use crate::core::model::{Amount, Data, Id, Key, Project, cell, counted};
 use crate::facade::ProjectView;
 
 #[derive(Debug, Clone, Default)]
@@ -24,12 +25,16 @@ pub struct DraftView {
     /// The tests that accepting would change.
     pub to_change: usize,
     pub has_changes: bool,
+    /// All of it was accepted at the end of a review.
+    pub is_reviewed: bool,
+    /// Some precondition has an answer, or the draft says nothing of it.
+    pub has_phrases: bool,
     /// Of all that a plan would be made from. Confirming and accepting leave it as it is.
     pub fingerprint: u64,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct ClaimKey(ClaimAt);
+pub struct ClaimKey(pub(super) ClaimAt);
 
 #[derive(Debug, Clone)]
 pub struct ClaimView {
@@ -84,9 +89,16 @@ impl ProjectView {
             unread_by_built_in: text::unread(project, Reader::BuiltIn).len(),
             unread_by_assistant: text::unread(project, Reader::Assistant).len(),
             to_change,
+            is_reviewed: is_reviewed(project),
+            has_phrases: has_phrases(&accepted),
             fingerprint: fingerprint(&accepted),
             has_changes: to_change > 0 || !accepted.data.values().eq(project.data.values()),
         }
+    }
+
+    /// Some test is new or changed, and no person has said what it needs.
+    pub fn has_unread_tests(&self) -> bool {
+        !text::unread(self.project(), Reader::Assistant).is_empty()
     }
 
     pub fn lines_of_claim(&self, claim: &ClaimView) -> Vec<TestLine> {
@@ -143,6 +155,20 @@ impl ClaimState {
     }
 }
 
+/// A review was seen to its end, and no reader has added an entry since.
+pub(in crate::facade) fn is_reviewed(project: &Project) -> bool {
+    let mut unreviewed = project.readings.values().filter(|reading| !reading.is_reviewed);
+    let has_news = unreviewed.any(|reading| reading.claims.iter().any(Claim::keeps_test_drafted));
+    !has_news && project.readings.values().any(|reading| reading.is_reviewed)
+}
+
+fn has_phrases(accepted: &Project) -> bool {
+    let answers = Answers::of(accepted);
+    let is_open = |test| !answers.open_phrases(test).is_empty();
+    let has_unread_tests = accepted.tests.values().any(|test| !test.surveyed);
+    (has_unread_tests && !accepted.answers.is_empty()) || accepted.tests.values().any(|test| is_open(test))
+}
+
 fn fingerprint(accepted: &Project) -> u64 {
     let mut hasher = FxHasher::default();
     for test in accepted.tests.values() {
@@ -150,13 +176,17 @@ fn fingerprint(accepted: &Project) -> u64 {
         (&test.id, cell::write(statements)).hash(&mut hasher);
     }
     for data in accepted.data.values() {
-        data.to_form().cells().hash(&mut hasher);
+        Data { assumed: false, remove_is_assumed: false, ..Data::clone(data) }.to_form().cells().hash(&mut hasher);
     }
     hasher.finish()
 }
 
 fn unknown_tests(accepted: &Project) -> usize {
-    accepted.tests.values().filter(|test| !test.surveyed && Statement::all_in(test).iter().all(Statement::is_about_steps)).count()
+    accepted
+        .tests
+        .values()
+        .filter(|test| !test.surveyed && Statement::all_in(test).iter().all(Statement::is_about_steps))
+        .count()
 }
 
 /// `accepted` has the readings too, with what a person has taken out of a test marked as rejected.
@@ -212,7 +242,9 @@ fn group_of(statement: &Statement) -> (&'static str, &'static str) {
             "Opening steps",
             "How many of a test's first steps only set it up. They change no order, and are only folded.",
         ),
-        Statement::OpeningNeed(_) => ("What opening steps prepare", "The needs that a test's opening steps bring about."),
+        Statement::OpeningNeed(_) => {
+            ("What opening steps prepare", "The needs that a test's opening steps bring about.")
+        }
         Statement::GoOnFrom(_) => ("Where to go on", "What a tester does in the place of the opening steps."),
         Statement::Duration(_) => ("Times of the steps", "Estimates of how long each test's own steps take."),
         Statement::After(_) | Statement::Wait(_) => {

@@ -51,7 +51,7 @@ pub struct Request {
     pub suites: Vec<String>,
     /// See `suites`.
     pub tests: Vec<String>,
-    /// `None` is stateful, or stateless for tests that nobody has surveyed.
+    /// `None` is stateful, or stateless for tests that nobody has read.
     pub model: Option<Model>,
     /// How to search.
     pub technique: Technique,

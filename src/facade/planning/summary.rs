@@ -1,10 +1,11 @@
 //! What a plan saves, in words that claim no more than is known.
 
 use super::Plan;
-use crate::core::model::{Millis, Model, TestCase, counted, some_of};
+use crate::core::model::{Millis, Model, Project, TestCase, counted, some_of};
 use crate::core::plan::whole_order::{Assumptions, Certainty, Figures, Round, least_saved};
 use crate::core::plan::{Guide, Solution, Suite};
 use crate::error::Result;
+use crate::facade::draft::is_reviewed;
 
 /// How far a plan's figures can be trusted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -146,7 +147,7 @@ impl Summary {
                 Trust::Assumed => "Rests on assumptions".into(),
                 Trust::Proved | Trust::BestFound => standing(plan.solution.cost(), plan.solution.bound()) + model,
             },
-            advice: advice(trust, &assumptions),
+            advice: advice(trust, &assumptions, &plan.basis.registered),
             planned,
             listed,
             regrouping,
@@ -240,7 +241,7 @@ pub fn standing(cost: i64, bound: i64) -> String {
     }
 }
 
-fn advice(trust: Trust, assumed: &Assumptions) -> Vec<String> {
+fn advice(trust: Trust, assumed: &Assumptions, project: &Project) -> Vec<String> {
     let mut advice = Vec::new();
     if trust == Trust::NothingKnown {
         advice.push("Say what each test needs and leaves, or have that drafted, and plan again.".into());
@@ -249,16 +250,14 @@ fn advice(trust: Trust, assumed: &Assumptions) -> Vec<String> {
     if assumed.phrases > 0 {
         let phrases = counted(assumed.phrases, "precondition");
         advice.push(format!(
-            "Survey the {phrases} that nobody has read. Until then their tests move only for a clear gain."
+            "Have the tests read on the Draft screen: nobody has read {phrases}. Until then their tests move only for a clear gain."
         ));
     }
-    if assumed.drafted_tests > 0 {
-        advice.push(format!(
-            "Confirm the draft of {}, in the review or by a run.",
-            counted(assumed.drafted_tests, "test")
-        ));
-    }
-    if !assumed.untimed_data.is_empty() {
+    if assumed.drafted_tests > 0 && is_reviewed(project) {
+        advice.push("The draft is reviewed. Runs confirm the rest of it, and measure its times.".into());
+    } else if assumed.drafted_tests > 0 {
+        advice.push("Review the draft: it asks only what the order turns on.".into());
+    } else if !assumed.untimed_data.is_empty() {
         advice.push(format!("Time these, or let a run measure them: {}.", some_of(&assumed.untimed_data)));
     }
     if assumed.tests_with_no_duration > 0 {
@@ -272,8 +271,8 @@ fn advice(trust: Trust, assumed: &Assumptions) -> Vec<String> {
 }
 
 /// For tests that are shared out, where no single plan has them all.
-pub(in crate::facade) fn first_advice(suite: &Suite) -> Option<String> {
-    advice(Trust::Assumed, &Assumptions::of(suite)).into_iter().next()
+pub(in crate::facade) fn first_advice(suite: &Suite, project: &Project) -> Option<String> {
+    advice(Trust::Assumed, &Assumptions::of(suite), project).into_iter().next()
 }
 
 #[cfg(test)]

@@ -75,7 +75,7 @@ impl TeamView {
             budget: shared.team.budget,
             is_proved: shared.is_exact && !is_assumed,
             is_assumed,
-            advice: shared.plans.first().and_then(|plan| first_advice(&plan.basis.suite)),
+            advice: shared.plans.first().and_then(|plan| first_advice(&plan.basis.suite, &plan.basis.registered)),
             why_uneven: shared.why_uneven(),
             left_out: shared.left_out.iter().map(row).collect(),
             priority_done,

@@ -83,6 +83,8 @@ pub struct List {
     pub rows: Vec<ListRow>,
     /// How many rows there are when nothing is asked for.
     pub total: usize,
+    /// The data that tests name, and that has no row yet.
+    pub unlisted: Vec<(DataKind, String)>,
     /// Texts to size the first column by.
     pub widest_ids: Vec<String>,
 }
@@ -239,6 +241,7 @@ fn data(project: &Project, listing: Listing) -> List {
     let others = [("Feature", Text), ("Description", Text), ("To remove", Short), ("Recipe needs", Text)];
     let others = if listing == Listing::Data { &others[..] } else { &others[..2] };
     let mut list = List::with(&usual, others, &[ASSUMED, UNUSED]);
+    list.unlisted = unlisted_data(project, listing);
     let users = tests_naming_each_item(project);
     for (id, data) in project.data.iter().filter(|(_, data)| listing.kinds().contains(&data.kind.into())) {
         let users = users.get(&Key::of(&data.name)).copied().unwrap_or(0);
@@ -257,6 +260,17 @@ fn data(project: &Project, listing: Listing) -> List {
         list.rows.push(ListRow { id, cells, tags, other_text: data.plural.clone() });
     }
     list
+}
+
+fn unlisted_data(project: &Project, listing: Listing) -> Vec<(DataKind, String)> {
+    let mut seen: FxHashSet<Key> = project.data.names().map(Key::of).collect();
+    let mut unlisted = Vec::new();
+    for (_, name, kind) in project.tests.values().flat_map(|test| test.named_data()) {
+        if listing.kinds().contains(&kind.into()) && seen.insert(Key::of(name)) {
+            unlisted.push((kind.into(), name.to_string()));
+        }
+    }
+    unlisted
 }
 
 fn time_to_prepare(data: &Data) -> ListCell {

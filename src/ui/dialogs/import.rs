@@ -7,7 +7,6 @@ use egui::{Context, Ui};
 use crate::facade::import::{Choices, ColumnRow, Meaning, Preview, SameIds};
 use crate::facade::{Edit, Result, Source, counted, some_of};
 use crate::ui::action::{Action, Scene, View};
-use crate::ui::screens::Screen;
 use crate::ui::session::Ticket;
 use crate::ui::widgets::{self, Table, Tone, Width};
 
@@ -56,7 +55,7 @@ impl ImportDialog {
             && let Some(outcome) = ticket.outcome()
         {
             if outcome.is_ok() {
-                scene.ask(Action::Several(vec![Action::Say(summary.clone()), Action::Go(Screen::Tests)]));
+                scene.ask(Action::Several(vec![Action::Say(summary.clone()), Action::GoOnAfterImport]));
             }
             return false;
         }

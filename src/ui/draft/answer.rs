@@ -16,7 +16,7 @@ const KINDS: [(MeaningKind, Key, &str, &str); 7] = [
     (MeaningKind::Flag, Key::Num3, "A flag", "Browser = Firefox"),
     (MeaningKind::Resource, Key::Num4, "A resource", "Headset"),
     (MeaningKind::After, Key::Num5, "Another test", "T12"),
-    (MeaningKind::SameAs, Key::Num6, "Same as a phrase", "The other phrase"),
+    (MeaningKind::SameAs, Key::Num6, "Same as another", "The other precondition"),
     (MeaningKind::Nothing, Key::Num7, "Nothing to prepare", ""),
 ];
 const LONGEST_HEADING: usize = 400;
@@ -50,13 +50,13 @@ impl AnswerForm {
         widgets::quiet(ui, format!("In {}, such as {}", counted(phrase.tests, "test"), phrase.examples));
         widgets::section(
             ui,
-            if phrase.answer.is_some() { "It is" } else { "Proposed, and in no plan until you accept it" },
+            if phrase.answer.is_some() { "It is" } else { "Proposed, and in no plan until you confirm it" },
         );
         let mut accepts = widgets::hotkey(ui, Key::Enter);
         accepts |= self.kinds(ui, phrase);
         accepts |= self.fields(ui, scene);
         ui.horizontal(|ui| {
-            accepts |= ui.add(widgets::accented(ui, "Accept")).on_hover_text("Enter").clicked();
+            accepts |= ui.add(widgets::accented(ui, "Confirm")).on_hover_text("Enter").clicked();
             if let Some(id) = phrase.answer
                 && ui.button("Take the answer back").clicked()
             {

@@ -37,7 +37,7 @@ pub fn show<'a>(
                 scene.ask(split);
             }
         } else if draft.items.iter().any(|item| item.name == finding.item) {
-            if is_clicked(ui, "Review", &finding.item) {
+            if is_clicked(ui, "Show", &finding.item) {
                 to_review = Some(finding);
             }
         } else if !finding.test.is_empty() && is_clicked(ui, "Open", &finding.test) {

@@ -108,6 +108,9 @@ impl Claims {
             if ui.button(format!("Change {which}")).clicked() {
                 self.replacement = Some(selected.says.clone());
             }
+            if ui.button("Read this test again").clicked() {
+                edit = Some(Edit::read_again(vec![selected.record]));
+            }
         }
         if let Some(edit) = edit {
             scene.ask(edit);
@@ -138,7 +141,7 @@ fn state(ui: &mut Ui, state: ClaimState) {
     }
 }
 
-fn test_text(ui: &mut Ui, lines: &[TestLine], claim: &ClaimView, must_reveal: bool) {
+pub fn test_text(ui: &mut Ui, lines: &[TestLine], claim: &ClaimView, must_reveal: bool) {
     ui.spacing_mut().item_spacing.y = 2.0;
     let is_marked = lines.iter().any(|line| !line.marked.is_empty());
     let reason = match &claim.words {

@@ -14,6 +14,7 @@ pub struct ItemForm {
     has_remove: bool,
     has_recipe: bool,
     takes_focus: bool,
+    begins_at_time: bool,
     saving: Option<Ticket>,
 }
 
@@ -30,9 +31,15 @@ impl ItemForm {
             has_remove: items.iter().all(|item| item.is_count),
             has_recipe: matches!(items, [only] if only.has_recipe_fields),
             takes_focus: true,
+            begins_at_time: false,
             saving: None,
             shown,
         }
+    }
+
+    /// With the cursor in the time, and not in the name.
+    pub fn for_time(item: &ItemView) -> Self {
+        Self { begins_at_time: true, ..Self::of(&[item]) }
     }
 
     /// Once it closes, gives the name that the first item has now.
@@ -62,8 +69,14 @@ impl ItemForm {
             _ => ("As they are", "As they are"),
         };
         ui.columns_const(|[name, add, remove]| {
-            Field::new("Name", &mut typed.name).hint("One name for all").focus_if(takes_focus).show(name);
-            Field::new("Time to prepare", &mut typed.add).hint(add_now).show(add);
+            Field::new("Name", &mut typed.name)
+                .hint("One name for all")
+                .focus_if(takes_focus && !self.begins_at_time)
+                .show(name);
+            Field::new("Time to prepare", &mut typed.add)
+                .hint(add_now)
+                .focus_if(takes_focus && self.begins_at_time)
+                .show(add);
             if self.has_remove {
                 Field::new("Time to remove one", &mut typed.remove).hint(remove_now).show(remove);
             }

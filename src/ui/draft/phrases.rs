@@ -23,8 +23,8 @@ impl Phrases {
             return widgets::page(ui, |ui| _ = ui.spinner());
         };
         if all.is_empty() {
-            let advice = "Imported preconditions show here as phrases. Answer each once, and the answer holds for every test that has it.";
-            return widgets::page(ui, |ui| widgets::empty(ui, "No phrase to answer", advice));
+            let advice = "A precondition shows here while the draft says nothing of it. What you say of it holds for every test that has it.";
+            return widgets::page(ui, |ui| widgets::empty(ui, "No precondition is left", advice));
         }
         let shown: Vec<&PhraseView> =
             all.iter().filter(|phrase| widgets::matches(&self.query, [phrase.wording.as_str()])).collect();
@@ -45,7 +45,8 @@ impl Phrases {
             next = next.or(widgets::step_through(ui, Some(search), current, shown.len()));
             let is_selected = |row| Some(row) == current;
             let reveal = if std::mem::take(&mut self.must_reveal) { current } else { None };
-            let columns = [("Tests", Width::Fixed(44.0)), ("Phrase", Width::Share(1.2)), ("Means", Width::Share(1.0))];
+            let columns =
+                [("Tests", Width::Fixed(44.0)), ("Precondition", Width::Share(1.2)), ("Means", Width::Share(1.0))];
             let table = Table::new("phrases", &columns).selected(&is_selected).reveal(reveal);
             next = next.or(table.show(ui, shown.len(), |ui, row, column| draw(ui, shown[row], column)));
         });
@@ -59,15 +60,17 @@ impl Phrases {
     /// Gives the id of the search field.
     fn header(&mut self, ui: &mut Ui, scene: &mut Scene, all: &[PhraseView], shown: &[&PhraseView]) -> egui::Id {
         let answered = all.iter().filter(|phrase| phrase.answer.is_some()).count();
-        let phrases = counted(all.len(), "phrase");
+        let phrases = counted(all.len(), "precondition");
         widgets::quiet(
             ui,
-            format!("{answered} of {phrases} answered. Plans use an answer at once, and it stands above the draft."),
+            format!(
+                "{answered} of {phrases} answered. The draft says nothing of the others. Plans use your answer at once."
+            ),
         );
         let row = |ui: &mut Ui| {
             let search = widgets::search(ui, &mut self.query, 220.0);
             let open: Vec<_> = shown.iter().filter(|phrase| phrase.answer.is_none()).collect();
-            if widgets::button_if(ui, !open.is_empty(), &format!("Accept {}", counted(open.len(), "proposal"))) {
+            if widgets::button_if(ui, !open.is_empty(), &format!("Confirm {}", counted(open.len(), "proposal"))) {
                 let answers = open.iter().filter_map(|phrase| phrase.answered(phrase.kind, &phrase.text, None).ok());
                 scene.ask(Edit::answer_phrases(answers.collect()));
             }

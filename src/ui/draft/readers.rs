@@ -6,7 +6,7 @@ use super::by_endpoint::ByEndpoint;
 use super::by_hand::ByHand;
 use crate::facade::draft::{DraftView, QuestionOptions};
 use crate::facade::{Edit, counted};
-use crate::ui::action::{Scene, View};
+use crate::ui::action::{Action, Scene, View};
 use crate::ui::widgets::{self, Field};
 
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
@@ -20,6 +20,7 @@ enum Route {
 pub struct Readers {
     route: Route,
     options: QuestionOptions,
+    to_read_again: String,
     by_hand: ByHand,
     pub by_endpoint: ByEndpoint,
     news_from_runs: View<(), (usize, bool)>,
@@ -30,14 +31,30 @@ impl Readers {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, draft: &DraftView) -> bool {
         let mut has_read = false;
         widgets::scroll(ui, |ui| {
+            widgets::card(ui, |ui| has_read |= self.assistant(ui, scene, draft));
             ui.columns_const(|[left, right]| {
                 // A column stretches its text and its buttons.
                 left.vertical(|ui| widgets::card(ui, |ui| has_read |= built_in(ui, scene, draft)));
                 right.vertical(|ui| widgets::card(ui, |ui| has_read |= self.runs(ui, scene)));
             });
-            widgets::card(ui, |ui| has_read |= self.assistant(ui, scene, draft));
         });
         has_read
+    }
+
+    fn read_again(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        if ui.button("Read again").clicked() {
+            let typed = std::mem::take(&mut self.to_read_again);
+            let ids: Vec<String> =
+                typed.split([',', ';']).map(str::trim).filter(|id| !id.is_empty()).map(String::from).collect();
+            match scene.project.tests_to_read_again(&ids) {
+                Ok(tests) => scene.ask(Edit::read_again(tests)),
+                Err(why) => scene.ask(Action::Fail(why)),
+            }
+        }
+        Field::new("Tests to read again", &mut self.to_read_again)
+            .bare()
+            .hint("All tests, or those with these ids")
+            .show(ui);
     }
 
     fn runs(&mut self, ui: &mut Ui, scene: &mut Scene) -> bool {
@@ -67,7 +84,13 @@ impl Readers {
             if self.route == Route::ByHand {
                 self.by_hand.show_report(ui);
             }
-            return !draft.items.is_empty() && ui.button("Review the draft").clicked();
+            let buttons = |ui: &mut Ui| {
+                let wants_review =
+                    !draft.items.is_empty() && ui.add(widgets::accented(ui, "Review the draft")).clicked();
+                self.read_again(ui, scene);
+                wants_review
+            };
+            return ui.horizontal(buttons).inner;
         }
         let unread = counted(draft.unread_by_assistant, "test");
         widgets::quiet(

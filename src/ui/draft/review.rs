@@ -1,174 +1,167 @@
-//! The review, by data item. Enter confirms the item in sight and Delete rejects it; ticked items are decided together.
+//! The review: one question at a time. Enter says yes, Delete says no, and F2 says what is right instead.
 
 use std::collections::BTreeSet;
 
-use egui::{Key, Panel, Ui};
+use egui::{Key, Modifiers, Panel, RichText, Ui};
 
-use super::claims::Claims;
+use super::claims::test_text;
 use super::item_form::ItemForm;
-use crate::facade::draft::{ClaimKey, ClaimState, DraftView, FindingView, ItemView, Role, Weights};
-use crate::facade::{Edit, Millis, counted, some_of};
+use super::key_button;
+use crate::facade::Edit;
+use crate::facade::draft::{ClaimView, DraftView, ReviewQuestion, Weights};
 use crate::ui::action::Scene;
-use crate::ui::widgets::{self, Table, Tone, Width};
-
-const TALLEST_ABOUT: f32 = 100.0;
+use crate::ui::icons;
+use crate::ui::widgets::{self, Field, Table, Tone, Width};
 
 #[derive(Default)]
 pub struct Review {
-    /// The name of the item in sight.
-    current: String,
-    ticked: BTreeSet<String>,
-    /// The draft shows a decision only a moment later, and the next key must not land on the same item.
-    decided: BTreeSet<String>,
-    form: Option<ItemForm>,
-    claims: Claims,
-    must_reveal: bool,
+    /// The text of the question that the user went to. Otherwise the first open one is in sight.
+    chosen: Option<String>,
+    /// The draft shows an answer only a moment later, and the next key must not land on the same question.
+    answered: BTreeSet<String>,
+    /// The project's revision when the last of those was given.
+    answered_at: u64,
+    correction: Option<Correction>,
+    /// The question whose words were last scrolled into sight.
+    revealed: String,
+}
+
+enum Correction {
+    Entry(String),
+    Time(Box<ItemForm>),
 }
 
 impl Review {
-    pub fn open(&mut self, draft: &DraftView, finding: &FindingView) {
-        self.ticked.clear();
-        self.go_to(&finding.item);
-        if let Some(item) = draft.items.iter().find(|item| item.name == finding.item)
-            && let Some(claim) = item.claims.iter().find(|claim| claim.test == finding.test)
-        {
-            self.claims.select(claim);
+    /// `is_current` is false while the draft or its plan is being worked out again.
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, draft: &DraftView, weights: &Weights, is_current: bool) {
+        let questions = weights.questions(draft);
+        // An answer that failed or was undone is asked for again.
+        if is_current && scene.revision > self.answered_at && scene.workers.is_idle() {
+            self.answered.clear();
         }
-    }
-
-    fn go_to(&mut self, name: &str) {
-        self.current = name.to_owned();
-        self.form = None;
-        self.claims = Claims::default();
-        self.must_reveal = true;
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, draft: &DraftView, weights: &Weights) {
-        let items = weights.ranked(draft);
-        if items.is_empty() {
-            let advice = "Let one of the readers under Read draft what the tests need and leave.";
-            return widgets::page(ui, |ui| widgets::empty(ui, "Nothing to review", advice));
-        }
-        let first_open = items.iter().position(|item| item.open > 0);
-        let row = items.iter().position(|item| item.name == self.current).or(first_open).unwrap_or(0);
+        let is_open = |question: &ReviewQuestion| question.is_open && !self.answered.contains(&question.text);
+        let chosen = questions.iter().position(|question| Some(&question.text) == self.chosen.as_ref());
+        let Some(row) = chosen.or_else(|| questions.iter().position(is_open)) else {
+            return widgets::page(ui, |ui| nothing_to_ask(ui, draft, weights, is_current));
+        };
         let mut next = None;
-        widgets::side(ui, Panel::left("items"), 350.0, |ui| {
+        widgets::side(ui, Panel::left("questions"), 420.0, |ui| {
             ui.label(weights.advice(draft));
-            next = self.list(ui, &items, weights, row);
+            next = list(ui, &questions, row);
         });
-        let ticked: Vec<&ItemView> = items.iter().copied().filter(|item| self.ticked.contains(&item.name)).collect();
-        widgets::page(ui, |ui| {
-            let chosen = if ticked.is_empty() { &items[row..=row] } else { &ticked[..] };
-            heading(ui, chosen, weights);
-            if self.decide(ui, scene, chosen) {
-                self.ticked.clear();
-                self.decided.extend(chosen.iter().map(|item| item.name.clone()));
-                next = items.iter().position(|item| item.open > 0 && !self.decided.contains(&item.name));
-            }
-            if let [item] = chosen {
-                self.claims.show(ui, scene, item);
-            }
-        });
+        widgets::page(ui, |ui| self.question(ui, scene, &questions[row]));
         if let Some(next) = next {
-            self.go_to(&items[next].name);
+            self.chosen = Some(questions[next].text.clone());
+            self.correction = None;
             ui.ctx().request_repaint();
         }
     }
 
-    /// Gives the row that the user moves to.
-    fn list(&mut self, ui: &mut Ui, items: &[&ItemView], weights: &Weights, current: usize) -> Option<usize> {
-        let columns = [
-            ("", Width::Whole(18.0)),
-            ("Data", Width::Share(1.0)),
-            ("At stake", Width::Whole(78.0)),
-            ("", Width::Whole(70.0)),
-        ];
-        let is_selected = |row| row == current;
-        let reveal = if std::mem::take(&mut self.must_reveal) { Some(current) } else { None };
-        let stepped = widgets::step_through(ui, None, Some(current), items.len());
-        let table = Table::new("items", &columns).selected(&is_selected).reveal(reveal);
-        let clicked = table.show(ui, items.len(), |ui, row, column| {
-            let item = items[row];
-            match column {
-                0 => {
-                    let mut is_ticked = self.ticked.contains(&item.name);
-                    if ui.checkbox(&mut is_ticked, "").accessible_name(format!("Tick {}", item.name)).changed() {
-                        self.form = None;
-                        if !self.ticked.remove(&item.name) {
-                            self.ticked.insert(item.name.clone());
-                        }
-                    }
-                }
-                1 => widgets::cell(ui, &item.name),
-                2 if item.fields.is_some() => widgets::cell(ui, weights.at_stake(item).rounded().to_string()),
-                2 => {}
-                _ if item.open > 0 => _ = widgets::quiet(ui, format!("{} open", item.open)),
-                _ if item.is_rejected() => _ = widgets::chip(ui, Tone::Plain, "rejected"),
-                _ => _ = widgets::chip(ui, Tone::Good, "done"),
-            }
-        });
-        clicked.or(stepped)
+    fn question(&mut self, ui: &mut Ui, scene: &mut Scene, question: &ReviewQuestion) {
+        ui.add(egui::Label::new(RichText::new(&question.text).heading()).wrap());
+        widgets::quiet(ui, format!("{}: {}", question.item.name, question.item.about));
+        let is_answered = match question.claim {
+            Some(claim) => self.answer_of_entry(ui, scene, claim),
+            None => self.answer_of_time(ui, scene, question),
+        };
+        if self.correction.is_some() {
+            // A new plan must not take the question from under the cursor.
+            self.chosen = Some(question.text.clone());
+        }
+        if is_answered {
+            self.answered.insert(question.text.clone());
+            self.answered_at = scene.revision;
+            self.chosen = None;
+            self.correction = None;
+            ui.ctx().request_repaint();
+        }
+        if let Some(claim) = question.claim {
+            let is_new = std::mem::replace(&mut self.revealed, question.text.clone()) != question.text;
+            ui.separator();
+            widgets::scroll(ui, |ui| test_text(ui, &scene.project.lines_of_claim(claim), claim, is_new));
+        }
     }
 
-    /// Says whether the items were confirmed or rejected.
-    fn decide(&mut self, ui: &mut Ui, scene: &mut Scene, items: &[&ItemView]) -> bool {
-        if let Some(form) = &mut self.form {
-            if let Some(name) = form.show(ui, scene) {
-                self.ticked.clear();
-                self.go_to(&name);
+    /// Says whether it was answered.
+    fn answer_of_entry(&mut self, ui: &mut Ui, scene: &mut Scene, claim: &ClaimView) -> bool {
+        let claims = vec![claim.key.clone()];
+        let mut edit = None;
+        ui.horizontal(|ui| {
+            if let Some(Correction::Entry(text)) = &mut self.correction {
+                if ui.button("Save").clicked() || widgets::pressed(ui, Modifiers::NONE, Key::Enter) {
+                    edit = Some(Edit::replace_claims(claims, text.clone()));
+                }
+                let is_cancelled = ui.button("Cancel").clicked() || widgets::pressed(ui, Modifiers::NONE, Key::Escape);
+                let has_no_focus = ui.memory(|memory| memory.focused().is_none());
+                Field::new("Say instead", text).bare().focus_if(has_no_focus).show(ui);
+                if is_cancelled {
+                    self.correction = None;
+                }
+                return;
+            }
+            if key_button(ui, "Yes", Key::Enter) {
+                edit = Some(Edit::confirm_claims(claims.clone()));
+            }
+            if key_button(ui, "No", Key::Delete) {
+                edit = Some(Edit::reject_claims(claims));
+            }
+            if key_button(ui, "Say otherwise", Key::F2) {
+                self.correction = Some(Correction::Entry(claim.says.clone()));
+            }
+        });
+        let Some(edit) = edit else { return false };
+        scene.ask(edit);
+        true
+    }
+
+    /// Says whether it was answered.
+    fn answer_of_time(&mut self, ui: &mut Ui, scene: &mut Scene, question: &ReviewQuestion) -> bool {
+        if let Some(Correction::Time(form)) = &mut self.correction {
+            // It closes only once the project shows the new time.
+            if form.show(ui, scene).is_some() {
+                self.correction = None;
+                self.chosen = None;
             }
             return false;
         }
-        let keys = |is_wanted: fn(ClaimState) -> bool| -> Vec<ClaimKey> {
-            let claims = items.iter().flat_map(|item| &item.claims);
-            claims.filter(|claim| is_wanted(claim.state)).map(|claim| claim.key.clone()).collect()
-        };
-        let is_pressed = |ui: &mut Ui, label: &str, key: Key| {
-            ui.add(egui::Button::new(label).shortcut_text(key.name())).accessible_name(label).clicked()
-                || widgets::hotkey(ui, key)
-        };
         let buttons = |ui: &mut Ui| {
-            let mut is_decided = false;
-            if items.iter().all(|item| item.is_rejected()) {
-                if ui.button("Confirm after all").clicked() {
-                    scene.ask(Edit::confirm_claims(keys(|_| true)));
-                }
-            } else {
-                if is_pressed(ui, "Confirm", Key::Enter) {
-                    scene.ask(Edit::confirm_claims(keys(|state| state == ClaimState::Open)));
-                    is_decided = true;
-                }
-                if is_pressed(ui, "Reject", Key::Delete) {
-                    scene.ask(Edit::reject_claims(keys(|state| state != ClaimState::Rejected)));
-                    is_decided = true;
-                }
+            let is_confirmed = key_button(ui, "Yes, about that", Key::Enter);
+            if is_confirmed {
+                scene.ask(Edit::confirm_times(question.item.name.clone()));
             }
-            let has_fields = items.iter().any(|item| item.fields.is_some());
-            if has_fields && is_pressed(ui, "Rename, merge or retime", Key::F2) {
-                self.form = Some(ItemForm::of(items));
+            if key_button(ui, "Another time", Key::F2) {
+                self.correction = Some(Correction::Time(Box::new(ItemForm::for_time(question.item))));
             }
-            is_decided
+            is_confirmed
         };
         ui.horizontal(buttons).inner
     }
 }
 
-fn heading(ui: &mut Ui, items: &[&ItemView], weights: &Weights) {
-    let [item] = items else {
-        widgets::title(ui, format!("{} ticked", counted(items.len(), "item")));
-        widgets::quiet(ui, some_of(items.iter().map(|item| &item.name)));
-        return;
-    };
-    ui.add(egui::Label::new(egui::RichText::new(&item.name).heading()).truncate());
-    // A setting with many values must leave room for its tests.
-    egui::ScrollArea::vertical()
-        .id_salt("about")
-        .max_height(TALLEST_ABOUT)
-        .show(ui, |ui| widgets::quiet(ui, &item.about));
-    if item.fields.is_some() {
-        let [need, make, destroy] = [Role::Needs, Role::Makes, Role::Destroys].map(|role| item.count(role));
-        let saving = weights.saving(item).rounded();
-        let saved = if saving > Millis(0) { format!(" The order saves {saving} on it.") } else { String::new() };
-        ui.label(format!("Needed by {}, made by {make}, destroyed by {destroy}.{saved}", counted(need, "test")));
+fn nothing_to_ask(ui: &mut Ui, draft: &DraftView, weights: &Weights, is_current: bool) {
+    if draft.items.is_empty() {
+        widgets::empty(ui, "Nothing to review", "Have the tests read first, under Read.");
+    } else if is_current {
+        widgets::empty(ui, "Nothing to ask", &weights.advice(draft));
+    } else {
+        widgets::empty(ui, "Planning", "A quick plan shows which entries and times the order turns on.");
     }
+}
+
+/// Gives the row that the user moves to.
+fn list(ui: &mut Ui, questions: &[ReviewQuestion], current: usize) -> Option<usize> {
+    let columns = [("", Width::Whole(18.0)), ("Question", Width::Share(1.0)), ("At stake", Width::Whole(78.0))];
+    let is_selected = |row| row == current;
+    let stepped = widgets::step_through(ui, None, Some(current), questions.len());
+    let clicked =
+        Table::new("questions", &columns).selected(&is_selected).show(ui, questions.len(), |ui, row, column| {
+            let question = &questions[row];
+            match column {
+                0 if question.is_open => {}
+                0 => _ = ui.colored_label(Tone::Good.colour(ui), icons::DONE),
+                1 => widgets::cell(ui, &question.text),
+                _ => widgets::cell(ui, question.stake.rounded().to_string()),
+            }
+        });
+    clicked.or(stepped)
 }

@@ -9,7 +9,7 @@ use super::many::ManyForm;
 use super::table::RecordTable;
 use crate::facade::register::{List, Listing, Query, SuiteRow};
 use crate::facade::{Id, limits};
-use crate::ui::action::{Scene, View};
+use crate::ui::action::{Action, Scene, View};
 use crate::ui::command::NEW_ROW;
 use crate::ui::icons;
 use crate::ui::widgets::{self, Tree, TreeRow};
@@ -94,6 +94,7 @@ impl<F: ShownForm> Register<F> {
         }
         widgets::page(ui, |ui| {
             self.heading(ui, &words, &list);
+            unlisted(ui, scene, &list);
             let search = self.toolbar(ui, scene, &list);
             if self.listing == Listing::Tests && has_room_for_tree {
                 self.suite_tree(ui, scene, list.total);
@@ -102,6 +103,8 @@ impl<F: ShownForm> Register<F> {
             }
             if list.columns.is_empty() {
                 // The first list is still being made.
+            } else if list.total == 0 && !list.unlisted.is_empty() {
+                // The buttons above say what to do.
             } else if list.total == 0 {
                 widgets::empty(ui, "Nothing here yet", words.advice);
             } else if list.rows.is_empty() {
@@ -194,4 +197,22 @@ impl<F: ShownForm> Register<F> {
             }
         });
     }
+}
+
+/// A button for each item that tests name and that has no row. It opens the form in which to time the item.
+fn unlisted(ui: &mut Ui, scene: &mut Scene, list: &List) {
+    /// The next ones move up as these are timed.
+    const MOST_SHOWN: usize = 24;
+    if list.unlisted.is_empty() {
+        return;
+    }
+    let items = crate::facade::counted(list.unlisted.len(), "item");
+    widgets::note(ui, widgets::Tone::Warning, format!("Tests name {items} with no time yet. Click one to time it."));
+    ui.horizontal_wrapped(|ui| {
+        for (kind, name) in list.unlisted.iter().take(MOST_SHOWN) {
+            if ui.button(name).accessible_name(format!("Time {name}")).clicked() {
+                scene.ask(Action::ShowData(*kind, name.clone()));
+            }
+        }
+    });
 }

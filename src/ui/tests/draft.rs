@@ -26,23 +26,25 @@ fn a_pasted_answer_is_reviewed_by_keyboard_and_accepted_in_one_step() {
     let (folder, _) = scratch();
     let mut user = drafting(folder.path());
     user.sees("Nothing is known yet of the 3 tests").sees("Copy question 1: The vocabulary");
-    let vocabulary = r#"Here: [{"name":"Loan","kind":"count","add":90}, {"name":"Mood","kind":"setting","add":1}]"#;
+    let vocabulary = r#"Here: [{"name":"Loan","kind":"count","add":90}]"#;
     user.fills("The model's answer", vocabulary).clicks("Take the answer").sees("Copy question 1: 3 tests");
-    let rows = r#"["A",1,"Mood = good","+1 Loan #2"], ["B; C",1,"at least 1 Loan #2",""]"#;
+    let rows = r#"["A",0,"0 Loan",""], ["B",1,"at least 1 Loan #2",""], ["C",1,"","+1 Loan #2"]"#;
     user.fills("The model's answer", rows).clicks("Take the answer").clicks("Review the draft");
 
-    user.sees("Needed by 2 tests, made by 1").sees("It rests on the highlighted words");
-    user.presses(Modifiers::NONE, Key::F2).types("Lent book\t2 min\n");
-    user.presses(Modifiers::NONE, Key::Enter).sees("The rest no longer matters");
-    user.presses(Modifiers::NONE, Key::Delete);
+    user.sees("That turns most on 3 questions").sees("Does B need at least 1 Loan?");
+    user.sees("It rests on the highlighted words").presses(Modifiers::NONE, Key::Enter);
+    user.sees("on 2 questions").presses(Modifiers::NONE, Key::Enter).sees("Yes, about that");
+    user.presses(Modifiers::NONE, Key::F2).types("2 min\n").sees("No question is left");
+    user.clicks("All entries").sees("Needed by 2 tests, made by 1");
+    user.presses(Modifiers::NONE, Key::F2).types("Lent book\n");
     assert!(user.project().data.is_empty());
 
-    user.clicks("Accept the draft").sees("Plans use this draft");
+    user.clicks("Accept and plan").sees("against the listed order").does_not_see("Review the draft");
     let project = user.project();
     let needs: Vec<String> = project.tests.values().map(|test| cell::write(&test.needs)).collect();
-    assert_eq!(needs, ["", "at least 1 Lent book", "at least 1 Lent book"]);
+    assert_eq!(needs, ["0 Lent book", "at least 1 Lent book", ""]);
     assert_eq!(project.data.named("Lent book").unwrap().1.add, Millis(120_000));
-    user.presses(Modifiers::COMMAND, Key::Z);
+    user.clicks("Go to Draft").sees("Plans use this draft").presses(Modifiers::COMMAND, Key::Z);
     assert!(user.project().data.is_empty());
 }
 
@@ -52,6 +54,7 @@ fn the_built_in_reader_leads_to_the_review() {
     let mut user = drafting(folder.path());
     user.clicks("Read 3 tests")
         .sees("Something is known of all 3")
+        .clicks("All entries")
         .clicks("Reject this row")
         .sees("Nothing is known yet of 1");
 }
@@ -60,10 +63,21 @@ fn the_built_in_reader_leads_to_the_review() {
 fn a_phrase_is_given_its_kind_and_then_its_time_by_keyboard() {
     let (folder, _) = scratch();
     let mut user = drafting(folder.path());
-    user.clicks("Phrases").sees("0 of").presses(Modifiers::NONE, Key::Num7).presses(Modifiers::NONE, Key::Num3);
+    user.clicks("Preconditions").sees("0 of").presses(Modifiers::NONE, Key::Num7).presses(Modifiers::NONE, Key::Num3);
     user.presses(Modifiers::NONE, Key::T).types("2 min\n").sees("2 of");
     let project = user.project();
     let answers: Vec<_> = project.answers.values().map(|answer| answer.meaning.cells()).collect();
     assert_eq!(answers, [("nothing", String::new()), ("setups", "Firefox = yes".into())]);
     assert_eq!(project.data.named("Firefox").unwrap().1.add, Millis(120_000));
+}
+
+#[test]
+fn data_that_only_tests_name_can_be_timed_on_the_data_screen() {
+    let (folder, path) = scratch();
+    crate::testing::workspace(&["id,needs\nA,2 Loan\n"]).save_as(&path("loans.runorder")).unwrap();
+    let mut user = User::starts(folder.path());
+    user.presses(Modifiers::COMMAND, Key::O).gives_path(&path("loans.runorder")).clicks("Go to Data");
+    user.sees("Tests name 1 item with no time yet").clicks("Time Loan").presses(Modifiers::COMMAND, Key::Enter);
+    user.does_not_see("with no time yet");
+    assert!(user.project().data.named("Loan").is_some());
 }

@@ -50,6 +50,7 @@ impl Window {
             Action::Look(look) => self.set_look(ctx, look),
             Action::ShowData(kind, name) => self.screens.show_data(&mut self.scene, kind, &name),
             Action::ShowTest(name) => self.screens.show_test(&self.scene, &name),
+            Action::GoOnAfterImport => self.screens.go_on_after_import(&self.scene),
             Action::ShowUnsavedForm => self.screens.show_unsaved_form(),
             Action::ShowPlan => {
                 self.screens.current = Screen::Prioritize;

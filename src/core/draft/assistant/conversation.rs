@@ -37,8 +37,17 @@ pub struct Conversation {
 
 impl Conversation {
     pub fn new(endpoint: Endpoint, asking: Asking, project: Project) -> Self {
-        let unseen = if has_vocabulary(&project) { Vec::new() } else { project.tests.iter().map(|(id, _)| id).collect() };
-        Self { endpoint, asking, project, unseen, uses_schema: true, asks_by_test: FxHashMap::default(), useless_in_a_row: 0 }
+        let unseen =
+            if has_vocabulary(&project) { Vec::new() } else { project.tests.iter().map(|(id, _)| id).collect() };
+        Self {
+            endpoint,
+            asking,
+            project,
+            unseen,
+            uses_schema: true,
+            asks_by_test: FxHashMap::default(),
+            useless_in_a_row: 0,
+        }
     }
 
     /// `None` once nothing is left to ask, or on `cancel`.

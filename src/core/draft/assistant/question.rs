@@ -73,7 +73,8 @@ impl Asking {
         }
         // Nothing keeps count of the parts that were answered by hand, so titles that do not all fit are thinned out.
         let titles: usize = project.tests.values().map(|test| length_of(&title_text(test))).sum();
-        let sample: Vec<Id> = project.tests.iter().map(|(id, _)| id).step_by(titles.div_ceil(self.size).max(1)).collect();
+        let sample: Vec<Id> =
+            project.tests.iter().map(|(id, _)| id).step_by(titles.div_ceil(self.size).max(1)).collect();
         vec![self.vocabulary_question(project, &sample)]
     }
 
@@ -135,7 +136,8 @@ impl Asking {
             }
         }
         let vocabulary = format!("# The vocabulary\n\n{}", vocabulary_lines(project));
-        let opening = joined(&[RULES.into(), TESTS_TASK.into(), self.bench_section(), vocabulary, usual_needs(project)]);
+        let opening =
+            joined(&[RULES.into(), TESTS_TASK.into(), self.bench_section(), vocabulary, usual_needs(project)]);
         let mut item_faults = item_faults(project);
         let mut questions = Vec::new();
         for (ids, texts) in batches {

@@ -16,7 +16,10 @@ pub fn claim(need: Statement) -> Claim {
 pub fn needs(project: &Project) -> Vec<Statement> {
     let mut needs: Vec<Statement> = Vec::new();
     for claim in project.readings.values().flat_map(|reading| &reading.claims) {
-        if claim.words == WORDS && !claim.is_rejected() && !needs.iter().any(|need| need.competes_with(&claim.statement)) {
+        if claim.words == WORDS
+            && !claim.is_rejected()
+            && !needs.iter().any(|need| need.competes_with(&claim.statement))
+        {
             needs.push(claim.statement.clone());
         }
     }

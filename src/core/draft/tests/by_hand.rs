@@ -34,7 +34,10 @@ fn an_answer_is_read_through_chatter_and_up_to_where_it_was_cut() {
     assert_eq!(answer(&mut workspace, &ROWS[..cut]).tests, 1);
     assert_eq!(answer(&mut workspace, "```\n[“B; C”, 0, “at least 1 Loan”, “”],\n```").tests, 2);
     accept(&mut workspace);
-    assert_eq!(entries(&workspace, "A"), "needs Signed in as = clerk; leaves +1 Loan; opening_steps 1; opening_needs Signed in as");
+    assert_eq!(
+        entries(&workspace, "A"),
+        "needs Signed in as = clerk; leaves +1 Loan; opening_steps 1; opening_needs Signed in as"
+    );
     assert_eq!(entries(&workspace, "C"), "needs at least 1 Loan");
 }
 
@@ -66,7 +69,9 @@ fn the_usual_needs_hold_for_later_answers_too_unless_a_row_says_otherwise() {
     let mut workspace = testing::workspace(&[&format!("{SUITE}D,Pay a fine,,1. Pay\n")]);
     answer(&mut workspace, VOCABULARY);
     answer(&mut workspace, r#"[["*",0,"Signed in as = clerk",""], ["A",0,"",""], ["B",0,"Signed in as = nobody",""]]"#);
-    assert!(workspace.view().questions(&QuestionOptions::default())[0].text.contains("row again: Signed in as = clerk"));
+    assert!(
+        workspace.view().questions(&QuestionOptions::default())[0].text.contains("row again: Signed in as = clerk")
+    );
     answer(&mut workspace, r#"[["C",0,"any Signed in as",""], ["D",0,"",""]]"#);
     accept(&mut workspace);
     let needs = ["A", "B", "C", "D"].map(|test| entries(&workspace, test).replace("needs Signed in as = ", ""));
@@ -105,7 +110,10 @@ fn any_test_is_read_again_on_request() {
     answer(&mut workspace, r#"["C; D",0,"0 Loan","+1 Loan"]"#);
     accept(&mut workspace);
     assert!(topics(&workspace).is_empty());
-    assert_eq!(["C", "D"].map(|test| entries(&workspace, test)), ["needs 0 Loan; leaves +1 Loan", "needs 2 Loan; leaves +1 Loan"]);
+    assert_eq!(
+        ["C", "D"].map(|test| entries(&workspace, test)),
+        ["needs 0 Loan; leaves +1 Loan", "needs 2 Loan; leaves +1 Loan"]
+    );
 }
 
 #[test]

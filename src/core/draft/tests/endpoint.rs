@@ -181,7 +181,8 @@ fn titles_that_do_not_fit_one_question_go_into_the_next() {
     for _ in 0..2 {
         conversation.next_answer(&Cancel::default()).unwrap();
     }
-    let shows_the_last = |(_, body): (String, Value)| body["messages"][0]["content"].as_str().unwrap().contains("Test T3");
+    let shows_the_last =
+        |(_, body): (String, Value)| body["messages"][0]["content"].as_str().unwrap().contains("Test T3");
     assert_eq!(server.requests.try_iter().map(shows_the_last).collect::<Vec<_>>(), [false, true, false]);
 }
 

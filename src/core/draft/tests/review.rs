@@ -21,8 +21,7 @@ fn is_assumed(workspace: &Workspace) -> bool {
 }
 
 fn findings(workspace: &Workspace) -> Vec<String> {
-    let view = workspace.view();
-    let findings = view.draft_weights().unwrap().findings(&view.draft());
+    let findings = workspace.view().draft().findings;
     findings.iter().map(|found| format!("{}|{}|{}", found.test, found.item, found.says)).collect()
 }
 
@@ -114,10 +113,7 @@ fn claims_are_changed_in_bulk() {
 #[test]
 fn the_check_flags_what_cannot_be_right() {
     let mut workspace = drafted();
-    assert_eq!(
-        findings(&workspace),
-        ["|Loan|It carries 45 s of the 45 s that the order saves, so check its tests and its time"]
-    );
+    assert_eq!(findings(&workspace), [""; 0]);
     answer(
         &mut workspace,
         r#"[["A",0,"",""], ["B",0,"Signed in as = nobody; Signed in as = clerk",""], ["C",0,"","-1 Loan"]]"#,
@@ -141,16 +137,38 @@ fn a_long_wait_among_the_steps_is_proposed_for_a_split() {
     assert!(workspace.view().draft().findings.is_empty());
 }
 
+fn open_questions(workspace: &Workspace) -> Vec<String> {
+    let (draft, weights) = (workspace.view().draft(), workspace.view().draft_weights().unwrap());
+    weights.questions(&draft).into_iter().filter(|question| question.is_open).map(|question| question.text).collect()
+}
+
 #[test]
-fn the_review_ends_when_the_rest_carries_little() {
+fn the_review_asks_only_what_the_order_turns_on_and_then_the_plan_asks_no_more() {
     let mut workspace = drafted();
-    change_item(&mut workspace, "Loan", |fields| fields.add = "10 min".into()).unwrap();
-    let advice = |workspace: &Workspace| workspace.view().draft_weights().unwrap().advice(&workspace.view().draft());
-    assert!(advice(&workspace).starts_with("Review 1 more. The other 2"), "{}", advice(&workspace));
+    let asked = [
+        "Does C need at least 1 Loan?",
+        "Does A leave 1 more Loan?",
+        "Does B leave 1 Loan fewer?",
+        "Does Loan take 45 s to make and 10 s to remove?",
+    ];
+    assert_eq!(open_questions(&workspace), asked);
+    let advice = |workspace: &Workspace| {
+        let plan = testing::plan(workspace.project(), &testing::request()).unwrap();
+        crate::facade::prioritize::PlanView::of(plan).unwrap().summary.advice.join(" ")
+    };
+    accept(&mut workspace);
+    assert!(advice(&workspace).contains("Review the draft"), "{}", advice(&workspace));
+
     let fingerprint = workspace.view().draft().fingerprint;
-    workspace.apply(Edit::confirm_claims(claims_of(&workspace, "Loan", &["A", "B", "C"]))).unwrap();
-    assert!(advice(&workspace).starts_with("The rest no longer matters"));
-    assert_eq!(workspace.view().draft().fingerprint, fingerprint);
+    workspace.apply(Edit::confirm_items(&[&item(&workspace, "Loan")])).unwrap();
+    assert_eq!((open_questions(&workspace), workspace.view().draft().fingerprint), (Vec::new(), fingerprint));
+    workspace.apply(Edit::accept_reviewed_draft()).unwrap();
+    assert!(is_assumed(&workspace));
+    assert!(
+        !advice(&workspace).contains("Review") && !advice(&workspace).contains("Time these"),
+        "{}",
+        advice(&workspace)
+    );
 }
 
 #[test]

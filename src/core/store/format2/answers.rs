@@ -52,7 +52,9 @@ mod tests {
     #[test]
     fn answers_move_into_their_tests_and_a_current_plan_stays_current() {
         let sheet = |needs: &str, after: &str| {
-            project(&[&format!("id,preconditions,needs,after,surveyed\nA,,,,\nB,Online; Books are lent,{needs},{after},no\n")])
+            project(&[&format!(
+                "id,preconditions,needs,after,surveyed\nA,,,,\nB,Online; Books are lent,{needs},{after},no\n"
+            )])
         };
         let mut old = sheet("", "A").begin();
         for (phrase, meaning, text) in [("Online", "after", "A"), ("Books are lent", "needs", "2 Loan")] {
