@@ -10,6 +10,7 @@ mod cli;
 mod core;
 mod error;
 mod facade;
+mod mcp;
 #[cfg(test)]
 mod testing;
 #[cfg(feature = "window")]

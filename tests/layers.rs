@@ -43,7 +43,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 #[test]
 fn the_window_and_the_command_line_name_nothing_of_the_core() {
-    for (path, text) in sources("src/ui").into_iter().chain(sources("src/cli")) {
+    for (path, text) in sources("src/ui").into_iter().chain(sources("src/cli")).chain(sources("src/mcp")) {
         assert!(!text.contains("core::"), "{} reaches into the core", path.display());
     }
 }

@@ -61,6 +61,12 @@ pub enum Command {
     /// Select a small group of tests that finds nearly all the faults
     #[command(after_help = "Example:\n  runorder feedback faults.txt --sample 100 --target 0.95")]
     Feedback(super::feedback::FeedbackArgs),
+    /// Serve a project to a chat or coding assistant, by the Model Context Protocol
+    #[command(after_help = "Example:\n  claude mcp add runorder -- runorder mcp /path/to/team.runorder")]
+    Mcp {
+        /// The project file
+        project: PathBuf,
+    },
     /// Print the completions for a shell
     Completions { shell: clap_complete::Shell },
     #[cfg(feature = "benchmarks")]

@@ -82,6 +82,9 @@ struct Done {
 pub fn run(Command::Draft(args): Command) -> Result<String> {
     let mut workspace = Workspace::open(&args.project)?;
     warn(workspace.notices());
+    for news in workspace.take_proposals()? {
+        say(&news);
+    }
     let options = QuestionOptions { size: args.question_size, bench: args.bench.clone() };
     let mut done = Done::default();
     if let Some(ids) = &args.again {

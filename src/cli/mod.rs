@@ -62,6 +62,9 @@ fn run(command: Command) -> Result<String> {
         Command::Benchmark { large, huge } => benchmark::run(&large, &huge),
         #[cfg(feature = "benchmarks")]
         Command::BenchmarkCycle { project } => Ok(crate::ui::benchmark::cycle_frames(&project)),
+        Command::Mcp { project } => {
+            crate::mcp::serve(facade::draft::ServedProject::at(&project)?).map(|()| String::new())
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "runorder", &mut script);

@@ -147,6 +147,7 @@ impl Session {
 struct ProjectOwner {
     workspace: Option<Workspace>,
     news: Vec<News>,
+    proposals_have_failed: bool,
 }
 
 impl ProjectOwner {
@@ -160,7 +161,18 @@ impl ProjectOwner {
 
     fn has_news_from_the_team(&mut self) -> bool {
         let Some(workspace) = &mut self.workspace else { return false };
-        guarded(|| Ok(workspace.refresh())).unwrap_or(false)
+        let has_news = guarded(|| Ok(workspace.refresh())).unwrap_or(false);
+        // Answers that cannot be taken would otherwise be tried, and reported, every second.
+        if !self.proposals_have_failed {
+            match guarded(|| workspace.take_proposals()) {
+                Ok(news) => self.news.extend(news.into_iter().map(News::Said)),
+                Err(why) => {
+                    self.proposals_have_failed = true;
+                    self.news.push(News::Failed(why));
+                }
+            }
+        }
+        has_news || !self.news.is_empty()
     }
 
     fn reply(&mut self, outcome: Result<Option<Id>>, ticket: Ticket) -> Reply {
@@ -226,5 +238,6 @@ impl ProjectOwner {
             }
         }
         self.workspace = next;
+        self.proposals_have_failed = false;
     }
 }

@@ -4,6 +4,7 @@ mod assistant;
 mod findings;
 mod item;
 mod phrases;
+mod proposals;
 mod review;
 mod review_questions;
 mod weights;
@@ -12,6 +13,7 @@ pub(crate) use assistant::{AnswerReport, Assistant, QuestionOptions, QuestionVie
 pub(crate) use findings::FindingView;
 pub(crate) use item::{ItemFields, ItemView};
 pub(crate) use phrases::{MeaningKind, PhraseAnswer, PhraseView};
+pub(crate) use proposals::{ServedProject, client_setups};
 pub(super) use review::is_reviewed;
 pub(crate) use review::{ClaimKey, ClaimState, ClaimView, DraftView, Role, TestLine};
 pub(crate) use review_questions::ReviewQuestion;

@@ -16,6 +16,12 @@ impl ProjectView {
         self.project().tests.values().map(row).collect()
     }
 
+    /// One test, as it stands in [`Self::list_json`].
+    pub fn test_json(&self, id: &str) -> Option<Value> {
+        let (_, test) = self.project().tests.named(id)?;
+        Some(listed(test, &Answers::of(self.project())))
+    }
+
     /// Written a test at a time, since a large project as one JSON value would take many times its size.
     pub fn list_json(&self, report: &ImportReport) -> String {
         let answers = Answers::of(self.project());

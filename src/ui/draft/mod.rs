@@ -1,6 +1,7 @@
 //! The Draft screen: readers draft what tests need and leave, a person reviews the draft, and one edit accepts it.
 
 mod answer;
+mod by_assistant;
 mod by_endpoint;
 mod by_hand;
 mod check;

@@ -2,6 +2,7 @@
 
 use egui::Ui;
 
+use super::by_assistant::ByAssistant;
 use super::by_endpoint::ByEndpoint;
 use super::by_hand::ByHand;
 use crate::facade::draft::{DraftView, QuestionOptions};
@@ -12,6 +13,7 @@ use crate::ui::widgets::{self, Field};
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
 enum Route {
     #[default]
+    ByAssistant,
     ByHand,
     ByEndpoint,
 }
@@ -21,6 +23,7 @@ pub struct Readers {
     route: Route,
     options: QuestionOptions,
     to_read_again: String,
+    by_assistant: ByAssistant,
     by_hand: ByHand,
     pub by_endpoint: ByEndpoint,
     news_from_runs: View<(), (usize, bool)>,
@@ -77,7 +80,12 @@ impl Readers {
         const QUESTION_SIZES: [(usize, &str); 3] = [(6_000, "Short"), (20_000, "Medium"), (60_000, "Long")];
         ui.horizontal(|ui| {
             ui.label(widgets::strong(ui, "A language model of your choice"));
-            widgets::tabs(ui, &mut self.route, &[(Route::ByHand, "By chat page"), (Route::ByEndpoint, "By endpoint")]);
+            let routes = [
+                (Route::ByAssistant, "By your assistant"),
+                (Route::ByHand, "By chat page"),
+                (Route::ByEndpoint, "By endpoint"),
+            ];
+            widgets::tabs(ui, &mut self.route, &routes);
         });
         if draft.unread_by_assistant == 0 && !self.by_endpoint.is_running() {
             widgets::quiet(ui, "Every test is read, or was entered by a person. New and changed tests will show here.");
@@ -97,12 +105,16 @@ impl Readers {
             ui,
             format!("Only this reader finds the needs that a test takes for granted. It has {unread} to read."),
         );
-        ui.columns_const(|[left, right]| {
-            let hint = "The product is deployed, and nobody is signed in";
-            Field::new("What the bench holds at the start", &mut self.options.bench).hint(hint).show(left);
-            widgets::choice(right, "Length of a question", &mut self.options.size, QUESTION_SIZES);
-        });
+        let asks_here = self.route != Route::ByAssistant;
+        if asks_here {
+            ui.columns_const(|[left, right]| {
+                let hint = "The product is deployed, and nobody is signed in";
+                Field::new("What the bench holds at the start", &mut self.options.bench).hint(hint).show(left);
+                widgets::choice(right, "Length of a question", &mut self.options.size, QUESTION_SIZES);
+            });
+        }
         match self.route {
+            Route::ByAssistant => self.by_assistant.show(ui, scene),
             Route::ByHand => self.by_hand.show(ui, scene, &self.options),
             Route::ByEndpoint => self.by_endpoint.show(ui, scene, &self.options, draft.unread_by_assistant),
         }

@@ -25,7 +25,7 @@ fn drafting(folder: &Path) -> User {
 fn a_pasted_answer_is_reviewed_by_keyboard_and_accepted_in_one_step() {
     let (folder, _) = scratch();
     let mut user = drafting(folder.path());
-    user.sees("Nothing is known yet of the 3 tests").sees("Copy question 1: The vocabulary");
+    user.sees("Nothing is known yet of the 3 tests").clicks("By chat page").sees("Copy question 1: The vocabulary");
     let vocabulary = r#"Here: [{"name":"Loan","kind":"count","add":90}]"#;
     user.fills("The model's answer", vocabulary).clicks("Take the answer").sees("Copy question 1: 3 tests");
     let rows = r#"["A",0,"0 Loan",""], ["B",1,"at least 1 Loan #2",""], ["C",1,"","+1 Loan #2"]"#;
@@ -80,4 +80,20 @@ fn data_that_only_tests_name_can_be_timed_on_the_data_screen() {
     user.sees("Tests name 1 item with no time yet").clicks("Time Loan").presses(Modifiers::COMMAND, Key::Enter);
     user.does_not_see("with no time yet");
     assert!(user.project().data.named("Loan").is_some());
+}
+
+#[test]
+fn what_the_teams_assistant_hands_in_shows_while_the_window_is_open() {
+    let (folder, path) = scratch();
+    let mut user = drafting(folder.path());
+    user.sees("claude mcp add runorder -- ").sees("library.runorder");
+    let served = crate::facade::draft::ServedProject::at(&path("library.runorder")).unwrap();
+    served.propose(r#"[{"name":"Loan","kind":"count"}, ["A; B; C",0,"1 Loan",""]]"#).unwrap();
+    for _ in 0..600 {
+        if !user.waits().project().readings.is_empty() {
+            break;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(100));
+    }
+    user.waits().sees("Something is known of all 3").sees("Until then no plan uses it");
 }

@@ -7,6 +7,7 @@ mod arrivals;
 pub mod attachments;
 mod copy;
 mod own_file;
+pub mod proposals;
 mod shares;
 mod stamped;
 #[cfg(test)]
