@@ -66,12 +66,13 @@ async def check(program: str, folder: Path, mode: Literal["auto", "legacy"]) -> 
         order = json.loads(await call(client, "plan"))["order"]
         assert [step["id"] for step in order] == ["L-1", "L-3", "L-2"], order
         assert json.loads(await call(client, "find_tests", words="renew"))["found"] == 1
-        chosen = json.loads(await call(client, "choose_tests", changed="Renewing a loan is new", budget="70 s"))
+        chosen = json.loads(await call(client, "choose_tests", changed="Renewing a loan is new", budget="50 s"))
         assert "L-3" in [step["id"] for step in chosen["order"]] and chosen["left_out"] == "1 test", chosen
 
         run(program, "record", project, folder / "results.csv", "--cycle", "Week 1")
         assert json.loads(await call(client, "cycle_report"))["cycles"] == ["Week 1"]
-        assert json.loads(await call(client, "cycle_report", cycle="Week 1"))["open_failures"] == ["L-2"]
+        reported = json.loads(await call(client, "cycle_report", cycle="Week 1"))["tests"]
+        assert [test["id"] for test in reported if test["verdict"] == "fail"] == ["L-2"], reported
         return str(client.protocol_version)
 
 

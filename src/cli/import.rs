@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::sources::{Sources, left_out, warn_of_notices};
-use super::terminal::{table, warn};
+use super::terminal::{say, table, warn};
 use crate::facade::import::SameIds;
 use crate::facade::{Error, Result, Source, Workspace, counted, some_of};
 
@@ -70,6 +70,10 @@ pub fn import(ImportArgs { project, sources, replace, keep_both }: &ImportArgs) 
     let mut workspace = if is_new { Workspace::in_memory() } else { Workspace::open(project)? };
     if let Some(why) = workspace.why_read_only() {
         return Err(Error::new(format!("{}: nothing was imported, because {why}", project.display())));
+    }
+    // These speak of the tests' text as it is before the import.
+    for news in workspace.take_proposals()? {
+        say(&news);
     }
     let mut choices = sources.choices();
     if *replace {

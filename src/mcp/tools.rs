@@ -17,7 +17,10 @@ use crate::facade::{At, Cancel, Error, Millis, Prefer, ProjectView, Request, Res
 
 /// Well within the time that clients wait for a tool.
 const SEARCH_TIME: Duration = Duration::from_secs(5);
+/// Clients cut or refuse long results, some from 25,000 tokens. These keep well under that.
+const QUESTION_SIZE: usize = 40_000;
 const MOST_TESTS_FOUND: usize = 100;
+const MOST_STEPS_IN_FULL: usize = 150;
 
 pub struct ServedTool {
     pub definition: Tool,
@@ -64,7 +67,8 @@ impl Call for NextQuestion {
         It stays the same until it is answered.";
 
     fn run(self, project: &ServedProject) -> Result<String> {
-        match project.view()?.questions(&QuestionOptions::default()).into_iter().next() {
+        let options = QuestionOptions { size: QUESTION_SIZE, ..QuestionOptions::default() };
+        match project.view()?.questions(&options).into_iter().next() {
             Some(question) => Ok(question.text),
             None => {
                 Ok("No question is open. A person can now review and accept the draft, on Runorder's Draft screen."
@@ -197,7 +201,7 @@ impl Call for ChooseTests {
 
 fn plan_json(view: &ProjectView, plan: &PlanView) -> Value {
     let mut order = Vec::new();
-    for row in &plan.rows {
+    for row in plan.rows.iter().take(MOST_STEPS_IN_FULL) {
         let mut step = json!({"id": row.id, "title": row.title, "prepare": row.tasks, "seconds": row.preparation});
         for (key, text) in [("new_setup", row.new_setup.clone()), ("risk", plan.plan.risk_in_words(&row.id))] {
             if let Some(text) = text {
@@ -211,7 +215,13 @@ fn plan_json(view: &ProjectView, plan: &PlanView) -> Value {
         advice.insert(0, "The draft is not accepted yet, so this plan does not use it.".into());
     }
     let (summary, notices) = (&plan.summary, plan.plan.notices());
-    json!({"headline": summary.headline, "standing": summary.standing, "advice": advice, "notices": notices, "order": order})
+    let mut answer = json!({
+        "headline": summary.headline, "standing": summary.standing, "advice": advice, "notices": notices, "order": order,
+    });
+    if plan.rows.len() > MOST_STEPS_IN_FULL {
+        answer["ids_of_the_rest"] = plan.rows[MOST_STEPS_IN_FULL..].iter().map(|row| json!(row.id)).collect();
+    }
+    answer
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -106,6 +106,8 @@ pub struct Reading {
     pub is_to_read_again: bool,
     /// It was accepted at the end of a review, so what is still open in it was not worth a question.
     pub is_reviewed: bool,
+    /// The questions for the vocabulary have shown the suite up to this test.
+    pub begins_next_part: bool,
 }
 
 links_in!(Reading: test, claims, written);

@@ -63,6 +63,7 @@ impl AnswerReport {
     pub fn summary(&self) -> String {
         let (items, tests) = (counted(self.items, "data item"), counted(self.tests, "test"));
         let taken = match (self.items, self.tests) {
+            (0, 0) => "nothing new".into(),
             (0, _) => tests,
             (_, 0) => items,
             _ => format!("{items} and {tests}"),
@@ -80,7 +81,8 @@ impl ProjectView {
         let mut views = Vec::new();
         for question in options.asking().questions(self.project()) {
             let topic = match &question.topic {
-                Topic::Vocabulary(_) => "The vocabulary".into(),
+                Topic::Vocabulary { next_part: None } => "The vocabulary".into(),
+                Topic::Vocabulary { .. } => "A part of the vocabulary".into(),
                 Topic::Tests(tests) => counted(tests.len(), "test"),
             };
             views.push(QuestionView { topic, text: question.text });

@@ -118,6 +118,9 @@ impl Readers {
             Route::ByHand => self.by_hand.show(ui, scene, &self.options),
             Route::ByEndpoint => self.by_endpoint.show(ui, scene, &self.options, draft.unread_by_assistant),
         }
+        if draft.unread_by_assistant < draft.tests && !self.by_endpoint.is_running() {
+            ui.horizontal(|ui| self.read_again(ui, scene));
+        }
         false
     }
 }

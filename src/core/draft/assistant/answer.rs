@@ -1,7 +1,8 @@
 //! Takes the sound entries of a model's reply into the draft, and lists the rest.
 
+use super::question::has_vocabulary;
 use super::reply::Reply;
-use super::{Asking, answer_items, answer_tests};
+use super::{Asking, answer_items, answer_tests, parts};
 use crate::core::draft::{Editor, text};
 use crate::core::model::{Id, Transaction, limits};
 use crate::error::{Result, refuse};
@@ -24,7 +25,10 @@ pub fn take_answer(transaction: &mut Transaction, answer: &str) -> Result<Taken>
         refuse!("this is the question; the assistant's answer goes here");
     }
     let reply = Reply::parse(answer);
-    if reply.items.is_empty() && reply.tests.is_empty() {
+    let next_part = parts::marked_in(answer);
+    // A later part of the suite may add nothing to the vocabulary.
+    let may_be_empty = next_part.is_some() && has_vocabulary(transaction);
+    if reply.items.is_empty() && reply.tests.is_empty() && !may_be_empty {
         refuse!("the answer holds no JSON about data or tests");
     }
     limits::at_most(reply.items.len(), limits::DATA, "data")?;
@@ -32,6 +36,9 @@ pub fn take_answer(transaction: &mut Transaction, answer: &str) -> Result<Taken>
     let mut editor = Editor::new(transaction);
     answer_items::take(&mut editor, &reply.items, &mut taken);
     answer_tests::take(&mut editor, &reply.tests, &mut taken);
+    if next_part.is_some() || !taken.tests.is_empty() {
+        parts::go_on_to(&mut editor, &next_part.unwrap_or_default());
+    }
     editor.drop_unclaimed_items();
     Ok(taken)
 }

@@ -3,8 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::endpoint::{Endpoint, Response};
-use super::question::has_vocabulary;
-use super::{Asking, Question, Taken, Topic, schema, take_answer};
+use super::{Asking, Question, Taken, Topic, parts, schema, take_answer};
 use crate::core::draft::text;
 use crate::core::model::draft::Reader;
 use crate::core::model::{Id, Project};
@@ -29,31 +28,19 @@ pub struct Conversation {
     /// With all the answers so far.
     project: Project,
     uses_schema: bool,
-    /// The tests that no question for the vocabulary has shown yet.
-    unseen: Vec<Id>,
     asks_by_test: FxHashMap<Id, u8>,
     useless_in_a_row: usize,
 }
 
 impl Conversation {
     pub fn new(endpoint: Endpoint, asking: Asking, project: Project) -> Self {
-        let unseen =
-            if has_vocabulary(&project) { Vec::new() } else { project.tests.iter().map(|(id, _)| id).collect() };
-        Self {
-            endpoint,
-            asking,
-            project,
-            unseen,
-            uses_schema: true,
-            asks_by_test: FxHashMap::default(),
-            useless_in_a_row: 0,
-        }
+        Self { endpoint, asking, project, uses_schema: true, asks_by_test: FxHashMap::default(), useless_in_a_row: 0 }
     }
 
     /// `None` once nothing is left to ask, or on `cancel`.
     pub fn next_answer(&mut self, cancel: &Cancel) -> Result<Option<Answered>> {
         while let Some(question) = self.next_question() {
-            let text = match self.ask(&question, cancel)? {
+            let mut text = match self.ask(&question, cancel)? {
                 Response::Cancelled => return Ok(None),
                 Response::SchemaRefused => {
                     self.uses_schema = false;
@@ -74,17 +61,11 @@ impl Conversation {
                     text
                 }
             };
-            let taken = self.take(&text, &question);
-            // A later part of the suite may add nothing to the vocabulary.
-            if let Topic::Vocabulary(shown) = &question.topic
-                && has_vocabulary(&self.project)
-            {
-                self.unseen.drain(..shown.len());
-                if taken.is_none() {
-                    continue;
-                }
+            // A schema leaves the model no place for the mark.
+            if let Topic::Vocabulary { next_part: Some(next_test) } = &question.topic {
+                text = format!("{}\n{text}", parts::mark(next_test));
             }
-            if let Some(taken) = taken {
+            if let Some(taken) = self.take(&text, &question) {
                 self.useless_in_a_row = 0;
                 return Ok(Some(Answered { text, taken, tests_left: self.tests_left().len() }));
             }
@@ -113,10 +94,10 @@ impl Conversation {
 
     fn next_question(&self) -> Option<Question> {
         let left = self.tests_left();
-        if !left.is_empty() && !self.unseen.is_empty() {
-            return Some(self.asking.vocabulary_question(&self.project, &self.unseen));
+        match self.asking.open_vocabulary_question(&self.project) {
+            Some(question) if !left.is_empty() => Some(question),
+            _ => self.asking.test_questions(&self.project, &left).into_iter().next(),
         }
-        self.asking.test_questions(&self.project, &left).into_iter().next()
     }
 
     /// After a question that was too long. A test that does not fit by itself stays unread, and the others go on.
@@ -158,7 +139,7 @@ impl Conversation {
         let mut transaction = self.project.begin();
         let taken = take_answer(&mut transaction, text).ok()?;
         let is_answer = match &question.topic {
-            Topic::Vocabulary(_) => taken.items > 0,
+            Topic::Vocabulary { next_part } => taken.items > 0 || next_part.is_some(),
             Topic::Tests(ids) => taken.tests.iter().any(|id| ids.contains(id)),
         };
         if !is_answer {

@@ -1,6 +1,6 @@
-//! The assistant: a language model that the user chooses, reached by hand or through an endpoint.
+//! The assistant: a language model that the user chooses, reached by hand, through an endpoint or as an MCP client.
 //!
-//! Both routes ask the same [`Question`]s, which follow from the project alone: first for a vocabulary, then for the
+//! All routes ask the same [`Question`]s, which follow from the project alone: first for a vocabulary, then for the
 //! tests that are still unread. Each answer is taken into the draft, so reading can stop and go on at any point.
 
 mod answer;
@@ -10,6 +10,7 @@ mod conversation;
 mod cut;
 mod endpoint;
 mod failure;
+mod parts;
 mod proxy;
 mod question;
 mod reply;

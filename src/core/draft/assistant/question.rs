@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
 
-use super::usual;
+use super::{parts, usual};
 use crate::core::draft::vocabulary::{is_bare_value, setting_of};
 use crate::core::draft::{Vocabulary, readings_by_test, text};
 use crate::core::model::draft::{Claim, Reader, Reading, Statement};
@@ -43,8 +43,10 @@ pub struct Asking {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Topic {
-    /// With the tests that it shows.
-    Vocabulary(Vec<Id>),
+    Vocabulary {
+        /// Where the suite comes in parts: the id of the test that the next begins at, and empty after the last.
+        next_part: Option<String>,
+    },
     Tests(Vec<Id>),
 }
 
@@ -65,51 +67,67 @@ impl Asking {
         text.starts_with(RULES.lines().next().unwrap_or(RULES))
     }
 
-    /// One for the vocabulary until there is one, and then those for the unread tests.
+    /// One for the vocabulary until that is whole, and then those for the unread tests.
     pub fn questions(&self, project: &Project) -> Vec<Question> {
         let unread = unread_ids(project);
-        if has_vocabulary(project) || unread.is_empty() {
-            return self.test_questions(project, &unread);
+        match self.open_vocabulary_question(project) {
+            Some(question) if !unread.is_empty() => vec![question],
+            _ => self.test_questions(project, &unread),
         }
-        // Nothing keeps count of the parts that were answered by hand, so titles that do not all fit are thinned out.
-        let titles: usize = project.tests.values().map(|test| length_of(&title_text(test))).sum();
-        let sample: Vec<Id> =
-            project.tests.iter().map(|(id, _)| id).step_by(titles.div_ceil(self.size).max(1)).collect();
-        vec![self.vocabulary_question(project, &sample)]
     }
 
     /// Every question that a whole reading takes, as far as they can be known before the vocabulary is.
     pub fn foreseen_questions(&self, project: &Project) -> Vec<Question> {
-        let mut questions = self.questions(project);
-        if !has_vocabulary(project) {
-            questions.extend(self.test_questions(project, &unread_ids(project)));
+        let unread = unread_ids(project);
+        let mut questions = Vec::new();
+        let mut start = vocabulary_start(project).filter(|_| !unread.is_empty());
+        while let Some(first) = start {
+            let (question, end) = self.vocabulary_question(project, first);
+            questions.push(question);
+            start = Some(end).filter(|&end| end < project.tests.len());
         }
+        questions.extend(self.test_questions(project, &unread));
         questions
     }
 
-    /// It shows as many of the first of `tests` as fit by their titles, and as many of those in full as then fit.
-    pub fn vocabulary_question(&self, project: &Project, tests: &[Id]) -> Question {
+    pub fn open_vocabulary_question(&self, project: &Project) -> Option<Question> {
+        Some(self.vocabulary_question(project, vocabulary_start(project)?).0)
+    }
+
+    /// From the test at `start`, it shows as many as fit by their titles, and as many of those in full as then fit.
+    /// Also gives the place of the first test that is left.
+    fn vocabulary_question(&self, project: &Project, start: usize) -> (Question, usize) {
         let mut shown = Vec::new();
         let mut room = self.size;
-        for (id, test) in tests.iter().filter_map(|&id| Some((id, project.tests.get(id)?))) {
+        let mut next_part = if start > 0 { Some(String::new()) } else { None };
+        for test in project.tests.values().skip(start) {
             let length = length_of(&title_text(test));
             if length > room && !shown.is_empty() {
+                next_part = Some(test.id.clone());
                 break;
             }
             room = room.saturating_sub(length);
-            shown.push((id, test));
+            shown.push(test.as_ref());
         }
-        let mut parts = vec![RULES.to_owned(), VOCABULARY_TASK.to_owned(), self.bench_section()];
+        let end = start + shown.len();
+        let mut sections = vec![RULES.to_owned(), VOCABULARY_TASK.to_owned(), self.bench_section()];
         let known = vocabulary_lines(project);
         if !known.is_empty() {
-            parts.push(format!(
+            sections.push(format!(
                 "# Data that is there already\n\nKeep these names, and list only what is missing.\n\n{known}"
             ));
         }
-        parts.push("# The suite".into());
-        parts.extend(texts_within(room, shown.iter().map(|(_, test)| test.as_ref()).collect()));
-        parts.push("That is the end of the suite. Now give its vocabulary as JSON.".into());
-        Question { topic: Topic::Vocabulary(shown.iter().map(|&(id, _)| id).collect()), text: joined(&parts) }
+        sections.push("# The suite".into());
+        sections.extend(texts_within(room, shown));
+        sections.push(match &next_part {
+            None => "That is the end of the suite. Now give its vocabulary as JSON.".into(),
+            Some(next_test) => format!(
+                "That is one part of the suite. Now give what it adds to the vocabulary as JSON, even if that is \
+                 nothing, and begin with exactly this: {{{}, \"data\": [",
+                parts::mark(next_test)
+            ),
+        });
+        (Question { topic: Topic::Vocabulary { next_part }, text: joined(&sections) }, end)
     }
 
     pub fn test_questions(&self, project: &Project, tests: &[Id]) -> Vec<Question> {
@@ -213,6 +231,15 @@ fn joined(parts: &[String]) -> String {
 
 fn unread_ids(project: &Project) -> Vec<Id> {
     text::unread(project, Reader::Assistant).into_iter().map(|(id, _)| id).collect()
+}
+
+/// The place of the first test that the vocabulary has yet to see.
+fn vocabulary_start(project: &Project) -> Option<usize> {
+    match parts::next(project) {
+        Some(next) => project.tests.iter().position(|(id, _)| id == next),
+        None if has_vocabulary(project) => None,
+        None => Some(0),
+    }
 }
 
 pub fn has_vocabulary(project: &Project) -> bool {

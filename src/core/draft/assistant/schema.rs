@@ -18,7 +18,7 @@ pub fn of(topic: &Topic, project: &Project) -> Value {
 /// What the question must add, since a strict schema cannot describe a row.
 pub fn remark(topic: &Topic) -> &'static str {
     match topic {
-        Topic::Vocabulary(_) => "",
+        Topic::Vocabulary { .. } => "",
         Topic::Tests(_) => "Give each test's row as an object with named fields, as the schema says.\n",
     }
 }

@@ -100,6 +100,22 @@ fn a_short_question_for_the_vocabulary_has_every_title_and_some_tests_in_full() 
 }
 
 #[test]
+fn titles_that_do_not_fit_one_question_come_in_parts_and_each_once() {
+    let rows: String = (0..40).map(|test| format!("T{test},A rather long title of test {test}.\n")).collect();
+    let mut workspace = testing::workspace(&[&format!("ID,Title\n{rows}")]);
+    let mut shown = Vec::new();
+    let mut items = r#"{"name": "Loan", "kind": "count"}"#;
+    for _ in 0..4 {
+        let question = workspace.view().questions(&QuestionOptions { size: 500, ..Default::default() }).remove(0).text;
+        shown.extend((0..40).filter(|test| question.contains(&format!("of test {test}."))));
+        let (_, beginning) = question.split_once("begin with exactly this: ").unwrap();
+        answer(&mut workspace, &format!("{beginning}{}]}}", std::mem::take(&mut items)));
+    }
+    assert_eq!(shown, (0..40).collect::<Vec<_>>());
+    assert_eq!(topics(&workspace), ["40 tests"]);
+}
+
+#[test]
 fn any_test_is_read_again_on_request() {
     let mut workspace = drafted();
     workspace.import_with(&[Source::Pasted("id,needs\nD,2 Loan\n".into())], &Default::default()).unwrap();

@@ -178,7 +178,7 @@ fn titles_that_do_not_fit_one_question_go_into_the_next() {
     let server = Server::following(vec![says(VOCABULARY), says(r#"{"data": []}"#), says(r#"["T0",0,"",""]"#)]);
     let asking = Asking { size: Asking::SMALLEST_SIZE, bench: String::new() };
     let mut conversation = Conversation::new(server.endpoint(), asking, project);
-    for _ in 0..2 {
+    for _ in 0..3 {
         conversation.next_answer(&Cancel::default()).unwrap();
     }
     let shows_the_last =

@@ -65,8 +65,9 @@ mod tests {
         let (id, test) = as_format_2_saw_it.tests.named("B").map(|(id, test)| (id, TestCase::clone(test))).unwrap();
         as_format_2_saw_it.put(Some(id), TestCase { after: vec!["A".into(), "A".into()], surveyed: true, ..test });
         let fingerprint = SavedPlan::fingerprint(&as_format_2_saw_it, &steps);
-        let (start, tester) = Default::default();
-        old.put(None, SavedPlan { name: "Plan".into(), model: Model::Stateful, start, tester, steps, fingerprint });
+        let (start, tester, picks, pins) = Default::default();
+        let (name, model) = ("Plan".into(), Model::Stateful);
+        old.put(None, SavedPlan { name, model, start, tester, steps, picks, pins, fingerprint });
 
         let new = write_into_tests(Project::clone(&old));
         let (_, test) = new.tests.named("B").unwrap();

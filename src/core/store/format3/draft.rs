@@ -45,6 +45,8 @@ pub struct Reading {
     pub is_to_read_again: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub is_reviewed: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub begins_next_part: bool,
 }
 
 impl From<&model::Reading> for Reading {
@@ -59,6 +61,7 @@ impl From<&model::Reading> for Reading {
             answers: reading.answers,
             is_to_read_again: reading.is_to_read_again,
             is_reviewed: reading.is_reviewed,
+            begins_next_part: reading.begins_next_part,
         }
     }
 }
@@ -75,6 +78,7 @@ impl From<Reading> for model::Reading {
             answers: reading.answers,
             is_to_read_again: reading.is_to_read_again,
             is_reviewed: reading.is_reviewed,
+            begins_next_part: reading.begins_next_part,
         }
     }
 }
