@@ -1,5 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <results>
+  {%- for problem in problems %}
+  <!-- {{ problem|xml|replace("-", "‑") }} -->
+  {%- endfor %}
   {%- for test in tests %}
   <testcase external_id="{{ test.key|xml }}">
     <result>{{ {"Pass": "p", "Fail": "f", "Blocked": "b"}[test.verdict] }}</result>

@@ -37,7 +37,7 @@ pub enum Command {
 pub struct RecordArgs {
     /// The project file
     project: PathBuf,
-    /// A workbook or CSV with the columns id and verdict, and perhaps environment, defects and note
+    /// A filled guide, the suite's own sheet filled in, a report, or any table with tests and verdicts
     file: PathBuf,
     /// The cycle; a new one wants every test
     #[arg(long, value_name = "NAME")]
@@ -78,7 +78,7 @@ pub struct ReportArgs {
     /// With --for sheet: fill in a copy of this .xlsx workbook, which keeps its formatting
     #[arg(long, value_name = "FILE", requires_all = ["destination", "out"])]
     original: Option<PathBuf>,
-    /// The prefix of the TestLink project, where its export has none
+    /// With --for: ids that are bare numbers are the tool's, after this prefix (C for TestRail, or the project's key)
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     prefix: String,
 }
@@ -150,7 +150,10 @@ fn report(args: &ReportArgs) -> Result<String> {
             filled.save(path)?;
             warn(filled.notices);
         }
-        (Some(destination), Some(path)) => warn(report.hand_back(destination, &args.prefix, path)?),
+        (Some(destination), Some(path)) => {
+            warn(report.hand_back(destination, &args.prefix, path)?);
+            warn(destination.how_to_upload());
+        }
         (Some(destination), None) => {
             let (text, notices) = report.for_tool(destination, &args.prefix, None)?;
             warn(notices);

@@ -25,7 +25,10 @@ pub fn run(args: &PlanArgs) -> Result<String> {
         TitledGuide::check_path(path, &TitledGuide::HAND_BACK_ENDINGS)?;
     }
     let outputs = args.guide.iter().chain(&args.checklist).chain(&args.hand_back);
-    let project = super::sources::read_before_writing(&args.sources, outputs)?.view();
+    let project = super::sources::read(&args.sources)?.view();
+    for path in outputs {
+        project.check_output(path)?;
+    }
     if let Some(cycle) = &args.into_cycle {
         check_is_one_project(&args.sources.paths)?;
         project.check_new_cycle(cycle)?;

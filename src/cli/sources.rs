@@ -34,16 +34,8 @@ fn column(text: &str) -> Result<(String, Meaning)> {
 }
 
 pub fn read(sources: &Sources) -> Result<Workspace> {
-    read_before_writing(sources, [])
-}
-
-/// Refuses where one of `outputs` is a file that was read.
-pub fn read_before_writing<'a>(sources: &Sources, outputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<Workspace> {
     const SHOWN: usize = 5;
     let (workspace, report) = Workspace::read_with(&sources.paths, &sources.choices())?;
-    for output in outputs {
-        report.check_output(output)?;
-    }
     warn_of_notices(&workspace, &report);
     warn(left_out(&report).take(SHOWN));
     if report.left_out.len() > SHOWN {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::core::exchange::write::sheets;
+use crate::core::exchange::write::{Inputs, sheets};
 use crate::core::model::Project;
 use crate::error::Result;
 
@@ -18,6 +18,11 @@ impl ProjectView {
     /// Writes the sheets: to a workbook if the name ends in `.xlsx`, and otherwise to a folder of CSV files.
     pub fn export(&self, path: &Path) -> Result<()> {
         sheets::export(&self.0, path)
+    }
+
+    /// Refuses a file that tests or results were read from.
+    pub fn check_output(&self, path: &Path) -> Result<()> {
+        Inputs::of(&self.0).check(path)
     }
 
     #[cfg(test)]

@@ -9,7 +9,7 @@ use super::summary::{case_of, tracker_of};
 use crate::core::model::attempt::{Attempt, FileAttempt, Made};
 use crate::core::model::cycle::{Cycle, Status};
 use crate::core::model::example::{names_in, split_example, with_example};
-use crate::core::model::{Id, Key, Millis, Moment, Project, StepResult, Transaction, now, same};
+use crate::core::model::{Id, Key, Millis, Moment, Project, RecordedFile, StepResult, Transaction, now, same};
 use crate::error::{Result, refuse};
 
 /// Whose attempts those of a file follow.
@@ -28,6 +28,8 @@ pub struct Recorded {
     /// The verdicts that the cycle had already.
     pub known: usize,
     pub overruled: Vec<Overruled>,
+    /// The ids of the tests whose failure a "not run" has taken back.
+    pub no_longer_failed: Vec<String>,
 }
 
 /// A verdict of the file in whose place another counts.
@@ -40,13 +42,13 @@ pub struct Overruled {
     pub was_known: bool,
 }
 
-/// `source` is the name of the file. A cycle that is new wants every test.
+/// A cycle that is new wants every test.
 ///
 /// A row for the first part of a split test also counts for the other parts, unless they have rows of their own.
 pub fn record(
     transaction: &mut Transaction,
     title: &str,
-    source: &str,
+    file: RecordedFile,
     rows: &[FileAttempt],
     follows: Follows,
 ) -> Result<Recorded> {
@@ -59,6 +61,8 @@ pub fn record(
         Err(_) => add_cycle_of_all_tests(transaction, title),
     };
     let ledger = Ledger::of(&project, &cycle);
+    let is_handed_in_twice = follows == Follows::SameTester
+        && project.recorded_files.values().any(|known| known.verdicts == file.verdicts && same(&known.cycle, &cycle));
     let mut recorded = Recorded::default();
     let mut said: Vec<(Attempt, bool)> = Vec::new();
     for row in with_environments_meant(&project, &cycle, with_later_parts(&project, rows)) {
@@ -67,14 +71,17 @@ pub fn record(
             cycle: cycle.clone(),
             test: project.tests.link_to(row.test).unwrap_or_default(),
             made: made_on(row.date),
-            source: source.to_owned(),
+            source: file.name.clone(),
             outcome: StepResult { verdict: status.verdict(), ended: row.date.or(Some(now())), ..row.outcome },
             environment: row.environment,
             tester: row.tester,
             ..Attempt::default()
         };
         let execution = ledger.get(row.test, &attempt.environment);
-        let is_known = execution.is_some_and(|execution| has_already(execution, &attempt, follows));
+        let counted = execution.map_or(Status::NotRun, Execution::status);
+        // Its "not run" said nothing the first time, so the cycle has no attempt to know it by.
+        let is_old_news = is_handed_in_twice && status == Status::NotRun && counted < Status::NotRun;
+        let is_known = is_old_news || execution.is_some_and(|execution| has_already(execution, &attempt, follows));
         if let Some(execution) = execution {
             attempt.follows = followed_by(&attempt, execution, follows);
         }
@@ -88,7 +95,16 @@ pub fn record(
         }
         said.push((attempt, is_known));
     }
-    recorded.overruled = overruled(&Ledger::of(transaction, &cycle), &said);
+    let after = Ledger::of(transaction, &cycle);
+    recorded.overruled = overruled(&after, &said);
+    for (attempt, _) in &said {
+        let status_in = |ledger: &Ledger| ledger.status(attempt.test.id().unwrap_or_default(), &attempt.environment);
+        if status_in(&ledger) == Status::Fail && status_in(&after) == Status::NotRun {
+            recorded.no_longer_failed.push(attempt.test.to_string());
+        }
+    }
+    recorded.no_longer_failed.dedup();
+    transaction.add_recorded_file(RecordedFile { cycle, ..file });
     Ok(recorded)
 }
 
@@ -150,10 +166,14 @@ fn has_already(execution: &Execution, new: &Attempt, follows: Follows) -> bool {
 }
 
 fn has_same_cells(new: &Attempt, known: &Attempt) -> bool {
-    let (one, other) = (&new.outcome, &known.outcome);
-    let has_same_evidence = one.note == other.note && one.actual == other.actual && one.defects == other.defects;
     // Format 2 read no dates.
-    has_same_evidence && (known.made == Made::InFormat2 || has_same_date(new, known))
+    words_of(&new.outcome) == words_of(&known.outcome) && (known.made == Made::InFormat2 || has_same_date(new, known))
+}
+
+/// They stay the same when a file's rows are sorted, or it is saved with other line ends.
+fn words_of(evidence: &StepResult) -> FxHashSet<&str> {
+    let texts = [&evidence.note, &evidence.actual].into_iter().chain(&evidence.defects);
+    texts.flat_map(|text| text.split_whitespace()).collect()
 }
 
 fn has_same_date(new: &Attempt, known: &Attempt) -> bool {
@@ -222,11 +242,10 @@ fn with_environments_meant(project: &Project, cycle: &str, rows: Vec<FileAttempt
         examples_by_test.insert(wanted.test.id(), wanted.examples);
     }
     let named: FxHashSet<(Id, Key)> = rows.iter().map(|row| (row.test, Key::of(&row.environment))).collect();
-    let only_environment = only_environment_of(project, cycle);
     let mut meant = Vec::new();
     for row in rows {
         let (environment, example) = split_example(row.environment.trim());
-        let environment = if environment.is_empty() { only_environment } else { environment.trim() };
+        let environment = environment_meant(project, cycle, environment);
         let examples = examples_by_test.get(&Some(row.test)).copied().unwrap_or(0);
         if example.is_some() || examples == 0 {
             meant.push(FileAttempt { environment: with_example(environment, example), ..row });
@@ -241,12 +260,14 @@ fn with_environments_meant(project: &Project, cycle: &str, rows: Vec<FileAttempt
     meant
 }
 
-/// What a row that names no environment means. Empty unless the cycle has just one.
-fn only_environment_of<'a>(project: &'a Project, cycle: &str) -> &'a str {
-    match project.cycles.get(Cycle::id_of(cycle)).map(|cycle| cycle.choices.environments.as_slice()) {
-        Some([only]) => only,
-        _ => "",
+/// A row that names no environment means the cycle's, if that has just one.
+pub fn environment_meant<'a>(project: &'a Project, cycle: &str, named: &'a str) -> &'a str {
+    if named.trim().is_empty()
+        && let Some([only]) = project.cycles.get(Cycle::id_of(cycle)).map(|cycle| cycle.choices.environments.as_slice())
+    {
+        return only;
     }
+    named.trim()
 }
 
 /// Gives its name.

@@ -5,6 +5,9 @@ use sha2::{Digest, Sha256};
 use super::cycle::Status;
 use super::{Change, Id, Link, Listed, Moment, Project, Step, StepResult, TestCase, Transaction, links_in};
 
+/// Stands behind the id of a test that was run and removed, once another test has that id.
+pub const REMOVED: &str = " (removed)";
+
 /// Once it is stored, only its evidence changes, and whether it was taken back. It is never deleted.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Attempt {

@@ -7,7 +7,7 @@ use super::cycle::Cycle;
 use super::draft::{DraftItem, Reading};
 use super::{
     Answer, Cluster, Data, Dismissal, FeedbackRound, Id, LinkPolicy, Links, Mapping, NamedSelection, Place, Problem,
-    Run, RunStep, SavedPlan, Table, Target, TestCase,
+    RecordedFile, Run, RunStep, SavedPlan, SourceFile, Table, Target, TestCase,
 };
 
 /// Declares [`Project`] with a table for each kind of record, and [`Record`], which is a record of any kind.
@@ -96,6 +96,7 @@ tables! {
     clusters: Cluster, Registered;
     answers: Answer, Registered;
     mappings: Mapping, Registered;
+    source_files: SourceFile, Registered;
     plans: SavedPlan, Saved;
     selections: NamedSelection, Saved;
     runs: Run, Saved;
@@ -106,6 +107,7 @@ tables! {
     cycles: Cycle, History;
     attempts: Attempt, History;
     texts: TestText, History;
+    recorded_files: RecordedFile, History;
     dismissals: Dismissal, History;
 }
 
@@ -119,6 +121,7 @@ impl Record {
                 | Self::RunStep(_)
                 | Self::Attempt(_)
                 | Self::TestText(_)
+                | Self::RecordedFile(_)
                 | Self::Dismissal(_)
         )
     }
@@ -141,8 +144,8 @@ pub struct Change {
 impl Project {
     /// With this project's own records, and what `other` has of the team's.
     pub fn with_team_records_of(&self, other: &Self) -> Self {
-        let Self { cycles, runs, run_steps, attempts, texts, dismissals, .. } = other.clone();
-        Self { cycles, runs, run_steps, attempts, texts, dismissals, ..self.clone() }
+        let Self { cycles, runs, run_steps, attempts, texts, recorded_files, dismissals, .. } = other.clone();
+        Self { cycles, runs, run_steps, attempts, texts, recorded_files, dismissals, ..self.clone() }
     }
 
     /// As the project file holds it.

@@ -130,12 +130,6 @@ impl TestCase {
         self.suites().any(|own| same(own, suite))
     }
 
-    /// What its source has in columns of keys, such as "Issue key".
-    pub fn keys_in_fields(&self) -> impl Iterator<Item = &str> {
-        let is_of_keys = |heading: &str| ["key", "issue key", "test key"].iter().any(|known| same(known, heading));
-        self.fields.iter().filter(move |(heading, _)| is_of_keys(heading)).map(|(_, key)| key.as_str())
-    }
-
     /// Every data item that the test names, with the field and the kind that it names it as.
     pub fn named_data(&self) -> Vec<(TestField, &Link<Data>, Kind)> {
         let mut named = Vec::new();

@@ -11,13 +11,15 @@ mod release;
 mod report;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod tests_of_handing_back;
 
 pub use executions::{AttachedFile, AttemptView, ExecutionView};
 pub use form::{CycleForm, RuleForm};
 pub use list::RemovedCycle;
 pub use overview::{CaseLine, Counts, Overview};
 pub use proposal::{Additions, BuildChoice, Forecast, Proposal};
-pub use record::RecordRequest;
+pub use record::{RecordPreview, RecordRequest, VerdictRow};
 pub use release::{Listing, ReleaseView, SignOffForm};
 pub use report::{Destination, ReportRequest};
 

@@ -2,11 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use crate::core::exchange::read::results::{self, Defaults};
-use crate::core::execution::record::{Follows, Overruled, record};
-use crate::core::model::{Transaction, counted};
+use crate::core::execution::ledger::Ledger;
+use crate::core::execution::list;
+use crate::core::execution::record::{Follows, Overruled, environment_meant, record};
+use crate::core::model::attempt::FileAttempt;
+use crate::core::model::cycle::Status;
+use crate::core::model::{Id, Key, Moment, Transaction, counted, moment_text, some_of};
 use crate::error::{At, Result};
-use crate::facade::{Edit, Workspace};
+use crate::facade::{Edit, ProjectView, Workspace};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct RecordRequest {
@@ -28,6 +34,25 @@ pub struct Recorded {
     pub overruled: Vec<String>,
     pub left_out: Vec<String>,
     pub doubts: Vec<String>,
+    in_file: Vec<FileAttempt>,
+}
+
+/// What recording a file would come to. In each list the worst verdict is first.
+pub struct RecordPreview {
+    pub recorded: Recorded,
+    pub new: Vec<VerdictRow>,
+    pub known: Vec<VerdictRow>,
+}
+
+pub struct VerdictRow {
+    /// Its id and title.
+    pub test: String,
+    pub environment: String,
+    pub in_file: super::Status,
+    /// Once the file is recorded.
+    pub counts: super::Status,
+    pub tester: String,
+    pub date: String,
 }
 
 impl RecordRequest {
@@ -37,16 +62,23 @@ impl RecordRequest {
 
     fn apply(&self, transaction: &mut Transaction) -> Result<Recorded> {
         let defaults = Defaults { tester: self.tester.clone(), environment: self.environment.clone() };
-        let file = results::read(&self.file, transaction, &defaults)?;
-        let source = self.file.file_name().unwrap_or_default().display().to_string();
+        let cycle = list::find(transaction, &self.cycle).ok().map(|cycle| cycle.name);
+        let mut file = results::read(&self.file, transaction, cycle.as_deref(), &defaults)?;
         let follows = if self.again { Follows::Everyone } else { Follows::SameTester };
-        let recorded = record(transaction, &self.cycle, &source, &file.attempts, follows).at(self.file.display())?;
+        let recorded =
+            record(transaction, &self.cycle, file.identity, &file.attempts, follows).at(self.file.display())?;
+        if !recorded.no_longer_failed.is_empty() {
+            let (place, ids) = (self.file.display(), some_of(&recorded.no_longer_failed));
+            file.doubts
+                .push(format!("{place}: it says that these were not run, which takes back their failures: {ids}"));
+        }
         Ok(Recorded {
             new: recorded.new,
             known: recorded.known,
             overruled: recorded.overruled.iter().map(in_words).collect(),
             left_out: file.left_out,
             doubts: file.doubts,
+            in_file: file.attempts,
         })
     }
 }
@@ -64,6 +96,58 @@ impl Recorded {
             text += &format!("; {} there already", self.known);
         }
         text
+    }
+}
+
+impl ProjectView {
+    pub fn preview_record(&self, request: &RecordRequest) -> Result<RecordPreview> {
+        let mut transaction = self.project().begin();
+        let mut recorded = request.apply(&mut transaction)?;
+        let cycle = list::find(&transaction, &request.cycle)?.name;
+        let ledger = Ledger::of(&transaction, &cycle);
+        let row = |test: Id, environment: &str, status: Status, tester: &str, date: Option<Moment>| VerdictRow {
+            test: transaction.tests.get(test).map(|it| format!("{}  {}", it.id, it.description)).unwrap_or_default(),
+            environment: environment.to_owned(),
+            in_file: status.into(),
+            counts: ledger.status(test, environment).into(),
+            tester: tester.to_owned(),
+            date: date.map(moment_text).unwrap_or_default(),
+        };
+        let (mut new, mut known) = (Vec::new(), Vec::new());
+        let mut added = FxHashSet::default();
+        for (_, attempt) in transaction.attempts.iter().filter(|(id, _)| self.project().attempts.get(*id).is_none()) {
+            let test = attempt.test.id().unwrap_or_default();
+            new.push(row(test, &attempt.environment, attempt.status(), &attempt.tester, attempt.date()));
+            // A row that names no environment may have been given the cycle's.
+            added.extend([attempt.environment.as_str(), ""].map(|name| (test, Key::of(name), attempt.date())));
+        }
+        for said in std::mem::take(&mut recorded.in_file) {
+            if let Some(status) = said.status.filter(|&status| status != Status::NotRun)
+                && !added.contains(&(said.test, Key::of(&said.environment), said.date))
+            {
+                let environment = environment_meant(&transaction, &cycle, &said.environment);
+                known.push(row(said.test, environment, status, &said.tester, said.date));
+            }
+        }
+        new.sort_by_key(|row| row.in_file);
+        known.sort_by_key(|row| row.in_file);
+        // The folders are in the dialog already.
+        let folders = request.file.parent().map(|folder| folder.join("").display().to_string()).unwrap_or_default();
+        for line in recorded.left_out.iter_mut().chain(&mut recorded.doubts) {
+            *line = line.strip_prefix(&folders).unwrap_or(line).to_owned();
+        }
+        Ok(RecordPreview { recorded, new, known })
+    }
+}
+
+impl RecordPreview {
+    pub fn notices(&self) -> Vec<String> {
+        let mut notices = self.recorded.doubts.clone();
+        if !self.recorded.overruled.is_empty() {
+            let count = counted(self.recorded.overruled.len(), "verdict");
+            notices.push(format!("For {count} of the file, another will count: see the column \"Will count\"."));
+        }
+        notices
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::core::exchange::write;
 use crate::core::exchange::write::report::{Report, Tool, team_workbook};
+use crate::core::exchange::write::{self, Inputs};
 use crate::core::execution::release::Release;
 use crate::core::execution::summary::{Standing, Totals};
 use crate::core::execution::{Comparison, Summary};
@@ -46,6 +46,14 @@ impl Destination {
             Self::Sheet => "sheet",
         }
     }
+
+    /// What to do with the file, where the tool has no page to upload it on.
+    pub fn how_to_upload(self) -> Option<&'static str> {
+        const TRCLI: &str = "Upload it with: trcli -n -h https://YOURS.testrail.io --project PROJECT -u USER -p KEY \
+            parse_junit --case-matcher property --title RUN -f FILE. Where the project has several suites, add \
+            --suite-id with the number in the suite's id: 7 for S7.";
+        if self == Self::TestRail { Some(TRCLI) } else { None }
+    }
 }
 
 pub struct CycleReport(pub(super) Report);
@@ -53,6 +61,7 @@ pub struct CycleReport(pub(super) Report);
 /// A copy of the team's own workbook with a cycle's results in it.
 pub struct FilledWorkbook {
     original: PathBuf,
+    inputs: Inputs,
     bytes: Vec<u8>,
     /// On what it lacks.
     pub notices: Vec<String>,
@@ -61,7 +70,10 @@ pub struct FilledWorkbook {
 impl FilledWorkbook {
     pub fn save(&self, path: &Path) -> Result<()> {
         write::ending(path, &["xlsx"])?;
-        write::check_not_a_source(path, std::slice::from_ref(&self.original))?;
+        if path.canonicalize().is_ok_and(|path| self.original.canonicalize().is_ok_and(|original| original == path)) {
+            refuse!("{}: it is the original, and is not written over; give another name", path.display());
+        }
+        self.inputs.check(path)?;
         write::save(path, &self.bytes)
     }
 }
@@ -72,7 +84,7 @@ impl ProjectView {
         let summary = self.cycle_report(request)?.0.summary;
         let content = input::bytes_of(original).at(original.display())?;
         let (bytes, notices) = team_workbook::of(self.project(), &summary, &content).at(original.display())?;
-        Ok(FilledWorkbook { original: original.to_owned(), bytes, notices })
+        Ok(FilledWorkbook { original: original.to_owned(), inputs: Inputs::of(self.project()), bytes, notices })
     }
 
     pub fn cycle_report(&self, request: &ReportRequest) -> Result<CycleReport> {
@@ -103,10 +115,13 @@ impl CycleReport {
 
     /// A page, a workbook, CSV, JUnit XML or JSON, by the file's ending. Attachments lie beside `project_file`.
     pub fn save(&self, path: &Path, project_file: &Path) -> Result<()> {
+        Inputs::of(&self.0.project).check(path)?;
         self.0.save(path, &Attachments::beside(project_file))
     }
 
-    /// The text of the file for another tool, and notices on what that cannot take. `prefix` is for TestLink.
+    /// The text of the file for another tool, and notices on what that cannot take.
+    ///
+    /// `prefix` is the user's word that ids which are bare numbers are the tool's, and what stands before them there.
     pub fn for_tool(
         &self,
         destination: Destination,
@@ -116,24 +131,18 @@ impl CycleReport {
         let is_xml = path.and_then(Path::extension).is_some_and(|ending| ending.eq_ignore_ascii_case("xml"));
         let tool = match destination {
             Destination::TestRail => Tool::TestRail,
-            Destination::TestLink => Tool::TestLink(prefix.trim().to_owned()),
+            Destination::TestLink => Tool::TestLink,
             Destination::Xray if is_xml => Tool::XrayJunit,
             Destination::Xray => Tool::XrayJson,
             Destination::Zephyr => Tool::Zephyr,
             Destination::Sheet => refuse!("the team's sheet needs a file to be written to, ending in .xlsx or .csv"),
         };
-        tool.results(&self.0.summary)
+        tool.results(&self.0.summary, prefix)
     }
 
     /// Gives notices on what the destination cannot take.
     pub fn hand_back(&self, destination: Destination, prefix: &str, path: &Path) -> Result<Vec<String>> {
-        let name = path.file_name().unwrap_or_default();
-        if path.exists() && self.0.summary.cases.iter().any(|case| *name == *case.test.origin.source) {
-            refuse!(
-                "{}: the tests came from a file of this name, so it is not written over; give another",
-                path.display()
-            );
-        }
+        Inputs::of(&self.0.project).check(path)?;
         if destination == Destination::Sheet {
             self.0.save_team_sheet(path)?;
             return Ok(Vec::new());

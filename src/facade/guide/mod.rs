@@ -26,6 +26,7 @@ pub enum GuideForm {
 pub struct TitledGuide {
     pub title: String,
     pub(super) guide: Guide,
+    inputs: write::Inputs,
 }
 
 impl TitledGuide {
@@ -38,8 +39,8 @@ impl TitledGuide {
         write::ending(path, endings).and_then(|_| write::check_target(path))
     }
 
-    pub(super) fn new(title: &str, guide: Guide) -> Self {
-        Self { title: title.to_owned(), guide }
+    pub(super) fn new(title: &str, guide: Guide, project: &Project) -> Self {
+        Self { title: title.to_owned(), guide, inputs: write::Inputs::of(project) }
     }
 
     #[cfg(test)]
@@ -48,10 +49,12 @@ impl TitledGuide {
     }
 
     pub fn save_guide(&self, path: &Path) -> Result<()> {
+        self.inputs.check(path)?;
         write::guide::save(&self.guide, &self.title, Detail::Full, path)
     }
 
     pub fn save_checklist(&self, path: &Path) -> Result<()> {
+        self.inputs.check(path)?;
         write::guide::save(&self.guide, &self.title, Detail::Checklist, path)
     }
 
@@ -73,6 +76,7 @@ impl TitledGuide {
 
     /// A TestLink plan that has platforms wants one named for each test.
     pub fn hand_back_for_platform(&self, platform: &str, path: &Path) -> Result<()> {
+        self.inputs.check(path)?;
         write::hand_back::save(&self.guide, &self.title, platform, path)
     }
 
@@ -85,6 +89,6 @@ impl TitledGuide {
             &plan.steps,
             &Conditions { start: plan.start.clone(), ..Conditions::default() },
         )?;
-        Ok(Self { title: plan.name.clone(), guide })
+        Ok(Self::new(&plan.name, guide, &project))
     }
 }

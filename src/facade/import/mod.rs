@@ -4,13 +4,10 @@ mod list;
 mod preview;
 mod sources;
 
-use std::path::{Path, PathBuf};
-
 pub use preview::{ColumnRow, Preview};
 
 use super::Source;
 use crate::core::exchange::read::{self, Basis, Column, Corrections, Found};
-use crate::core::exchange::write::check_not_a_source;
 use crate::core::model::Project;
 use crate::error::Result;
 
@@ -89,7 +86,6 @@ pub struct ImportReport {
     pub notices: Vec<String>,
     /// Some column got its meaning from its cells.
     pub has_guesses: bool,
-    files: Vec<PathBuf>,
 }
 
 impl ImportReport {
@@ -100,7 +96,6 @@ impl ImportReport {
         Self {
             left_out: left_out.collect(),
             has_guesses: headers.any(|header| header.bases.contains(&Basis::Content)),
-            files: found.files.clone(),
             ..Self::default()
         }
     }
@@ -111,10 +106,5 @@ impl ImportReport {
         self.to_review = report.to_review;
         self.gone = report.gone.into_iter().map(|(_, id)| id).collect();
         self.notices = report.notices;
-    }
-
-    /// Refuses to let an output take the place of a file that tests or data came from.
-    pub fn check_output(&self, path: &Path) -> Result<()> {
-        check_not_a_source(path, &self.files)
     }
 }

@@ -105,7 +105,7 @@ impl Plan {
     }
 
     pub(crate) fn titled_guide(&self, title: &str) -> Result<TitledGuide> {
-        Ok(TitledGuide::new(title, self.guide()?))
+        Ok(TitledGuide::new(title, self.guide()?, &self.basis.registered))
     }
 
     pub(in crate::facade) fn to_saved(&self, name: &str) -> SavedPlan {

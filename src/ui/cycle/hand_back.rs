@@ -79,8 +79,11 @@ impl HandBackDialog {
                     [(None, "All")].into_iter().chain(each),
                 );
             }
-            if self.choice.destination == Destination::TestLink {
-                Field::new("The test project's prefix, if the export had none", &mut self.choice.prefix).show(ui);
+            if self.choice.destination != Destination::Sheet {
+                let hint = if self.choice.destination == Destination::TestRail { "C" } else { "The project's key" };
+                Field::new("Prefix, if the ids are that tool's own numbers", &mut self.choice.prefix)
+                    .hint(hint)
+                    .show(ui);
             }
             if self.choice.destination == Destination::Sheet {
                 widgets::file_field(ui, scene, "The team's workbook", 0, &mut self.choice.original);
@@ -98,6 +101,9 @@ impl HandBackDialog {
                     widgets::note(ui, Tone::Bad, widgets::sentence(error));
                 }
                 None => {}
+            }
+            if let Some(advice) = self.choice.destination.how_to_upload() {
+                widgets::quiet(ui, advice);
             }
             if dialogs::buttons(ui, "Write the file…", notices.as_deref().is_some_and(Result::is_ok)) {
                 scene.ask(self.ask_for_path(scene));

@@ -6,6 +6,7 @@ mod form;
 pub mod from_plan;
 mod hand_back;
 mod matrix;
+mod record;
 mod release;
 mod rename;
 mod share;
@@ -15,13 +16,14 @@ use std::path::Path;
 
 use egui::{Panel, Ui};
 
-use super::action::{Scene, View};
+use super::action::{Action, Scene, View};
 use super::dialogs::AskPath;
 use super::widgets::{self, Tone};
-use crate::facade::cycle::{Overview, RecordRequest, RemovedCycle, ReportRequest, Status};
+use crate::facade::cycle::{Overview, RemovedCycle, ReportRequest, Status};
 use crate::facade::{Edit, Result};
 use form::{Closed, FormDialog};
 use hand_back::HandBackDialog;
+use record::RecordDialog;
 use rename::{RemoveDialog, RenameDialog};
 use share::ShareDialog;
 
@@ -52,6 +54,7 @@ enum Dialog {
     Remove(RemoveDialog),
     Share(ShareDialog),
     HandBack(HandBackDialog),
+    Record(Box<RecordDialog>),
 }
 
 #[derive(Default, Clone, PartialEq)]
@@ -84,8 +87,11 @@ impl CycleScreen {
 
     /// Says whether a dialog has a use for the file.
     pub fn fill_path(&mut self, path: &Path) -> bool {
-        let Some(Dialog::HandBack(dialog)) = &mut self.dialog else { return false };
-        dialog.fill_path(path);
+        match &mut self.dialog {
+            Some(Dialog::HandBack(dialog)) => dialog.fill_path(path),
+            Some(Dialog::Record(dialog)) => dialog.fill_path(path),
+            _ => return false,
+        }
         true
     }
 
@@ -131,6 +137,7 @@ impl CycleScreen {
             None => return,
             Some(Dialog::Share(dialog)) => dialog.show(ui.ctx(), scene),
             Some(Dialog::HandBack(dialog)) => dialog.show(ui.ctx(), scene),
+            Some(Dialog::Record(dialog)) => dialog.show(ui.ctx(), scene),
             Some(Dialog::Remove(dialog)) => dialog.show(ui.ctx(), scene),
             Some(Dialog::Form(dialog)) => {
                 let closed = dialog.show(ui.ctx(), scene);
@@ -234,10 +241,8 @@ impl CycleScreen {
             .on_hover_text("A filled guide, or any table with ids and verdicts")
             .clicked()
         {
-            let cycle = name.clone();
-            scene.ask(AskPath::open("Record verdicts", move |path| {
-                Edit::record_file(RecordRequest::new(&path, &cycle)).into()
-            }));
+            self.dialog = Some(Dialog::Record(Box::new(RecordDialog::new(name))));
+            scene.ask(AskPath::open("Record verdicts", |path| Action::FillPath(0, path)));
         }
         if ui.button("Report…").clicked() {
             scene.ask(ask_for_report(scene, request.clone()));

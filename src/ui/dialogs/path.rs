@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, Key, Modifiers, Ui};
 
-use crate::facade::Result;
+use crate::facade::{Error, Result};
 use crate::ui::action::{Action, Scene};
 use crate::ui::job::Job;
 use crate::ui::widgets::{self, Field, Tone};
@@ -34,6 +34,8 @@ pub struct AskPath {
     wants_focus: bool,
     /// The user was told that the file is there already.
     has_warned: bool,
+    /// Why the file cannot be replaced at all.
+    refusal: Option<Error>,
 }
 
 impl AskPath {
@@ -47,6 +49,7 @@ impl AskPath {
             browsing: Job::default(),
             wants_focus: true,
             has_warned: false,
+            refusal: None,
         }
     }
 
@@ -114,6 +117,7 @@ impl AskPath {
         let lines: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
         self.text = lines.join("\n");
         self.has_warned = false;
+        self.refusal = None;
     }
 
     /// Says whether it stays open.
@@ -130,7 +134,9 @@ impl AskPath {
             let first = paths.first().cloned().unwrap_or_default();
             self.format_tabs(ui, &first);
             ui.horizontal(|ui| self.browse_buttons(ui, scene, &first));
-            if self.has_warned {
+            if let Some(why) = &self.refusal {
+                widgets::note(ui, Tone::Bad, why.to_string());
+            } else if self.has_warned {
                 let advice = if self.purpose == Purpose::Create { ": choose another name" } else { "" };
                 widgets::note(ui, Tone::Warning, format!("That is there already{advice}."));
             }
@@ -153,6 +159,7 @@ impl AskPath {
             .show(ui);
         if field.changed() {
             self.has_warned = false;
+            self.refusal = None;
         }
         field.has_focus() && widgets::pressed(ui, Modifiers::NONE, Key::Enter)
     }
@@ -171,7 +178,11 @@ impl AskPath {
             Purpose::Create => true,
             Purpose::Write => !self.has_warned,
         };
-        if must_be_new && paths[0].exists() {
+        if self.purpose == Purpose::Write
+            && let Err(why) = scene.project.check_output(&paths[0])
+        {
+            self.refusal = Some(why);
+        } else if must_be_new && paths[0].exists() {
             self.has_warned = true;
         } else if let Some(then) = self.then.take() {
             scene.ask(then(paths));

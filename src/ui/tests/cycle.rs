@@ -29,6 +29,9 @@ fn two_cycles_are_shared_out_run_compared_and_reported() {
 
     std::fs::write(file("guide.csv"), "id,environment,verdict\nC2,Chrome,fail\n").unwrap();
     user.clicks("New cycle…").clicks("Make the cycle").clicks("Record from a file…").gives_path(&file("guide.csv"));
+    user.sees("New (1)").sees("C2  Search").clicks("Record");
+    user.clicks("Record from a file…").gives_path(&file("guide.csv")).sees("There already (1)").clicks("Cancel");
+    user.clicks("Report…").gives_path(&file("guide.csv")).sees("results were read from").clicks("Cancel");
     user.sees("1 test newly failed").sees("Newly failed");
     user.clicks("Share out…").clicks("Share out");
     user.clicks("Open the share of One").sees("Fail in Week 1, Firefox: BUG-1");

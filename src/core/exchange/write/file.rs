@@ -1,4 +1,4 @@
-//! Puts bytes in a file that the user named: all of them or none, and never over a project or a source.
+//! Puts bytes in a file that the user named: all of them or none, and never over a project.
 
 use std::fs;
 use std::io;
@@ -11,22 +11,17 @@ pub fn check_target(path: &Path) -> Result<()> {
     if is_project_file(path) {
         refuse!("{}: it is a Runorder project, and is not written over", path.display());
     }
+    let is_team_folder = |folder: &Path| {
+        folder.extension().is_some_and(|ending| ending == "team") && is_project_file(&folder.with_extension(""))
+    };
+    if path.canonicalize().is_ok_and(|path| path.ancestors().any(is_team_folder)) {
+        refuse!("{}: it is part of a project's team folder, and is not written over", path.display());
+    }
     if let Some(folder) = path.parent()
         && !folder.as_os_str().is_empty()
         && !folder.is_dir()
     {
         refuse!("{}: there is no such folder", path.display());
-    }
-    Ok(())
-}
-
-/// Refuses a `path` that is one of the files that were read, by whatever name.
-pub fn check_not_a_source(path: &Path, sources: &[PathBuf]) -> Result<()> {
-    let Ok(target) = path.canonicalize() else { return Ok(()) };
-    for source in sources {
-        if source.canonicalize().is_ok_and(|source| source == target) {
-            refuse!("{}: the tests were read from it, so it is not written over; give another name", path.display());
-        }
     }
     Ok(())
 }

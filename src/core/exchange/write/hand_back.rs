@@ -1,4 +1,4 @@
-//! A plan comes in; its order goes out, in the forms that go back to where the team works.
+//! A plan's order, in the forms that go back to where the team works.
 
 use std::path::Path;
 
@@ -80,9 +80,9 @@ fn testlink(cases: &[Vec<&GuideStep>], title: &str, platform: &str) -> Result<St
 }
 
 /// The 12 of `12` or `BK-12`. TestLink would take another tool's number for one of its own cases.
-pub(super) fn testlink_number(test: &TestCase) -> Option<u64> {
+fn testlink_number(test: &TestCase) -> Option<u64> {
     let origin = &test.origin;
-    if origin.made_up_id || !["", "testlink"].contains(&origin.tool.as_str()) {
+    if origin.made_up_id || origin.tool != "testlink" {
         return None;
     }
     let id = if origin.external_id.is_empty() { &test.id } else { &origin.external_id };

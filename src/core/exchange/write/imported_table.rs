@@ -16,16 +16,23 @@ pub struct ImportedTable {
 }
 
 impl ImportedTable {
-    /// A test that came from no table stands as in Runorder's own sheet.
+    /// A test that came from no table stands under the team's header, or with none as in Runorder's own sheet.
     pub fn of<'a>(tests: impl IntoIterator<Item = &'a TestCase>) -> Self {
+        let tests: Vec<&TestCase> = tests.into_iter().collect();
         let own_header: Vec<String> = TestField::COLUMNS.iter().map(|&(_, heading)| heading.to_owned()).collect();
+        let names_tests = |header: &&[String]| {
+            let mut fields = header.iter().filter_map(|heading| field_under(heading));
+            fields.any(|(field, _)| matches!(field, TestField::Id | TestField::Description))
+        };
+        let mut headers: Vec<&[String]> = tests.iter().map(|test| test.origin.header.as_ref()).collect();
+        headers.dedup();
+        let usual_header = headers.into_iter().find(names_tests).unwrap_or(&own_header);
         let mut table = Self::default();
         for test in tests {
             let origin = &test.origin;
-            if origin.header.is_empty() {
-                table.add_test(&own_header, &[test.to_form().cells().to_vec()]);
-            } else if origin.rows.is_empty() {
-                table.add_test(&origin.header, &[cells_under(&origin.header, test)]);
+            if origin.rows.is_empty() {
+                let header = if origin.header.is_empty() { usual_header } else { &origin.header };
+                table.add_test(header, &[cells_under(header, test)]);
             } else {
                 table.add_test(&origin.header, &origin.rows);
             }
@@ -105,6 +112,7 @@ fn cells_under(header: &[String], test: &TestCase) -> Vec<String> {
         let kept = test.fields.iter().find(|(name, _)| same(name, field_name(heading)));
         let text = match (kept, field_under(heading)) {
             (Some((_, text)), _) => Some(text.clone()),
+            (None, Some((field, Millis::SECOND))) => Some(form[field].clone()),
             (None, Some((TestField::Duration, unit))) => in_units(test.duration, unit),
             (None, Some((TestField::Wait, unit))) => in_units(test.wait, unit),
             (None, Some((field, _))) => Some(form[field].clone()),

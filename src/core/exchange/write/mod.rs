@@ -5,12 +5,14 @@ mod file;
 pub mod guide;
 pub mod hand_back;
 mod imported_table;
+mod inputs;
 pub mod report;
 mod sheet;
 pub mod sheets;
 mod workbook_copy;
 
-pub use file::{check_not_a_source, check_target, ending, save};
+pub use file::{check_target, ending, save};
+pub use inputs::Inputs;
 pub use sheet::{Cell, Sheet};
 
 use crate::error::{Error, Result};

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use super::{Cell, Sheet};
+use super::{Cell, Inputs, Sheet};
 use crate::core::exchange::read::{CLUSTER_COLUMNS, SURVEY_COLUMNS, field_heading};
 use crate::core::model::form::{Field, Form};
 use crate::core::model::{Key, Project};
@@ -59,14 +59,19 @@ pub fn export(project: &Project, path: &Path) -> Result<()> {
     // An empty sheet is written only where an earlier export would otherwise be read in its place.
     sheets.extend(more.into_iter().filter(|sheet| sheet.rows.len() > 1 || file(sheet).exists()));
     if super::ending(path, &["xlsx"]).is_ok() {
+        Inputs::of(project).check(path)?;
         return Sheet::save(&sheets, path);
     }
     if path.is_file() || super::ending(path, &["csv", "xls", "ods"]).is_ok() {
         refuse!("{}: a suite is several tables, so name a folder or a file that ends in .xlsx", path.display());
     }
+    let contents: Vec<Vec<u8>> = sheets.iter().map(Sheet::csv).collect::<Result<_>>()?;
+    for (sheet, content) in sheets.iter().zip(&contents) {
+        Inputs::of(project).check_exported_sheet(&file(sheet), content)?;
+    }
     std::fs::create_dir_all(path).at(path.display())?;
-    for sheet in &sheets {
-        super::save(&file(sheet), &sheet.csv()?)?;
+    for (sheet, content) in sheets.iter().zip(&contents) {
+        super::save(&file(sheet), content)?;
     }
     Ok(())
 }

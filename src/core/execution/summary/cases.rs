@@ -10,7 +10,7 @@ use crate::core::execution::ledger::{Execution, Ledger};
 use crate::core::execution::names::Names;
 use crate::core::execution::run::RunView;
 use crate::core::execution::run::job::JobKey;
-use crate::core::model::attempt::Attempt;
+use crate::core::model::attempt::{Attempt, REMOVED};
 use crate::core::model::cycle::{Cycle, Status};
 use crate::core::model::example::{split_example, with_example};
 use crate::core::model::{Id, Key, Millis, Place, Project, StepResult, TestCase, same};
@@ -126,7 +126,7 @@ fn tell_removed_tests_apart(project: &Project, cases: &mut [Case]) {
     let tests = std::cell::LazyCell::new(|| project.tests.by_name());
     for case in cases.iter_mut().filter(|case| case.is_removed) {
         if tests.contains_key(&Key::of(&case.test.id)) {
-            Arc::make_mut(&mut case.test).id += " (removed)";
+            Arc::make_mut(&mut case.test).id += REMOVED;
         }
     }
 }

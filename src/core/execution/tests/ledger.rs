@@ -31,6 +31,17 @@ fn an_old_pass_does_not_undo_a_failure_but_a_test_can_fail_again() {
 }
 
 #[test]
+fn a_file_that_comes_twice_takes_nothing_back_however_it_is_sorted() {
+    let mut lead = Computer::with(&[TESTS]);
+    lead.records("id,verdict,note\nC1,Pass,one\nC1,Pass,two\nC2,Pending,\n").records("id,verdict\nC1,Fail\nC2,Fail\n");
+    lead.reopens();
+    lead.records("id;verdict;note\nC2;Pending;\nC1;Pass;two\nC1;Pass;one\n");
+    assert_eq!(lead.verdicts(), "C1 Fail, C2 Fail, C3 Not run");
+    let retest = lead.workspace.record(&lead.request(CYCLE, "id,verdict\nC2,Retest\n")).unwrap();
+    assert!(retest.doubts[0].ends_with("takes back their failures: C2"));
+}
+
+#[test]
 fn dates_in_files_decide_whoever_gave_them_but_not_within_a_day_that_has_no_time() {
     let mut lead = Computer::with(&[TESTS]);
     lead.records("id,verdict,tester,date\nC1,Fail,A,2024-03-05 10:00\nC2,Fail,A,2024-03-05\nC3,Fail,A,2024-03-05\n");

@@ -3,6 +3,7 @@
 mod answers;
 mod results;
 mod runs;
+mod source_files;
 
 pub use self::results::{ResultLine, Results};
 pub use self::runs::name_environments;
@@ -10,5 +11,5 @@ use crate::core::model::Project;
 
 /// Every copy of one project must come out the same, since each computer migrates its own.
 pub fn migrate(project: Project) -> Project {
-    runs::into_shares(answers::write_into_tests(project))
+    runs::into_shares(answers::write_into_tests(source_files::list(project)))
 }

@@ -9,6 +9,7 @@ mod data;
 mod draft;
 mod entry;
 mod feedback_round;
+mod files;
 mod mapping;
 mod run;
 mod saved_plan;
@@ -37,6 +38,8 @@ pub enum Stored {
     Cluster { name: String, description: String },
     Answer(Answer),
     Mapping(Mapping),
+    SourceFile(files::Source),
+    RecordedFile(files::Recorded),
     Plan(Plan),
     Selection(Selection),
     Run(Run),
@@ -60,6 +63,8 @@ impl From<&Record> for Stored {
             }
             Record::Answer(answer) => Self::Answer(answer.as_ref().into()),
             Record::Mapping(mapping) => Self::Mapping(mapping.as_ref().into()),
+            Record::SourceFile(file) => Self::SourceFile(file.as_ref().into()),
+            Record::RecordedFile(file) => Self::RecordedFile(file.as_ref().into()),
             Record::SavedPlan(plan) => Self::Plan(plan.as_ref().into()),
             Record::NamedSelection(selection) => Self::Selection(selection.as_ref().into()),
             Record::Run(run) => Self::Run(run.as_ref().into()),
@@ -83,6 +88,8 @@ impl From<Stored> for Record {
             Stored::Cluster { name, description } => model::Cluster { name, description }.into(),
             Stored::Answer(answer) => model::Answer::from(answer).into(),
             Stored::Mapping(mapping) => model::Mapping::from(mapping).into(),
+            Stored::SourceFile(file) => model::SourceFile::from(file).into(),
+            Stored::RecordedFile(file) => model::RecordedFile::from(file).into(),
             Stored::Plan(plan) => model::SavedPlan::from(plan).into(),
             Stored::Selection(selection) => model::NamedSelection::from(selection).into(),
             Stored::Run(run) => model::Run::from(run).into(),

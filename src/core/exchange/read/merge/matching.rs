@@ -1,12 +1,13 @@
 //! Gives each found test its final id, and tells which test of the project it is.
 //!
-//! A test is known by its id. An id that several files use is made unique by the file's name, as in `login/TC001`.
-//! A test with no id is known by its suite and title.
+//! A case is the test whose text it has, as `by_text` finds, and otherwise the one with its id. An id that several
+//! files use is made unique by the file's name, as in `login/TC001`.
 
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::by_text::{self, NewCase};
 use crate::core::exchange::read::{Found, FoundTest, Notation};
 use crate::core::model::{Id, Key, Link, Origin, Project, TestCase, TestField, counted, phrase, same};
 use crate::error::{Result, refuse};
@@ -16,6 +17,7 @@ use crate::error::{Result, refuse};
 pub enum SameIds {
     #[default]
     Refuse,
+    /// The source's tests take the ids. Only those with the text of a test of the project are that test.
     Replace,
     /// The source's tests get its name in front of their ids.
     KeepBoth,
@@ -48,22 +50,51 @@ type ById<'a> = FxHashMap<Key, (Id, &'a Arc<TestCase>)>;
 pub fn settle_ids(project: &Project, found: &mut Found, notices: &mut Vec<String>) -> Result<Vec<Option<Id>>> {
     let known = project.tests.by_name();
     let mut ids = unique_ids(&known, &found.tests, false)?;
-    match (find_clash(&known, &found.tests, &ids), found.same_ids) {
+    let mut records = find_by_text(project, &found.tests, &ids, found.same_ids);
+    match (find_clash(&known, &found.tests, &ids, &records), found.same_ids) {
         (Some(clash), SameIds::Refuse) => refuse!(
             "{}. Nothing was imported: give --replace to replace the project's tests, or --keep-both to add these",
             clash.sentence()
         ),
-        (Some(_), SameIds::KeepBoth) => ids = unique_ids(&known, &found.tests, true)?,
+        (Some(_), SameIds::KeepBoth) => {
+            ids = unique_ids(&known, &found.tests, true)?;
+            records.fill(None);
+        }
         _ => {}
     }
+    for (index, record, old) in pairs_by_id(&known, &ids, &records) {
+        let has_titles = !old.description.is_empty() && !found.tests[index].test.description.is_empty();
+        let is_replaced = found.same_ids == SameIds::Replace && has_titles && old.continues.is_empty();
+        if !is_replaced {
+            records[index] = Some(record);
+        }
+    }
     rename(&mut found.tests, ids, notices);
-    give_missing_ids(project, &known, &mut found.tests);
-    Ok(found.tests.iter().map(|found| Some(known.get(&Key::of(&found.test.id))?.0)).collect())
+    give_missing_ids(project, &known, &mut found.tests, &records);
+    Ok(records)
 }
 
 pub fn clash(project: &Project, found: &Found) -> Option<Clash> {
     let known = project.tests.by_name();
-    find_clash(&known, &found.tests, &unique_ids(&known, &found.tests, false).ok()?)
+    let ids = unique_ids(&known, &found.tests, false).ok()?;
+    find_clash(&known, &found.tests, &ids, &find_by_text(project, &found.tests, &ids, SameIds::Refuse))
+}
+
+fn find_by_text(project: &Project, tests: &[FoundTest], ids: &[String], same_ids: SameIds) -> Vec<Option<Id>> {
+    let cases: Vec<NewCase> = tests.iter().zip(ids).map(|(found, id)| NewCase { id, test: &found.test }).collect();
+    by_text::find(project, &cases, same_ids == SameIds::Replace)
+}
+
+/// The index of each case that has no test yet, with the test of its id, where that has no case yet.
+fn pairs_by_id<'a>(known: &ById<'a>, ids: &[String], records: &[Option<Id>]) -> Vec<(usize, Id, &'a TestCase)> {
+    let taken: FxHashSet<Id> = records.iter().flatten().copied().collect();
+    let mut pairs = Vec::new();
+    for (index, id) in ids.iter().enumerate().filter(|(index, _)| records[*index].is_none()) {
+        if let Some(&(record, old)) = known.get(&Key::of(id)).filter(|(record, _)| !taken.contains(record)) {
+            pairs.push((index, record, old.as_ref()));
+        }
+    }
+    pairs
 }
 
 /// The file or sheet that holds a test: `shop/login` for `shop/login.md`.
@@ -164,11 +195,11 @@ fn ids_made_unique_earlier<'a>(known: &ById<'a>) -> FxHashMap<Key, Vec<&'a TestC
 }
 
 /// Most of the tests that would be updated get a title with nothing of the old one.
-fn find_clash(known: &ById, tests: &[FoundTest], ids: &[String]) -> Option<Clash> {
-    let mut compared = 0;
+fn find_clash(known: &ById, tests: &[FoundTest], ids: &[String], by_text: &[Option<Id>]) -> Option<Clash> {
+    let mut compared = by_text.iter().zip(ids).filter(|(record, id)| record.is_some() && !id.is_empty()).count();
     let mut strangers = Vec::new();
-    for (new, id) in tests.iter().zip(ids) {
-        let Some(&(_, old)) = known.get(&Key::of(id)) else { continue };
+    for (index, _, old) in pairs_by_id(known, ids, by_text) {
+        let new = &tests[index];
         if old.description.is_empty() || new.test.description.is_empty() {
             continue;
         }
@@ -227,33 +258,15 @@ fn rename(tests: &mut [FoundTest], ids: Vec<String>, notices: &mut Vec<String>) 
     }
 }
 
-/// Tests with no id are told apart by suite, title, and which of those with both alike they are.
-#[derive(Default)]
-struct TitleKeys(FxHashMap<(Key, Key), usize>);
-
-impl TitleKeys {
-    fn next(&mut self, test: &TestCase) -> (Key, Key, usize) {
-        let (suite, title) = (Key::of(&test.suite), Key::of(&test.description));
-        let count = self.0.entry((suite.clone(), title.clone())).or_default();
-        *count += 1;
-        (suite, title, *count)
-    }
-}
-
-fn give_missing_ids(project: &Project, known: &ById, tests: &mut [FoundTest]) {
+/// A case with no id keeps that of its test, and a new one gets "T1", "T2" and so on.
+fn give_missing_ids(project: &Project, known: &ById, tests: &mut [FoundTest], records: &[Option<Id>]) {
     let given: FxHashSet<Key> = tests.iter().map(|found| Key::of(&found.test.id)).collect();
-    let mut keys = TitleKeys::default();
-    let mut made_up_earlier = FxHashMap::default();
-    for test in project.tests.values() {
-        if test.origin.made_up_id && test.continues.is_empty() && !given.contains(&Key::of(&test.id)) {
-            made_up_earlier.insert(keys.next(test), test.id.clone());
-        }
-    }
     let is_free = |id: &String| !known.contains_key(&Key::of(id)) && !given.contains(&Key::of(id));
     let mut free_ids = (1..).map(|number| format!("T{number}")).filter(is_free);
-    let mut keys = TitleKeys::default();
-    for FoundTest { test, .. } in tests.iter_mut().filter(|found| found.test.id.is_empty()) {
-        test.id = made_up_earlier.remove(&keys.next(test)).or_else(|| free_ids.next()).unwrap_or_default();
-        test.origin.made_up_id = true;
+    for (FoundTest { test, .. }, record) in tests.iter_mut().zip(records).filter(|(found, _)| found.test.id.is_empty())
+    {
+        let old = record.and_then(|record| project.tests.get(record)).filter(|old| !given.contains(&Key::of(&old.id)));
+        test.origin.made_up_id = old.is_none_or(|old| old.origin.made_up_id);
+        test.id = old.map(|old| old.id.clone()).or_else(|| free_ids.next()).unwrap_or_default();
     }
 }

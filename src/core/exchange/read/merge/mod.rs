@@ -2,9 +2,14 @@
 //!
 //! A record that is there already takes what the source says of it, and keeps everything else.
 
+mod by_text;
 mod matching;
+mod new_records;
 mod other_records;
+mod renumbering;
 mod run_first;
+#[cfg(test)]
+mod tests;
 mod update;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -68,7 +73,7 @@ pub fn merge(transaction: &mut Transaction, mut found: Found) -> Result<Report> 
     transaction.restore_answers();
     check_rules(transaction, &merged)?;
     compare(transaction, &before, &merged, &mut report);
-    report.gone = gone(&before, &merged, &whole_sources);
+    report.gone = gone(transaction, &merged, &whole_sources);
     Ok(report)
 }
 
@@ -79,19 +84,21 @@ fn merge_tests(
     notices: &mut Vec<String>,
 ) -> Result<Vec<Merged>> {
     let records = matching::settle_ids(before, found, notices)?;
-    let updater = update::Updater::of(before);
+    let tests: Vec<&TestCase> = found.tests.iter().map(|found| &found.test).collect();
+    let filled = new_records::fill_in(before, &tests, &records);
+    renumbering::apply(transaction, found, &records, notices)?;
+    let renumbered = Project::clone(transaction);
+    let updater = update::Updater::of(&renumbered);
     let mut merged = Vec::new();
-    for (new, record) in std::mem::take(&mut found.tests).into_iter().zip(records) {
-        let old = record.and_then(|record| before.tests.get(record));
+    for (new, record) in std::mem::take(&mut found.tests).into_iter().zip(filled) {
+        let old = before.tests.get(record);
         let is_listed = is_listed(&new, old.map(AsRef::as_ref));
         let (place, notation, source) = (new.place.clone(), new.notation, new.test.origin.source.clone());
-        let record = match record {
-            Some(record) => {
-                updater.update(transaction, record, new).map_err(|why| why.prefixed(format_args!("{place}, ")))?;
-                record
-            }
-            None => transaction.put(None, new.test),
-        };
+        if old.is_some() {
+            updater.update(transaction, record, new).map_err(|why| why.prefixed(format_args!("{place}, ")))?;
+        } else {
+            transaction.put(Some(record), new.test);
+        }
         limits::at_most(transaction.tests.len(), limits::TESTS, "tests").at(&place)?;
         merged.push(Merged { record, place, notation, is_listed, source });
     }
@@ -190,10 +197,10 @@ fn compare(after: &Project, before: &Project, merged: &[Merged], report: &mut Re
     }
 }
 
-fn gone(before: &Project, merged: &[Merged], whole_sources: &FxHashSet<&str>) -> Vec<(Id, String)> {
+fn gone(project: &Project, merged: &[Merged], whole_sources: &FxHashSet<&str>) -> Vec<(Id, String)> {
     let read: FxHashSet<Id> = merged.iter().map(|test| test.record).collect();
     let mut gone = Vec::new();
-    for (record, test) in before.tests.iter() {
+    for (record, test) in project.tests.iter() {
         // The later part of a split test is in no other tool's export.
         let case = test.continues.id().unwrap_or(record);
         let is_read = read.contains(&record) || read.contains(&case);

@@ -1,9 +1,13 @@
-//! Merges what a source has beside its tests: data, clusters, the survey's answers, and the meanings of columns.
+//! Merges what a source has beside its tests: data, clusters, the survey's answers, the meanings of columns, and
+//! the names of its files.
 
 use rustc_hash::FxHashMap;
 
 use crate::core::exchange::read::{Found, header_key};
-use crate::core::model::{DataField, Id, Key, Kind, Mapping, Millis, Project, Transaction, phrase, some_of};
+use crate::core::exchange::{fingerprint_of, names_of};
+use crate::core::model::{
+    DataField, Id, Key, Kind, Mapping, Millis, Project, SourceFile, Transaction, phrase, some_of,
+};
 use crate::error::{Result, refuse};
 
 pub fn merge(transaction: &mut Transaction, found: &Found, notices: &mut Vec<String>) -> Result<()> {
@@ -11,6 +15,7 @@ pub fn merge(transaction: &mut Transaction, found: &Found, notices: &mut Vec<Str
     merge_answers(transaction, found);
     merge_clusters(transaction, found);
     remember_corrected_headers(transaction, found);
+    remember_files(transaction, found);
     Ok(())
 }
 
@@ -90,5 +95,16 @@ fn remember_corrected_headers(transaction: &mut Transaction, found: &Found) {
         };
         let known = transaction.mappings.named(&mapping.header).map(|(record, _)| record);
         transaction.put(known, mapping);
+    }
+}
+
+fn remember_files(transaction: &mut Transaction, found: &Found) {
+    for path in &found.files {
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.clone());
+        let folder = path.parent().and_then(|folder| names_of(folder).pop()).unwrap_or_default();
+        let fingerprint = fingerprint_of(&path);
+        for name in names_of(&path) {
+            transaction.add_source_file(SourceFile { name, folder: folder.clone(), fingerprint });
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Dates as testers write them. Whether `05/03/2024` is in March depends on the other dates of its file.
+//! Dates as testers write them. Whether `05/03/2024` is in March is for `date_order` to say.
 
 use std::sync::LazyLock;
 
@@ -8,30 +8,40 @@ use regex::Regex;
 
 use super::words;
 use crate::core::exchange::read::text::pattern;
-use crate::core::model::Moment;
+use crate::core::model::{DateOrder, Moment};
 
 /// What a cell says if its day comes first, and if its month does. The two are the same unless it is ambiguous.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Date {
     pub day_first: Moment,
     pub month_first: Moment,
-    /// The order that its numbers prove, as 25/03/2024 does.
-    proves: Option<Order>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Order {
-    DayFirst,
-    MonthFirst,
+    /// The order that its numbers prove, as 25/03/2024 does, or that it was settled to have.
+    pub order: Option<DateOrder>,
 }
 
 impl Date {
     fn plain(moment: Moment) -> Self {
-        Self { day_first: moment, month_first: moment, proves: None }
+        Self { day_first: moment, month_first: moment, order: None }
     }
 
     pub fn is_ambiguous(self) -> bool {
         self.day_first != self.month_first
+    }
+
+    pub fn settle(&mut self, order: DateOrder) {
+        if self.is_ambiguous() {
+            let moment = if order == DateOrder::DayFirst { self.day_first } else { self.month_first };
+            *self = Self { order: Some(order), ..Self::plain(moment) };
+        }
+    }
+
+    /// Whether it is before `other` only if that, or this, was rightly read with the day first.
+    pub fn only_seems_before(self, other: Moment) -> bool {
+        let time = jiff::Timestamp::from_millisecond(other).unwrap_or_default().to_zoned_datetime(TimeZone::system());
+        let swapped = civil::Date::new(time.year(), time.day(), time.month()).ok();
+        let swapped = swapped.and_then(|day| moment_of(day.to_datetime(time.time())));
+        let may_have_month_first = self.is_ambiguous() || self.order == Some(DateOrder::MonthFirst);
+        may_have_month_first && self.day_first < other && self.month_first >= swapped.unwrap_or(other)
     }
 
     /// In this computer's time zone, unless the text has one.
@@ -73,9 +83,9 @@ impl Date {
             [first, second, year] => match (at(year, second, first), at(year, first, second)) {
                 // Nobody who puts the month first writes points.
                 (Some(day_first), Some(_)) if text.contains(&format!("{first}.")) => Some(Self::plain(day_first)),
-                (Some(day_first), Some(month_first)) => Some(Self { day_first, month_first, proves: None }),
-                (Some(moment), None) => Some(Self { proves: Some(Order::DayFirst), ..Self::plain(moment) }),
-                (None, Some(moment)) => Some(Self { proves: Some(Order::MonthFirst), ..Self::plain(moment) }),
+                (Some(day_first), Some(month_first)) => Some(Self { day_first, month_first, order: None }),
+                (Some(moment), None) => Some(Self { order: Some(DateOrder::DayFirst), ..Self::plain(moment) }),
+                (None, Some(moment)) => Some(Self { order: Some(DateOrder::MonthFirst), ..Self::plain(moment) }),
                 (None, None) => None,
             },
             [first, second] => {
@@ -103,17 +113,4 @@ fn from_serial_number(text: &str) -> Option<Moment> {
     let days = text.parse().ok().filter(|days| YEARS_2000_TO_2099.contains(days))?;
     let since = jiff::SignedDuration::from_secs((days * SECONDS_A_DAY).round() as i64);
     moment_of(civil::date(1899, 12, 30).to_datetime(Time::midnight()).checked_add(since).ok()?)
-}
-
-/// Where the dates of a file prove one order and not the other, the ambiguous ones have it too.
-pub fn settle_order(mut dates: Vec<&mut Date>) {
-    let is_proved = |order| dates.iter().any(|date| date.proves == Some(order));
-    let proved = (is_proved(Order::DayFirst), is_proved(Order::MonthFirst));
-    for date in &mut dates {
-        match proved {
-            (true, false) => date.month_first = date.day_first,
-            (false, true) => date.day_first = date.month_first,
-            _ => {}
-        }
-    }
 }

@@ -90,6 +90,5 @@ fn step_verdicts(entries: &[Entry], steps: usize) -> Vec<Option<Verdict>> {
     if statuses.iter().flatten().count() < 2 {
         return Vec::new();
     }
-    let verdict = |status| Verdict::ALL.into_iter().find(|&verdict| Some(Status::of(Some(verdict))) == status);
-    statuses.into_iter().map(verdict).collect()
+    statuses.into_iter().map(|status| status?.verdict()).collect()
 }

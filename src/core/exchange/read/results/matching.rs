@@ -3,10 +3,13 @@
 //! An id decides, unless the row's title is that of another test: then the rows have been renumbered. Tests that
 //! share an id or have none are told apart by title, section, sheet and text, and at last by their order.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rows::Block;
+use super::words;
 use crate::core::exchange::read::merge::{are_alike, id_in_source, is_from_file};
+use crate::core::exchange::read::table::is_code;
+use crate::core::model::attempt::REMOVED;
 use crate::core::model::{Id, Key, Project, TestCase, phrase, same};
 
 /// How a row names its test. Any part may be empty.
@@ -30,6 +33,7 @@ pub enum Match {
     /// By its id, although the test has quite another title.
     Retitled(Id),
     Several(Vec<Id>),
+    Removed,
     Unknown,
 }
 
@@ -37,7 +41,7 @@ impl Match {
     pub fn test(&self) -> Option<Id> {
         match self {
             Self::Test(test) | Self::Renumbered(test) | Self::Retitled(test) => Some(*test),
-            Self::Several(_) | Self::Unknown => None,
+            Self::Several(_) | Self::Removed | Self::Unknown => None,
         }
     }
 }
@@ -53,6 +57,8 @@ pub struct Tests<'a> {
     by_id: FxHashMap<Key, Vec<Known<'a>>>,
     by_title: FxHashMap<String, Vec<Known<'a>>>,
     titles: FxHashMap<Id, String>,
+    /// The id and the title of each test that was run, and has been removed or replaced since.
+    removed: FxHashSet<(Key, String)>,
     /// The name of the file of results, without its ending.
     file: &'a str,
 }
@@ -62,12 +68,22 @@ type Claims = FxHashMap<Id, (Key, Key)>;
 
 impl<'a> Tests<'a> {
     pub fn of(project: &'a Project, file: &'a str) -> Self {
-        let mut tests =
-            Self { by_id: Default::default(), by_title: Default::default(), titles: Default::default(), file };
+        let mut tests = Self {
+            by_id: Default::default(),
+            by_title: Default::default(),
+            titles: Default::default(),
+            removed: Default::default(),
+            file,
+        };
         for (record, test) in project.tests.iter() {
             let known = Known { record, test };
             let mut ids = vec![test.id.as_str(), id_in_source(test), &test.origin.external_id];
-            ids.extend(test.keys_in_fields());
+            // A bare number may be another test's id.
+            let keys = test
+                .fields
+                .iter()
+                .filter(|(heading, key)| is_code(key) && words::is_heading_of_any_tools_keys(heading));
+            ids.extend(keys.map(|(_, key)| key.as_str()));
             for id in ids.into_iter().filter(|id| !id.is_empty()) {
                 let holders = tests.by_id.entry(Key::of(id)).or_default();
                 if holders.last().is_none_or(|last| last.record != record) {
@@ -84,7 +100,19 @@ impl<'a> Tests<'a> {
             }
             tests.titles.insert(record, title);
         }
+        for attempt in project.attempts.values().filter(|attempt| project.tests.linked(&attempt.test).is_none()) {
+            if let Some(text) = attempt.text.and_then(|text| project.texts.get(text)) {
+                tests.removed.insert((Key::of(&attempt.test), phrase::key(&text.description)));
+            }
+        }
         tests
+    }
+
+    /// A report, or a sheet that was handed out earlier, still lists a test that another has replaced.
+    fn is_removed(&self, naming: &Naming) -> bool {
+        let is_titled = !naming.title.is_empty() && !self.has_title(&naming.title);
+        naming.id.ends_with(REMOVED) && !self.has_id(&naming.id)
+            || is_titled && self.removed.contains(&(Key::of(&naming.id), phrase::key(&naming.title)))
     }
 
     pub fn has_id(&self, id: &str) -> bool {
@@ -180,6 +208,7 @@ impl<'a> Tests<'a> {
     fn match_of(&self, naming: &Naming, found: &[Known]) -> Match {
         let own_id = found.iter().find(|known| same(&known.test.id, &naming.id));
         let known = match (found, own_id) {
+            _ if self.is_removed(naming) => return Match::Removed,
             ([], _) => return Match::Unknown,
             ([only], _) | (_, Some(only)) => only,
             (several, None) => return Match::Several(several.iter().map(|known| known.record).collect()),

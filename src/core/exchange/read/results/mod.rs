@@ -5,6 +5,7 @@
 //! that belongs to no test, refuses the file.
 
 mod columns;
+mod date_order;
 mod dates;
 mod fold;
 mod header;
@@ -16,6 +17,7 @@ mod sheets;
 mod tests;
 pub mod words;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
@@ -26,9 +28,10 @@ use rows::{Block, Entry};
 
 use super::Corrections;
 use super::text::excerpt;
+use crate::core::exchange::{fingerprint_of, names_of};
 use crate::core::model::attempt::FileAttempt;
 use crate::core::model::cycle::Status;
-use crate::core::model::{Id, Project, some_of};
+use crate::core::model::{Id, Key, Project, RecordedFile, some_of};
 use crate::error::{Result, refuse};
 
 /// What stands in where a row names none.
@@ -41,6 +44,8 @@ pub struct Defaults {
 #[derive(Debug, Clone, Default)]
 pub struct ResultFile {
     pub attempts: Vec<FileAttempt>,
+    /// All but its cycle.
+    pub identity: RecordedFile,
     /// Each sheet, column, row or note that is in no attempt, as "place: what".
     pub left_out: Vec<String>,
     /// Where the file could be read in more than one way, and which was taken.
@@ -70,7 +75,8 @@ impl Remarks {
     }
 }
 
-pub fn read(path: &Path, project: &Project, defaults: &Defaults) -> Result<ResultFile> {
+/// `cycle` is the permanent name of the cycle that the file is for, unless that is new.
+pub fn read(path: &Path, project: &Project, cycle: Option<&str>, defaults: &Defaults) -> Result<ResultFile> {
     let place = path.display().to_string();
     let file = path.file_stem().unwrap_or_default().to_string_lossy();
     let mut environments: Vec<String> =
@@ -88,10 +94,13 @@ pub fn read(path: &Path, project: &Project, defaults: &Defaults) -> Result<Resul
     check_titles(&place, &blocks, &matches, project, &mut remarks)?;
     let mut entries = entries_of_tests(&place, blocks, &matches, project, &mut remarks)?;
 
-    dates::settle_order(entries.iter_mut().filter_map(|(_, entry)| entry.date.as_mut()).collect());
-    if let Some((_, entry)) = entries.iter().find(|(_, entry)| entry.date.is_some_and(dates::Date::is_ambiguous)) {
-        remarks.doubt(&entry.place, "the dates are read with the day first; if the month is, write them as 2024-03-25");
-    }
+    let identity = RecordedFile {
+        name: names_of(path).pop().unwrap_or_default(),
+        fingerprint: fingerprint_of(path),
+        verdicts: digest_of_verdicts(&entries),
+        date_order: date_order::settle(&mut entries, project, cycle, &mut remarks),
+        cycle: String::new(),
+    };
     for (_, entry) in &mut entries {
         if entry.environment.is_empty() {
             defaults.environment.trim().clone_into(&mut entry.environment);
@@ -102,7 +111,7 @@ pub fn read(path: &Path, project: &Project, defaults: &Defaults) -> Result<Resul
         defaults.tester.trim().clone_into(&mut attempt.tester);
     }
     note_evidence_without_verdict(&place, &attempts, project, &mut remarks);
-    Ok(ResultFile { attempts, left_out: remarks.left_out, doubts: remarks.doubts })
+    Ok(ResultFile { attempts, identity, left_out: remarks.left_out, doubts: remarks.doubts })
 }
 
 fn blocks_in(path: &Path, context: &Context, remarks: &mut Remarks) -> Result<Vec<Block>> {
@@ -122,6 +131,9 @@ fn blocks_in(path: &Path, context: &Context, remarks: &mut Remarks) -> Result<Ve
             continue;
         }
         has_table = true;
+        if grid.rows.iter().any(|row| row.filled().any(|cell| cell.contains("results may be missing"))) {
+            remarks.doubt(&grid.place, "it says itself that results may be missing");
+        }
         for table in unread {
             remarks
                 .leave_out(&grid.place_of(&table.header), "the table, since it has no columns of tests and verdicts");
@@ -201,12 +213,15 @@ fn entries_of_tests(
     for (index, (block, found)) in blocks.into_iter().zip(matches).enumerate() {
         let name = block.name();
         if let Some(test) = found.test() {
-            if let Some((entry, cell)) = block.entries.iter().find_map(|entry| Some((entry, entry.unread.as_ref()?))) {
-                let (place, cell) = (&entry.place, excerpt(cell));
+            if let Some(entry) = block.entries.iter().find(|entry| entry.is_unread()) {
+                let (place, cell) = (&entry.place, excerpt(&entry.verdict));
                 refuse!("{place}: {cell} is no verdict; write pass, fail, blocked or skip, or leave it empty");
             }
             entries.extend(block.entries.into_iter().map(|entry| (test, entry)));
-        } else if !block.has_verdict() || (block.may_be_legend && last_known.is_some_and(|last| last < index)) {
+        } else if *found == Match::Removed
+            || !block.has_verdict()
+            || (block.may_be_legend && last_known.is_some_and(|last| last < index))
+        {
             if !block.naming.id.is_empty() || block.entries.iter().any(Entry::says_something) {
                 passed_over.push(if name.is_empty() { format!("row {}", block.row) } else { name });
             }
@@ -226,6 +241,15 @@ fn entries_of_tests(
         remarks.leave_out(place, format!("rows that are no test of the project: {}", some_of(passed_over)));
     }
     Ok(entries)
+}
+
+/// The words count, since "Retest" in the place of "Pending" is news.
+fn digest_of_verdicts(entries: &[(Id, Entry)]) -> Id {
+    let mut lines = BTreeSet::new();
+    for (test, entry) in entries.iter().filter(|(_, entry)| entry.status.is_some()) {
+        lines.insert(Key::of(&format!("{} {} {} {}", test.0, entry.environment, entry.tester, entry.verdict)));
+    }
+    Id::from_texts(&lines.iter().map(Key::as_str).collect::<Vec<_>>())
 }
 
 fn note_evidence_without_verdict(place: &str, attempts: &[FileAttempt], project: &Project, remarks: &mut Remarks) {

@@ -1,5 +1,6 @@
 //! Results that are no table, made into one: JUnit, JSON, TestLink's XML, and the fields of cases in a document.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use roxmltree::Node;
 use serde_json::Value;
 
@@ -89,13 +90,16 @@ fn testlink(case: Node) -> Outcome {
 fn junit(case: Node) -> Outcome {
     let child = |tag: &str| case.children().find(|node| node.has_tag_name(tag));
     let name = case.attribute("name").unwrap_or_default();
-    let is_key = |node: &Node| matches!(node.attribute("name"), Some("test_id" | "test_key"));
-    let key = case.descendants().find(is_key).and_then(|property| property.attribute("value"));
+    let property = |name: &str| case.descendants().find(|it| it.attribute("name") == Some(name))?.attribute("value");
+    let key = property("test_id").or(property("test_key")).or(property("runorder_id"));
     let zephyrs_key = name.split_once("_manual (").and_then(|(_, key)| key.strip_suffix(')'));
     let mut outcome = Outcome { verdict: "pass".into(), ..Outcome::default() };
     match key.or(zephyrs_key) {
         Some(key) => outcome.id = key.to_owned(),
         None => outcome.title = name.to_owned(),
+    }
+    if let Some(title) = property("runorder_id").and_then(|id| name.strip_prefix(id)) {
+        outcome.title = title.trim().to_owned();
     }
     let mut notes = texts_of(case, &["failure", "error", "skipped", "system-out"]);
     if let Some(failure) = child("failure").or(child("error")) {
@@ -115,6 +119,15 @@ fn junit(case: Node) -> Outcome {
     outcome
 }
 
+/// The table that the page of Runorder's report offers for saving.
+pub fn from_page(place: &str, text: &str) -> Result<Grid> {
+    let encoded = text.split_once("href=\"data:text/csv;base64,").and_then(|(_, rest)| rest.split_once('"'));
+    let Some(table) = encoded.and_then(|(encoded, _)| BASE64_STANDARD.decode(encoded).ok()) else {
+        refuse!("this page is no report of Runorder; of a guide, record the table that it saves");
+    };
+    Grid::from_csv(place, &crate::core::input::decode(&table))
+}
+
 /// Runorder's report, or results for Xray.
 pub fn from_json(place: &str, text: &str) -> Result<Grid> {
     let json: Value = serde_json::from_str(text).at("it is not well-formed JSON")?;
@@ -127,6 +140,7 @@ pub fn from_json(place: &str, text: &str) -> Result<Grid> {
         let defects = test["defects"].as_array().into_iter().flatten().filter_map(Value::as_str);
         let mut whole = Outcome {
             id: text(&["id", "testKey"]),
+            title: text(&["title"]),
             verdict: text(&["verdict", "status"]),
             defects: defects.map(str::to_owned).collect(),
             note: text(&["comment"]),
@@ -143,6 +157,7 @@ pub fn from_json(place: &str, text: &str) -> Result<Grid> {
             let evidence = if is_the_worst { whole.clone() } else { Outcome::default() };
             outcomes.push(Outcome {
                 id: whole.id.clone(),
+                title: whole.title.clone(),
                 environment: environment.clone(),
                 verdict: verdict.into(),
                 ..evidence

@@ -24,8 +24,8 @@ pub struct Entry {
     pub tester: String,
     pub date: Option<Date>,
     pub status: Option<Status>,
-    /// The cell, if it is no verdict.
-    pub unread: Option<String>,
+    /// The cell that `status` was read from.
+    pub verdict: String,
     pub evidence: StepResult,
     /// The row's cells that tell one step or set of data from another.
     pub step: Vec<String>,
@@ -299,7 +299,7 @@ impl Reader<'_> {
         // A verdict beside those of the browsers only sums them up, unless it is worse than they are.
         let worst = entries.iter().filter_map(|entry| entry.status).min();
         let is_news = |status: Status| worst.is_none_or(|worst| status < worst && status != Status::NotRun);
-        overall.retain(|entry| entry.unread.is_some() || entry.status.is_some_and(is_news));
+        overall.retain(|entry| entry.is_unread() || entry.status.is_some_and(is_news));
         entries.extend(overall);
         entries
     }
@@ -334,7 +334,7 @@ impl Reader<'_> {
             tester: texts(Role::Tester).first().copied().unwrap_or_default().to_owned(),
             date,
             status,
-            unread: if status.is_none() && !words::is_blank(verdict) { Some(verdict.to_owned()) } else { None },
+            verdict: verdict.to_owned(),
             evidence,
             step: self.tests.steps.iter().map(|&at| self.cell(row, at).to_owned()).collect(),
             step_number: self.tests.step_number.and_then(|at| row.cell(at).trim_end_matches(['.', ')']).parse().ok()),
@@ -359,11 +359,15 @@ impl Reader<'_> {
 }
 
 impl Entry {
+    pub fn is_unread(&self) -> bool {
+        self.status.is_none() && !words::is_blank(&self.verdict)
+    }
+
     pub fn has_evidence(&self) -> bool {
         !self.evidence.note.is_empty() || !self.evidence.actual.is_empty() || !self.evidence.defects.is_empty()
     }
 
     pub fn says_something(&self) -> bool {
-        self.status.is_some() || self.unread.is_some() || self.has_evidence()
+        self.status.is_some() || self.is_unread() || self.has_evidence()
     }
 }

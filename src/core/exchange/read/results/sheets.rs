@@ -33,12 +33,14 @@ pub fn read(path: &Path, context: &Context, remarks: &mut Remarks) -> Result<Vec
         note_comments(&bytes, &place, remarks);
         return with_forms_as_tables(path, shown_sheets(sheets, remarks), context);
     }
+    // A page has pictures in it.
+    if ["html", "htm"].contains(&ending.as_str()) {
+        return Ok(vec![other_forms::from_page(&place, &input::decode(&bytes)).at(&place)?]);
+    }
     input::check_text(bytes.len()).at(&place)?;
     let text = input::decode(&bytes);
     let start = text.trim_start();
-    if ["html", "htm"].contains(&ending.as_str()) {
-        refuse!("{place}: a page is not read: record the table that the guide saves, or the report as a workbook");
-    } else if text.contains('\0') {
+    if text.contains('\0') {
         refuse!("{place}: it is no workbook and no text, or it is damaged");
     } else if start.starts_with('{') {
         Ok(vec![other_forms::from_json(&place, &text).at(&place)?])
@@ -52,15 +54,15 @@ pub fn read(path: &Path, context: &Context, remarks: &mut Remarks) -> Result<Vec
 }
 
 fn shown_sheets(sheets: Vec<Grid>, remarks: &mut Remarks) -> Vec<Grid> {
-    let is_own_report = sheets.first().is_some_and(|first| first.rows.iter().any(header::is_own_report));
+    let own_results = sheets.iter().position(|sheet| sheet.rows.iter().any(header::is_own_report));
     let mut shown = Vec::new();
     for (index, sheet) in sheets.into_iter().enumerate().filter(|(_, sheet)| !sheet.rows.is_empty()) {
         if sheet.is_hidden {
             remarks.leave_out(&sheet.place, "the whole sheet, since it is hidden");
         } else if sheet.sheet == EARLIER_ATTEMPTS {
             remarks.leave_out(&sheet.place, "the whole sheet, since those attempts no longer count");
-        } else if is_own_report && index > 0 {
-            remarks.leave_out(&sheet.place, "the whole sheet, since it only sums up the first");
+        } else if own_results.is_some_and(|results| results != index) {
+            remarks.leave_out(&sheet.place, "the whole sheet, since it only sums up the results");
         } else {
             shown.push(sheet);
         }

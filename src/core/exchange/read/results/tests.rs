@@ -12,7 +12,7 @@ const SUITE: &str =
 fn read_bytes(project: &Project, name: &str, bytes: &[u8]) -> Result<ResultFile> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join(name), bytes).unwrap();
-    read(&folder.path().join(name), project, &Defaults::default())
+    read(&folder.path().join(name), project, None, &Defaults::default())
 }
 
 /// "C1 Firefox Fail 2024-03-05 10:00", for each attempt.

@@ -55,6 +55,7 @@ struct Words {
     headings: FxHashMap<String, Heading>,
     statuses: FxHashMap<String, Status>,
     approvals: FxHashSet<String>,
+    headings_of_keys: FxHashSet<String>,
     environments: FxHashSet<String>,
     beside_environments: FxHashSet<String>,
     /// For each month, how its names begin.
@@ -78,6 +79,8 @@ static WORDS: LazyLock<Words> = LazyLock::new(|| {
                 words.approvals.extend(keys.clone());
             }
             words.statuses.extend(keys.map(|key| (key, status)));
+        } else if name == "key" {
+            words.headings_of_keys.extend(keys);
         } else if name == "browser or device" {
             words.environments.extend(keys);
         } else if name == "beside it" {
@@ -99,6 +102,23 @@ fn key(text: &str) -> String {
 
 pub fn heading(text: &str) -> Option<Heading> {
     if text.len() > LONGEST { None } else { WORDS.headings.get(&key(text)).copied() }
+}
+
+pub fn is_heading_of_keys(text: &str) -> bool {
+    text.len() <= LONGEST && WORDS.headings_of_keys.contains(&key(text))
+}
+
+/// Whether a heading is that of this tool's keys. "TestRail ID" is, and "TestRail run" is not.
+pub fn is_heading_of_keys_in(tool: &str, text: &str) -> bool {
+    let text = text.to_lowercase().replace("test rail", "testrail").replace("zephyr scale", "zephyr");
+    let Some((before, after)) = text.split_once(tool) else { return false };
+    let rest = format!("{before} {after}");
+    !rest.contains(char::is_alphanumeric) || is_heading_of_keys(&rest)
+}
+
+pub fn is_heading_of_any_tools_keys(text: &str) -> bool {
+    const TOOLS: [&str; 4] = ["testrail", "testlink", "xray", "zephyr"];
+    is_heading_of_keys(text) || TOOLS.iter().any(|tool| is_heading_of_keys_in(tool, text))
 }
 
 /// Empty, or only a dash.

@@ -1,5 +1,6 @@
 //! A cycle's report: a page, a workbook, JSON, or another tool's results.
 
+mod keys;
 mod page;
 pub mod release;
 mod team_sheet;
@@ -14,7 +15,7 @@ use serde_json::{Map, Value, json};
 pub use self::tools::Tool;
 use super::Sheet;
 use crate::core::execution::release::Release;
-use crate::core::execution::summary::{Case, CellAttempt};
+use crate::core::execution::summary::{Case, Cell, CellAttempt, Standing};
 use crate::core::execution::{Comparison, Summary};
 use crate::core::model::{Project, StepResult, moment_text};
 use crate::core::store::team::attachments::Attachments;
@@ -70,6 +71,7 @@ impl Report {
             let verdict = case.status().word().to_lowercase();
             tests.push(json!({
                 "id": case.test.id,
+                "title": case.test.description,
                 "verdict": verdict,
                 "environments": environments,
                 "defects": case.defects(),
@@ -145,6 +147,7 @@ fn comment_on(summary: &Summary, case: &Case) -> String {
         if !environment.is_empty() {
             lines.push(format!("{environment}: {}", cell.status.word()));
         }
+        lines.extend(other_attempts(cell));
         let Some(result) = &cell.result else { continue };
         lines.extend(remarks_on(&result.outcome));
         if !result.outcome.actual.is_empty() {
@@ -152,4 +155,23 @@ fn comment_on(summary: &Summary, case: &Case) -> String {
         }
     }
     lines.join("\n")
+}
+
+/// "Earlier: Fail, Ana, BUG-1", for each attempt that does not count and has more to say than the one that does.
+fn other_attempts(cell: &Cell) -> Vec<String> {
+    let mut lines = Vec::new();
+    for CellAttempt { attempt, standing, .. } in &cell.attempts {
+        let opening = match standing {
+            Standing::Earlier => "Earlier",
+            Standing::Disagrees => "Disagrees",
+            Standing::Counts | Standing::TakenBack => continue,
+        };
+        if attempt.status() != cell.status || !attempt.outcome.defects.is_empty() {
+            let mut words = vec![attempt.status().word(), &attempt.tester];
+            words.extend(attempt.outcome.defects.iter().map(String::as_str));
+            words.retain(|word| !word.is_empty());
+            lines.push(format!("{opening}: {}", words.join(", ")));
+        }
+    }
+    lines
 }

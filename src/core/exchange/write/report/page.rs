@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::{Report, remarks_on};
+use super::{Report, remarks_on, workbook};
 use crate::core::exchange::write::render;
 use crate::core::execution::Summary;
 use crate::core::execution::summary::{Case, Cell, CellAttempt, Standing, Totals};
@@ -64,6 +64,7 @@ pub fn of(report: &Report, attachments: &Attachments) -> Result<String> {
         "defects": defects,
         "evidence": evidence,
         "rows": rows,
+        "table": BASE64_STANDARD.encode(workbook::results(report).csv()?),
     });
     render("cycle.html", include_str!("../../../../../assets/templates/cycle.html"), &content)
 }

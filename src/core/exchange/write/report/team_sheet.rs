@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{comment_on, remarks_on};
+use super::{comment_on, other_attempts, remarks_on};
 use crate::core::exchange::read::Row;
 use crate::core::exchange::read::results::words::{self, Role};
 use crate::core::exchange::read::results::{Environments, ResultColumn, ResultColumns};
@@ -11,7 +11,9 @@ use crate::core::exchange::write::imported_table::ImportedTable;
 use crate::core::execution::Summary;
 use crate::core::execution::summary::Case;
 use crate::core::model::cycle::Status;
-use crate::core::model::{moment_text, same};
+use crate::core::model::{moment_text, same, some_of};
+
+const PROBLEMS: &str = "Problems of the cycle";
 
 pub fn of(summary: &Summary) -> Sheet {
     let table = ImportedTable::of(summary.cases.iter().map(|case| case.test.as_ref()));
@@ -21,7 +23,7 @@ pub fn of(summary: &Summary) -> Sheet {
 
 pub fn may_hold_results(heading: &str, summary: &Summary) -> bool {
     let read = Environments(summary.environments.clone()).read_heading(heading);
-    read.is_some_and(|(heading, _)| !matches!(heading.role, Role::Environment | Role::Test))
+    heading == PROBLEMS || read.is_some_and(|(heading, _)| !matches!(heading.role, Role::Environment | Role::Test))
 }
 
 /// `cases` are the tests of `table`, in its order. One that is not in the cycle only loses its old results.
@@ -49,7 +51,20 @@ pub fn filled_in(mut table: ImportedTable, summary: &Summary, cases: &[Option<&C
             filler.fill(index, case);
         }
     }
+    note_problems(&mut filler.table, summary, cases.len());
     filler.table.into_sheet("Results")
+}
+
+/// Beside every test, so that no filter hides them. A sheet that had the column before loses its old text.
+fn note_problems(table: &mut ImportedTable, summary: &Summary, tests: usize) {
+    let column = match table.find_column(PROBLEMS) {
+        Some(column) => column,
+        None if summary.problems.is_empty() => return,
+        None => table.add_column(PROBLEMS),
+    };
+    for test in 0..tests {
+        table.set(table.rows_of(test).start, column, some_of(&summary.problems));
+    }
 }
 
 fn columns_of(table: &ImportedTable, summary: &Summary) -> ResultColumns {
@@ -154,7 +169,9 @@ impl Filler<'_> {
             self.table.set(row, column.at, word);
         }
         let comment = match case.results().next() {
-            Some(only) if case.cells.len() == 1 && actual.is_some() => remarks_on(&only.outcome).join("\n"),
+            Some(only) if case.cells.len() == 1 && actual.is_some() => {
+                [other_attempts(&case.cells[0]), remarks_on(&only.outcome)].concat().join("\n")
+            }
             Some(_) => comment_on(self.summary, case),
             None => String::new(),
         };
@@ -170,7 +187,7 @@ impl Filler<'_> {
         for name in case.testers() {
             self.add(row, tester, &name, ", ");
         }
-        if let (Some(at), Some(ended)) = (date, case.results().map(|result| result.ended()).max()) {
+        if let (Some(at), Some(ended)) = (date, case.results().filter_map(|result| result.date()).max()) {
             let latest = moment_text(ended).max(self.table.text(row, at).to_owned());
             self.table.set(row, at, latest);
         }

@@ -1,27 +1,24 @@
-//! A cycle comes in; its results go out as TestRail, TestLink, Xray or Zephyr Scale take them, with what they cannot.
+//! A cycle's results as TestRail, TestLink, Xray or Zephyr Scale take them, with notices on what they cannot.
 //!
 //! Each takes one result for a case. That is the worst of its environments, and the comment lists them all.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::json;
 
 use super::comment_on;
-use crate::core::exchange::write::hand_back::testlink_number;
+use super::keys::{Keys, issue_key};
 use crate::core::exchange::write::render;
 use crate::core::execution::Summary;
 use crate::core::execution::summary::Case;
 use crate::core::model::cycle::Status;
-use crate::core::model::{Millis, TestCase, counted, same, some_of};
+use crate::core::model::{Millis, counted, some_of};
 use crate::error::{Error, Result, refuse};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tool {
     TestRail,
-    /// With the test project's prefix, for an export that left it out. It may be empty.
-    TestLink(String),
+    TestLink,
     XrayJson,
     XrayJunit,
     Zephyr,
@@ -44,11 +41,17 @@ struct Entry {
 impl Entry {
     fn of(summary: &Summary, case: &Case, key: String) -> Self {
         let times = case.results().flat_map(|result| [result.outcome.preparation, result.outcome.steps]);
+        let mut comment = comment_on(summary, case);
+        // A tool may show nothing of a file but each case's result.
+        if !summary.problems.is_empty() {
+            comment =
+                format!("{comment}\nPart of the cycle could not be read, so results may be missing.").trim().to_owned();
+        }
         Self {
             name: format!("{} {}", case.test.id, case.test.description).trim().to_owned(),
             suite: case.test.suite.clone(),
             verdict: case.status().word(),
-            comment: comment_on(summary, case),
+            comment,
             defects: case.defects(),
             seconds: times.flatten().sum::<Millis>().seconds(),
             properties: Vec::new(),
@@ -58,33 +61,23 @@ impl Entry {
 }
 
 impl Tool {
-    fn name(&self) -> &'static str {
+    fn name(self) -> &'static str {
         match self {
             Self::TestRail => "TestRail",
-            Self::TestLink(_) => "TestLink",
+            Self::TestLink => "TestLink",
             Self::XrayJson | Self::XrayJunit => "Xray",
             Self::Zephyr => "Zephyr Scale",
         }
     }
 
     /// The file's text, and notices on what is left out or said in other terms.
-    pub fn results(&self, summary: &Summary) -> Result<(String, Vec<String>)> {
-        let mut entries = Vec::new();
-        let mut without_key = Vec::new();
+    pub fn results(self, summary: &Summary, prefix: &str) -> Result<(String, Vec<String>)> {
         let mut notices = Vec::new();
-        for case in summary.cases.iter().filter(|case| case.status() != Status::NotRun) {
-            match self.key_of(&case.test) {
-                None => without_key.push(&case.test.id),
-                Some(key) if self.takes(case.status()) => entries.push(self.entry(summary, case, key)),
-                Some(_) => {}
+        let mut entries = Vec::new();
+        for (key, case) in self.cases_by_key(summary, prefix, &mut notices)? {
+            if self.takes(case.status()) {
+                entries.push(self.entry(summary, case, key));
             }
-        }
-        if !without_key.is_empty() {
-            let why = format!("{} knows a case by {}, and these have none", self.name(), self.key_in_words());
-            if entries.is_empty() {
-                refuse!("{why}: {}", some_of(without_key));
-            }
-            notices.push(format!("Left out, because {why}: {}", some_of(without_key)));
         }
         for status in [Status::NotRun, Status::Blocked, Status::Skip] {
             let ids: Vec<_> =
@@ -111,15 +104,65 @@ impl Tool {
         Ok((self.text(summary, &entries)?, notices))
     }
 
-    fn takes(&self, status: Status) -> bool {
+    /// The cases that were run. Of several with one key it gives the worst, since a tool keeps the last that it gets.
+    fn cases_by_key<'a>(
+        self,
+        summary: &'a Summary,
+        prefix: &str,
+        notices: &mut Vec<String>,
+    ) -> Result<Vec<(String, &'a Case)>> {
+        let keys = Keys::of(self, prefix, summary.cases.iter().map(|case| case.test.as_ref()));
+        let mut cases: Vec<(String, &Case)> = Vec::new();
+        let mut indices: FxHashMap<String, usize> = FxHashMap::default();
+        let (mut without_key, mut removed, mut shared) = (Vec::new(), Vec::new(), Vec::new());
+        for case in summary.cases.iter().filter(|case| case.status() != Status::NotRun) {
+            match keys.of_test(&case.test) {
+                // Its id may be another test's by now.
+                _ if case.is_removed => removed.push(&case.test.id),
+                None => without_key.push(&case.test.id),
+                Some(key) if let Some(&index) = indices.get(&key) => {
+                    if case.status() < cases[index].1.status() {
+                        cases[index].1 = case;
+                    }
+                    shared.push(key);
+                }
+                Some(key) => {
+                    indices.insert(key.clone(), cases.len());
+                    cases.push((key, case));
+                }
+            }
+        }
+        if !without_key.is_empty() {
+            let (tool, form, ids) = (self.name(), self.key_in_words(), some_of(without_key));
+            let why = format!("{tool} knows a case by {form}, and these have none: {ids}");
+            if cases.is_empty() {
+                refuse!(
+                    "{why}. Import a column \"{tool} key\", or give the prefix if the ids are {tool}'s own numbers"
+                );
+            }
+            notices.push(format!("Left out, because {why}"));
+        }
+        if !removed.is_empty() {
+            notices.push(format!("Left out, because the project does not have them: {}", some_of(removed)));
+        }
+        if !shared.is_empty() {
+            notices.push(format!(
+                "Several tests have one key, which gets the worst of their verdicts: {}",
+                some_of(shared)
+            ));
+        }
+        Ok(cases)
+    }
+
+    fn takes(self, status: Status) -> bool {
         match self {
-            Self::TestLink(_) => status != Status::Skip,
+            Self::TestLink => status != Status::Skip,
             Self::Zephyr => matches!(status, Status::Pass | Status::Fail),
             _ => true,
         }
     }
 
-    fn fate_of(&self, status: Status) -> Option<String> {
+    fn fate_of(self, status: Status) -> Option<String> {
         let (tool, word) = (self.name(), status.word());
         match (self, status) {
             (_, Status::NotRun) => Some("Left out, because they were not run, or not in every environment".into()),
@@ -134,42 +177,16 @@ impl Tool {
         }
     }
 
-    fn key_in_words(&self) -> &'static str {
+    fn key_in_words(self) -> &'static str {
         match self {
             Self::TestRail => "an id such as C12",
-            Self::TestLink(_) => "a prefix and a number, such as BK-12 (an older export needs the prefix to be given)",
+            Self::TestLink => "a prefix and a number, such as BK-12",
             Self::XrayJson | Self::XrayJunit => "an issue key such as SHOP-12",
             Self::Zephyr => "a key such as SHOP-T12",
         }
     }
 
-    /// A result under a wrong key would land on another case, or make a new one.
-    fn key_of(&self, test: &TestCase) -> Option<String> {
-        static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-            [r"^[Cc]?[0-9]+$", r"^[A-Z][A-Z0-9_]*-[0-9]+$", r"^[A-Z][A-Z0-9_]*-T[0-9]+$"]
-                .map(|it| Regex::new(it).expect("valid"))
-        });
-        let [testrail, xray, zephyr] = &*PATTERNS;
-        let mut keys = possible_keys(test).into_iter();
-        match self {
-            Self::TestRail if test.origin.tool == "testlink" => None,
-            Self::TestRail => {
-                Some(format!("C{}", keys.find(|key| testrail.is_match(key))?.trim_start_matches(['C', 'c'])))
-            }
-            Self::TestLink(prefix) => {
-                let number = testlink_number(test)?;
-                match keys.find(|key| key.ends_with(&format!("-{number}"))) {
-                    Some(key) => Some(key.to_owned()),
-                    None if prefix.is_empty() => None,
-                    None => Some(format!("{}-{number}", prefix.trim_end_matches('-'))),
-                }
-            }
-            Self::XrayJson | Self::XrayJunit => keys.find(|key| xray.is_match(key)).map(str::to_owned),
-            Self::Zephyr => keys.find(|key| zephyr.is_match(key)).map(str::to_owned),
-        }
-    }
-
-    fn entry(&self, summary: &Summary, case: &Case, key: String) -> Entry {
+    fn entry(self, summary: &Summary, case: &Case, key: String) -> Entry {
         /// TestRail's built-in status.
         const BLOCKED: &str = "status_id:2";
         let mut entry = Entry::of(summary, case, key.clone());
@@ -190,34 +207,29 @@ impl Tool {
             Self::XrayJunit => entry.properties.push(("test_key", key)),
             // Zephyr reads the key as it would stand at the start of a Java method's name.
             Self::Zephyr => entry.name = format!("{}_manual ({key})", key.replace('-', "_")),
-            Self::TestLink(_) | Self::XrayJson => {}
+            Self::XrayJson => {
+                let (issues, others): (Vec<_>, Vec<_>) =
+                    entry.defects.drain(..).partition(|it| issue_key(it).is_some());
+                entry.defects = issues.iter().filter_map(|defect| issue_key(defect)).map(str::to_owned).collect();
+                if !others.is_empty() {
+                    entry.comment += &format!("\nDefects: {}", others.join(", "));
+                }
+            }
+            Self::TestLink => {}
         }
         entry
     }
 
-    fn text(&self, summary: &Summary, entries: &[Entry]) -> Result<String> {
+    fn text(self, summary: &Summary, entries: &[Entry]) -> Result<String> {
         match self {
-            Self::TestLink(_) => {
+            Self::TestLink => {
                 let template = include_str!("../../../../../assets/templates/testlink-results.xml");
-                render("testlink-results.xml", template, &json!({"tests": entries}))
+                render("testlink-results.xml", template, &json!({"tests": entries, "problems": summary.problems}))
             }
             Self::XrayJson => xray_json(summary, entries),
             _ => junit(summary, entries),
         }
     }
-}
-
-fn possible_keys(test: &TestCase) -> Vec<&str> {
-    let mut keys = vec![test.origin.external_id.as_str()];
-    if !test.origin.made_up_id {
-        keys.push(&test.id);
-    }
-    for (heading, text) in &test.fields {
-        if ["key", "issue key", "test key"].iter().any(|known| same(known, heading)) {
-            keys.push(text);
-        }
-    }
-    keys
 }
 
 /// With the statuses of Xray Cloud.
@@ -232,16 +244,29 @@ fn xray_json(summary: &Summary, entries: &[Entry]) -> Result<String> {
         tests
             .push(json!({"testKey": entry.key, "status": status, "comment": comment.trim(), "defects": entry.defects}));
     }
-    serde_json::to_string_pretty(&json!({"info": {"summary": summary.title}, "tests": tests})).map_err(Error::new)
+    let mut info = json!({"summary": summary.title});
+    if !summary.problems.is_empty() {
+        info["description"] = summary.problems.join("\n").into();
+    }
+    serde_json::to_string_pretty(&json!({"info": info, "tests": tests})).map_err(Error::new)
 }
 
 /// For a CI server: every case, under its own id.
 pub fn plain_junit(summary: &Summary) -> Result<String> {
-    let entries: Vec<Entry> = summary.cases.iter().map(|case| Entry::of(summary, case, case.test.id.clone())).collect();
+    let mut entries = Vec::new();
+    for case in &summary.cases {
+        // By this `record` tells the id from the title, with which it makes the name.
+        let properties = vec![("runorder_id", case.test.id.clone())];
+        entries.push(Entry { properties, ..Entry::of(summary, case, case.test.id.clone()) });
+    }
     junit(summary, &entries)
 }
 
 fn junit(summary: &Summary, entries: &[Entry]) -> Result<String> {
-    let content = json!({"name": summary.title, "facts": [["build", summary.build]], "tests": entries});
+    let mut facts = vec![("build", summary.build.clone())];
+    if !summary.problems.is_empty() {
+        facts.push(("problems", summary.problems.join(" ")));
+    }
+    let content = json!({"name": summary.title, "facts": facts, "tests": entries});
     render("junit.xml", include_str!("../../../../../assets/templates/junit.xml"), &content)
 }

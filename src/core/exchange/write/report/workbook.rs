@@ -13,7 +13,7 @@ pub fn sheets(report: &Report) -> Vec<Sheet> {
     vec![results(report), totals(summary), matrix(report), testers(summary), defects(report), earlier_attempts(summary)]
 }
 
-fn results(report: &Report) -> Sheet {
+pub fn results(report: &Report) -> Sheet {
     const COLUMNS: [&str; 16] = [
         "id",
         "suite",
