@@ -63,8 +63,18 @@ pub fn repeats(variable: &str, usual: u64) -> u64 {
     std::env::var(variable).map_or(usual, |text| text.parse().expect("a number"))
 }
 
-/// Few data and every rule of the model at once, but for flags unless `has_flags`.
 pub fn random_project(seed: u64, tests: usize, has_flags: bool) -> Project {
+    let [tests, data] = random_sheets(seed, tests, has_flags);
+    project(&[&tests, &data])
+}
+
+pub fn random_coupled_project(seed: u64, tests: usize) -> Project {
+    let [tests, data] = random_coupled_sheets(seed, tests);
+    project(&[&tests, &data])
+}
+
+/// Few data and every rule of the model at once, but for flags unless `has_flags`.
+pub fn random_sheets(seed: u64, tests: usize, has_flags: bool) -> [String; 2] {
     const DATA: &str = "name,kind,add,remove,clear,initial,within\nProject,count,40,15,20,,\nBuild,count,20,10,,,Project\n\
         Email,count,10,8,12,2,\nScreen,setting,6,,,home,\nHeadset,resource,45,,,,\nDBMS,flag,60,,,,\n";
     let mut rng = crate::core::random::rng(seed, 0);
@@ -112,11 +122,11 @@ pub fn random_project(seed: u64, tests: usize, has_flags: bool) -> Project {
             leaves.join(";")
         );
     }
-    project(&[&sheet, DATA])
+    [sheet, DATA.into()]
 }
 
 /// Recipes, times by value, wider names and waits, now and then on two devices and in a cluster.
-pub fn random_coupled_project(seed: u64, tests: usize) -> Project {
+pub fn random_coupled_sheets(seed: u64, tests: usize) -> [String; 2] {
     const DATA: &str = "name,kind,add,remove,initial,needs,leaves,counts_as\n\
         User,setting,20,,nobody,,Page = home,\nUser = nobody,value,4,,,,,\nUser = member,value,,,,,,anyone\n\
         User = admin,value,45,,,,,anyone\nPage,setting,5,,,,,\nPage = editor,value,8,,,Page = list,,\n\
@@ -144,7 +154,7 @@ pub fn random_coupled_project(seed: u64, tests: usize) -> Project {
         sheet +=
             &format!("T{test},{},{leaves},{cluster},{after},{wait},{duration},{priority},{covers}\n", needs.join(";"));
     }
-    project(&[&sheet, DATA])
+    [sheet, DATA.into()]
 }
 
 /// Recipes drawn at random, each on the data below its own: with any need, any leaves, work that takes no time, and twins.

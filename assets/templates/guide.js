@@ -7,6 +7,7 @@ const COLUMNS = ["position", "id", "environment", "verdict", "defects", "note", 
 const CAUSES = { fail: "failed", blocked: "was blocked", skip: "was skipped" };
 const fields = [...document.querySelectorAll("input, textarea")];
 const tests = [...document.querySelectorAll("article")];
+const allPlaces = new Set([...document.querySelectorAll(".doubt")].map((check) => check.dataset.place));
 const byId = (id) => document.getElementById(id);
 const verdictOf = (test) => test.querySelector("input[type=radio]:checked")?.value ?? "";
 let canKeep = true;
@@ -72,7 +73,8 @@ function showDoubts() {
       for (const place of places("shrunk")) if (doubts.has(place)) doubts.get(place).seen = 0;
     } else if (verdict || index < lastDone) {
       const cause = `${test.dataset.id} ${CAUSES[verdict] ?? "has no verdict"}`;
-      for (const place of places("touched")) doubts.set(place, { cause, seen: 0 });
+      const mayHarmAnything = verdict === "fail" && "drafted" in test.dataset;
+      for (const place of mayHarmAnything ? allPlaces : places("touched")) doubts.set(place, { cause, seen: 0 });
     }
   }
 }

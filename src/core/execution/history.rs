@@ -119,7 +119,7 @@ pub fn failure_weights(project: &Project) -> FxHashMap<Id, f64> {
     weights
 }
 
-/// The steps that testers went through, or were surprised at, in the order in which they did so.
+/// The steps that testers have concluded, or were surprised at, in the order in which they did so.
 ///
 /// Each list is one setup group of one run, so it is on one bench. The oldest run is first. A step's `of` leads to its
 /// test, its `test` is the test as it was planned, and its outcome has the surprises.
@@ -127,7 +127,7 @@ pub fn stretches_on_one_bench(project: &Project) -> Vec<Vec<Arc<RunStep>>> {
     let mut stretches = Vec::new();
     for run in RunView::all(project) {
         let mut steps: Vec<Arc<RunStep>> = run.rows.into_iter().map(|(_, step)| step).collect();
-        steps.retain(|step| step.outcome.verdict.is_some_and(Verdict::was_run) || !step.outcome.surprises.is_empty());
+        steps.retain(|step| !step.is_open() || !step.outcome.surprises.is_empty());
         steps.sort_by_key(|step| (step.setup_group, step.outcome.ended.unwrap_or(i64::MAX)));
         stretches.extend(steps.chunk_by(|one, next| one.setup_group == next.setup_group).map(<[_]>::to_vec));
     }

@@ -3,6 +3,7 @@
 //! From the bottom up: `ledger` and `list` read the records, `run` guides one tester through a share, `summary` and
 //! `history` add up, and the rest make cycles and put verdicts into them. `tests/layers.rs` allows no circle.
 
+mod barred;
 pub mod choose;
 pub mod evidence;
 pub mod from_plans;

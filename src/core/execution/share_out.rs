@@ -10,14 +10,14 @@ use std::time::Duration;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::left::{Left, jobs_left};
-use super::list;
+use super::{barred, list};
 use crate::core::execution::run::job::{Job, JobKey};
 use crate::core::execution::run::planner::{Planner, Sharer, Standing};
 use crate::core::execution::run::{self, RunView};
 use crate::core::model::cycle::Cycle;
 use crate::core::model::example::is_same_but_for_example;
 use crate::core::model::{
-    Amount, Entry, Id, Millis, Model, Moment, Project, Run, RunStep, Transaction, Verdict, now, same,
+    Amount, Entry, Id, Kind, Millis, Model, Moment, Project, Run, RunStep, Transaction, Verdict, now, same,
 };
 use crate::core::stop::Cancel;
 use crate::error::{Result, refuse};
@@ -26,6 +26,7 @@ use crate::error::{Result, refuse};
 pub struct SharedOut {
     cycle: String,
     testers: Vec<String>,
+    lacking: Vec<(String, String)>,
     /// The open steps of all the cycle's shares, but for those that testers are at.
     replaced: Vec<Id>,
     shares: Vec<Share>,
@@ -53,6 +54,7 @@ impl SharedOut {
         project: &Project,
         title: &str,
         testers: &[String],
+        lacking: &[(String, String)],
         left: Left,
         limit: Duration,
         cancel: &Cancel,
@@ -66,7 +68,9 @@ impl SharedOut {
         let now = now();
         let mut views = RunView::all(project);
         views.retain(|view| same(&view.run.cycle, &cycle.name));
-        let benches: Vec<Bench> = testers.iter().map(|tester| Bench::of(project, cycle, &views, tester, now)).collect();
+        let mut benches: Vec<Bench> =
+            testers.iter().map(|tester| Bench::of(project, cycle, &views, tester, now)).collect();
+        take_over_shared_data(project, &views, &mut benches);
         let kept: FxHashMap<Id, JobKey> = benches.iter().filter_map(|bench| bench.kept_step.clone()).collect();
         let mut jobs = jobs_left(project, cycle, left);
         jobs.retain(|job| !kept.values().any(|key| *key == job.key()));
@@ -74,7 +78,7 @@ impl SharedOut {
 
         let team = Run { cycle: cycle.name.clone(), model: model_of(&views), ..Run::default() };
         let planner = Planner::new(project, &team, now, cancel);
-        let owners = split(&planner, &jobs, &benches, limit / 2)?;
+        let owners = split(project, &planner, &jobs, &benches, lacking, limit / 2)?;
         let mut shares = Vec::new();
         for (tester, bench) in benches.into_iter().enumerate() {
             let own_jobs: Vec<Job> =
@@ -94,6 +98,7 @@ impl SharedOut {
         Ok(Self {
             cycle: cycle.name.clone(),
             testers: testers.to_vec(),
+            lacking: lacking.to_vec(),
             replaced: open_steps.map(|(id, _)| *id).collect(),
             shares,
         })
@@ -124,6 +129,7 @@ impl SharedOut {
         }
         let id = Cycle::id_of(&self.cycle);
         if let Some(mut cycle) = transaction.cycles.get(id).map(|cycle| Cycle::clone(cycle)) {
+            cycle.lacking = self.lacking;
             for tester in self.testers {
                 if !cycle.choices.testers.iter().any(|known| same(known, &tester)) {
                     cycle.choices.testers.push(tester);
@@ -142,6 +148,27 @@ fn keep_planned_order(jobs: &mut [Job], shares: &[RunView]) {
         positions.entry(step.job_key()).or_insert(next);
     }
     jobs.sort_by_cached_key(|job| positions.get(&job.key()).copied().unwrap_or(usize::MAX));
+}
+
+/// What a tester who has left did to shared data is still there for the others.
+fn take_over_shared_data(project: &Project, shares: &[RunView], benches: &mut [Bench]) {
+    for share in shares {
+        if benches.iter().any(|bench| bench.view.id == share.id) {
+            continue;
+        }
+        let mut left = share.believed_bench(project).entries();
+        left.retain(|entry| {
+            project.data_of(&entry.name).is_some_and(|data| data.shared && data.kind != Kind::Resource)
+        });
+        for bench in benches.iter_mut() {
+            let own = &mut bench.standing.bench;
+            for entry in &left {
+                if !own.iter().any(|held| held.is_about_the_same(entry)) {
+                    own.push(entry.clone());
+                }
+            }
+        }
+    }
 }
 
 fn model_of(shares: &[RunView]) -> Option<Model> {
@@ -163,6 +190,7 @@ impl Bench {
             };
             RunView { id: Id::default(), run: Arc::new(run), rows: Vec::new() }
         });
+        view.rework_current_step(project);
         let has_begun = view.steps().any(|step| !step.is_open() || step.outcome.preparation.is_some());
         let mut kept_step = None;
         let mut busy = Millis(0);
@@ -209,18 +237,29 @@ impl Bench {
 }
 
 /// The index of each job's tester.
-fn split(planner: &Planner, jobs: &[Job], benches: &[Bench], limit: Duration) -> Result<Vec<usize>> {
+fn split(
+    project: &Project,
+    planner: &Planner,
+    jobs: &[Job],
+    benches: &[Bench],
+    lacking: &[(String, String)],
+    limit: Duration,
+) -> Result<Vec<usize>> {
+    let shares: Vec<&RunView> = benches.iter().map(|bench| &bench.view).collect();
+    let mut barred = barred::by_environment(jobs, &shares, lacking)?;
+    let are_all_alike = shares.iter().all(|share| share.rows.is_empty()) && !barred.iter().flatten().any(|&is| is);
     let bound = bound_testers(jobs, &planner.ties(jobs), benches);
-    let are_all_fresh = benches.iter().all(|bench| bench.view.rows.is_empty());
-    let lanes = planner.lanes(jobs, benches.len(), if are_all_fresh { limit } else { limit / 2 })?;
+    let lanes = planner.lanes(jobs, benches.len(), if are_all_alike { limit } else { limit / 2 })?;
     let owners = match_lanes_to_benches(jobs, &lanes, &bound, benches);
-    if are_all_fresh {
+    if are_all_alike || jobs.is_empty() {
         return Ok(owners);
     }
+    barred::by_limits(&mut barred, project, planner, jobs, &owners, &shares)?;
     let mut sharers = Vec::new();
-    for (tester, bench) in benches.iter().enumerate() {
-        let bound_jobs = (0..jobs.len()).filter(|&job| bound[job] == Some(tester)).collect();
-        sharers.push(Sharer { standing: &bench.standing, busy: bench.busy, bound_jobs });
+    for (tester, (bench, is_barred)) in benches.iter().zip(barred).enumerate() {
+        let bound_jobs = (0..jobs.len()).filter(|&job| bound[job] == Some(tester) && !is_barred[job]).collect();
+        let barred_jobs = (0..jobs.len()).filter(|&job| is_barred[job]).collect();
+        sharers.push(Sharer { standing: &bench.standing, busy: bench.busy, bound_jobs, barred_jobs });
     }
     planner.share_from_benches(jobs, owners, sharers, limit / 2)
 }
@@ -277,6 +316,7 @@ mod tests {
 
     const CYCLE: &str = "Week 1";
     const DATA: &str = "name,kind,add\nServer,count,60 min\nDBMS,flag,60 min\nProfile,config,60 min\n";
+    const LAB: &str = "name,kind,add,initial,shared,units\nPolicy,setting,20,open,yes,\nReader,resource,5,,,2\n";
 
     fn share_out(lead: &mut Workspace, testers: &[&str]) {
         let edit = lead.view().share_out(CYCLE, &testers.join("; "), false, &Cancel::default()).unwrap();
@@ -285,7 +325,8 @@ mod tests {
 
     /// The tester Ahead has the tests `own`, and has passed the first. Then all the others are wanted too.
     fn under_way(tests: &str, own: &str) -> Workspace {
-        let mut lead = workspace(&[tests, DATA]);
+        let mut lead =
+            workspace(&[tests, if tests.contains("Policy") || tests.contains("Reader") { LAB } else { DATA }]);
         let rules = vec![RuleForm { tests: own.into(), ..RuleForm::default() }];
         lead.apply(Edit::save_cycle(CycleForm { name: CYCLE.into(), rules, ..CycleForm::default() })).unwrap();
         share_out(&mut lead, &["Ahead"]);
@@ -312,6 +353,55 @@ mod tests {
                 assert_eq!(minutes_left(&lead), [15, 15], "{entry}, {testers:?}");
             }
         }
+    }
+
+    /// Those who have an open step for which `is_meant` holds.
+    fn testers_with(lead: &Workspace, is_meant: impl Fn(&RunStep) -> bool) -> Vec<String> {
+        let mut shares = RunView::all(lead.project());
+        shares.retain(|share| share.steps().any(|step| step.is_open() && is_meant(step)));
+        let mut testers: Vec<String> = shares.iter().map(|share| share.run.tester.clone()).collect();
+        testers.sort();
+        testers
+    }
+
+    #[test]
+    fn shared_data_stays_with_the_tester_who_changed_it_and_is_as_they_left_it() {
+        // Those that are left all want one value, so by themselves they could go to anyone.
+        let rest: String = (0..6).map(|number| format!("P{number},Policy = open\n")).collect();
+        let mut lead = under_way(&format!("id,needs\nS,Policy = strict\n{rest}"), "S");
+        share_out(&mut lead, &["Fresh", "Ahead"]);
+        assert_eq!(testers_with(&lead, |_| true), ["Ahead"]);
+        share_out(&mut lead, &["Fresh"]);
+        assert_eq!(testers_with(&lead, |step| !step.tasks.is_empty()), ["Fresh"]);
+    }
+
+    #[test]
+    fn a_unit_that_a_tester_has_counts_when_the_rest_is_shared_out() {
+        let rest: String = (0..9).map(|number| format!("R{number},Reader\n")).collect();
+        let mut lead = under_way(&format!("id,resources\nS,Reader\n{rest}"), "S");
+        share_out(&mut lead, &["Fresh", "Other", "Ahead"]);
+        let testers = testers_with(&lead, |_| true);
+        assert!(testers.len() == 2 && testers[0] == "Ahead", "{testers:?}");
+    }
+
+    #[test]
+    fn a_tester_gets_only_the_environments_that_they_have() {
+        let mut lead = workspace(&["id,duration\nA,60\nB,60\nC,60\nD,60\n"]);
+        let form = CycleForm { name: CYCLE.into(), environments: "Firefox; Safari".into(), ..CycleForm::default() };
+        lead.apply(Edit::save_cycle(form)).unwrap();
+        let mut form = lead.view().share_form(CYCLE);
+        form.testers = "Ana; Ben; Cy".into();
+        for tester in ["Ana", "Cy"] {
+            form.set_has(tester, "Safari", false);
+        }
+        lead.apply(lead.view().share_out_by(&form, &Cancel::default()).unwrap()).unwrap();
+        assert_eq!(testers_with(&lead, |step| step.environment == "Safari"), ["Ben"]);
+        assert!(!testers_with(&lead, |step| step.environment == "Firefox").contains(&"Ben".to_owned()));
+
+        let mut form = lead.view().share_form(CYCLE);
+        form.testers = "Ana; Cy".into();
+        let refusal = lead.view().share_out_by(&form, &Cancel::default()).err().unwrap();
+        assert!(refusal.to_string().contains("has the environment \"Safari\""), "{refusal}");
     }
 
     #[test]

@@ -112,12 +112,16 @@ impl Reading {
         }
     }
 
-    /// Of competing claims the better reader's holds, and of one reader's the last.
+    /// Of competing claims a confirmed one holds, then the better reader's, and of one reader's the last.
     pub fn prevails(&self, index: usize) -> bool {
         let claim = &self.claims[index];
+        // A run confirms its own proposals, so that counts for nothing here.
+        let is_settled = |claim: &Claim| {
+            claim.reader > Reader::Run || (claim.review == Review::Confirmed && claim.reader != Reader::Run)
+        };
         let is_beaten_by = |(other_index, other): (usize, &Claim)| {
             !other.is_rejected()
-                && (other.reader, other_index) > (claim.reader, index)
+                && (is_settled(other), other.reader, other_index) > (is_settled(claim), claim.reader, index)
                 && other.statement.competes_with(&claim.statement)
         };
         !claim.is_rejected() && !self.claims.iter().enumerate().any(is_beaten_by)

@@ -20,6 +20,8 @@ pub struct Cycle {
     pub build: String,
     pub created: Moment,
     pub choices: CycleChoices,
+    /// Each a tester and an environment that they do not have, and so get no test in.
+    pub lacking: Vec<(String, String)>,
     /// What the choices came to when the cycle was last saved. Empty if it was only ever renamed or removed.
     pub tests: Vec<WantedTest>,
     /// What it was planned with: the time that each tester has, and the description of what has changed in the build.

@@ -1,7 +1,7 @@
 //! Counts, settings, resources and setups, with the time that each takes.
 
 use super::form::FieldErrors;
-use super::{Amount, DataField, Device, Entry, Link, Linkable, Millis, Named, Target, links_in, same};
+use super::{Amount, DataField, Device, Entry, Link, Linkable, Millis, Named, Project, Target, links_in, same};
 use crate::error::{Error, Result, refuse};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -174,5 +174,13 @@ impl Data {
             }
             _ => format!("1 {}", self.name),
         }
+    }
+}
+
+impl Project {
+    /// Also for a link that has only a name yet.
+    pub fn data_of(&self, link: &Link<Data>) -> Option<&Data> {
+        let found = if link.id().is_some() { self.data.linked(link) } else { self.data.named(link) };
+        found.map(|(_, data)| data.as_ref())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Data, Entry, Id, Link, Millis, Model, SavedPlan, Task, TestCase, links_in};
+use super::{Amount, Data, Device, Entry, Id, Link, Millis, Model, SavedPlan, Task, TestCase, links_in};
 
 /// A moment on the wall clock, in milliseconds since 1970.
 pub type Moment = i64;
@@ -83,11 +83,16 @@ pub struct RunStep {
     pub of: Link<TestCase>,
     pub test: Arc<TestCase>,
     pub environment: String,
+    /// Each of the test's own devices, and the number of the bench device that plays it.
+    pub devices: Vec<(Device, u8)>,
+    /// Its equipment was not available, so it stays behind the others when the rest is ordered again.
+    pub is_put_off: bool,
     pub tasks: Vec<Task>,
-    /// What the prepared bench holds of the data that the test needs.
-    pub holds: Vec<String>,
-    /// What the step changes on the bench, if it goes as planned: once prepared, and once run.
+    /// The test's needs, on the bench's devices.
+    pub needs: Vec<Entry>,
+    /// What the prepared bench is believed to hold, of what is needed or was changed in preparing.
     pub prepared: Vec<Entry>,
+    /// What the test leaves, on the bench's devices.
     pub left: Vec<Entry>,
     /// What the whole bench held before this step, where that was stated and not inherited.
     pub bench: Option<Vec<Entry>>,
@@ -95,9 +100,42 @@ pub struct RunStep {
     pub outcome: StepResult,
 }
 
-links_in!(RunStep: of, test, tasks, prepared, left, bench, outcome);
+links_in!(RunStep: of, test, tasks, needs, prepared, left, bench, outcome);
+
+/// The part of a step that is worked out again once a run has left its plan. Its tasks have no ticks.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Preparation {
+    pub tasks: Vec<Task>,
+    pub prepared: Vec<Entry>,
+    pub left: Vec<Entry>,
+}
 
 impl RunStep {
+    pub fn preparation(&self) -> Preparation {
+        let tasks = self.tasks.iter().map(|task| Task { measured: None, ..task.clone() }).collect();
+        Preparation { tasks, prepared: self.prepared.clone(), left: self.left.clone() }
+    }
+
+    pub fn set_preparation(&mut self, preparation: Preparation) {
+        Preparation { tasks: self.tasks, prepared: self.prepared, left: self.left } = preparation;
+    }
+
+    /// A check is no work.
+    pub fn has_work_on(&self, entry: &Entry) -> bool {
+        self.tasks.iter().any(|task| !task.is_check() && task.is_for(entry))
+    }
+
+    /// The bench device that plays one of the test's own.
+    pub fn on_bench(&self, own: &Device) -> Device {
+        let number = self.devices.iter().find(|(other, _)| other.is(own)).map_or(own.number, |(_, number)| *number);
+        Device { role: own.role.clone(), number }
+    }
+
+    pub fn devices_reset(&self) -> Vec<Device> {
+        let resets = self.test.leaves.iter().filter(|entry| entry.amount == Amount::Reset);
+        resets.map(|entry| self.on_bench(&entry.device)).collect()
+    }
+
     pub fn planned_preparation(&self) -> Millis {
         self.tasks.iter().map(|task| task.time).sum()
     }
@@ -177,11 +215,11 @@ pub struct Surprise {
     pub kind: SurpriseKind,
     /// The data item or the unsurveyed phrase. Empty for [`SurpriseKind::AlsoHadTo`].
     pub data: Link<Data>,
-    /// What the prepared bench was to hold of it, on the bench's device. `None` for a phrase and for typed work.
+    /// The need, on the bench's device. `None` for a phrase and for typed work.
     pub entry: Option<Entry>,
     /// The need in words, or what the tester typed.
     pub text: String,
-    /// What putting it right took. 0 for [`SurpriseKind::ThereAlready`].
+    /// What putting it right took, where no task measures that.
     pub time: Millis,
 }
 

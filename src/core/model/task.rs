@@ -54,7 +54,9 @@ pub struct Task {
     pub wording: String,
     /// The description of the data, or of the value.
     pub how: String,
-    /// What the bench holds, of all that it changes, once it is done.
+    /// Why the tester must look first: "TC_9 failed". Empty where nothing is in doubt.
+    pub doubt: String,
+    /// The need that it meets or checks, and then what its recipe leaves.
     pub makes: Vec<Entry>,
     pub time: Millis,
     pub assumed: bool,
@@ -65,6 +67,10 @@ pub struct Task {
 links_in!(Task: data, makes);
 
 impl Task {
+    pub fn is_check(&self) -> bool {
+        self.work == Work::Check
+    }
+
     /// "Add 2 Email". A name can be any words, such as "Signed in as", so amid other words it stands in quotes.
     pub fn sentence(&self) -> String {
         let (verb, data) = (self.work.verb(), &self.data);

@@ -120,6 +120,16 @@ impl TestCase {
         }
     }
 
+    /// One of its needs, or of a recipe's, as the tester looks for it.
+    pub fn need_in_words(&self, project: &Project, need: &Entry) -> String {
+        let is_resource = self.resources.iter().any(|resource| same(resource, &need.name));
+        match project.data_of(&need.name) {
+            Some(data) => data.need_in_words(&need.amount),
+            None if is_resource => Data::assumed(&need.name, Kind::Resource).need_in_words(&need.amount),
+            None => Data::assumed(&need.name, need.kind()).need_in_words(&need.amount),
+        }
+    }
+
     /// Its suite and those that hold it: "Shop" and "Shop > Cart".
     pub fn suites(&self) -> impl Iterator<Item = &str> {
         let outer = self.suite.match_indices(['>', '/']).map(|(at, _)| &self.suite[..at]);

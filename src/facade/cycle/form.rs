@@ -1,19 +1,13 @@
-//! A cycle's choices as they are typed, and the edits that save the cycle and share it out.
-
-use std::time::Duration;
+//! A cycle's choices as they are typed, and the edit that saves the cycle.
 
 use crate::core::execution::choose::save_cycle;
-use crate::core::execution::left::Left;
 use crate::core::execution::list;
 use crate::core::execution::names::Names;
-use crate::core::execution::share_out::SharedOut;
 use crate::core::execution::summary::tracker_of;
 use crate::core::model::cycle::{Cycle, CycleChoices, CycleRule, EnvironmentChange};
 use crate::core::model::{Millis, Project, cell};
 use crate::error::{At, Result};
-use crate::facade::{Cancel, Edit, ProjectView};
-
-const TIME_TO_SHARE_OUT: Duration = Duration::from_secs(6);
+use crate::facade::{Edit, ProjectView};
 
 /// Lists are typed between semicolons.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -74,16 +68,6 @@ impl ProjectView {
     pub fn count_outlines(&self) -> usize {
         self.project().tests.values().filter(|test| test.count_examples() > 0).count()
     }
-
-    /// Takes some seconds. `testers` are those who are there now; the open tests of all others go to them too.
-    pub fn share_out(&self, cycle: &str, testers: &str, retests: bool, cancel: &Cancel) -> Result<Edit> {
-        let left = if retests { Left::AlsoFailedAndBlocked } else { Left::NotRun };
-        let shared = SharedOut::of(self.project(), cycle, &each_once(testers)?, left, TIME_TO_SHARE_OUT, cancel)?;
-        Ok(Edit::new("share out", move |transaction| {
-            shared.apply(transaction);
-            Ok(None)
-        }))
-    }
 }
 
 fn form_of(project: &Project, cycle: &Cycle) -> CycleForm {
@@ -124,7 +108,7 @@ fn name_after(name: &str) -> String {
     }
 }
 
-fn each_once(list: &str) -> Result<Vec<String>> {
+pub(super) fn each_once(list: &str) -> Result<Vec<String>> {
     let mut names = Names::default();
     for name in cell::read_names(list)? {
         names.index_of(&name);

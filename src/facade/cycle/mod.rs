@@ -9,6 +9,7 @@ mod proposal;
 mod record;
 mod release;
 mod report;
+mod share;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
@@ -22,6 +23,7 @@ pub use proposal::{Additions, BuildChoice, Forecast, Proposal};
 pub use record::{RecordPreview, RecordRequest, VerdictRow};
 pub use release::{Listing, ReleaseView, SignOffForm};
 pub use report::{Destination, ReportRequest};
+pub use share::ShareForm;
 
 use crate::core::model::{Verdict, cycle};
 use crate::core::store::team::attachments::MOST_BYTES;

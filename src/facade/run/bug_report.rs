@@ -42,17 +42,18 @@ impl OpenRun {
 
     /// All that the run has put on the bench, and not only what this test needs.
     fn bench_in_words(&self, index: usize) -> String {
-        let bench = self.view.bench_before_running(index);
+        let step = &self.view.rows[index].1;
+        let mut bench = self.view.bench_before(&self.project, index);
+        bench.prepare(step, |task| !task.is_check() || task.measured.is_some());
         let in_words = |entry: &Entry| {
             if self.has_second_device { format!("{} on {}", entry.in_words(), entry.device) } else { entry.in_words() }
         };
-        let step = &self.view.rows[index].1;
         let mut lines: Vec<String> = step.test.setups.iter().map(|setup| format!("- {setup}")).collect();
         for entry in bench.entries().iter().filter(|entry| !is_environment(entry)) {
-            lines.push(format!("- {}", in_words(entry)));
-        }
-        for doubt in bench.doubts() {
-            lines.push(format!("- perhaps {}, since {} failed", in_words(&doubt.entry), doubt.test));
+            lines.push(match bench.doubt_about(entry) {
+                Some(cause) => format!("- perhaps {} ({cause})", in_words(entry)),
+                None => format!("- {}", in_words(entry)),
+            });
         }
         for surprise in step.outcome.surprises.iter().filter(|surprise| surprise.kind == SurpriseKind::AlsoHadTo) {
             lines.push(format!("- also done: {}", surprise.text));

@@ -1,6 +1,7 @@
 //! Carrying out a share of a cycle: the lists of plans and runs, and a run that is open.
 
 mod bug_report;
+mod equipment;
 mod likelier;
 mod open;
 mod replan;
@@ -140,7 +141,7 @@ impl ProjectView {
 
     /// What the run left on its bench, as it is typed.
     pub fn bench_of_run(&self, run: Id) -> Option<String> {
-        let mut entries = RunView::of(self.project(), run)?.believed_bench().entries();
+        let mut entries = RunView::of(self.project(), run)?.believed_bench(self.project()).entries();
         entries.retain(|entry| !planner::is_environment(entry));
         Some(cell::write(entries))
     }

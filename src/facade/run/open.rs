@@ -26,6 +26,7 @@ pub struct OpenRun {
     pub(super) view: RunView,
     pub(super) project: Project,
     pub(super) has_second_device: bool,
+    pub(super) follows_its_plan: bool,
 }
 
 /// A step, as far as the list shows it.
@@ -66,7 +67,8 @@ impl ProjectView {
 }
 
 impl OpenRun {
-    fn of(project: Project, view: RunView) -> Self {
+    fn of(project: Project, mut view: RunView) -> Self {
+        view.rework_current_step(&project);
         let predecessors = Predecessors::of(&project, &view);
         let mut blockers = predecessors.blockers(&view);
         let ledger = Ledger::of(&project, &view.run.cycle);
@@ -95,6 +97,7 @@ impl OpenRun {
             current: view.current(),
             time_left: view.time_left(&project, now()),
             has_second_device: view.has_second_device(),
+            follows_its_plan: view.follows_its_plan(),
             view,
             project,
         }

@@ -18,18 +18,10 @@ pub enum Fate {
 pub struct ReplanForm {
     /// An entry a line.
     pub bench: String,
-    pub doubts: Vec<DoubtLine>,
     /// Those that are proposed as blocked come first.
     pub open: Vec<OpenStep>,
     /// The ids of tests to run too.
     pub add: String,
-}
-
-/// Something that a failed test was to leave. It is left off the bench unless the tester says that it is there.
-pub struct DoubtLine {
-    pub question: String,
-    pub is_there: bool,
-    entry: Entry,
 }
 
 pub struct OpenStep {
@@ -63,7 +55,6 @@ impl ReplanForm {
             |entry: &Entry| run.project.data.named(&entry.name).is_some_and(|(_, data)| data.kind == Kind::Resource);
         entries.retain(|entry| entry.device.to_string() != device || is_resource(entry));
         self.bench = lines_of(&entries);
-        self.doubts.retain(|doubt| doubt.entry.device.to_string() != device);
     }
 
     fn steps_to(&self, fate: Fate) -> impl Iterator<Item = &OpenStep> {
@@ -77,12 +68,7 @@ fn lines_of(entries: &[Entry]) -> String {
 
 impl OpenRun {
     pub fn replan_form(&self) -> ReplanForm {
-        let bench = self.view.believed_bench();
-        let mut doubts = Vec::new();
-        for doubt in bench.doubts() {
-            let question = format!("{} failed, but did leave {}", doubt.test, doubt.entry);
-            doubts.push(DoubtLine { question, is_there: false, entry: doubt.entry });
-        }
+        let bench = self.view.believed_bench(&self.project);
         let mut open = Vec::new();
         for (row, _) in self.rows.iter().zip(self.view.steps()).filter(|(_, step)| step.is_open()) {
             let fate = if row.blocker.is_some() { Fate::Block } else { Fate::Run };
@@ -90,18 +76,14 @@ impl OpenRun {
             open.push(OpenStep { name, blocker: row.blocker.clone(), fate, id: row.id });
         }
         open.sort_by_key(|step| step.fate != Fate::Block);
-        ReplanForm { bench: lines_of(&bench.entries()), doubts, open, add: String::new() }
+        ReplanForm { bench: lines_of(&bench.entries()), open, add: String::new() }
     }
 
     /// One edit for the tests that are blocked, and one for the new order.
     pub fn replan(&self, form: &ReplanForm) -> Result<[Edit; 2]> {
-        let mut bench = form.typed_entries()?;
-        for doubt in form.doubts.iter().filter(|doubt| doubt.is_there) {
-            bench.retain(|entry| !entry.is_about_the_same(&doubt.entry));
-            bench.push(doubt.entry.clone());
-        }
+        let bench = form.typed_entries()?;
         let drop = form.steps_to(Fate::Drop).map(|step| step.id).collect();
-        let replan = Replan { bench: Some(bench), drop, add: cell::read_names(&form.add)?, first: None };
+        let replan = Replan { bench: Some(bench), drop, add: cell::read_names(&form.add)?, ..Replan::default() };
 
         let mut blocked = Vec::new();
         for step in form.steps_to(Fate::Block) {

@@ -1,9 +1,10 @@
 //! One step of an open run comes in; all that the tester reads of it goes out.
 
 use super::OpenRun;
+use crate::core::execution::run::planner::is_environment;
 use crate::core::execution::run::surprises;
-use crate::core::model::{self, Id, Link, Millis, Surprise, Verdict};
-use crate::core::plan::Opening;
+use crate::core::model::{self, Entry, Id, Link, Millis, Surprise};
+use crate::core::plan::{Opening, devices_in_words};
 use crate::facade::cycle::Status;
 
 pub struct StepView {
@@ -12,13 +13,16 @@ pub struct StepView {
     pub summary: String,
     pub preconditions: String,
     pub begins_setup_group: bool,
-    /// The test just before on the same bench, if it did not pass.
-    pub did_not_pass_before: Option<String>,
+    /// Which devices it runs on, where the bench has several. Otherwise empty.
+    pub devices: String,
+    pub cluster: String,
+    /// It is not the tester's turn for it yet, and the bench has left the plan.
+    pub may_change: bool,
     pub tasks: Vec<TaskLine>,
     pub preparation: Millis,
     pub is_prepared: bool,
-    /// What the prepared bench holds of the test's needs.
-    pub holds: Vec<String>,
+    /// The needs that no task is about.
+    pub taken_to_hold: Vec<String>,
     pub own_steps: Vec<OwnStep>,
     /// What to say of the opening steps, and how many of them are done already.
     pub opening: Option<String>,
@@ -30,6 +34,10 @@ pub struct StepView {
 pub struct TaskLine {
     pub sentence: String,
     pub how: String,
+    /// Why the tester must look: "TC_9 failed".
+    pub doubt: String,
+    /// For a check: what to note if the need does not hold.
+    pub if_not_there: Option<PossibleSurprise>,
     pub time: Millis,
     pub is_assumed: bool,
     pub is_done: bool,
@@ -55,6 +63,11 @@ pub struct PossibleSurprise {
 }
 
 impl PossibleSurprise {
+    /// The run then lists the work for it. Any other surprise is put right and timed at once.
+    pub fn is_about_data(&self) -> bool {
+        self.surprise.entry.is_some()
+    }
+
     /// Work that the test does not list.
     pub fn also_had_to(text: &str) -> Self {
         let text = text.trim().to_owned();
@@ -70,18 +83,15 @@ impl OpenRun {
     pub fn step(&self, index: usize) -> StepView {
         let step = &self.view.rows[index].1;
         let before = index.checked_sub(1).map(|before| &self.view.rows[before].1);
-        let failed_before = before.filter(|before| {
-            before.setup_group == step.setup_group
-                && before.outcome.verdict.is_some_and(|verdict| verdict != Verdict::Pass)
-        });
-        // A bench that was stated after the verdict has been corrected already.
-        let is_corrected = step.bench.is_some();
-
         let mut tasks = Vec::new();
         for task in &step.tasks {
             tasks.push(TaskLine {
                 sentence: if self.has_second_device { task.sentence_on_device() } else { task.sentence() },
                 how: task.how.clone(),
+                doubt: task.doubt.clone(),
+                if_not_there: task.makes.first().filter(|_| task.is_check()).map(|need| {
+                    self.offer(surprises::about_need(&self.project, step, model::SurpriseKind::NotThere, need))
+                }),
                 time: task.time,
                 is_assumed: task.assumed,
                 is_done: task.measured.is_some(),
@@ -93,6 +103,13 @@ impl OpenRun {
             let status = model::cycle::Status::of(verdict).into();
             own_steps.push(OwnStep { action: own.action.clone(), expected: own.expected.clone(), status });
         }
+        let mut taken_to_hold = Vec::new();
+        for need in step.needs.iter().filter(|need| !is_environment(need)) {
+            if !step.tasks.iter().any(|task| task.is_for(need)) {
+                taken_to_hold.push(self.on_device(step.test.need_in_words(&self.project, need), need, step));
+            }
+        }
+        let devices: Vec<_> = step.devices.iter().map(|(own, _)| (own.clone(), step.on_bench(own))).collect();
         let opening = Opening::of(&self.project, &step.test, &step.tasks);
         StepView {
             test: step.of.id(),
@@ -100,11 +117,13 @@ impl OpenRun {
             preconditions: step.test.preconditions.clone(),
             begins_setup_group: before.is_some_and(|before| before.setup_group != step.setup_group)
                 && step.bench.is_some(),
-            did_not_pass_before: if is_corrected { None } else { failed_before.map(|before| before.test.id.clone()) },
+            devices: if self.has_second_device { devices_in_words(&devices) } else { String::new() },
+            cluster: step.test.cluster.to_string(),
+            may_change: step.is_open() && self.current != Some(index) && !self.follows_its_plan,
             tasks,
             preparation: step.planned_preparation(),
             is_prepared: step.is_prepared(),
-            holds: step.holds.iter().map(|held| self.briefly(held)).collect(),
+            taken_to_hold,
             own_steps,
             steps_done_already: opening.as_ref().map_or(0, Opening::steps_folded),
             opening: opening.map(|opening| opening.sentence),
@@ -113,10 +132,18 @@ impl OpenRun {
         }
     }
 
-    /// With one device only, there is no need to name it.
-    fn briefly(&self, text: &str) -> String {
-        let ending = format!(" on {}", model::Device::default());
-        if self.has_second_device { text } else { text.strip_suffix(&ending).unwrap_or(text) }.to_owned()
+    /// With one device only there is no need to name it, and a resource is on none.
+    fn on_device(&self, words: String, need: &Entry, step: &model::RunStep) -> String {
+        let is_resource = step.test.resources.iter().any(|resource| model::same(resource, &need.name));
+        if self.has_second_device && !is_resource { format!("{words} on {}", need.device) } else { words }
+    }
+
+    fn offer(&self, surprise: Surprise) -> PossibleSurprise {
+        let text = match &surprise.entry {
+            Some(need) if self.has_second_device => format!("{} on {}", surprise.text, need.device),
+            _ => surprise.text.clone(),
+        };
+        PossibleSurprise { text, surprise }
     }
 
     pub fn possible_surprises(&self, index: usize, kind: SurpriseKind) -> Vec<PossibleSurprise> {
@@ -124,22 +151,15 @@ impl OpenRun {
             SurpriseKind::NotThere => model::SurpriseKind::NotThere,
             SurpriseKind::ThereAlready => model::SurpriseKind::ThereAlready,
         };
-        let mut possible = Vec::new();
-        for surprise in surprises::possible(&self.project, &self.view.rows[index].1, kind) {
-            let text = match &surprise.entry {
-                Some(entry) if self.has_second_device => format!("{} on {}", surprise.text, entry.device),
-                _ => surprise.text.clone(),
-            };
-            possible.push(PossibleSurprise { text, surprise });
-        }
-        possible
+        let possible = surprises::possible(&self.project, &self.view.rows[index].1, kind);
+        possible.into_iter().map(|surprise| self.offer(surprise)).collect()
     }
 }
 
 fn surprise_in_words(surprise: &Surprise) -> String {
     let time = surprise.time.rounded();
     match surprise.kind {
-        model::SurpriseKind::NotThere => format!("Not there: {} ({time})", surprise.text),
+        model::SurpriseKind::NotThere => format!("Not there: {}", surprise.text),
         model::SurpriseKind::ThereAlready => format!("There already: {}", surprise.text),
         model::SurpriseKind::AlsoHadTo => format!("Also had to: {} ({time})", surprise.text),
     }

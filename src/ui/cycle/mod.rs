@@ -231,7 +231,7 @@ impl CycleScreen {
             widgets::button_if(ui, overview.is_chosen, "Share out…")
         };
         if wants_to_share {
-            self.dialog = Some(Dialog::Share(ShareDialog::new(scene.project.cycle_form(name))));
+            self.dialog = Some(Dialog::Share(ShareDialog::new(scene.project.share_form(name))));
         }
         if ui.button("Edit…").accessible_name("Edit the cycle").clicked() {
             self.dialog = Some(Dialog::Form(FormDialog::new(scene.project.cycle_form(name))));

@@ -1,8 +1,8 @@
 //! Asks who is there, and shares what is left of a cycle among them.
 
-use egui::Context;
+use egui::{Context, Ui};
 
-use crate::facade::cycle::CycleForm;
+use crate::facade::cycle::ShareForm;
 use crate::facade::{Edit, Error};
 use crate::ui::action::Scene;
 use crate::ui::dialogs;
@@ -11,16 +11,14 @@ use crate::ui::names::Completion;
 use crate::ui::widgets::{self, Field, Tone};
 
 pub struct ShareDialog {
-    cycle: String,
-    testers: String,
-    retests: bool,
+    form: ShareForm,
     sharing: Job<Edit>,
     error: Option<Error>,
 }
 
 impl ShareDialog {
-    pub fn new(form: CycleForm) -> Self {
-        Self { cycle: form.name, testers: form.testers, retests: false, sharing: Job::default(), error: None }
+    pub fn new(form: ShareForm) -> Self {
+        Self { form, sharing: Job::default(), error: None }
     }
 
     /// Says whether it stays open.
@@ -34,12 +32,13 @@ impl ShareDialog {
             None => {}
         }
         dialogs::modal(ctx, "Share out what is left", 520.0, |ui| {
-            let field = Field::new("Testers who are there", &mut self.testers).hint("Names between semicolons");
+            let field = Field::new("Testers who are there", &mut self.form.testers).hint("Names between semicolons");
             field.completes(Completion::List(&scene.names.testers)).show(ui);
             let explanation = "Each keeps the test that they are at, and goes on from what their bench holds. \
                 The open tests of anyone who is not named go to the others.";
             widgets::quiet(ui, explanation);
-            ui.checkbox(&mut self.retests, "Run the failed and blocked tests again");
+            self.environments(ui);
+            ui.checkbox(&mut self.form.retests, "Run the failed and blocked tests again");
             if let Some(error) = &self.error {
                 widgets::note(ui, Tone::Bad, widgets::sentence(error));
             }
@@ -51,12 +50,34 @@ impl ShareDialog {
             }
             if dialogs::buttons(ui, "Share out", !self.sharing.is_running()) {
                 let project = scene.project.clone();
-                let cycle = self.cycle.clone();
-                let testers = self.testers.clone();
-                let retests = self.retests;
+                let form = self.form.clone();
                 self.error = None;
-                self.sharing = scene.workers.start(move |cancel| project.share_out(&cycle, &testers, retests, cancel));
+                self.sharing = scene.workers.start(move |cancel| project.share_out_by(&form, cancel));
             }
         })
+    }
+
+    fn environments(&mut self, ui: &mut Ui) {
+        const MOST_HEIGHT: f32 = 180.0;
+        let testers = self.form.names();
+        if self.form.environments.len() < 2 || testers.is_empty() {
+            return;
+        }
+        widgets::section(ui, "Who has which environment");
+        egui::ScrollArea::both().max_height(MOST_HEIGHT).show(ui, |ui| {
+            egui::Grid::new("environments").show(ui, |ui| {
+                for tester in &testers {
+                    ui.label(tester);
+                    for environment in self.form.environments.clone() {
+                        let mut has = self.form.has(tester, &environment);
+                        let name = format!("{tester} has {environment}");
+                        if ui.checkbox(&mut has, &environment).accessible_name(name).changed() {
+                            self.form.set_has(tester, &environment, has);
+                        }
+                    }
+                    ui.end_row();
+                }
+            });
+        });
     }
 }

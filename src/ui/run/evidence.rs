@@ -8,8 +8,8 @@ use egui::{Button, ColorImage, Event, Key, Modifiers, RichText, Ui};
 
 use super::live::LiveRun;
 use crate::facade::cycle::{MOST_MEGABYTES_ATTACHED, Status};
-use crate::facade::run::{Evidence, Row};
-use crate::facade::{Error, Millis, Result};
+use crate::facade::run::{Evidence, OpenRun, Row};
+use crate::facade::{Edit, Error, Millis, Result, counted};
 use crate::ui::action::{Action, Scene};
 use crate::ui::cycle::tone_of;
 use crate::ui::dialogs::AskPath;
@@ -21,7 +21,7 @@ const VERDICTS: [(Status, Key); 4] =
 
 pub enum Wish {
     Conclude(Status),
-    /// Leaves a test that has just failed.
+    /// Leaves a test that has just failed or been blocked.
     GoOn,
 }
 
@@ -29,7 +29,7 @@ pub enum Wish {
 enum Asking {
     #[default]
     No,
-    /// For a note on a test that has just failed. The cursor has yet to go there.
+    /// For a note on a test that has just failed or been blocked. The cursor has yet to go there.
     Begins,
     Yes,
 }
@@ -84,13 +84,30 @@ impl EvidenceForm {
         live.send_with_text(scene, at, &self.typed, |run| run.conclude(at, status, lap, &self.typed));
         self.known = self.typed.clone();
         let is_unexplained = self.typed.note.trim().is_empty() && self.typed.actual.trim().is_empty();
-        self.asking = if status == Status::Fail && is_unexplained { Asking::Begins } else { Asking::No };
+        let asks = match status {
+            Status::Fail => is_unexplained,
+            Status::Blocked if live.run.rows[at].blocker.is_some() => false,
+            Status::Blocked => is_unexplained || !live.run.equipment_of(at).is_empty(),
+            _ => false,
+        };
+        self.asking = if asks { Asking::Begins } else { Asking::No };
         self.is_asking()
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, live: &mut LiveRun, at: usize) -> Option<Wish> {
         let mut wish = None;
-        if self.is_asking() {
+        if self.is_asking() && live.run.rows[at].status == Status::Blocked {
+            widgets::note(ui, Tone::Warning, "Blocked is recorded. Why? Enter goes on, with or without a note.");
+            if let Some(edit) = missing_equipment(ui, &live.run, at) {
+                // The note goes first, since the edit adds to it.
+                if self.typed != self.known {
+                    live.send_with_text(scene, at, &self.typed, |run| run.describe(at, &self.typed));
+                    self.known = self.typed.clone();
+                }
+                live.send(scene, |_| edit);
+                wish = Some(Wish::GoOn);
+            }
+        } else if self.is_asking() {
             widgets::note(
                 ui,
                 Tone::Bad,
@@ -116,7 +133,9 @@ impl EvidenceForm {
         };
         self.attachments(ui, scene, live, at);
         ui.horizontal_wrapped(|ui| {
-            wish = verdict_buttons(ui, live.run.rows[at].status).map(Wish::Conclude);
+            if let Some(status) = verdict_buttons(ui, live.run.rows[at].status) {
+                wish = Some(Wish::Conclude(status));
+            }
             if ui.button("Copy as bug report").clicked() {
                 ui.ctx().copy_text(live.run.bug_report(at, &self.typed));
                 scene.ask(Action::Say("The bug report is on the clipboard".to_owned()));
@@ -167,6 +186,25 @@ impl EvidenceForm {
             }
         });
     }
+}
+
+/// Gives the edit for all the tests that need what the tester says is missing.
+fn missing_equipment(ui: &mut Ui, run: &OpenRun, at: usize) -> Option<Edit> {
+    let mut edit = None;
+    for equipment in run.equipment_of(at) {
+        let (name, tests) = (&equipment.name, counted(equipment.tests, "test"));
+        ui.horizontal_wrapped(|ui| {
+            ui.label(format!("“{name}” is not available:"));
+            if ui.button(format!("Block {tests}")).accessible_name(format!("Block all that need {name}")).clicked() {
+                edit = Some(equipment.block_all());
+            }
+            let put_off = ui.button(format!("Put off {tests}")).on_hover_text("To the end of the run, with no verdict");
+            if put_off.accessible_name(format!("Put off all that need {name}")).clicked() {
+                edit = Some(equipment.put_off_all());
+            }
+        });
+    }
+    edit
 }
 
 fn verdict_buttons(ui: &mut Ui, given: Status) -> Option<Status> {

@@ -61,9 +61,6 @@ impl ReplanDialog {
             ui,
             "This is what it is believed to hold. Correct what is wrong; what is not listed is as at first.",
         );
-        for doubt in &mut self.form.doubts {
-            ui.checkbox(&mut doubt.is_there, &doubt.question);
-        }
         ui.horizontal_wrapped(|ui| {
             for device in self.form.devices() {
                 if ui.button(format!("I reset {device}")).clicked() {

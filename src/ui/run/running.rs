@@ -226,9 +226,7 @@ impl Running {
                 self.looking = None;
             }
             self.standing(ui, scene, at);
-            if self.page.show(ui, scene, &mut self.live, at) {
-                self.replanning = Some(ReplanDialog::new(&self.live.run));
-            }
+            self.page.show(ui, scene, &mut self.live, at);
         });
         match wish {
             Some(Wish::Conclude(status)) => {

@@ -35,29 +35,22 @@ impl StepPage {
         self.stopwatch.take_lap()
     }
 
-    /// Says whether the tester wants to replan.
-    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, live: &mut LiveRun, at: usize) -> bool {
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, live: &mut LiveRun, at: usize) {
         let step = live.run.step(at);
         let row = &live.run.rows[at];
         let is_current = Some(at) == live.run.current;
-        let warning = match (&row.blocker, &step.did_not_pass_before) {
-            (Some(blocker), _) => Some(format!("Blocked by {blocker}: it runs after that test, which did not pass.")),
-            (None, Some(test)) if is_current => {
-                Some(format!("{test} did not pass, so the bench may not be as planned."))
-            }
-            _ => None,
-        };
-        let mut wants_replan = false;
-        if let Some(warning) = warning {
-            ui.horizontal_wrapped(|ui| {
-                widgets::note(ui, Tone::Warning, warning);
-                wants_replan = is_current && ui.button("Replan from here").clicked();
-            });
+        if let Some(blocker) = &row.blocker {
+            let warning = format!("Blocked by {blocker}: it runs after that test, which did not pass.");
+            widgets::note(ui, Tone::Warning, warning);
         }
         widgets::title(ui, format!("{}  {}", row.test, row.title));
         ui.horizontal_wrapped(|ui| {
             if !row.environment.is_empty() {
                 widgets::chip(ui, Tone::Plain, &row.environment);
+            }
+            if !step.cluster.is_empty() {
+                widgets::chip(ui, Tone::Plain, format!("Cluster {}", step.cluster))
+                    .on_hover_text("Run no other test between those of a cluster");
             }
             if is_current {
                 self.clock(ui, &step);
@@ -76,7 +69,6 @@ impl StepPage {
             self.surprises = Surprises::default();
         }
         self.own_steps(ui, scene, live, at, &step);
-        wants_replan
     }
 
     fn clock(&mut self, ui: &mut Ui, step: &StepView) {
@@ -121,18 +113,22 @@ impl StepPage {
     fn preparation(&mut self, ui: &mut Ui, scene: &mut Scene, live: &mut LiveRun, at: usize, step: &StepView) {
         let is_current = Some(at) == live.run.current;
         if step.begins_setup_group {
-            widgets::note(
-                ui,
-                Tone::Accent,
-                "A new setup group begins: start afresh, with nothing that earlier tests left.",
-            );
+            widgets::note(ui, Tone::Accent, "A new setup group begins.");
         }
-        let heading = if step.tasks.is_empty() {
-            "Nothing to prepare".to_owned()
-        } else {
-            format!("Prepare, in about {}", step.preparation)
+        if !step.devices.is_empty() {
+            ui.label(widgets::strong(ui, &step.devices));
+        }
+        let heading = match (step.tasks.is_empty(), step.may_change) {
+            (true, true) => "Nothing was planned to prepare".to_owned(),
+            (true, false) => "Nothing to prepare".to_owned(),
+            _ if step.tasks.iter().all(|task| task.if_not_there.is_some()) => "Check first".to_owned(),
+            _ => format!("Prepare, in about {}", step.preparation),
         };
         widgets::section(ui, heading);
+        if step.may_change {
+            widgets::quiet(ui, "This is worked out again when you get here.");
+        }
+        let mut missing = None;
         let mut ticked = None;
         if is_current && !step.is_prepared && widgets::hotkey(ui, Key::Space) {
             ticked = step.tasks.iter().position(|task| !task.is_done);
@@ -143,7 +139,18 @@ impl StepPage {
                 if ui.add_enabled(is_current, egui::Checkbox::new(&mut is_done, &task.sentence)).changed() {
                     ticked = Some(index);
                 }
-                widgets::quiet(ui, format!("{}{}", task.time, if task.is_assumed { ", assumed" } else { "" }));
+                if task.if_not_there.is_none() {
+                    widgets::quiet(ui, format!("{}{}", task.time, if task.is_assumed { ", assumed" } else { "" }));
+                }
+                if let Some(surprise) = task.if_not_there.as_ref().filter(|_| is_current && !task.is_done)
+                    && ui.small_button("Not there").accessible_name(format!("Not there: {}", surprise.text)).clicked()
+                {
+                    missing = Some(surprise);
+                }
+                if !task.doubt.is_empty() && !task.is_done {
+                    let advice = if task.if_not_there.is_some() { "" } else { ", so look first" };
+                    ui.label(RichText::new(format!("{}{advice}.", task.doubt)).color(Tone::Warning.colour(ui)));
+                }
             });
             if !task.how.is_empty() {
                 ui.add_space(-8.0);
@@ -154,6 +161,9 @@ impl StepPage {
             let lap = self.stopwatch.take_lap();
             live.send(scene, |run| run.tick(at, task, lap));
         }
+        if let Some(surprise) = missing {
+            live.send(scene, |run| run.note_surprise(at, surprise, Millis(0)));
+        }
         if is_current && !step.is_prepared {
             let button = Button::new("All prepared").shortcut_text("R");
             if ui.add(button).accessible_name("All prepared").clicked() || widgets::hotkey(ui, Key::R) {
@@ -161,9 +171,9 @@ impl StepPage {
                 live.send(scene, |run| run.tick_all(at, lap));
             }
         }
-        if !step.holds.is_empty() {
-            widgets::section(ui, "The bench should now hold");
-            ui.label(step.holds.join("; "));
+        if !step.taken_to_hold.is_empty() {
+            let check = format!("Check: {}.", step.taken_to_hold.join("; "));
+            ui.label(RichText::new(check).color(Tone::Good.colour(ui)));
         }
     }
 

@@ -98,7 +98,7 @@ impl Stage {
         match self {
             Self::Choosing(kind, possible) => {
                 let chosen = choose(ui, *kind, possible)?;
-                if *kind == SurpriseKind::ThereAlready {
+                if *kind == SurpriseKind::ThereAlready || chosen.is_about_data() {
                     return Some((chosen, Millis(0)));
                 }
                 *self = Self::Mending(chosen);

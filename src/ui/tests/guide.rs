@@ -13,8 +13,7 @@ fn a_guide_is_previewed_and_exported_in_both_forms() {
     user.presses(Modifiers::COMMAND, Key::Enter).gives_path(&file("guide.md"));
     user.clicks("Guide…").clicks("Checklist").clicks("Export…").gives_path(&file("checklist.md"));
     let [guide, checklist] = ["guide.md", "checklist.md"].map(|name| std::fs::read_to_string(file(name)).unwrap());
-    assert!(guide.len() > checklist.len());
-    assert!(checklist.contains("Add 1 IM contact"));
+    assert!(guide.contains("Add 1 IM contact") && checklist.contains("Add 1 IM contact"));
 }
 
 #[test]

@@ -41,8 +41,12 @@ fn a_run_fails_is_replanned_reopened_finished_and_teaches_a_time() {
     user.0.run_steps(1200);
     user.presses(Modifiers::NONE, Key::Space).fills("Defects found", "BUG-1").clicks("Fail");
     user.sees("What went wrong?").types("No mail\n").sees("Blocked by A");
-    user.clicks("Replan from here").sees("proposed as blocked").fills("What the bench holds", "3 Email");
-    user.clicks("Replan").sees("Nothing to prepare");
+    user.sees("Check: exactly 2 Email")
+        .sees("A failed.")
+        .clicks("Replan…")
+        .sees("proposed as blocked")
+        .fills("What the bench holds", "3 Email");
+    user.clicks("Replan").sees("Check: exactly 3 Email");
     user.quits();
 
     let mut user = User::starts(folder.path());
@@ -91,16 +95,27 @@ fn a_note_can_be_undone_and_one_that_was_not_saved_blocks_nothing() {
 fn opening_steps_fold_and_the_three_keys_record_surprises() {
     let (folder, _) = scratch();
     let (mut user, _) = running(folder.path(), TESTS);
-    user.presses(Modifiers::NONE, Key::A).sees("There already: 1 Email").presses(Modifiers::NONE, Key::P);
+    user.presses(Modifiers::NONE, Key::A).sees("There already: exactly 1 Email").presses(Modifiers::NONE, Key::P);
     user.sees("Skip step 1 if you see").presses(Modifiers::NONE, Key::U).sees("1. Write two");
-    user.presses(Modifiers::NONE, Key::M).sees("Bring it about now: 2 Email");
+    user.presses(Modifiers::NONE, Key::M).sees("Add or remove Email until there are exactly 2");
+    user.presses(Modifiers::NONE, Key::O);
     user.0.run_steps(500);
-    user.presses(Modifiers::NONE, Key::Enter).presses(Modifiers::NONE, Key::O).types("Sign in\n");
+    user.types("Sign in\n");
 
     let surprises: Vec<_> = steps(&user).into_iter().flat_map(|step| step.outcome.surprises).collect();
     let kinds: Vec<_> = surprises.iter().map(|surprise| surprise.kind).collect();
     assert_eq!(kinds, [SurpriseKind::ThereAlready, SurpriseKind::NotThere, SurpriseKind::AlsoHadTo]);
-    assert_eq!((surprises[1].time.rounded(), surprises[2].text.as_str()), (Millis(5000), "Sign in"));
+    assert_eq!((surprises[2].time.rounded(), surprises[2].text.as_str()), (Millis(5000), "Sign in"));
+}
+
+#[test]
+fn blocked_asks_why_and_missing_equipment_blocks_all_that_need_it() {
+    let (folder, _) = scratch();
+    let (mut user, _) = running(folder.path(), "id,resources\nA,Reader\nB,Reader\nC,\n");
+    user.presses(Modifiers::NONE, Key::B).sees("Why?").types("In repair").clicks("Block all that need Reader");
+    user.presses(Modifiers::NONE, Key::P).sees("The run is finished");
+    assert_eq!(verdicts(&user), [Verdict::Blocked, Verdict::Blocked, Verdict::Pass].map(Some));
+    assert_eq!(steps(&user)[0].outcome.note, "“Reader” is not available. In repair");
 }
 
 #[test]

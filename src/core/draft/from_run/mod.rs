@@ -29,8 +29,10 @@ pub fn read(transaction: &mut Transaction) {
     let stretches = stretches_on_one_bench(&project);
     for steps in &stretches {
         observations.extend(observe::observations(steps, &vocabulary));
-        for step in steps {
-            missing::propose(step, &vocabulary, &mut editor, &mut proposals);
+        for (index, step) in steps.iter().enumerate() {
+            if !observe::follows_a_mishap(steps, index) {
+                missing::propose(step, &vocabulary, &mut editor, &mut proposals);
+            }
         }
     }
     blame::propose(&observations, &mut proposals);

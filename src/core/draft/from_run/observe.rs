@@ -1,4 +1,6 @@
-//! Steps on one bench come in; each look that the tester had at a data item goes out, with the tests that ran since the last one.
+//! Each look that a tester had at a data item, with the tests that ran since the last one.
+//!
+//! A look that follows a test that did not pass shows nothing of what tests do when they work, and is left out.
 
 use std::sync::Arc;
 
@@ -6,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::missing;
 use crate::core::draft::Vocabulary;
-use crate::core::model::{Amount, Entry, Key, RunStep, Surprise, SurpriseKind, same};
+use crate::core::model::{Amount, Entry, Key, RunStep, Surprise, SurpriseKind, Verdict};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
@@ -32,9 +34,11 @@ pub fn observations<'a>(steps: &'a [Arc<RunStep>], vocabulary: &Vocabulary) -> V
     let mut ran: Vec<&RunStep> = Vec::new();
     // By data and device: the index in `ran` of the last test that needed it. `None` where the plan lost track of it.
     let mut known_at: FxHashMap<(Key, Key), Option<usize>> = FxHashMap::default();
+    // Of the counts that are still in doubt: how many were seen to be there at least.
+    let mut seen_in_doubt: FxHashMap<(Key, Key), u32> = FxHashMap::default();
     let place = |entry: &Entry| (Key::of(&entry.name), Key::of(&entry.device.to_string()));
     let mut next_position = None;
-    for step in steps {
+    for (index, step) in steps.iter().enumerate() {
         // After a test that was left out or moved, the bench is not what the plan believed.
         let follows_the_plan = next_position.is_none_or(|position| position == step.position);
         next_position = Some(step.position + 1);
@@ -46,7 +50,18 @@ pub fn observations<'a>(steps: &'a [Arc<RunStep>], vocabulary: &Vocabulary) -> V
             let outcome = outcome_of(step, wanted);
             let is_seen = was_run || matches!(outcome, Outcome::NotThere | Outcome::ThereAlready);
             let last = known_at.insert(place(wanted), if was_run { Some(ran.len()) } else { None });
-            if is_seen && let Some(from) = last.unwrap_or(Some(0)) {
+            let has_failure = |from: &usize| ran[*from..].iter().any(|it| it.outcome.verdict == Some(Verdict::Fail));
+            let mut from = last.unwrap_or(Some(0)).filter(|from| !has_failure(from));
+            let least = least_needed(step, wanted);
+            if seen_in_doubt.get(&place(wanted)).is_some_and(|&seen| least.is_none_or(|least| least > seen)) {
+                from = None;
+            }
+            match least {
+                Some(least) if from.is_none() && was_run => _ = seen_in_doubt.insert(place(wanted), least),
+                None if was_run => _ = seen_in_doubt.remove(&place(wanted)),
+                _ => {}
+            }
+            if is_seen && let Some(from) = from {
                 observations.push(Observation {
                     at: step,
                     wanted: wanted.clone(),
@@ -58,7 +73,7 @@ pub fn observations<'a>(steps: &'a [Arc<RunStep>], vocabulary: &Vocabulary) -> V
         for surprise in &step.outcome.surprises {
             if surprise.kind == SurpriseKind::AlsoHadTo {
                 known_at.insert(place(&missing::need_in(surprise, vocabulary)), None);
-            } else if surprise.entry.is_none() {
+            } else if surprise.entry.is_none() && !follows_a_mishap(steps, index) {
                 observations.push(of_phrase(step, surprise, ran.last().copied()));
             }
         }
@@ -66,21 +81,34 @@ pub fn observations<'a>(steps: &'a [Arc<RunStep>], vocabulary: &Vocabulary) -> V
             ran.push(step);
         } else {
             known_at.extend(step.left.iter().map(|left| (place(left), None)));
+            if !step.devices_reset().is_empty() {
+                known_at.extend(steps.iter().flat_map(|step| &step.prepared).map(|entry| (place(entry), None)));
+            }
         }
     }
     observations
 }
 
+/// The test just before did not pass, which explains whatever else the tester had to do.
+pub fn follows_a_mishap(steps: &[Arc<RunStep>], index: usize) -> bool {
+    index > 0 && steps[index - 1].outcome.verdict.is_some_and(|verdict| verdict != Verdict::Pass)
+}
+
+/// `None` where the need is exact.
+fn least_needed(step: &RunStep, wanted: &Entry) -> Option<u32> {
+    match step.needs.iter().find(|need| need.is_about_the_same(wanted))?.amount {
+        Amount::AtLeast(least) => Some(least),
+        _ => None,
+    }
+}
+
 fn outcome_of(step: &RunStep, wanted: &Entry) -> Outcome {
     let is_about_it =
         |surprise: &&Surprise| surprise.entry.as_ref().is_some_and(|entry| entry.is_about_the_same(wanted));
-    let has_work = step.tasks.iter().any(|task| {
-        same(&task.data, &wanted.name) && (task.device.is_empty() || task.device == wanted.device.to_string())
-    });
     match step.outcome.surprises.iter().find(is_about_it).map(|surprise| surprise.kind) {
         Some(SurpriseKind::NotThere) => Outcome::NotThere,
         Some(SurpriseKind::ThereAlready) => Outcome::ThereAlready,
-        _ if has_work => Outcome::Prepared,
+        _ if step.has_work_on(wanted) => Outcome::Prepared,
         _ => Outcome::Held,
     }
 }

@@ -9,6 +9,14 @@ use crate::facade::draft::ClaimState;
 
 /// Plans, passes every test with the surprises that `tester` meets at it, and reads the runs.
 pub fn run_and_learn(workspace: &mut Workspace, request: &Request, mut tester: impl FnMut(&RunStep) -> Vec<Surprise>) {
+    conclude_and_learn(workspace, request, |step| (Verdict::Pass, tester(step)));
+}
+
+fn conclude_and_learn(
+    workspace: &mut Workspace,
+    request: &Request,
+    mut tester: impl FnMut(&RunStep) -> (Verdict, Vec<Surprise>),
+) {
     let project = workspace.project();
     let plan = testing::plan(project, request).unwrap();
     let tests: Vec<Arc<_>> = plan.solution().tests().cloned().collect();
@@ -18,8 +26,9 @@ pub fn run_and_learn(workspace: &mut Workspace, request: &Request, mut tester: i
     let run = run::start(&mut transaction, Run { started, ..Run::default() }, &guide, &[]);
     for (id, planned) in RunView::of(&transaction, run).unwrap().rows {
         let mut step = RunStep::clone(&planned);
-        step.outcome.surprises = tester(&step);
-        step.outcome.verdict = Some(Verdict::Pass);
+        let (verdict, surprises) = tester(&step);
+        step.outcome.surprises = surprises;
+        step.outcome.verdict = Some(verdict);
         transaction.put(Some(id), step);
     }
     workspace.apply(Edit::for_tests(|own| *own = transaction)).unwrap();
@@ -109,4 +118,41 @@ fn a_run_confirms_only_what_it_has_shown() {
     let open = item(&workspace, "Loan").claims.into_iter().filter(|claim| claim.state == ClaimState::Open);
     // B runs last, so nobody has looked at what it leaves.
     assert_eq!(open.map(|claim| claim.says).collect::<Vec<_>>(), ["-1 Loan"]);
+}
+
+#[test]
+fn a_surprise_that_a_test_which_did_not_pass_explains_teaches_nothing() {
+    let tests = "id,needs,leaves,after\nA,,+1 Loan,\nB,,,A\nC,at least 1 Loan,,B\n";
+    for (test, verdict, teaches) in [
+        ("A", Verdict::Pass, true),
+        ("A", Verdict::Fail, false),
+        ("A", Verdict::Blocked, false),
+        ("A", Verdict::Skip, false),
+        ("B", Verdict::Fail, false),
+    ] {
+        let mut workspace = testing::workspace(&[tests, DATA]);
+        conclude_and_learn(&mut workspace, &testing::request(), |step| match step.test.id.as_str() {
+            "C" if test == "B" => {
+                (Verdict::Pass, vec![about(SurpriseKind::NotThere, step, "Loan"), also_had_to("restart")])
+            }
+            "C" => (Verdict::Pass, vec![about(SurpriseKind::NotThere, step, "Loan")]),
+            id if id == test => (verdict, Vec::new()),
+            _ => (Verdict::Pass, Vec::new()),
+        });
+        let has_proposal = workspace.project().readings.values().any(|reading| !reading.claims.is_empty());
+        assert_eq!(has_proposal, teaches, "{test}: {verdict:?}");
+    }
+}
+
+#[test]
+fn a_proposal_does_not_overrule_what_is_confirmed() {
+    use crate::core::model::draft::{Claim, Reader, Reading, Review, Statement};
+    use crate::core::model::{Amount, Entry};
+
+    let claim = |amount, reader| Claim::new(Statement::Leaves(Entry::new(amount, "Loan")), "", reader);
+    for (review, holds) in [(Review::Open, [false, true]), (Review::Confirmed, [true, false])] {
+        let drafted = Claim { review, ..claim(Amount::More(1), Reader::Assistant) };
+        let reading = Reading { claims: vec![drafted, claim(Amount::Exactly(0), Reader::Run)], ..Reading::default() };
+        assert_eq!([reading.prevails(0), reading.prevails(1)], holds);
+    }
 }

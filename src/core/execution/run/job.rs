@@ -14,6 +14,8 @@ pub struct Job {
     pub environment: String,
     /// An earlier plan put it in a later setup group than the one that the tester is in.
     pub is_for_later: bool,
+    /// It comes behind all that are not.
+    pub is_put_off: bool,
 }
 
 /// Tells a job from the others, and finds its steps and results.
@@ -26,6 +28,7 @@ impl Job {
             test: Self::test_in(test, environment),
             environment: environment.to_owned(),
             is_for_later: false,
+            is_put_off: false,
         }
     }
 

@@ -88,6 +88,8 @@ impl<'a> Sampler<'a> {
     fn add_task(&mut self, task: &Task) {
         let Some(Millis(time @ 1..)) = task.measured else { return };
         let timed = match task.work {
+            // Nobody knows how much there was to do.
+            _ if !task.doubt.is_empty() => return,
             Work::MakeSure | Work::Check | Work::Clearing => return,
             Work::Remove => Timed::Remove,
             Work::Clear => Timed::Clear,

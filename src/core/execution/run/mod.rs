@@ -2,12 +2,16 @@
 
 mod attempts;
 pub mod bench;
+pub mod equipment;
 pub mod job;
 pub mod learn;
 pub mod planner;
 pub mod predecessors;
 pub mod progress;
 pub mod replan;
+mod rework;
+#[cfg(test)]
+mod simulation;
 mod steps;
 pub mod surprises;
 #[cfg(test)]
@@ -39,7 +43,7 @@ pub fn start(
     bench: &[crate::core::model::Entry],
 ) -> Id {
     let run = transaction.put(None, run);
-    append(transaction, run, steps::of_guide(guide, bench));
+    append(transaction, run, steps::of_guide(guide, Some(bench)));
     run
 }
 
@@ -100,6 +104,7 @@ impl RunView {
         self.steps().any(|step| {
             let entries = step.prepared.iter().chain(&step.left).filter(|entry| !planner::is_environment(entry));
             entries.map(|entry| &entry.device).chain(&step.test.devices).any(|device| *device != usual)
+                || step.devices.iter().any(|(_, number)| *number != usual.number)
         })
     }
 

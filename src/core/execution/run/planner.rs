@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::bench::Bench;
 use super::job::Job;
 use super::predecessors::Predecessors;
 use super::{RunView, learn, steps};
@@ -17,7 +18,7 @@ use crate::core::model::{
     Amount, Data, Device, Entry, Key, Kind, Millis, Model, Moment, PlacedTest, Project, Run, RunStep, Setup, Task,
     TestCase, Verdict, Work, same,
 };
-use crate::core::plan::share::LaneStart;
+use crate::core::plan::share::{LaneStart, Limits};
 use crate::core::plan::{Conditions, Guide, Options, Sharing, compile, whole_order};
 use crate::core::stop::{Cancel, Stop};
 use crate::error::Result;
@@ -30,6 +31,10 @@ const FIRST: &str = "(first)";
 
 pub fn is_environment(entry: &Entry) -> bool {
     entry.name == ENVIRONMENT && entry.device.role == ENVIRONMENT_ROLE
+}
+
+pub fn is_environment_change(task: &Task) -> bool {
+    task.work == Work::Set && task.data == ENVIRONMENT
 }
 
 /// What the search calls a test or a cluster in an environment.
@@ -53,7 +58,7 @@ impl Standing {
     pub fn in_run(project: &Project, view: &RunView) -> Self {
         let setup_group = view.latest_step().map_or(0, |index| view.rows[index].1.setup_group);
         let mut standing = Self {
-            bench: view.believed_bench().entries(),
+            bench: view.believed_bench(project).entries(),
             setup_group,
             predecessors: Predecessors::of(project, view),
             ..Self::default()
@@ -72,6 +77,29 @@ impl Standing {
             }
         }
         standing
+    }
+
+    /// Where the tester will stand once these steps have passed.
+    fn after(&self, project: &Project, steps: &[RunStep]) -> Self {
+        let mut bench = Bench::holding(project, &self.bench);
+        let mut after = Self {
+            setup_group: self.setup_group,
+            setups: self.setups.clone(),
+            devices: self.devices.clone(),
+            begun_cluster: if steps.is_empty() { self.begun_cluster.clone() } else { None },
+            predecessors: self.predecessors.clone(),
+            bench: Vec::new(),
+        };
+        for step in steps {
+            if step.setup_group != after.setup_group {
+                after.setup_group = step.setup_group;
+                after.setups.clear();
+                bench.begin_setup_group(step.bench.as_deref().unwrap_or_default());
+            }
+            after.setups.extend(step.tasks.iter().filter(|task| task.work == Work::SetUp).cloned());
+            bench.pass(step);
+        }
+        Self { bench: bench.entries(), ..after }
     }
 
     fn all_devices(&self) -> Vec<Device> {
@@ -97,6 +125,8 @@ pub struct Sharer<'a> {
     pub busy: Millis,
     /// The indices of the jobs that must stay with them.
     pub bound_jobs: Vec<usize>,
+    /// Of those that they may not get, in rising order.
+    pub barred_jobs: Vec<usize>,
 }
 
 pub struct Planner<'a> {
@@ -164,13 +194,26 @@ impl<'a> Planner<'a> {
         devices.sort();
         let fresh = Conditions { devices, ..Conditions::default() };
         let mut starts = Vec::new();
-        for Sharer { standing, busy, bound_jobs } in sharers {
+        for Sharer { standing, busy, bound_jobs, barred_jobs } in sharers {
             let conditions = Conditions { start: standing.bench.clone(), ..fresh.clone() };
             let on_bench = compile(&self.project, &tests, &conditions)?;
-            starts.push(LaneStart::new(&on_bench, &standing.setups, busy.0, bound_jobs));
+            starts.push(LaneStart::new(&on_bench, &standing.setups, busy.0, bound_jobs, barred_jobs));
         }
         let suite = compile(&self.project, &tests, &fresh)?;
         suite.share_from(&starts, &owners, &Stop::after(limit, self.cancel))
+    }
+
+    /// For each shared item or scarce resource: how many testers may have it, and the indices of the jobs that name it.
+    pub fn limits(&self, jobs: &[Job]) -> Result<Vec<(usize, Vec<usize>)>> {
+        let suite = compile(&self.project, &self.tests_for(jobs), &Conditions::default())?;
+        let limits = Limits::of(&suite);
+        let mut all: Vec<(usize, Vec<usize>)> = limits.all.iter().map(|it| (it.most_testers, Vec::new())).collect();
+        for job in 0..jobs.len() {
+            for limit in limits.of_test(&suite, job) {
+                all[limit].1.push(job);
+            }
+        }
+        Ok(all)
     }
 
     /// For each job, the lowest index among the jobs that `after`s and clusters tie it to.
@@ -188,10 +231,41 @@ impl<'a> Planner<'a> {
         lowest
     }
 
-    /// What fits the setups that are done goes on from the bench as it is. The rest follows from fresh benches.
-    ///
-    /// The job with the index `first` goes before the others of its setup group.
+    /// The job with the index `first` goes before the others of its setup group. Those that are put off come last.
     pub fn steps(
+        &self,
+        jobs: &[Job],
+        first: Option<usize>,
+        standing: &Standing,
+        limit: Duration,
+    ) -> Result<Vec<RunStep>> {
+        if jobs.iter().all(|job| !job.is_put_off) {
+            return self.steps_in_setup_groups(jobs, first, standing, limit);
+        }
+        let is_put_off = with_followers(&self.tests_for(jobs), |job| jobs[job].is_put_off);
+        let (mut others, mut put_off) = (Vec::new(), Vec::new());
+        for (job, &is_put_off) in jobs.iter().zip(&is_put_off) {
+            if is_put_off {
+                put_off.push(Job { is_for_later: false, ..job.clone() });
+            } else {
+                others.push(job.clone());
+            }
+        }
+        let first = first.and_then(|first| others.iter().position(|job| job.key() == jobs[first].key()));
+        let mut steps = self.steps_in_setup_groups(&others, first, standing, limit / 2)?;
+        let then = standing.after(&self.project, &steps);
+        let mut last_steps = self.steps_in_setup_groups(&put_off, None, &then, limit / 2)?;
+        // What the bench will hold by then is only planned, so it is not stated.
+        if let Some(step) = last_steps.first_mut().filter(|it| !steps.is_empty() && it.setup_group == then.setup_group)
+        {
+            step.bench = None;
+        }
+        steps.extend(last_steps);
+        Ok(steps)
+    }
+
+    /// What fits the setups that are done goes on from the bench as it is. The rest follows in new setup groups.
+    fn steps_in_setup_groups(
         &self,
         jobs: &[Job],
         first: Option<usize>,
@@ -202,7 +276,7 @@ impl<'a> Planner<'a> {
         if let Some(first) = first {
             Arc::make_mut(&mut tests[first]).cluster = FIRST.into();
         }
-        let is_later = later_jobs(jobs, &tests, standing);
+        let is_later = with_followers(&tests, |job| jobs[job].is_for_later || !standing.admits(&tests[job]));
         let mut steps: Vec<RunStep> = Vec::new();
         for later in [false, true] {
             let chosen: Vec<usize> = (0..jobs.len()).filter(|&job| is_later[job] == later).collect();
@@ -223,8 +297,15 @@ impl<'a> Planner<'a> {
                 whole_order::plan(suite, Options::default(), &whole_order::TieBreak::default(), limit, self.cancel)?;
             let order = plan.order();
             let in_order: Vec<Arc<TestCase>> = order.iter().map(|&test| own_tests[test].clone()).collect();
-            let guide = Guide::replay(&self.project, &in_order, &plan.placed(), &conditions)?;
-            for (mut step, test) in steps::of_guide(&guide, &conditions.start).into_iter().zip(order) {
+            let planned = if later {
+                conditions.start = standing.after(&self.project, &steps).bench;
+                let guide = Guide::replay_after_clearing(&self.project, &in_order, &plan.placed(), &conditions)?;
+                steps::of_guide(&guide, None)
+            } else {
+                let guide = Guide::replay(&self.project, &in_order, &plan.placed(), &conditions)?;
+                steps::of_guide(&guide, Some(&conditions.start))
+            };
+            for (mut step, test) in planned.into_iter().zip(order) {
                 step.setup_group += first_group;
                 steps.push(step_for(&jobs[chosen[test]], step, standing));
             }
@@ -236,7 +317,7 @@ impl<'a> Planner<'a> {
     pub fn steps_as_placed(&self, jobs: &[Job], placed: &[PlacedTest], start: &[Entry]) -> Result<Vec<RunStep>> {
         let conditions = Conditions { start: start.to_vec(), ..Conditions::default() };
         let guide = Guide::replay(&self.project, &self.tests_for(jobs), placed, &conditions)?;
-        let steps = steps::of_guide(&guide, start).into_iter().zip(jobs);
+        let steps = steps::of_guide(&guide, Some(start)).into_iter().zip(jobs);
         Ok(steps.map(|(step, job)| step_for(job, step, &Standing::default())).collect())
     }
 
@@ -324,10 +405,9 @@ fn links_among(tests: &[Arc<TestCase>]) -> Vec<(usize, usize)> {
     links
 }
 
-/// Which jobs have to wait for a fresh bench.
-fn later_jobs(jobs: &[Job], tests: &[Arc<TestCase>], standing: &Standing) -> Vec<bool> {
-    let mut later: FxHashSet<usize> =
-        (0..jobs.len()).filter(|&job| jobs[job].is_for_later || !standing.admits(&tests[job])).collect();
+/// By test, whether it is late itself, or may not come before one that is.
+fn with_followers(tests: &[Arc<TestCase>], is_late: impl Fn(usize) -> bool) -> Vec<bool> {
+    let mut later: FxHashSet<usize> = (0..tests.len()).filter(|&test| is_late(test)).collect();
     let links = links_among(tests);
     let mut has_grown = true;
     while std::mem::take(&mut has_grown) {
@@ -335,7 +415,7 @@ fn later_jobs(jobs: &[Job], tests: &[Arc<TestCase>], standing: &Standing) -> Vec
             has_grown |= later.contains(leader) && later.insert(*follower);
         }
     }
-    (0..jobs.len()).map(|job| later.contains(&job)).collect()
+    (0..tests.len()).map(|test| later.contains(&test)).collect()
 }
 
 /// Puts the job's own test in the place of the search's copy.
@@ -343,6 +423,8 @@ fn step_for(job: &Job, mut step: RunStep, standing: &Standing) -> RunStep {
     step.of = job.of.clone();
     step.test = steps::copy_for_run(&job.test);
     step.environment.clone_from(&job.environment);
+    step.is_put_off = job.is_put_off;
+    step.devices.retain(|(own, _)| own.role != ENVIRONMENT_ROLE);
     for task in &mut step.tasks {
         if task.data == ENVIRONMENT {
             task.device.clear();

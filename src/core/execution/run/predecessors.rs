@@ -9,7 +9,7 @@ use crate::core::model::example::is_same_but_for_example;
 use crate::core::model::{Id, Key, Link, Millis, Moment, Project, RunStep, TestCase, Verdict, same};
 
 /// The steps of a run, and those that other testers of its cycle have concluded.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Predecessors {
     by_test: FxHashMap<Id, Vec<(Id, Arc<RunStep>)>>,
     /// For an `after` that came from the survey, and so has only a name.

@@ -1,7 +1,10 @@
 //! What a tester does to one step. A change touches only what it names, so none undoes another.
 
 use super::attempts;
-use crate::core::model::{Attachment, Id, Millis, Moment, RunStep, Surprise, SurpriseKind, Transaction, Verdict, same};
+use super::rework::is_independent_of_data;
+use crate::core::model::{
+    Attachment, Entry, Id, Millis, Moment, RunStep, Surprise, SurpriseKind, Transaction, Verdict, same,
+};
 use crate::error::{Result, refuse};
 
 /// A `lap` is the time since the tick or verdict before.
@@ -97,16 +100,21 @@ fn tick_all(step: &mut RunStep, lap: Millis) {
     step.outcome.preparation = Some(step.outcome.preparation.unwrap_or_default() + lap);
 }
 
+/// A surprise about a need drops the work that is still to do, which is then worked out again.
 fn note_surprise(step: &mut RunStep, surprise: &Surprise) {
-    if surprise.kind == SurpriseKind::ThereAlready {
+    if let Some(need) = &surprise.entry {
+        let is_about_it = |entry: &Entry| entry.is_about_the_same(need);
+        step.outcome.surprises.retain(|known| !known.entry.as_ref().is_some_and(is_about_it));
+        step.tasks.retain(|task| is_independent_of_data(task) || (task.measured.is_some() && !task.is_for(need)));
         for task in &mut step.tasks {
-            if surprise.entry.as_ref().map_or(task.data == surprise.data, |entry| task.is_for(entry)) {
-                task.measured = Some(Millis(0));
-            }
+            task.makes.retain(|made| !is_about_it(made));
         }
-    } else {
-        step.outcome.preparation = Some(step.outcome.preparation.unwrap_or_default() + surprise.time);
+    } else if surprise.kind == SurpriseKind::ThereAlready {
+        for task in step.tasks.iter_mut().filter(|task| task.data == surprise.data) {
+            task.measured = Some(Millis(0));
+        }
     }
+    step.outcome.preparation = Some(step.outcome.preparation.unwrap_or_default() + surprise.time);
     step.outcome.surprises.push(surprise.clone());
 }
 
@@ -126,6 +134,10 @@ pub fn change_step(transaction: &mut Transaction, id: Id, seen: &RunStep, change
     };
     let concludes = changes.iter().any(|change| matches!(change, StepChange::Conclude { .. }));
     let (id, mut step) = match found {
+        // The tester saw its preparation as worked out again, which is stored with the first change.
+        Some((own_id, step)) if own_id == id && step.is_open() && step.preparation() != seen.preparation() => {
+            (id, RunStep { outcome: step.outcome.clone(), ..seen.clone() })
+        }
         Some((id, step)) => (id, RunStep::clone(step)),
         // It was shared out to someone else while the tester ran it. What they found still counts.
         None if concludes && transaction.runs.get(seen.run).is_some() => (id, seen.clone()),

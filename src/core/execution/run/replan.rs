@@ -1,4 +1,4 @@
-//! Orders the rest of a run again. What the bench really holds comes in; new steps take the place of the open ones.
+//! Orders the rest of a run again: new steps take the place of the open ones.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use super::predecessors::Predecessors;
 use super::time_left::time_to_run;
 use super::{RunView, append};
 use crate::core::model::example::{names_in, without_example};
-use crate::core::model::{Entry, Id, Millis, Moment, Project, RunStep, StepResult, Transaction, Work};
+use crate::core::model::{Entry, Id, Millis, Moment, Project, RunStep, StepResult, Task, Transaction, Work};
 use crate::core::stop::Cancel;
 use crate::error::{Result, refuse};
 
@@ -30,6 +30,8 @@ pub struct Replan {
     pub add: Vec<String>,
     /// A step to do before all others.
     pub first: Option<Id>,
+    /// Steps to do after all others.
+    pub put_off: Vec<Id>,
 }
 
 impl Replan {
@@ -50,11 +52,12 @@ impl Replan {
         let first = jobs.iter().position(|job| Some(job.key()) == first);
         let mut steps = Planner::new(project, &view.run, now, cancel).steps(&jobs, first, &standing, TIME_LIMIT)?;
 
-        // The setups that were ticked in a step that now goes must not be forgotten.
-        let open_tasks = view.steps().filter(|step| step.is_open()).flat_map(|step| &step.tasks);
-        let ticked_setups = open_tasks.filter(|task| task.work == Work::SetUp && task.measured.is_some());
+        // The setups that were ticked in a step that now goes must not be forgotten, nor the clearing that is due.
+        let open_here = view.steps().filter(|step| step.is_open() && step.setup_group == standing.setup_group);
+        let mut kept: Vec<Task> = open_here.flat_map(|step| &step.tasks).cloned().collect();
+        kept.retain(|task| task.work == if task.measured.is_some() { Work::SetUp } else { Work::Clearing });
         if let Some(step) = steps.first_mut().filter(|step| step.setup_group == standing.setup_group) {
-            step.tasks.splice(0..0, ticked_setups.cloned());
+            step.tasks.splice(0..0, kept);
         }
         Ok(steps)
     }
@@ -62,13 +65,14 @@ impl Replan {
     /// In the run's order, which the search keeps where that costs nothing, and with the tests as they are now.
     fn jobs(&self, project: &Project, view: &RunView, setup_group: usize) -> Result<Vec<Job>> {
         let mut jobs = Vec::new();
-        for (_, step) in view.rows.iter().filter(|(id, step)| step.is_open() && !self.drop.contains(id)) {
+        for (id, step) in view.rows.iter().filter(|(id, step)| step.is_open() && !self.drop.contains(id)) {
             let test = project.tests.linked(&step.of).map_or(&step.test, |(_, test)| test);
             jobs.push(Job {
                 of: step.of.clone(),
                 test: Job::test_in(test, &step.environment),
                 environment: step.environment.clone(),
                 is_for_later: step.setup_group > setup_group,
+                is_put_off: (step.is_put_off || self.put_off.contains(id)) && self.first != Some(*id),
             });
         }
         let environment = view.latest_step().map_or("", |index| &view.rows[index].1.environment);
@@ -98,9 +102,11 @@ fn replace_open_steps(transaction: &mut Transaction, view: &RunView, mut steps: 
         outcomes.insert(step.job_key(), &step.outcome);
         transaction.delete(*id);
     }
-    for step in &mut steps {
+    for (index, step) in steps.iter_mut().enumerate() {
         if let Some(outcome) = outcomes.remove(&step.job_key()) {
             step.outcome = outcome.clone();
+            // What was found on the bench says nothing of how it will be after other tests.
+            step.outcome.surprises.retain(|surprise| index == 0 || surprise.entry.is_none());
         }
     }
     append(transaction, view.id, steps);

@@ -1,19 +1,20 @@
-//! A guide comes in; the steps of a run go out, not yet numbered.
+//! The steps of a run from those of a guide, not yet numbered.
 
 use std::sync::Arc;
 
-use super::planner::is_environment;
-use crate::core::model::{Entry, Origin, RunStep, TestCase};
+use crate::core::model::{Entry, Origin, RunStep, TestCase, same};
 use crate::core::plan::{Guide, GuideStep};
 
 /// The first step of each setup group also has the group's setups, and says what its bench holds.
-pub fn of_guide(guide: &Guide, start: &[Entry]) -> Vec<RunStep> {
+///
+/// `start` is `None` where the first group follows a clearing too.
+pub fn of_guide(guide: &Guide, start: Option<&[Entry]>) -> Vec<RunStep> {
     let mut steps = Vec::new();
     for (setup_group, group) in guide.setup_groups.iter().enumerate() {
         let first = steps.len();
-        steps.extend(group.steps.iter().map(|step| RunStep { setup_group, ..step_of(guide, step) }));
+        steps.extend(group.steps.iter().map(|step| RunStep { setup_group, ..step_of(step) }));
         steps[first].tasks.splice(0..0, group.clearing.iter().chain(&group.setups).cloned());
-        steps[first].bench = Some(if setup_group == 0 { start.to_vec() } else { group.start.clone() });
+        steps[first].bench = Some(start.filter(|_| setup_group == 0).unwrap_or(&group.start).to_vec());
     }
     steps
 }
@@ -23,27 +24,26 @@ pub fn copy_for_run(test: &TestCase) -> Arc<TestCase> {
     Arc::new(TestCase { origin: Origin::default(), fields: Vec::new(), ..test.clone() })
 }
 
-fn step_of(guide: &Guide, planned: &GuideStep) -> RunStep {
+pub fn step_of(planned: &GuideStep) -> RunStep {
+    let test = &planned.test;
     let mut step = RunStep {
-        of: planned.test.id.as_str().into(),
-        test: copy_for_run(&planned.test),
+        of: test.id.as_str().into(),
+        test: copy_for_run(test),
+        devices: planned.devices.iter().map(|(own, on_bench)| (own.clone(), on_bench.number)).collect(),
         tasks: planned.tasks.clone(),
+        needs: planned.needs.iter().filter(|need| need.is_of_test).map(|need| need.entry.clone()).collect(),
         ..RunStep::default()
     };
-    for mark in &planned.marks {
-        if let Some(need) = &mark.need
-            && !is_environment(&mark.want)
-        {
-            step.holds.push(guide.on_device(need, &mark.device));
-        }
-        if mark.is_phrase {
-            continue;
-        }
+    for mark in planned.marks.iter().filter(|mark| !mark.is_phrase) {
         if mark.need.is_some() || mark.want != mark.have {
             step.prepared.push(mark.want.clone());
         }
-        if mark.left != mark.want {
-            step.left.push(mark.left.clone());
+        let is_listed = test
+            .leaves
+            .iter()
+            .any(|left| same(&left.name, &mark.data) && step.on_bench(&left.device).is(&mark.left.device));
+        if mark.is_changed() || is_listed {
+            step.left.push(mark.leaves.clone());
         }
     }
     step

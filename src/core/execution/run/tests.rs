@@ -5,7 +5,7 @@ use rand::RngExt;
 use super::learn::{Timed, estimates};
 use super::*;
 use crate::core::execution::history;
-use crate::core::model::{Millis, SurpriseKind, cell, now};
+use crate::core::model::{Millis, cell, now};
 use crate::facade::cycle::Status;
 use crate::facade::run::{self as views, Evidence, Fate, NewRun, OpenRun};
 use crate::facade::{Cancel, Edit, Request, Workspace};
@@ -53,6 +53,15 @@ impl Tester {
         self.does(|run, at| run.conclude(at, status, lap, &Evidence::default()));
     }
 
+    /// Of the current step, each with its doubt.
+    fn tasks(&self) -> Vec<String> {
+        let run = self.open();
+        let tasks = run.step(run.current.unwrap()).tasks.into_iter();
+        tasks
+            .map(|it| if it.doubt.is_empty() { it.sentence } else { format!("{} ({})", it.sentence, it.doubt) })
+            .collect()
+    }
+
     fn order(&self) -> String {
         self.open().rows.iter().map(|row| row.test.as_str()).collect()
     }
@@ -65,12 +74,12 @@ fn a_device_is_named_only_where_there_is_another() {
 }
 
 #[test]
-fn replanning_doubts_what_a_failed_test_leaves_and_begins_from_the_corrected_bench() {
+fn replanning_begins_from_the_corrected_bench() {
     let mut tester = Tester::of(&[TESTS, DATA]);
     tester.concludes(Status::Fail, None);
     let run = tester.open();
     let mut form = run.replan_form();
-    assert_eq!((form.bench.as_str(), form.doubts[0].question.as_str()), ("1 Email", "A failed, but did leave 2 Email"));
+    assert_eq!(form.bench, "2 Email");
     assert_eq!((form.open[0].fate, form.open[0].blocker.as_deref()), (Fate::Block, Some("A")));
 
     form.bench = "5 Email".into();
@@ -145,24 +154,117 @@ fn the_time_left_has_the_part_of_a_wait_that_no_test_fills() {
 }
 
 #[test]
-fn a_surprise_is_kept_with_its_time_and_corrects_the_bench() {
-    let mut tester = Tester::of(&[TESTS, DATA]);
-    assert!(tester.open().possible_surprises(0, views::SurpriseKind::NotThere).is_empty());
-    tester.does(|run, at| {
-        run.note_surprise(at, &run.possible_surprises(at, views::SurpriseKind::ThereAlready)[0], Millis(0))
-    });
-    assert!(tester.open().step(0).is_prepared);
+fn what_a_test_that_did_not_pass_touched_is_checked_when_it_is_next_used() {
+    let tests = "id,needs,leaves,after\nA,at least 1 Card,+1 Email,\nB,1 Other,,A\n\
+        C,at least 1 Card; at least 1 Email,,B\nD,at least 1 Card,,C\nE,1 Email,,D\n";
+    let mut tester = Tester::of(&[tests]);
     tester.concludes(Status::Fail, None);
+    assert_eq!(tester.tasks(), ["Add 1 Other, to have exactly 1"]);
+    tester.concludes(Status::Pass, None);
+    assert_eq!(tester.tasks(), ["Check: at least 1 Card (A failed)", "Check: at least 1 Email (A failed)"]);
+    tester.does(|run, at| run.tick_all(at, Millis(0)));
+    tester.concludes(Status::Pass, None);
+    assert!(tester.tasks().is_empty());
+    tester.concludes(Status::Pass, None);
+    assert_eq!(tester.tasks(), ["Check: exactly 1 Email (A failed)"], "at least 1 is not yet exactly 1");
+}
+
+#[test]
+fn what_a_skipped_step_was_to_prepare_is_asked_for_by_the_next() {
+    let tests = "id,needs,resources,setups,after\nA,2 Email,Phone,DBMS = x,\nB,2 Email,Phone,DBMS = x,A\n";
+    let mut tester = Tester::of(&[tests]);
+    tester.concludes(Status::Skip, None);
+    let emails = "Add or remove Email until there are exactly 2 (A was skipped)";
+    assert_eq!(tester.tasks(), ["Set “DBMS” to “x”", emails, "Get “Phone” ready"]);
+}
+
+#[test]
+fn a_need_that_is_not_there_is_prepared_with_its_recipe() {
+    let data = "name,kind,add,needs\nUser,setting,5,\nCoupon,count,60,User = admin\n";
+    let needs = "at least 1 Coupon; User = guest";
+    let mut tester = Tester::of(&[&format!("id,needs,after\nA,{needs},\nB,{needs},A\nC,{needs},B\n"), data]);
+    tester.concludes(Status::Pass, None);
+    assert_eq!(tester.open().step(1).taken_to_hold, ["at least 1 Coupon", "User “guest”"]);
     tester.does(|run, at| {
-        run.note_surprise(at, &run.possible_surprises(at, views::SurpriseKind::NotThere)[0], Millis(9000))
+        run.note_surprise(at, &run.possible_surprises(at, views::SurpriseKind::NotThere)[0], Millis(0))
     });
-    let view = tester.view();
-    let surprise = &view.rows[1].1.outcome.surprises[0];
+    let work = [
+        "Set “User” to “admin” (The bench was not as planned)",
+        "Add 1 Coupon (It was not there)",
+        "Set “User” to “guest” (The bench was not as planned)",
+    ];
+    assert_eq!(tester.tasks(), work);
+    tester.does(|run, at| run.tick(at, 1, Millis(0)));
+    assert_eq!(tester.tasks(), work, "a tick out of turn changes nothing");
+    tester.concludes(Status::Pass, None);
+    assert!(tester.tasks().iter().all(|task| task.starts_with("Check")) && tester.tasks().len() == 2);
     assert_eq!(
-        (surprise.kind, surprise.text.as_str(), surprise.time),
-        (SurpriseKind::NotThere, "2 Email", Millis(9000))
+        cell::write(tester.view().believed_bench(tester.workspace.project()).entries()),
+        "1 Coupon; User = guest"
     );
-    assert_eq!(cell::write(view.believed_bench().entries()), "2 Email");
+}
+
+#[test]
+fn correcting_a_verdict_to_a_pass_ends_its_doubts() {
+    let mut tester = Tester::of(&[TESTS, DATA]);
+    tester.concludes(Status::Fail, None);
+    assert_eq!(tester.tasks(), ["Check: exactly 2 Email (A failed)"]);
+    tester.does(|run, _| run.conclude(0, Status::Pass, None, &Evidence::default()));
+    assert!(tester.tasks().is_empty());
+}
+
+#[test]
+fn a_preparation_that_was_worked_out_again_is_saved_with_its_ticks_and_can_be_undone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("team.runorder");
+    let mut tester = Tester::of(&[TESTS, DATA]);
+    tester.workspace.save_as(&path).unwrap();
+    tester.concludes(Status::Skip, None);
+    let before = tester.view().rows;
+    tester.does(|run, at| run.tick(at, 0, Millis(7000)));
+    tester.workspace.undo().unwrap();
+    assert_eq!(tester.view().rows, before);
+    tester.workspace.redo().unwrap();
+    let (ticked, run) = (tester.view().rows, tester.run);
+    drop(tester);
+    let reopened = Tester { workspace: Workspace::open(&path).unwrap(), run };
+    assert_eq!(reopened.view().rows, ticked);
+    assert_eq!((ticked[1].0, ticked[1].1.tasks[0].measured), (before[1].0, Some(Millis(7000))));
+}
+
+#[test]
+fn equipment_that_is_not_available_blocks_or_puts_off_all_that_needs_it() {
+    let tests = "id,needs,resources,after\nA,,Reader,\nB,,Reader,\nC,,,B\nD,1 Email,,\nE,1 Email,,\n";
+    let blocked = || {
+        let mut tester = Tester::of(&[tests, DATA]);
+        tester.concludes(Status::Blocked, None);
+        let reader = tester.open().equipment_of(0).remove(0);
+        assert_eq!((reader.name.as_str(), reader.tests), ("Reader", 2));
+        (tester, reader)
+    };
+    let (mut tester, reader) = blocked();
+    tester.workspace.apply(reader.block_all()).unwrap();
+    let attempts = tester.workspace.project().attempts.values();
+    assert_eq!(attempts.map(|it| it.outcome.note.as_str()).collect::<Vec<_>>(), ["“Reader” is not available."; 2]);
+    assert_eq!(tester.view().count(Verdict::Blocked), 2);
+
+    let (mut tester, reader) = blocked();
+    tester.workspace.apply(reader.put_off_all()).unwrap();
+    assert_eq!((tester.order().as_str(), tester.view().done()), ("DEABC", 0));
+    tester.does(|run, _| run.do_next(1));
+    assert_eq!(tester.order(), "EDABC");
+}
+
+#[test]
+fn the_clearing_is_kept_when_the_rest_is_ordered_again() {
+    let tests = "id,setups,needs,leaves,after\nA,F = a,,+2 Email,\nB,F = a,,+1 Email,A\nC,F = b,0 Email,,B\n";
+    let mut tester = Tester::of(&[tests, DATA]);
+    for _ in 0..2 {
+        tester.concludes(Status::Pass, None);
+        tester.does(|run, at| run.do_next(at));
+    }
+    assert_eq!(tester.tasks(), ["Remove all Email", "Set “F” to “b”"]);
+    assert_eq!(tester.view().rows[2].1.tasks[0].time, Millis(60_000));
 }
 
 #[test]
@@ -214,7 +316,7 @@ fn a_bug_report_does_not_claim_what_a_failed_test_was_to_leave() {
     tester.concludes(Status::Fail, None);
     tester.concludes(Status::Fail, None);
     let report = tester.open().bug_report(1, &Evidence::default());
-    assert!(report.ends_with("- 1 Email\n- perhaps 2 Email, since A failed"), "{report}");
+    assert!(report.ends_with("held:\n- perhaps 2 Email (A failed)"), "{report}");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::replay::holding;
 use super::tasks;
 use crate::core::model::{Kind, Task, Work};
 use crate::core::plan::price::{Touch, Value};
@@ -61,9 +62,11 @@ impl LeftOver {
         let mut clearing = Vec::new();
         for job in jobs {
             let track = &problem.tracks[job.track];
-            let device = suite.device(track.role.name, job.cell - track.first_cell).to_string();
-            for task in tasks::of_job(&suite.items[track.item], &job, true, &device) {
-                clearing.push(Task { work: Work::Clearing, wording: task.sentence(), data: "".into(), ..task });
+            let device = suite.device(track.role.name, job.cell - track.first_cell);
+            let made = holding(&suite.items[track.item], device.clone(), job.want);
+            for task in tasks::of_job(&suite.items[track.item], &job, true, &device.to_string()) {
+                let (wording, makes) = (task.sentence(), vec![made.clone()]);
+                clearing.push(Task { work: Work::Clearing, wording, data: "".into(), makes, ..task });
             }
         }
         problem.start = values;

@@ -61,6 +61,8 @@ pub struct Need {
     pub words: String,
     /// The plan has no work for it.
     pub is_taken_to_hold: bool,
+    /// Several values meet it.
+    pub is_wider_name: bool,
     pub is_of_test: bool,
     pub is_of_recipe: bool,
     /// What brings it about, whatever the bench holds.
@@ -85,6 +87,8 @@ pub struct Mark {
     pub have: Entry,
     pub want: Entry,
     pub left: Entry,
+    /// What the test does to it, as under leaves: "+1 Email".
+    pub leaves: Entry,
     /// `have` and `left` as a sentence says them.
     pub have_in_words: String,
     pub left_in_words: String,

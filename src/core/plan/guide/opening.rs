@@ -1,6 +1,6 @@
 //! What a tester does with the first steps of a test, where those only bring about its needs.
 
-use crate::core::model::{Amount, Data, Device, Entry, Project, Task, TestCase, Work, same};
+use crate::core::model::{Amount, Device, Entry, Project, Task, TestCase, Work, same};
 
 #[derive(Debug, Clone)]
 pub struct Opening {
@@ -54,15 +54,14 @@ impl Opening {
 }
 
 fn work_on<'a>(need: &'a Entry, tasks: &'a [Task]) -> impl Iterator<Item = &'a Task> {
-    tasks.iter().filter(|task| task.work != Work::Check && same(&task.data, &need.name))
+    tasks.iter().filter(|task| !task.is_check() && same(&task.data, &need.name))
 }
 
 /// Opening steps are written for a fresh bench. They would overshoot an exact count of which some is there.
 fn is_made_from_nothing(need: &Entry, tasks: &[Task]) -> bool {
     match need.amount {
-        Amount::Exactly(count @ 1..) => {
-            work_on(need, tasks).all(|task| task.work == Work::Add && task.count == u64::from(count))
-        }
+        Amount::Exactly(count @ 1..) => work_on(need, tasks)
+            .all(|task| task.work == Work::Add && task.count == u64::from(count) && task.doubt.is_empty()),
         _ => true,
     }
 }
@@ -71,10 +70,7 @@ fn in_words(project: &Project, test: &TestCase, needs: &[Entry]) -> String {
     let has_second_device = test.needs.iter().any(|need| !need.device.is(&Device::default()));
     let mut all = Vec::new();
     for need in needs {
-        let words = match project.data.linked(&need.name) {
-            Some((_, data)) => data.need_in_words(&need.amount),
-            None => Data::assumed(&need.name, need.kind()).need_in_words(&need.amount),
-        };
+        let words = test.need_in_words(project, need);
         all.push(if has_second_device { format!("{words} on the test's {}", need.device) } else { words });
     }
     all.join("; ")

@@ -189,6 +189,10 @@ impl<'a> Replay<'a> {
             let is_exact = own_touch.exact && Value::from(own_touch.need) == job.want;
             let mut tasks = tasks::of_job(self.item(job.track), job, is_exact, &self.device_name(job.track, job.cell));
             let mut makes = vec![self.holding(job.track, job.cell, job.want)];
+            let item = self.item(job.track);
+            if item.data.kind == Kind::Count && !is_exact && job.want > job.have {
+                makes[0].amount = Amount::AtLeast(job.want as u32);
+            }
 
             let device = job.cell - problem.tracks[job.track].first_cell;
             let recipe = problem.recipes_of(job.track).map(|recipes| recipes.for_value(job.want));
@@ -202,9 +206,8 @@ impl<'a> Replay<'a> {
                 }
                 if !touch.only_reads() && track != job.track {
                     let before = changed.get(&cell).copied().or(passage_of(cell).map(|passage| passage.have));
-                    let left = touch.left(before.unwrap_or_default());
-                    changed.insert(cell, left);
-                    makes.push(self.holding(track, cell, left));
+                    changed.insert(cell, touch.left(before.unwrap_or_default()));
+                    makes.push(self.leaving(track, cell, touch));
                 }
             }
             changed.insert(job.cell, job.want);
@@ -259,12 +262,17 @@ impl<'a> Replay<'a> {
 
     /// The entry that says that a cell holds `value`.
     fn holding(&self, track: usize, cell: usize, value: Value) -> Entry {
-        let item = self.item(track);
-        let amount = match item.data.kind {
-            Kind::Setting => item.value_name(value).map_or(Amount::Unknown, |name| Amount::Value(name.to_owned())),
-            _ => Amount::Exactly(value.min(limits::COUNT.into()) as u32),
-        };
-        Entry { name: item.data.name.as_str().into(), amount, device: self.device(track, cell).unwrap_or_default() }
+        holding(self.item(track), self.device(track, cell).unwrap_or_default(), value)
+    }
+
+    /// The entry that says what `touch` leaves.
+    fn leaving(&self, track: usize, cell: usize, touch: Touch) -> Entry {
+        let mut entry = self.holding(track, cell, touch.always_leaves().unwrap_or_default());
+        if touch.always_leaves().is_none() {
+            let count = touch.by.unsigned_abs();
+            entry.amount = if touch.by < 0 { Amount::Fewer(count) } else { Amount::More(count) };
+        }
+        entry
     }
 
     fn needing(&self, track: usize, cell: usize, touch: Touch) -> Entry {
@@ -283,6 +291,10 @@ impl<'a> Replay<'a> {
             remedy: tasks::remedy(item, &entry.amount, touch.need.into(), &self.device_name(track, cell)),
             entry,
             is_taken_to_hold,
+            is_wider_name: item
+                .recipes
+                .as_ref()
+                .is_some_and(|it| !it.values_that_count_as(touch.need.into()).is_empty()),
             is_of_test: false,
             is_of_recipe: false,
             from: self.maker(cell),
@@ -311,12 +323,26 @@ impl<'a> Replay<'a> {
             have: self.holding(track, cell, have),
             want: self.holding(track, cell, want),
             left: self.holding(track, cell, left),
+            leaves: self.leaving(track, cell, touch),
             have_in_words: in_words(item, have),
             left_in_words: in_words(item, left),
-            is_certain_afterwards: !is_count || touch.always_leaves().is_some(),
+            is_certain_afterwards: if is_count {
+                touch.always_leaves().is_some()
+            } else {
+                // A need for a wider name does not tell which value is there.
+                work.is_some() || have != left || !touch.keeps || left == Value::from(touch.need)
+            },
             may_shrink: is_count && (touch.by < 0 || want < have),
         }
     }
+}
+
+pub fn holding(item: &Item, device: Device, value: Value) -> Entry {
+    let amount = match item.data.kind {
+        Kind::Setting => item.value_name(value).map_or(Amount::Unknown, |name| Amount::Value(name.to_owned())),
+        _ => Amount::Exactly(value.min(limits::COUNT.into()) as u32),
+    };
+    Entry { name: item.data.name.as_str().into(), amount, device }
 }
 
 /// "2 contacts", "no contacts", "Language “de”", or the bare name of a resource or a phrase.

@@ -16,6 +16,7 @@ fn task(item: &Item, work: Work, time: Millis) -> Task {
         device: String::new(),
         wording: String::new(),
         how: item.data.description.clone(),
+        doubt: String::new(),
         makes: Vec::new(),
         time,
         assumed: item.data.assumed,

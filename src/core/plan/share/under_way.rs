@@ -22,12 +22,18 @@ pub struct LaneStart {
     /// The tests that no other tester may get.
     pub(super) bound_tests: Vec<usize>,
     /// The tests that this tester may not get, in rising order.
-    pub barred_tests: Vec<usize>,
+    pub(super) barred_tests: Vec<usize>,
 }
 
 impl LaneStart {
     /// `on_bench` is the suite as compiled with this tester's bench as its start. `setups` are done on that bench.
-    pub fn new(on_bench: &Suite, setups: &[Task], busy: Cost, bound_tests: Vec<usize>) -> Self {
+    pub fn new(
+        on_bench: &Suite,
+        setups: &[Task],
+        busy: Cost,
+        bound_tests: Vec<usize>,
+        barred_tests: Vec<usize>,
+    ) -> Self {
         let mut held = on_bench.start.clone();
         for (index, item) in on_bench.items.iter().enumerate() {
             let Some(setup) = setups.iter().find(|setup| same(&setup.data, &item.data.name)) else { continue };
@@ -39,7 +45,7 @@ impl LaneStart {
                 held.insert((index, 0), position.unwrap_or(item.values.len()) as Value + 1);
             }
         }
-        Self { held, busy, bound_tests, barred_tests: Vec::new() }
+        Self { held, busy, bound_tests, barred_tests }
     }
 
     /// Makes `divider` leave this bench behind, in place of a fresh one. With none, the whole problem begins on it.

@@ -33,6 +33,8 @@ pub struct Cycle {
     pub testers: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub tracker: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub lacking: Vec<(String, String)>,
     /// Each test's id, its name, and the indices of its environments.
     #[serde(skip_serializing_if = "is_default")]
     pub tests: Vec<(Option<u64>, String, Vec<usize>)>,
@@ -66,6 +68,7 @@ impl From<&cycle::Cycle> for Cycle {
             removed_with: cycle.removed_with,
             build: cycle.build.clone(),
             created: cycle.created,
+            lacking: cycle.lacking.clone(),
             rules: store_all(&choices.rules),
             environments: choices.environments.clone(),
             change_ms: choices.environment_change.time.0,
@@ -108,6 +111,7 @@ impl From<Cycle> for cycle::Cycle {
             title: stored.title,
             removed_with: stored.removed_with,
             build: stored.build,
+            lacking: stored.lacking,
             created: stored.created,
             choices,
             tests,
@@ -153,6 +157,8 @@ pub enum ShareLine {
     },
     /// A step's id, the stamp, the measured time of each task, and the result without its verdict.
     Progress(u64, i64, Vec<Option<i64>>, StepResult),
+    /// The same, for a step whose preparation is no longer the listed one.
+    Reworked(u64, i64, Vec<Option<i64>>, StepResult, super::Preparation),
 }
 
 /// A record's id, a stamp, and the record. `None` deletes it.

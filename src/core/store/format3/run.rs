@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Link, Model, Task, Test, is_default, load_all, store_all};
+use super::{Device, Entry, Link, Model, Task, Test, is_default, load_all, store_all};
 use crate::core::model::{self, Id, Millis};
 
 #[derive(Serialize, Deserialize, Default, PartialEq)]
@@ -68,9 +68,14 @@ pub struct RunStep {
     #[serde(skip_serializing_if = "is_default")]
     pub environment: String,
     #[serde(skip_serializing_if = "is_default")]
-    pub tasks: Vec<Task>,
+    pub devices: Vec<(Device, u8)>,
     #[serde(skip_serializing_if = "is_default")]
-    pub holds: Vec<String>,
+    pub is_put_off: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub tasks: Vec<Task>,
+    /// `None` where they are `prepared`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub needs: Option<Vec<Entry>>,
     #[serde(skip_serializing_if = "is_default")]
     pub prepared: Vec<Entry>,
     #[serde(skip_serializing_if = "is_default")]
@@ -91,7 +96,9 @@ impl From<&model::RunStep> for RunStep {
             test: step.test.as_ref().into(),
             environment: step.environment.clone(),
             tasks: store_all(&step.tasks),
-            holds: step.holds.clone(),
+            devices: step.devices.iter().map(|(own, on_bench)| (own.into(), *on_bench)).collect(),
+            is_put_off: step.is_put_off,
+            needs: if step.needs == step.prepared { None } else { Some(store_all(&step.needs)) },
             prepared: store_all(&step.prepared),
             left: store_all(&step.left),
             bench: step.bench.as_deref().map(store_all),
@@ -102,6 +109,7 @@ impl From<&model::RunStep> for RunStep {
 
 impl From<RunStep> for model::RunStep {
     fn from(step: RunStep) -> Self {
+        let prepared: Vec<model::Entry> = load_all(step.prepared);
         Self {
             run: Id(step.run),
             position: step.position,
@@ -110,12 +118,33 @@ impl From<RunStep> for model::RunStep {
             test: Arc::new(step.test.into()),
             environment: step.environment,
             tasks: load_all(step.tasks),
-            holds: step.holds,
-            prepared: load_all(step.prepared),
+            devices: step.devices.into_iter().map(|(own, on_bench)| (own.into(), on_bench)).collect(),
+            is_put_off: step.is_put_off,
+            needs: step.needs.map_or_else(|| prepared.clone(), load_all),
+            prepared,
             left: load_all(step.left),
             bench: step.bench.map(load_all),
             outcome: step.result.into(),
         }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Preparation {
+    pub tasks: Vec<Task>,
+    pub prepared: Vec<Entry>,
+    pub left: Vec<Entry>,
+}
+
+impl From<&model::Preparation> for Preparation {
+    fn from(model::Preparation { tasks, prepared, left }: &model::Preparation) -> Self {
+        Self { tasks: store_all(tasks), prepared: store_all(prepared), left: store_all(left) }
+    }
+}
+
+impl From<Preparation> for model::Preparation {
+    fn from(Preparation { tasks, prepared, left }: Preparation) -> Self {
+        Self { tasks: load_all(tasks), prepared: load_all(prepared), left: load_all(left) }
     }
 }
 

@@ -22,6 +22,8 @@ pub struct Task {
     #[serde(skip_serializing_if = "is_default")]
     pub wording: String,
     #[serde(skip_serializing_if = "is_default")]
+    pub doubt: String,
+    #[serde(skip_serializing_if = "is_default")]
     pub makes: Vec<Entry>,
     #[serde(skip_serializing_if = "is_default")]
     pub ms: i64,
@@ -41,6 +43,7 @@ impl From<&model::Task> for Task {
             device: task.device.clone(),
             how: task.how.clone(),
             wording: task.wording.clone(),
+            doubt: task.doubt.clone(),
             makes: store_all(&task.makes),
             ms: task.time.0,
             assumed: task.assumed,
@@ -59,6 +62,7 @@ impl From<Task> for model::Task {
             device: task.device,
             how: task.how,
             wording: task.wording,
+            doubt: task.doubt,
             makes: load_all(task.makes),
             time: Millis(task.ms),
             assumed: task.assumed,

@@ -10,7 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::stamped::stamp_after;
 use crate::core::model::attempt::Attempt;
-use crate::core::model::{Change, Id, Key, Listed, Millis, Moment, Place, Project, Record, Run, RunStep, StepResult};
+use crate::core::model::{
+    Change, Id, Key, Listed, Millis, Moment, Place, Preparation, Project, Record, Run, RunStep, StepResult,
+};
 use crate::core::store::format3::{self, ShareLine};
 
 pub enum Line {
@@ -31,6 +33,8 @@ pub struct Listing {
 pub struct Progress {
     pub step: Id,
     stamp: Moment,
+    /// Where it is no longer the listed one. So a tester who is offline need not list the share anew, over the lead.
+    reworked: Option<Preparation>,
     ticks: Vec<Option<Millis>>,
     outcome: StepResult,
 }
@@ -38,7 +42,7 @@ pub struct Progress {
 impl Progress {
     fn of(id: Id, step: &RunStep, stamp: Moment) -> Self {
         let ticks = step.tasks.iter().map(|task| task.measured).collect();
-        Self { step: id, stamp, ticks, outcome: without_verdict(&step.outcome) }
+        Self { step: id, stamp, reworked: None, ticks, outcome: without_verdict(&step.outcome) }
     }
 
     fn is_shown_by(&self, step: &RunStep) -> bool {
@@ -89,6 +93,8 @@ pub struct Shares {
     listings: FxHashMap<Id, Listing>,
     /// As they were last put into the project.
     steps: FxHashMap<Id, Arc<RunStep>>,
+    /// The listed preparation of those of them that show another.
+    as_listed: FxHashMap<Id, Preparation>,
     /// It may arrive before its step.
     progress: FxHashMap<Id, Progress>,
     /// The steps that have had an attempt.
@@ -138,7 +144,16 @@ impl Shares {
             }
         }
         for (id, step) in &mut self.steps {
-            self.progress[id].apply_to(step, attempts.get(id).copied());
+            let progress = &self.progress[id];
+            if let Some(reworked) = &progress.reworked {
+                if step.preparation() != *reworked {
+                    self.as_listed.entry(*id).or_insert_with(|| step.preparation());
+                    Arc::make_mut(step).set_preparation(reworked.clone());
+                }
+            } else if let Some(listed) = self.as_listed.remove(id) {
+                Arc::make_mut(step).set_preparation(listed);
+            }
+            progress.apply_to(step, attempts.get(id).copied());
         }
         project.apply(self.difference_from(project));
     }
@@ -174,9 +189,13 @@ impl Shares {
             let known = self.steps.get(&id);
             // Undoing a replan brings back steps as they were then, and a tester may have concluded one since.
             let is_stale = !relisted.is_empty() && known.is_some_and(|known| !known.is_open());
-            let progress = Progress::of(id, step, stamp_after(self.progress.get(&id).map(|known| known.stamp)));
-            let has_changed = known.is_some_and(|known| !progress.is_shown_by(known));
-            if has_changed && !is_stale {
+            let Some(known) = known.filter(|_| !is_stale) else { continue };
+            let mut progress = Progress::of(id, step, stamp_after(self.progress.get(&id).map(|known| known.stamp)));
+            let (preparation, known_preparation) = (step.preparation(), known.preparation());
+            if !progress.is_shown_by(known) || preparation != known_preparation {
+                if preparation != *self.as_listed.get(&id).unwrap_or(&known_preparation) {
+                    progress.reworked = Some(preparation);
+                }
                 lines.push((run.clone(), Line::Progress(Box::new(progress))));
             }
         }
@@ -263,29 +282,33 @@ impl From<&Line> for ShareLine {
                 steps: listing.steps.iter().map(|id| id.0).collect(),
                 new_steps: new_steps.iter().map(|(id, step)| (id.0, stored_step(step))).collect(),
             },
-            Line::Progress(progress) => Self::Progress(
-                progress.step.0,
-                progress.stamp,
-                progress.ticks.iter().map(|tick| tick.map(|time| time.0)).collect(),
-                (&progress.outcome).into(),
-            ),
+            Line::Progress(progress) => {
+                let (step, stamp, outcome) = (progress.step.0, progress.stamp, (&progress.outcome).into());
+                let ticks = progress.ticks.iter().map(|tick| tick.map(|time| time.0)).collect();
+                match &progress.reworked {
+                    Some(preparation) => Self::Reworked(step, stamp, ticks, outcome, preparation.into()),
+                    None => Self::Progress(step, stamp, ticks, outcome),
+                }
+            }
         }
     }
 }
 
 impl From<ShareLine> for Line {
     fn from(line: ShareLine) -> Self {
+        let progress = |step, stamp, ticks: Vec<Option<i64>>, outcome: format3::StepResult, reworked| {
+            let ticks = ticks.into_iter().map(|tick| tick.map(Millis)).collect();
+            Self::Progress(Box::new(Progress { step: Id(step), stamp, reworked, ticks, outcome: outcome.into() }))
+        };
         match line {
             ShareLine::Listing { id, stamp, run, steps, new_steps } => Self::Listing(
                 Listing { id: Id(id), stamp, run: Arc::new(run.into()), steps: steps.into_iter().map(Id).collect() },
                 new_steps.into_iter().map(|(id, step)| (Id(id), Arc::new(step.into()))).collect(),
             ),
-            ShareLine::Progress(step, stamp, ticks, outcome) => Self::Progress(Box::new(Progress {
-                step: Id(step),
-                stamp,
-                ticks: ticks.into_iter().map(|tick| tick.map(Millis)).collect(),
-                outcome: outcome.into(),
-            })),
+            ShareLine::Progress(step, stamp, ticks, outcome) => progress(step, stamp, ticks, outcome, None),
+            ShareLine::Reworked(step, stamp, ticks, outcome, preparation) => {
+                progress(step, stamp, ticks, outcome, Some(preparation.into()))
+            }
         }
     }
 }

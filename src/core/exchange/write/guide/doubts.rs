@@ -11,6 +11,8 @@ use crate::core::plan::{Guide, GuideStep};
 pub struct Doubts {
     /// In doubt unless the test passes.
     pub touched: Vec<usize>,
+    /// What it touches is an unconfirmed draft, so its failure puts everything in doubt.
+    pub is_drafted: bool,
     /// No longer in doubt if it passes.
     pub settled: Vec<usize>,
     /// Counts that it may take from.
@@ -22,7 +24,7 @@ pub struct Doubts {
 #[derive(Serialize)]
 pub struct Check {
     pub place: usize,
-    /// For a need of at least this many, which shows no more than that. Otherwise 0.
+    /// For a need of at least this many, which shows no more than that; 1 for a wider name. Otherwise 0.
     pub least: u32,
     pub need: String,
     pub remedy: String,
@@ -41,7 +43,7 @@ impl Places {
     }
 
     pub fn doubts(&mut self, guide: &Guide, step: &GuideStep) -> Doubts {
-        let mut doubts = Doubts::default();
+        let mut doubts = Doubts { is_drafted: step.test.drafted, ..Doubts::default() };
         for mark in step.marks.iter().filter(|mark| !mark.is_phrase) {
             let place = self.number(&mark.want);
             doubts.touched.push(place);
@@ -58,7 +60,7 @@ impl Places {
             }
             doubts.checks.push(Check {
                 place: self.number(&need.entry),
-                least: if let Amount::AtLeast(least) = need.entry.amount { least } else { 0 },
+                least: if let Amount::AtLeast(least) = need.entry.amount { least } else { need.is_wider_name.into() },
                 need: guide.on_device(&need.words, &need.remedy.device),
                 remedy: need.remedy.sentence(),
                 how: need.remedy.how.clone(),

@@ -115,6 +115,13 @@ fn it_tells_of_waits_and_of_opening_steps_that_are_done() {
 }
 
 #[test]
+fn the_checklist_leaves_the_steps_out() {
+    let text = GuideText::of(&guide_of(&["id,steps\nA,Open the inbox"]), "");
+    let has_steps = |detail| markdown(&text, detail).unwrap().contains("Open the inbox");
+    assert_eq!([has_steps(Detail::Full), has_steps(Detail::Checklist)], [true, false]);
+}
+
+#[test]
 fn figures_claim_no_more_than_is_known() {
     let unknown = markdown_of(&["id,description\nA,One"]);
     assert!(unknown.contains("Nothing is known yet") && !unknown.contains("Preparation"), "{unknown}");
