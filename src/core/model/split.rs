@@ -17,7 +17,7 @@ pub fn wait_in_step(action: &str) -> Option<Millis> {
         Regex::new(r"\b(wait|warte|abwarte|esper[ae]|aguard|attend[er]|patiente)|жд[иа]|等待").expect("valid")
     });
     static TIME: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(\d+(?:[.,]\d+)?|\bhalf an|\ban|\bone)[ -]?(分钟|小时|\p{L}+)").expect("valid"));
+        LazyLock::new(|| Regex::new(r"(\d+(?:[.,]\d+)?|\b(?:half an?|an?|one)\b)[ -]?(分钟|小时|\p{L}+)").expect("valid"));
     let action = action.to_lowercase();
     for sentence in action.split(['\n', ';']).flat_map(|line| line.split(". ")) {
         if !WAITING.is_match(sentence) {
@@ -25,8 +25,8 @@ pub fn wait_in_step(action: &str) -> Option<Millis> {
         }
         for time in TIME.captures_iter(sentence) {
             let amount = match &time[1] {
-                "half an" => Some(0.5),
-                "an" | "one" => Some(1.0),
+                "half a" | "half an" => Some(0.5),
+                "a" | "an" | "one" => Some(1.0),
                 digits => digits.replace(',', ".").parse().ok(),
             };
             let (Some(amount), Some(unit)) = (amount, Millis::elapsed_unit(&time[2])) else { continue };
@@ -130,6 +130,8 @@ mod tests {
         assert_eq!(minutes("Wait 30 minutes"), Some(30));
         assert_eq!(minutes("Send it. Wait for about half an hour, then reload"), Some(30));
         assert_eq!(minutes("Wait 1 day"), Some(24 * 60));
+        assert_eq!(minutes("Go offline and wait for a day"), Some(24 * 60));
+        assert_eq!(minutes("Go offline and wait for a moment"), None);
         assert_eq!(minutes("1,5 Stunden warten"), Some(90));
         assert_eq!(minutes("Подождать 10 минут"), Some(10));
         assert_eq!(minutes("等待5分钟后刷新"), Some(5));
