@@ -112,9 +112,12 @@ impl TestCase {
     pub fn estimated_time_of_steps(&self, count: usize) -> Millis {
         /// Counting the clicks, keys and page loads of a web shop's tests gave 5 to 7 s.
         const A_STEP: i64 = 5000;
+        /// A longer share comes from a wait, and that is seldom among the first steps.
+        const LONGEST_STEP: i64 = 60_000;
         match self.duration {
             Some(duration) => {
-                Millis(duration.0 * count as i64 / self.steps.len().max(1) as i64).rounded().min(duration)
+                let share = Millis(duration.0 * count as i64 / self.steps.len().max(1) as i64).rounded();
+                share.min(duration).min(Millis(LONGEST_STEP * count as i64))
             }
             None => Millis(A_STEP * count as i64),
         }

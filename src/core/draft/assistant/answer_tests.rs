@@ -70,7 +70,7 @@ pub fn take(editor: &mut Editor, objects: &[Object], taken: &mut Taken) {
             let row = known.row(object, &TestCase::default());
             taken.left.extend(row.faults.iter().map(|fault| format!("the usual needs: {fault}")));
             usual_needs = row.claims.into_iter().map(|claim| claim.statement).collect();
-            usual_needs.retain(|statement| matches!(statement, Statement::Needs(_)));
+            usual_needs.retain(|statement| usual::FIELDS.contains(&statement.field()));
             continue;
         }
         for name in known.names_in(&reply::test_id(object)) {

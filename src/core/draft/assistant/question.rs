@@ -221,7 +221,14 @@ fn usual_needs(project: &Project) -> String {
     if needs.is_empty() {
         return String::new();
     }
-    format!("The row for `*` has these needs so far. They hold unless you give that row again: {}", cell::write(needs))
+    let mut text = "The row for `*` has this so far. It holds unless you give that row again.".to_owned();
+    for field in usual::FIELDS {
+        let entries = cell::write(needs.iter().filter(|need| need.field() == field));
+        if !entries.is_empty() {
+            text += &format!("\n{}: {entries}", field.column());
+        }
+    }
+    text
 }
 
 fn joined(parts: &[String]) -> String {

@@ -70,12 +70,21 @@ fn the_usual_needs_hold_for_later_answers_too_unless_a_row_says_otherwise() {
     answer(&mut workspace, VOCABULARY);
     answer(&mut workspace, r#"[["*",0,"Signed in as = clerk",""], ["A",0,"",""], ["B",0,"Signed in as = nobody",""]]"#);
     assert!(
-        workspace.view().questions(&QuestionOptions::default())[0].text.contains("row again: Signed in as = clerk")
+        workspace.view().questions(&QuestionOptions::default())[0].text.contains("again.\nneeds: Signed in as = clerk")
     );
     answer(&mut workspace, r#"[["C",0,"any Signed in as",""], ["D",0,"",""]]"#);
     accept(&mut workspace);
     let needs = ["A", "B", "C", "D"].map(|test| entries(&workspace, test).replace("needs Signed in as = ", ""));
     assert_eq!(needs, ["clerk", "nobody", "", "clerk"]);
+}
+
+#[test]
+fn the_usual_row_can_give_a_flag() {
+    let mut workspace = testing::workspace(&[SUITE]);
+    let rows = r#"["*",0,"","",{"setups":"Desk = old"}], ["A; B",0,"",""], ["C",0,"","",{"setups":"Desk = new"}]"#;
+    answer(&mut workspace, &format!(r#"{{"name":"Desk","kind":"flag"}}, {rows}"#));
+    accept(&mut workspace);
+    assert_eq!(["B", "C"].map(|test| entries(&workspace, test)), ["setups Desk = old", "setups Desk = new"]);
 }
 
 #[test]
