@@ -106,7 +106,6 @@ fn completed(known: &Data, proposed: &Data) -> Data {
     data.takes_settings_time = proposed.takes_settings_time;
     data.remove = proposed.remove;
     data.remove_is_assumed = proposed.remove_is_assumed;
-    data.remove_is_assumed = proposed.remove_is_assumed;
     data.shared |= proposed.shared;
     data.units = known.units.or(proposed.units);
     data.clear = known.clear.or(proposed.clear);

@@ -16,8 +16,9 @@ pub fn wait_in_step(action: &str) -> Option<Millis> {
     static WAITING: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"\b(wait|warte|abwarte|esper[ae]|aguard|attend[er]|patiente)|жд[иа]|等待").expect("valid")
     });
-    static TIME: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(\d+(?:[.,]\d+)?|\b(?:half an?|an?|one)\b)[ -]?(分钟|小时|\p{L}+)").expect("valid"));
+    static TIME: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(\d+(?:[.,]\d+)?|\b(?:half an?|an?|one)\b)[ -]?(分钟|小时|\p{L}+)").expect("valid")
+    });
     let action = action.to_lowercase();
     for sentence in action.split(['\n', ';']).flat_map(|line| line.split(". ")) {
         if !WAITING.is_match(sentence) {

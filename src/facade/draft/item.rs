@@ -9,7 +9,7 @@ use crate::core::model::{Data, DataField, Kind};
 #[derive(Debug, Clone)]
 pub struct ItemView {
     pub name: String,
-    /// Its kind, times, recipe and description.
+    /// Its kind, times, recipe and description, and then a line for each value that differs from the rest.
     pub about: String,
     /// "45 s to make and 10 s to remove". Empty for a group.
     pub times: String,
@@ -31,6 +31,8 @@ pub struct ItemFields {
     pub initial: String,
     pub needs: String,
     pub leaves: String,
+    /// The name and time of each value that has a time of its own.
+    pub value_times: Vec<(String, String)>,
     /// A person vouches for its times.
     pub is_timed: bool,
 }
@@ -61,6 +63,7 @@ impl ItemView {
             initial: data.initial.clone(),
             needs: data.cell(DataField::Needs),
             leaves: data.cell(DataField::Leaves),
+            value_times: timed_values(data, vocabulary).map(|row| (row.name.clone(), row.add.typed())).collect(),
             is_timed: !data.assumed && !data.remove_is_assumed,
         };
         Self {
@@ -86,18 +89,22 @@ impl ItemView {
     }
 }
 
+fn timed_values<'a>(setting: &'a Data, vocabulary: &'a Vocabulary) -> impl Iterator<Item = &'a Data> {
+    vocabulary.values_of(&setting.name).filter(|row| !row.takes_settings_time)
+}
+
 fn times_of(data: &Data, vocabulary: &Vocabulary) -> String {
-    let mut text = match data.kind {
+    let (mut least, mut most) = (data.add, data.add);
+    for row in timed_values(data, vocabulary) {
+        least = least.min(row.add);
+        most = most.max(row.add);
+    }
+    match data.kind {
         Kind::Count => format!("{} to make and {} to remove", data.add, data.remove),
+        Kind::Setting if least < most => format!("between {least} and {most} to change"),
         Kind::Setting => format!("{} to change", data.add),
         _ => format!("{} to get ready", data.add),
-    };
-    for row in vocabulary.values_of(&data.name).filter(|row| !row.takes_settings_time) {
-        if let Some((_, value)) = row.setting_and_value() {
-            text += &format!(", {} for {value}", row.add);
-        }
     }
-    text
 }
 
 /// "A count within Project that takes 45 s, and 10 s to remove (assumed)."
@@ -155,7 +162,7 @@ impl ItemFields {
             }
         }
         // A time that was typed is no longer assumed.
-        let is_timed = self.is_timed || self.add != shown.add;
+        let is_timed = self.is_timed || self.add != shown.add || self.value_times != shown.value_times;
         if is_timed != shown.is_timed {
             cells.push((DataField::Assumed, yes_or_empty(!is_timed)));
         }

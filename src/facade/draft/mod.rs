@@ -22,7 +22,7 @@ pub(crate) use weights::Weights;
 use super::Edit;
 use crate::core::draft::{accept, assistant as reader, built_in, from_run, review as decide};
 use crate::core::model::draft::Review;
-use crate::core::model::{Id, Transaction, counted};
+use crate::core::model::{DataField, Id, Transaction, counted};
 use crate::error::Result;
 
 impl Edit {
@@ -126,6 +126,9 @@ impl Edit {
     pub fn change_draft_items(items: Vec<(ItemFields, ItemFields)>) -> Self {
         Self::of_draft(format!("change {}", counted(items.len(), "data item")), move |transaction| {
             for (shown, typed) in items {
+                for (value, time) in typed.value_times.iter().filter(|timed| !shown.value_times.contains(timed)) {
+                    decide::edit_item(transaction, value, &[(DataField::Add, time.clone())])?;
+                }
                 let cells = typed.changed_since(&shown);
                 if !cells.is_empty() {
                     decide::edit_item(transaction, &shown.name, &cells)?;

@@ -47,6 +47,8 @@ pub struct ClaimView {
     pub says: String,
     pub words: String,
     pub reader: &'static str,
+    /// It was said of the whole suite, and not of this test.
+    pub is_usual: bool,
     pub state: ClaimState,
 }
 
@@ -216,6 +218,7 @@ fn items(project: &Project, accepted: &Project) -> Vec<ItemView> {
                 says: statement.to_string(),
                 words: claim.words.clone(),
                 reader: name_of(claim.reader),
+                is_usual: claim.is_usual(),
                 state,
             });
         }

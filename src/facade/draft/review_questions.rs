@@ -42,8 +42,8 @@ impl Weights {
         let mut questions = Vec::new();
         for (entry, stake) in self.0.by_entry.iter().take_while(|(_, stake)| *stake >= least) {
             let mut claims = draft.items.iter().flat_map(|item| item.claims.iter().map(move |claim| (item, claim)));
-            // What a person typed into a test has no claim.
-            if let Some((item, claim)) = claims.find(|(_, claim)| claim.key.0 == *entry) {
+            // What a person typed into a test has no claim. A no to a usual need would only bring up the next test's.
+            if let Some((item, claim)) = claims.find(|(_, claim)| claim.key.0 == *entry && !claim.is_usual) {
                 let text = question_of_entry(&claim.test, &entry.statement);
                 let is_open = claim.state == ClaimState::Open;
                 questions.push(ReviewQuestion { text, stake: *stake, item, claim: Some(claim), is_open });

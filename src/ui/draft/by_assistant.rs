@@ -32,7 +32,7 @@ impl ByAssistant {
         to_copy(ui, scene, "Copy the request", REQUEST);
         widgets::quiet(
             ui,
-            "Its answers show here as they come. It can read this project, and can only propose: you accept.",
+            "Its answers show here as they come. It can read this project, and what it reads goes to its model. It only proposes: you accept.",
         );
     }
 }

@@ -8,6 +8,8 @@ use crate::ui::action::Scene;
 use crate::ui::session::Ticket;
 use crate::ui::widgets::{self, Field};
 
+const COLUMNS: usize = 3;
+
 pub struct ItemForm {
     shown: Vec<ItemFields>,
     typed: ItemFields,
@@ -22,10 +24,13 @@ impl ItemForm {
     pub fn of(items: &[&ItemView]) -> Self {
         let shown: Vec<ItemFields> = items.iter().filter_map(|item| item.fields.clone()).collect();
         // The times begin empty, so that one is typed in place of the old and not behind it.
-        let typed = match &shown[..] {
+        let mut typed = match &shown[..] {
             [only] => ItemFields { add: String::new(), remove: String::new(), ..only.clone() },
             _ => ItemFields::default(),
         };
+        for (_, time) in &mut typed.value_times {
+            time.clear();
+        }
         Self {
             typed,
             has_remove: items.iter().all(|item| item.is_count),
@@ -81,6 +86,17 @@ impl ItemForm {
                 Field::new("Time to remove one", &mut typed.remove).hint(remove_now).show(remove);
             }
         });
+        if let [only] = &self.shown[..] {
+            for (row, shown_row) in typed.value_times.chunks_mut(COLUMNS).zip(only.value_times.chunks(COLUMNS)) {
+                ui.columns(COLUMNS, |columns| {
+                    for (index, (value, time)) in row.iter_mut().enumerate() {
+                        Field::new(&format!("Time for {value}"), time)
+                            .hint(&shown_row[index].1)
+                            .show(&mut columns[index]);
+                    }
+                });
+            }
+        }
         if self.has_recipe {
             ui.columns_const(|[initial, needs, leaves]| {
                 Field::new("At the start", &mut typed.initial).show(initial);
@@ -92,15 +108,26 @@ impl ItemForm {
 
     fn changes(&self) -> Vec<(ItemFields, ItemFields)> {
         let is_one = self.shown.len() == 1;
-        let or_as_it_is =
-            |typed: &String, shown: &String| if typed.trim().is_empty() { shown.clone() } else { typed.clone() };
         let changed = |shown: &ItemFields| ItemFields {
             name: or_as_it_is(&self.typed.name, &shown.name),
             add: or_as_it_is(&self.typed.add, &shown.add),
             remove: or_as_it_is(&self.typed.remove, &shown.remove),
+            value_times: self.value_times_of(shown),
             is_timed: self.typed.is_timed || (shown.is_timed && !is_one),
             ..if is_one { self.typed.clone() } else { shown.clone() }
         };
         self.shown.iter().map(|shown| (shown.clone(), changed(shown))).collect()
     }
+
+    fn value_times_of(&self, shown: &ItemFields) -> Vec<(String, String)> {
+        let mut times = shown.value_times.clone();
+        for ((_, time), (_, typed)) in times.iter_mut().zip(&self.typed.value_times) {
+            *time = or_as_it_is(typed, time);
+        }
+        times
+    }
+}
+
+fn or_as_it_is(typed: &str, shown: &str) -> String {
+    if typed.trim().is_empty() { shown.to_owned() } else { typed.to_owned() }
 }

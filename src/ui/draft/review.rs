@@ -45,7 +45,7 @@ impl Review {
             return widgets::page(ui, |ui| nothing_to_ask(ui, draft, weights, is_current));
         };
         let mut next = None;
-        widgets::side(ui, Panel::left("questions"), 420.0, |ui| {
+        widgets::side(ui, Panel::left("questions"), 500.0, |ui| {
             ui.label(weights.advice(draft));
             next = list(ui, &questions, row);
         });
@@ -59,7 +59,10 @@ impl Review {
 
     fn question(&mut self, ui: &mut Ui, scene: &mut Scene, question: &ReviewQuestion) {
         ui.add(egui::Label::new(RichText::new(&question.text).heading()).wrap());
-        widgets::quiet(ui, format!("{}: {}", question.item.name, question.item.about));
+        // The values' times would only push the test's text out of sight.
+        let lines = if question.claim.is_some() { 1 } else { usize::MAX };
+        let about: Vec<&str> = question.item.about.lines().take(lines).collect();
+        widgets::quiet(ui, format!("{}: {}", question.item.name, about.join("\n")));
         let is_answered = match question.claim {
             Some(claim) => self.answer_of_entry(ui, scene, claim),
             None => self.answer_of_time(ui, scene, question),
@@ -142,7 +145,8 @@ fn nothing_to_ask(ui: &mut Ui, draft: &DraftView, weights: &Weights, is_current:
     if draft.items.is_empty() {
         widgets::empty(ui, "Nothing to review", "Have the tests read first, under Read.");
     } else if is_current {
-        widgets::empty(ui, "Nothing to ask", &weights.advice(draft));
+        let next = if draft.is_reviewed { "" } else { " Go on with “Accept and plan”, above." };
+        widgets::empty(ui, "Nothing to ask", &(weights.advice(draft) + next));
     } else {
         widgets::empty(ui, "Planning", "A quick plan shows which entries and times the order turns on.");
     }

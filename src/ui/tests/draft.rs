@@ -49,6 +49,24 @@ fn a_pasted_answer_is_reviewed_by_keyboard_and_accepted_in_one_step() {
 }
 
 #[test]
+fn the_time_of_one_value_is_corrected_in_the_review() {
+    let (folder, _) = scratch();
+    let mut user = drafting(folder.path());
+    let answer = r#"[{"name":"Desk","kind":"setting","add":60}, {"name":"Desk = new","kind":"value","add":90},
+        ["*",0,"Desk = new",""], ["A; C",0,"",""], ["B",0,"Desk = old",""]]"#;
+    user.clicks("By chat page")
+        .fills("The model's answer", answer)
+        .clicks("Take the answer")
+        .clicks("Review the draft");
+    user.sees("Does Desk take between 1 min and 1 min 30 s to change?").does_not_see("need Desk = new");
+    user.clicks("Another time").fills("Time for Desk = new", "5 min").clicks("Save");
+    user.sees("No question is left").clicks("Accept and plan");
+    let project = user.project();
+    let (_, value) = project.data.named("Desk = new").unwrap();
+    assert_eq!((value.add, value.assumed), (Millis(300_000), false));
+}
+
+#[test]
 fn the_built_in_reader_leads_to_the_review() {
     let (folder, _) = scratch();
     let mut user = drafting(folder.path());

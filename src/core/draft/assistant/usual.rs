@@ -24,10 +24,7 @@ impl Claim {
 pub fn needs(project: &Project) -> Vec<Statement> {
     let mut needs: Vec<Statement> = Vec::new();
     for claim in project.readings.values().flat_map(|reading| &reading.claims) {
-        if claim.is_usual()
-            && !claim.is_rejected()
-            && !needs.iter().any(|need| need.competes_with(&claim.statement))
-        {
+        if claim.is_usual() && !claim.is_rejected() && !needs.iter().any(|need| need.competes_with(&claim.statement)) {
             needs.push(claim.statement.clone());
         }
     }
