@@ -146,3 +146,38 @@ fn the_parts_of_execution_import_each_other_in_no_circle() {
         parts = left;
     }
 }
+
+/// The files that a file's `use`s name: each as the folders and the name of a file under `root`.
+fn imports(path: &Path, text: &str, root: &Path) -> Vec<PathBuf> {
+    let module = if path.ends_with("mod.rs") { path.parent().unwrap().to_owned() } else { path.with_extension("") };
+    let mut files = Vec::new();
+    for statement in text.split("\nuse ").skip(1).filter_map(|rest| rest.split(';').next()) {
+        let (mut folder, rest) = match (statement.strip_prefix("super::"), statement.split_once("exchange::read::")) {
+            (Some(rest), _) => (module.parent().unwrap().to_owned(), rest),
+            (_, Some((_, rest))) => (root.to_owned(), rest),
+            _ => continue,
+        };
+        for word in words(rest) {
+            if folder.join(word).is_dir() {
+                folder.push(word);
+            } else if folder.join(word).with_extension("rs").is_file() {
+                files.push(folder.join(word).with_extension("rs"));
+            } else if folder.ends_with("blocks") && !path.starts_with(&folder) {
+                files.push(folder.join("block.rs"));
+            }
+        }
+    }
+    files
+}
+
+#[test]
+fn the_importers_files_use_each_other_in_no_circle() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/core/exchange/read");
+    let all = sources("src/core/exchange/read");
+    let mut left: Vec<_> = all.iter().map(|(path, text)| (path, imports(path, text, &root))).collect();
+    assert!(left.iter().any(|(path, used)| path.ends_with("files.rs") && used.contains(&root.join("doubts.rs"))));
+    while let Some(at) = left.iter().position(|(_, used)| !left.iter().any(|(other, _)| used.contains(other))) {
+        left.remove(at);
+    }
+    assert!(left.is_empty(), "{:#?}", left.iter().map(|(path, _)| path).collect::<Vec<_>>());
+}

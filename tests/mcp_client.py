@@ -57,7 +57,11 @@ async def check(program: str, folder: Path, mode: Literal["auto", "legacy"]) -> 
     run(program, "import", project, folder / "suite.csv")
     async with Client(StdioServerParameters(command=program, args=["mcp", str(project)]), mode=mode) as client:
         tools = (await client.list_tools()).tools
-        assert [tool.name for tool in tools if not (tool.annotations and tool.annotations.read_only_hint)] == ["answer"]
+        writing = [tool.name for tool in tools if not (tool.annotations and tool.annotations.read_only_hint)]
+        assert writing == ["answer", "propose_layout"]
+        layout = json.dumps({"labels": {"Tee": "steps"}})
+        sample = json.loads(await call(client, "propose_layout", layout=layout, sample="## K-1 Lend\nTee: Scan\n"))
+        assert sample["tests"][0]["steps"][0]["action"] == "Scan", sample
         await draft(client)
         assert json.loads(await call(client, "read_test", id="L-3"))["needs"] == []
         assert "not accepted" in await call(client, "plan")

@@ -17,6 +17,9 @@ pub struct ListArgs {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// Write the layout that the sources were read by, to edit it and give it as --layout
+    #[arg(long, value_name = "FILE.json")]
+    save_layout: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -48,9 +51,12 @@ pub fn export(args: &ExportArgs) -> Result<String> {
     Ok(String::new())
 }
 
-pub fn list(ListArgs { sources, json }: &ListArgs) -> Result<String> {
-    let (workspace, report) = Workspace::read_tests_with(&sources.paths, &sources.choices())?;
+pub fn list(ListArgs { sources, json, save_layout }: &ListArgs) -> Result<String> {
+    let (workspace, report) = Workspace::read_tests_with(&sources.paths, &sources.choices()?)?;
     warn_of_notices(&workspace, &report);
+    if let Some(path) = save_layout {
+        report.save_layout(path)?;
+    }
     if *json {
         return Ok(workspace.view().list_json(&report));
     }
@@ -75,7 +81,7 @@ pub fn import(ImportArgs { project, sources, replace, keep_both }: &ImportArgs) 
     for news in workspace.take_proposals()? {
         say(&news);
     }
-    let mut choices = sources.choices();
+    let mut choices = sources.choices()?;
     if *replace {
         choices.set_same_ids(SameIds::Replace);
     } else if *keep_both {

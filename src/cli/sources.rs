@@ -13,18 +13,24 @@ pub struct Sources {
     /// Projects, workbooks, sheets, Markdown or Word files, folders, or exports of other tools
     #[arg(required = true, value_name = "SOURCE")]
     pub paths: Vec<PathBuf>,
-    /// Say what a column holds, as in "Vorher=preconditions"; a project remembers it
+    /// Say what a column or a labelled part holds, as in "Vorher=preconditions"; a project remembers it
     #[arg(long = "column", value_name = "HEADING=MEANING", value_parser = column)]
     columns: Vec<(String, Meaning)>,
+    /// A file that says what begins a case, and what columns, labels and lists mean; a project remembers it
+    #[arg(long, value_name = "FILE.json")]
+    layout: Option<PathBuf>,
 }
 
 impl Sources {
-    pub fn choices(&self) -> Choices {
+    pub fn choices(&self) -> Result<Choices> {
         let mut choices = Choices::default();
+        if let Some(path) = &self.layout {
+            choices.load_layout(path)?;
+        }
         for (heading, meaning) in &self.columns {
             choices.set_meaning(heading, *meaning);
         }
-        choices
+        Ok(choices)
     }
 }
 
@@ -35,7 +41,7 @@ fn column(text: &str) -> Result<(String, Meaning)> {
 
 pub fn read(sources: &Sources) -> Result<Workspace> {
     const SHOWN: usize = 5;
-    let (workspace, report) = Workspace::read_with(&sources.paths, &sources.choices())?;
+    let (workspace, report) = Workspace::read_with(&sources.paths, &sources.choices()?)?;
     warn_of_notices(&workspace, &report);
     warn(left_out(&report).take(SHOWN));
     if report.left_out.len() > SHOWN {
@@ -45,6 +51,10 @@ pub fn read(sources: &Sources) -> Result<Workspace> {
 }
 
 pub fn warn_of_notices(workspace: &Workspace, report: &ImportReport) {
+    warn(report.doubts.iter().map(|it| format!("doubt at {}: {}", it.place, it.why)));
+    if !report.doubts.is_empty() {
+        warn(["If that is a misreading, correct it in the window's preview, or give --column or --layout."]);
+    }
     warn(workspace.notices());
     if report.has_guesses {
         warn(["If a guess is wrong, say what the column holds with --column HEADING=MEANING."]);

@@ -11,7 +11,7 @@ use crate::core::model::cycle::Cycle;
 use crate::core::model::draft::{DraftItem, Reading};
 use crate::core::model::form::{Field, Form, first_error};
 use crate::core::model::{
-    Answer, Cluster, Data, DataField, FeedbackGroup, FeedbackRound, FormEdit, Id, Kind, LinkPolicy, Links, Mapping,
+    Answer, Cluster, Data, DataField, FeedbackGroup, FeedbackRound, FormEdit, Id, KeptLayout, Kind, LinkPolicy, Links,
     Meaning, Model, NamedSelection, PlacedTest, Project, Record, SavedPlan, TestField, Transaction,
 };
 use crate::error::Result;
@@ -99,7 +99,7 @@ fn add_other(transaction: &mut Transaction, kind: Index, test: Id) {
     let records: Vec<Record> = vec![
         Cluster { name: name.clone(), description: "Two\nlines".into() }.into(),
         Answer { phrase: name.clone(), meaning: Meaning::After(vec![link.clone()]) }.into(),
-        Mapping { header: name.clone(), columns: vec!["id".into()] }.into(),
+        KeptLayout { key: name.clone(), json: "{}".into() }.into(),
         SavedPlan {
             name: name.clone(),
             model: Model::Stateful,

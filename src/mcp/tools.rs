@@ -45,6 +45,7 @@ pub fn all() -> Vec<ServedTool> {
         served::<Plan>(),
         served::<ChooseTests>(),
         served::<CycleReport>(),
+        served::<ProposeLayout>(),
     ]
 }
 
@@ -196,6 +197,32 @@ impl Call for ChooseTests {
         answer["left_out"] = counted(left_out, "test").into();
         answer["notices"] = json!(result.notices);
         Ok(answer.to_string())
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ProposeLayout {
+    /// JSON as text: {"cases": ["heading 2"], "labels": {"Before": "preconditions"}, "lists": {"inner": "expected"}}.
+    /// Each key may be left out. `cases` says what begins a case: "file", "row", "row with a new COLUMN", "label NAME", or
+    /// one of "heading", "heading 1" to "heading 6", "bold line", "line", "item", "inner item" and "checkbox", perhaps
+    /// followed by "with an id", "with steps", "with a numbered list" or "with a list". `labels` gives meanings to
+    /// columns and labelled parts, and `lists` to unlabelled lines: "numbered", "bullets", "inner", "text" and
+    /// "text-after-list". The meanings are id, title, suite, summary, preconditions, steps, expected, step-data, needs,
+    /// leaves, priority, field and ignore.
+    layout: String,
+    /// Two or three of the team's cases, as Markdown or CSV.
+    sample: String,
+}
+
+impl Call for ProposeLayout {
+    const NAME: &str = "propose_layout";
+    const DESCRIPTION: &str = "Proposes how to read a team's files of tests, and shows how a sample of them reads by that \
+        layout. The preview of the next import offers the last one proposed, and a person picks it or not.";
+    const ONLY_READS: bool = false;
+
+    fn run(self, project: &ServedProject) -> Result<String> {
+        project.propose_layout(&self.layout, self.sample)
     }
 }
 

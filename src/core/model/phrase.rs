@@ -122,6 +122,8 @@ fn logical_lines(text: &str) -> Vec<String> {
             Some(last) if depth > 0 || line.trim_start_matches(['*', '`']).starts_with(['{', '|']) => {
                 last.extend([" ", line])
             }
+            Some(last) if is_wrapped(last, line) => last.extend([" ", line]),
+            Some(last) if leads_into_list(last, line) => line.clone_into(last),
             _ => lines.push(line.to_owned()),
         }
         if is_balanced {
@@ -129,6 +131,21 @@ fn logical_lines(text: &str) -> Vec<String> {
         }
     }
     lines
+}
+
+/// An export may break a long sentence, which then goes on in lower case.
+fn is_wrapped(above: &str, line: &str) -> bool {
+    const FULL_LINE: usize = 60;
+    let is_open = above.trim_start_matches(|c: char| !c.is_alphabetic()).starts_with(char::is_uppercase)
+        && above.ends_with(char::is_alphabetic);
+    is_open && above.chars().count() >= FULL_LINE && line.starts_with(char::is_lowercase) && !MARKER.is_match(line)
+}
+
+/// "Member:" asks for nothing itself. "A member with these rights exists:" does.
+fn leads_into_list(above: &str, line: &str) -> bool {
+    const MOST_WORDS: usize = 2;
+    let is_bare = above.split_whitespace().count() <= MOST_WORDS || above.ends_with("following:");
+    is_bare && above.trim_end_matches('*').ends_with([':', '：']) && MARKER.is_match(line)
 }
 
 /// Whether a phrase's key is a word for "none".

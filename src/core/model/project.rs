@@ -6,7 +6,7 @@ use super::attempt::{Attempt, TestText};
 use super::cycle::Cycle;
 use super::draft::{DraftItem, Reading};
 use super::{
-    Answer, Cluster, Data, Dismissal, FeedbackRound, Id, LinkPolicy, Links, Mapping, NamedSelection, Place, Problem,
+    Answer, Cluster, Data, Dismissal, FeedbackRound, Id, KeptLayout, LinkPolicy, Links, NamedSelection, Place, Problem,
     RecordedFile, Run, RunStep, SavedPlan, SourceFile, Table, Target, TestCase,
 };
 
@@ -95,7 +95,7 @@ tables! {
     data: Data, Registered;
     clusters: Cluster, Registered;
     answers: Answer, Registered;
-    mappings: Mapping, Registered;
+    layouts: KeptLayout, Registered;
     source_files: SourceFile, Registered;
     plans: SavedPlan, Saved;
     selections: NamedSelection, Saved;

@@ -5,7 +5,11 @@ use std::path::{Path, PathBuf};
 use super::AnswerReport;
 use crate::core::store::team::proposals::Proposal;
 use crate::error::{Result, refuse};
-use crate::facade::{Edit, ProjectView, Workspace, is_project};
+use crate::facade::import::Choices;
+use crate::facade::{Edit, ProjectView, Source, Workspace, is_project};
+
+/// Opens a proposal that is a layout, and no answer for the draft.
+const LAYOUT_MARK: &str = "layout: ";
 
 /// A project that is read anew for each use, and never locked.
 #[derive(Debug, Clone)]
@@ -26,7 +30,7 @@ impl ServedProject {
         // These are read first. One that is taken in meanwhile is then seen twice, and not missed.
         let waiting = Proposal::waiting(&self.0);
         let mut workspace = Workspace::read(&[&self.0])?;
-        for proposal in waiting {
+        for proposal in waiting.into_iter().filter(|proposal| !proposal.text.starts_with(LAYOUT_MARK)) {
             // The project's writer reports one that cannot be used.
             workspace.apply(Edit::take_answer(proposal.text)).ok();
         }
@@ -38,6 +42,14 @@ impl ServedProject {
         Proposal::add(&self.0, answer)?;
         Ok(reply.report)
     }
+
+    /// Gives how `sample` reads by the layout, as `list --json` does.
+    pub fn propose_layout(&self, layout: &str, sample: String) -> Result<String> {
+        let mut trial = Workspace::in_memory();
+        let report = trial.import_with(&[Source::Pasted(sample)], &Choices::of_layout(layout)?)?;
+        Proposal::add(&self.0, &format!("{LAYOUT_MARK}{layout}"))?;
+        Ok(trial.view().list_json(&report))
+    }
 }
 
 impl Workspace {
@@ -46,6 +58,12 @@ impl Workspace {
         let mut news = Vec::new();
         let Some(path) = self.path().filter(|_| self.why_read_only().is_none()) else { return Ok(news) };
         for proposal in Proposal::waiting(path) {
+            if let Some(Ok(edit)) = proposal.text.strip_prefix(LAYOUT_MARK).map(Edit::propose_layout) {
+                self.apply(edit)?;
+                proposal.remove()?;
+                news.push("Your assistant has proposed a layout. The preview of an import offers it.".into());
+                continue;
+            }
             match self.view().reply_of_text(proposal.text.clone()) {
                 Ok(reply) => {
                     self.apply(reply.edit)?;

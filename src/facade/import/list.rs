@@ -27,9 +27,10 @@ impl ProjectView {
         let answers = Answers::of(self.project());
         let tests: Vec<String> = self.project().tests.values().map(|test| listed(test, &answers).to_string()).collect();
         format!(
-            r#"{{"tests":[{}],"skipped":{},"notices":{}}}"#,
+            r#"{{"tests":[{}],"skipped":{},"doubts":{},"notices":{}}}"#,
             tests.join(","),
             json!(report.left_out),
+            json!(report.doubts),
             json!(report.notices)
         )
     }

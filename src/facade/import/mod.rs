@@ -1,17 +1,22 @@
-//! Sources and the user's choices come in; a preview, an import or the list of a project's tests goes out.
+//! Previews an import, is taught its layout, makes it, and lists a project's tests.
 
 mod list;
 mod preview;
+mod source_view;
 mod sources;
 
-pub use preview::{ColumnRow, Preview};
+use std::path::Path;
+
+pub use preview::Preview;
+pub use source_view::PieceRow;
 
 use super::Source;
-use crate::core::exchange::read::{self, Basis, Column, Corrections, Found};
+use crate::core::exchange::read::{self, Column, Found, Layout, Layouts, Subject};
+use crate::core::input;
 use crate::core::model::Project;
-use crate::error::Result;
+use crate::error::{At, Result};
 
-/// What a column holds.
+/// What a column, or a part of a case, holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Meaning(Column);
 
@@ -25,14 +30,18 @@ impl Meaning {
     }
 
     /// For a list to choose from.
-    pub fn label(self) -> &'static str {
-        match self.0 {
-            Column::Keep => "keep as a field",
+    pub fn label(self) -> String {
+        let word = match self.0 {
+            Column::Ignore => "left out",
             Column::TITLE => "title",
+            Column::PRECONDITIONS => "precondition",
+            Column::STEPS => "step",
+            Column::EXPECTED => "result",
             Column::PRIORITY => "priority (1 is lowest)",
             Column::Rank => "rank (1 is highest)",
             other => other.word(),
-        }
+        };
+        format!("{}{}", word[..1].to_uppercase(), word[1..].replace(['-', '_'], " "))
     }
 }
 
@@ -44,30 +53,47 @@ pub enum SameIds {
 }
 
 /// What the user has said about a source.
-#[derive(Debug, Clone, Default)]
-pub struct Choices(Corrections);
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Choices {
+    layout: Layout,
+    same_ids: read::SameIds,
+}
 
 impl Choices {
-    /// For every table that has this heading.
+    /// For every column with this heading, and every part with this label.
     pub fn set_meaning(&mut self, heading: &str, meaning: Meaning) {
-        self.0.headings.push((heading.to_owned(), meaning.0));
+        self.layout.set(&Subject::Label(heading.to_owned()), meaning.0);
+    }
+
+    pub fn of_layout(json: &str) -> Result<Self> {
+        Ok(Self { layout: Layout::parse(json)?, ..Self::default() })
+    }
+
+    /// Takes what a layout's file says.
+    pub fn load_layout(&mut self, path: &Path) -> Result<()> {
+        let bytes = input::bytes_of(path).at(path.display())?;
+        self.layout.update(&Layout::parse(&input::decode(&bytes)).at(path.display())?);
+        Ok(())
     }
 
     pub fn set_same_ids(&mut self, choice: SameIds) {
-        self.0.same_ids = match choice {
+        self.same_ids = match choice {
             SameIds::Replace => read::SameIds::Replace,
             SameIds::KeepBoth => read::SameIds::KeepBoth,
         };
     }
 
-    fn read(&self, project: &Project, sources: &[Source]) -> Result<Found> {
-        Found::read(sources, &self.0.clone().or_remembered_by(project))
+    /// What the project remembers holds unless these choices say otherwise.
+    fn read(&self, project: &Project, sources: &[Source], shows: bool) -> Result<Found> {
+        let mut found = read::read(sources, &Layouts::new(self.layout.clone(), project), shows)?;
+        found.same_ids = self.same_ids;
+        Ok(found)
     }
 }
 
-/// Something in a source that became no part of a test.
+/// Something in a source that became no part of a test, or may have been misread.
 #[derive(Debug, Clone, serde::Serialize)]
-pub struct LeftOut {
+pub struct Remark {
     #[serde(rename = "where")]
     pub place: String,
     pub why: String,
@@ -82,20 +108,30 @@ pub struct ImportReport {
     pub to_review: Vec<String>,
     /// In the project from the same source, and no longer in it.
     pub gone: Vec<String>,
-    pub left_out: Vec<LeftOut>,
+    pub left_out: Vec<Remark>,
+    pub doubts: Vec<Remark>,
     pub notices: Vec<String>,
     /// Some column got its meaning from its cells.
     pub has_guesses: bool,
+    layout: Layout,
 }
 
 impl ImportReport {
     /// What is known before the tests are put into a project.
     fn of_reading(found: &Found) -> Self {
-        let left_out = found.skipped.iter().map(|it| LeftOut { place: it.place.clone(), why: it.why.clone() });
-        let mut headers = found.tables.iter().map(|table| &table.header).filter(|header| header.is_of_tests());
+        let remarks = |all: &[read::Remark]| {
+            all.iter().map(|it| Remark { place: it.place.clone(), why: it.why.clone() }).collect()
+        };
+        let mut layout = found.layout.clone();
+        // Where files differ, each is best left to its own guess.
+        if layout.cases.is_empty() && (found.starts.len() == 1 || found.files.len() == 1) {
+            layout.cases.clone_from(&found.starts);
+        }
         Self {
-            left_out: left_out.collect(),
-            has_guesses: headers.any(|header| header.bases.contains(&Basis::Content)),
+            left_out: remarks(&found.skipped),
+            doubts: remarks(&found.doubts),
+            has_guesses: !found.guesses.is_empty(),
+            layout,
             ..Self::default()
         }
     }

@@ -2,25 +2,27 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
-use super::{Choices, ImportReport, Meaning};
-use crate::core::exchange::read::{self, Basis, Found, Header, header_key, merge};
-use crate::core::model::{Project, cell};
+use super::{Choices, ImportReport};
+use crate::core::exchange::read::{self, Found, Layout, Piece, merge};
+use crate::core::model::{KeptLayout, Project, cell};
 use crate::error::{Error, Result};
 use crate::facade::{Edit, ProjectView, Source};
 
+/// No header and no source has this key.
+const PROPOSED: &str = "proposed: by the assistant";
+
 #[derive(Debug)]
 pub struct Preview {
-    found: Found,
+    pub(super) found: Found,
+    pub(super) pieces: Vec<Piece>,
+    pub(super) proposed_by_assistant: Option<Layout>,
     pub report: ImportReport,
-    /// Why nothing can be imported as the columns stand.
+    /// Why nothing can be imported as it is read.
     pub refusal: Option<Error>,
     /// Says that the source seems to be another suite with the project's ids.
     pub clash: Option<String>,
     /// The first of those that change, and then of those that are new.
     pub cases: Vec<CaseRow>,
-    pub columns: Vec<ColumnRow>,
 }
 
 #[derive(Debug)]
@@ -34,27 +36,17 @@ pub struct CaseRow {
     pub state: &'static str,
 }
 
-#[derive(Debug)]
-pub struct ColumnRow {
-    pub heading: String,
-    pub meaning: Meaning,
-    pub is_guess: bool,
-    pub first_cell: String,
-    pub file: String,
-    header: Arc<Header>,
-    at: usize,
-}
-
 impl ProjectView {
     pub fn preview_import(&self, sources: &[Source], choices: &Choices) -> Result<Preview> {
         let project = self.project();
-        let found = choices.read(project, sources)?;
+        let mut found = choices.read(project, sources, true)?;
         let mut preview = Preview {
             report: ImportReport::of_reading(&found),
             refusal: None,
             clash: read::clash(project, &found).map(|clash| clash.sentence()),
             cases: Vec::new(),
-            columns: column_rows(&found),
+            pieces: found.pieces.take().unwrap_or_default(),
+            proposed_by_assistant: project.layouts.named(PROPOSED).and_then(|(_, kept)| Layout::parse(&kept.json).ok()),
             found,
         };
         let mut transaction = project.begin();
@@ -95,41 +87,17 @@ fn case_rows(before: &Project, project: &Project, report: &read::Report) -> Vec<
     rows
 }
 
-/// Tables with the same header are shown once.
-fn column_rows(found: &Found) -> Vec<ColumnRow> {
-    let mut seen = FxHashSet::default();
-    let mut rows = Vec::new();
-    for table in found.tables.iter().filter(|table| seen.insert(&table.header.headings)) {
-        let header = Arc::new(table.header.clone());
-        for (at, &column) in header.columns.iter().enumerate() {
-            let first_cell = table.first_row.get(at).cloned().unwrap_or_default();
-            if header.headings[at].is_empty() && first_cell.is_empty() {
-                continue;
-            }
-            rows.push(ColumnRow {
-                heading: header.field_name(at),
-                meaning: Meaning(column),
-                is_guess: header.bases[at] == Basis::Content,
-                first_cell,
-                file: table.place.rsplit(['/', '\\']).next().unwrap_or_default().to_owned(),
-                header: Arc::clone(&header),
-                at,
-            });
-        }
-    }
-    rows
-}
-
-impl Choices {
-    /// For the tables that have this column's whole header.
-    pub fn correct(&mut self, column: &ColumnRow, meaning: Meaning) {
-        let mut header = Header::clone(&column.header);
-        header.set(column.at, meaning.0, Basis::User);
-        self.0.headers.insert(header_key(&header.headings), header.columns);
-    }
-}
-
 impl Edit {
+    /// The next preview offers it. No import uses it unless it is picked.
+    pub fn propose_layout(json: &str) -> Result<Self> {
+        let proposed = KeptLayout { key: PROPOSED.into(), json: Layout::parse(json)?.to_json() };
+        Ok(Self::new("proposed layout", move |transaction| {
+            let known = transaction.layouts.named(PROPOSED).map(|(record, _)| record);
+            transaction.put(known, proposed.clone());
+            Ok(None)
+        }))
+    }
+
     pub fn import(preview: Arc<Preview>, removes_gone: bool) -> Self {
         Self::new("import", move |transaction| {
             let gone: Vec<_> = merge(transaction, preview.found.clone())?.gone.iter().map(|(id, _)| *id).collect();

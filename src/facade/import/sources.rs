@@ -50,12 +50,13 @@ impl Workspace {
     /// Adds and updates tests and data, all or nothing.
     pub fn import(&mut self, paths: &[impl AsRef<Path>]) -> Result<()> {
         let report = self.import_with(&sources(paths), &Choices::default())?;
+        self.add_notices(report.doubts.iter().map(|it| format!("In doubt: {}: {}", it.place, it.why)));
         self.add_notices(report.left_out.iter().map(|it| format!("Not imported: {}: {}", it.place, it.why)));
         Ok(())
     }
 
     pub(crate) fn import_with(&mut self, sources: &[Source], choices: &Choices) -> Result<ImportReport> {
-        let found = choices.read(&self.project, sources)?;
+        let found = choices.read(&self.project, sources, false)?;
         let mut report = ImportReport::of_reading(&found);
         let mut transaction = self.project.begin();
         report.add_merging(merge(&mut transaction, found)?);

@@ -17,10 +17,29 @@ fn a_guess_is_marked_and_can_be_corrected() {
     let mut user = User::starts(folder.path());
     let sheet = "ID,Title,Alku,Steps\nA,Lend,A clerk is in,Scan\nB,Renew,A clerk is in,Press\n";
     previews(&mut user, &file("a.csv"), sheet).gives_path(&file("team")).sees("Guess");
-    user.clicks("Meaning of Alku").clicks("keep as a field").sees("Kept as fields of the tests: Alku").clicks("Import");
+    user.presses(Modifiers::NONE, Key::ArrowDown).presses(Modifiers::NONE, Key::ArrowDown).sees("All under \"Alku\"");
+    user.clicks("Field").sees("Kept as fields of the tests: Alku").clicks("Import");
     let project = user.project();
     let test = project.tests.named("A").unwrap().1;
     assert!(test.preconditions.is_empty() && test.fields == [("Alku".into(), "A clerk is in".into())]);
+}
+
+#[test]
+fn it_opens_on_a_doubt_and_one_mark_teaches_every_case() {
+    let (folder, file) = scratch();
+    let mut user = User::starts(folder.path());
+    let case = |n: usize| {
+        format!("## LIB-{n}: Case {n}\n\n**Check #{n}.1:** Open the desk\n\n**Check #{n}.2:** Scan book {n}\n\n")
+    };
+    previews(&mut user, &file("a.md"), &(1..=6).map(case).collect::<String>()).gives_path(&file("team"));
+    user.sees("Was this misread?")
+        .presses(Modifiers::NONE, Key::ArrowDown)
+        .clicks("Step")
+        .does_not_see("Was this misread?");
+    user.clicks("Undo").sees("Was this misread?").clicks("Step");
+    user.clicks("Save layout…").presses(Modifiers::COMMAND, Key::A).gives_path(&file("ours.json"));
+    user.clicks("Undo").clicks("Load layout…").gives_path(&file("ours.json")).sees("2. Scan book 1").clicks("Import");
+    assert!(user.project().tests.values().all(|test| test.steps.len() == 2 && test.fields.is_empty()));
 }
 
 #[test]

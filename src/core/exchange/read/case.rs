@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::columns::Column;
-use super::text::add_line;
-use crate::core::model::{Millis, TestCase, TestField, phrase, read_priority, same};
+use super::text::{add_line, without_numbers};
+use crate::core::model::form::{Form, first_error};
+use crate::core::model::{Key, Millis, TestCase, TestField, phrase, priority_of_rank, read_priority, same};
 use crate::error::{Error, Result};
 
 #[derive(Debug, Clone, Default)]
@@ -13,8 +16,8 @@ pub struct Case {
     pub place: String,
     /// Why a time or a priority was not understood. That does not stop the test.
     pub unread: Vec<Error>,
-    /// The headings of the table's other columns, filled or not.
-    pub field_headings: Arc<[String]>,
+    /// The headings of all the table's columns, filled or not.
+    pub field_headings: Arc<FxHashSet<Key>>,
 }
 
 /// Whether a cell holds more than a dash or a word for "none".
@@ -34,7 +37,7 @@ impl Case {
         match column {
             _ if text.is_empty() => {}
             Column::Ignore | Column::StepNumber | Column::RowType => {}
-            Column::Field(TestField::Id) if test.id.is_empty() => test.id = text.into(),
+            Column::ID if test.id.is_empty() && !text.contains('\n') && !text.contains("://") => test.id = text.into(),
             Column::Field(TestField::Description) if test.description.is_empty() => test.description = text.into(),
             Column::Field(TestField::Suite) if test.suite.is_empty() => test.suite = text.into(),
             Column::Field(TestField::Feature) if test.feature.is_empty() => test.feature = text.into(),
@@ -44,7 +47,29 @@ impl Case {
             Column::Field(TestField::Duration) => self.set_estimate(text, Millis::parse(text, Millis::SECOND)),
             Column::Field(TestField::Priority) => self.set_priority(text),
             Column::Postconditions => add_line(&mut test.summary, &format!("Afterwards: {text}")),
+            Column::Rank => self.set_rank(text),
+            Column::Field(field) if column.is_of_the_model() => self.put_own_notation(field, heading, text),
             _ => self.add_field(heading, text),
+        }
+    }
+
+    /// Needs, leaves and the like, an entry a line or an item.
+    fn put_own_notation(&mut self, field: TestField, heading: &str, text: &str) {
+        let mut form = Form::default();
+        form[field] = self.test.cell(field);
+        for line in without_numbers(text).lines().filter(|line| says_something(line)) {
+            add_line(&mut form[field], line);
+        }
+        match self.test.with_fields(&form, &[field]) {
+            Ok(test) => self.test = test,
+            Err(faults) => self.keep_unread(heading, text, first_error(faults)),
+        }
+    }
+
+    fn set_rank(&mut self, text: &str) {
+        match text.parse() {
+            Ok(rank) => self.test.priority = Some(priority_of_rank(rank)),
+            Err(_) => self.set_priority(text),
         }
     }
 

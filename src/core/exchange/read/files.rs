@@ -1,13 +1,18 @@
-//! Files, folders and pasted text come in. Each file or sheet goes to its reader, and goes out as a [`Part`].
+//! Hands each file or sheet of a source to its reader, and passes over those that hardly hold tests.
 
 use std::path::{Path, PathBuf};
 
-use super::columns::{ADDED_BY_A_PLAN, Corrections};
-use super::document::{self, Document, markdown, word};
+use rustc_hash::FxHashSet;
+
+use super::blocks::{Block, Document, markdown, word};
+use super::columns::{ADDED_BY_A_PLAN, Column};
+use super::document::labels::id_and_title;
+use super::document::reader;
+use super::found::{Evidence, Found, FoundTest, Hint, Notation, PASTED, Piece, Size};
 use super::grid::{self, Grid};
-use super::table::{self, Head};
+use super::layout::{Layout, Layouts};
 use super::text::suite_path;
-use super::{Evidence, Found, gherkin, own_tables, xml};
+use super::{doubts, gherkin, xml};
 use crate::core::{input, store};
 use crate::error::{At, Error, Result, refuse};
 
@@ -29,6 +34,14 @@ const NOT_READ: [(&[&str], &str, &str); 9] = [
     (&["zip"], "an archive", "unpack it, and import the folder"),
 ];
 
+#[derive(Debug, Clone, PartialEq)]
+pub enum Source {
+    /// A file or a folder.
+    Path(PathBuf),
+    /// Rows copied from a spreadsheet, or Markdown.
+    Pasted(String),
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Genre {
     /// A sheet, a feature or an export: it is there to hold tests.
@@ -38,16 +51,22 @@ enum Genre {
     Introduction,
 }
 
-/// What one file or sheet holds.
-pub struct Part {
-    pub place: String,
-    pub found: Found,
+/// One file or sheet.
+struct Part {
+    place: String,
+    /// Its name within the source.
+    name: String,
+    path: Option<PathBuf>,
+    /// Until it is read, which waits for the others of its source.
+    document: Option<Document>,
+    found: Found,
+    is_project: bool,
     genre: Genre,
     evidence: Evidence,
 }
 
-pub struct Reader<'a> {
-    corrections: &'a Corrections,
+#[derive(Default)]
+struct Reader {
     /// The name of the file or folder that the user gave.
     source: String,
     is_folder: bool,
@@ -55,53 +74,118 @@ pub struct Reader<'a> {
     file: String,
     path: Option<PathBuf>,
     parts: Vec<Part>,
-    size: super::Size,
+    size: Size,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(source: String, corrections: &'a Corrections) -> Self {
-        let size = super::Size::default();
-        Self { corrections, source, is_folder: false, file: String::new(), path: None, parts: Vec::new(), size }
+/// With `shows`, what is found has the pieces of the sources too.
+pub fn read(sources: &[Source], layouts: &Layouts, shows: bool) -> Result<Found> {
+    let mut found = Found { pieces: shows.then(Vec::new), ..Found::default() };
+    for source in sources {
+        let mut reader = Reader { source: PASTED.to_owned(), ..Reader::default() };
+        match source {
+            Source::Pasted(text) => reader.read_pasted(text)?,
+            Source::Path(path) => {
+                reader.source = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
+                if path.is_dir() { reader.read_folder(path) } else { reader.read_file(path) }?;
+            }
+        }
+        let name = reader.source.clone();
+        found.absorb(reader.finish(layouts, shows)?).at(name)?;
+    }
+    found.sum_up();
+    Ok(found)
+}
+
+impl Reader {
+    fn finish(mut self, all_layouts: &Layouts, shows: bool) -> Result<Found> {
+        let key = Layouts::source_key(&self.source);
+        let layouts = Layouts { given: all_layouts.layout_for(&key), kept: all_layouts.kept.clone() };
+        let mut headings = Default::default();
+        for document in self.parts.iter().filter_map(|part| part.document.as_ref()) {
+            reader::count_headings(document, &mut headings);
+        }
+        let mut size = Size::default();
+        let mut has_layout = Vec::new();
+        for part in &mut self.parts {
+            has_layout.push(part.document.is_some());
+            part.found.pieces = shows.then(Vec::new);
+            match part.document.take() {
+                Some(document) => part.evidence = reader::read(document, &layouts, &headings, &mut part.found)?,
+                None => show_tests(&mut part.found),
+            }
+            take_ids_from_titles(&mut part.found.tests);
+            size.add(&part.found.size).at(&part.place)?;
+        }
+        self.pass_over_unlikely_parts();
+        let mut found = Found { pieces: shows.then(Vec::new), ..Found::default() };
+        let mut laid_out = Vec::new();
+        for (mut part, has_layout) in self.parts.into_iter().zip(has_layout) {
+            if !part.found.is_empty() {
+                part.found.files.extend(part.path);
+            }
+            for FoundTest { test, notation, .. } in &mut part.found.tests {
+                laid_out.push(has_layout && *notation == Notation::Foreign);
+                if !part.is_project {
+                    test.origin.source.clone_from(&self.source);
+                    test.origin.part.clone_from(&part.name);
+                }
+            }
+            found.absorb(part.found).at(&part.place)?;
+        }
+        let tests: Vec<&FoundTest> =
+            found.tests.iter().zip(laid_out).filter(|(_, is)| *is).map(|(test, _)| test).collect();
+        found.doubts = doubts::of(&found, &tests);
+        found.layout.update(&layouts.given);
+        // What is said of a table's columns is kept under its header.
+        let says_more_than_columns =
+            !layouts.given.cases.is_empty() || found.layouts_to_keep.is_empty() || found.starts.len() > 1;
+        if layouts.given != Layout::default() && says_more_than_columns && !tests.is_empty() && self.source != PASTED {
+            found.layouts_to_keep.insert(key, layouts.given);
+        }
+        Ok(found)
     }
 
-    /// The parts, of which those that are hardly tests, beside others that clearly are, hold only a note saying so.
-    pub fn finish(mut self) -> Vec<Part> {
-        let best = |genre| {
-            self.parts
-                .iter()
-                .filter(|part| part.genre == genre && !part.found.is_empty())
-                .map(|part| part.evidence)
-                .max()
-        };
+    /// Parts that are hardly tests, beside others that clearly are, are left with only a note saying so.
+    fn pass_over_unlikely_parts(&mut self) {
+        let with_tests = || self.parts.iter().filter(|part| !part.found.is_empty());
+        let best = |genre| with_tests().filter(|part| part.genre == genre).map(|part| part.evidence).max();
         let (exports, documents) = (best(Genre::Export), best(Genre::Document));
-        let least = match (exports, documents) {
-            (Some(Evidence::Clear), _) => Evidence::Clear,
+        let least = match exports {
+            Some(Evidence::Clear) => Evidence::Clear,
             _ => exports.max(documents).unwrap_or(Evidence::Faint).min(Evidence::Fair),
         };
-        for part in self.parts.iter_mut().filter(|part| !part.found.is_empty()) {
+        for part in &mut self.parts {
             let is_introduction = part.genre == Genre::Introduction
                 && (part.evidence < Evidence::Clear || exports.max(documents) > Some(Evidence::Faint));
-            if is_introduction || part.evidence < least {
-                let tables = std::mem::take(&mut part.found.tables);
-                let is_sheet = part.genre == Genre::Export && !tables.is_empty();
-                let advice = if is_sheet { "say what its columns mean" } else { "import it by itself" };
-                part.found = Found { tables, ..Found::default() };
+            let is_unlikely = !part.found.is_empty() && (is_introduction || part.evidence < least);
+            if !is_unlikely && !part.found.is_empty() {
+                continue;
+            }
+            let words = part.found.tests.iter().map(|found| doubts::words_of(&found.test)).sum();
+            part.found.hints.push((Hint::LeftOut(words), part.place.clone()));
+            part.found.hints.retain(|(hint, _)| !is_introduction && matches!(hint, Hint::LeftOut(_)));
+            if is_unlikely {
+                let Found { mut pieces, hints, .. } = std::mem::take(&mut part.found);
+                for piece in pieces.iter_mut().flatten() {
+                    (piece.meaning, piece.test) = (Some(Column::Ignore), None);
+                }
+                part.found = Found { pieces, hints, ..Found::default() };
+                let advice =
+                    if part.genre == Genre::Export { "say what its columns mean" } else { "import it by itself" };
                 part.found.skip(&part.place, format!("it seems to be no list of tests; if it is one, {advice}"));
             }
         }
-        self.parts
     }
 
-    pub fn read_path(&mut self, path: &Path) -> Result<()> {
-        if path.is_dir() { self.read_folder(path) } else { self.read_file(path) }
-    }
-
-    pub fn read_pasted(&mut self, text: &str) -> Result<()> {
+    fn read_pasted(&mut self, text: &str) -> Result<()> {
         const PLACE: &str = "the pasted rows";
-        if text.trim_start().starts_with('|') {
+        if text.trim_start().starts_with('|')
+            || text.lines().any(|line| line.starts_with("## "))
+            || text.starts_with("# ")
+        {
             self.read_document(PLACE, |document| markdown::parse(text, document))
         } else {
-            self.read_grid(&Grid::from_csv(PLACE, text)?, "")
+            self.read_workbook(vec![Grid::from_csv(PLACE, text)?])
         }
     }
 
@@ -139,9 +223,22 @@ impl<'a> Reader<'a> {
     }
 
     fn skip(&mut self, place: &str, why: &str) {
-        let mut found = Found::default();
-        found.skip(place, why);
-        self.parts.push(Part { place: place.to_owned(), found, genre: Genre::Export, evidence: Evidence::Faint });
+        self.add(place, Genre::Export).found.skip(place, why);
+    }
+
+    fn add(&mut self, place: &str, genre: Genre) -> &mut Part {
+        let (place, name, path) = (place.to_owned(), self.file.clone(), self.path.clone());
+        let found = Found::default();
+        self.parts.push_mut(Part {
+            place,
+            name,
+            path,
+            document: None,
+            found,
+            is_project: false,
+            genre,
+            evidence: Evidence::Clear,
+        })
     }
 
     fn read_file(&mut self, path: &Path) -> Result<()> {
@@ -152,14 +249,15 @@ impl<'a> Reader<'a> {
             let (project, notice) = store::read(&bytes).at(&place)?;
             let mut found = Found::of_project(&project, &place);
             found.notices.extend(notice.map(|notice| format!("{place}: {notice}")));
-            self.parts.push(Part { place, found, genre: Genre::Export, evidence: Evidence::Clear });
+            let part = self.add(&place, Genre::Export);
+            (part.found, part.is_project, part.path) = (found, true, None);
             Ok(())
         } else if let Some(why) = why_not_read(if bytes.starts_with(b"%PDF") { "pdf" } else { &ending }) {
             refuse!("{place}: {why}")
         } else if let Some(body) = if grid::is_workbook(&bytes) { word::body_name(&bytes) } else { None } {
             self.read_document(&place, |document| word::parse(&bytes, &body, document))
         } else if grid::is_workbook(&bytes) {
-            self.read_workbook(&Grid::from_workbook(&place, &bytes).at(&place)?)
+            self.read_workbook(Grid::from_workbook(&place, &bytes).at(&place)?)
         } else {
             self.read_text(bytes, &place, &ending)
         }
@@ -192,25 +290,33 @@ impl<'a> Reader<'a> {
             let grid = Grid::from_csv(place, &text).at(place)?;
             drop(text);
             drop(bytes);
-            self.read_workbook(&[grid])
+            self.read_workbook(vec![grid])
         }
     }
 
     fn read_export(&mut self, place: &str, read: impl FnOnce(&mut Found) -> Result<()>) -> Result<()> {
         let mut found = Found::default();
         read(&mut found).at(place)?;
-        self.add(Part { place: place.to_owned(), found, genre: Genre::Export, evidence: Evidence::Clear }, "")
+        self.size.add(&found.size).at(place)?;
+        found.state_labels(std::iter::empty());
+        self.add(place, Genre::Export).found = found;
+        Ok(())
+    }
+
+    /// The folders that the file stands in within the source, and its name without the ending.
+    fn folders_and_name(&self) -> (&str, &str) {
+        let path = if self.is_folder { &self.file } else { &self.source };
+        let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
+        (folders, if self.source == PASTED { "" } else { name.rsplit_once('.').map_or(name, |(name, _)| name) })
     }
 
     fn read_document(&mut self, place: &str, parse: impl FnOnce(&mut Document) -> Result<()>) -> Result<()> {
         const INTRODUCTIONS: [&str; 9] =
             ["readme", "index", "guide", "contributing", "changelog", "license", "template", "templates", "howto"];
-        let path = if self.is_folder { &self.file } else { &self.source };
-        let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
-        let name = name.rsplit_once('.').map_or(name, |(name, _)| name);
+        let (folders, name) = self.folders_and_name();
         let mut document = Document {
             place: place.to_owned(),
-            name: if self.source == super::PASTED { String::new() } else { name.to_owned() },
+            name: name.to_owned(),
             suite: suite_path(folders.split('/')),
             ..Document::default()
         };
@@ -218,87 +324,67 @@ impl<'a> Reader<'a> {
         let general = words.trim_start_matches("test case ").trim_start_matches("testing ").trim_start_matches("test ");
         let is_introduction = self.is_folder && (INTRODUCTIONS.contains(&general) || words.starts_with("readme"));
         parse(&mut document).at(place)?;
-        let mut found = Found::default();
-        let evidence = document.read(self.corrections, &mut found)?;
-        let genre = if is_introduction { Genre::Introduction } else { Genre::Document };
-        self.add(Part { place: place.to_owned(), found, genre, evidence }, "")
+        self.size.add_text(document.blocks.iter().map(|block| block.text.len()).sum()).at(place)?;
+        self.add(place, if is_introduction { Genre::Introduction } else { Genre::Document }).document = Some(document);
+        Ok(())
     }
 
-    fn read_workbook(&mut self, grids: &[Grid]) -> Result<()> {
+    fn read_workbook(&mut self, grids: Vec<Grid>) -> Result<()> {
         if self.is_folder
             && let Some(own) = grids.iter().find(|grid| is_own_output(grid))
         {
             self.skip(&own.place, OWN_OUTPUT);
             return Ok(());
         }
+        let has_several = grids.len() > 1;
         for grid in grids {
-            self.read_grid(grid, if grids.len() > 1 { &grid.sheet } else { "" })?;
-        }
-        Ok(())
-    }
-
-    fn read_grid(&mut self, grid: &Grid, sheet: &str) -> Result<()> {
-        let mut found = Found::default();
-        let mut evidence = Evidence::Clear;
-        let head = Head::find(grid, self.corrections);
-        let of_tests = head.as_ref().filter(|head| head.header.is_of_tests());
-        let own_table =
-            own_tables::find_header(grid).filter(|(at, _)| of_tests.is_none_or(|head| yields_to_data(head, *at)));
-        if let Some((at, table)) = own_table {
-            own_tables::read(grid, at, table, &mut found)?;
-        } else if let Some(lines) = document::lines_of_forms(grid, head.as_ref()) {
+            let (folders, file) = self.folders_and_name();
+            let within = [folders, file, &grid.sheet.replace('/', " ")].join("/").trim_start_matches('/').to_owned();
+            let name = if has_several { &grid.sheet } else { file }.to_owned();
             let (place, suite) = (grid.place.clone(), grid.sheet.clone());
-            evidence = Document { place, unit: "row", suite, lines, ..Document::default() }
-                .read(self.corrections, &mut found)?;
-            // A sheet that explains the columns of another has labels and texts too.
-            let has_true_id = |id: &str| id.is_empty() || id.contains(|c: char| c.is_ascii_digit());
-            if !found.tests.iter().all(|found| has_true_id(&found.test.id)) {
-                evidence = Evidence::Faint;
+            self.size.add_text(grid.rows.iter().flat_map(|row| &row.cells).map(String::len).sum()).at(&place)?;
+            let part = self.add(&place, Genre::Export);
+            let blocks = vec![Block::table(grid.rows.first().map_or(1, |row| row.number), grid)];
+            part.document =
+                Some(Document { place, unit: "row", name, suite, is_sheet: true, blocks, front_matter: Vec::new() });
+            if has_several {
+                part.name = within;
             }
-        } else if let Some(head) = of_tests {
-            table::read(grid, head, self.corrections, &mut found)?;
-            if !head.header.is_surely_of_tests() {
-                evidence = Evidence::Faint;
-            }
-        } else if grid.rows.is_empty() {
-            found.skip(&grid.place, "it is empty");
-        } else {
-            found.tables.extend(head.map(|head| head.preview(grid)));
-            let why = "no row is a header of tests (with an id or a title) or of data (with a name); say what its columns mean";
-            found.skip(&grid.place, why);
         }
-        self.add(Part { place: grid.place.clone(), found, genre: Genre::Export, evidence }, sheet)
-    }
-
-    fn add(&mut self, mut part: Part, sheet: &str) -> Result<()> {
-        let mut within = self.file.clone();
-        if !sheet.is_empty() {
-            let file = if self.is_folder { &self.file } else { &self.source };
-            within = format!(
-                "{}/{}",
-                file.rsplit_once('.').map_or(file.as_str(), |(name, _)| name),
-                sheet.replace('/', " ")
-            );
-        }
-        if !part.found.is_empty() {
-            part.found.files.extend(self.path.clone());
-        }
-        document::share_field_headings(&mut part.found);
-        for found in &mut part.found.tests {
-            found.test.origin.source.clone_from(&self.source);
-            found.test.origin.part.clone_from(&within);
-        }
-        self.size.add(&part.found.size).at(&part.place)?;
-        self.parts.push(part);
         Ok(())
     }
 }
 
-/// The data table has a name and a description, and so looks like a small header of tests.
-fn yields_to_data(head: &Head, data_header_at: usize) -> bool {
-    let header = &head.header;
-    let has_id = header.position(super::Column::ID).is_some_and(|at| header.bases[at] != super::Basis::Content);
-    !header.is_corrected() && (header.meanings() <= 3 || (head.at == data_header_at && !has_id))
+/// Where no test has an id and their titles open with codes, as in `[C11] Lend`, those are the ids.
+fn take_ids_from_titles(tests: &mut [FoundTest]) {
+    fn split(title: &str) -> Option<(&str, &str)> {
+        id_and_title(title).filter(|(_, rest)| !rest.is_empty())
+    }
+    let ids: FxHashSet<&str> = tests.iter().filter_map(|found| Some(split(&found.test.description)?.0)).collect();
+    let are_ids =
+        ids.len() > 1 && 10 * ids.len() >= 9 * tests.len() && tests.iter().all(|found| found.test.id.is_empty());
+    for FoundTest { test, .. } in tests.iter_mut().filter(|_| are_ids) {
+        if let Some((id, title)) = split(&test.description) {
+            (test.id, test.description) = (id.to_owned(), title.to_owned());
+        }
+    }
+}
+
+/// A format with no layout is shown by what its tests hold.
+fn show_tests(found: &mut Found) {
+    let Some(pieces) = &mut found.pieces else { return };
+    for (index, FoundTest { test, place, .. }) in found.tests.iter().enumerate() {
+        let mut texts =
+            vec![(Column::ID, &test.id), (Column::TITLE, &test.description), (Column::SUMMARY, &test.summary)];
+        texts.push((Column::PRECONDITIONS, &test.preconditions));
+        texts.extend(
+            test.steps.iter().flat_map(|step| [(Column::STEPS, &step.action), (Column::EXPECTED, &step.expected)]),
+        );
+        texts.extend(test.fields.iter().map(|(_, text)| (Column::Keep, text)));
+        for (meaning, text) in texts.into_iter().filter(|(_, text)| !text.is_empty()) {
+            pieces.push(Piece { place: place.clone(), text: text.clone(), ..Piece::new(meaning, Some(index)) });
+        }
+    }
 }
 
 fn ending_of(path: &Path) -> String {

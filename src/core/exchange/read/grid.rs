@@ -11,6 +11,9 @@ use crate::core::input;
 use crate::core::model::limits;
 use crate::error::{At, Error, Result, refuse};
 
+/// How far down a header is looked for.
+pub const MOST_ROWS_ABOVE: usize = 60;
+
 #[derive(Debug, Clone, Default)]
 pub struct Row {
     /// As a spreadsheet numbers it.
@@ -66,6 +69,22 @@ fn delimiter_of(text: &str) -> u8 {
     const SAMPLED_BYTES: usize = 1_000_000;
     let sample = &text.as_bytes()[..text.floor_char_boundary(SAMPLED_BYTES)];
     csv_nose::Sniffer::new().sniff_bytes(sample).map_or(b',', |found| found.dialect.delimiter)
+}
+
+/// A quote within a bare cell, as in `5" screen`, opens nothing.
+fn has_open_quote(raw: &str, record: &csv::StringRecord) -> bool {
+    let quotes = |text: &str| text.matches('"').count();
+    let bare_cells = record.iter().filter(|cell| !cell.contains('\n') && cell.contains('"') && raw.contains(cell));
+    let has_lines = || record.iter().any(|cell| cell.contains('\n'));
+    quotes(raw) % 2 == 1 && has_lines() && bare_cells.map(quotes).sum::<usize>() % 2 == 0
+}
+
+/// As text, `1:30` is minutes and seconds, so a format of hours and minutes is given its seconds.
+fn with_seconds(format: &str) -> &str {
+    let format_itself = format.rsplit_once("[$").and_then(|(_, rest)| rest.split_once(']')).map_or(format, |it| it.1);
+    let letters = format_itself.to_lowercase();
+    let is_hours_and_minutes = letters.contains('h') && !letters.contains(['s', 'd', 'y', 'a']);
+    if is_hours_and_minutes { "[h]:mm:ss" } else { format }
 }
 
 impl Grid {
@@ -161,7 +180,7 @@ impl Grid {
             let breaks = &raw[..raw.len() - raw.trim_start_matches(['\r', '\n']).len()];
             number +=
                 1 + breaks.matches('\n').count() - usize::from(raw.starts_with('\n') && text[..from].ends_with('\r'));
-            if raw.matches('"').count() % 2 == 1 && record.iter().any(|cell| cell.contains('\n')) {
+            if has_open_quote(raw, &record) {
                 refuse!("row {number}: a quote is opened and never closed");
             }
             input::check_piece(raw.len(), "a row").at(format_args!("row {number}"))?;
@@ -207,7 +226,7 @@ impl Grid {
         let mut cells = workbook.worksheet_cells_reader(&self.sheet.clone()).map_err(Error::new)?;
         while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(Error::new)? {
             let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
-            let shown = |number: f64| ssfmt::format(number, &format?.format_code, &options).ok();
+            let shown = |number: f64| ssfmt::format(number, with_seconds(&format?.format_code), &options).ok();
             let text = match cell.get_value() {
                 DataRef::DateTime(time) => shown(time.as_f64()),
                 // An id may be shown as 007 or 1.10. Rounding and separators would change what a number says.

@@ -1,11 +1,13 @@
-//! The heading of a column or the label of a paragraph comes in; what it usually means goes out.
+//! What the heading of a column, or the label of a paragraph, usually means.
 
 use std::sync::LazyLock;
 
+use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::columns::Column;
 use super::results::words;
+use super::text::pattern;
 use crate::core::model::form::Field;
 use crate::core::model::{Millis, TestField, phrase};
 
@@ -97,10 +99,11 @@ pub fn meaning_of(heading: &str) -> Option<Meaning> {
     } else if words::heading(&name).is_some_and(|of_results| of_results.is_sure) {
         return Some(Meaning { column: Column::Keep, doubt: BY_A_PART });
     } else if name.split(' ').count() > MOST_WORDS {
-        return None;
+        // "Expected results (checks) / Hints for the tester".
+        return meaning_of(heading.split_once(['(', '/', '（'])?.0);
     }
-    if let Some(named) = numbered_by(&name) {
-        return Some(Meaning { column: Column::ID, doubt: BY_A_PART + named.doubt });
+    if let Some(named) = of_a_test(&name) {
+        return Some(Meaning { doubt: BY_A_PART + named.doubt, ..named });
     }
     let column = match DICTIONARY.parts.iter().find(|(part, _)| name.contains(part)) {
         Some(&(_, column)) => column,
@@ -110,20 +113,15 @@ pub fn meaning_of(heading: &str) -> Option<Meaning> {
     Some(Meaning { column, doubt: BY_A_PART })
 }
 
-/// In "Testfall ID" or "No. test case", a word for an id stands beside one for a test. Gives the latter's meaning.
-fn numbered_by(name: &str) -> Option<Meaning> {
-    let whole = |words: &str| DICTIONARY.whole.get(&words.replace(' ', "")).copied();
-    let (first, after_first) = name.split_once(' ')?;
-    let (before_last, last) = name.rsplit_once(' ')?;
-    for (id, test) in [(first, after_first), (last, before_last)] {
-        if let (Some(id), Some(test)) = (whole(id), whole(test))
-            && id.column == Column::ID
-            && test.column == Column::TITLE
-        {
-            return Some(test);
-        }
-    }
-    None
+/// In "Testfall ID", "Nome caso test" or "ケースNo", words for a test stand beside one for an id, a title or a summary.
+fn of_a_test(name: &str) -> Option<Meaning> {
+    static BESIDE_A_TEST: LazyLock<Regex> = LazyLock::new(|| {
+        let test = "testfall|testgeval|teste?s?|cas[eo]?|scenario|prueba|uji|тест[ау]?|кейса?|ケース|テスト|用例|案例|测试|測試|테스트|케이스";
+        pattern(&format!("^(?:{test})*(.+?)(?:(?:d[eiou]l?|of)?(?:{test}))*$"))
+    });
+    let joined = name.replace(' ', "");
+    let meaning = *DICTIONARY.whole.get(&BESIDE_A_TEST.captures(&joined)?[1])?;
+    [Column::ID, Column::TITLE, Column::SUMMARY].contains(&meaning.column).then_some(meaning)
 }
 
 /// Stricter than [`meaning_of`], since a title or a sentence may stand where a label does.
@@ -138,8 +136,8 @@ pub fn meaning_of_label(label: &str) -> Option<Column> {
     let name = name.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ' ');
     if let Some(meaning) = DICTIONARY.whole.get(&name.replace(' ', "")) {
         return Some(meaning.column);
-    } else if numbered_by(name).is_some() {
-        return Some(Column::ID);
+    } else if let Some(meaning) = of_a_test(name) {
+        return Some(meaning.column);
     }
     let words: Vec<&str> = name.split(' ').collect();
     if words.len() > MOST_WORDS || (words.len() == 1 && name.len() > 2 * LONGEST_WORD) {

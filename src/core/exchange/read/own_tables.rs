@@ -1,30 +1,16 @@
 //! Runorder's tables beside that of the tests: data, clusters and the survey's answers.
 
-use super::grid::{Grid, Row};
+use super::filler;
+use super::found::{Found, FoundData};
+use super::grid::{Grid, MOST_ROWS_ABOVE, Row};
 use super::headings::name_and_unit;
-use super::table::MOST_ROWS_ABOVE;
 use super::times::Decimals;
-use super::{Found, filler};
-use crate::core::model::form::{Field, Form, first_error};
-use crate::core::model::{Answer, Cluster, Data, DataField, Meaning, limits};
-use crate::error::{At, Error, Result, refuse};
+use crate::core::model::form::{Field, Form};
+use crate::core::model::{Answer, Cluster, DataField, Meaning, limits};
+use crate::error::{At, Result, refuse};
 
 pub const CLUSTER_COLUMNS: [&str; 2] = ["cluster", "description"];
 pub const SURVEY_COLUMNS: [&str; 3] = ["phrase", "meaning", "answer"];
-
-/// A row of the data table. What has no `kind` takes the one that the tests use it as.
-#[derive(Debug, Clone)]
-pub struct FoundData {
-    pub form: Form<DataField>,
-    pub stated: Vec<DataField>,
-    pub place: String,
-}
-
-impl FoundData {
-    pub fn read(&self, form: &Form<DataField>) -> Result<Data> {
-        Data::from_form(form).map_err(|faults| Error::new(format!("{}, {}", self.place, first_error(faults))))
-    }
-}
 
 /// The column that `heading` may be a misspelling of.
 pub fn nearest_column<F: Field>(heading: &str) -> Option<&'static str> {

@@ -1,4 +1,4 @@
-//! The cells in which a table or a tool keeps steps come in, in any notation; the test's steps go out.
+//! The cells in which a table or a tool keeps steps, in any notation.
 
 use std::sync::LazyLock;
 
@@ -6,11 +6,12 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::case::{Case, says_something};
-use super::columns::{Column, Header};
+use super::columns::Column;
+use super::gherkin;
 use super::grid::Row;
+use super::header::Header;
 use super::headings::meaning_of_label;
-use super::text::{add_line, pattern, plain};
-use super::{document, gherkin};
+use super::text::{add_line, pattern, plain, without_numbers};
 use crate::core::model::Step;
 use crate::core::model::step_list::{self, Item, opening_number};
 use crate::core::model::steps::expect_at_the_end;
@@ -38,33 +39,65 @@ impl<'a> StepCells<'a> {
     }
 }
 
+/// How the steps of a case are spread over its rows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
-    AllInOneCell,
-    /// The cell is one step, unless it numbers several.
+pub enum Spread {
+    OneCell,
+    /// A cell is one step, unless it numbers several lines. A number that opens it is part of its text.
     RowAStep,
+    NumberedRows,
+}
+
+impl Spread {
+    /// Of rows that are a step each, with these actions.
+    pub fn of_rows<'a>(actions: impl Iterator<Item = &'a str>) -> Self {
+        let are_numbered = actions.filter(|cell| !cell.is_empty()).all(|cell| opening_number(cell).is_some());
+        if are_numbered { Self::NumberedRows } else { Self::RowAStep }
+    }
+}
+
+/// The meanings of the labels that open lines of a cell.
+pub fn labels_in(cell: &str) -> impl Iterator<Item = Column> {
+    cell.lines().filter_map(|line| {
+        let label = line.split([':', '：']).next()?.trim_matches(['*', '#', '_', ' ']);
+        // A numbered line is a step, whatever it says.
+        let is_label = label.starts_with(char::is_alphabetic) && !label.contains(|c: char| c.is_ascii_digit());
+        if is_label { meaning_of_label(label) } else { None }
+    })
+}
+
+/// Whether a cell holds a whole case, with a label for its steps and for some other part.
+pub fn has_steps_label(cell: &str) -> bool {
+    if !cell.contains('\n') || cell.contains(ACTION_MARK) {
+        return false;
+    }
+    let labels: Vec<Column> = labels_in(cell).collect();
+    labels.contains(&Column::STEPS) && (labels.contains(&Column::PRECONDITIONS) || labels.contains(&Column::EXPECTED))
 }
 
 /// TestRail's marks in the cell that has both actions and results.
 const ACTION_MARK: &str = "Step Description:";
 const RESULT_MARK: &str = "Expected Result:";
 
-pub fn add(cells: &StepCells, layout: Layout, case: &mut Case) {
+pub fn add(cells: &StepCells, spread: Spread, case: &mut Case) {
     let first_new = case.test.steps.len();
     // TestRail gives the steps twice: all in one cell, and split into columns or rows.
-    let combined = cells.actions.iter().find(|cell| layout == Layout::AllInOneCell && cell.contains(RESULT_MARK));
+    let combined = cells.actions.iter().find(|cell| spread == Spread::OneCell && cell.contains(RESULT_MARK));
     let actions = combined.or(cells.actions.first()).copied().unwrap_or_default();
     let expected = cells.expected.first().copied().unwrap_or_default();
     if let Some(steps) = xray_steps(actions).or_else(|| qase_steps(actions, expected)).or_else(|| allure_steps(actions))
     {
         case.test.steps.extend(steps);
-    } else if document::has_steps_label(actions) {
-        document::add_labelled_parts(actions, case);
     } else if !gherkin::add_script(&without_numbers(&plain(actions)), &mut case.test) {
         let expected =
             if combined.is_some() && !cells.expected.is_empty() && cells.actions.len() > 1 { "" } else { expected };
-        add_listed(&plain(actions), &text_of(expected), layout, &mut case.test.steps);
+        add_listed(&plain(actions), &text_of(expected), spread, &mut case.test.steps);
     }
+    add_results_and_data(cells, first_new, case);
+}
+
+/// To the steps from `first_new` on, which came from these cells.
+pub fn add_results_and_data(cells: &StepCells, first_new: usize, case: &mut Case) {
     for more in &cells.expected {
         add_if_missing(&text_of(more), first_new, &mut case.test.steps);
     }
@@ -76,17 +109,17 @@ pub fn add(cells: &StepCells, layout: Layout, case: &mut Case) {
 /// Steps that a tool says are Gherkin. If they are not, they are read as any others.
 pub fn add_script(script: &str, case: &mut Case) {
     if !gherkin::add_script(script, &mut case.test) {
-        add(&StepCells::two(script, ""), Layout::AllInOneCell, case);
+        add(&StepCells::two(script, ""), Spread::OneCell, case);
     }
 }
 
 /// Adds the steps of two plain texts. Results that have no action go to the step before.
-pub fn add_listed(actions: &str, expected: &str, layout: Layout, steps: &mut Vec<Step>) {
+pub fn add_listed(actions: &str, expected: &str, spread: Spread, steps: &mut Vec<Step>) {
     let expected = if is_blank(expected) { "" } else { expected };
     let mut items = step_list::items(actions);
     if actions.starts_with(ACTION_MARK) {
         items = actions.split(ACTION_MARK).skip(1).map(|text| Item { number: None, text: text.into() }).collect();
-    } else if layout == Layout::RowAStep && items.len() > 1 && items.iter().all(|item| item.number.is_none()) {
+    } else if is_one_step(actions, &items, spread) {
         items = vec![Item { number: None, text: actions.to_owned() }];
     }
     if items.is_empty() {
@@ -103,6 +136,15 @@ pub fn add_listed(actions: &str, expected: &str, layout: Layout, steps: &mut Vec
                 expect_at_the_end(steps, &result);
             }
         }
+    }
+}
+
+fn is_one_step(cell: &str, items: &[Item], spread: Spread) -> bool {
+    let has_no_numbers = items.len() > 1 && items.iter().all(|item| item.number.is_none());
+    match spread {
+        Spread::OneCell => false,
+        Spread::NumberedRows => has_no_numbers,
+        Spread::RowAStep => has_no_numbers || (!cell.contains('\n') && opening_number(cell).is_some()),
     }
 }
 
@@ -165,11 +207,6 @@ pub fn add_data(step: &mut Step, data: &str) {
     if !is_blank(data) {
         add_line(&mut step.action, &format!("Data: {data}"));
     }
-}
-
-pub fn without_numbers(text: &str) -> String {
-    let lines = text.lines().map(|line| line.trim().trim_start_matches("- "));
-    lines.map(|line| opening_number(line).map_or(line, |(_, rest)| rest)).collect::<Vec<_>>().join("\n")
 }
 
 /// A cell as plain text, which in Qase's notation is a numbered list.

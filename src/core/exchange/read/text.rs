@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::core::model::limits;
+use crate::core::model::step_list::opening_number;
 
 pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("a valid pattern")
@@ -59,6 +60,17 @@ pub fn add_line(text: &mut String, line: &str) {
         text.push('\n');
     }
     text.push_str(line);
+}
+
+pub fn without_numbers(text: &str) -> String {
+    let lines = text.lines().map(|line| line.trim().trim_start_matches("- "));
+    lines.map(|line| opening_number(line).map_or(line, |(_, rest)| rest)).collect::<Vec<_>>().join("\n")
+}
+
+/// Two letters of Chinese or Japanese count as a word.
+pub fn words(text: &str) -> usize {
+    let wide = text.chars().filter(|c| ('\u{2e80}'..='\u{9fff}').contains(c)).count();
+    text.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count().max(wide / 2)
 }
 
 /// "Shop > Cart", without the names that are empty.

@@ -1,4 +1,4 @@
-//! A cell of a time column comes in; the time goes out in seconds. Whether `1.200` has decimals depends on its sheet.
+//! The times in a sheet. Whether `1.200` has decimals depends on its sheet.
 
 use std::sync::LazyLock;
 
@@ -48,7 +48,7 @@ impl Decimals {
             _ => text.to_owned(),
         };
         match Millis::parse_unlimited(&text, name_and_unit(heading).1) {
-            Ok(time) if !text.contains(char::is_alphabetic) => Ok(time.cell()),
+            Ok(time) if !text.contains(|c: char| c.is_alphabetic() && !c.eq_ignore_ascii_case(&'e')) => Ok(time.cell()),
             _ => Ok(text),
         }
     }

@@ -4,7 +4,7 @@ use std::io::{Cursor, Read};
 
 use roxmltree::Node;
 
-use super::xml;
+use super::xml_tree::{self, attribute};
 use crate::core::input;
 use crate::core::model::limits;
 use crate::error::{At, Result};
@@ -29,12 +29,9 @@ pub fn check_size(bytes: &[u8]) -> Result<()> {
 
 /// OpenDocument writes like rows and cells once, with a count. calamine writes them all out, and the empty ones between.
 fn check_open_document(content: &str) -> Result<()> {
-    let repeats = |node: Node, name: &str| {
-        let count = node.attributes().find(|attribute| attribute.name() == name);
-        count.and_then(|count| count.value().parse::<u32>().ok()).unwrap_or(1) as usize
-    };
+    let repeats = |node, name| attribute(node, name).and_then(|count| count.parse::<u32>().ok()).unwrap_or(1) as usize;
     let holds = |cell: Node| cell.attributes().any(|it| it.name().contains("value") || it.name() == "formula");
-    let document = xml::parse(content)?;
+    let document = xml_tree::parse(content)?;
     let mut cells = 0;
     let mut text_bytes = 0;
     for sheet in document.descendants().filter(|node| node.has_tag_name("table")) {

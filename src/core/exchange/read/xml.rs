@@ -1,15 +1,17 @@
 //! The XML exports of TestRail, TestLink and Zephyr Scale.
 
-use roxmltree::{Document, Node, ParsingOptions};
+use roxmltree::{Document, Node};
 
-use super::Found;
 use super::case::{Case, names_in};
 use super::columns::Column;
+use super::document::parts::add_step_cells;
+use super::found::Found;
 use super::headings::meaning_of_label;
-use super::step_cells::{self, Layout, StepCells, add_data};
+use super::step_cells::{self, Spread, StepCells, add_data};
 use super::text::{add_line, from_html, plain, suite_path, tidy};
-use crate::core::model::{Millis, Step, limits};
-use crate::error::{At, Result, refuse};
+use super::xml_tree::{child, parse};
+use crate::core::model::{Millis, Step};
+use crate::error::{Result, refuse};
 
 /// How one tool writes its cases.
 struct Format {
@@ -35,13 +37,6 @@ impl Format {
             _ => None,
         }
     }
-}
-
-pub fn parse(text: &str) -> Result<Document<'_>> {
-    check_size(text)?;
-    let options =
-        ParsingOptions { allow_dtd: true, nodes_limit: limits::XML_NODES as u32, ..ParsingOptions::default() };
-    Document::parse_with_options(text.trim_start(), options).at("it is not well-formed XML, or has too many elements")
 }
 
 pub fn is_export(text: &str) -> Result<bool> {
@@ -70,36 +65,6 @@ pub fn read(text: &str, place: &str, found: &mut Found) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// The parser recurses, so a file could nest deeply enough to overflow the stack; and it has no limit on attributes.
-fn check_size(text: &str) -> Result<()> {
-    let mut depth: usize = 0;
-    let mut parts = 0;
-    let mut rest = text;
-    while let Some((_, tag)) = rest.split_once('<') {
-        let end = [("![CDATA[", "]]>"), ("!--", "-->")]
-            .into_iter()
-            .find(|(start, _)| tag.starts_with(start))
-            .map_or(">", |(_, end)| end);
-        let (inside, after) = tag.split_once(end).unwrap_or((tag, ""));
-        depth = if inside.starts_with('/') {
-            depth.saturating_sub(1)
-        } else {
-            depth + usize::from(!inside.starts_with(['!', '?']) && !inside.ends_with('/'))
-        };
-        limits::at_most(depth, limits::NESTING, "levels of nesting")?;
-        if !inside.starts_with(['/', '!', '?']) {
-            parts += 1 + inside.matches('=').count();
-            limits::at_most(parts, limits::XML_NODES, "elements and attributes")?;
-        }
-        rest = after;
-    }
-    Ok(())
-}
-
-fn child<'a, 'b>(node: Node<'a, 'b>, path: &str) -> Option<Node<'a, 'b>> {
-    path.split('/').try_fold(node, |node, tag| node.children().find(|child| child.has_tag_name(tag)))
 }
 
 fn children<'a, 'b>(node: Node<'a, 'b>, path: &str) -> impl Iterator<Item = Node<'a, 'b>> + use<'a, 'b> {
@@ -154,7 +119,7 @@ fn add_custom_field(name: &str, text: &str, case: &mut Case) {
 }
 
 fn add_steps_of_two_fields(actions: &str, expected: &str, case: &mut Case) {
-    step_cells::add(&StepCells::two(actions, expected), Layout::AllInOneCell, case);
+    add_step_cells(&StepCells::two(actions, expected), Spread::OneCell, case);
 }
 
 fn set_estimate_and_priority(case: &mut Case, estimate: &str, unit: Millis, priority: &str) {

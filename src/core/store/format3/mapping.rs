@@ -1,24 +1,29 @@
-//! The meanings of the columns of one header.
+//! A layout that the project remembers.
 
 use serde::{Deserialize, Serialize};
 
-use crate::core::model::{self};
+use super::is_default;
+use crate::core::model::KeptLayout;
+use crate::core::store::format2::layout_of_columns;
 
 #[derive(Serialize, Deserialize, Default, PartialEq)]
 #[serde(default)]
 pub struct Mapping {
     pub header: String,
+    /// Only format 2 has them.
+    #[serde(skip_serializing_if = "is_default")]
     pub columns: Vec<String>,
+    pub layout: Option<String>,
 }
 
-impl From<&model::Mapping> for Mapping {
-    fn from(mapping: &model::Mapping) -> Self {
-        Self { header: mapping.header.clone(), columns: mapping.columns.clone() }
+impl From<&KeptLayout> for Mapping {
+    fn from(kept: &KeptLayout) -> Self {
+        Self { header: kept.key.clone(), columns: Vec::new(), layout: Some(kept.json.clone()) }
     }
 }
 
-impl From<Mapping> for model::Mapping {
-    fn from(mapping: Mapping) -> Self {
-        Self { header: mapping.header, columns: mapping.columns }
+impl From<Mapping> for KeptLayout {
+    fn from(Mapping { header, columns, layout }: Mapping) -> Self {
+        Self { json: layout.unwrap_or_else(|| layout_of_columns(&header, &columns)), key: header }
     }
 }

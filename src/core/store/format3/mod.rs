@@ -62,7 +62,7 @@ impl From<&Record> for Stored {
                 Self::Cluster { name: cluster.name.clone(), description: cluster.description.clone() }
             }
             Record::Answer(answer) => Self::Answer(answer.as_ref().into()),
-            Record::Mapping(mapping) => Self::Mapping(mapping.as_ref().into()),
+            Record::KeptLayout(mapping) => Self::Mapping(mapping.as_ref().into()),
             Record::SourceFile(file) => Self::SourceFile(file.as_ref().into()),
             Record::RecordedFile(file) => Self::RecordedFile(file.as_ref().into()),
             Record::SavedPlan(plan) => Self::Plan(plan.as_ref().into()),
@@ -87,7 +87,7 @@ impl From<Stored> for Record {
             Stored::Data(data) => model::Data::from(*data).into(),
             Stored::Cluster { name, description } => model::Cluster { name, description }.into(),
             Stored::Answer(answer) => model::Answer::from(answer).into(),
-            Stored::Mapping(mapping) => model::Mapping::from(mapping).into(),
+            Stored::Mapping(mapping) => model::KeptLayout::from(mapping).into(),
             Stored::SourceFile(file) => model::SourceFile::from(file).into(),
             Stored::RecordedFile(file) => model::RecordedFile::from(file).into(),
             Stored::Plan(plan) => model::SavedPlan::from(plan).into(),

@@ -1,221 +1,351 @@
-//! The lines of one case come in; its preconditions, steps and other parts go into a test.
+//! Cuts the blocks of one case into its parts, and fills a test from them.
 
-use super::labels::{BOLD_LINE, INLINE, Role, is_body};
-use super::{Kind, Line};
+use std::ops::Range;
+
+use super::labels::{INLINE, Label};
+use super::outline::{BOLD_LINE, Outline, Span};
+use crate::core::exchange::read::blocks::{Block, Kind, Rows};
 use crate::core::exchange::read::case::Case;
 use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::gherkin;
-use crate::core::exchange::read::grid::Grid;
-use crate::core::exchange::read::step_cells::{self, Layout, StepCells};
-use crate::core::exchange::read::table::Head;
-use crate::core::exchange::read::text::add_line;
+use crate::core::exchange::read::layout::{Layout, List};
+use crate::core::exchange::read::step_cells::{self, Spread, StepCells, has_steps_label};
+use crate::core::exchange::read::text::{add_line, plain, without_numbers};
 use crate::core::model::TestField;
 use crate::core::model::steps::expect_at_the_end;
 
-/// A label and the lines under it.
+/// A label and the blocks under it, or blocks that have none.
+#[derive(Clone)]
 pub struct Part<'a> {
-    /// Empty for lines that have no label.
-    pub name: &'a str,
-    pub column: Column,
-    level: u8,
-    is_one_step: bool,
-    /// What follows the label on its own line.
-    opening: &'a str,
-    lines: Vec<&'a Line>,
+    pub label: Label<'a>,
+    /// Where the label stands, if the part begins with one.
+    pub label_at: Option<usize>,
+    pub body: Range<usize>,
 }
 
 impl<'a> Part<'a> {
-    fn new(name: &'a str, column: Column, level: u8) -> Self {
-        Self { name, column, level, is_one_step: false, opening: "", lines: Vec::new() }
+    fn unlabelled(column: Column, at: usize) -> Self {
+        let label = Label { name: "", column, text: "", level: INLINE, is_numbered: false };
+        Self { label, label_at: None, body: at..at + 1 }
     }
 
-    fn unlabelled() -> Self {
-        Self::new("", Column::SUMMARY, INLINE)
+    fn under(label: Label<'a>, at: usize) -> Self {
+        Self { label, label_at: Some(at), body: at + 1..at + 1 }
     }
 
-    fn steps(lines: Vec<&'a Line>) -> Self {
-        Self { lines, ..Self::new("Steps", Column::STEPS, INLINE) }
+    pub fn start(&self) -> usize {
+        self.label_at.unwrap_or(self.body.start)
     }
 
-    pub fn text(&self) -> String {
-        let margin = self.lines.iter().map(|line| line.depth).min().unwrap_or(0);
-        let mut text = self.opening.to_owned();
-        for line in &self.lines {
-            match &line.kind {
-                Kind::Table(grid) | Kind::Tests(grid, _) | Kind::Index(grid, _) | Kind::Steps(grid, _) => {
-                    add_line(&mut text, &grid.as_text());
-                }
-                _ => add_line(&mut text, &with_marker(line, margin)),
-            }
+    pub fn is_empty(&self) -> bool {
+        self.label.text.is_empty() && self.body.is_empty()
+    }
+
+    pub fn text(&self, outline: &Outline) -> String {
+        let blocks = &outline.blocks[self.body.clone()];
+        let margin = blocks.iter().map(|block| block.depth).min().unwrap_or(0);
+        let mut text = self.label.text.to_owned();
+        for block in blocks {
+            add_line(&mut text, &block.as_text(margin));
         }
         text
     }
 
     /// An id, a priority or a remark on its label's line is complete, and a list below it is not part of it.
-    fn is_complete_before(&self, line: &Line) -> bool {
-        let has_opening = !self.opening.is_empty();
-        match self.column {
-            _ if self.name.is_empty() || is_body(self.column) || line.depth > 0 => false,
-            Column::SUMMARY | Column::Keep => self.level == INLINE && has_opening && line.is_item(),
-            Column::Field(TestField::Covers) => has_opening,
-            _ => has_opening || !self.lines.is_empty(),
+    fn is_complete_before(&self, block: &Block) -> bool {
+        let has_text = !self.label.text.is_empty();
+        match self.label.column {
+            column if self.label_at.is_none() || column.is_body() => false,
+            Column::SUMMARY | Column::Keep | Column::Ignore => {
+                self.label.level == INLINE && has_text && block.is_item()
+            }
+            Column::Field(TestField::Covers) => has_text,
+            _ => !self.is_empty(),
         }
     }
 
-    /// Steps and preconditions may have lesser headings within them.
+    /// Labelled steps and preconditions may have lesser headings within them.
     fn holds_heading(&self, level: u8) -> bool {
-        is_body(self.column) && (level == BOLD_LINE || level > self.level)
+        !self.label.name.is_empty() && self.label.column.is_body() && (level == BOLD_LINE || level > self.label.level)
     }
 
-    /// The preconditions are a sentence or bullets, so numbered lines after them are something else.
-    fn has_list_after_preconditions(&self) -> bool {
-        let opens_with_number = self.opening.is_empty() && self.lines.first().is_some_and(|line| line.is_numbered());
-        self.column == Column::PRECONDITIONS && !opens_with_number && !self.opening.ends_with(':')
-    }
-
-    fn is_only_code(&self) -> bool {
-        self.lines.iter().all(|line| matches!(line.kind, Kind::Code))
+    /// It stands under a heading that Runorder does not know.
+    fn is_stage(&self) -> bool {
+        self.label.column == Column::Keep && self.label.level <= BOLD_LINE
     }
 }
 
-/// A line as it would be typed in a cell.
-pub fn with_marker(line: &Line, margin: usize) -> String {
-    let indent = "   ".repeat(line.depth.saturating_sub(margin));
-    match line.kind {
-        Kind::Numbered(number) => format!("{indent}{number}. {}", line.text),
-        Kind::Bullet => format!("{indent}- {}", line.text),
-        Kind::Code => format!("{indent}   {}", line.text),
-        _ => format!("{indent}{}", line.text),
+/// Which kind of unlabelled line a block is, where `has_list_above` within its case.
+pub fn list_of(outline: &Outline, at: usize, margin: usize, has_list_above: bool) -> Option<List> {
+    let block = &outline.blocks[at];
+    match block.kind {
+        _ if block.depth > margin => block.is_item().then_some(List::Inner),
+        _ if outline.numbers[at].is_some() => Some(List::Numbered),
+        Kind::Bullet => Some(List::Bullets),
+        Kind::Text if has_list_above => Some(List::TextAfterList),
+        Kind::Text => Some(List::Text),
+        _ => None,
     }
 }
 
-pub fn split<'a>(lines: &'a [Line], roles: &[Role<'a>]) -> Vec<Part<'a>> {
-    let mut parts = Vec::new();
-    let mut part = Part::unlabelled();
-    let mut is_note_among_steps = false;
-    for (line, role) in lines.iter().zip(roles) {
-        let next = match *role {
-            Role::Label(label) => {
-                is_note_among_steps = part.column == Column::STEPS && label.column == Column::Keep;
-                let part = Part::new(label.name, label.column, label.level);
-                Part { is_one_step: label.is_numbered, opening: label.text, ..part }
-            }
-            Role::Heading(level) if !part.holds_heading(level) => {
-                Part::new(line.text.trim_end_matches(':'), Column::Keep, level)
-            }
-            _ if matches!(line.kind, Kind::Steps(..)) => Part::steps(vec![line]),
-            _ if part.is_complete_before(line) && is_note_among_steps => Part::steps(vec![line]),
-            _ if part.is_complete_before(line) => Part { lines: vec![line], ..Part::unlabelled() },
-            _ => {
-                part.lines.push(line);
-                continue;
-            }
+/// Goes through the blocks of a case, each of which begins a part or goes on with the last.
+struct Splitter<'o, 'a> {
+    outline: &'o Outline<'a>,
+    margin: usize,
+    /// The block at which steps begin that have no label.
+    steps_from: Option<usize>,
+    parts: Vec<Part<'a>>,
+    /// The last label, unless a heading came after it.
+    open_label: Option<usize>,
+    /// The last step's number; 0 for a bullet.
+    last_step: Option<usize>,
+    has_list_above: bool,
+}
+
+pub fn split<'a>(outline: &Outline<'a>, body: Range<usize>, margin: usize, steps_from: Option<usize>) -> Vec<Part<'a>> {
+    let parts = Vec::new();
+    let mut splitter =
+        Splitter { outline, margin, steps_from, parts, open_label: None, last_step: None, has_list_above: false };
+    for at in body {
+        match (splitter.part_at(at), splitter.parts.last_mut()) {
+            (Some(part), _) => splitter.parts.push(part),
+            (None, Some(last)) => last.body.end = at + 1,
+            (None, None) => splitter.parts.push(Part::unlabelled(Column::SUMMARY, at)),
+        }
+        let is_listed =
+            outline.blocks[at].depth == margin && (outline.blocks[at].is_item() || outline.numbers[at].is_some());
+        splitter.has_list_above |= is_listed;
+        if is_listed
+            && splitter.parts.last().is_some_and(|part| part.label.column == Column::STEPS && part.label_at != Some(at))
+        {
+            splitter.last_step = outline.numbers[at].or(splitter.last_step).or(Some(0));
+        }
+    }
+    splitter.parts
+}
+
+impl<'a> Splitter<'_, 'a> {
+    /// The part that begins at this block, if one does.
+    fn part_at(&mut self, at: usize) -> Option<Part<'a>> {
+        let (outline, block) = (self.outline, &self.outline.blocks[at]);
+        let last = self.parts.last();
+        if let Some(label) = outline.labels[at].filter(|label| self.ends_part(label, at)) {
+            self.open_label = Some(at);
+            return Some(Part::under(label, at));
+        } else if outline.has_steps_at(at) && block.rows().is_some()
+            || self.steps_from == Some(at)
+            || self.resumes_steps(at)
+        {
+            return Some(Part::unlabelled(Column::STEPS, at));
+        } else if let Some(level) =
+            outline.levels[at].filter(|&level| !last.is_some_and(|last| last.holds_heading(level)))
+        {
+            self.open_label = None;
+            let name = block.text.trim_end_matches(':');
+            return Some(Part::under(Label { name, column: Column::Keep, text: "", level, is_numbered: false }, at));
+        } else if let Some(column) = self.meaning_by_list(at) {
+            return last.is_none_or(|last| last.label.column != column).then(|| Part::unlabelled(column, at));
+        }
+        let last = last?;
+        let follows_table = outline.has_steps_at(at - 1) && outline.blocks[at - 1].rows().is_some();
+        let is_complete = follows_table || (block.depth <= self.margin && last.is_complete_before(block));
+        is_complete.then(|| Part::unlabelled(Column::SUMMARY, at))
+    }
+
+    /// What the layout says of such lines, unless they are what a label asks for.
+    fn meaning_by_list(&self, at: usize) -> Option<Column> {
+        let list = list_of(self.outline, at, self.margin, self.has_list_above)?;
+        let column = *self.outline.layout.lists.get(&list)?;
+        let is_asked_for = self
+            .parts
+            .last()
+            .is_some_and(|last| last.label_at.is_some() && !last.is_stage() && is_like_first(self.outline, last, at));
+        if is_asked_for { None } else { Some(column) }
+    }
+
+    /// A list of steps goes on after a result or a note that stands within it.
+    fn resumes_steps(&self, at: usize) -> bool {
+        let (Some(last_step), Some(last)) = (self.last_step, self.parts.last()) else { return false };
+        let (blocks, numbers) = (self.outline.blocks, &self.outline.numbers);
+        if last.label.column == Column::STEPS || last.is_empty() || blocks[at].depth != self.margin {
+            return false;
+        }
+        let is_next =
+            last_step > 0 && numbers[at] == Some(last_step + 1) && !last.body.clone().any(|at| numbers[at].is_some());
+        is_next || (blocks[at].is_item() && blocks[last.start()].depth > self.margin)
+    }
+
+    /// "Name: Ann" among test data, or "Expected: it opens" under one step, belongs to the part that it stands in.
+    fn ends_part(&self, label: &Label, at: usize) -> bool {
+        let (block, numbers) = (&self.outline.blocks[at], &self.outline.numbers);
+        if label.level < INLINE || self.outline.layout.label(label.name).is_some() {
+            return true;
+        }
+        let Some((open, opener)) =
+            self.open_label.and_then(|at| Some((self.outline.labels[at]?, &self.outline.blocks[at])))
+        else {
+            // The parts of a case may be numbered themselves: "1. Preconditions:", "2. Steps:".
+            let is_a_part = label.is_a_name() || (label.column.is_body() && label.text.is_empty());
+            return block.depth <= self.margin && (is_a_part || !matches!(block.kind, Kind::Numbered(_)));
         };
-        parts.push(std::mem::replace(&mut part, next));
+        let awaits_list = open.column == Column::STEPS
+            && numbers[self.open_label.map_or(at, |open| open + 1)..at].iter().all(Option::is_none);
+        let leads_into_list =
+            label.column == Column::Keep && label.text.is_empty() && matches!(numbers.get(at + 1), Some(Some(_)));
+        if block.depth > opener.depth
+            || (awaits_list && leads_into_list && (open.is_numbered || self.open_label == Some(at - 1)))
+        {
+            false
+        } else if block.is_item() && !opener.is_item() && open.column.is_body() {
+            let is_bold_bullet = block.bold > 0 && matches!(block.kind, Kind::Bullet);
+            is_bold_bullet && label.column.is_body() && label.column != open.column
+        } else {
+            let is_like_opener = opener.bold == 0 && !matches!(label.column, Column::TITLE | Column::SUMMARY);
+            !open.column.is_body() || block.bold > 0 || label.column.is_body() || is_like_opener
+        }
     }
-    parts.push(part);
-    parts.retain(|part| !part.opening.is_empty() || !part.lines.is_empty());
-    parts
+}
+
+/// Whether a block is of the kind that its labelled part begins with.
+pub fn is_like_first(outline: &Outline, part: &Part, at: usize) -> bool {
+    let first = if part.label.text.is_empty() { part.body.start } else { part.start() };
+    let kind = |at: usize| (outline.blocks[at].depth, outline.numbers[at].is_some(), outline.blocks[at].is_item());
+    kind(first) == kind(at)
 }
 
 /// Where no label says "Steps", a list is the steps: a numbered one before bullets, an unlabelled one before others.
-fn label_a_list_as_steps(parts: &mut Vec<Part>) {
-    let find = |may_hold_steps: fn(&Part) -> bool, is_step: fn(&Line) -> bool| {
-        let first_step = |part: &Part| part.lines.iter().position(|line| line.depth == 0 && is_step(line));
-        let mut candidates = parts.iter().enumerate().filter(|(_, part)| may_hold_steps(part));
-        candidates.find_map(|(at, part)| Some((at, first_step(part)?)))
+pub fn of_case<'a>(outline: &Outline<'a>, span: &Span) -> Vec<Part<'a>> {
+    let parts = split(outline, span.body.clone(), span.margin, None);
+    if parts.iter().any(|part| matches!(part.label.column, Column::STEPS | Column::Script) && !part.is_empty()) {
+        return parts;
+    }
+    let is_numbered = |at: usize| outline.numbers[at].is_some();
+    let is_item = |at: usize| outline.blocks[at].is_item();
+    let find = |may_hold_steps: &dyn Fn(&Part) -> bool, is_step: &dyn Fn(usize) -> bool| {
+        let is_open = |part: &&Part| may_hold_steps(part) && outline.layout.label(part.label.name).is_none();
+        let mut blocks = parts.iter().filter(is_open).flat_map(|part| part.body.clone());
+        blocks.find(|&at| outline.blocks[at].depth == span.margin && is_step(at))
     };
-    let list = find(|part| part.name.is_empty(), Line::is_numbered)
-        .or_else(|| find(|part| matches!(part.column, Column::Keep | Column::SUMMARY), Line::is_numbered))
-        .or_else(|| find(|part| part.has_list_after_preconditions(), Line::is_numbered))
-        .or_else(|| find(|part| part.name.is_empty(), Line::is_item))
-        .or_else(|| find(|part| part.column == Column::Keep && part.level <= BOLD_LINE, Line::is_item));
-    let Some((at, first)) = list else { return };
-    let is_stage = |part: &Part| part.column == Column::Keep && part.level <= BOLD_LINE;
-    let (stage_level, is_numbered) = (parts[at].level, parts[at].lines[first].is_numbered());
+    let is_unlabelled = |part: &Part| part.label_at.is_none() && part.label.column == Column::SUMMARY;
+    // Where the preconditions are a sentence or bullets, numbered lines after them are something else.
+    let has_list_after_preconditions = |Part { label, body, .. }: &Part| {
+        let opens_with_number = label.text.is_empty() && body.clone().next().is_some_and(is_numbered);
+        label.column == Column::PRECONDITIONS && !opens_with_number && !label.text.ends_with(':')
+    };
+    let first_step = find(&is_unlabelled, &is_numbered)
+        .or_else(|| find(&|part| matches!(part.label.column, Column::Keep | Column::SUMMARY), &is_numbered))
+        .or_else(|| find(&has_list_after_preconditions, &is_numbered))
+        .or_else(|| find(&is_unlabelled, &is_item))
+        .or_else(|| find(&|part| part.is_stage(), &is_item));
+    let Some(first_step) = first_step else { return parts };
+    let stage = parts.iter().find(|part| part.body.contains(&first_step) && part.is_stage() && is_numbered(first_step));
+    let mut with_steps = split(outline, span.body.clone(), span.margin, Some(first_step));
     // Steps under one heading go on under the next of its level.
-    if is_stage(&parts[at]) && is_numbered {
-        for later in parts[at + 1..].iter_mut().filter(|later| is_stage(later) && later.level == stage_level) {
-            if later.lines.iter().any(|line| line.is_numbered()) {
-                later.column = Column::STEPS;
-                later.opening = later.name;
-            }
+    for later in with_steps.iter_mut().filter(|later| later.start() > first_step && later.is_stage()) {
+        if stage.is_some_and(|stage| stage.label.level == later.label.level) && later.body.clone().any(is_numbered) {
+            later.label = Label { column: Column::STEPS, text: later.label.name, ..later.label };
         }
     }
-    let lines = parts[at].lines.split_off(first);
-    parts.insert(at + 1, Part::steps(lines));
+    with_steps
 }
 
-pub fn fill(case: &mut Case, lines: &[Line], roles: &[Role]) {
-    let mut parts = split(lines, roles);
-    if !parts.iter().any(|part| matches!(part.column, Column::STEPS | Column::Script)) {
-        label_a_list_as_steps(&mut parts);
-    }
-    let mut data = Vec::new();
-    let mut parts = parts.iter().peekable();
-    while let Some(part) = parts.next() {
-        let text = part.text();
-        match part.column {
+pub fn fill(case: &mut Case, outline: &Outline, parts: &[Part]) {
+    let first_steps = parts.iter().find(|part| part.label.column == Column::STEPS).map_or(0, Part::start);
+    // Steps wait here for results, which may cite their numbers.
+    let mut steps = String::new();
+    let mut data = String::new();
+    for part in parts {
+        let Label { name, column, level, is_numbered, .. } = part.label;
+        let whole = part.text(outline);
+        let text = if whole.contains('\n') { whole.trim_start() } else { whole.trim_start().trim_start_matches("- ") };
+        let blocks = &outline.blocks[part.body.clone()];
+        match column {
+            Column::Keep if part.is_empty() && level == BOLD_LINE => add_line(&mut case.test.summary, name),
+            _ if part.is_empty() => {}
+            Column::STEPS if let Some(rows) = blocks.first().and_then(Block::rows).filter(|rows| rows.may_be_steps) => {
+                add_steps(&mut steps, "", case);
+                add_table_of_steps(rows, case);
+            }
+            Column::STEPS if is_numbered && part.body.clone().next().is_none_or(|at| outline.numbers[at].is_none()) => {
+                add_steps(&mut steps, "", case);
+                steps = format!("1. {}", text.replace('\n', "\n   "));
+            }
             Column::STEPS => {
-                while let Some(more) = parts.next_if(|next| next.column == Column::StepData && !part.is_one_step) {
-                    data.push(more);
+                // Another label begins another list.
+                if part.label_at.is_some() {
+                    add_steps(&mut steps, "", case);
                 }
-                let expected = parts.next_if(|next| next.column == Column::EXPECTED).map(Part::text);
-                add_steps(part, &expected.unwrap_or_default(), case);
+                add_line(&mut steps, &whole);
             }
-            Column::EXPECTED => expect_at_the_end(&mut case.test.steps, without_lone_bullet(&text)),
-            Column::Script => step_cells::add_script(&text, case),
-            Column::StepData => data.push(part),
-            Column::SUMMARY
-                if (part.name.is_empty() || part.is_only_code()) && gherkin::add_script(&text, &mut case.test) => {}
-            column => case.put(column, part.name, without_lone_bullet(&text)),
+            // Criteria above the steps are the result of none.
+            Column::EXPECTED if part.start() < first_steps => {
+                case.add_field(if name.is_empty() { "Expected" } else { name }, text)
+            }
+            Column::EXPECTED if steps.is_empty() => expect_at_the_end(&mut case.test.steps, text),
+            Column::EXPECTED => add_steps(&mut steps, &whole, case),
+            Column::Script => step_cells::add_script(&whole, case),
+            Column::StepData => {
+                add_line(&mut data, &format!("{}: {text}", if name.is_empty() { "Data" } else { name }))
+            }
+            Column::SUMMARY if may_be_script(name, blocks) && gherkin::add_script(&whole, &mut case.test) => {}
+            column => case.put(column, if name.is_empty() { "Remarks" } else { name }, text),
         }
     }
+    add_steps(&mut steps, "", case);
     // The tester needs it at hand, and the summary is shown with the steps.
-    for part in data {
-        add_line(&mut case.test.summary, &format!("{}: {}", part.name, without_lone_bullet(&part.text())));
-    }
+    add_line(&mut case.test.summary, &data);
 }
 
-fn without_lone_bullet(text: &str) -> &str {
-    if text.contains('\n') { text.trim_start() } else { text.trim_start().trim_start_matches("- ") }
+fn may_be_script(label: &str, blocks: &[Block]) -> bool {
+    label.is_empty() || blocks.iter().all(|block| matches!(block.kind, Kind::Code))
 }
 
-fn add_steps(part: &Part, expected: &str, case: &mut Case) {
-    if let Some((table, below)) = part.lines.split_first()
-        && let Kind::Steps(grid, head) = &table.kind
-    {
-        add_table_of_steps(grid, head, case);
-        let below = Part { lines: below.to_vec(), ..Part::unlabelled() };
-        case.put(Column::SUMMARY, "", &below.text());
-        expect_at_the_end(&mut case.test.steps, expected);
-        return;
-    }
-    let text = part.text();
-    if part.is_one_step && !part.lines.first().is_some_and(|line| line.is_numbered()) {
-        let one_step = format!("1. {}", without_lone_bullet(&text).replace('\n', "\n   "));
-        step_cells::add_listed(&one_step, expected, Layout::RowAStep, &mut case.test.steps);
-    } else if gherkin::add_script(&step_cells::without_numbers(&text), &mut case.test) {
+/// Empties `steps`.
+fn add_steps(steps: &mut String, expected: &str, case: &mut Case) {
+    let steps = std::mem::take(steps);
+    if gherkin::add_script(&without_numbers(&steps), &mut case.test) {
         expect_at_the_end(&mut case.test.steps, expected);
     } else {
-        step_cells::add_listed(&text, expected, Layout::AllInOneCell, &mut case.test.steps);
+        step_cells::add_listed(&steps, expected, Spread::OneCell, &mut case.test.steps);
     }
 }
 
-fn add_table_of_steps(grid: &Grid, Head { at, header }: &Head, case: &mut Case) {
-    for row in &grid.rows[at + 1..] {
-        let mut cells = StepCells::of(header, row);
-        if cells.actions.is_empty() {
-            cells.actions = header.cells(row, Column::TITLE);
-        }
-        step_cells::add(&cells, Layout::RowAStep, case);
+/// In a table of steps, what would be the title of a case is the action.
+pub fn meaning_among_steps(rows: &Rows, at: usize) -> Column {
+    let header = &rows.head.header;
+    match header.columns.get(at).copied().unwrap_or(Column::Keep) {
+        Column::TITLE if !header.has(TestField::Steps) => Column::STEPS,
+        Column::ID => Column::StepNumber,
+        column if column.is_body() || column == Column::Ignore => column,
+        _ => Column::Keep,
+    }
+}
+
+fn add_table_of_steps(rows: &Rows, case: &mut Case) {
+    let (header, below) = (&rows.head.header, &rows.grid.rows[rows.head.at + 1..]);
+    let actions = if header.has(TestField::Steps) { Column::STEPS } else { Column::TITLE };
+    let spread = Spread::of_rows(below.iter().map(|row| header.cell(row, actions)));
+    for row in below.iter().filter(|row| *row.cells != *header.headings) {
+        let cells = StepCells { actions: header.cells(row, actions), ..StepCells::of(header, row) };
+        add_step_cells(&cells, spread, case);
         for (at, cell) in row.cells.iter().enumerate() {
-            let column = header.columns.get(at).copied().unwrap_or(Column::Keep);
-            if column == Column::PRECONDITIONS {
-                case.put(column, "", cell);
-            } else if !column.is_of_a_step() && column != Column::ID && !cells.actions.contains(&cell.as_str()) {
-                case.add_field(&header.field_name(at), cell);
+            let column = meaning_among_steps(rows, at);
+            if !column.is_of_a_step() {
+                case.put(column, &header.field_name(at), cell);
             }
         }
     }
+}
+
+/// A cell of steps may hold a whole case, with labels.
+pub fn add_step_cells(cells: &StepCells, spread: Spread, case: &mut Case) {
+    let Some(cell) = cells.actions.first().filter(|cell| has_steps_label(cell)) else {
+        return step_cells::add(cells, spread, case);
+    };
+    let blocks: Vec<Block> = Block::lines_of(&plain(cell), 0).collect();
+    let layout = Layout::default();
+    let outline = Outline::of(&blocks, &layout);
+    let first_new = case.test.steps.len();
+    fill(case, &outline, &of_case(&outline, &outline.whole_file()));
+    step_cells::add_results_and_data(cells, first_new, case);
 }

@@ -1,11 +1,11 @@
-//! Gherkin features come in. Each scenario or outline goes out as one test, whose first Givens are its preconditions.
+//! Gherkin features. Each scenario or outline is one test, whose first Givens are its preconditions.
 
 mod syntax;
 
 use syntax::{Keyword, Kind, LANGUAGES, Language, Parsed, Section, row_text};
 
-use super::Found;
 use super::case::Case;
+use super::found::Found;
 use super::text::add_line;
 use crate::core::input;
 use crate::core::model::steps::expect_at_the_end;

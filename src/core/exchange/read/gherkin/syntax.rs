@@ -1,4 +1,4 @@
-//! Gherkin text comes in; its scenarios go out, each with its background. The grammar and keywords are Cucumber's.
+//! Parses Gherkin into its sections. The grammar and keywords are Cucumber's.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;

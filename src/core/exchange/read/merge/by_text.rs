@@ -7,8 +7,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::matching::are_alike;
-use crate::core::exchange::read::PASTED;
+use crate::core::exchange::read::found::PASTED;
 use crate::core::model::{Id, Key, Project, TestCase, phrase, same};
 
 /// A case of the source, with the id that it is to have. That is empty where the source gave none.
@@ -331,4 +330,11 @@ impl Joiner<'_> {
             }
         }
     }
+}
+
+pub fn are_alike(one: &str, other: &str) -> bool {
+    /// The share of letter pairs that two titles have in common. "Lend a book" and "Lend two books" have 0.63.
+    const LEAST_LIKENESS: f64 = 0.5;
+    let (one, other) = (phrase::key(one), phrase::key(other));
+    one.contains(&other) || other.contains(&one) || strsim::sorensen_dice(&one, &other) >= LEAST_LIKENESS
 }

@@ -7,21 +7,10 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::by_text::{self, NewCase};
-use crate::core::exchange::read::{Found, FoundTest, Notation};
-use crate::core::model::{Id, Key, Link, Origin, Project, TestCase, TestField, counted, phrase, same};
+use super::by_text::{self, NewCase, are_alike};
+use crate::core::exchange::read::found::{Found, FoundTest, Notation, SameIds};
+use crate::core::model::{Id, Key, Link, Origin, Project, TestCase, TestField, counted, same};
 use crate::error::{Result, refuse};
-
-/// What to do where a source has the ids of the project's tests, but other tests under them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub enum SameIds {
-    #[default]
-    Refuse,
-    /// The source's tests take the ids. Only those with the text of a test of the project are that test.
-    Replace,
-    /// The source's tests get its name in front of their ids.
-    KeepBoth,
-}
 
 /// A source that seems unrelated to the tests whose ids it has.
 #[derive(Debug, Clone)]
@@ -221,13 +210,6 @@ fn find_clash(known: &ById, tests: &[FoundTest], ids: &[String], by_text: &[Opti
         old_title: old.description.clone(),
         new_title: new.test.description.clone(),
     })
-}
-
-pub fn are_alike(one: &str, other: &str) -> bool {
-    /// The share of letter pairs that two titles have in common. "Lend a book" and "Lend two books" have 0.63.
-    const LEAST_LIKENESS: f64 = 0.5;
-    let (one, other) = (phrase::key(one), phrase::key(other));
-    one.contains(&other) || other.contains(&one) || strsim::sorensen_dice(&one, &other) >= LEAST_LIKENESS
 }
 
 /// An `after` means the test of that id in its own file.

@@ -14,9 +14,10 @@ mod update;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use matching::{SameIds, are_alike, clash, id_in_source, is_from_file};
+pub use by_text::are_alike;
+pub use matching::{clash, id_in_source, is_from_file};
 
-use super::{Found, FoundTest, Notation};
+use super::found::{Found, FoundTest, Notation, PASTED};
 use crate::core::model::{Id, Project, TestCase, TestField, Transaction, limits};
 use crate::error::{At, Result};
 
@@ -111,7 +112,7 @@ fn is_listed(new: &FoundTest, old: Option<&TestCase>) -> bool {
         return true;
     }
     let source = &new.test.origin.source;
-    source != super::PASTED && old.is_none_or(|old| old.description.is_empty() && old.origin.source == *source)
+    source != PASTED && old.is_none_or(|old| old.description.is_empty() && old.origin.source == *source)
 }
 
 /// The names of earlier imports that this one is a later edition of. A file may have been renamed since.

@@ -1,12 +1,12 @@
-//! Merges what a source has beside its tests: data, clusters, the survey's answers, the meanings of columns, and
+//! Merges what a source has beside its tests: data, clusters, the survey's answers, layouts, and
 //! the names of its files.
 
 use rustc_hash::FxHashMap;
 
-use crate::core::exchange::read::{Found, header_key};
+use crate::core::exchange::read::found::Found;
 use crate::core::exchange::{fingerprint_of, names_of};
 use crate::core::model::{
-    DataField, Id, Key, Kind, Mapping, Millis, Project, SourceFile, Transaction, phrase, some_of,
+    DataField, Id, KeptLayout, Key, Kind, Millis, Project, SourceFile, Transaction, phrase, some_of,
 };
 use crate::error::{Result, refuse};
 
@@ -14,7 +14,7 @@ pub fn merge(transaction: &mut Transaction, found: &Found, notices: &mut Vec<Str
     merge_data(transaction, found, notices)?;
     merge_answers(transaction, found);
     merge_clusters(transaction, found);
-    remember_corrected_headers(transaction, found);
+    keep_layouts(transaction, found);
     remember_files(transaction, found);
     Ok(())
 }
@@ -87,14 +87,10 @@ fn merge_clusters(transaction: &mut Transaction, found: &Found) {
     }
 }
 
-fn remember_corrected_headers(transaction: &mut Transaction, found: &Found) {
-    for table in found.tables.iter().filter(|table| table.header.is_corrected()) {
-        let mapping = Mapping {
-            header: header_key(&table.header.headings),
-            columns: table.header.columns.iter().map(|column| column.word().into()).collect(),
-        };
-        let known = transaction.mappings.named(&mapping.header).map(|(record, _)| record);
-        transaction.put(known, mapping);
+fn keep_layouts(transaction: &mut Transaction, found: &Found) {
+    for (key, layout) in &found.layouts_to_keep {
+        let known = transaction.layouts.named(key).map(|(record, _)| record);
+        transaction.put(known, KeptLayout { key: key.clone(), json: layout.to_json() });
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::core::exchange::read::{Found, SameIds};
+use crate::core::exchange::read::found::{Found, SameIds};
 use crate::core::model::{Id, Key, Project, TestCase, Transaction, same, some_of};
 use crate::error::Result;
 

@@ -23,7 +23,8 @@ fn cited(phrase: &str) -> Vec<String> {
     });
     let mut ids: Vec<String> =
         LINK.captures_iter(phrase).flat_map(|link| [format!("C{}", &link[1]), link[1].to_owned()]).collect();
-    let codes = CODE.find_iter(phrase).filter(|code| code.len() == phrase.len() || SAYS_RUN.is_match(phrase));
+    let bare = phrase.trim_matches(|c: char| !c.is_alphanumeric());
+    let codes = CODE.find_iter(phrase).filter(|code| code.len() == bare.len() || SAYS_RUN.is_match(phrase));
     ids.extend(
         codes
             .map(|code| code.as_str().to_owned())

@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 
 use rand::RngExt;
 
-use crate::core::exchange::read::{Corrections, Found, SameIds, Source, merge};
+use crate::core::exchange::read::{Found, Layouts, SameIds, Source, merge, read};
 use crate::core::model::{Id, Project};
 use crate::testing::repeats;
 
 /// Each import is of a file of one name.
 fn import_as(project: &mut Project, sheet: &str, same_ids: SameIds) {
-    let mut found =
-        Found::read(&[Source::Pasted(sheet.into())], &Corrections { same_ids, ..Default::default() }).unwrap();
+    let mut found = Found { same_ids, ..read(&[Source::Pasted(sheet.into())], &Layouts::default(), false).unwrap() };
     for found in &mut found.tests {
         found.test.origin.source = "tests.csv".into();
     }

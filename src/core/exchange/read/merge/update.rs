@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::core::exchange::read::{FoundTest, Notation, PASTED};
+use crate::core::exchange::read::found::{FoundTest, Notation, PASTED};
 use crate::core::model::form::first_error;
 use crate::core::model::phrase::{self, Answers};
-use crate::core::model::{Id, Link, Meaning, Project, Step, TestCase, TestField, Transaction, same};
+use crate::core::model::{Id, Key, Link, Meaning, Project, Step, TestCase, TestField, Transaction, same};
 use crate::error::Result;
 
 pub struct Updater<'a> {
@@ -120,7 +120,7 @@ fn with_stated_fields(old: &TestCase, new: &FoundTest) -> Result<TestCase> {
 /// An empty cell removes a field. A field whose heading the source lacks stays.
 fn update_other_fields(fields: &mut Vec<(String, String)>, new: &FoundTest) {
     let is_given = |heading: &str| new.test.fields.iter().any(|(given, _)| same(given, heading));
-    let is_stated = |heading: &str| new.field_headings.iter().any(|stated| same(stated, heading));
+    let is_stated = |heading: &str| new.field_headings.contains(&Key::of(heading));
     fields.retain(|(heading, _)| is_given(heading) || !is_stated(heading));
     for (heading, text) in &new.test.fields {
         match fields.iter_mut().find(|(known, _)| same(known, heading)) {

@@ -2,10 +2,11 @@
 
 use super::columns::Environments;
 use super::words::{self, Role};
-use crate::core::exchange::read::columns::{Column, Corrections};
-use crate::core::exchange::read::grid::{Grid, Row};
+use crate::core::exchange::read::columns::Column;
+use crate::core::exchange::read::grid::{Grid, MOST_ROWS_ABOVE, Row};
 use crate::core::exchange::read::headings::meaning_of;
-use crate::core::exchange::read::table::{Head, MOST_ROWS_ABOVE};
+use crate::core::exchange::read::layout::Layouts;
+use crate::core::exchange::read::table::head::Head;
 
 /// The rows that stand under one header.
 pub struct Table<'a> {
@@ -15,12 +16,8 @@ pub struct Table<'a> {
 }
 
 /// The tables of a sheet, and the rows above the first.
-pub fn tables_in<'a>(
-    grid: &'a Grid,
-    corrections: &Corrections,
-    environments: &Environments,
-) -> (Vec<Table<'a>>, &'a [Row]) {
-    let Some(first) = first_header(grid, corrections, environments) else { return (Vec::new(), &grid.rows) };
+pub fn tables_in<'a>(grid: &'a Grid, layouts: &Layouts, environments: &Environments) -> (Vec<Table<'a>>, &'a [Row]) {
+    let Some(first) = first_header(grid, layouts, environments) else { return (Vec::new(), &grid.rows) };
     let mut tables: Vec<Table> = Vec::new();
     let mut current = 0;
     let mut at = first;
@@ -51,10 +48,10 @@ pub fn tables_in<'a>(
     (tables, &grid.rows[..first])
 }
 
-fn first_header(grid: &Grid, corrections: &Corrections, environments: &Environments) -> Option<usize> {
+fn first_header(grid: &Grid, layouts: &Layouts, environments: &Environments) -> Option<usize> {
     let top = &grid.rows[..grid.rows.len().min(MOST_ROWS_ABOVE)];
     let of_verdicts = top.iter().position(|row| heads_verdicts(row, environments));
-    let of_tests = Head::find(grid, corrections).filter(|head| head.header.is_of_tests()).map(|head| {
+    let of_tests = Head::find(grid, layouts).filter(|head| head.header.is_of_tests()).map(|head| {
         // The importer gives the last row of a header that takes two.
         let is_whole = head.at == 0 || *grid.rows[head.at].cells == *head.header.headings;
         if is_whole { head.at } else { head.at - 1 }

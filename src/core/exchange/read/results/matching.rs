@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::rows::Block;
 use super::words;
 use crate::core::exchange::read::merge::{are_alike, id_in_source, is_from_file};
-use crate::core::exchange::read::table::is_code;
+use crate::core::exchange::read::table::content::is_code;
 use crate::core::model::attempt::REMOVED;
 use crate::core::model::{Id, Key, Project, TestCase, phrase, same};
 

@@ -26,7 +26,7 @@ pub use columns::{Environments, ResultColumn, ResultColumns};
 use matching::{Match, Tests};
 use rows::{Block, Entry};
 
-use super::Corrections;
+use super::layout::{Layout, Layouts};
 use super::text::excerpt;
 use crate::core::exchange::{fingerprint_of, names_of};
 use crate::core::model::attempt::FileAttempt;
@@ -56,7 +56,7 @@ pub struct ResultFile {
 struct Context<'a> {
     tests: Tests<'a>,
     environments: Environments,
-    corrections: Corrections,
+    layouts: Layouts,
 }
 
 #[derive(Default)]
@@ -86,7 +86,7 @@ pub fn read(path: &Path, project: &Project, cycle: Option<&str>, defaults: &Defa
     let context = Context {
         tests: Tests::of(project, &file),
         environments: Environments(environments),
-        corrections: Corrections::default().or_remembered_by(project),
+        layouts: Layouts::new(Layout::default(), project),
     };
     let mut remarks = Remarks::default();
     let blocks = blocks_in(path, &context, &mut remarks)?;
@@ -118,7 +118,7 @@ fn blocks_in(path: &Path, context: &Context, remarks: &mut Remarks) -> Result<Ve
     let mut blocks = Vec::new();
     let mut has_table = false;
     for grid in sheets::read(path, context, remarks)? {
-        let (tables, above) = header::tables_in(&grid, &context.corrections, &context.environments);
+        let (tables, above) = header::tables_in(&grid, &context.layouts, &context.environments);
         let mut unread = Vec::new();
         for table in &tables {
             match rows::read(&grid, table, context, remarks) {

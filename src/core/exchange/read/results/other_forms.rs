@@ -5,8 +5,9 @@ use roxmltree::Node;
 use serde_json::Value;
 
 use super::words;
+use crate::core::exchange::read::found::FoundTest;
 use crate::core::exchange::read::grid::Grid;
-use crate::core::exchange::read::{FoundTest, xml};
+use crate::core::exchange::read::{xml, xml_tree};
 use crate::core::model::same;
 use crate::error::{At, Result, refuse};
 
@@ -62,7 +63,7 @@ pub fn from_cases(place: &str, cases: &[&FoundTest]) -> Result<Grid> {
 
 /// `None` for XML that holds no results, such as an export of cases.
 pub fn from_xml(place: &str, text: &str) -> Result<Option<Grid>> {
-    let document = xml::parse(text)?;
+    let document = xml_tree::parse(text)?;
     let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
     let outcomes = match document.root_element().tag_name().name() {
         "results" => cases.map(testlink).collect(),

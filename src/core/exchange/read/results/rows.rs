@@ -9,10 +9,12 @@ use super::matching::Naming;
 use super::words::{self, Role};
 use super::{Context, Remarks};
 use crate::core::exchange::read::case::says_something;
-use crate::core::exchange::read::columns::{Basis, Column, Header};
+use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::grid::{Grid, Row};
+use crate::core::exchange::read::header::{Basis, Header};
 use crate::core::exchange::read::headings::meaning_of;
-use crate::core::exchange::read::table::{Head, is_code};
+use crate::core::exchange::read::table::content::is_code;
+use crate::core::exchange::read::table::head::Head;
 use crate::core::exchange::read::text::{add_line, excerpt, plain};
 use crate::core::model::cycle::Status;
 use crate::core::model::{StepResult, cell, some_of};
@@ -91,7 +93,7 @@ pub fn read(grid: &Grid, table: &Table, context: &Context, remarks: &mut Remarks
         results.remove(at);
     }
     let rows: Vec<Row> = table.rows.iter().map(|&row| row.clone()).collect();
-    let header = Head::header_over(&table.header, &rows, &context.corrections);
+    let header = Head::header_over(&table.header, &rows, &context.layouts);
     let tests = TestColumns::of(&header, table, &results, context)?;
     note_columns(grid, table, &header, &tests, &results, remarks);
 

@@ -4,10 +4,12 @@ use std::io::Cursor;
 use std::path::Path;
 
 use super::{Context, Remarks, header, other_forms};
-use crate::core::exchange::read::document::{lines_of_forms, word};
+use crate::core::exchange::read::blocks::word;
+use crate::core::exchange::read::document::tables::holds_forms;
+use crate::core::exchange::read::files::{self, Source};
+use crate::core::exchange::read::found::FoundTest;
 use crate::core::exchange::read::grid::{Grid, is_workbook};
-use crate::core::exchange::read::table::Head;
-use crate::core::exchange::read::{Found, FoundTest, Source, xml};
+use crate::core::exchange::read::xml_tree;
 use crate::core::input;
 use crate::core::model::some_of;
 use crate::error::{At, Result, refuse};
@@ -19,7 +21,7 @@ pub fn read(path: &Path, context: &Context, remarks: &mut Remarks) -> Result<Vec
     let place = path.display().to_string();
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let as_cases = || {
-        let found = Found::read(&[Source::Path(path.to_owned())], &context.corrections)?;
+        let found = files::read(&[Source::Path(path.to_owned())], &context.layouts, false)?;
         Ok(vec![other_forms::from_cases(&place, &found.tests.iter().collect::<Vec<_>>()).at(&place)?])
     };
     if path.is_dir() {
@@ -74,12 +76,12 @@ fn shown_sheets(sheets: Vec<Grid>, remarks: &mut Remarks) -> Vec<Grid> {
 fn with_forms_as_tables(path: &Path, mut sheets: Vec<Grid>, context: &Context) -> Result<Vec<Grid>> {
     let is_form = |sheet: &Grid| {
         let is_table = header::opens_with_header(sheet, &context.environments);
-        !is_table && lines_of_forms(sheet, Head::find(sheet, &context.corrections).as_ref()).is_some()
+        !is_table && holds_forms(sheet, &context.layouts)
     };
     if !sheets.iter().any(is_form) {
         return Ok(sheets);
     }
-    let found = Found::read(&[Source::Path(path.to_owned())], &context.corrections)?;
+    let found = files::read(&[Source::Path(path.to_owned())], &context.layouts, false)?;
     for sheet in sheets.iter_mut().filter(|sheet| is_form(sheet)) {
         let within = format!("{}, ", sheet.place);
         let is_within = |case: &&FoundTest| case.place == sheet.place || case.place.starts_with(&within);
@@ -101,7 +103,7 @@ fn note_comments(workbook: &[u8], place: &str, remarks: &mut Remarks) {
         if let Ok(part) = archive.by_index(index)
             && part.name_raw().starts_with(b"xl/comments")
             && let Ok(text) = std::io::read_to_string(part)
-            && let Ok(comments) = xml::parse(text.trim_start_matches('\u{feff}'))
+            && let Ok(comments) = xml_tree::parse(text.trim_start_matches('\u{feff}'))
         {
             cells.extend(comments.descendants().filter_map(|node| node.attribute("ref")).map(str::to_owned));
         }

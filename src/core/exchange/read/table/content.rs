@@ -5,14 +5,15 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use crate::core::exchange::read::columns::{Basis, Column, Header};
-use crate::core::exchange::read::document::has_steps_label;
+use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::grid::Row;
-use crate::core::exchange::read::results::words;
-use crate::core::exchange::read::text::pattern;
+use crate::core::exchange::read::header::{Basis, Header};
+use crate::core::exchange::read::results::words::status;
+use crate::core::exchange::read::step_cells::has_steps_label;
+use crate::core::exchange::read::text::{pattern, words};
 use crate::core::model::{TestField, step_list};
 
-const SAMPLED_ROWS: usize = 300;
+pub const SAMPLED_ROWS: usize = 300;
 /// Only the start of a cell is looked at.
 const SAMPLED_BYTES: usize = 2_000;
 
@@ -52,7 +53,7 @@ impl<'a> Cells<'a> {
     }
 
     /// A value may stand on several rows in a run, as an id does beside each step.
-    fn are_unique(&self) -> bool {
+    pub fn are_unique(&self) -> bool {
         let mut runs = self.0.clone();
         runs.dedup();
         (runs.len() > 1 || self.len() == 1) && Self(runs).distinct_share() >= 0.9
@@ -65,12 +66,6 @@ impl<'a> Cells<'a> {
     fn mean_lines(&self) -> usize {
         100 * self.0.iter().map(|cell| step_list::items(cell).len()).sum::<usize>() / self.len().max(1)
     }
-}
-
-/// Two letters of Chinese or Japanese count as a word.
-fn words(text: &str) -> usize {
-    let wide = text.chars().filter(|c| ('\u{2e80}'..='\u{9fff}').contains(c)).count();
-    text.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count().max(wide / 2)
 }
 
 /// `TC-12`, `LIB_01` or `C7`.
@@ -123,11 +118,28 @@ impl Guesser<'_> {
 
     /// "Step" may only number the steps, and "Result" may be a verdict.
     fn mend_headings(&mut self) {
-        let is_verdict = |cell: &str| words::status(cell).is_some() || !cell.contains(char::is_alphanumeric);
+        let is_verdict = |cell: &str| status(cell).is_some() || !cell.contains(char::is_alphanumeric);
+        let is_word = |cell: &str| words(cell) <= 1;
+        let are_kinds = |cells: &Cells, header: &Header| {
+            const MOST_KINDS: usize = 4;
+            let mut of_steps = self.cells.iter().zip(&header.columns).filter(|(_, column)| **column == Column::STEPS);
+            let has_longer = of_steps.any(|(other, _)| other.len() >= cells.len() && !other.most(is_word));
+            has_longer && cells.nearly_all(is_word) && cells.distinct() <= MOST_KINDS
+        };
         for (at, cells) in self.cells.iter().enumerate() {
             match self.header.columns[at] {
-                _ if self.header.bases[at] == Basis::User || self.header.is_model() => {}
+                _ if self.header.bases[at] == Basis::User => {}
+                // "Test" may head the tests' numbers.
+                Column::TITLE if !self.header.has(TestField::Id) && cells.nearly_all(is_number) => {
+                    self.header.columns[at] = Column::ID;
+                    if let Some(summary) = self.header.position(Column::SUMMARY) {
+                        self.header.columns[summary] = Column::TITLE;
+                    }
+                }
+                _ if self.header.is_model() => {}
                 Column::STEPS if cells.nearly_all(is_number) => self.header.columns[at] = Column::StepNumber,
+                // Such as "Do" and "Check".
+                Column::STEPS if are_kinds(cells, self.header) => self.header.columns[at] = Column::Keep,
                 Column::EXPECTED if self.header.is_doubtful(at) && cells.most(is_verdict) => {
                     self.header.columns[at] = Column::Keep;
                 }

@@ -1,19 +1,22 @@
-//! The rows of a table come in; they go out grouped into cases. Any row that belongs to none is listed as skipped.
+//! Groups the rows of a table into cases. Any row that belongs to none is listed as skipped.
 
 use std::rc::Rc;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Head;
+use super::head::{Head, could_be_headings};
 use super::tools::Tool;
-use crate::core::exchange::read::columns::{Column, Corrections, Header};
-use crate::core::exchange::read::document::is_only_preconditions;
+use crate::core::exchange::read::columns::Column;
+use crate::core::exchange::read::filler;
+use crate::core::exchange::read::found::{Found, Hint};
 use crate::core::exchange::read::grid::{Grid, Row};
+use crate::core::exchange::read::header::Header;
 use crate::core::exchange::read::headings::meaning_of_label;
-use crate::core::exchange::read::text::{excerpt, pattern, plain};
-use crate::core::exchange::read::{Found, filler};
+use crate::core::exchange::read::layout::{Layouts, Start, label_key};
+use crate::core::exchange::read::step_cells::labels_in;
+use crate::core::exchange::read::text::{excerpt, pattern, plain, words};
 use crate::core::model::{TestField, limits, phrase, same, step_list};
 use crate::error::{At, Result, refuse};
 
@@ -45,6 +48,8 @@ pub struct Cases<'a> {
     pub shared_steps: Vec<CaseRows<'a>>,
     /// What a code or an id stands for among the preconditions.
     pub legend: FxHashMap<String, String>,
+    /// The numbers of the rows that were skipped.
+    pub left_out: FxHashSet<usize>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -81,6 +86,8 @@ struct Grouper<'a, 'f> {
     grid: &'a Grid,
     header: Rc<Header>,
     tool: Tool,
+    /// The column in which a change begins a case, where the layout names one.
+    telling_column: Option<usize>,
     cases: Cases<'a>,
     open: Open,
     section: Option<&'a Row>,
@@ -89,11 +96,21 @@ struct Grouper<'a, 'f> {
     found: &'f mut Found,
 }
 
-pub fn into_cases<'a>(grid: &'a Grid, head: &Head, corrections: &Corrections, found: &mut Found) -> Result<Cases<'a>> {
+pub fn into_cases<'a>(
+    grid: &'a Grid,
+    head: &Head,
+    layouts: &Layouts,
+    starts: &[Start],
+    found: &mut Found,
+) -> Result<Cases<'a>> {
+    let is_named = |label: &String| {
+        starts.iter().any(|it| matches!(it, Start::RowWithNew(name) if label_key(name) == label_key(label)))
+    };
     let mut grouper = Grouper {
         grid,
         header: Rc::new(head.header.clone()),
         tool: Tool::of(&head.header, &grid.rows[head.at + 1..]),
+        telling_column: head.header.labels().iter().position(is_named),
         cases: Cases::default(),
         open: Open::Nothing,
         section: None,
@@ -104,7 +121,7 @@ pub fn into_cases<'a>(grid: &'a Grid, head: &Head, corrections: &Corrections, fo
     for (at, row) in grid.rows.iter().enumerate().skip(head.at + 1) {
         if is_header_again(row, &grouper.header) {
             grouper.open = Open::Nothing;
-        } else if let Some(header) = grouper.other_header(at, corrections) {
+        } else if let Some(header) = grouper.other_header(at, layouts) {
             grouper.header = Rc::new(header);
             grouper.open = Open::Nothing;
         } else if let Some(why) = filler::why_no_record(grid, head.at, at) {
@@ -120,8 +137,10 @@ pub fn into_cases<'a>(grid: &'a Grid, head: &Head, corrections: &Corrections, fo
 
 impl<'a> Grouper<'a, '_> {
     fn skip(&mut self, row: &Row, why: &str) {
+        self.cases.left_out.insert(row.number);
         let start = excerpt(row.filled().next().unwrap_or_default());
         self.found.skip(self.grid.place_of(row), format!("{why}: {start}"));
+        self.found.hints.push((Hint::LeftOut(row.filled().map(words).sum()), self.grid.place_of(row)));
     }
 
     fn read_above(&mut self, header_at: usize) {
@@ -144,18 +163,18 @@ impl<'a> Grouper<'a, '_> {
     }
 
     /// A second table on the same sheet may have other columns.
-    fn other_header(&self, at: usize, corrections: &Corrections) -> Option<Header> {
+    fn other_header(&self, at: usize, layouts: &Layouts) -> Option<Header> {
         let row = &self.grid.rows[at];
         let filled = row.filled().count();
         let has_digit = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
-        if self.header.is_model() || filled < 3 || row.filled().any(has_digit) || !super::could_be_headings(row) {
+        if self.header.is_model() || filled < 3 || row.filled().any(has_digit) || !could_be_headings(row) {
             return None;
         }
-        let other = Header::by_headings(row, &[], corrections);
+        let other = Header::by_headings(row, &[], layouts);
         if !other.is_of_tests() || other.meanings() < 3 || 2 * other.meanings() <= filled {
             return None;
         }
-        Some(Head::of(self.grid, at, corrections).header)
+        Some(Head::of(self.grid, at, layouts).header)
     }
 
     /// In Runorder's own sheet every row is a test, and a fault is refused rather than skipped.
@@ -225,6 +244,9 @@ impl<'a> Grouper<'a, '_> {
     /// Whether `row` is a further row of the open case.
     fn continues(&self, row: &Row) -> bool {
         let Some(case) = self.open_case() else { return false };
+        if let Some(at) = self.telling_column {
+            return row.cell(at).is_empty() || row.cell(at) == case.rows[0].cell(at);
+        }
         let header = &self.header;
         let (id, title) = (header.cell(row, Column::ID), header.cell(row, Column::TITLE));
         if !id.is_empty() && !same(id, case.cell(Column::ID)) {
@@ -254,7 +276,11 @@ impl<'a> Grouper<'a, '_> {
     fn is_section(&self, row: &Row) -> bool {
         match row.filled().collect::<Vec<_>>()[..] {
             [_] => true,
-            [name, note] => name == self.header.cell(row, Column::TITLE) && is_only_preconditions(note),
+            [name, note] => {
+                name == self.header.cell(row, Column::TITLE)
+                    && note.contains([':', '：'])
+                    && labels_in(note).eq([Column::PRECONDITIONS])
+            }
             _ => false,
         }
     }
@@ -262,7 +288,8 @@ impl<'a> Grouper<'a, '_> {
     fn begins_a_test(&self, row: &Row) -> bool {
         let header = &self.header;
         let id = header.cell(row, Column::ID);
-        if !header.cell(row, Column::TITLE).is_empty() {
+        if !header.cell(row, Column::TITLE).is_empty() || self.telling_column.is_some_and(|at| !row.cell(at).is_empty())
+        {
             return true;
         }
         let has_content = !header.cell(row, Column::STEPS).is_empty()
@@ -278,9 +305,7 @@ impl<'a> Grouper<'a, '_> {
         let is_bold = |row: &Row| self.grid.bold_rows.contains(&row.number);
         if is_bold(row) && self.section.is_some_and(is_bold) && row.filled().count() == 2 {
             let (place, title) = (self.grid.place_of(row), excerpt(row.cell(0)));
-            let notice =
-                format!("{place}: {title} is bold like a section, but has text beside it, and is read as a test.");
-            self.found.notices.push(notice);
+            self.found.notices.push(format!("{place}: {title} is bold like a section, but is read as a test."));
         }
         let header = Rc::clone(&self.header);
         self.cases.tests.push(CaseRows { header, rows: vec![row], section: self.section, stands_apart });

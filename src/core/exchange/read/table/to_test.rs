@@ -1,24 +1,30 @@
-//! The rows of each case come in; a test goes out.
+//! Makes a test of the rows of each case.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use rustc_hash::FxHashSet;
+use regex::Regex;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rows::{CaseRows, Cases, RowKind};
+use super::content::is_number;
+use super::head::Head;
+use super::rows::{self, CaseRows, Cases, RowKind};
 use super::tools::{SuiteTree, Tool};
-use super::{Head, is_number};
-use crate::core::exchange::read::Found;
 use crate::core::exchange::read::case::{Case, names_in, says_something};
-use crate::core::exchange::read::columns::{Column, Header};
-use crate::core::exchange::read::document::id_and_title;
+use crate::core::exchange::read::columns::Column;
+use crate::core::exchange::read::document::parts::add_step_cells;
+use crate::core::exchange::read::found::Found;
 use crate::core::exchange::read::grid::{Grid, Row};
-use crate::core::exchange::read::step_cells::{self, Layout, StepCells};
-use crate::core::exchange::read::text::{add_line, plain};
+use crate::core::exchange::read::header::{Basis, Header};
+use crate::core::exchange::read::headings::own_field;
+use crate::core::exchange::read::layout::{Layouts, Start};
+use crate::core::exchange::read::own_tables;
+use crate::core::exchange::read::step_cells::{self, Spread, StepCells};
+use crate::core::exchange::read::text::{add_line, pattern, plain};
 use crate::core::exchange::read::times::Decimals;
 use crate::core::model::form::{Field, Form, first_error};
 use crate::core::model::steps::expect_at_the_end;
-use crate::core::model::{Key, Millis, Step, TestCase, TestField, phrase, priority_of_rank, same};
-use crate::error::{At, Result};
+use crate::core::model::{Key, Millis, Step, TestCase, TestField, limits, phrase, same};
+use crate::error::{At, Result, refuse};
 
 struct Table<'a> {
     grid: &'a Grid,
@@ -29,28 +35,31 @@ struct Table<'a> {
     ids: FxHashSet<Key>,
     /// The column with the key that Jira knows a test by.
     jira_key: Option<usize>,
-    /// It has no column of ids, and its titles open with them.
-    has_ids_in_titles: bool,
 }
 
-pub fn add_all(grid: &Grid, head: &Head, cases: &Cases, found: &mut Found) -> Result<()> {
+pub fn read(grid: &Grid, head: &Head, layouts: &Layouts, starts: &[Start], found: &mut Found) -> Result<()> {
     let (header, below) = (&head.header, &grid.rows[head.at + 1..]);
+    check_headings(grid, head, found)?;
+    check_number_of_steps(header, below).at(&grid.place)?;
+    let cases = &rows::into_cases(grid, head, layouts, starts, found)?;
+    note_rewritten_ids(grid, &cases.tests, found);
+    show(grid, header, cases, found);
+    let first_new = found.tests.len();
     let times = [header.position(Column::DURATION), header.position(Column::Field(TestField::Wait))];
     let tool = Tool::of(header, below);
     let table = Table {
         grid,
         cases,
         tool,
-        has_ids_in_titles: tool == Tool::Other && !header.has(TestField::Id) && titles_open_with_ids(&cases.tests),
         suites: SuiteTree::of(header, below),
         decimals: Decimals::of(grid, below, times.into_iter().flatten()),
         ids: cases.tests.iter().map(|case| Key::of(case.cell(Column::ID))).collect(),
-        jira_key: header.named("issue key"),
+        jira_key: header.named("issue key").filter(|_| tool == Tool::Xray),
     };
     for run in cases.tests.chunk_by(|one, other| std::rc::Rc::ptr_eq(&one.header, &other.header)) {
         let header = &run[0].header;
-        let kept = (0..header.columns.len()).filter(|&at| header.columns[at] == Column::Keep);
-        let field_headings: Arc<[String]> = kept.map(|at| header.field_name(at)).collect();
+        note_header(header, found);
+        let field_headings = Arc::new((0..header.columns.len()).map(|at| Key::of(&header.field_name(at))).collect());
         for rows in run {
             let mut case = Case::at(grid.place_of(rows.rows[0]));
             case.field_headings = Arc::clone(&field_headings);
@@ -63,14 +72,100 @@ pub fn add_all(grid: &Grid, head: &Head, cases: &Cases, found: &mut Found) -> Re
             }
         }
     }
+    if !header.is_own && !header.is_model() {
+        let mut tests: Vec<&mut TestCase> = found.tests[first_new..].iter_mut().map(|found| &mut found.test).collect();
+        fill_suites_downwards(&mut tests);
+        table.put_sections_into_ids(&mut tests);
+    }
     note_direction_of_priorities(header, below, found);
     Ok(())
 }
 
-fn titles_open_with_ids(tests: &[CaseRows]) -> bool {
-    let ids: FxHashSet<&str> =
-        tests.iter().filter_map(|case| Some(id_and_title(case.cell(Column::TITLE))?.0)).collect();
-    ids.len() > 1 && 10 * ids.len() >= 9 * tests.len()
+/// Counts the numbered lines, which is far quicker than reading them.
+fn check_number_of_steps(header: &Header, below: &[Row]) -> Result<()> {
+    let is_numbered = |line: &&str| line.split_once(". ").is_some_and(|(number, _)| number.parse::<u16>().is_ok());
+    let steps_in =
+        |row| header.cell(row, Column::STEPS).lines().filter(is_numbered).take(limits::ENTRIES_A_TEST).count();
+    limits::at_most(
+        below.iter().map(steps_in).sum(),
+        limits::IMPORTED_ENTRIES,
+        "entries, steps and fields in one import",
+    )
+}
+
+fn note_header(header: &Header, found: &mut Found) {
+    for at in (0..header.columns.len()).filter(|&at| header.bases[at] == Basis::Content) {
+        found.guesses.push(format!("\"{}\" as {}", header.field_name(at), header.columns[at].word()));
+    }
+    if header.is_corrected() {
+        found.layout.update(&header.to_layout());
+        found.layouts_to_keep.insert(header.key(), header.to_layout());
+    }
+}
+
+/// Rows of no case are headers, sections, preconditions or shared steps, unless they were left out.
+fn show(grid: &Grid, header: &Header, cases: &Cases, found: &mut Found) {
+    if found.pieces.is_none() {
+        return;
+    }
+    let mut owners = FxHashMap::default();
+    for (case, test) in cases.tests.iter().zip(found.tests.len()..) {
+        owners.extend(case.rows.iter().map(|row| (row.number, (&case.header, test))));
+    }
+    let sections: FxHashSet<usize> = cases.tests.iter().filter_map(|case| Some(case.section?.number)).collect();
+    found.show_table(grid, header, |row, at| match owners.get(&row.number) {
+        Some((header, test)) => (Some(*test), Some(header.columns.get(at).copied().unwrap_or(Column::Keep))),
+        None if cases.left_out.contains(&row.number) => (None, Some(Column::Ignore)),
+        None => (None, sections.contains(&row.number).then_some(Column::SUITE)),
+    });
+}
+
+/// A suite may be written only on the first row of its group.
+fn fill_suites_downwards(tests: &mut [&mut TestCase]) {
+    let is_repeated = tests.windows(2).any(|pair| !pair[0].suite.is_empty() && pair[0].suite == pair[1].suite);
+    for at in (1..tests.len()).filter(|_| !is_repeated) {
+        if tests[at].suite.is_empty() {
+            tests[at].suite = tests[at - 1].suite.clone();
+        }
+    }
+}
+
+/// In Runorder's own sheet a heading that it does not know may be a slip of the pen.
+fn check_headings(grid: &Grid, Head { at, header }: &Head, found: &mut Found) -> Result<()> {
+    if !header.is_model() && header.named("id").is_none() {
+        return Ok(());
+    }
+    for (column, heading) in header.headings.iter().enumerate() {
+        let is_second = header.columns[column] == Column::Keep
+            && own_field(heading)
+                .is_some_and(|field| header.headings[..column].iter().any(|it| own_field(it) == Some(field)));
+        if is_second && header.is_model() && !header.is_corrected() {
+            refuse!("{}: the column {heading} stands twice", grid.place_of(&grid.rows[*at]));
+        }
+        if header.is_open(column)
+            && let Some(nearest) = own_tables::nearest_column::<TestField>(heading)
+            && (header.is_model() || ["needs", "leaves", "after"].contains(&nearest))
+        {
+            found
+                .notices
+                .push(format!("{}: the column {heading} is kept as a field. Is it \"{nearest}\"?", grid.place));
+        }
+    }
+    Ok(())
+}
+
+/// An id is text and stays as the cell shows it, so a later import of 1 would not find 1.0.
+fn note_rewritten_ids(grid: &Grid, cases: &[CaseRows], found: &mut Found) {
+    static WHOLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\d+[.,]0$"));
+    static EXPONENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\d([.,]\d+)?E\+\d+$"));
+    let ids: Vec<&str> = cases.iter().map(|case| case.cell(Column::ID)).collect();
+    let are_all_whole = ids.iter().all(|id| WHOLE.is_match(id));
+    if let Some(id) = ids.iter().find(|id| are_all_whole || EXPONENT.is_match(id)) {
+        found.notices.push(format!(
+            "{}: the id {id} is kept as it stands; if a spreadsheet rewrote it, save the ids as text",
+            grid.place
+        ));
+    }
 }
 
 /// Tools disagree on whether 1 is high or low, so the user is told which was taken.
@@ -88,6 +183,30 @@ fn note_direction_of_priorities(header: &Header, below: &[Row], found: &mut Foun
 }
 
 impl Table<'_> {
+    /// Where numbers begin again in each section, the id has the section in front: its number, or else its name.
+    fn put_sections_into_ids(&self, tests: &mut [&mut TestCase]) {
+        let cases = &self.cases.tests;
+        if self.ids.len() == tests.len() || !tests.iter().all(|test| is_number(&test.id)) {
+            return;
+        }
+        let with_column = |at: usize| {
+            let mut section = "";
+            let mut ids = Vec::new();
+            for (case, test) in cases.iter().zip(tests.iter()) {
+                section = Some(case.rows[0].cell(at)).filter(|own| !own.is_empty()).unwrap_or(section);
+                ids.push(format!("{section}.{}", test.id));
+            }
+            ids
+        };
+        let to_the_left = 0..cases[0].header.position(Column::ID).unwrap_or(0);
+        let with_suites: Vec<String> = tests.iter().map(|test| format!("{}.{}", test.suite, test.id)).collect();
+        let are_unique = |ids: &Vec<String>| ids.iter().collect::<FxHashSet<_>>().len() == ids.len();
+        let ids = to_the_left.rev().map(with_column).chain([with_suites]).find(are_unique);
+        for (test, id) in tests.iter_mut().zip(ids.unwrap_or_default()) {
+            test.id = id;
+        }
+    }
+
     /// The different texts that a case has in one column. A cell that is merged downwards counts for every case.
     fn texts<'r>(&'r self, rows: &CaseRows<'r>, at: usize) -> Vec<&'r str> {
         let own_rows = rows.rows.iter().filter(|row| RowKind::of(&rows.header, row) == RowKind::Test);
@@ -140,7 +259,7 @@ impl Table<'_> {
             match header.columns[at] {
                 Column::Ignore | Column::StepNumber | Column::RowType => {}
                 Column::Rank if !text.is_empty() => {
-                    set_rank(case, &text);
+                    case.put(Column::Rank, "", &text);
                     stated.push(TestField::Priority);
                 }
                 _ => case.add_field(&header.field_name(at), &text),
@@ -169,14 +288,6 @@ impl Table<'_> {
                 self.put(header, at, text, case);
             }
         }
-        if self.has_ids_in_titles
-            && let Some((id, title)) = id_and_title(&case.test.description.clone())
-        {
-            case.test.id = id.to_owned();
-            if !title.is_empty() {
-                case.test.description = title.to_owned();
-            }
-        }
         if let Some(path) = self.suites.path(rows.rows[0]) {
             case.test.suite = path;
         } else if !header.has(TestField::Suite) || (case.test.suite.is_empty() && rows.section.is_some()) {
@@ -203,7 +314,6 @@ impl Table<'_> {
             Column::ID => case.test.id = text.to_owned(),
             Column::PRECONDITIONS => case.put(Column::PRECONDITIONS, "", &self.written_out(&plain(text))),
             Column::DURATION => case.set_estimate(text, self.estimate(text, &header.headings[at])),
-            Column::Rank => set_rank(case, text),
             Column::RunAfter => self.set_after(case, &header.field_name(at), text),
             column => case.put(column, &header.field_name(at), &plain(text)),
         }
@@ -236,10 +346,11 @@ impl Table<'_> {
         let header = &rows.header;
         let rows_with_steps = rows.rows.iter().filter(|row| !header.cell(row, Column::STEPS).is_empty()).count();
         let numbers_its_step = rows.rows.iter().any(|row| is_number(header.cell(row, Column::StepNumber)));
-        let layout = if rows_with_steps > 1 || numbers_its_step { Layout::RowAStep } else { Layout::AllInOneCell };
+        let actions = rows.rows.iter().map(|row| header.cell(row, Column::STEPS));
+        let spread = if rows_with_steps > 1 || numbers_its_step { Spread::of_rows(actions) } else { Spread::OneCell };
         for (index, row) in rows.rows.iter().enumerate() {
             if RowKind::of(header, row) != RowKind::SharedSteps {
-                add_row_of_steps(header, row, layout, case);
+                add_row_of_steps(header, row, spread, case);
                 continue;
             }
             let id = header.cell(row, Column::ID);
@@ -252,7 +363,7 @@ impl Table<'_> {
                 _ if next_number.contains('.') => {}
                 Some(shared) => {
                     for row in &shared.rows {
-                        add_row_of_steps(&shared.header, row, Layout::RowAStep, case);
+                        add_row_of_steps(&shared.header, row, Spread::NumberedRows, case);
                     }
                 }
                 None => case.test.steps.push(Step { action: format!("Shared steps {id}: {title}"), ..Step::default() }),
@@ -293,15 +404,8 @@ impl Table<'_> {
     }
 }
 
-fn set_rank(case: &mut Case, text: &str) {
-    match text.parse() {
-        Ok(rank) => case.test.priority = Some(priority_of_rank(rank)),
-        Err(_) => case.set_priority(text),
-    }
-}
-
-fn add_row_of_steps(header: &Header, row: &Row, layout: Layout, case: &mut Case) {
-    step_cells::add(&StepCells::of(header, row), layout, case);
+fn add_row_of_steps(header: &Header, row: &Row, spread: Spread, case: &mut Case) {
+    add_step_cells(&StepCells::of(header, row), spread, case);
     for script in header.cells(row, Column::Script) {
         step_cells::add_script(script, case);
     }

@@ -6,8 +6,10 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::content::Cells;
-use crate::core::exchange::read::columns::{Basis, Column, Header};
+use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::grid::Row;
+use crate::core::exchange::read::header::{Basis, Header};
+use crate::core::exchange::read::headings::field_name;
 use crate::core::exchange::read::text::{pattern, suite_path};
 use crate::core::model::{limits, phrase, priority_of_word};
 
@@ -18,13 +20,15 @@ pub enum Tool {
     Xray,
     Qase,
     Azure,
+    ZenTao,
     Other,
 }
 
 impl Tool {
     pub fn of(header: &Header, below: &[Row]) -> Self {
         static CASE_ID: LazyLock<Regex> = LazyLock::new(|| pattern(r"^C\d+$"));
-        let names: Vec<String> = header.headings.iter().map(|heading| phrase::key(heading)).collect();
+        let names: Vec<String> = header.headings.iter().map(|heading| phrase::key(field_name(heading))).collect();
+        let has_whole = |name: &str| names.iter().any(|own| own == name);
         let has = |parts: &[&str]| names.iter().any(|name| parts.iter().any(|part| name.contains(part)));
         let has_case_ids = |at| Cells::of(header, below, at).nearly_all(|cell| CASE_ID.is_match(cell));
         if has(&["work item type"]) {
@@ -33,7 +37,10 @@ impl Tool {
             Self::Qase
         } else if has(&["test script step by step", "test script plain text", "test script bdd"]) {
             Self::Zephyr
-        } else if has(&["issue type", "issue key", "manual test steps", "test repo"])
+        } else if has(&["manual test steps", "test repo"])
+            || has_whole("issue type")
+            // Where the keys repeat, they are those of stories.
+            || header.named("issue key").is_some_and(|at| Cells::of(header, below, at).are_unique())
             || (has(&["tcid"]) && has(&["test summary"]))
         {
             Self::Xray
@@ -41,6 +48,9 @@ impl Tool {
             || [header.named("id"), header.named("case id")].into_iter().flatten().any(has_case_ids)
         {
             Self::TestRail
+        } else if has(&["适用阶段", "適用階段", "所属产品", "所屬產品"]) || (has_whole("story") && has_whole("stage"))
+        {
+            Self::ZenTao
         } else {
             Self::Other
         }
@@ -54,7 +64,7 @@ impl Tool {
             Self::Xray => "xray",
             Self::Qase => "qase",
             Self::Azure => "azure",
-            Self::Other => "",
+            Self::ZenTao | Self::Other => "",
         }
     }
 }
@@ -81,7 +91,8 @@ pub fn mend(header: &mut Header, below: &[Row]) {
         set_unless_corrected(header, at, Column::STEPS);
     }
     if let Some(at) = header.position(Column::PRIORITY)
-        && (matches!(tool, Tool::Azure | Tool::Xray) || below.iter().any(|row| says_one_is_high(row.cell(at))))
+        && (matches!(tool, Tool::Azure | Tool::Xray | Tool::ZenTao)
+            || below.iter().any(|row| says_one_is_high(row.cell(at))))
     {
         set_unless_corrected(header, at, Column::Rank);
     }

@@ -27,6 +27,7 @@ fn holds(key: &str, wanted: &Value, test: &Value, tests: &[Value]) -> bool {
         }
         "has" => list(wanted).iter().all(|words| has(test, words)),
         "in_steps" => list(wanted).iter().all(|words| has(&test["steps"], words)),
+        "lacks" => !has(test, wanted),
         "needs_lack" => !has(&test["needs"], wanted),
         "outranks" => test["priority"].as_f64() > tests[wanted.as_u64().unwrap() as usize]["priority"].as_f64(),
         _ => test[key] == *wanted,

@@ -110,3 +110,37 @@ fn gherkin_that_cucumber_refuses_is_named() {
     let why = crate::facade::Workspace::read(&[cut_short.path()]).unwrap_err().to_string();
     assert!(why.contains("ends after a tag"), "{why}");
 }
+
+#[test]
+fn forms_with_tables_of_steps_may_stand_below_each_other_on_a_sheet() {
+    let form = |n: usize| format!("ID,A-{n},Owner,QA\nName,Lend {n}\n#,Description,Expected\n1,Open,\n2,Scan,Lent\n");
+    assert_eq!(read_file("a.csv", &(form(1) + &form(2)))[1], "A-2 | Lend 2 |  | Open > ; Scan > Lent");
+}
+
+#[test]
+fn a_forms_first_row_is_its_title_and_an_unknown_label_ends_the_text_above() {
+    let text = "<table><tr><td>Lend<tr><td>ID: 7<tr><td>Made by: QA<td>On: Monday<tr><td>Steps: Scan\
+        <tr><td>Expected: Lent<tr><td>Seen there:<br>All well</table>";
+    let (tests, _) = read_folder(&[("a.md", &text)]);
+    assert_eq!((told(&tests[0]).as_str(), tests[0].fields.len()), ("7 | Lend |  | Scan > Lent", 3));
+}
+
+#[test]
+fn a_bold_lead_in_does_not_take_the_list_of_a_step() {
+    let text = "## A-1 Lend\n**Step 1**\n\n**On a tablet**:\n1. Open\n2. Scan\n\n**Expected**\n\nLent\n";
+    let (tests, _) = read_folder(&[("a.md", text)]);
+    assert!(tests[0].fields.is_empty() && tests[0].steps[0].action.contains("Scan"), "{tests:?}");
+}
+
+#[test]
+fn headings_with_steps_under_a_bare_id_are_stages_of_its_case() {
+    let stage = |name: &str| format!("### {name}\n**Steps**\n- Tap\n\n**Expected**\n- It moves\n\n");
+    let stages = ["Left", "Right", "Wide", "Full"].map(stage).concat();
+    let text = format!("# Desk\n##### TC001\n**Lend**\n\n**Steps**\n- Scan\n\n##### TC002\n**Align**\n\n{stages}");
+    assert_eq!(read_file("a.md", &text).len(), 2);
+}
+
+#[test]
+fn a_checkbox_that_opens_with_a_word_for_data_is_a_case_all_the_same() {
+    assert_eq!(read_file("a.md", "# Sums\n- [ ] Input: 1 gives 1\n- [ ] Input: 2 gives 4\n").len(), 2);
+}

@@ -1,14 +1,16 @@
 mod cases;
 pub mod documents;
+mod doubts;
 mod layouts;
+mod random_layouts;
 mod tables;
+mod teaching;
 mod word;
 
 use std::fs;
 
 use super::*;
-use crate::core::model::Millis;
-use crate::core::model::phrase;
+use crate::core::model::{Millis, Project, TestCase, phrase};
 use crate::facade::import::{Choices, Meaning};
 use crate::facade::{Cancel, Workspace};
 use crate::testing::{project, request, workspace};
@@ -16,7 +18,7 @@ use crate::testing::{project, request, workspace};
 #[test]
 fn every_format_gives_the_same_two_cases() {
     for file in fs::read_dir("tests/fixtures/formats").unwrap().map(|file| file.unwrap().path()) {
-        let (name, workspace) = (name_of(&file), Workspace::read(&[&file]).unwrap());
+        let (name, workspace) = (file.file_name().unwrap().to_str().unwrap(), Workspace::read(&[&file]).unwrap());
         let [first, second] = &workspace.project().tests.values().collect::<Vec<_>>()[..] else {
             panic!("{name}: not two cases")
         };
@@ -206,7 +208,7 @@ fn a_feature_that_is_commented_out_is_skipped_with_the_reason() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("old.feature"), "# Feature: Old\n\n#  Scenario: Gone\n").unwrap();
     fs::write(folder.path().join("new.feature"), "Feature: New\n Scenario: Here\n  Given a cart\n").unwrap();
-    let found = super::Found::read(&[super::Source::Path(folder.path().into())], &Default::default()).unwrap();
+    let found = read(&[Source::Path(folder.path().into())], &Layouts::default(), false).unwrap();
     assert!(found.tests.len() == 1 && found.skipped[0].why.contains("only comments"), "{found:?}");
 }
 
@@ -258,7 +260,7 @@ fn a_sheet_as_people_save_it_reads_like_a_clean_one() {
 #[test]
 fn units_totals_and_titles_are_listed_and_are_no_tests() {
     let read = |sheet: &str| {
-        let found = Found::read(&[Source::Pasted(sheet.into())], &Corrections::default()).unwrap();
+        let found = read(&[Source::Pasted(sheet.into())], &Layouts::default(), false).unwrap();
         let tests = found.tests.iter().map(|found| format!("{}/{}", found.test.suite, found.test.id));
         (tests.collect::<Vec<_>>().join(" "), found.data.len(), found.skipped.len(), found.notices.len())
     };

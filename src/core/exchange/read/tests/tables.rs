@@ -144,3 +144,18 @@ fn allures_marks_part_steps_from_their_results() {
     assert_eq!(steps_of(&tests[0]), [["Open", "It opens"], ["Scan\nAim\n(attachment wand.png)", ""], ["Leave", ""]]);
     assert_eq!(steps_of(&tests[1]), [["Open\nThe left tab", ""], ["Press", ""]]);
 }
+
+#[test]
+fn where_test_case_heads_numbers_the_description_is_the_title() {
+    let (tests, _) = read("Test case,Page,Test description\n1,Desk,Lend\n2,Desk,Renew\n");
+    assert_eq!([&tests[1].id, &tests[1].description], ["2", "Renew"]);
+}
+
+#[test]
+fn a_sheet_with_no_header_is_guessed_or_taught_by_position() {
+    let (tests, report) = read("K-1,Lend a book,\"1. Open\n2. Scan\"\nK-2,Renew a loan,\"1. Open\n2. Press\"\n");
+    assert!(tests.len() == 2 && tests[0].steps.len() == 2 && report.has_guesses);
+    let mut choices = Choices::default();
+    choices.set_meaning("Column 2", Meaning::parse("title").unwrap());
+    assert_eq!(read_with("1,Lend\n2,Renew\n", &choices).unwrap().0[0].description, "Lend");
+}

@@ -1,19 +1,19 @@
-//! A `.docx` file comes in; its paragraphs and tables go out as lines, with all tracked changes accepted.
-
-mod styles;
+//! A `.docx` file as it shows with all tracked changes accepted, without what is hidden or struck out.
 
 use std::io::Cursor;
 
 use roxmltree::Node;
 use rustc_hash::FxHashMap;
-use styles::{Lists, Look, Marker, Styles, switch};
 
-use super::{Document, Kind, Line};
-use crate::core::exchange::read::columns::{Column, Corrections};
+use super::block::{Block, Document, Kind};
+use super::word_styles::{Lists, Look, Marker, Styles, symbol, value};
+use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::grid::Grid;
-use crate::core::exchange::read::table::Head;
+use crate::core::exchange::read::layout::Layouts;
+use crate::core::exchange::read::table::head::Head;
 use crate::core::exchange::read::text::add_line;
-use crate::core::exchange::read::{unpacked, xml};
+use crate::core::exchange::read::unpacked;
+use crate::core::exchange::read::xml_tree::{self, attribute, child};
 use crate::core::model::limits;
 use crate::error::{At, Result};
 
@@ -40,36 +40,18 @@ pub fn parse(bytes: &[u8], body_name: &str, document: &mut Document) -> Result<(
         paragraphs: 0,
     };
     let body = part(body_name)?;
-    document.lines = reader.lines(xml::parse(&body)?.root_element())?;
-    document.lines.retain(|line| !is_empty_item(line));
+    document.blocks = reader.lines(xml_tree::parse(&body)?.root_element())?;
+    document.blocks.retain(|line| !is_empty_item(line));
     document.unit = "paragraph";
     Ok(())
 }
 
-fn child<'a, 'b>(node: Node<'a, 'b>, name: &str) -> Option<Node<'a, 'b>> {
-    node.children().find(|child| child.has_tag_name(name))
-}
-
-fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
-    node.attributes().find(|attribute| attribute.name() == name).map(|attribute| attribute.value())
-}
-
-/// The end of a path of children.
-fn find<'a, 'b>(node: Node<'a, 'b>, path: &str) -> Option<Node<'a, 'b>> {
-    path.split('/').try_fold(node, child)
-}
-
-fn value<'a>(node: Node<'a, '_>, path: &str) -> Option<&'a str> {
-    attribute(find(node, path)?, "val")
-}
-
-/// Not so: what was deleted or moved away, the second copy of a drawing, hidden text, and the prompt of an empty control.
+/// Not so: what was deleted or moved away, the second copy of a drawing, and the prompt of an empty control.
 fn is_shown(node: Node) -> bool {
     match node.tag_name().name() {
         "del" | "moveFrom" | "Fallback" => false,
-        "sdt" => find(node, "sdtPr/showingPlcHdr").is_none() || child(node, "sdtContent").is_some_and(holds_cells),
-        "tr" => find(node, "trPr/del").is_none(),
-        "r" => switch(node, "vanish") != Some(true),
+        "sdt" => child(node, "sdtPr/showingPlcHdr").is_none() || child(node, "sdtContent").is_some_and(holds_cells),
+        "tr" => child(node, "trPr/del").is_none(),
         _ => node.is_element(),
     }
 }
@@ -99,7 +81,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn lines(&mut self, parent: Node) -> Result<Vec<Line>> {
+    fn lines(&mut self, parent: Node) -> Result<Vec<Block>> {
         let mut lines = Vec::new();
         for node in within(parent, &["p", "tbl"]) {
             if node.has_tag_name("p") {
@@ -107,31 +89,40 @@ impl Reader<'_> {
             } else if is_frame(node) {
                 lines.extend(self.lines(node)?);
             } else {
-                lines.push(Line::new(self.paragraphs + 1, Kind::Table(self.table(node)?), ""));
+                lines.push(Block::table(self.paragraphs + 1, self.table(node)?));
             }
         }
         Ok(lines)
     }
 
-    fn paragraph(&mut self, node: Node, lines: &mut Vec<Line>) -> Result<()> {
+    fn paragraph(&mut self, node: Node, lines: &mut Vec<Block>) -> Result<()> {
         self.paragraphs += 1;
         let look = self.styles.look_of(node);
-        let runs = within(node, &["r"]);
-        let is_removed = find(node, "pPr/rPr/del").or(find(node, "pPr/rPr/moveFrom")).is_some() && runs.is_empty();
+        let mut runs = within(node, &["r"]);
+        let had_runs = !runs.is_empty();
+        runs.retain(|&run| self.styles.look_of(run).shows_in(&look));
+        let is_deleted = child(node, "pPr/rPr/del").or(child(node, "pPr/rPr/moveFrom")).is_some();
+        let is_removed = runs.is_empty() && (had_runs || is_deleted);
         if look.is_contents || is_removed {
             return Ok(());
         }
         let mut line = self.first_line(&look);
         for &run in &runs {
             let is_bold = self.styles.look_of(run).is_bold.or(look.is_bold) == Some(true);
+            let font = child(run, "rPr/rFonts").and_then(|fonts| attribute(fonts, "ascii"));
             for piece in run.children() {
                 let was_all_bold = line.bold == line.text.trim_end().len() || line.bold == line.text.len();
                 match piece.tag_name().name() {
-                    "t" => line.text.push_str(&piece.text().unwrap_or_default().replace('\u{a0}', " ")),
+                    "t" => line.text.extend(piece.text().unwrap_or_default().chars().map(|sign| symbol(sign, font))),
+                    "sym" => {
+                        let code = attribute(piece, "char")
+                            .and_then(|code| char::from_u32(u32::from_str_radix(code, 16).ok()?));
+                        line.text.extend(code.map(|code| symbol(code, attribute(piece, "font"))));
+                    }
                     "tab" => line.text.push(' '),
                     "noBreakHyphen" => line.text.push('-'),
                     "br" | "cr" => {
-                        push(std::mem::replace(&mut line, Line::new(self.paragraphs, Kind::Text, "")), lines)
+                        push(std::mem::replace(&mut line, Block::new(self.paragraphs, Kind::Text, "")), lines)
                     }
                     _ => {}
                 }
@@ -148,9 +139,9 @@ impl Reader<'_> {
     }
 
     /// With no text yet, but for a code that Word puts in front.
-    fn first_line(&mut self, look: &Look) -> Line {
+    fn first_line(&mut self, look: &Look) -> Block {
         let depth = look.list_level.unwrap_or(0);
-        let mut line = Line::new(self.paragraphs, Kind::Text, "");
+        let mut line = Block::new(self.paragraphs, Kind::Text, "");
         if let Some(list) = look.list.as_deref().filter(|list| *list != "0") {
             line.depth = usize::from(depth);
             match self.lists.next_marker(list, depth) {
@@ -174,7 +165,7 @@ impl Reader<'_> {
         for (row, number) in within(table, &["tr"]).into_iter().zip(1..) {
             let mut column = count(row, "trPr/gridBefore").unwrap_or(0);
             for cell in within(row, &["tc"]) {
-                let merge = find(cell, "tcPr/vMerge");
+                let merge = child(cell, "tcPr/vMerge");
                 match merged_from.get(&column) {
                     Some(&first) if merge.is_some_and(|merge| attribute(merge, "val") != Some("restart")) => {
                         grid.merge(column, first, number);
@@ -182,7 +173,7 @@ impl Reader<'_> {
                     _ => _ = merged_from.insert(column, number),
                 }
                 let is_prompt =
-                    cell.parent().and_then(|content| find(content.parent()?, "sdtPr/showingPlcHdr")).is_some();
+                    cell.parent().and_then(|content| child(content.parent()?, "sdtPr/showingPlcHdr")).is_some();
                 if !is_prompt {
                     grid.put(number, column, &cell_text(&self.lines(cell)?))?;
                 }
@@ -201,7 +192,7 @@ fn is_frame(table: Node) -> bool {
 }
 
 /// An empty item stays, since a cell may hold nothing but its number.
-fn push(mut line: Line, lines: &mut Vec<Line>) {
+fn push(mut line: Block, lines: &mut Vec<Block>) {
     let indent = line.text.len() - line.text.trim_start().len();
     line.text = line.text.trim().to_owned();
     line.bold = line.bold.saturating_sub(indent).min(line.text.len());
@@ -210,11 +201,11 @@ fn push(mut line: Line, lines: &mut Vec<Line>) {
     }
 }
 
-fn is_empty_item(line: &Line) -> bool {
+fn is_empty_item(line: &Block) -> bool {
     line.text.is_empty() && matches!(line.kind, Kind::Numbered(_))
 }
 
-fn cell_text(lines: &[Line]) -> String {
+fn cell_text(lines: &[Block]) -> String {
     let margin = lines.iter().filter(|line| line.is_item()).map(|line| line.depth).min().unwrap_or(0);
     let mut text = String::new();
     for line in lines {
@@ -222,7 +213,7 @@ fn cell_text(lines: &[Line]) -> String {
             Kind::Numbered(number) if line.text.is_empty() && lines.len() == 1 => return number.to_string(),
             Kind::Table(inner) => add_line(&mut text, &as_steps(inner).unwrap_or_else(|| inner.as_text())),
             _ if line.text.is_empty() => {}
-            _ => add_line(&mut text, &super::parts::with_marker(line, margin)),
+            _ => add_line(&mut text, &line.as_text(margin)),
         }
     }
     text
@@ -230,7 +221,7 @@ fn cell_text(lines: &[Line]) -> String {
 
 /// A table of steps within a cell, as a numbered list in which each step ends with its result.
 fn as_steps(grid: &Grid) -> Option<String> {
-    let Head { at, header } = Head::find(grid, &Corrections::default())?;
+    let Head { at, header } = Head::find(grid, &Layouts::default())?;
     header.position(Column::STEPS)?;
     let mut text = String::new();
     for (row, number) in grid.rows[at + 1..].iter().zip(1..) {

@@ -1,4 +1,4 @@
-//! CommonMark with tables and front matter comes in; lines of plain text go out.
+//! CommonMark with tables, task lists and front matter.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -8,7 +8,8 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 use yaml_rust2::parser::Event as Yaml;
 
-use super::{Document, Kind, Line, html_table};
+use super::block::{Block, Document, Kind};
+use super::html_table;
 use crate::core::exchange::read::grid::Grid;
 use crate::core::exchange::read::text::{add_line, from_html, pattern};
 use crate::core::input;
@@ -25,19 +26,22 @@ pub fn parse(text: &str, document: &mut Document) -> Result<()> {
     limits::at_most(line_ends.len(), limits::LINES_A_FILE, "lines")?;
     document.unit = "line";
     let mut body_start = 0;
-    if let Some((yaml, end)) = front_matter(&text) {
-        document.front_matter = keys_and_values(yaml);
-        body_start = end;
-    }
     let mut reader = Reader { source: &text, place: &document.place, line_ends, ..Reader::default() };
-    let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS;
+    if let Some((yaml, end)) = front_matter(&text) {
+        body_start = end;
+        match keys_and_values(yaml) {
+            Some(pairs) => document.front_matter = pairs,
+            None => reader.add_lines(yaml, 0, || Kind::Text),
+        }
+    }
+    let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
     for (event, range) in Parser::new_ext(&text[body_start..], options).into_offset_iter() {
         let range = body_start + range.start..body_start + range.end;
         let number = reader.line_at(range.start);
         reader.read(event, range).at(format_args!("line {number}"))?;
     }
     reader.end_line();
-    document.lines = reader.lines;
+    document.blocks = reader.lines;
     Ok(())
 }
 
@@ -49,8 +53,8 @@ fn front_matter(text: &str) -> Option<(&str, usize)> {
     Some((block.get(1)?.as_str(), block.get(0)?.end()))
 }
 
-/// A list's items stand one a line. Titles with a bare colon are no YAML, and are then read line by line.
-fn keys_and_values(yaml: &str) -> Vec<(String, String)> {
+/// A list's items stand one a line. What is no YAML has no keys, and is text like any other.
+fn keys_and_values(yaml: &str) -> Option<Vec<(String, String)>> {
     let mut parser = yaml_rust2::parser::Parser::new_from_str(yaml);
     let mut pairs: Vec<(String, String)> = Vec::new();
     let mut depth = 0;
@@ -59,7 +63,7 @@ fn keys_and_values(yaml: &str) -> Vec<(String, String)> {
         match event {
             // To YAML, `title: #12 Lend` is an empty title and a comment.
             Yaml::StreamEnd if pairs.iter().any(|(key, value)| key == "title" && value.is_empty()) => break,
-            Yaml::StreamEnd => return pairs,
+            Yaml::StreamEnd => return Some(pairs),
             Yaml::MappingStart(..) | Yaml::SequenceStart(..) => depth += 1,
             Yaml::MappingEnd | Yaml::SequenceEnd => {
                 depth -= 1;
@@ -81,8 +85,7 @@ fn keys_and_values(yaml: &str) -> Vec<(String, String)> {
             _ => {}
         }
     }
-    let pairs = yaml.lines().filter_map(|line| line.split_once(':'));
-    pairs.map(|(key, value)| (key.trim().to_owned(), value.trim().trim_matches('"').to_owned())).collect()
+    None
 }
 
 #[derive(Default)]
@@ -90,14 +93,15 @@ struct Reader<'a> {
     source: &'a str,
     place: &'a str,
     line_ends: Vec<usize>,
-    lines: Vec<Line>,
+    lines: Vec<Block>,
     /// The line or the cell that text is being added to.
-    line: Option<Line>,
+    line: Option<Block>,
     /// For each open list the number of its last item, or `None` if it has bullets.
     lists: Vec<Option<usize>>,
     /// The last event was a line break within a paragraph.
     is_after_break: bool,
     is_in_code: bool,
+    is_struck_out: bool,
     /// For each open link or image, its address.
     links: Vec<String>,
     table: Option<Table>,
@@ -123,6 +127,9 @@ impl Reader<'_> {
             return self.add_html(range);
         } else if range.start < self.html_table_end {
             return Ok(());
+        } else if self.is_struck_out {
+            self.is_struck_out = event != Event::End(TagEnd::Strikethrough);
+            return Ok(());
         }
         if std::mem::take(&mut self.is_after_break) {
             self.break_or_wrap(&event, range.start);
@@ -133,6 +140,7 @@ impl Reader<'_> {
             Event::Text(code) if self.is_in_code => self.add_lines(&code, range.start, || Kind::Code),
             Event::Text(text) | Event::Code(text) => self.add(&text, range.start),
             Event::InlineHtml(tag) => self.add_tag(&tag, range.start),
+            Event::TaskListMarker(_) => self.line.iter_mut().for_each(|item| item.has_checkbox = true),
             Event::SoftBreak | Event::HardBreak => self.is_after_break = true,
             _ => {}
         }
@@ -147,7 +155,7 @@ impl Reader<'_> {
                 // A paragraph with a rule right under it is a heading to CommonMark, and seldom to its author.
                 let is_paragraph = self.source[range].trim_end().lines().count() > 2;
                 if !is_paragraph {
-                    self.line = Some(Line::new(number, Kind::Heading(level as u8), ""));
+                    self.line = Some(Block::new(number, Kind::Heading(level as u8), ""));
                 }
             }
             Tag::List(first) => {
@@ -175,6 +183,10 @@ impl Reader<'_> {
                 self.add("(image ", range.start);
                 self.links.push(dest_url.into_string());
             }
+            // Without its heading, a case that is struck out would run into the one before.
+            Tag::Strikethrough if self.line.as_ref().is_some_and(is_empty_heading) => {}
+            Tag::Strikethrough if self.source[range.clone()].starts_with("~~") => self.is_struck_out = true,
+            Tag::Strikethrough => self.add("~", range.start),
             Tag::Strong => self.add("", range.start),
             Tag::BlockQuote(_) => self.end_line(),
             _ => {}
@@ -195,7 +207,7 @@ impl Reader<'_> {
             let number = self.line_at(start);
             let mut grid = Grid::at(&format!("{}, table at line {number}", self.place), "row");
             html_table::fill(&mut grid, &self.source[start..start + length])?;
-            self.lines.push(Line::new(number, Kind::Table(grid), ""));
+            self.lines.push(Block::table(number, grid));
             from = start + length;
             self.html_table_end = from;
         }
@@ -228,7 +240,7 @@ impl Reader<'_> {
             }
             _ => Kind::Bullet,
         };
-        self.line = Some(Line { depth: self.lists.len().saturating_sub(1), ..Line::new(number, kind, "") });
+        self.line = Some(Block { depth: self.lists.len().saturating_sub(1), ..Block::new(number, kind, "") });
     }
 
     fn end(&mut self, tag: TagEnd, range: Range<usize>) -> Result<()> {
@@ -243,7 +255,7 @@ impl Reader<'_> {
             }
             TagEnd::Link | TagEnd::Image => self.end_link(tag, range.start),
             TagEnd::TableCell => {
-                let line = self.line.take().unwrap_or(Line::new(0, Kind::Text, ""));
+                let line = self.line.take().unwrap_or(Block::new(0, Kind::Text, ""));
                 if let Some(table) = &mut self.table {
                     if table.cells.is_empty() && line.bold > 0 && line.bold == line.text.len() {
                         table.grid.bold_rows.insert(line.number);
@@ -255,9 +267,10 @@ impl Reader<'_> {
             TagEnd::TableHead | TagEnd::TableRow => self.end_row(self.line_at(range.start))?,
             TagEnd::Table => {
                 if let Some(table) = self.table.take() {
-                    self.lines.push(Line::new(table.number, Kind::Table(table.grid), ""));
+                    self.lines.push(Block::table(table.number, table.grid));
                 }
             }
+            TagEnd::Strikethrough if !self.source[range.clone()].starts_with("~~") => self.add("~", range.start),
             TagEnd::CodeBlock => self.is_in_code = false,
             TagEnd::List(_) => {
                 self.end_line();
@@ -293,9 +306,11 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// A line that opens in lower case is the rest of a sentence.
+    /// A line that opens in lower case is the rest of a sentence, unless a bold label stands above it.
     fn break_or_wrap(&mut self, next: &Event, offset: usize) {
-        if matches!(next, Event::Text(text) if text.starts_with(char::is_lowercase) && !text.contains(':')) {
+        let is_label = self.line.as_ref().is_some_and(Block::is_all_bold);
+        if !is_label && matches!(next, Event::Text(text) if text.starts_with(char::is_lowercase) && !text.contains(':'))
+        {
             self.add(" ", offset);
         } else {
             self.end_line();
@@ -322,7 +337,7 @@ impl Reader<'_> {
         if self.line.is_none() {
             // A line at the margin may follow an item with no empty line between, and is still not meant as part of it.
             let depth = if self.source[..offset].ends_with('\n') { 0 } else { self.lists.len() };
-            self.line = Some(Line { depth, ..Line::new(self.line_at(offset), Kind::Text, "") });
+            self.line = Some(Block { depth, ..Block::new(self.line_at(offset), Kind::Text, "") });
         }
         if let Some(line) = &mut self.line {
             line.text.push_str(if line.text.is_empty() { text.trim_start() } else { text });
@@ -332,7 +347,7 @@ impl Reader<'_> {
     fn add_lines(&mut self, text: &str, offset: usize, kind: fn() -> Kind) {
         for (line, number) in text.lines().zip(self.line_at(offset)..) {
             if !line.trim().is_empty() {
-                self.lines.push(Line { depth: self.lists.len(), ..Line::new(number, kind(), line) });
+                self.lines.push(Block { depth: self.lists.len(), ..Block::new(number, kind(), line) });
             }
         }
     }
@@ -346,6 +361,10 @@ impl Reader<'_> {
             }
         }
     }
+}
+
+fn is_empty_heading(block: &Block) -> bool {
+    matches!(block.kind, Kind::Heading(_)) && block.text.is_empty()
 }
 
 /// Only marks, a number or an emoji stand in `text`.

@@ -1,10 +1,9 @@
-//! The styles and the lists that a Word file defines come in; how a paragraph or a run looks goes out.
+//! The styles, the lists and the symbol fonts of a Word file.
 
 use roxmltree::Node;
 use rustc_hash::FxHashMap;
 
-use super::{attribute, child, value};
-use crate::core::exchange::read::xml;
+use crate::core::exchange::read::xml_tree::{self as xml, attribute, child};
 use crate::core::model::limits;
 use crate::error::Result;
 
@@ -17,6 +16,8 @@ pub struct Look {
     pub list: Option<String>,
     pub list_level: Option<u8>,
     pub is_bold: Option<bool>,
+    is_hidden: Option<bool>,
+    is_struck_out: Option<bool>,
     /// A line of a table of contents.
     pub is_contents: bool,
     based_on: Option<String>,
@@ -34,14 +35,53 @@ impl Look {
             list: value(node, "pPr/numPr/numId").map(String::from),
             list_level: value(node, "pPr/numPr/ilvl").and_then(|level| level.parse().ok()),
             is_bold: switch(node, "b"),
+            is_hidden: switch(node, "vanish"),
+            is_struck_out: switch(node, "strike").max(switch(node, "dstrike")),
             is_contents: name.starts_with("toc "),
             based_on: based_on.map(String::from),
         }
     }
+
+    /// Whether a run of this look is to be read, in a paragraph of that look.
+    pub fn shows_in(&self, paragraph: &Self) -> bool {
+        self.is_hidden.or(paragraph.is_hidden) != Some(true)
+            && self.is_struck_out.or(paragraph.is_struck_out) != Some(true)
+    }
+}
+
+pub fn value<'a>(node: Node<'a, '_>, path: &str) -> Option<&'a str> {
+    attribute(child(node, path)?, "val")
+}
+
+/// What a sign shows as. Symbol fonts have their own codes, which Word may store from U+F000 on.
+pub fn symbol(sign: char, font: Option<&str>) -> char {
+    /// Each font's signs from some code on. A space stands for one that has no plain form.
+    const FONTS: [(&str, u32, &str); 7] = [
+        ("Symbol", 0x40, "≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_ αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼"),
+        ("Symbol", 0xa2, "′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…"),
+        ("Symbol", 0xc6, "∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑"),
+        ("Wingdings", 0x4a, "☺ ☹"),
+        ("Wingdings", 0x6c, "●❍■□□❑❒"),
+        ("Wingdings", 0xa7, "▪☐"),
+        ("Wingdings", 0xd7, "◄►▲▼    ←→↑↓↖↗↙↘←→↑↓↖↗↙↘⇦⇨⇧⇩⬄⇳      ✗✓☒☑"),
+    ];
+    let code = u32::from(sign) & !0xf000;
+    let Some(font) =
+        font.filter(|font| code <= 0xff && (*font == "Symbol" || font.ends_with("dings") || font.contains("dings ")))
+    else {
+        return if sign == '\u{a0}' { ' ' } else { sign };
+    };
+    let mut ranges = FONTS.iter().filter(|(name, first, _)| *name == font && *first <= code);
+    match ranges.find_map(|(_, first, signs)| signs.chars().nth((code - first) as usize).filter(|shown| *shown != ' '))
+    {
+        Some(shown) => shown,
+        None if code == 0x20 || (font == "Symbol" && code < 0x40) => char::from(code as u8),
+        None => char::REPLACEMENT_CHARACTER,
+    }
 }
 
 /// A property of text that is on unless its value says otherwise, such as `b` for bold.
-pub fn switch(node: Node, name: &str) -> Option<bool> {
+fn switch(node: Node, name: &str) -> Option<bool> {
     let property = child(child(node, "rPr")?, name)?;
     Some(!matches!(attribute(property, "val"), Some("0" | "false" | "off")))
 }
@@ -76,6 +116,8 @@ impl Styles {
             look.list = look.list.or(style.list.clone());
             look.list_level = look.list_level.or(style.list_level);
             look.is_bold = look.is_bold.or(style.is_bold);
+            look.is_hidden = look.is_hidden.or(style.is_hidden);
+            look.is_struck_out = look.is_struck_out.or(style.is_struck_out);
             look.is_contents |= style.is_contents;
             look.based_on.clone_from(&style.based_on);
         }

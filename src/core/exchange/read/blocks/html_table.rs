@@ -1,4 +1,4 @@
-//! An HTML table within Markdown comes in; its cells go out as a grid.
+//! An HTML table within Markdown.
 
 use std::sync::LazyLock;
 

@@ -1,0 +1,113 @@
+use crate::core::exchange::read::grid::Grid;
+use crate::core::exchange::read::table::head::Head;
+use crate::core::model::step_list::opening_number;
+
+#[derive(Default)]
+pub struct Document {
+    /// For messages: the file, and what its blocks are counted in.
+    pub place: String,
+    pub unit: &'static str,
+    /// The name of the file without its ending, or of the sheet.
+    pub name: String,
+    /// The folders that it stands in, within the source.
+    pub suite: String,
+    /// It is one table, which is there to hold tests.
+    pub is_sheet: bool,
+    /// Keys and values.
+    pub front_matter: Vec<(String, String)>,
+    pub blocks: Vec<Block>,
+}
+
+impl Document {
+    pub fn place_of(&self, block: usize) -> String {
+        format!("{}, {} {}", self.place, self.unit, self.blocks.get(block).map_or(1, |block| block.number))
+    }
+}
+
+/// A line of text, or a table.
+#[derive(Debug, Default)]
+pub struct Block {
+    /// The line of a text file, the paragraph of a Word file, or the row of a sheet.
+    pub number: usize,
+    pub kind: Kind,
+    /// How many list items it stands within.
+    pub depth: usize,
+    pub text: String,
+    /// How many bytes at the start of `text` are bold.
+    pub bold: usize,
+    pub has_checkbox: bool,
+    /// It comes from a table of labels and their texts.
+    pub is_of_a_form: bool,
+}
+
+#[derive(Debug, Default)]
+pub enum Kind {
+    Heading(u8),
+    #[default]
+    Text,
+    Bullet,
+    Numbered(usize),
+    Code,
+    Table(Box<Grid>),
+    /// A table whose header has been found.
+    Rows(Box<Rows>),
+}
+
+/// The layout says whether they are cases, or the steps of one.
+#[derive(Debug)]
+pub struct Rows {
+    pub grid: Grid,
+    pub head: Head,
+    /// Its rows name tests and say what to do.
+    pub has_whole_cases: bool,
+    pub may_be_steps: bool,
+}
+
+impl Block {
+    pub fn new(number: usize, kind: Kind, text: impl Into<String>) -> Self {
+        Self { number, kind, text: text.into(), ..Self::default() }
+    }
+
+    pub fn table(number: usize, grid: Grid) -> Self {
+        Self::new(number, Kind::Table(Box::new(grid)), "")
+    }
+
+    /// Plain text, in which lists are typed by hand.
+    pub fn lines_of(text: &str, number: usize) -> impl Iterator<Item = Self> {
+        text.lines().map(move |line| Self::new(number, Kind::Text, line.trim_start_matches("# ").trim_end()))
+    }
+
+    /// By its format, or as it was typed.
+    pub fn list_number(&self) -> Option<usize> {
+        match self.kind {
+            Kind::Numbered(number) => Some(number),
+            Kind::Text => Some(opening_number(&self.text)?.0),
+            _ => None,
+        }
+    }
+
+    pub fn is_item(&self) -> bool {
+        matches!(self.kind, Kind::Bullet | Kind::Numbered(_))
+    }
+
+    pub fn is_all_bold(&self) -> bool {
+        self.bold == self.text.len() && self.bold > 0
+    }
+
+    pub fn rows(&self) -> Option<&Rows> {
+        if let Kind::Rows(rows) = &self.kind { Some(rows) } else { None }
+    }
+
+    /// As it would be typed in a cell, where items of the depth `margin` are not set in.
+    pub fn as_text(&self, margin: usize) -> String {
+        let indent = "   ".repeat(self.depth.saturating_sub(margin));
+        match &self.kind {
+            Kind::Numbered(number) => format!("{indent}{number}. {}", self.text),
+            Kind::Bullet => format!("{indent}- {}", self.text),
+            Kind::Code => format!("{indent}   {}", self.text),
+            Kind::Table(grid) => grid.as_text(),
+            Kind::Rows(rows) => rows.grid.as_text(),
+            Kind::Heading(_) | Kind::Text => format!("{indent}{}", self.text),
+        }
+    }
+}

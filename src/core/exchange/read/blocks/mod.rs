@@ -1,0 +1,9 @@
+//! A document of any format as plain blocks that know their place.
+
+mod block;
+mod html_table;
+pub mod markdown;
+pub mod word;
+mod word_styles;
+
+pub use block::{Block, Document, Kind, Rows};

@@ -1,0 +1,235 @@
+//! Looks over what one source was read as, the way a person would, for signs that its layout was taken wrongly.
+//!
+//! Clean files have gaps and odd cases too, so most signs count only where they show in a share of the cases.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::columns::Column;
+use super::document::labels::{code_and_title, id_and_title};
+use super::found::{Found, FoundTest, Hint, Remark};
+use super::headings::meaning_of_label;
+use super::table::content::is_code;
+use super::text::{excerpt, pattern, without_numbers, words};
+use crate::core::model::step_list::opening_number;
+use crate::core::model::{Key, TestCase, counted};
+
+/// A text with so many words says something that a step or a result could.
+const SENTENCE: usize = 4;
+
+pub fn of(found: &Found, tests: &[&FoundTest]) -> Vec<Remark> {
+    let checks = [
+        text_went_elsewhere,
+        steps_became_fields,
+        label_may_be_results,
+        labels_never_repeat,
+        codes_are_no_ids,
+        id_within_a_case,
+        steps_cite_missing_steps,
+        names_are_poor,
+        names_are_labels,
+    ];
+    let mut doubts: Vec<Remark> = checks.into_iter().filter_map(|check| check(tests)).collect();
+    doubts.extend(from_hints(found, tests));
+    doubts
+}
+
+/// The doubt, at the first of the tests that show the sign, if at least one in `one_in` does.
+fn if_common(tests: &[&FoundTest], one_in: usize, shows: impl Fn(&TestCase) -> bool, why: &str) -> Option<Remark> {
+    let showing: Vec<_> = tests.iter().filter(|found| shows(&found.test)).collect();
+    let place = showing.first().filter(|_| one_in * showing.len() >= tests.len())?.place.clone();
+    Some(Remark { place, why: format!("{} of {} {why}", showing.len(), counted(tests.len(), "case")) })
+}
+
+/// The fields whose headings Runorder does not know.
+fn unknown_fields(test: &TestCase) -> impl Iterator<Item = &(String, String)> {
+    test.fields.iter().filter(|(heading, _)| meaning_of_label(heading).is_none() && heading != "Heading")
+}
+
+fn text_went_elsewhere(tests: &[&FoundTest]) -> Option<Remark> {
+    let shows = |test: &TestCase| {
+        let has_results = !test.steps.is_empty();
+        let is_long = |text: &str| words(text) >= if has_results { 3 * SENTENCE } else { SENTENCE };
+        let has_text = is_long(&test.summary) || unknown_fields(test).any(|(_, text)| words(text) >= SENTENCE);
+        test.steps.iter().all(|step| step.action.is_empty()) && has_text
+    };
+    // A table may well list only titles.
+    let is_empty = |test: &TestCase| test.steps.is_empty() && test.origin.rows.is_empty();
+    if_common(tests, 5, shows, "got no steps, while text of theirs went into a summary or a field")
+        .or_else(|| if_common(tests, 2, is_empty, "got no steps and no result"))
+}
+
+/// The words that a tester is shown.
+pub fn words_of(test: &TestCase) -> usize {
+    let steps = test.steps.iter().flat_map(|step| [&step.action, &step.expected]);
+    steps.chain([&test.description, &test.summary, &test.preconditions]).map(|text| words(text)).sum()
+}
+
+/// One such case is enough, since it may have swallowed several.
+fn steps_became_fields(tests: &[&FoundTest]) -> Option<Remark> {
+    const FEWEST_STEPS: usize = 3;
+    const HALF_A_PAGE: usize = 150;
+    let is_list = |text: &str| text.lines().filter(|line| opening_number(line).is_some()).count() >= FEWEST_STEPS;
+    let shows = |test: &TestCase| {
+        let in_fields: usize = unknown_fields(test).map(|(_, text)| words(text)).sum();
+        let is_mostly_fields =
+            in_fields >= HALF_A_PAGE && unknown_fields(test).count() > 1 && in_fields > words_of(test) / 2;
+        is_mostly_fields || (test.origin.rows.is_empty() && unknown_fields(test).any(|(_, text)| is_list(text)))
+    };
+    if_common(
+        tests,
+        100,
+        shows,
+        "got a numbered list or much of their text as fields, which may be steps or other cases",
+    )
+}
+
+/// The labels of sentences in a test that has steps and no results: of its fields, and within its steps.
+fn labels_in_place_of_results(test: &TestCase) -> FxHashSet<&str> {
+    let lines = test.steps.iter().flat_map(|step| step.action.lines().skip(1));
+    let in_steps = lines
+        .filter_map(|line| line.split_once([':', '：']))
+        .filter(|(label, _)| words(label) < SENTENCE && *label != "Data");
+    let fields = unknown_fields(test).map(|(heading, text)| (heading.as_str(), text.as_str()));
+    let lacks_results = !test.steps.is_empty() && test.steps.iter().all(|step| step.expected.is_empty());
+    fields
+        .chain(in_steps)
+        .filter(|(_, text)| lacks_results && words(text) >= SENTENCE)
+        .map(|(label, _)| label)
+        .collect()
+}
+
+fn label_may_be_results(tests: &[&FoundTest]) -> Option<Remark> {
+    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+    for label in tests.iter().flat_map(|found| labels_in_place_of_results(&found.test)) {
+        *counts.entry(label).or_default() += 1;
+    }
+    let (label, _) = counts.into_iter().filter(|(_, count)| *count > 1).max_by_key(|&(label, count)| (count, label))?;
+    let why = format!("got no expected result, but have a sentence under {}", excerpt(label));
+    if_common(tests, 2, |test| labels_in_place_of_results(test).contains(label), &why)
+}
+
+fn labels_never_repeat(tests: &[&FoundTest]) -> Option<Remark> {
+    const FEWEST: usize = 5;
+    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+    for (heading, _) in tests.iter().flat_map(|found| &found.test.fields) {
+        *counts.entry(heading).or_default() += 1;
+    }
+    let lone = counts.values().filter(|&&count| count == 1).count();
+    let lone_in = |test: &TestCase| unknown_fields(test).filter(|(heading, _)| counts[heading.as_str()] == 1).count();
+    let worst = tests.iter().rev().max_by_key(|found| lone_in(&found.test))?;
+    let (example, _) = unknown_fields(&worst.test).find(|(heading, _)| counts[heading.as_str()] == 1)?;
+    let why = format!("{lone} labels stand only once, such as {}, and each became a field", excerpt(example));
+    (tests.len() > 1 && lone >= FEWEST && lone > tests.len() && lone_in(&worst.test) > 1)
+        .then(|| Remark { place: worst.place.clone(), why })
+}
+
+fn codes_are_no_ids(tests: &[&FoundTest]) -> Option<Remark> {
+    let code_of = |test: &TestCase| {
+        let in_title = id_and_title(&test.description).or(code_and_title(&test.description)).map(|(code, _)| code);
+        let in_field = unknown_fields(test).map(|(_, text)| text.as_str()).find(|text| is_code(text));
+        in_title.or(in_field).filter(|_| test.id.is_empty()).map(String::from)
+    };
+    let codes: Vec<String> = tests.iter().filter_map(|found| code_of(&found.test)).collect();
+    let are_unique = codes.len() > 1 && codes.iter().collect::<FxHashSet<_>>().len() == codes.len();
+    let why = format!("got no id, but have a code such as {}", codes.first().filter(|_| are_unique)?);
+    if_common(tests, 3, |test| code_of(test).is_some(), &why)
+}
+
+/// An id that is missing among the tests' own, and opens a line of one of them.
+fn id_within_a_case(tests: &[&FoundTest]) -> Option<Remark> {
+    let shape = |id: &str| id.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default().to_lowercase();
+    let ids: FxHashSet<Key> = tests.iter().map(|found| Key::of(&found.test.id)).collect();
+    let shapes: FxHashSet<String> =
+        tests.iter().map(|found| shape(&found.test.id)).filter(|it| !it.is_empty()).collect();
+    for FoundTest { test, place, .. } in tests.iter().filter(|_| !shapes.is_empty()) {
+        let steps = test.steps.iter().flat_map(|step| [&step.action, &step.expected]);
+        let texts = steps.chain([&test.summary]).chain(test.fields.iter().flat_map(|(heading, text)| [heading, text]));
+        let with_digits = texts.filter(|text| text.contains(|c: char| c.is_ascii_digit()));
+        for line in
+            with_digits.map(|text| without_numbers(text)).collect::<Vec<_>>().iter().flat_map(|text| text.lines())
+        {
+            let is_like_an_id = shapes.contains(&shape(line));
+            let opening = if is_like_an_id { id_and_title(line).or(code_and_title(line)) } else { None };
+            if let Some((id, _)) = opening.filter(|(id, title)| words(title) > 1 && !ids.contains(&Key::of(id))) {
+                let why = format!("no test has the id {id}, but it opens a line within {}", excerpt(&test.description));
+                return Some(Remark { place: place.clone(), why });
+            }
+        }
+    }
+    None
+}
+
+fn steps_cite_missing_steps(tests: &[&FoundTest]) -> Option<Remark> {
+    let citing = pattern(r"(?i)\b(?:steps?|schritte?|pasos?|passos?|étapes?|шаг[а-я]*) (\d{1,2})\b(?:[^.:\d]|$)");
+    let highest_cited = |test: &TestCase| {
+        let texts = test.steps.iter().flat_map(|step| [&step.action, &step.expected]);
+        texts.flat_map(|text| citing.captures_iter(text)).filter_map(|found| found[1].parse::<usize>().ok()).max()
+    };
+    let that_cite: Vec<&FoundTest> =
+        tests.iter().copied().filter(|found| highest_cited(&found.test).is_some()).collect();
+    let shows = |test: &TestCase| highest_cited(test) > Some(test.steps.len());
+    let doubt = if_common(&that_cite, 2, shows, "that refer to a step by its number have no step of that number");
+    doubt.filter(|_| 10 * that_cite.iter().filter(|found| shows(&found.test)).count() >= tests.len())
+}
+
+fn names_are_poor(tests: &[&FoundTest]) -> Option<Remark> {
+    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+    for found in tests {
+        *counts.entry(&found.test.description).or_default() += 1;
+    }
+    let has_no_name =
+        |test: &TestCase| test.id.is_empty() && (test.description.is_empty() || counts[test.description.as_str()] > 2);
+    if_common(tests, 2, has_no_name, "got no id, and no title of their own")
+}
+
+/// As where a form was taken for a table.
+fn names_are_labels(tests: &[&FoundTest]) -> Option<Remark> {
+    let is_label = |name: &str| {
+        words(name) == 1 && !name.contains(|c: char| c.is_ascii_digit()) && meaning_of_label(name).is_some()
+    };
+    let is_part = |title: &str| meaning_of_label(title).is_some_and(Column::is_body) && words(title) <= 2;
+    if_common(tests, 20, |test| is_label(&test.id) || is_part(&test.description), "got a label as their id or title")
+}
+
+fn from_hints(found: &Found, tests: &[&FoundTest]) -> Vec<Remark> {
+    // Each hint, how many of it make a doubt, and its wording.
+    let rules = [
+        (Hint::SecondSteps, tests.len() / 20, "case", "with a second lot of steps, which may be another case"),
+        (Hint::StepsLeftOut, 1 + tests.len() / 20, "part", "with steps or results outside any case"),
+        (
+            Hint::Unmarked,
+            1 + tests.len() / 3,
+            "case",
+            "told apart only by headings or lists, with no id and no label for steps",
+        ),
+    ];
+    let mut doubts = Vec::new();
+    for (hint, fewest, noun, why) in rules {
+        let places: Vec<&String> = found.hints.iter().filter(|(own, _)| *own == hint).map(|(_, place)| place).collect();
+        if let Some(place) = places.first().filter(|_| places.len() >= fewest) {
+            doubts.push(Remark { place: place.to_string(), why: format!("{} {why}", counted(places.len(), noun)) });
+        }
+    }
+    doubts.extend(much_is_left_out(found));
+    if !found.guesses.is_empty() {
+        let shows = |test: &TestCase| unknown_fields(test).any(|(_, text)| words(text) >= SENTENCE);
+        doubts.extend(if_common(
+            tests,
+            10,
+            shows,
+            "got a sentence as a field, in a table whose columns had to be guessed",
+        ));
+    }
+    doubts
+}
+
+fn much_is_left_out(found: &Found) -> Option<Remark> {
+    const FEWEST_WORDS: usize = 20;
+    const LEAST_PERCENT: usize = 20;
+    let size = |(hint, _): &(Hint, String)| if let Hint::LeftOut(words) = hint { *words } else { 0 };
+    let left_out: usize = found.hints.iter().map(size).sum();
+    let (_, place) = found.hints.iter().rev().max_by_key(|hint| size(hint)).filter(|_| left_out >= FEWEST_WORDS)?;
+    let percent = 100 * left_out / (left_out + found.tests.iter().map(|found| words_of(&found.test)).sum::<usize>());
+    let why = format!("at least {percent}% of the text stands in no case, and was left out");
+    (percent >= LEAST_PERCENT).then(|| Remark { place: place.clone(), why })
+}

@@ -1,0 +1,217 @@
+//! How a team's files hold their tests: what begins a case, and what each column, label or list means.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::columns::Column;
+use crate::core::model::{Project, phrase, same};
+use crate::error::{At, Error, Result, refuse};
+
+/// What it leaves open is guessed. As JSON it is a file that users keep, so its words may only be added to.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Layout {
+    pub cases: Vec<Start>,
+    /// Headings of columns, and labels of parts, by their [`label_key`].
+    labels: BTreeMap<String, Column>,
+    pub lists: BTreeMap<List, Column>,
+}
+
+/// Lines that have no label of their own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum List {
+    Numbered,
+    Bullets,
+    /// Items within an item.
+    Inner,
+    Text,
+    TextAfterList,
+}
+
+/// Something of a source that a layout can give a meaning.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Label(String),
+    List(List),
+}
+
+/// What begins a case.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Start {
+    File,
+    /// Each row with an id or a title of its own.
+    Row,
+    /// Each row in which this column changes.
+    RowWithNew(String),
+    Label(String),
+    Line(Look, Sign),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Look {
+    Heading(u8),
+    AnyHeading,
+    BoldLine,
+    PlainLine,
+    Item,
+    InnerItem,
+    Checkbox,
+}
+
+/// What a line has in it or under it. Steps count as a numbered list, and that as a list.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sign {
+    Id,
+    Steps,
+    NumberedList,
+    List,
+    /// It carries on the numbering of the headings.
+    NextNumber,
+    Any,
+}
+
+pub fn label_key(name: &str) -> String {
+    let key = phrase::key(name);
+    if key.is_empty() { name.trim().to_owned() } else { key }
+}
+
+impl Layout {
+    pub fn of_cases(cases: Vec<Start>) -> Self {
+        Self { cases, ..Self::default() }
+    }
+
+    pub fn parse(json: &str) -> Result<Self> {
+        let mut layout: Self = serde_json::from_str(json).at("it is no layout")?;
+        layout.labels = layout.labels.into_iter().map(|(name, column)| (label_key(&name), column)).collect();
+        Ok(layout)
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a layout is plain data")
+    }
+
+    pub fn label(&self, name: &str) -> Option<Column> {
+        if self.labels.is_empty() { None } else { self.labels.get(&label_key(name)).copied() }
+    }
+
+    pub fn set(&mut self, subject: &Subject, meaning: Column) {
+        match subject {
+            Subject::Label(name) => {
+                self.labels.retain(|_, known| *known != meaning || meaning.may_repeat());
+                self.labels.insert(label_key(name), meaning);
+            }
+            Subject::List(list) => _ = self.lists.insert(*list, meaning),
+        }
+    }
+
+    /// Takes all that `newer` says, and keeps the rest.
+    pub fn update(&mut self, newer: &Self) {
+        if !newer.cases.is_empty() {
+            self.cases.clone_from(&newer.cases);
+        }
+        self.labels.retain(|_, known| known.may_repeat() || !newer.labels.values().any(|new| new == known));
+        self.labels.extend(newer.labels.clone());
+        self.lists.extend(&newer.lists);
+    }
+}
+
+impl Start {
+    /// All that begin with a line, the surer signs and the outer looks first.
+    pub fn of_lines() -> Vec<Self> {
+        let mut looks: Vec<Look> = (1..=6).map(Look::Heading).collect();
+        looks.extend([Look::AnyHeading, Look::BoldLine, Look::PlainLine, Look::Checkbox, Look::Item, Look::InnerItem]);
+        let mut starts = Vec::new();
+        for sign in [Sign::Id, Sign::Steps, Sign::NumberedList, Sign::List, Sign::NextNumber, Sign::Any] {
+            starts.extend(looks.iter().map(|&look| Self::Line(look, sign)));
+        }
+        starts
+    }
+}
+
+impl fmt::Display for Start {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (look, sign) = match self {
+            Self::File => return write!(out, "file"),
+            Self::Row => return write!(out, "row"),
+            Self::RowWithNew(heading) => return write!(out, "row with a new {heading}"),
+            Self::Label(name) => return write!(out, "label {name}"),
+            Self::Line(look, sign) => (look, sign),
+        };
+        match look {
+            Look::Heading(level) => write!(out, "heading {level}"),
+            Look::AnyHeading => write!(out, "heading"),
+            Look::BoldLine => write!(out, "bold line"),
+            Look::PlainLine => write!(out, "line"),
+            Look::Item => write!(out, "item"),
+            Look::InnerItem => write!(out, "inner item"),
+            Look::Checkbox => write!(out, "checkbox"),
+        }?;
+        out.write_str(match sign {
+            Sign::Id => " with an id",
+            Sign::Steps => " with steps",
+            Sign::NumberedList => " with a numbered list",
+            Sign::List => " with a list",
+            Sign::NextNumber => " with the next number",
+            Sign::Any => "",
+        })
+    }
+}
+
+impl From<Start> for String {
+    fn from(start: Start) -> Self {
+        start.to_string()
+    }
+}
+
+impl TryFrom<String> for Start {
+    type Error = Error;
+
+    fn try_from(words: String) -> Result<Self> {
+        if let Some(heading) = words.strip_prefix("row with a new ") {
+            return Ok(Self::RowWithNew(heading.to_owned()));
+        } else if let Some(name) = words.strip_prefix("label ") {
+            return Ok(Self::Label(name.to_owned()));
+        }
+        let mut known = Self::of_lines().into_iter().chain([Self::File, Self::Row]);
+        match known.find(|start| same(&start.to_string(), &words)) {
+            Some(start) => Ok(start),
+            None => refuse!(
+                "\"{words}\" begins no case: type file, row, label NAME, heading 2, heading with an id, \
+                 bold line with steps, checkbox or the like"
+            ),
+        }
+    }
+}
+
+/// All that is known of layouts before a source is read.
+#[derive(Debug, Clone, Default)]
+pub struct Layouts {
+    /// What the user says of this import.
+    pub given: Layout,
+    /// What the project remembers, by the key of a header or of a source.
+    pub kept: BTreeMap<String, Layout>,
+}
+
+impl Layouts {
+    pub fn new(given: Layout, project: &Project) -> Self {
+        let readable =
+            project.layouts.values().filter_map(|kept| Some((kept.key.clone(), Layout::parse(&kept.json).ok()?)));
+        Self { given, kept: readable.collect() }
+    }
+
+    /// `tests-v2.md` is the next edition of `tests-v1.md`.
+    pub fn source_key(name: &str) -> String {
+        format!("source: {}", name.to_lowercase().replace(|c: char| c.is_ascii_digit(), ""))
+    }
+
+    /// What is given, over what is kept under `key`.
+    pub fn layout_for(&self, key: &str) -> Layout {
+        let mut layout = self.kept.get(key).cloned().unwrap_or_default();
+        layout.update(&self.given);
+        layout
+    }
+}

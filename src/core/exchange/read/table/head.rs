@@ -1,0 +1,96 @@
+//! Finds the row that heads a table.
+
+use super::content::{self, Cells, is_code};
+use super::tools;
+use crate::core::exchange::read::columns::Column;
+use crate::core::exchange::read::grid::{Grid, MOST_ROWS_ABOVE, Row};
+use crate::core::exchange::read::header::{Basis, Header};
+use crate::core::exchange::read::headings::meaning_of;
+use crate::core::exchange::read::layout::Layouts;
+
+/// A header, and the index of the last row that it takes.
+#[derive(Debug, Clone)]
+pub struct Head {
+    pub at: usize,
+    pub header: Header,
+}
+
+impl Head {
+    /// The row `at` as a header, by its headings and by the cells under it.
+    pub fn of(grid: &Grid, at: usize, layouts: &Layouts) -> Self {
+        let upper = Header::by_headings(&grid.rows[at], &grid.rows[at + 1..], layouts);
+        match joined_with_next_row(&upper, grid.rows.get(at + 1)) {
+            Some(joined) => Self { at: at + 1, header: Self::header_over(&joined, &grid.rows[at + 2..], layouts) },
+            None => Self { at, header: Self::header_over(&grid.rows[at], &grid.rows[at + 1..], layouts) },
+        }
+    }
+
+    pub fn header_over(row: &Row, below: &[Row], layouts: &Layouts) -> Header {
+        let mut header = Header::by_headings(row, below, layouts);
+        tools::mend(&mut header, below);
+        content::guess(&mut header, below);
+        header
+    }
+
+    /// The row that most likely heads the grid. It may turn out to be no header of tests.
+    pub fn find(grid: &Grid, layouts: &Layouts) -> Option<Self> {
+        let top = 0..grid.rows.len().min(MOST_ROWS_ABOVE);
+        let mut known = Vec::new();
+        for at in top.clone() {
+            let header = Header::by_headings(&grid.rows[at], &grid.rows[at + 1..], layouts);
+            if header.is_of_tests() {
+                known.push((at, header));
+            }
+        }
+        // A legend or a cover block above the table can look like a small header.
+        let most = known.iter().map(|(_, header)| header.meanings()).max().unwrap_or(0);
+        let is_full = |header: &Header| {
+            header.meanings() + 1 >= most && (header.meanings() > 2 || most <= 2 || header.is_model())
+        };
+        let at = match known.iter().find(|(_, header)| is_full(header)) {
+            Some((at, _)) => *at,
+            None => {
+                let widest = top.clone().map(|at| grid.rows[at].filled().count()).max()?;
+                let is_wide = |row: &Row| row.filled().count() > 1 && 3 * row.filled().count() > 2 * widest;
+                let first_wide = top.into_iter().find(|&at| is_wide(&grid.rows[at]))?;
+                if !could_be_headings(&grid.rows[first_wide]) {
+                    return None;
+                }
+                first_wide
+            }
+        };
+        Some(Self::of(grid, at, layouts))
+    }
+
+    /// Whether its rows are whole tests, and not the numbered steps of one.
+    pub fn names_tests(&self, grid: &Grid) -> bool {
+        let header = &self.header;
+        let has_codes = |at| Cells::of(header, &grid.rows[self.at + 1..], at).most(is_code);
+        let has_title = header.position(Column::TITLE).is_some_and(|at| header.bases[at] != Basis::Content);
+        let is_named = has_title || header.position(Column::ID).is_some_and(has_codes);
+        header.is_of_tests() && (is_named || header.is_model() || header.is_corrected())
+    }
+}
+
+pub fn could_be_headings(row: &Row) -> bool {
+    const LONGEST: usize = 80;
+    row.filled().all(|cell| cell.len() < LONGEST && cell.parse::<f64>().is_err()) && !row.filled().take(1).any(is_code)
+}
+
+/// A header may take two rows: "Steps" above "Action" and "Expected result", or "Test case" above "Ref.".
+fn joined_with_next_row(header: &Header, next: Option<&Row>) -> Option<Row> {
+    let next = next.filter(|next| next.filled().count() >= 2 && could_be_headings(next))?;
+    let is_unnamed = header.cell(next, Column::ID).is_empty() && header.cell(next, Column::TITLE).is_empty();
+    let mut cells = header.headings.to_vec();
+    cells.resize(cells.len().max(next.cells.len()), String::new());
+    let mut adds_a_meaning = false;
+    for (cell, lower) in cells.iter_mut().zip(&next.cells).filter(|(_, lower)| !lower.is_empty()) {
+        let both = format!("{cell} {lower}");
+        let is_one_heading = !cell.is_empty() && meaning_of(&both).is_some_and(|meaning| meaning.column == Column::ID);
+        *cell = if is_one_heading { both } else { lower.clone() };
+        let column = meaning_of(cell)?.column;
+        adds_a_meaning |= column.has_meaning() && !header.columns.contains(&column);
+    }
+    let has_gaps = header.headings.iter().enumerate().any(|(at, upper)| !upper.is_empty() && next.cell(at).is_empty());
+    (adds_a_meaning && (is_unnamed || has_gaps)).then_some(Row { number: next.number, cells })
+}

@@ -1,0 +1,89 @@
+//! Each sign of a misreading raises a doubt at its place, and clean files raise none.
+
+use super::documents::{read, read_folder};
+
+fn six(case: impl Fn(usize) -> String) -> String {
+    (1..=6).map(case).collect()
+}
+
+#[test]
+fn each_sign_is_a_doubt_with_a_place() {
+    let whole = |n: usize| format!("## LIB-{n}: Case {n}\n**Steps**\n1. Scan\n\n**Expected:** Lent\n\n");
+    for (name, text, place, why) in [
+        (
+            "a.md",
+            six(|n| format!("## LIB-{n}: Case {n}\nOpen the desk and scan a book.\n")),
+            "line 1",
+            "6 of 6 cases got no steps",
+        ),
+        (
+            "a.md",
+            six(|n| format!("## LIB-{n}: Case {n}\n**Go {n}a:** Open\n\n**Go {n}b:** Scan\n\n")),
+            "line 1",
+            "12 labels stand only once",
+        ),
+        (
+            "a.md",
+            six(|n| format!("## LIB-{n}: Case {n}\n1. Scan\n\n**Tulos:** The book is lent\n\n")),
+            "line 1",
+            "a sentence under \"Tulos\"",
+        ),
+        (
+            "a.md",
+            six(whole).replace("## LIB-4", "LIB-4").replace("Case 4\n**Steps**\n1. Scan", "Renew a loan"),
+            "line 13",
+            "no test has the id LIB-4",
+        ),
+        ("a.md", six(whole).replace("1. Scan", "1. Repeat step 3"), "line 1", "have no step of that number"),
+        ("a.md", six(|n| format!("## Case of {n} books\n- Scan\n")), "line 1", "6 cases told apart only by"),
+        ("a.md", six(whole) + "**Preconditions:** Late\n\n**Steps**\n1. Press\n", "line 39", "a second lot of steps"),
+        ("a.md", six(whole) + "### Late\n1. Wait\n2. Scan\n3. Pay\n", "line 31", "got a numbered list"),
+        (
+            "a.md",
+            format!("# Desk\n{}{}", "- Lend a book to a new reader\n".repeat(9), six(whole)),
+            "line 2",
+            "stands in no case",
+        ),
+        ("a.md", "# Desk\n- Lend\n  - Scan\n- Renew\n  - Press\n".into(), "line 1", "1 case told apart only by"),
+        ("a.csv", "ID,Title,Steps\n1,Lend,Scan\nName,Renew,Press\n".into(), "row 3", "a label as their id"),
+        (
+            "a.csv",
+            format!("Title,Steps,Owner,Team,Tunnus\n{}", six(|n| format!("Lend {n} books,Scan,,,K-{n}\n"))),
+            "row 2",
+            "a code such as K-1",
+        ),
+    ] {
+        let doubts = read_folder(&[(name, &text)]).1.doubts;
+        assert!(
+            doubts.iter().any(|doubt| doubt.place.ends_with(place) && doubt.why.contains(why)),
+            "{why}: {doubts:?}"
+        );
+    }
+}
+
+#[test]
+fn a_gap_in_the_ids_and_one_odd_case_are_no_doubt() {
+    let case = |n: usize| format!("## LIB-{}: Case {n}\n1. Scan\n2. Repeat step 1, as in LIB-1\n\n", 2 * n);
+    let text = six(case) + "## LIB-20: Look around\nTry whatever comes to mind.\n";
+    let (tests, report) = read_folder(&[("a.md", &text)]);
+    assert!(tests.len() == 7 && report.doubts.is_empty(), "{:?}", report.doubts);
+}
+
+#[test]
+fn the_clean_fixtures_raise_none() {
+    for folder in ["tests/fixtures/documents", "tests/fixtures/formats"] {
+        for path in std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()) {
+            let doubts = read(&path).1.doubts;
+            assert!(doubts.is_empty(), "{}: {doubts:?}", path.display());
+        }
+    }
+}
+
+#[test]
+fn a_flat_checklist_and_one_case_with_many_fields_are_no_doubt() {
+    let checklist = format!("## Desk\n{}", six(|n| format!("- [ ] Book {n} is lent\n")));
+    let fields = format!("---\ntitle: Lend\n{}---\n1. Scan\n", six(|n| format!("extra_{n}: yes\n")));
+    for text in [checklist, fields] {
+        assert_eq!(read_folder(&[("a.md", &text)]).1.doubts.len(), 0, "{text}");
+    }
+}

@@ -1,0 +1,175 @@
+//! Layouts that are marked in the preview, given as a file, or remembered.
+
+use std::fs;
+
+use super::documents::told;
+use crate::facade::draft::ServedProject;
+use crate::facade::import::{Choices, Meaning, PieceRow, Preview};
+use crate::facade::{Source, Workspace};
+
+struct Lesson {
+    folder: tempfile::TempDir,
+    workspace: Workspace,
+    sources: [Source; 1],
+    choices: Choices,
+}
+
+impl Lesson {
+    fn on(name: &str, text: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join(name), text).unwrap();
+        let sources = [Source::Path(folder.path().join(name))];
+        Self { folder, workspace: Workspace::in_memory(), sources, choices: Choices::default() }
+    }
+
+    fn preview(&self) -> Preview {
+        self.workspace.view().preview_import(&self.sources, &self.choices).unwrap()
+    }
+
+    fn mark(&mut self, text: &str, meaning: &str) -> &mut Self {
+        let preview = self.preview();
+        match meaning {
+            "begins" => self.choices.begin_cases_at(piece(&preview, text)),
+            _ => self.choices.teach(piece(&preview, text), Meaning::parse(meaning).unwrap()),
+        }
+        self
+    }
+
+    fn import(&mut self) -> Vec<String> {
+        self.workspace.import_with(&self.sources, &std::mem::take(&mut self.choices)).unwrap();
+        self.workspace.project().tests.values().map(|test| told(test)).collect()
+    }
+}
+
+fn pieces(preview: &Preview) -> impl Iterator<Item = PieceRow<'_>> {
+    (0..preview.piece_count()).filter_map(|at| preview.piece(at))
+}
+
+fn piece<'a>(preview: &'a Preview, text: &str) -> PieceRow<'a> {
+    pieces(preview).find(|piece| piece.text().contains(text)).unwrap()
+}
+
+const FINNISH: &str = "## K-1 Lainaa\nEhdot: Tiski on auki\n\nTee: Skannaa\n\nTulos: Lainassa\n\n\
+    ## K-2 Palauta\nEhdot: Laina on\n\nTee: Pudota\n\nTulos: Hyllyssä\n";
+const TAUGHT: [&str; 2] =
+    ["K-1 | Lainaa | Tiski on auki | Skannaa > Lainassa", "K-2 | Palauta | Laina on | Pudota > Hyllyssä"];
+
+#[test]
+fn the_parts_of_one_case_teach_all_and_the_next_edition_follows() {
+    let mut lesson = Lesson::on("tests-1.md", FINNISH);
+    lesson.mark("Ehdot", "preconditions").mark("Tee", "steps").mark("Tulos", "expected");
+    assert!(lesson.preview().report.doubts.is_empty());
+    assert_eq!(lesson.import(), TAUGHT);
+    let next = lesson.folder.path().join("tests-2.md");
+    fs::write(&next, FINNISH.replace("Pudota", "Anna")).unwrap();
+    lesson.sources = [Source::Path(next)];
+    assert_eq!(lesson.import()[1], TAUGHT[1].replace("Pudota", "Anna"));
+}
+
+#[test]
+fn importing_with_the_right_layout_mends_the_same_records_and_drops_their_stray_fields() {
+    let case = |id: &str, title: &str| {
+        format!("## {id}{title}\n**Go #{title}:** Open\n\n**Vaiheet:**\n- Scan\n\n1. Leave\n\n")
+    };
+    for ids in [["K-1 ", "K-2 "], ["", ""]] {
+        let mut lesson = Lesson::on("a.md", &(case(ids[0], "Lend") + &case(ids[1], "Renew")));
+        lesson.import();
+        let records = |lesson: &Lesson| lesson.workspace.project().tests.iter().map(|(id, _)| id).collect::<Vec<_>>();
+        let before = records(&lesson);
+        assert!(lesson.mark("Vaiheet", "steps").import()[1].contains("Scan"));
+        assert_eq!(records(&lesson), before);
+        assert!(lesson.workspace.project().tests.values().all(|test| test.fields.len() == 1));
+    }
+}
+
+#[test]
+fn unlabelled_lines_are_taught_by_their_kind() {
+    let mut lesson =
+        Lesson::on("a.md", "## Lend\nOnline\n1. Open\n   - It opens\n2. Scan\n\n## Renew\nLate\n1. Press\n   - Done\n");
+    lesson.mark("Online", "preconditions").mark("It opens", "expected");
+    assert_eq!(lesson.import(), ["T1 | Lend | Online | Open > It opens; Scan > ", "T2 | Renew | Late | Press > Done"]);
+}
+
+#[test]
+fn one_line_says_what_begins_a_case() {
+    let mut lesson = Lesson::on("a.md", "# Desk\nLend a book\n1. Scan\n\nRenew a loan\n1. Press\n");
+    assert_eq!(
+        lesson.mark("Lend a book", "begins").import(),
+        ["T1 | Lend a book |  | Scan > ", "T2 | Renew a loan |  | Press > "]
+    );
+    let mut lesson = Lesson::on("a.csv", "Group,Title,Steps\nA,Lend,Open\n,Go on,Scan\nB,Renew,Press\n");
+    assert_eq!(
+        lesson.mark("Group", "begins").import(),
+        ["T1 | Lend |  | Open > ; Scan > ", "T2 | Renew |  | Press > "]
+    );
+}
+
+#[test]
+fn inputs_and_outputs_are_offered_as_needs_and_leaves() {
+    for (name, text) in [
+        ("a.csv", "Test,Inputs,Outputs\n1,\"2 Email\n1 GIF\",3 Email\n2,1 GIF,1 GIF\n"),
+        ("a.md", "## K-1 Send\n**Inputs**\n- 2 Email\n- 1 GIF\n\n**Steps:** Send\n\n**Outputs:** 3 Email\n"),
+    ] {
+        let mut lesson = Lesson::on(name, text);
+        let proposals = lesson.preview().proposals();
+        lesson.choices.take(proposals.iter().find(|proposal| proposal.wording.contains("as needs")).unwrap());
+        lesson.import();
+        let test = lesson.workspace.project().tests.values().next().unwrap().clone();
+        assert_eq!((test.needs.len(), test.leaves[0].to_string()), (2, "3 Email".into()), "{name}");
+    }
+}
+
+#[test]
+fn every_line_of_a_document_is_shown_once_with_what_it_became() {
+    let text = "Read me first\n# Desk\n## K-1 Lend\nPreconditions: Online\n1. Scan\n\nExpected: Lent\n\n**Owner:** QA\n## K-2 Renew\n1. Press\n";
+    let preview = Lesson::on("a.md", text).preview();
+    let became: Vec<String> = pieces(&preview).map(|piece| piece.meaning().unwrap().label()).collect();
+    assert_eq!(became, ["Left out", "Suite", "Title", "Precondition", "Step", "Result", "Field", "Title", "Step"]);
+}
+
+#[test]
+fn a_saved_layout_reads_the_same_and_a_bad_one_is_refused() {
+    let mut lesson = Lesson::on("a.md", FINNISH);
+    let file = lesson.folder.path().join("layout.json");
+    lesson
+        .mark("Ehdot", "preconditions")
+        .mark("Tee", "steps")
+        .mark("Tulos", "expected")
+        .preview()
+        .save_layout(&file)
+        .unwrap();
+    lesson.choices = Choices::default();
+    lesson.choices.load_layout(&file).unwrap();
+    assert_eq!(lesson.import(), TAUGHT);
+    for (json, why) in [
+        (r#"{"cases": ["paragraph"]}"#, "begins no case"),
+        (r#"{"labels": {"A": "stepz"}}"#, "is not a meaning"),
+        ("{\"label\": 1}", "unknown field"),
+    ] {
+        fs::write(&file, json).unwrap();
+        assert!(lesson.choices.load_layout(&file).unwrap_err().to_string().contains(why), "{json}");
+    }
+}
+
+#[test]
+fn a_proposed_layout_changes_nothing_until_it_is_picked() {
+    let mut lesson = Lesson::on("a.md", FINNISH);
+    let json = r#"{"labels": {"Ehdot": "preconditions", "Tee": "steps", "Tulos": "expected"}}"#;
+    let project = lesson.folder.path().join("team.runorder");
+    lesson.workspace.save_as(&project).unwrap();
+    let served = ServedProject::at(&project).unwrap();
+    assert!(served.propose_layout(r#"{"cases": ["page"]}"#, FINNISH.into()).is_err());
+    assert!(served.propose_layout(json, FINNISH.into()).unwrap().contains(r#""action":"Pudota""#));
+    assert_eq!(lesson.workspace.take_proposals().unwrap().len(), 1);
+    assert!(!lesson.preview().report.doubts.is_empty());
+    let proposal = lesson.preview().proposals().remove(0);
+    lesson.choices.take(&proposal);
+    assert_eq!(lesson.import(), TAUGHT);
+}
+
+#[test]
+fn a_sheet_of_forms_in_an_unknown_language_is_taught_by_its_labels() {
+    let mut lesson = Lesson::on("a.csv", "Nimi,Lainaa\nTee,Skannaa\nNimi,Palauta\nTee,Pudota\n");
+    lesson.mark("Tee", "begins").mark("Nimi", "title").mark("Nimi", "begins").mark("Tee", "steps");
+    assert_eq!(lesson.import(), ["T1 | Lainaa |  | Skannaa > ", "T2 | Palauta |  | Pudota > "]);
+}

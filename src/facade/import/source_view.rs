@@ -1,0 +1,193 @@
+//! The source of an import piece by piece, with what each became, and the ways to teach it otherwise.
+
+use std::path::Path;
+
+use super::{Choices, Meaning, Preview};
+use crate::core::exchange::read::{Column, Layout, List, Piece, Start, Subject};
+use crate::core::exchange::write;
+use crate::core::model::{Step, counted, phrase};
+use crate::error::Result;
+
+/// A line or a cell of the source.
+#[derive(Debug, Clone, Copy)]
+pub struct PieceRow<'a>(&'a Piece);
+
+/// A test as it was read. Each part has a name and its lines.
+#[derive(Debug)]
+pub struct ReadTest {
+    pub title: String,
+    pub parts: Vec<(&'static str, Vec<String>)>,
+}
+
+/// Another way to read the source.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Proposal {
+    pub wording: String,
+    layout: Layout,
+}
+
+impl<'a> PieceRow<'a> {
+    pub fn place(self) -> &'a str {
+        &self.0.place
+    }
+
+    pub fn text(self) -> &'a str {
+        &self.0.text
+    }
+
+    /// `None` for a header, and for whatever else only shapes a table.
+    pub fn meaning(self) -> Option<Meaning> {
+        self.0.meaning.map(Meaning)
+    }
+
+    pub fn is_guess(self) -> bool {
+        self.0.is_guess
+    }
+
+    /// The index of the test that it is a part of.
+    pub fn test(self) -> Option<usize> {
+        self.0.test
+    }
+
+    /// The heading of its column, or its label.
+    pub fn label(self) -> &'a str {
+        if let Some(Subject::Label(name)) = &self.0.subject { name } else { "" }
+    }
+
+    /// What takes a new meaning along with it. `None` where it cannot be given one.
+    pub fn its_like(self) -> Option<String> {
+        Some(match self.0.subject.as_ref()? {
+            Subject::Label(name) => format!("All under \"{name}\""),
+            Subject::List(List::Numbered) => "Numbered lines with no label".into(),
+            Subject::List(List::Bullets) => "Bullets with no label".into(),
+            Subject::List(List::Inner) => "Items within an item".into(),
+            Subject::List(List::Text) => "Text with no label".into(),
+            Subject::List(List::TextAfterList) => "Text after a list".into(),
+        })
+    }
+
+    /// What would begin a case along with it, as in "each heading 2 with an id".
+    pub fn start(self) -> Option<String> {
+        self.0.start.as_ref().map(|start| format!("each {start}"))
+    }
+}
+
+fn wording(starts: &[Start]) -> String {
+    format!("each {}", starts.iter().map(Start::to_string).collect::<Vec<_>>().join(", and each "))
+}
+
+impl Preview {
+    pub fn piece_count(&self) -> usize {
+        self.pieces.len()
+    }
+
+    pub fn piece(&self, at: usize) -> Option<PieceRow<'_>> {
+        self.pieces.get(at).map(PieceRow)
+    }
+
+    /// The first piece at a place, or in a file, that a doubt names.
+    pub fn piece_at(&self, place: &str) -> Option<usize> {
+        let first = |is_there: &dyn Fn(&str) -> bool| self.pieces.iter().position(|piece| is_there(&piece.place));
+        first(&|own| own == place).or_else(|| first(&|own| own.starts_with(place)))
+    }
+
+    pub fn read_test(&self, index: usize) -> Option<ReadTest> {
+        let test = &self.found.tests.get(index)?.test;
+        let lines = |text: &str| text.lines().map(String::from).collect();
+        let step = |(step, number): (&Step, usize)| match step.expected.as_str() {
+            "" => format!("{number}. {}", step.action),
+            expected => format!("{number}. {}\nExpected: {expected}", step.action),
+        };
+        let needs = test.needs.iter().map(ToString::to_string).chain(phrase::split(&test.preconditions));
+        let mut parts = vec![
+            ("Suite", lines(&test.suite)),
+            ("Needs", needs.collect()),
+            ("Steps", test.steps.iter().zip(1..).map(step).collect()),
+            ("Leaves", test.leaves.iter().map(ToString::to_string).collect()),
+            ("Summary", lines(&test.summary)),
+            ("Fields", test.fields.iter().map(|(heading, text)| format!("{heading}: {text}")).collect()),
+        ];
+        parts.retain(|(name, lines): &(_, Vec<String>)| !lines.is_empty() || *name == "Steps");
+        Some(ReadTest { title: format!("{} {}", test.id, test.description).trim().to_owned(), parts })
+    }
+
+    /// What begins a case as the source is read now. `None` for a format that has no layout.
+    pub fn starts(&self) -> Option<String> {
+        (!self.found.starts.is_empty()).then(|| wording(&self.found.starts))
+    }
+
+    pub fn proposals(&self) -> Vec<Proposal> {
+        let mut proposals = Vec::new();
+        if let Some(layout) = &self.proposed_by_assistant {
+            proposals.push(Proposal { wording: "as the assistant proposed".into(), layout: layout.clone() });
+        }
+        for (layout, cases) in &self.found.proposals {
+            let wording = match &layout.cases[..] {
+                [] => "Inputs as needs, Outputs as leaves".into(),
+                starts => format!("{} ({})", wording(starts), counted(*cases, "case")),
+            };
+            proposals.push(Proposal { wording, layout: layout.clone() });
+        }
+        proposals
+    }
+
+    pub fn save_layout(&self, path: &Path) -> Result<()> {
+        self.report.save_layout(path)
+    }
+}
+
+impl super::ImportReport {
+    /// All that was taught or remembered, with what began the cases.
+    pub fn save_layout(&self, path: &Path) -> Result<()> {
+        write::ending(path, &["json"])?;
+        write::save(path, self.layout.to_json().as_bytes())
+    }
+}
+
+impl Choices {
+    /// For this piece and all its like.
+    pub fn teach(&mut self, piece: PieceRow, meaning: Meaning) {
+        if let Some(subject) = &piece.0.subject {
+            self.layout.set(subject, meaning.0);
+        }
+    }
+
+    /// In the place of whatever begins cases now.
+    pub fn begin_cases_at(&mut self, piece: PieceRow) {
+        self.layout.cases = piece.0.start.iter().cloned().collect();
+    }
+
+    pub fn also_begin_cases_at(&mut self, piece: PieceRow, preview: &Preview) {
+        let kept = preview.found.starts.iter().filter(|start| **start != Start::File);
+        self.layout.cases = kept.chain(&piece.0.start).cloned().collect();
+    }
+
+    pub fn take(&mut self, proposal: &Proposal) {
+        self.layout.update(&proposal.layout);
+    }
+}
+
+impl Meaning {
+    /// Those that most sources have.
+    pub const USUAL: [Self; 9] = [
+        Self(Column::ID),
+        Self(Column::TITLE),
+        Self(Column::PRECONDITIONS),
+        Self(Column::STEPS),
+        Self(Column::EXPECTED),
+        Self(Column::NEEDS),
+        Self(Column::LEAVES),
+        Self::FIELD,
+        Self::LEFT_OUT,
+    ];
+    pub const FIELD: Self = Self(Column::Keep);
+    pub const LEFT_OUT: Self = Self(Column::Ignore);
+
+    pub fn is_of_a_step(self) -> bool {
+        self.0.is_of_a_step()
+    }
+
+    pub fn is_a_name(self) -> bool {
+        matches!(self.0, Column::ID | Column::TITLE)
+    }
+}
