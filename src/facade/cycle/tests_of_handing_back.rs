@@ -56,6 +56,11 @@ fn the_teams_sheet_has_its_own_columns_and_no_old_pass() {
         "ID,Title,Steps,Chrome,Firefox,Bug,Note\nC1,Lend,Scan,,Fail,,Firefox: Fail\n",
     );
     check_sheet(
+        "ID,Title,Steps,Chrome,Bug,Note\nC1,Lend,Scan,Pass,,\n",
+        &failed,
+        "ID,Title,Steps,Chrome,Bug,Note,Verdict\nC1,Lend,Scan,,,,Fail\n",
+    );
+    check_sheet(
         "ID,Title,Steps,Browser,Result,Bug,Note\nC1,Lend,Scan,Chrome,Pass,,\nC1,Lend,Scan,Firefox,Pass,,\n",
         &["id,browser,verdict\nC1,Firefox,Fail\n"],
         "ID,Title,Steps,Browser,Result,Bug,Note\nC1,Lend,Scan,Chrome,,,\nC1,Lend,Scan,Firefox,Fail,,Firefox: Fail\n",
@@ -81,6 +86,8 @@ fn a_result_goes_only_under_a_key_that_is_the_tools() {
     let with_column = "No.,Title,Steps,TestRail ID\n1,Lend,Scan,412\n";
     assert!(file(with_column, failed, Destination::TestRail, "").unwrap().contains("value=\"C412\""));
     assert!(file("ID,Title,Steps\nTC-01,Lend,Scan\n", "id,verdict\nTC-01,Fail\n", Destination::Xray, "").is_err());
+    let with_two_ids = "ID,Title,Steps,Issue key\nTC-1,Lend,Scan,LIB-3\n";
+    assert!(file(with_two_ids, "id,verdict\nTC-1,Fail\n", Destination::Xray, "").unwrap().contains("\"LIB-3\""));
 
     let tests = "ID,Title,Steps,Test key\nTC-1,Lend,Scan,LIB-12\nTC-2,Renew,Press,\nTC-3,Lend again,Scan,LIB-12\n";
     let results = "id,verdict,bug\nTC-1,Fail,see the chat; https://jira.example/browse/LIB-7\nTC-2,Pass,\nTC-3,Pass,\n";

@@ -137,6 +137,19 @@ pub fn find(project: &Project, cases: &[NewCase], is_replacing: bool) -> Vec<Opt
     joiner.test_of_case.iter().map(|test| Some(joiner.tests[(*test)?].0)).collect()
 }
 
+/// "Sign in with card 3" and "Sign in with card 4" are two tests.
+pub fn is_reworded(old: &TestCase, new: &TestCase) -> bool {
+    let is_whole = new.continues.is_empty();
+    let (old, new) = (Text::of(old), Text::of(new));
+    let digits = |text: &Text| text.title.replace(|c: char| !c.is_numeric(), "");
+    is_whole
+        && !old.title.is_empty()
+        && !new.title.is_empty()
+        && digits(&old) == digits(&new)
+        && are_alike(&old.title, &new.title)
+        && are_alike(old.steps.as_str(), new.steps.as_str())
+}
+
 /// Another team's file may have the same text under ids of its own, and must not take this suite's tests.
 fn tests_that_may_be_meant<'a>(project: &'a Project, cases: &[NewCase], texts: &[Text]) -> Vec<(Id, &'a TestCase)> {
     let ids: FxHashSet<Key> = cases.iter().map(|case| Key::of(case.id)).collect();
@@ -253,16 +266,8 @@ impl Joiner<'_> {
         }
     }
 
-    /// "Sign in with card 3" and "Sign in with card 4" are two tests.
     fn is_reworded(&self, test: usize, case: usize) -> bool {
-        let (old, new) = (Text::of(self.tests[test].1), Text::of(self.cases[case].test));
-        let digits = |text: &Text| text.title.replace(|c: char| !c.is_numeric(), "");
-        !old.title.is_empty()
-            && !new.title.is_empty()
-            && self.cases[case].test.continues.is_empty()
-            && digits(&old) == digits(&new)
-            && are_alike(&old.title, &new.title)
-            && are_alike(old.steps.as_str(), new.steps.as_str())
+        is_reworded(self.tests[test].1, self.cases[case].test)
     }
 
     fn neighbours(&self) -> Neighbours {

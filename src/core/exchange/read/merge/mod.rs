@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use by_text::are_alike;
 pub use matching::{clash, id_in_source, is_from_file};
 
-use super::found::{Found, FoundTest, Notation, PASTED};
+use super::found::{Found, FoundTest, Notation, PASTED, SameIds};
 use crate::core::model::{Id, Project, TestCase, TestField, Transaction, limits};
 use crate::error::{At, Result};
 
@@ -86,7 +86,10 @@ fn merge_tests(
 ) -> Result<Vec<Merged>> {
     let records = matching::settle_ids(before, found, notices)?;
     let tests: Vec<&TestCase> = found.tests.iter().map(|found| &found.test).collect();
-    let filled = new_records::fill_in(before, &tests, &records);
+    let mut filled = new_records::fill_in(before, &tests, &records);
+    if found.same_ids != SameIds::Replace {
+        new_records::take_up_lost(before, &tests, &mut filled);
+    }
     renumbering::apply(transaction, found, &records, notices)?;
     let renumbered = Project::clone(transaction);
     let updater = update::Updater::of(&renumbered);

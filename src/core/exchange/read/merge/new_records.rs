@@ -5,7 +5,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::core::model::{Id, Project, TestCase};
+use super::by_text::is_reworded;
+use crate::core::model::{Id, Key, Project, TestCase};
 
 /// `records` has an entry for each of `tests`. Gives it with a permanent id in the place of each `None`.
 pub fn fill_in(project: &Project, tests: &[&TestCase], records: &[Option<Id>]) -> Vec<Id> {
@@ -31,6 +32,29 @@ pub fn fill_in(project: &Project, tests: &[&TestCase], records: &[Option<Id>]) -
         filled[index] = records[index].unwrap_or(record);
     }
     filled
+}
+
+/// After a backup was restored, the team folder has attempts at tests that the project lacks. A new test that has the
+/// id of one, and is only reworded, is that one. `filled` is what [`fill_in`] gave.
+pub fn take_up_lost(project: &Project, tests: &[&TestCase], filled: &mut [Id]) {
+    let mut lost: FxHashMap<Key, (Id, Id)> = FxHashMap::default();
+    let mut with_attempts = FxHashSet::default();
+    for attempt in project.attempts.values().filter(|attempt| project.tests.linked(&attempt.test).is_none()) {
+        if let (Some(record), Some(text)) = (attempt.test.id(), attempt.text) {
+            lost.insert(Key::of(&attempt.test), (record, text));
+            with_attempts.insert(record);
+        }
+    }
+    let mut taken: FxHashSet<Id> = filled.iter().copied().collect();
+    for (test, record) in tests.iter().zip(filled) {
+        let is_new = project.tests.get(*record).is_none() && !with_attempts.contains(record);
+        if let Some(&(lost_record, text)) = lost.get(&Key::of(&test.id)).filter(|_| is_new)
+            && project.texts.get(text).is_some_and(|text| is_reworded(&text.in_place_of(test), test))
+            && taken.insert(lost_record)
+        {
+            *record = lost_record;
+        }
+    }
 }
 
 /// A code stays with its test while the steps are reworded. A row's number does not, so there the whole text counts.

@@ -95,6 +95,8 @@ struct Tally {
     approvals: usize,
     /// Fail or Blocked.
     has_bad: bool,
+    /// A whole word for Fail.
+    has_failure: bool,
     /// A whole word for Pass or Fail. A tick or an "F" may mean anything.
     has_plain_word: bool,
 }
@@ -112,6 +114,7 @@ impl Tally {
                     tally.verdicts += 1;
                     tally.approvals += usize::from(is_approval);
                     tally.has_bad |= status <= Status::Blocked;
+                    tally.has_failure |= is_word && status == Status::Fail;
                     tally.has_plain_word |= is_word && matches!(status, Status::Pass | Status::Fail);
                 }
             }
@@ -192,12 +195,14 @@ impl ResultColumns {
     /// As [`Self::of`], less the columns that may hold something else and would lose it by being written to.
     pub fn to_fill_in(headings: &[String], rows: &[&Row], environments: &Environments) -> Self {
         let mut columns = Self::of(headings, rows, environments).columns;
+        let has_headed_verdicts = columns.iter().any(|column| column.role == Role::Verdict && !column.is_guessed());
         let first_verdicts = columns.iter().find(|column| column.role == Role::Verdict).map(|column| column.at);
         columns.retain(|column| match column.role {
             // "Build 12" is a record of that build.
             Role::Verdict if column.is_guessed() => {
                 let heading = &headings[column.at];
-                environments.has(heading) || (column.environment.is_empty() && !heading.contains(char::is_numeric))
+                let is_the_only = !has_headed_verdicts && column.environment.is_empty();
+                environments.has(heading) || (is_the_only && !heading.contains(char::is_numeric))
             }
             Role::Verdict => {
                 let tally = Tally::of(rows, column.at);
@@ -208,6 +213,16 @@ impl ResultColumns {
             Role::Defects | Role::Tester => column.is_sure(),
             _ => true,
         });
+        // An empty "Verdict" beside the browsers' columns is for the verdicts that are in none of them.
+        if !columns.iter().any(|column| column.role == Role::Verdict && column.environment.is_empty()) {
+            for (at, text) in headings.iter().enumerate() {
+                let heading = words::heading(text).filter(|heading| heading.role == Role::Verdict && heading.is_sure);
+                if heading.is_some() {
+                    columns.push(ResultColumn { at, role: Role::Verdict, environment: String::new(), heading });
+                }
+            }
+            columns.sort_by_key(|column| column.at);
+        }
         Self { columns }
     }
 
@@ -248,9 +263,9 @@ fn verdict_columns(candidates: &[Candidate]) -> Vec<ResultColumn> {
     // Beside "Result", "Status" says whether a case is approved, unless it has a failure to tell.
     let has_results = !chosen.is_empty();
     for column in candidates.iter().filter(|column| column.has(Role::Status) && column.tally.is_mostly_verdicts()) {
-        let Tally { verdicts, approvals, others, has_bad, .. } = column.tally;
+        let Tally { approvals, has_bad, has_failure, others, .. } = column.tally;
         let is_only_approvals = approvals > 0 && !has_bad && !results.is_empty();
-        let tells_a_failure = has_bad && others == 0 && verdicts > 0;
+        let tells_a_failure = has_failure || (has_bad && others == 0);
         if tells_a_failure || !column.environment.is_empty() || (!has_results && !is_only_approvals) {
             chosen.push(column);
         }
@@ -273,7 +288,12 @@ fn verdict_columns(candidates: &[Candidate]) -> Vec<ResultColumn> {
         _ if columns.is_empty() || has_environments => {
             columns.extend(guesses.iter().map(|column| column.as_guessed(column.text)));
         }
-        _ => {}
+        // Behind "Result", a failure under "Retest" or "Round 2" must not be left out.
+        _ => {
+            let first = columns.iter().map(|column| column.at).min();
+            let later = guesses.iter().filter(|it| Some(it.at) > first && !words::speaks_of_earlier(it.text));
+            columns.extend(later.filter(|column| column.tally.has_failure).map(|column| column.as_guessed("")));
+        }
     }
 
     if columns.is_empty() {

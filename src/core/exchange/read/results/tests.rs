@@ -87,6 +87,9 @@ fn only_the_columns_of_verdicts_are_taken_for_them_and_the_others_are_named() {
     check(SUITE, "ID,Expected result,Status\nC1,Pass,Fail\n", "C1 Fail");
     check(SUITE, "ID,Result,Status\nC1,A beep sounds,Blocked\n", "C1 Blocked");
     check(SUITE, "ID,Result,Status\nC1,OK,Failed\n", "C1 Fail");
+    check_refused(SUITE, "ID,Result,Status\nC1,OK,Failed\nC2,OK,Draft\n", "\"Draft\" is no verdict");
+    check(SUITE, "ID,Result,Retest result\nC1,Pass,Fail\nC2,Pass,\n", "C1 Fail, C2 Pass");
+    check(SUITE, "ID,Result,Last week\nC1,Pass,Fail\n", "C1 Pass");
     check(SUITE, "ID,Estado,Resultado\nC1,Aprobado,\n", "C1 empty");
     check(SUITE, "ID,Previous result,Result\nC1,Pass,\nC2,Fail,Pass\n", "C1 empty, C2 Pass");
     check(

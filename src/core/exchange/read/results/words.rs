@@ -55,7 +55,9 @@ struct Words {
     headings: FxHashMap<String, Heading>,
     statuses: FxHashMap<String, Status>,
     approvals: FxHashSet<String>,
-    headings_of_keys: FxHashSet<String>,
+    /// Each with whether it means nothing else.
+    headings_of_keys: FxHashMap<String, bool>,
+    earlier: Vec<&'static str>,
     environments: FxHashSet<String>,
     beside_environments: FxHashSet<String>,
     /// For each month, how its names begin.
@@ -80,7 +82,9 @@ static WORDS: LazyLock<Words> = LazyLock::new(|| {
             }
             words.statuses.extend(keys.map(|key| (key, status)));
         } else if name == "key" {
-            words.headings_of_keys.extend(keys);
+            words.headings_of_keys.extend(keys.map(|key| (key, is_sure)));
+        } else if name == "earlier" {
+            words.earlier.extend(list.split('|'));
         } else if name == "browser or device" {
             words.environments.extend(keys);
         } else if name == "beside it" {
@@ -105,7 +109,18 @@ pub fn heading(text: &str) -> Option<Heading> {
 }
 
 pub fn is_heading_of_keys(text: &str) -> bool {
-    text.len() <= LONGEST && WORDS.headings_of_keys.contains(&key(text))
+    text.len() <= LONGEST && WORDS.headings_of_keys.contains_key(&key(text))
+}
+
+/// "Test key" is, and "Test ID" may be the team's own.
+pub fn is_surely_heading_of_keys(text: &str) -> bool {
+    text.len() <= LONGEST && WORDS.headings_of_keys.get(&key(text)) == Some(&true)
+}
+
+/// As "Last week" and "Previous result" do.
+pub fn speaks_of_earlier(heading: &str) -> bool {
+    let heading = heading.to_lowercase();
+    heading.split(|c: char| !c.is_alphabetic()).any(|word| WORDS.earlier.iter().any(|start| word.starts_with(start)))
 }
 
 /// Whether a heading is that of this tool's keys. "TestRail ID" is, and "TestRail run" is not.

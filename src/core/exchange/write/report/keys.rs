@@ -56,7 +56,10 @@ impl<'a> Keys<'a> {
                 return Some(key);
             }
         }
-        let mut of_keys = others.into_iter().filter(|(heading, _)| words::is_heading_of_keys(heading));
+        // A team's own TC-12 looks just like a key of Jira or TestLink, but not like TestRail's C12.
+        let is_form_telling = matches!(self.tool, Tool::TestRail | Tool::Zephyr) && !self.tool.has_form(&test.id);
+        let is_of_keys = if is_form_telling { words::is_heading_of_keys } else { words::is_surely_heading_of_keys };
+        let mut of_keys = others.into_iter().filter(|(heading, _)| is_of_keys(heading));
         of_keys.find(|(_, text)| self.tool.has_form(text)).map(|(_, text)| self.tool.spelt(text))
     }
 
