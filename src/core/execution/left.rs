@@ -6,7 +6,7 @@ use super::ledger::Ledger;
 use super::run::job::{Job, JobKey};
 use crate::core::model::cycle::{Cycle, Status};
 use crate::core::model::example::{names_in, without_example};
-use crate::core::model::{Key, Project};
+use crate::core::model::{Id, Key, Project};
 
 /// Which tests are left.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub fn jobs_left(project: &Project, cycle: &Cycle, left: Left) -> Vec<Job> {
     let ledger = Ledger::of(project, &cycle.name);
     let status_of = |job: &Job| ledger.status(job.of.id().unwrap_or_default(), &job.environment);
     let mut to_repeat: FxHashSet<JobKey> = FxHashSet::default();
-    let mut jobs = wanted_jobs(project, cycle);
+    let mut jobs = wanted_jobs(project, cycle, &ledger);
     if left == Left::AlsoFailedAndBlocked {
         let mut by_name: FxHashMap<(Key, Key), Vec<&Job>> = FxHashMap::default();
         for job in &jobs {
@@ -41,8 +41,13 @@ pub fn jobs_left(project: &Project, cycle: &Cycle, left: Left) -> Vec<Job> {
     jobs
 }
 
-fn wanted_jobs(project: &Project, cycle: &Cycle) -> Vec<Job> {
+/// A cycle that names no environment wants a test in those in which it was run, as its summary does.
+fn wanted_jobs(project: &Project, cycle: &Cycle, ledger: &Ledger) -> Vec<Job> {
     let environments = &cycle.choices.environments;
+    let mut run_in: FxHashMap<Id, Vec<String>> = FxHashMap::default();
+    for execution in ledger.executions().iter().filter(|it| environments.is_empty() && it.kept().next().is_some()) {
+        run_in.entry(execution.test).or_default().push(execution.environment.clone());
+    }
     let mut jobs = Vec::new();
     for index in 0..environments.len().max(1) {
         let environment = environments.get(index).map_or("", String::as_str);
@@ -50,7 +55,8 @@ fn wanted_jobs(project: &Project, cycle: &Cycle) -> Vec<Job> {
             cycle.tests.iter().filter(|wanted| environments.is_empty() || wanted.environments.contains(&index))
         {
             if let Some((id, test)) = project.tests.linked(&wanted.test) {
-                for name in names_in(environment, wanted.examples) {
+                let run_in = run_in.remove(&id).filter(|_| wanted.examples == 0);
+                for name in run_in.unwrap_or_else(|| names_in(environment, wanted.examples)) {
                     jobs.push(Job::new(id, test, &name));
                 }
             }

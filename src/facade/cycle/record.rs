@@ -49,6 +49,7 @@ pub struct VerdictRow {
     pub test: String,
     pub environment: String,
     pub in_file: super::Status,
+    pub so_far: super::Status,
     /// Once the file is recorded.
     pub counts: super::Status,
     pub tester: String,
@@ -104,14 +105,16 @@ impl ProjectView {
         let mut transaction = self.project().begin();
         let mut recorded = request.apply(&mut transaction)?;
         let cycle = list::find(&transaction, &request.cycle)?.name;
-        let ledger = Ledger::of(&transaction, &cycle);
+        let (before, after) = (Ledger::of(self.project(), &cycle), Ledger::of(&transaction, &cycle));
         let row = |test: Id, environment: &str, status: Status, tester: &str, date: Option<Moment>| VerdictRow {
             test: transaction.tests.get(test).map(|it| format!("{}  {}", it.id, it.description)).unwrap_or_default(),
             environment: environment.to_owned(),
             in_file: status.into(),
-            counts: ledger.status(test, environment).into(),
+            so_far: before.status(test, environment).into(),
+            counts: after.status(test, environment).into(),
             tester: tester.to_owned(),
-            date: date.map(moment_text).unwrap_or_default(),
+            // Midnight stands for a day with no time.
+            date: date.map(moment_text).unwrap_or_default().trim_end_matches(" 00:00").to_owned(),
         };
         let (mut new, mut known) = (Vec::new(), Vec::new());
         let mut added = FxHashSet::default();

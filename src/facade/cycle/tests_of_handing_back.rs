@@ -55,6 +55,7 @@ fn the_teams_sheet_has_its_own_columns_and_no_old_pass() {
         &["id,browser,verdict\nC1,Firefox,Fail\n"],
         "ID,Title,Steps,Chrome,Firefox,Bug,Note\nC1,Lend,Scan,,Fail,,Firefox: Fail\n",
     );
+    check_sheet("id,needs,Result\nC1,1 Book,Pass\n", &failed, "id,needs,Result,Defects,Note\nC1,1 Book,Fail,,\n");
     check_sheet(
         "ID,Title,Steps,Chrome,Bug,Note\nC1,Lend,Scan,Pass,,\n",
         &failed,

@@ -115,6 +115,7 @@ fn verdicts(ui: &mut Ui, name: &str, rows: &[VerdictRow]) {
     let columns = [
         ("Test", Width::Share(3.0)),
         ("Environment", Width::Share(1.2)),
+        ("So far", Width::Fixed(80.0)),
         ("In the file", Width::Fixed(80.0)),
         ("Will count", Width::Fixed(80.0)),
         ("Tester", Width::Share(1.0)),
@@ -122,6 +123,7 @@ fn verdicts(ui: &mut Ui, name: &str, rows: &[VerdictRow]) {
     ];
     Table::new(name, &columns).of_text(ui, rows.len(), |index| {
         let row = &rows[index];
-        [&row.test, &row.environment, row.in_file.word(), row.counts.word(), &row.tester, &row.date].map(str::to_owned)
+        let [so_far, in_file, counts] = [row.so_far, row.in_file, row.counts].map(|status| status.word());
+        [&row.test, &row.environment, so_far, in_file, counts, &row.tester, &row.date].map(str::to_owned)
     });
 }

@@ -115,3 +115,11 @@ fn a_verdict_stays_with_the_text_that_was_run() {
     assert_eq!(lead.verdicts(), "C1 Fail, C2 Fail, C3 (removed) Fail");
     assert_eq!(lead.summary(CYCLE).cases[2].test.description, "Refund");
 }
+
+#[test]
+fn a_test_that_was_run_in_any_browser_is_not_left_in_a_cycle_that_names_none() {
+    let mut lead = Computer::with(&[TESTS]);
+    lead.records("id,browser,verdict\nC1,Firefox,Pass\nC2,Firefox,Fail\n");
+    let request = ReportRequest { cycle: CYCLE.into(), ..Default::default() };
+    assert_eq!(lead.workspace.view().cycle_overview(&request).unwrap().unshared, 1);
+}

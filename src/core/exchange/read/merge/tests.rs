@@ -192,7 +192,8 @@ fn through_any_editions_a_test_keeps_its_record_and_never_gets_anothers() {
                         let text = (&row.title, &format!("Do {}", row.steps));
                         let mut twins =
                             project.tests.iter().filter(|(_, it)| (&it.description, &it.steps[0].action) == text);
-                        twins.nth(rows[..at].iter().filter(|other| is_twin(other)).count()).unwrap().0
+                        let twin = twins.nth(rows[..at].iter().filter(|other| is_twin(other)).count());
+                        twin.unwrap_or_else(|| panic!("seed {seed}: row {at} is lost\n{sheet}")).0
                     }
                 };
                 let record = record_in(&project);

@@ -57,6 +57,7 @@ pub struct Tests<'a> {
     by_id: FxHashMap<Key, Vec<Known<'a>>>,
     by_title: FxHashMap<String, Vec<Known<'a>>>,
     titles: FxHashMap<Id, String>,
+    headings_of_fields: FxHashSet<&'a str>,
     /// The id and the title of each test that was run, and has been removed or replaced since.
     removed: FxHashSet<(Key, String)>,
     /// The name of the file of results, without its ending.
@@ -72,6 +73,7 @@ impl<'a> Tests<'a> {
             by_id: Default::default(),
             by_title: Default::default(),
             titles: Default::default(),
+            headings_of_fields: Default::default(),
             removed: Default::default(),
             file,
         };
@@ -99,6 +101,7 @@ impl<'a> Tests<'a> {
                 tests.by_title.entry(phrase::key(&format!("{} {title}", test.id))).or_default().push(known);
             }
             tests.titles.insert(record, title);
+            tests.headings_of_fields.extend(test.fields.iter().map(|(heading, _)| heading.as_str()));
         }
         for attempt in project.attempts.values().filter(|attempt| project.tests.linked(&attempt.test).is_none()) {
             if let Some(text) = attempt.text.and_then(|text| project.texts.get(text)) {
@@ -117,6 +120,10 @@ impl<'a> Tests<'a> {
 
     pub fn has_id(&self, id: &str) -> bool {
         !self.with_id(id).is_empty()
+    }
+
+    pub fn has_field(&self, heading: &str) -> bool {
+        self.headings_of_fields.iter().any(|known| same(known, heading))
     }
 
     pub fn has_title(&self, title: &str) -> bool {

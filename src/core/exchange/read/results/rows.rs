@@ -17,7 +17,7 @@ use crate::core::exchange::read::table::content::is_code;
 use crate::core::exchange::read::table::head::Head;
 use crate::core::exchange::read::text::{add_line, excerpt, plain};
 use crate::core::model::cycle::Status;
-use crate::core::model::{StepResult, cell, some_of};
+use crate::core::model::{StepResult, cell, same, some_of};
 
 /// What one row says in one column of verdicts.
 #[derive(Debug, Clone, Default)]
@@ -152,6 +152,20 @@ fn id_column(importers: Option<usize>, table: &Table, results: &ResultColumns, c
             .is_some_and(|meaning| ![Column::ID, Column::TITLE, Column::Keep].contains(&meaning.column));
         !results.has(at) && !is_of_other_tests && 2 * known.count() > cells(at).count()
     };
+    // Beside "Case ID", "ID" numbers the results, unless the project has its ids from there.
+    let is_of_cases = |&at: &usize| {
+        let heading = table.header.cell(at);
+        let has_only_known_ids = cells(at).next().is_some() && cells(at).all(|cell| context.tests.has_id(cell));
+        words::is_heading_of_keys(heading)
+            && !same(heading, "id")
+            && !context.tests.has_field(heading)
+            && has_only_known_ids
+    };
+    if importers.is_some_and(|at| !is_of_cases(&at))
+        && let Some(at) = (0..table.header.cells.len()).find(is_of_cases)
+    {
+        return Some(at);
+    }
     if importers.is_some_and(|at| cells(at).any(|cell| context.tests.has_id(cell))) {
         return importers;
     }

@@ -155,6 +155,7 @@ fn the_suites_own_sheet_is_read_as_the_importer_read_it() {
 fn a_verdict_never_goes_to_another_test() {
     let numbered = "No.,Title,Steps\n1,Sign in,Type\n2,Search,Type\n3,Refund,Ask\n";
     check(numbered, "No.,Title,Result\n1,Search,Fail\n2,Refund,Pass\n", "2 Fail, 3 Pass");
+    check(numbered, "ID,Case ID,Status\n1,2,Failed\n2,3,Passed\n", "2 Fail, 3 Pass");
     check_refused(numbered, "No.,Title,Result\n2,Change the address,Pass\n3,Search,Fail\n", "no test 2 \"Change");
     check_refused(SUITE, "ID,Title,Result\nC1,Print a poster,Pass\n", "other tests with the same ids");
     check_refused(SUITE, "ID,Title,Result\nC9,Lend a book,Pass\n", "no test C9");

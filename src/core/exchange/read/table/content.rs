@@ -136,13 +136,13 @@ impl Guesser<'_> {
                         self.header.columns[summary] = Column::TITLE;
                     }
                 }
+                Column::EXPECTED if self.header.is_doubtful(at) && cells.most(is_verdict) => {
+                    self.header.columns[at] = Column::Keep;
+                }
                 _ if self.header.is_model() => {}
                 Column::STEPS if cells.nearly_all(is_number) => self.header.columns[at] = Column::StepNumber,
                 // Such as "Do" and "Check".
                 Column::STEPS if are_kinds(cells, self.header) => self.header.columns[at] = Column::Keep,
-                Column::EXPECTED if self.header.is_doubtful(at) && cells.most(is_verdict) => {
-                    self.header.columns[at] = Column::Keep;
-                }
                 _ => {}
             }
         }
