@@ -118,7 +118,16 @@ fn split_at_number(text: &str, wanted: usize) -> Option<(&str, &str)> {
         let stands_apart = before.ends_with(|c: char| c == ' ' || c == '\t' || c == ';' || !c.is_ascii());
         let is_value = !before.ends_with("  ")
             && before.split_whitespace().next_back().is_some_and(|word| BEFORE_A_VALUE.contains(&word));
-        if number == wanted && stands_apart && !is_value && !after.is_empty() && !before.trim().is_empty() {
+        // "Repeat step 2 twice" only refers to a step.
+        let is_reference =
+            mark.as_str().trim_end().ends_with(|c: char| c.is_ascii_digit()) && after.starts_with(char::is_lowercase);
+        if number == wanted
+            && stands_apart
+            && !is_value
+            && !is_reference
+            && !after.is_empty()
+            && !before.trim().is_empty()
+        {
             return Some((before.trim_end().trim_end_matches([';', '；']), after));
         }
     }
@@ -166,6 +175,12 @@ fn owners(actions: &[Item], results: &[Item]) -> Option<Vec<usize>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_step_that_refers_to_the_next_stays_whole() {
+        assert_eq!(texts("1. Prepare for step 2 as below"), ["Prepare for step 2 as below"]);
+        assert_eq!(texts("Step 1 Open Step 2 Close"), ["Open", "Close"]);
+    }
 
     fn texts(text: &str) -> Vec<String> {
         items(text).into_iter().map(|item| item.text).collect()
