@@ -307,7 +307,7 @@ mod tests {
         let data = |assumed: &str| format!("name,kind,add,assumed\nUser,setting,40,{assumed}\n");
         let headlines = [("yes", "yes"), ("yes", ""), ("", "yes"), ("", "")]
             .map(|(drafted, assumed)| summary(&[&tests(drafted), &data(assumed)]).headline);
-        let saved = ["May save 5 s to 40 s", "May save 10 s to 40 s", "May save 18 s to 40 s", "Saves 40 s"];
+        let saved = ["May save 5 s to 40 s", "May save 10 s to 40 s", "May save 20 s to 40 s", "Saves 40 s"];
         assert_eq!(headlines, saved.map(|saved| format!("{saved} against the listed order")));
     }
 

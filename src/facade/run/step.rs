@@ -126,7 +126,8 @@ impl OpenRun {
             taken_to_hold,
             own_steps,
             steps_done_already: opening.as_ref().map_or(0, Opening::steps_folded),
-            opening: opening.map(|opening| opening.sentence),
+            opening: opening
+                .map(|it| if it.says_where { it.sentence } else { format!("{} {}", it.sentence, Opening::ADVICE) }),
             surprises: step.outcome.surprises.iter().map(surprise_in_words).collect(),
             attachments: step.outcome.attachments.iter().map(|attachment| attachment.name.clone()).collect(),
         }

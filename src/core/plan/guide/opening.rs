@@ -11,9 +11,14 @@ pub struct Opening {
     /// The needs that the sentence has the tester look for.
     pub checked: Vec<Entry>,
     pub sentence: String,
+    /// The test says where to go on from. Otherwise the tester needs [`Opening::ADVICE`].
+    pub says_where: bool,
 }
 
 impl Opening {
+    pub const ADVICE: &str = "If a step uses a screen or a message that only skipped steps show, get to where it \
+        leads another way. If that is the very thing under test, skip nothing.";
+
     /// `tasks` are the test's preparation. `None` where there are no such steps, or no need for them to bring about.
     pub fn of(project: &Project, test: &TestCase, tasks: &[Task]) -> Option<Self> {
         let count = test.opening_steps.min(test.steps.len().saturating_sub(1));
@@ -27,8 +32,9 @@ impl Opening {
             needs.clone_from(&test.needs);
         }
         let missing: Vec<Entry> = needs.iter().filter(|need| work_on(need, tasks).next().is_some()).cloned().collect();
+        let says_where = !test.go_on_from.is_empty();
         let go_on = match test.go_on_from.trim_end_matches('.') {
-            "" => format!("from where step {count} ends"),
+            "" => format!("at step {}", count + 1),
             place => format!("from: {place}"),
         };
 
@@ -39,13 +45,13 @@ impl Opening {
                 sentence += " Leave out what is there already.";
             }
             sentence += &format!(" If you have that, go on {go_on}.");
-            return Some(Self { count, is_folded: false, checked: Vec::new(), sentence });
+            return Some(Self { count, is_folded: false, checked: Vec::new(), sentence, says_where });
         }
         let steps = if count == 1 { "step 1".to_owned() } else { format!("steps 1 to {count}") };
         let sentence = format!("Skip {steps} if you see: {}. Go on {go_on}.", in_words(project, test, &needs));
         // Steps that add to a count would undo its removal, so they are folded then too.
         let is_folded = missing.is_empty() || are_known;
-        Some(Self { count, is_folded, checked: needs, sentence })
+        Some(Self { count, is_folded, checked: needs, sentence, says_where })
     }
 
     pub fn steps_folded(&self) -> usize {

@@ -8,8 +8,8 @@ use crate::core::plan::suite::Suite;
 
 /// On real suites, a second reading bears out about a quarter of what a plan on a model's draft claims.
 const BELIEF_IN_A_DRAFT: f64 = 0.25;
-/// The low end is to hold on most suites, and not only on average. So a guessed time counts for less than half.
-const BELIEF_IN_AN_ASSUMED_TIME: f64 = 0.45;
+/// The low end is to hold on most suites, and not only on average. So a guessed time counts half.
+const BELIEF_IN_AN_ASSUMED_TIME: f64 = 0.5;
 
 /// The low end of `saved`, which is the order's saving in `figures`. It is all of it where nothing is assumed.
 pub fn least_saved(suite: &Suite, figures: &Figures, saved: Cost) -> Cost {

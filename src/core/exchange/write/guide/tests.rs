@@ -106,7 +106,8 @@ fn it_tells_of_waits_and_of_opening_steps_that_are_done() {
     for sentence in [
         "B counts a wait from then",
         "Wait until 30 min have passed since the end of A. About 30 min",
-        "Skip step 1 if you see: User “admin”. Go on from where step 1 ends.",
+        "Skip step 1 if you see: User “admin”. Go on at step 2.",
+        "get to where it leads another way",
         "Folded: 1 opening step, about 30 s",
         "In all, with the steps: 31 min 35 s",
     ] {

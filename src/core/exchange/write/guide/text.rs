@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::doubts::{Doubts, Places};
 use crate::core::model::{Key, Millis, Task, Work, counted, same, some_of};
 use crate::core::plan::whole_order::Certainty;
-use crate::core::plan::{Guide, GuideGroup, GuideStep, Need, devices_in_words};
+use crate::core::plan::{Guide, GuideGroup, GuideStep, Need, Opening, devices_in_words};
 
 #[derive(Serialize)]
 pub struct GuideText {
@@ -118,7 +118,7 @@ fn figures(guide: &Guide) -> Vec<(&'static str, String)> {
 
 fn advice(guide: &Guide) -> Vec<&'static str> {
     const KEEP: &str = "Keep to this order, and do not clean up after a test: later ones use what it leaves.";
-    match guide.certainty {
+    let mut advice = match guide.certainty {
         Certainty::NothingKnown => vec!["Nothing is known yet of what these tests need, so no preparation is planned."],
         Certainty::Assumed => {
             vec![KEEP, "Some needs or times are assumed, so make every check, and put right what is missing."]
@@ -126,7 +126,11 @@ fn advice(guide: &Guide) -> Vec<&'static str> {
         Certainty::Registered => {
             vec![KEEP, "After a test that did not pass, make every check, and put right what is missing."]
         }
+    };
+    if guide.steps().flat_map(|step| &step.opening).any(|opening| !opening.says_where) {
+        advice.push(Opening::ADVICE);
     }
+    advice
 }
 
 /// By position: the wait of a test with the ids of those that it is counted from, and the other way round.
