@@ -60,14 +60,14 @@ def check_filling_in(page: Page, folder: Path) -> None:
 
     page.get_by_label("Environment").fill("Firefox")
     page.get_by_label("Tester").fill("Tester 1")
-    first.locator(".job input").check()
+    first.locator(".jobs input").check()
     first.get_by_label("Fail").check()
     first.locator(".note").fill(NOTE)
     first.locator(".defects").fill("BUG-7")
     second.get_by_label("Pass").check()
     third.get_by_label("Skip").click(click_count=2)
     page.reload()
-    assert first.locator(".job input").is_checked()
+    assert first.locator(".jobs input").is_checked()
     assert page.locator("#progress").inner_text() == "2 of 3 done, 1 failed"
     assert set(addresses) == {guide.as_uri()}
 

@@ -32,7 +32,7 @@ impl ReplanDialog {
             }
             self.replanning = None;
         }
-        dialogs::modal(ctx, "Replan from here", 640.0, |ui| {
+        dialogs::modal(ctx, "Order the rest again", 640.0, |ui| {
             let height = ctx.content_rect().height() - HEIGHT_AROUND_FIELDS;
             egui::ScrollArea::vertical().max_height(height).show(ui, |ui| {
                 self.bench(ui, scene, run);
