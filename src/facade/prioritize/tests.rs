@@ -19,7 +19,7 @@ fn a_reason_begins_with_the_saving_and_names_each_maker_once() {
     let view = view_of(&[tests, "name,kind,add\nNode,count,60\nDisk,count,60\nImage,count,90"]);
     let reason =
         "B saves 1 min 30 s against its listed place; reuses 1 Image from C, 1 Node and 1 Disk from A; runs after A.";
-    assert_eq!(view.reason(2).replace("keeps its listed place; ", ""), reason);
+    assert_eq!(view.reason(2).replace("stays in listed order; ", ""), reason);
 }
 
 #[test]

@@ -70,6 +70,7 @@ impl NewChoice {
 impl OfferedTest {
     fn of(run: Id, offer: Offer) -> Self {
         let mut terms = match offer.preparation {
+            Millis(0) if offer.is_in_doubt => "Its needs are to be checked".to_owned(),
             Millis(0) => "Nothing to prepare".to_owned(),
             time => format!("{time} to prepare"),
         };

@@ -141,7 +141,7 @@ impl ProjectView {
 
     /// What the run left on its bench, as it is typed.
     pub fn bench_of_run(&self, run: Id) -> Option<String> {
-        let mut entries = RunView::of(self.project(), run)?.believed_bench(self.project()).entries();
+        let mut entries = RunView::of(self.project(), run)?.believed_bench(self.project()).entries_to_plan_from();
         entries.retain(|entry| !planner::is_environment(entry));
         Some(cell::write(entries))
     }

@@ -37,6 +37,8 @@ pub struct Offer {
     pub estimate: Estimate,
     /// From the bench as it is.
     pub preparation: Millis,
+    /// It needs something that is in doubt, so it may take longer.
+    pub is_in_doubt: bool,
     /// Empty for a test that comes later in this share.
     pub swap: Swap,
 }
@@ -164,17 +166,26 @@ impl<'a> Share<'a> {
                 if open_step_of(self.view, id).is_none() {
                     swap.added.push(test.clone());
                 }
-                offers.push(Offer { id, test: test.clone(), estimate: estimate.clone(), preparation: Millis(0), swap });
+                offers.push(Offer {
+                    id,
+                    test: test.clone(),
+                    estimate: estimate.clone(),
+                    preparation: Millis(0),
+                    is_in_doubt: false,
+                    swap,
+                });
             }
         }
         let most_urgent_first = |one: &Offer, other: &Offer| other.stake().urgency().total_cmp(&one.stake().urgency());
         offers.sort_by(most_urgent_first);
         let cancel = Cancel::default();
         let planner = Planner::new(self.project, &self.view.run, now, &cancel);
+        let bench = self.view.believed_bench(self.project);
         let mut priced = Vec::new();
         for offer in offers.into_iter().take(MOST_PRICED) {
-            if let Some(preparation) = self.price(&planner, offer.id, &offer.test) {
-                priced.push(Offer { preparation, ..offer });
+            if let Some(step) = self.step_from_bench(&planner, offer.id, &offer.test) {
+                let is_in_doubt = step.needs.iter().any(|need| bench.doubt_about(need).is_some());
+                priced.push(Offer { preparation: step.planned_preparation(), is_in_doubt, ..offer });
             }
         }
         priced.sort_by(most_urgent_first);
@@ -199,15 +210,14 @@ impl<'a> Share<'a> {
     }
 
     /// `None` for a test that would have to wait for a fresh bench, or that cannot be planned.
-    fn price(&self, planner: &Planner, id: Id, test: &Arc<TestCase>) -> Option<Millis> {
+    fn step_from_bench(&self, planner: &Planner, id: Id, test: &Arc<TestCase>) -> Option<RunStep> {
         let environment = match open_step_of(self.view, id) {
             Some((_, step)) if step.setup_group > self.standing.setup_group => return None,
             Some((_, step)) => &step.environment,
             None => self.view.latest_step().map_or("", |index| without_example(&self.view.rows[index].1.environment)),
         };
         let steps = planner.steps(&[Job::new(id, test, environment)], None, &self.standing, TIME_TO_PRICE).ok()?;
-        let step = steps.first().filter(|step| step.setup_group == self.standing.setup_group)?;
-        Some(step.planned_preparation())
+        steps.into_iter().next().filter(|step| step.setup_group == self.standing.setup_group)
     }
 }
 

@@ -7,7 +7,8 @@ use crate::core::model::{
     Amount, Data, Device, Entry, Key, Kind, Link, Project, RunStep, SurpriseKind, Task, Verdict, limits, same,
 };
 
-const NOT_THERE: &str = "It was not there";
+/// The cause of the doubt after a need was found not to hold.
+const NOT_KNOWN: &str = "What is there is not known";
 
 /// One data item on one device.
 type Place = (Key, u8, Key);
@@ -40,6 +41,19 @@ impl<'a> Bench<'a> {
     /// With the names that the data have now.
     pub fn entries(&self) -> Vec<Entry> {
         self.held.values().cloned().collect()
+    }
+
+    /// For a new plan, which knows no doubt: a setting in doubt is unknown there, and a count is left out.
+    pub fn entries_to_plan_from(&self) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        for entry in self.held.values() {
+            if self.doubt_about(entry).is_none() {
+                entries.push(entry.clone());
+            } else if entry.amount.is_of_setting() {
+                entries.push(Entry { amount: Amount::Unknown, ..entry.clone() });
+            }
+        }
+        entries
     }
 
     /// Why it is not known that `need` holds, even if the bench is believed to have it.
@@ -136,8 +150,10 @@ impl<'a> Bench<'a> {
             Amount::Exactly(0) => Amount::Exactly(1),
             _ => Amount::Exactly(0),
         };
-        self.believe(need, guess);
-        self.doubt(need, NOT_THERE);
+        self.make(&Entry { amount: guess, ..need.clone() });
+        if need.amount != Amount::AtLeast(1) {
+            self.doubt(need, NOT_KNOWN);
+        }
         let mut outer = vec![self.name_now(need)];
         while let Some(name) = outer.pop() {
             for inner in self.project.data.values().filter(|data| same(&data.within, &name)) {
@@ -152,7 +168,8 @@ impl<'a> Bench<'a> {
     pub fn prepare(&mut self, step: &RunStep, is_done: impl Fn(&Task) -> bool) {
         if !step.outcome.surprises.is_empty() {
             for need in &step.needs {
-                self.doubt(need, "The bench was not as planned");
+                let cause = self.doubt_about(need).unwrap_or("The bench was not as planned").to_owned();
+                self.doubt(need, &cause);
             }
         }
         for surprise in &step.outcome.surprises {
@@ -177,7 +194,7 @@ impl<'a> Bench<'a> {
 
     fn carry_out(&mut self, task: &Task, step: &RunStep) {
         let doubt = task.makes.first().and_then(|need| self.doubt_about(need));
-        let doubt = doubt.filter(|&cause| cause != NOT_THERE).map(str::to_owned);
+        let doubt = doubt.filter(|&cause| cause != NOT_KNOWN).map(str::to_owned);
         for entry in &task.makes {
             if task.is_check() { self.see(entry) } else { self.make(entry) }
         }

@@ -219,7 +219,14 @@ fn whatever_does_not_pass_no_test_begins_on_a_need_that_is_gone() {
                     tester.product.put(Entry { amount, ..entry.clone() });
                 }
             }
+            let index = tester.open().current.unwrap();
             tester.concludes(status);
+            if status == Status::Blocked
+                && let Some(missing) = tester.open().equipment_of(index).first()
+            {
+                let edit = if rng.random_bool(0.5) { missing.block_all() } else { missing.put_off_all() };
+                tester.workspace.apply(edit).unwrap();
+            }
             if rng.random_bool(0.1) && tester.shown_step().is_some() {
                 tester
                     .does(|run, _| run.do_next(run.rows.iter().rposition(|row| row.status == Status::NotRun).unwrap()));

@@ -190,7 +190,7 @@ fn a_need_that_is_not_there_is_prepared_with_its_recipe() {
     });
     let work = [
         "Set “User” to “admin” (The bench was not as planned)",
-        "Add 1 Coupon (It was not there)",
+        "Add 1 Coupon",
         "Set “User” to “guest” (The bench was not as planned)",
     ];
     assert_eq!(tester.tasks(), work);
@@ -209,6 +209,7 @@ fn correcting_a_verdict_to_a_pass_ends_its_doubts() {
     let mut tester = Tester::of(&[TESTS, DATA]);
     tester.concludes(Status::Fail, None);
     assert_eq!(tester.tasks(), ["Check: exactly 2 Email (A failed)"]);
+    assert_eq!(tester.workspace.view().bench_of_run(tester.run).unwrap(), "");
     tester.does(|run, _| run.conclude(0, Status::Pass, None, &Evidence::default()));
     assert!(tester.tasks().is_empty());
 }

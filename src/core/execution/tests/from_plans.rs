@@ -52,7 +52,8 @@ fn running_a_plan_makes_a_cycle_each_time_and_sharing_out_keeps_its_order() {
 
 #[test]
 fn a_time_box_becomes_a_cycle_of_just_its_tests_in_each_environment() {
-    for (wipes_bench, seconds) in [(false, 130), (true, 140)] {
+    const CLEARING: i64 = 20;
+    for (wipes_bench, seconds) in [(false, 130), (true, 140 + CLEARING)] {
         let mut lead = Computer::with(&SHEETS);
         let view = lead.workspace.view();
         let team = Team { testers: 1, names: Vec::new(), budget: Some(Millis(130_000)), repeats_prerequisites: false };
