@@ -136,7 +136,8 @@ fn no_output_replaces_a_file_that_was_read_even_after_the_folder_is_moved() {
     let project_file = after.join("team.runorder");
     let workspace = Workspace::read(&[&project_file]).unwrap();
     let (report, plan) = (report_of(&workspace.view()), workspace.plan(&request(), &Cancel::default()).unwrap());
-    let outputs: [&dyn Fn(&Path) -> crate::Result<()>; 5] = [
+    type Write<'a> = &'a dyn Fn(&Path) -> crate::Result<()>;
+    let outputs: [Write; 5] = [
         &|path| report.save(path, &project_file),
         &|path| report.hand_back(Destination::Sheet, "", path).map(drop),
         &|path| plan.save_guide(path),

@@ -95,7 +95,7 @@ pub fn of_cycle(project: &Project, name: &str, runs: &[RunView], ledger: &Ledger
         holder: holders.get(&(Some(test), Key::of(environment))).copied(),
     };
 
-    let mut by_case: BTreeMap<(Place, &str, Id), Vec<(Id, Part)>> = BTreeMap::new();
+    let mut by_case: BTreeMap<_, Vec<(Id, Part)>> = BTreeMap::new();
     for (id, mut part) in layout.parts {
         for (&(environment, example), slot) in &mut part.slots {
             *slot = in_slot(id, &with_example(&layout.environments.list[environment], example));

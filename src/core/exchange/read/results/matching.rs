@@ -64,6 +64,9 @@ pub struct Tests<'a> {
     file: &'a str,
 }
 
+/// Whether a row that has a test's title is about that test.
+type Sign<'a> = &'a dyn Fn(&Naming, &Known) -> bool;
+
 /// The id and the section under which a row has named a test by its title. No other row can mean that test too.
 type Claims = FxHashMap<Id, (Key, Key)>;
 
@@ -152,7 +155,7 @@ impl<'a> Tests<'a> {
         let mut claims = Claims::default();
         let is_renumbered = namings.iter().any(|naming| self.is_renumbered(naming));
         // The surest signs first, so that a weaker one cannot take a test from them.
-        let signs: [&dyn Fn(&Naming, &Known) -> bool; 3] = [
+        let signs: [Sign; 3] = [
             &|naming, known| self.with_id(&naming.id).iter().any(|holder| holder.record == known.record),
             &|naming, known| {
                 is_in_suite(known.test, &naming.suite) && may_be_renamed(naming, known.test, is_renumbered)
