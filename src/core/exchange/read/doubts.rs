@@ -2,12 +2,14 @@
 //!
 //! Clean files have gaps and odd cases too, so most signs count only where they show in a share of the cases.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::columns::Column;
 use super::document::labels::{code_and_title, id_and_title};
 use super::found::{Found, FoundTest, Hint, Remark};
-use super::headings::meaning_of_label;
+use super::headings::{meaning_of, meaning_of_label};
 use super::table::content::is_code;
 use super::text::{excerpt, pattern, without_numbers, words};
 use crate::core::model::step_list::opening_number;
@@ -42,7 +44,10 @@ fn if_common(tests: &[&FoundTest], one_in: usize, shows: impl Fn(&TestCase) -> b
 
 /// The fields whose headings Runorder does not know.
 fn unknown_fields(test: &TestCase) -> impl Iterator<Item = &(String, String)> {
-    test.fields.iter().filter(|(heading, _)| meaning_of_label(heading).is_none() && heading != "Heading")
+    let is_known = |heading: &str| {
+        meaning_of_label(heading).is_some() || meaning_of(heading).is_some_and(|meaning| meaning.column == Column::Keep)
+    };
+    test.fields.iter().filter(move |(heading, _)| !is_known(heading) && heading != "Heading")
 }
 
 fn text_went_elsewhere(tests: &[&FoundTest]) -> Option<Remark> {
@@ -73,7 +78,9 @@ fn steps_became_fields(tests: &[&FoundTest]) -> Option<Remark> {
         let in_fields: usize = unknown_fields(test).map(|(_, text)| words(text)).sum();
         let is_mostly_fields =
             in_fields >= HALF_A_PAGE && unknown_fields(test).count() > 1 && in_fields > words_of(test) / 2;
-        is_mostly_fields || (test.origin.rows.is_empty() && unknown_fields(test).any(|(_, text)| is_list(text)))
+        let numbered = unknown_fields(test).filter(|(heading, _)| opening_number(heading).is_some()).count();
+        let has_list = numbered > 1 || unknown_fields(test).any(|(_, text)| is_list(text));
+        is_mostly_fields || (test.origin.rows.is_empty() && has_list)
     };
     if_common(
         tests,
@@ -135,25 +142,25 @@ fn codes_are_no_ids(tests: &[&FoundTest]) -> Option<Remark> {
     if_common(tests, 3, |test| code_of(test).is_some(), &why)
 }
 
-/// An id that is missing among the tests' own, and opens a line of one of them.
+/// A code that is no test's id opens a line of a test: one like the tests' own ids, or one of a whole series.
 fn id_within_a_case(tests: &[&FoundTest]) -> Option<Remark> {
+    const A_SERIES: usize = 5;
     let shape = |id: &str| id.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default().to_lowercase();
     let ids: FxHashSet<Key> = tests.iter().map(|found| Key::of(&found.test.id)).collect();
-    let shapes: FxHashSet<String> =
-        tests.iter().map(|found| shape(&found.test.id)).filter(|it| !it.is_empty()).collect();
-    for FoundTest { test, place, .. } in tests.iter().filter(|_| !shapes.is_empty()) {
+    let shapes: FxHashSet<String> = tests.iter().map(|found| shape(&found.test.id)).collect();
+    for FoundTest { test, place, .. } in tests {
         let steps = test.steps.iter().flat_map(|step| [&step.action, &step.expected]);
-        let texts = steps.chain([&test.summary]).chain(test.fields.iter().flat_map(|(heading, text)| [heading, text]));
-        let with_digits = texts.filter(|text| text.contains(|c: char| c.is_ascii_digit()));
-        for line in
-            with_digits.map(|text| without_numbers(text)).collect::<Vec<_>>().iter().flat_map(|text| text.lines())
-        {
-            let is_like_an_id = shapes.contains(&shape(line));
-            let opening = if is_like_an_id { id_and_title(line).or(code_and_title(line)) } else { None };
-            if let Some((id, _)) = opening.filter(|(id, title)| words(title) > 1 && !ids.contains(&Key::of(id))) {
-                let why = format!("no test has the id {id}, but it opens a line within {}", excerpt(&test.description));
-                return Some(Remark { place: place.clone(), why });
-            }
+        let mut text: String = steps.chain([&test.summary]).map(|text| format!("{text}\n")).collect();
+        text.extend(test.fields.iter().map(|(heading, text)| format!("{heading}: {text}\n{text}\n")));
+        let text = without_numbers(&text);
+        let codes = text.lines().filter_map(|line| code_and_title(line).or_else(|| id_and_title(line)));
+        let codes: BTreeMap<&str, &str> =
+            codes.filter(|(code, _)| !ids.contains(&Key::of(code))).take(10 * A_SERIES).collect();
+        let is_of_a_series = |code: &str| codes.keys().filter(|other| shape(other) == shape(code)).count() >= A_SERIES;
+        let is_like_an_id = |code: &str, title: &str| shapes.contains(&shape(code)) && words(title) > 1;
+        if let Some((id, _)) = codes.iter().find(|(code, title)| is_like_an_id(code, title) || is_of_a_series(code)) {
+            let why = format!("no test has the id {id}, but it opens a line within {}", excerpt(&test.description));
+            return Some(Remark { place: place.clone(), why });
         }
     }
     None
@@ -184,9 +191,7 @@ fn names_are_poor(tests: &[&FoundTest]) -> Option<Remark> {
 
 /// As where a form was taken for a table.
 fn names_are_labels(tests: &[&FoundTest]) -> Option<Remark> {
-    let is_label = |name: &str| {
-        words(name) == 1 && !name.contains(|c: char| c.is_ascii_digit()) && meaning_of_label(name).is_some()
-    };
+    let is_label = |name: &str| !name.contains(|c: char| c.is_ascii_digit()) && meaning_of_label(name).is_some();
     let is_part = |title: &str| meaning_of_label(title).is_some_and(Column::is_body) && words(title) <= 2;
     if_common(tests, 20, |test| is_label(&test.id) || is_part(&test.description), "got a label as their id or title")
 }
@@ -212,7 +217,7 @@ fn from_hints(found: &Found, tests: &[&FoundTest]) -> Vec<Remark> {
     }
     doubts.extend(much_is_left_out(found));
     if !found.guesses.is_empty() {
-        let shows = |test: &TestCase| unknown_fields(test).any(|(_, text)| words(text) >= SENTENCE);
+        let shows = |test: &TestCase| unknown_fields(test).any(|(_, text)| words(text) > SENTENCE);
         doubts.extend(if_common(
             tests,
             10,

@@ -139,7 +139,11 @@ pub fn meaning_of_label(label: &str) -> Option<Column> {
     } else if let Some(meaning) = of_a_test(name) {
         return Some(meaning.column);
     }
-    let words: Vec<&str> = name.split(' ').collect();
+    // "Resultado esperado de la prueba".
+    let is_filler =
+        |word: &str| ["of", "the", "test", "de", "del", "la", "do", "du", "prueba", "teste"].contains(&word);
+    let mut words: Vec<&str> = name.split(' ').collect();
+    while words.len() > MOST_WORDS && words.pop_if(|last| is_filler(last)).is_some() {}
     if words.len() > MOST_WORDS || (words.len() == 1 && name.len() > 2 * LONGEST_WORD) {
         return None;
     }

@@ -24,6 +24,7 @@ const BULLETS: i64 = 1;
 const OTHER_PART: i64 = 1;
 const ID_ALONE: i64 = 2;
 const WHOLE_ROW: i64 = 2;
+/// One more where the file has an id or labelled steps too.
 const TITLE_IN_FRONT_MATTER: i64 = 2;
 /// Taken off for a title that is missing or that many cases share, and for the labels of another case within this one.
 const FLAW: i64 = 2;
@@ -228,12 +229,13 @@ impl<'o, 'a> Guesser<'o, 'a> {
         }
         let under_headings = |part: &&Part| part.start() > 0 && outline.levels[part.start() - 1].is_some();
         let lots_of_steps = with(Column::STEPS).filter(|part| part.label_at.is_some()).filter(under_headings).count();
+        let ids = with(Column::ID).filter(|part| part.body.len() <= 1).count();
         // An id with no title beside it names no suite, so the headings under it are stages.
         if !span.heading.is_some_and(|at| outline.has_bare_id(at)) {
-            extra -= 5 * FLAW * (lots_of_steps.max(with(Column::ID).count()).max(1) as i64 - 1);
+            extra -= 5 * FLAW * (lots_of_steps.max(ids).max(1) as i64 - 1);
         }
         if is_file && self.has_title {
-            extra += 5 * TITLE_IN_FRONT_MATTER;
+            extra += 5 * (TITLE_IN_FRONT_MATTER + i64::from(has_id || steps == LABELLED_STEPS));
         }
         // Of two headings above the same steps, the nearer names them; and text above a form is no part of it.
         let before_steps = span.body.start + usize::from(is_file)..first_steps.map_or(0, Part::start);

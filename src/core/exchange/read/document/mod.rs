@@ -1,11 +1,14 @@
 //! Applies a layout to the blocks of a document or a sheet.
 //!
-//! `tables` sorts the tables, and `labels` finds the labels. `outline` finds the cases that a layout begins, `parts` cuts
-//! each into its parts, and `reader` makes tests of them. Where no layout says what begins a case, `guess` tries several.
+//! `tables` and `forms` sort out the tables, and `labels` finds the labels. `outline` finds the cases that a layout begins,
+//! `parts` cuts each into its parts, `reader` makes tests of them, and `pieces` notes what became of each block. Where no
+//! layout says what begins a case, `guess` tries several.
 
+mod forms;
 mod guess;
 pub mod labels;
 mod outline;
 pub mod parts;
+mod pieces;
 pub mod reader;
 pub mod tables;

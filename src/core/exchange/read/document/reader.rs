@@ -6,13 +6,14 @@ use super::guess::{Guesser, HeadingCounts, Proposal};
 use super::labels::{id_and_title, meaning, possible_label, without_label};
 use super::outline::{Outline, Span};
 use super::parts::{self, Part};
+use super::pieces::Pieces;
 use super::tables;
 use crate::core::exchange::read::blocks::{Block, Document, Kind, Rows};
 use crate::core::exchange::read::case::Case;
 use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::found::{Evidence, Found, Hint, Piece};
 use crate::core::exchange::read::headings::meaning_of_label;
-use crate::core::exchange::read::layout::{Layout, Layouts, Look, Sign, Start, Subject, label_key};
+use crate::core::exchange::read::layout::{Layout, Layouts, Start, Subject, label_key};
 use crate::core::exchange::read::table::content::is_code;
 use crate::core::exchange::read::table::to_test;
 use crate::core::exchange::read::text::{add_line, excerpt, plain, suite_path, words};
@@ -32,7 +33,7 @@ struct Reader<'a> {
     document: &'a Document,
     outline: &'a Outline<'a>,
     layouts: &'a Layouts,
-    headings: &'a HeadingCounts,
+    pieces: Pieces<'a>,
     starts: &'a [Start],
     /// From the whole file inwards.
     suites: Vec<Suite>,
@@ -72,7 +73,7 @@ pub fn read(
         document: &document,
         outline: &outline,
         layouts,
-        headings,
+        pieces: Pieces { document: &document, outline: &outline, headings },
         starts,
         suites: vec![Suite::default()],
         is_one_case,
@@ -212,7 +213,7 @@ impl Reader<'_> {
                 name: without_label(&outline.blocks[at].text).to_owned(),
                 ..Suite::default()
             });
-            self.show(at, Piece::new(Column::SUITE, None));
+            self.pieces.show(at, Piece::new(Column::SUITE, None), self.found);
         }
         self.add_preamble(from..range.end);
     }
@@ -245,7 +246,7 @@ impl Reader<'_> {
             }
             part.label.column = Column::Ignore;
         }
-        self.show_parts(&parts, 0, None);
+        self.pieces.show_parts(&parts, 0, None, self.found);
     }
 
     /// All the open suites as one.
@@ -306,7 +307,11 @@ impl Reader<'_> {
         let (mut id, mut title) = ("", "");
         if let Some(at) = span.heading {
             (id, title) = outline.ids[at].unwrap_or(("", without_label(&outline.blocks[at].text)));
-            self.show(at, Piece::new(if title.is_empty() { Column::ID } else { Column::TITLE }, test));
+            self.pieces.show(
+                at,
+                Piece::new(if title.is_empty() { Column::ID } else { Column::TITLE }, test),
+                self.found,
+            );
         }
         // A bare id has its title in a heading or a bold line below.
         let mut above_steps = span.body.clone().take_while(|&at| !outline.has_steps_at(at));
@@ -316,12 +321,12 @@ impl Reader<'_> {
             title = without_label(&outline.blocks[at].text);
             if at == span.body.start {
                 span.body.start += 1;
-                self.show(at, Piece::new(Column::TITLE, test));
+                self.pieces.show(at, Piece::new(Column::TITLE, test), self.found);
             }
         }
         let parts = parts::of_case(outline, &span);
         parts::fill(&mut case, outline, &parts);
-        self.show_parts(&parts, span.margin, test);
+        self.pieces.show_parts(&parts, span.margin, test, self.found);
         self.note_second_steps(&parts);
         // An item is its own first step, unless it has steps under it that are labelled or numbered.
         let has_true_steps = span.body.clone().any(|at| outline.has_steps_at(at) || outline.numbers[at].is_some());
@@ -355,62 +360,6 @@ impl Reader<'_> {
         if (blocks.start.saturating_sub(1)..second.start()).any(opens_a_case) {
             self.found.hints.push((Hint::SecondSteps, self.document.place_of(second.start())));
         }
-    }
-
-    fn show_parts(&mut self, parts: &[Part], margin: usize, test: Option<usize>) {
-        let outline = self.outline;
-        let mut has_list_above = false;
-        for part in parts.iter().filter(|_| self.found.pieces.is_some()).collect::<Vec<_>>() {
-            for at in part.start()..part.body.end {
-                let block = &outline.blocks[at];
-                let is_of_label = part.label_at.is_some() && parts::is_like_first(outline, part, at);
-                let subject = match self.own_label(at) {
-                    _ if part.label_at == Some(at) => Some(Subject::Label(part.label.name.to_owned())),
-                    Some(own) if !is_of_label || !block.is_item() => Some(own),
-                    _ if is_of_label => Some(Subject::Label(part.label.name.to_owned())),
-                    _ => parts::list_of(outline, at, margin, has_list_above).map(Subject::List),
-                };
-                has_list_above |= block.depth == margin && (block.is_item() || outline.numbers[at].is_some());
-                self.show(at, Piece { subject, ..Piece::new(part.label.column, test) });
-            }
-        }
-    }
-
-    /// A few plain words with no colon can be taught as a label only where they come again.
-    fn own_label(&self, at: usize) -> Option<Subject> {
-        let block = &self.outline.blocks[at];
-        let name = possible_label(block)?;
-        let is_bare = matches!(block.kind, Kind::Text) && block.bold == 0 && name == block.text;
-        let comes_again = self.headings.get(&label_key(name)).is_some_and(|&count| count > 1);
-        (!is_bare || comes_again).then(|| Subject::Label(name.to_owned()))
-    }
-
-    fn show(&mut self, at: usize, mut piece: Piece) {
-        let (outline, block) = (self.outline, &self.outline.blocks[at]);
-        if self.found.pieces.is_none() {
-            return;
-        } else if let Some(rows) = block.rows() {
-            let is_steps = rows.may_be_steps && piece.meaning == Some(Column::STEPS);
-            return self.found.show_table(&rows.grid, &rows.head.header, |row, column| match piece.meaning {
-                _ if row.number == rows.grid.rows[rows.head.at].number => (piece.test, None),
-                _ if is_steps => (piece.test, Some(parts::meaning_among_steps(rows, column))),
-                whole => (piece.test, whole),
-            });
-        }
-        let looks = [Look::BoldLine, Look::Checkbox, Look::Item, Look::InnerItem, Look::PlainLine];
-        let look = outline.levels[at].filter(|_| outline.is_heading(at)).map(Look::Heading);
-        let look = look.or(looks.into_iter().find(|&look| outline.has_look(at, look)));
-        piece.start = match (outline.labels[at], look) {
-            (Some(label), _) => Some(Start::Label(label.name.to_owned())),
-            (None, Some(Look::Checkbox)) => Some(Start::Line(Look::Checkbox, Sign::Any)),
-            (None, Some(look)) => [Sign::Id, Sign::List, Sign::Any]
-                .into_iter()
-                .find(|&sign| outline.has_sign(at, look, sign))
-                .map(|sign| Start::Line(look, sign)),
-            (None, None) => None,
-        };
-        piece.subject = piece.subject.or_else(|| self.own_label(at));
-        self.found.show(Piece { place: self.document.place_of(at), text: block.as_text(0), ..piece });
     }
 }
 

@@ -44,6 +44,18 @@ fn each_sign_is_a_doubt_with_a_place() {
             "line 2",
             "stands in no case",
         ),
+        (
+            "a.csv",
+            format!("ID,A-1\nTitle,Lend\nSteps,Scan\n{}", six(|n| format!("B-{n},Renew a loan\n"))),
+            "row 1",
+            "the id B-1",
+        ),
+        (
+            "a.md",
+            "# Desk\n## Setup\nBe online\n## 1. Open\nIt opens\n## 2. Scan\nIt beeps\n## Steps\nLeave\n".into(),
+            "line 1",
+            "got a numbered list",
+        ),
         ("a.md", "# Desk\n- Lend\n  - Scan\n- Renew\n  - Press\n".into(), "line 1", "1 case told apart only by"),
         ("a.csv", "ID,Title,Steps\n1,Lend,Scan\nName,Renew,Press\n".into(), "row 3", "a label as their id"),
         (

@@ -144,3 +144,9 @@ fn headings_with_steps_under_a_bare_id_are_stages_of_its_case() {
 fn a_checkbox_that_opens_with_a_word_for_data_is_a_case_all_the_same() {
     assert_eq!(read_file("a.md", "# Sums\n- [ ] Input: 1 gives 1\n- [ ] Input: 2 gives 4\n").len(), 2);
 }
+
+#[test]
+fn the_steps_of_a_form_may_have_a_verdict_each_and_its_labels_may_end_in_of_the_test() {
+    let text = "Title,Lend\nPreconditions of the test,Online\nSteps,\nOpen,Pass\nScan,Fail\nMade by,QA\n";
+    assert_eq!(read_file("a.csv", text), ["T1 | Lend | Online | Open > ; Scan > "]);
+}

@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::documents::told;
 use crate::core::model::{Step, TestCase};
-use crate::facade::Workspace;
-use crate::facade::import::Choices;
+use crate::facade::import::{Choices, Meaning};
+use crate::facade::{Source, Workspace};
 use crate::testing::seeded;
 
 #[derive(Debug, Clone)]
@@ -124,8 +124,32 @@ fn write(tests: &[TestCase], style: &Style) -> (String, String) {
     (text, start)
 }
 
+const LINES: &str = "# Desk|## K-1 Lend|### K-2|## Renew|**Late**|### Steps|**Steps:**|Step 2: Scan|**Expected:**|Expected: Lent|\
+    Setup:|ID: K-3|Title: Pay|**Owner:** QA|Some text here.|1. Open|2. Press|- Look|- [ ] Beep|- K-4 Find\n  - Type";
+
 proptest! {
     #![proptest_config(seeded(300))]
+
+    /// Whatever stands in a document, and whatever is then marked in it.
+    #[test]
+    fn the_preview_shows_every_line_once(
+        lines in prop::collection::vec(select(LINES.split('|').collect::<Vec<_>>()), 1..12),
+        marks in prop::collection::vec((0..12usize, prop::option::of(select(Meaning::USUAL.to_vec()))), 2),
+    ) {
+        let text = format!("# Library\n\n{}", lines.join("\n\n"));
+        let written: Vec<usize> = text.lines().zip(1..).filter(|(line, _)| !line.is_empty()).map(|(_, number)| number).collect();
+        let mut choices = Choices::default();
+        for (at, meaning) in marks {
+            let preview = Workspace::in_memory().view().preview_import(&[Source::Pasted(text.clone())], &choices).unwrap();
+            let places = (0..preview.piece_count()).filter_map(|at| preview.piece(at)?.place().rsplit(' ').next()?.parse().ok());
+            prop_assert_eq!(&places.collect::<Vec<usize>>(), &written, "{:?}\n{}", choices, text);
+            let piece = preview.piece(at % written.len()).unwrap();
+            match meaning {
+                Some(meaning) => choices.teach(piece, meaning),
+                None => choices.begin_cases_at(piece),
+            }
+        }
+    }
 
     /// With its layout a suite always comes back. Without, it does where its labels are known, and is never misread in silence.
     #[test]
