@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::columns::Column;
-use super::document::labels::{code_and_title, id_and_title};
+use super::document::labels::{code_and_title, id_and_title, id_in_title};
 use super::found::{Found, FoundTest, Hint, Remark};
 use super::headings::{meaning_of, meaning_of_label};
 use super::table::content::is_code;
@@ -132,7 +132,7 @@ fn labels_never_repeat(tests: &[&FoundTest]) -> Option<Remark> {
 
 fn codes_are_no_ids(tests: &[&FoundTest]) -> Option<Remark> {
     let code_of = |test: &TestCase| {
-        let in_title = id_and_title(&test.description).or(code_and_title(&test.description)).map(|(code, _)| code);
+        let in_title = id_in_title(&test.description).or(code_and_title(&test.description)).map(|(code, _)| code);
         let in_field = unknown_fields(test).map(|(_, text)| text.as_str()).find(|text| is_code(text));
         in_title.or(in_field).filter(|_| test.id.is_empty()).map(String::from)
     };
@@ -154,8 +154,10 @@ fn id_within_a_case(tests: &[&FoundTest]) -> Option<Remark> {
         text.extend(test.fields.iter().map(|(heading, text)| format!("{heading}: {text}\n{text}\n")));
         let text = without_numbers(&text);
         let codes = text.lines().filter_map(|line| code_and_title(line).or_else(|| id_and_title(line)));
-        let codes: BTreeMap<&str, &str> =
-            codes.filter(|(code, _)| !ids.contains(&Key::of(code))).take(10 * A_SERIES).collect();
+        let codes: BTreeMap<&str, &str> = codes
+            .filter(|(code, title)| words(title) != 1 && !ids.contains(&Key::of(code)))
+            .take(10 * A_SERIES)
+            .collect();
         let is_of_a_series = |code: &str| codes.keys().filter(|other| shape(other) == shape(code)).count() >= A_SERIES;
         let is_like_an_id = |code: &str, title: &str| shapes.contains(&shape(code)) && words(title) > 1;
         if let Some((id, _)) = codes.iter().find(|(code, title)| is_like_an_id(code, title) || is_of_a_series(code)) {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::blocks::{Block, Document, markdown, word};
 use super::columns::{ADDED_BY_A_PLAN, Column};
-use super::document::labels::id_and_title;
+use super::document::labels::id_in_title;
 use super::document::reader;
 use super::found::{Evidence, Found, FoundTest, Hint, Notation, PASTED, Piece, Size};
 use super::grid::{self, Grid};
@@ -357,14 +357,11 @@ impl Reader {
 
 /// Where no test has an id and their titles open with codes, as in `[C11] Lend`, those are the ids.
 fn take_ids_from_titles(tests: &mut [FoundTest]) {
-    fn split(title: &str) -> Option<(&str, &str)> {
-        id_and_title(title).filter(|(_, rest)| !rest.is_empty())
-    }
-    let ids: FxHashSet<&str> = tests.iter().filter_map(|found| Some(split(&found.test.description)?.0)).collect();
+    let ids: FxHashSet<&str> = tests.iter().filter_map(|found| Some(id_in_title(&found.test.description)?.0)).collect();
     let are_ids =
         ids.len() > 1 && 10 * ids.len() >= 9 * tests.len() && tests.iter().all(|found| found.test.id.is_empty());
     for FoundTest { test, .. } in tests.iter_mut().filter(|_| are_ids) {
-        if let Some((id, title)) = split(&test.description) {
+        if let Some((id, title)) = id_in_title(&test.description) {
             (test.id, test.description) = (id.to_owned(), title.to_owned());
         }
     }

@@ -155,6 +155,14 @@ pub fn id_and_title(heading: &str) -> Option<(&str, &str)> {
     Some((&text[..end], text[end..].trim_start_matches(is_separator)))
 }
 
+/// The id that a title opens with, and what is then the title. "Test 1" is only a title.
+pub fn id_in_title(title: &str) -> Option<(&str, &str)> {
+    match id_and_title(title)? {
+        (id, "") => (!id.contains(' ')).then_some((id, id)),
+        both => Some(both),
+    }
+}
+
 /// A heading without an emoji or a "Test case:" in front.
 pub fn without_label(heading: &str) -> &str {
     static LABEL: LazyLock<Regex> =

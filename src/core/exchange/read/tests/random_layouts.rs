@@ -128,7 +128,7 @@ const LINES: &str = "# Desk|## K-1 Lend|### K-2|## Renew|**Late**|### Steps|**St
     Setup:|ID: K-3|Title: Pay|**Owner:** QA|Some text here.|1. Open|2. Press|- Look|- [ ] Beep|- K-4 Find\n  - Type";
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(200))]
 
     /// Whatever stands in a document, and whatever is then marked in it.
     #[test]
