@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from mcp import Client, StdioServerParameters
 from mcp.types import TextContent
@@ -29,7 +29,7 @@ def run(program: str, *arguments: object) -> str:
     return subprocess.run([program, *map(str, arguments)], check=True, capture_output=True, text=True).stdout
 
 
-async def call(client: Client, tool: str, *, fails: bool = False, **arguments: Any) -> str:
+async def call(client: Client, tool: str, *, fails: bool = False, **arguments: str) -> str:
     result = await client.call_tool(tool, arguments)
     [content] = result.content
     assert isinstance(content, TextContent)
