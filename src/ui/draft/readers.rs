@@ -13,9 +13,9 @@ use crate::ui::widgets::{self, Field};
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
 enum Route {
     #[default]
-    ByAssistant,
-    ByHand,
-    ByEndpoint,
+    Assistant,
+    ChatPage,
+    Endpoint,
 }
 
 #[derive(Default)]
@@ -81,15 +81,15 @@ impl Readers {
         ui.horizontal(|ui| {
             ui.label(widgets::strong(ui, "A language model of your choice"));
             let routes = [
-                (Route::ByAssistant, "By your assistant"),
-                (Route::ByHand, "By chat page"),
-                (Route::ByEndpoint, "By endpoint"),
+                (Route::Assistant, "By your assistant"),
+                (Route::ChatPage, "By chat page"),
+                (Route::Endpoint, "By endpoint"),
             ];
             widgets::tabs(ui, &mut self.route, &routes);
         });
         if draft.unread_by_assistant == 0 && !self.by_endpoint.is_running() {
             widgets::quiet(ui, "Every test is read, or was entered by a person. New and changed tests will show here.");
-            if self.route == Route::ByHand {
+            if self.route == Route::ChatPage {
                 self.by_hand.show_report(ui);
             }
             let buttons = |ui: &mut Ui| {
@@ -105,7 +105,7 @@ impl Readers {
             ui,
             format!("Only this reader finds the needs that a test takes for granted. It has {unread} to read."),
         );
-        let asks_here = self.route != Route::ByAssistant;
+        let asks_here = self.route != Route::Assistant;
         if asks_here {
             ui.columns_const(|[left, right]| {
                 let hint = "The product is deployed, and nobody is signed in";
@@ -114,9 +114,9 @@ impl Readers {
             });
         }
         match self.route {
-            Route::ByAssistant => self.by_assistant.show(ui, scene),
-            Route::ByHand => self.by_hand.show(ui, scene, &self.options),
-            Route::ByEndpoint => self.by_endpoint.show(ui, scene, &self.options, draft.unread_by_assistant),
+            Route::Assistant => self.by_assistant.show(ui, scene),
+            Route::ChatPage => self.by_hand.show(ui, scene, &self.options),
+            Route::Endpoint => self.by_endpoint.show(ui, scene, &self.options, draft.unread_by_assistant),
         }
         if draft.unread_by_assistant < draft.tests && !self.by_endpoint.is_running() {
             ui.horizontal(|ui| self.read_again(ui, scene));
