@@ -62,7 +62,7 @@ impl<'a> PieceRow<'a> {
             Subject::List(List::Bullets) => "Bullets with no label".into(),
             Subject::List(List::Inner) => "Items within an item".into(),
             Subject::List(List::Text) => "Text with no label".into(),
-            Subject::List(List::TextAfterList) => "Text after a list".into(),
+            Subject::List(List::ClosingText) => "Text after a list".into(),
         })
     }
 
@@ -73,6 +73,10 @@ impl<'a> PieceRow<'a> {
 }
 
 fn wording(starts: &[Start]) -> String {
+    const MOST_NAMED: usize = 3;
+    if starts.len() > MOST_NAMED {
+        return "something else from file to file".into();
+    }
     format!("each {}", starts.iter().map(Start::to_string).collect::<Vec<_>>().join(", and each "))
 }
 
@@ -121,9 +125,16 @@ impl Preview {
         if let Some(layout) = &self.proposed_by_assistant {
             proposals.push(Proposal { wording: "as the assistant proposed".into(), layout: layout.clone() });
         }
-        for (layout, cases) in &self.found.proposals {
+        // The files of a folder each propose some ways, so a way's count holds only for those files.
+        let is_folder = self.found.files.len() > 1;
+        let mut found: Vec<_> = self.found.proposals.iter().collect();
+        if is_folder {
+            found.sort_by_key(|(_, cases)| std::cmp::Reverse(*cases));
+        }
+        for (layout, cases) in found {
             let wording = match &layout.cases[..] {
                 [] => "Inputs as needs, Outputs as leaves".into(),
+                starts if is_folder => wording(starts),
                 starts => format!("{} ({})", wording(starts), counted(*cases, "case")),
             };
             proposals.push(Proposal { wording, layout: layout.clone() });

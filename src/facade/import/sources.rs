@@ -9,6 +9,9 @@ use crate::core::store;
 use crate::error::Result;
 use crate::facade::Workspace;
 
+/// Gives a notice too, where there is one.
+type ReadProject = fn(&Path) -> Result<(Project, Option<String>)>;
+
 fn sources(paths: &[impl AsRef<Path>]) -> Vec<Source> {
     paths.iter().map(|path| Source::Path(PathBuf::from(path.as_ref()))).collect()
 }
@@ -29,7 +32,7 @@ impl Workspace {
     }
 
     fn read_using(
-        read_project: fn(&Path) -> Result<(Project, Option<String>)>,
+        read_project: ReadProject,
         mut paths: &[impl AsRef<Path>],
         choices: &Choices,
     ) -> Result<(Self, ImportReport)> {

@@ -51,6 +51,8 @@ pub struct Table<'a> {
     dragged_widths: Option<&'a mut BTreeMap<String, f32>>,
     is_selected: &'a dyn Fn(usize) -> bool,
     reveal: Option<usize>,
+    /// Where the revealed row comes to stand, if not just in sight.
+    reveal_at: Option<egui::Align>,
     height: Option<f32>,
 }
 
@@ -98,6 +100,7 @@ impl<'a> Table<'a> {
             dragged_widths: None,
             is_selected: &|_| false,
             reveal: None,
+            reveal_at: None,
             height: None,
         }
     }
@@ -117,6 +120,10 @@ impl<'a> Table<'a> {
 
     pub fn reveal(self, reveal: Option<usize>) -> Self {
         Self { reveal, ..self }
+    }
+
+    pub fn reveal_at(self, reveal_at: Option<egui::Align>) -> Self {
+        Self { reveal_at, ..self }
     }
 
     /// No taller than this many rows, and shorter if it has fewer.
@@ -152,7 +159,7 @@ impl<'a> Table<'a> {
             table = table.column(egui_extras::Column::exact(width).clip(true));
         }
         if let Some(row) = self.reveal {
-            table = table.scroll_to_row(row, None);
+            table = table.scroll_to_row(row, self.reveal_at);
         }
         let is_selected = self.is_selected;
         let mut clicked = None;

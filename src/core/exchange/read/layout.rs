@@ -28,7 +28,8 @@ pub enum List {
     /// Items within an item.
     Inner,
     Text,
-    TextAfterList,
+    #[serde(rename = "text-after-list")]
+    ClosingText,
 }
 
 /// Something of a source that a layout can give a meaning.

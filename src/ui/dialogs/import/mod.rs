@@ -186,7 +186,7 @@ impl ImportDialog {
                 if (is_asked || (self.tab.is_none() && index == 0))
                     && let Some(at) = preview.piece_at(&doubt.place)
                 {
-                    self.source.go_to(preview, at);
+                    self.source.go_to_doubt(preview, at);
                     self.tab = Some(Tab::Source);
                 }
                 widgets::note(ui, Tone::Warning, format!("{}.", widgets::sentence(&doubt.why)));

@@ -1,6 +1,6 @@
 //! The source beside the test that it was read as. Marking one piece teaches all its like.
 
-use egui::{Layout, ScrollArea, Ui, vec2};
+use egui::{Align, Layout, ScrollArea, Ui, vec2};
 
 use super::short_place;
 use crate::facade::import::{Choices, Meaning, PieceRow, Preview};
@@ -13,10 +13,17 @@ pub struct SourceTab {
     /// The place and the index of the chosen piece. Teaching may change the index.
     chosen: Option<(String, usize)>,
     is_revealed: bool,
+    reveal_at: Option<Align>,
 }
 
 impl SourceTab {
-    pub fn go_to(&mut self, preview: &Preview, at: usize) {
+    /// At the top, since what is in doubt follows it.
+    pub fn go_to_doubt(&mut self, preview: &Preview, at: usize) {
+        self.go_to(preview, at);
+        self.reveal_at = Some(Align::Min);
+    }
+
+    fn go_to(&mut self, preview: &Preview, at: usize) {
         self.chosen = preview.piece(at).map(|piece| (piece.place().to_owned(), at));
         self.is_revealed = false;
     }
@@ -38,7 +45,7 @@ impl SourceTab {
         }
         let chosen = self.chosen_in(preview);
         let height = ui.available_height();
-        let down = Layout::top_down(egui::Align::Min);
+        let down = Layout::top_down(Align::Min);
         ui.horizontal_top(|ui| {
             let size = vec2(ui.available_width() - SIDE_WIDTH, height);
             ui.allocate_ui_with_layout(size, down, |ui| self.pieces(ui, preview, chosen));
@@ -63,7 +70,7 @@ impl SourceTab {
         ];
         let is_chosen = |at| at == chosen;
         let reveal = (!std::mem::replace(&mut self.is_revealed, true)).then_some(chosen);
-        let table = Table::new("pieces", &columns).selected(&is_chosen).reveal(reveal);
+        let table = Table::new("pieces", &columns).selected(&is_chosen).reveal(reveal).reveal_at(self.reveal_at.take());
         let clicked = table.show(ui, preview.piece_count(), |ui, at, column| {
             let Some(piece) = preview.piece(at) else { return };
             let above = at.checked_sub(1).and_then(|above| preview.piece(above));

@@ -82,7 +82,7 @@ pub fn list_of(outline: &Outline, at: usize, margin: usize, has_list_above: bool
         _ if block.depth > margin => block.is_item().then_some(List::Inner),
         _ if outline.numbers[at].is_some() => Some(List::Numbered),
         Kind::Bullet => Some(List::Bullets),
-        Kind::Text if has_list_above => Some(List::TextAfterList),
+        Kind::Text if has_list_above => Some(List::ClosingText),
         Kind::Text => Some(List::Text),
         _ => None,
     }

@@ -121,7 +121,7 @@ fn forms_with_tables_of_steps_may_stand_below_each_other_on_a_sheet() {
 fn a_forms_first_row_is_its_title_and_an_unknown_label_ends_the_text_above() {
     let text = "<table><tr><td>Lend<tr><td>ID: 7<tr><td>Made by: QA<td>On: Monday<tr><td>Steps: Scan\
         <tr><td>Expected: Lent<tr><td>Seen there:<br>All well</table>";
-    let (tests, _) = read_folder(&[("a.md", &text)]);
+    let (tests, _) = read_folder(&[("a.md", text)]);
     assert_eq!((told(&tests[0]).as_str(), tests[0].fields.len()), ("7 | Lend |  | Scan > Lent", 3));
 }
 
