@@ -27,7 +27,8 @@ fn sources(folder: &str) -> Vec<(PathBuf, String)> {
     let mut found = Vec::new();
     for entry in walkdir::WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)) {
         let path = entry.unwrap().into_path();
-        let is_test = path.with_extension("").iter().rev().take(2).any(|part| part == "tests");
+        let is_test =
+            path.with_extension("").iter().rev().take(2).any(|part| part.to_string_lossy().ends_with("tests"));
         if path.is_file() && !is_test {
             let text = fs::read_to_string(&path).unwrap();
             found.push((path, text.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned()));

@@ -5,24 +5,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rows::Block;
+use super::rows::{Block, Naming};
 use super::words;
 use crate::core::exchange::read::merge::{are_alike, id_in_source, is_from_file};
 use crate::core::exchange::read::table::content::is_code;
 use crate::core::model::attempt::REMOVED;
 use crate::core::model::{Id, Key, Project, TestCase, phrase, same};
-
-/// How a row names its test. Any part may be empty.
-#[derive(Debug, Clone, Default)]
-pub struct Naming {
-    pub id: String,
-    pub title: String,
-    pub is_title_sure: bool,
-    pub suite: String,
-    pub sheet: String,
-    /// Its other cells, but for the results.
-    pub cells: Vec<String>,
-}
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Match {

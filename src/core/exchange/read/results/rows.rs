@@ -5,7 +5,6 @@ use rustc_hash::FxHashSet;
 use super::columns::{ResultColumn, ResultColumns};
 use super::dates::Date;
 use super::header::{Table, is_own_report};
-use super::matching::Naming;
 use super::words::{self, Role};
 use super::{Context, Remarks};
 use crate::core::exchange::read::case::says_something;
@@ -33,6 +32,18 @@ pub struct Entry {
     pub step: Vec<String>,
     pub step_number: Option<usize>,
     pub place: String,
+}
+
+/// How a row names its test. Any part may be empty.
+#[derive(Debug, Clone, Default)]
+pub struct Naming {
+    pub id: String,
+    pub title: String,
+    pub is_title_sure: bool,
+    pub suite: String,
+    pub sheet: String,
+    /// Its other cells, but for the results.
+    pub cells: Vec<String>,
 }
 
 /// A row that names a test, with the rows that go on from it.
