@@ -158,6 +158,8 @@ def sharing(bench: Bench) -> Rows:
     yield ["Four testers: last finish", f"{max(finishes):,} s", f"{max(map(whole, quarters)):,} s"]
     yield ["Four testers: first finish", f"{min(finishes):,} s", f"{min(map(whole, quarters)):,} s"]
     yield ["Time box of 8 h: priority", priority(order) - priority(left_out), priority(taken)]
+    with_recipes = bench.plan(bench.suite("coupled", 10_000), 10, "--budget", budget).answer
+    yield ["Time box of 8 h on 10,000 `coupled` tests: filled", f"{with_recipes['finish_seconds'] / budget:.1%}", ""]
 
 
 def inside(bench: Bench) -> Rows:

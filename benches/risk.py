@@ -1,15 +1,12 @@
-"""Measures the estimate of risk: how long it takes, or what it finds in a team's past releases.
+"""Measures what choosing by risk finds in a team's past releases.
 
-Usage: risk.py PROGRAM              the time for 20,000 tests and a year of weekly cycles
-       risk.py PROGRAM FOLDER...    replays each folder, which has a CSV file for each release, in the order of their names
+Usage: risk.py PROGRAM FOLDER...    replays each folder, which has a CSV file for each release, in the order of their names
 
-A release's file has the tests as they were then, with the columns `id` and `verdict`. Needs Linux.
+A release's file has the tests as they were then, with the columns `id` and `verdict`.
 """
 
 import csv
 import json
-import random
-import resource
 import subprocess
 import sys
 import tempfile
@@ -17,8 +14,6 @@ from pathlib import Path
 
 Row = dict[str, str]
 
-TESTS, CYCLES, TESTS_A_CYCLE = 20_000, 52, 2_000
-REPEATS = 5
 RELEASES_TO_LEARN_FROM = 2
 # How often the order is asked for again within a fifth of a release.
 LOOKS = 10
@@ -49,37 +44,6 @@ class Project:
         answer = self.run("plan", "--tests", ",".join(tests), "--time-limit", "0.5", "--json", *flags)
         return list(json.loads(answer)["order"])
 
-    def processor_seconds(self, *flags: str) -> float:
-        times = []
-        for _ in range(REPEATS):
-            before = resource.getrusage(resource.RUSAGE_CHILDREN)
-            self.run("plan", "--json", *flags)
-            after = resource.getrusage(resource.RUSAGE_CHILDREN)
-            times.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
-        return sorted(times)[REPEATS // 2]
-
-
-def time_a_year(project: Project) -> None:
-    rng = random.Random(1)
-
-    def words(count: int) -> str:
-        return " ".join(f"w{int(rng.paretovariate(0.4)) % 5000}x" for _ in range(count))
-
-    tests = [{"id": f"T{n}", "suite": f"Area {n // 40}", "description": words(6), "steps": words(40)} for n in range(TESTS)]
-    project.take_tests(tests)
-    for cycle in range(CYCLES):
-        run = rng.sample(tests, TESTS_A_CYCLE)
-        verdicts = [{"id": test["id"], "verdict": "fail" if rng.random() < 0.04 else "pass"} for test in run]
-        project.record(verdicts, f"Week {cycle + 1}")
-    change = "\n".join(words(8) for _ in range(50))
-    # One test is planned, so the time is that of opening the project and of estimating the risk of all.
-    opening = project.processor_seconds("--tests", "T1")
-    by_risk = project.processor_seconds("--tests", "T1", "--prefer", "risk")
-    with_change = project.processor_seconds("--tests", "T1", "--prefer", "risk", "--changed", change)
-    print(f"Open the project\t{opening:.2f} s")
-    print(f"Estimate every test's risk\t{by_risk - opening:.2f} s")
-    print(f"The same with 50 lines of changes\t{with_change - opening:.2f} s")
-
 
 def replay(project: Project, folder: Path) -> None:
     failures = listed = boxed = followed = 0
@@ -105,10 +69,6 @@ def replay(project: Project, folder: Path) -> None:
 
 
 def main(program: str, folders: list[str]) -> None:
-    if not folders:
-        with tempfile.TemporaryDirectory() as scratch:
-            time_a_year(Project(program, Path(scratch)))
-        return
     print("History\tFailures\tAs listed\tTime box\tFollowing the verdicts")
     for folder in folders:
         with tempfile.TemporaryDirectory() as scratch:
@@ -116,4 +76,6 @@ def main(program: str, folders: list[str]) -> None:
 
 
 if __name__ == "__main__":
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
     main(sys.argv[1], sys.argv[2:])

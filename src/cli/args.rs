@@ -75,6 +75,9 @@ pub enum Command {
     #[cfg(feature = "benchmarks")]
     #[command(hide = true)]
     BenchmarkCycle { project: PathBuf },
+    #[cfg(feature = "benchmarks")]
+    #[command(hide = true)]
+    BenchmarkRisk { folder: PathBuf },
     /// Write the manual pages to a folder
     #[command(hide = true)]
     Manual { folder: PathBuf },

@@ -3,6 +3,8 @@
 mod args;
 #[cfg(feature = "benchmarks")]
 mod benchmark;
+#[cfg(feature = "benchmarks")]
+mod benchmark_risk;
 mod cost;
 mod coverage;
 mod cycle;
@@ -65,6 +67,8 @@ fn run(command: Command) -> Result<String> {
         Command::Mcp { project } => {
             crate::mcp::serve(facade::draft::ServedProject::at(&project)?).map(|()| String::new())
         }
+        #[cfg(feature = "benchmarks")]
+        Command::BenchmarkRisk { folder } => benchmark_risk::run(&folder),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "runorder", &mut script);

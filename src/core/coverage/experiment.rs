@@ -50,11 +50,12 @@ impl Summary {
         ["Measure", "Technique", "Minimum", "Median", "Maximum", "Beat greedy", "Wilcoxon p", "Effect size A"];
 
     pub fn cells(&self) -> Vec<String> {
+        const LEAST_P_SHOWN: f64 = 0.0001;
         let mut cells = vec![self.measure.name().to_owned(), self.method.name().to_owned()];
         cells.extend([self.minimum, self.median, self.maximum].map(|value| format!("{value:.6}")));
         if self.method != Method::Greedy {
             cells.push(format!("{} of {}", self.beat_greedy, self.runs));
-            cells.push(format!("{:.1e}", self.wilcoxon_p));
+            cells.push(if self.wilcoxon_p < LEAST_P_SHOWN { format!("< {LEAST_P_SHOWN}") } else { format!("{:.4}", self.wilcoxon_p) });
             cells.push(format!("{:.2}", self.effect_size));
         }
         cells.resize(Self::HEADINGS.len(), String::new());

@@ -103,6 +103,13 @@ impl Execution {
 
     /// The worst of those that none follows, and of several such the last.
     pub fn counting(&self) -> Option<&Arc<Attempt>> {
+        // The usual case, which a year of cycles asks a million times.
+        if let [(_, only)] = &self.attempts[..]
+            && !only.is_taken_back
+            && only.outcome.verdict.is_some()
+        {
+            return Some(only);
+        }
         self.standing().into_iter().rev().map(|(_, attempt)| attempt).min_by_key(|attempt| attempt.status())
     }
 

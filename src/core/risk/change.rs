@@ -12,6 +12,8 @@ use crate::core::model::{Key, TestCase};
 const WEIGHT_IN_BODY: f64 = 0.4;
 /// A test that shares only common words with the change is not concerned by it.
 const LEAST_STRENGTH: f64 = 0.15;
+/// This bounds the work on a log of thousands of commits. On later lines the word adds nothing to the others.
+const MOST_LINES_A_WORD: usize = 50;
 /// These say nothing of what has changed, even where few tests have them.
 const EMPTY_WORDS: &str = "a about after all also an and any are as at be been before but by can cannot could did do does \
     for from has have if in into is it its longer may more no not now of on only or should so some than that the their \
@@ -29,7 +31,7 @@ pub(super) struct Concern {
 /// A word of the change.
 struct Term<'a> {
     word: &'a str,
-    /// Each line is taken for a change of its own, so that a long list does not come to concern every test.
+    /// Each line or sentence is taken for a change of its own, so that a long list does not come to concern every test.
     lines: Vec<usize>,
 }
 
@@ -44,7 +46,7 @@ impl<'a> Change<'a> {
     fn read(text: &'a str) -> Self {
         let empty_stems: FxHashSet<String> = EMPTY_WORDS.split_whitespace().map(stem).collect();
         let mut change = Self { terms: Vec::new(), index_by_stem: FxHashMap::default(), ids: FxHashSet::default() };
-        for (line_number, line) in text.lines().enumerate() {
+        for (line_number, line) in text.lines().flat_map(|line| line.split(". ")).enumerate() {
             for token in line.split(|sign: char| sign.is_whitespace() || ",;()[]".contains(sign)) {
                 let token = token.trim_matches(|sign: char| !sign.is_alphanumeric());
                 // A bare number is as likely a count or a version.
@@ -74,7 +76,7 @@ impl<'a> Change<'a> {
             self.terms.push(Term { word, lines: Vec::new() });
         }
         let lines = &mut self.terms[index].lines;
-        if lines.last() != Some(&line) {
+        if lines.last() != Some(&line) && lines.len() < MOST_LINES_A_WORD {
             lines.push(line);
         }
     }

@@ -78,6 +78,14 @@ fn a_change_concerns_the_tests_that_share_its_words_or_that_it_names() {
 }
 
 #[test]
+fn a_paragraph_of_changes_counts_as_the_list_of_its_sentences() {
+    let tests = evidence(LIBRARY, &[]).tests;
+    let strengths = |text: &str| change::concerns(&tests, text).iter().map(|it| it.strength).collect::<Vec<_>>();
+    assert_eq!(strengths("The desk is faster. Books have covers."), strengths("The desk is faster\nBooks have covers"));
+    assert!(strengths("The desk shows books")[0] > strengths("The desk is faster. Books have covers.")[0]);
+}
+
+#[test]
 fn equal_tests_are_spread_over_sections() {
     let tests = evidence(LIBRARY, &[]).tests;
     let risks = risks(&tests, &[0.1; 8]);

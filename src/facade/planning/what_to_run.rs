@@ -185,7 +185,7 @@ mod tests {
 
     use crate::core::model::Millis;
     use crate::facade::planning::Team;
-    use crate::facade::{Cancel, Prefer, Request, Workspace};
+    use crate::facade::{Cancel, Edit, Prefer, Request, Workspace};
     use crate::testing::{plan, record, request, workspace};
 
     const LIBRARY: &str = "id,description,covers\nC1,Lend a book,R1\nC2,Renew a loan,R1\nC3,Search by author,R2\n\
@@ -233,6 +233,16 @@ mod tests {
         assert_eq!((rest_planned.order()[0], rest_planned.order().len()), ("C3", 4));
         assert!(rest_planned.risk_in_words("C3").unwrap().contains("next to C2"));
         assert_eq!(plan(team.project(), &Request { retest: true, ..rest }).unwrap().order().len(), 5);
+    }
+
+    #[test]
+    fn the_rest_of_a_cycle_goes_by_the_change_that_it_was_made_for() {
+        let mut team = after_a_week(0);
+        let for_the_build = Request { changed: "Fines are rounded".into(), prefer: Prefer::Risk, ..request() };
+        let plans = vec![(String::new(), plan(team.project(), &for_the_build).unwrap())];
+        team.apply(Edit::cycle_from_plans(team.view().cycle_form("W2"), plans)).unwrap();
+        let rest = plan(team.project(), &Request { cycle: Some("W2".into()), prefer: Prefer::Risk, ..request() });
+        assert!(rest.unwrap().risk_in_words("C5").unwrap().contains("the change mentions “Fines”"));
     }
 
     #[test]

@@ -65,7 +65,7 @@ impl ReleasePanel {
         let with_count = |name: &str, listing: &Listing| format!("{name} ({})", listing.rows.len());
         let open = with_count("Open failures", &release.open_failures.0);
         let closed = with_count("Closed", &release.closed_failures.0);
-        let not_run = with_count("Not run", &release.not_run);
+        let not_run = with_count("Not run on this build", &release.not_run);
         let mut tabs = vec![(Tab::Tests, "Tests"), (Tab::OpenFailures, &open)];
         if self.tab == Tab::ClosedFailures || !release.closed_failures.1.is_empty() {
             tabs.push((Tab::ClosedFailures, &closed));
@@ -189,7 +189,10 @@ pub(super) fn listing_table(ui: &mut Ui, listing: &Listing, action: Option<&str>
     let mut pressed = None;
     Table::new("listing", &columns).show(ui, listing.rows.len(), |ui, row, column| {
         let cells = &listing.rows[row];
-        if let Some(text) = cells.get(column) {
+        if listing.headings.get(column) == Some(&"Why") {
+            // The weightiest reason comes first, so this is cut at its end and not in the middle.
+            ui.add(Label::new(&cells[column]).truncate());
+        } else if let Some(text) = cells.get(column) {
             widgets::cell(ui, text);
         } else if let Some(label) = action
             && ui.small_button(label).accessible_name(format!("{label} {}", cells[0])).clicked()

@@ -118,6 +118,9 @@ impl Simulate {
                 play(&faults, simulation, seeds, cancel)
             });
         }
+        if has_own_defects && self.trial.is_some() && ui.button("Back to this project's defects").clicked() {
+            self.trial = None;
+        }
     }
 
     pub fn results(&mut self, ui: &mut Ui, scene: &mut Scene, past: Option<&PastDefects>) {

@@ -8,18 +8,24 @@ use crate::facade::run::LikelierTests;
 use crate::ui::action::{Scene, View};
 use crate::ui::widgets;
 
+const SHARE_FOR_THE_TITLE: f32 = 0.35;
+
 #[derive(Default)]
 pub struct Likelier {
     tests: View<Id, LikelierTests>,
     /// Nothing is offered again until the cycle has more failures than this.
     declined_failures: usize,
+    /// Nor while the test that was last accepted is the one to run.
+    accepted_test: Option<String>,
 }
 
 impl Likelier {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, live: &mut LiveRun) {
         let run = live.run.line.id;
         let Some(tests) = scene.view(&mut self.tests, run, move |project| project.likelier_tests(run)) else { return };
-        if tests.offers.is_empty() || tests.failures <= self.declined_failures {
+        let current_test = live.run.current.map(|step| &live.run.rows[step].test);
+        let is_answered = tests.failures <= self.declined_failures || current_test == self.accepted_test.as_ref();
+        if tests.offers.is_empty() || is_answered {
             return;
         }
         widgets::card(ui, |ui| {
@@ -34,10 +40,12 @@ impl Likelier {
                 ui.horizontal(|ui| {
                     let button = ui.small_button("Run next").accessible_name(format!("Run {} next", offer.id));
                     if button.clicked() && self.tests.is_current() {
+                        self.accepted_test = Some(offer.id.clone());
                         live.send(scene, |_| offer.run_next());
                     }
-                    widgets::sized(ui, ui.available_width() * 0.35, |ui| {
-                        widgets::cell(ui, format!("{}  {}", offer.id, offer.title))
+                    ui.scope(|ui| {
+                        ui.set_max_width(ui.available_width() * SHARE_FOR_THE_TITLE);
+                        widgets::cell(ui, format!("{}  {}", offer.id, offer.title));
                     });
                     ui.add(Label::new(RichText::new(&offer.terms).weak()).truncate());
                 });

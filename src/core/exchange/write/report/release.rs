@@ -1,5 +1,6 @@
 //! Whether a build can ship, as tables of text. The window, the page and the workbook all show these.
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -65,14 +66,18 @@ pub fn closed_failures(release: &Release) -> Listing {
 }
 
 pub fn not_run(release: &Release) -> Listing {
+    let failing: FxHashSet<&String> = release.open_failures.iter().map(|failed| &failed.test.id).collect();
     let mut rows = Vec::new();
     for not_run in &release.not_run {
-        let last = match &not_run.last_run {
+        let mut last = match &not_run.last_run {
             Some(last) => {
                 format!("{} in {}, {} ago", last.status.word(), last.cycle, counted(last.cycles_ago, "cycle"))
             }
             None => "Never".to_owned(),
         };
+        if failing.contains(&not_run.test.id) {
+            last = format!("{OPEN_FAILURE}; {last}");
+        }
         let here = not_run.status.map_or("Left out", Status::word);
         rows.push(vec![not_run.test.id.clone(), not_run.test.description.clone(), here.to_owned(), last]);
     }
