@@ -1,7 +1,8 @@
 """Measures what choosing by risk finds in a team's past releases.
 
-Usage: risk.py PROGRAM FOLDER...    replays each folder, which has a CSV file for each release, in the order of their names
+Usage: risk.py PROGRAM FOLDER...
 
+Each folder has a CSV file for each release, in the order of their names.
 A release's file has the tests as they were then, with the columns `id` and `verdict`.
 """
 
@@ -25,7 +26,8 @@ class Project:
         self.program, self.path, self.table = program, folder / "bench.runorder", folder / "table.csv"
 
     def run(self, verb: str, *flags: str) -> str:
-        return subprocess.run([self.program, verb, self.path, *flags], check=True, capture_output=True, text=True).stdout
+        command = [self.program, verb, str(self.path), *flags]
+        return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
     def write(self, rows: list[Row], columns: list[str]) -> str:
         with self.table.open("w", newline="", encoding="utf-8") as file:

@@ -55,7 +55,11 @@ impl Summary {
         cells.extend([self.minimum, self.median, self.maximum].map(|value| format!("{value:.6}")));
         if self.method != Method::Greedy {
             cells.push(format!("{} of {}", self.beat_greedy, self.runs));
-            cells.push(if self.wilcoxon_p < LEAST_P_SHOWN { format!("< {LEAST_P_SHOWN}") } else { format!("{:.4}", self.wilcoxon_p) });
+            cells.push(if self.wilcoxon_p < LEAST_P_SHOWN {
+                format!("< {LEAST_P_SHOWN}")
+            } else {
+                format!("{:.4}", self.wilcoxon_p)
+            });
             cells.push(format!("{:.2}", self.effect_size));
         }
         cells.resize(Self::HEADINGS.len(), String::new());

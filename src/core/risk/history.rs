@@ -2,7 +2,7 @@
 
 use super::{Estimate, Outcome, Reason, Tally};
 
-// These were set on two real histories and then measured on a third.
+// `docs/choosing.md` says which real histories these were set on.
 const LEAST_CHANCE: f64 = 0.03;
 const ADDED_FOR_A_NEW_TEST: f64 = 0.03;
 /// Each is multiplied by a failure rate: the test's own, and its section's.

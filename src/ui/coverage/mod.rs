@@ -199,8 +199,11 @@ impl CoverageScreen {
 
 fn experiment(ui: &mut Ui, summaries: &[Summary]) {
     widgets::title(ui, "Each technique against greedy");
-    widgets::quiet(ui, "Higher is better. A small p says that the difference from greedy is hardly chance. \
-        A is the chance that a run beats greedy, with a draw counting half.");
+    widgets::quiet(
+        ui,
+        "Higher is better. A small p says that the difference from greedy is hardly chance. \
+        A is the chance that a run beats greedy, with a draw counting half.",
+    );
     let mut columns = Summary::HEADINGS.map(|heading| (heading, Width::Share(1.0)));
     columns[1].1 = Width::Fixed(110.0);
     Table::new("experiment", &columns).of_text(ui, summaries.len(), |row| summaries[row].cells());

@@ -18,7 +18,7 @@ use super::run::planner::{Planner, Standing};
 use super::run::replan::Replan;
 use crate::core::model::cycle::{Cycle, Status};
 use crate::core::model::example::without_example;
-use crate::core::model::{Id, Millis, Moment, Project, RunStep, TestCase, Transaction, Verdict, same};
+use crate::core::model::{Id, Key, Millis, Moment, Project, RunStep, TestCase, Transaction, Verdict, same};
 use crate::core::risk::{Estimate, Evidence};
 use crate::core::stop::Cancel;
 use crate::error::{Result, refuse};
@@ -93,21 +93,27 @@ impl Likelier {
         let before = Evidence { this_cycle: Vec::new(), ..evidence }.estimates();
         likelier.offers = Share::of(project, view, &ledger).raised_tests(&before, &estimates, now);
 
-        if let Some(time_box) = cycle.and_then(|cycle| cycle.time_box) {
+        if let Some(cycle) = cycle
+            && let Some(time_box) = cycle.time_box
+        {
             let chances = project.tests.iter().map(|(id, _)| id).zip(estimates.iter().map(|it| it.chance)).collect();
             let spare = spare_time(project, view, time_box, now);
-            likelier.fit_into(Room::of(view, spare, &chances, &to_retest(project, &cycles)));
+            let earlier_cycles = cycles.iter().take_while(|other| !same(&other.name, &cycle.name)).count();
+            let retests = to_retest(project, &cycles[..earlier_cycles]);
+            likelier.fit_into(Room::of(view, spare, &chances, &retests), &own_sections(project, cycle, &retests));
         }
         likelier.offers.truncate(MOST_OFFERED);
         likelier
     }
 
     /// Finds the room for each offer by itself, and for as many together as are worth it.
-    fn fit_into(&mut self, room: Room) {
+    ///
+    /// Together they keep to `sections`, or an old failure elsewhere could crowd out the area that a hot-fix is about.
+    fn fit_into(&mut self, room: Room, sections: &FxHashSet<Key>) {
         let mut together = Swap::default();
         let mut room_left = room.clone();
         for offer in self.offers.iter().filter(|offer| !offer.is_in_share()) {
-            if room_left.make_for(offer.stake(), &mut together) {
+            if sections.contains(&Key::of(&offer.test.suite)) && room_left.make_for(offer.stake(), &mut together) {
                 together.added.push(offer.test.clone());
             }
         }
@@ -116,6 +122,12 @@ impl Likelier {
         }
         self.offers.retain_mut(|offer| offer.is_in_share() || room.clone().make_for(offer.stake(), &mut offer.swap));
     }
+}
+
+/// Those that a cycle has for more than a retest.
+fn own_sections(project: &Project, cycle: &Cycle, retests: &FxHashSet<Id>) -> FxHashSet<Key> {
+    let tests = cycle.tests.iter().filter_map(|wanted| project.tests.linked(&wanted.test));
+    tests.filter(|(id, _)| !retests.contains(id)).map(|(_, test)| Key::of(&test.suite)).collect()
 }
 
 fn open_step_of(view: &RunView, test: Id) -> Option<&(Id, Arc<RunStep>)> {

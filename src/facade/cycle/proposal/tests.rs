@@ -104,16 +104,18 @@ fn another_testers_failure_brings_in_its_neighbour_in_place_of_a_test_of_less_ri
 }
 
 #[test]
-fn the_rest_of_a_time_box_is_chosen_again_and_keeps_its_musts_and_its_length() {
+fn the_rest_of_a_time_box_is_chosen_again_and_keeps_its_area_its_musts_and_its_length() {
     let mut team = library();
     edit_test(&mut team, "F9", |form| form.must = true);
     let (form, choice) = hot_fix("One");
     let run = make(&mut team, &form, &BuildChoice { retests: false, ..choice })[0].id;
     record(&mut team, "Fix", "id,verdict,tester\nD0,fail,Other\n");
+    assert!(team.view().likelier_tests(run).new_choice.is_none());
+    record(&mut team, "Fix", "id,verdict,tester\nF6,fail,Other\n");
     let new_choice = team.view().likelier_tests(run).new_choice.unwrap();
     team.apply(new_choice.accept()).unwrap();
     let open = open_tests(&team, run);
-    assert!(open.len() == 4 && ["F9", "D5", "D1"].iter().all(|id| open.contains(&(*id).into())), "{open:?}");
+    assert!(open.len() == 4 && ["F9", "F5", "F7"].iter().all(|id| open.contains(&(*id).into())), "{open:?}");
     assert!(team.apply(new_choice.accept()).is_err(), "the steps that it would drop are gone");
 }
 
