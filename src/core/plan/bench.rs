@@ -84,17 +84,6 @@ impl<'a> Bench<'a> {
         self.problem.prepare(test, assignment, &mut self.values.clone(), &mut |_| {})
     }
 
-    /// What preparing `test` would cost. On a large bench this is much quicker than trying it on a copy.
-    /// `saved` is room to work in.
-    pub fn try_preparing(&mut self, test: usize, assignment: &[u8], saved: &mut Vec<(usize, Value)>) -> Cost {
-        self.problem.each_cell(test, assignment, |_, cell| saved.push((cell, self.values[cell])));
-        let cost = self.prepare(test, assignment, |_| {});
-        for (cell, value) in saved.drain(..) {
-            self.values[cell] = value;
-        }
-        cost
-    }
-
     /// Prepares and runs a test, and gives the cost of preparing it.
     pub fn run(&mut self, test: usize, assignment: &[u8]) -> Cost {
         let cost = self.prepare(test, assignment, |_| {});

@@ -24,8 +24,13 @@ use crate::core::stop::Effort;
 pub const MOST_SITUATIONS: usize = 7_000_000;
 /// Of the orders that tie with the best, this many are kept to look for further ties from.
 const MOST_ALSO_KEPT: usize = 40;
-/// The exact search of a coupled group raises its budget by this part of the best cost at a time.
+/// The exact search of a coupled group raises its budget by this part of the best cost at a time. Each step leaves a
+/// higher bound behind, in case the proof does not come.
 const BUDGET_STEP_ONE_IN: Cost = 25;
+/// Up to here a proof usually comes, however long nothing is gained on the way.
+const MOST_TESTS_USUALLY_PROVED: usize = 32;
+/// A bound is close where the gap is at most this part of the cost.
+const CLOSE_WITHIN_ONE_IN: Cost = 8;
 
 #[derive(Clone)]
 pub struct Standing {
@@ -223,6 +228,15 @@ impl Group {
         !matches!(*locked(&self.proof), Proof::Over)
     }
 
+    pub fn is_usually_proved(&self) -> bool {
+        self.len() <= MOST_TESTS_USUALLY_PROVED
+    }
+
+    pub fn has_a_close_bound(&self) -> bool {
+        let (cost, bound) = self.cost_and_bound();
+        (cost - bound).saturating_mul(CLOSE_WITHIN_ONE_IN) <= cost
+    }
+
     /// Goes on with the exact search, remembering at most `most_situations`.
     pub fn prove(&self, most_situations: usize, effort: &mut Effort) {
         let mut proof = locked(&self.proof);
@@ -261,7 +275,8 @@ impl Group {
         while let (cost, bound) = self.cost_and_bound()
             && bound < cost
         {
-            let budget = (bound + cost / BUDGET_STEP_ONE_IN).min(cost - 1);
+            let is_nearly_proved = self.is_usually_proved() && self.has_a_close_bound();
+            let budget = if is_nearly_proved { cost } else { cost.min(bound + cost / BUDGET_STEP_ONE_IN) };
             let least = solver.optimum(budget, effort)?;
             self.note_bound(least.min(cost));
             if least <= budget {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::pattern::{self, Mapping, Pattern};
 use super::space::{Situation, Space, Step, each};
-use crate::core::plan::exact::{Exact, Known, MOST_EDGES, Unfinished, spend};
+use crate::core::plan::exact::{Exact, Known, Unfinished, check_room_for_ties, spend};
 use crate::core::plan::price::Cost;
 use crate::core::plan::problem::{Problem, Sequence};
 use crate::core::plan::rules::listed;
@@ -153,7 +153,7 @@ impl<'a> Solver<'a> {
             numbers.push(assignments.iter().map(|assignment| ties.assignment(assignment)).collect());
         }
         let mut layer: Vec<(usize, Node)> = vec![(0, vec![(self.space.start, optimum)])];
-        for _ in 0..self.problem.len() {
+        for position in 0..self.problem.len() {
             let mut next_layer = Vec::new();
             let mut index_of: FxHashMap<Node, usize> = FxHashMap::default();
             for (index, node) in &layer {
@@ -169,9 +169,7 @@ impl<'a> Solver<'a> {
                     ties.add_edge(*index, by_one_test[0].test, to, &origins);
                 }
                 spend(effort, 30 * (1 + reached.len()))?;
-                if ties.size() > MOST_EDGES {
-                    return Err(Unfinished::TooLarge);
-                }
+                check_room_for_ties(&ties, next_layer.len(), self.problem.len() - position)?;
             }
             layer = next_layer;
         }

@@ -12,6 +12,7 @@ mod pattern;
 mod projection;
 mod script;
 pub mod space;
+mod stretches;
 #[cfg(test)]
 mod tests;
 pub mod timed_bench;
@@ -20,8 +21,8 @@ use rayon::prelude::*;
 
 use super::group::Group;
 use super::local::anneal::Best;
+use super::technique::auto;
 use super::technique::rounds::{self, Rounds};
-use super::technique::{auto, greedy};
 use crate::core::random::rng;
 use crate::core::stop::Stop;
 
@@ -31,9 +32,13 @@ const SECONDS_A_RUN: f64 = 1.5e-4;
 const HASTY_START: f64 = 0.67;
 /// With time for less than this share of a run, what warming melts would not freeze again.
 const TOO_HASTY_TO_WARM: f64 = 0.005;
+/// A stretch is as long as lets it have this share of a whole run's time. Fewer stretches than these gain nothing.
+const SHARE_OF_A_RUN_FOR_A_STRETCH: f64 = 0.1;
+const SHORTEST_STRETCH: usize = 50;
+const FEWEST_STRETCHES: usize = 4;
 /// Shares of the time left.
 const SHARE_OF_THE_FAST_SEARCH: f64 = 0.03;
-const SHARE_OF_THE_GREEDY_ORDER: f64 = 0.5;
+const SHARE_OF_THE_STRETCHES: f64 = 0.85;
 const SHARE_OF_A_LARGE_BOUND: f64 = 0.02;
 
 /// Proves where it can, and otherwise gives the best found. `patience` is as for [`rounds::until_idle`].
@@ -42,15 +47,13 @@ pub fn search(group: &Group, seed: u64, patience: u64, stop: &Stop) {
     if group.len() <= rounds::MOST_TESTS {
         rounds::until_idle(group, seed, patience, stop);
     } else {
-        if let Some(best) = greedy::in_one_pass(&group.problem, &stop.share(SHARE_OF_THE_GREEDY_ORDER)) {
-            group.offer(&best);
-        }
         group.raise_bound(&mut stop.share(SHARE_OF_A_LARGE_BOUND).all_the_time());
     }
     if group.is_settled() || stop.is_due() {
         return;
     }
     start_from_the_fast_search(group, seed, &stop.share(SHARE_OF_THE_FAST_SEARCH));
+    anneal_in_stretches(group, seed, &stop.share(SHARE_OF_THE_STRETCHES));
     anneal_by_the_clock(group, seed, stop);
     if group.gap() == 0 {
         auto::find_again(group, seed, stop);
@@ -73,6 +76,22 @@ fn start_from_the_fast_search(group: &Group, seed: u64, stop: &Stop) {
     auto::first_pass(&[&uncoupled], seed, stop);
     let sequence = group.problem.with_best_devices(uncoupled.best().sequence);
     group.offer(&Best { cost: group.problem.cost(&sequence), sequence });
+}
+
+/// Does nothing where the time is enough to anneal the whole order.
+fn anneal_in_stretches(group: &Group, seed: u64, stop: &Stop) {
+    let seconds_a_test = stop.time_left().as_secs_f64() * rayon::current_num_threads() as f64 / group.len() as f64;
+    let length = ((seconds_a_test / (SHARE_OF_A_RUN_FOR_A_STRETCH * SECONDS_A_RUN)) as usize).max(SHORTEST_STRETCH);
+    if group.len() / length < FEWEST_STRETCHES {
+        return;
+    }
+    // Authors often list the tests of a feature together, which the best order so far may have pulled apart.
+    let best = group.best().sequence;
+    let spread = |order: &[usize]| stretches::spread(&group.problem, order, length);
+    let from = if spread(&group.first.order) <= spread(&best.order) { &group.first } else { &best };
+    if let Some(found) = stretches::anneal(&group.problem, from, length, seed, stop) {
+        group.offer(&found);
+    }
 }
 
 /// Which settings run together freezes early and by luck, so many short runs find more than one long run.

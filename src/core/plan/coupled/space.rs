@@ -1,5 +1,6 @@
 //! The situations of the exact search, as small numbers, and the steps between them.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -10,6 +11,7 @@ use crate::core::plan::bench::Bench;
 use crate::core::plan::exact::{Exact, Unfinished, spend};
 use crate::core::plan::price::{Cost, Value};
 use crate::core::plan::problem::{Assignment, Problem};
+use crate::core::plan::rules::listed;
 use crate::core::plan::waits::Wait;
 use crate::core::stop::Effort;
 
@@ -78,6 +80,8 @@ pub struct Space {
     waiting: Vec<usize>,
     /// See [`Problem::tails`].
     tails: Vec<Cost>,
+    /// The tests, from the one that has most to come after its own steps.
+    most_urgent_first: Vec<usize>,
     benches: Numbered,
     clocks: Numbered,
     /// By bench, once asked for.
@@ -106,6 +110,10 @@ impl Space {
         let clusters = rules.units.iter().filter(|unit| unit.len() > 1);
         let waiting: Vec<usize> = each(set_of(problem.waits.all.iter().map(|wait| wait.test))).collect();
 
+        let tails = problem.tails();
+        let mut most_urgent_first = listed(problem.len());
+        most_urgent_first.sort_by_key(|&test| Reverse(tails[test] - problem.durations[test]));
+
         let mut benches = Numbered::default();
         let mut clocks = Numbered::default();
         let running = |&test: &usize| {
@@ -126,7 +134,8 @@ impl Space {
             clusters: clusters.map(|unit| set_of(unit.iter().copied())).collect(),
             readers: readers(problem),
             waiting,
-            tails: problem.tails(),
+            tails,
+            most_urgent_first,
             benches,
             clocks,
             steps: Vec::new(),
@@ -219,15 +228,17 @@ impl Space {
         self.benches.number(&self.row)
     }
 
-    /// What the steps of the tests that are left cannot fill of the longest chain of waits.
+    /// What the steps of the tests that are left cannot fill of the time that the waits make them take.
     pub fn unfilled_wait(&self, problem: &Problem, situation: Situation) -> Cost {
+        let is_left = |test: usize| situation.left >> test & 1 == 1;
         let (mut all_steps, mut longest) = (0, 0);
-        for test in each(situation.left) {
+        // Tests run one at a time, and with no preparation this order would end soonest (Jackson's rule).
+        for &test in self.most_urgent_first.iter().filter(|&&test| is_left(test)) {
+            longest = longest.max(all_steps + self.tails[test]);
             all_steps += problem.durations[test];
-            longest = longest.max(self.tails[test]);
         }
         for (&test, clock) in self.waiting.iter().zip(self.clocks.row(situation.clocks)) {
-            if situation.left >> test & 1 == 1 {
+            if is_left(test) {
                 longest = longest.max(clock + self.tails[test]);
             }
         }

@@ -1,13 +1,14 @@
 use proptest::prelude::*;
+use rand::RngExt;
 
 use super::bound::Bound;
+use super::stretches;
 use crate::core::model::{Amount, Key, Kind, Millis, Model, Project, Work};
 use crate::core::plan::local::anneal::Best;
 use crate::core::plan::oracle;
 use crate::core::plan::problem::Problem;
 use crate::core::plan::rules::listed;
 use crate::core::plan::suite::Begin;
-use crate::core::plan::technique::greedy;
 use crate::core::plan::tests::rows;
 use crate::core::plan::{Guide, Technique};
 use crate::core::stop::{Cancel, Stop};
@@ -105,12 +106,14 @@ fn the_bound_sees_a_sign_in_that_only_a_recipe_asks_for() {
 }
 
 #[test]
-fn one_greedy_pass_keeps_the_rules() {
+fn stretches_keep_the_rules_and_beat_the_listed_order() {
     for seed in [0, 3, 5] {
-        let problem = suite_of(&random_coupled_project(seed, 300), Model::Stateful).problem(&listed(300), Begin::Fresh);
-        let best = greedy::in_one_pass(&problem, &Stop::after(NO_LIMIT, &Cancel::default())).unwrap();
-        assert!(best.sequence.order.len() == 300 && problem.rules.allow(&best.sequence.order));
-        assert!(best.cost < problem.cost(&problem.with_own_devices(listed(300))));
+        let problem = suite_of(&random_coupled_project(seed, 120), Model::Stateful).problem(&listed(120), Begin::Fresh);
+        let first = problem.with_own_devices(problem.rules.mended(&listed(120)).unwrap());
+        let stop = Stop::after(std::time::Duration::from_secs(1), &Cancel::default());
+        let best = stretches::anneal(&problem, &first, 30, seed, &stop).unwrap();
+        assert!(best.sequence.order.len() == 120 && problem.rules.allow(&best.sequence.order));
+        assert!(best.cost < problem.cost(&first));
     }
 }
 
@@ -142,6 +145,21 @@ proptest! {
             return Ok(());
         };
         for group in plan.solution().groups() {
+            let oracle = oracle::solve(&group.problem);
+            prop_assert_eq!((group.cost, group.bound, rows(&group.ties)), (oracle.cost, oracle.cost, oracle.ties));
+        }
+    }
+
+    #[test]
+    fn several_waits_that_overlap_give_the_ties_of_brute_force(seed in 0..100_000u64) {
+        let rng = &mut crate::core::random::rng(seed, 0);
+        let mut tests = String::from("id,needs,after,wait,duration\n");
+        for test in 0..7 {
+            let after = if test >= 4 { format!("T{}", rng.random_range(0..test)) } else { String::new() };
+            let need = ["Signed in = guest", "Signed in = admin", "1 User", "0 User"][rng.random_range(0..4)];
+            tests += &format!("T{test},{need},{after},{},{}\n", rng.random_range(20..200), rng.random_range(1..40));
+        }
+        for group in plan(&project(&[&tests, ADMIN]), &request()).unwrap().solution().groups() {
             let oracle = oracle::solve(&group.problem);
             prop_assert_eq!((group.cost, group.bound, rows(&group.ties)), (oracle.cost, oracle.cost, oracle.ties));
         }

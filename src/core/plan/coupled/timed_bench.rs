@@ -20,11 +20,16 @@ impl<'a> TimedBench<'a> {
         Self { problem, bench: Bench::new(problem), clock: Clock::new(problem) }
     }
 
+    /// Gives the preparation and waiting.
+    pub fn run(&mut self, test: usize, assignment: &[u8]) -> Cost {
+        let preparation = self.bench.run(test, assignment);
+        preparation + self.clock.pass(self.problem, test, preparation)
+    }
+
     /// The preparation and waiting of one more test, and the bench after it.
     pub fn after(&self, test: usize, assignment: &[u8]) -> (Cost, Self) {
         let mut next = self.clone();
-        let preparation = next.bench.run(test, assignment);
-        (preparation + next.clock.pass(self.problem, test, preparation), next)
+        (next.run(test, assignment), next)
     }
 }
 

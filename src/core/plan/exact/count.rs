@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::prover::{Progress, Prover, each};
-use super::{Exact, MOST_EDGES, Unfinished, spend};
+use super::{Exact, check_room_for_ties, spend};
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::price::Cost;
 use crate::core::plan::ties::Ties;
@@ -28,7 +28,7 @@ impl Prover {
             self.ways.iter().map(|ways| ways.iter().map(|way| ties.assignment(&way.assignment)).collect()).collect();
         let mut layer =
             vec![Node { index: 0, progress: self.no_progress(), benches: vec![(self.start.clone(), regret)] }];
-        for _ in 0..kernel.len() {
+        for position in 0..kernel.len() {
             let mut next_layer = Vec::new();
             let mut known = FxHashMap::default();
             for node in &layer {
@@ -62,9 +62,7 @@ impl Prover {
                     });
                     ties.add_edge(node.index, test, to, &origins);
                 }
-                if ties.size() > MOST_EDGES {
-                    return Err(Unfinished::TooLarge);
-                }
+                check_room_for_ties(&ties, next_layer.len(), kernel.len() - position)?;
             }
             layer = next_layer;
         }

@@ -6,10 +6,11 @@ pub mod pattern;
 pub mod prover;
 
 use super::price::Cost;
+use super::ties::Ties;
 use crate::core::stop::Effort;
 
 /// A graph of ties with more edges would make each pick in the builder slow.
-pub const MOST_EDGES: usize = 1_500_000;
+const MOST_EDGES: usize = 1_500_000;
 
 /// Why there is no exact answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,4 +33,9 @@ pub type Exact<T> = Result<T, Unfinished>;
 
 pub fn spend(effort: &mut Effort, work: usize) -> Exact<()> {
     if effort.spend(work) { Ok(()) } else { Err(Unfinished::CutOff) }
+}
+
+/// Gives up on a graph that is `width` nodes wide, if staying so wide would make it too large.
+pub fn check_room_for_ties(ties: &Ties, width: usize, positions_left: usize) -> Exact<()> {
+    if ties.size() + width * positions_left > MOST_EDGES { Err(Unfinished::TooLarge) } else { Ok(()) }
 }

@@ -27,11 +27,9 @@ const FIRST_PASS_WORK_A_TEST: u64 = 3_000;
 /// The first pass is too short to cool a larger group, so it only descends.
 const MOST_TESTS_WARMED: u64 = 200;
 const MOST_TESTS_PROVED_AT_ONCE: u64 = 16;
-const MOST_TESTS_USUALLY_PROVED: usize = 32;
 /// Up to here the exact search does more than the bounds do with the same work.
 const MOST_TESTS_PROVED_BEFORE_BOUNDED: usize = 45;
 const MOST_TESTS_PROVED_IF_CLOSE: usize = 50;
-const CLOSE_WITHIN_ONE_IN: Cost = 8;
 const FIRST_POPULATION: usize = 8;
 const LARGEST_POPULATION: usize = 300;
 /// The share of its time that the first thread gives to bounds and proofs that do not look promising.
@@ -118,10 +116,8 @@ fn prove(groups: &[&Group], stop: &Stop) {
         let provable = groups.iter().filter(|group| group.can_be_proved()).count();
         let mut is_busy = false;
         for (index, group) in groups.iter().enumerate().filter(|(_, group)| !group.is_done()) {
-            let (cost, bound) = group.cost_and_bound();
-            let is_close = group.len() <= MOST_TESTS_PROVED_IF_CLOSE && (cost - bound) * CLOSE_WITHIN_ONE_IN <= cost;
-            let is_promising =
-                group.len() <= MOST_TESTS_USUALLY_PROVED || is_close || group.gap() <= first_gaps[index] / 3;
+            let is_close = group.len() <= MOST_TESTS_PROVED_IF_CLOSE && group.has_a_close_bound();
+            let is_promising = group.is_usually_proved() || is_close || group.gap() <= first_gaps[index] / 3;
             let stop = if is_promising && group.can_be_proved() { stop } else { &trial };
             if can_be_raised[index] && !stop.is_due() {
                 let bounding_work = if group.len() <= MOST_TESTS_PROVED_BEFORE_BOUNDED { work / 4 } else { work };

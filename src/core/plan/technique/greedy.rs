@@ -34,45 +34,6 @@ pub fn search(group: &Group, stop: &Stop) {
     }
 }
 
-/// One run that weighs only the next few listed tests, and so is quick at any size. `None` if it is cut off.
-pub fn in_one_pass(problem: &Problem, stop: &Stop) -> Option<Best> {
-    const TESTS_WEIGHED: usize = 120;
-    let rules = &problem.rules;
-    let as_listed = rules.sorted(&listed(problem.len())).ok()?;
-    let mut units = as_listed.chunk_by(|&one, &other| rules.unit[one] == rules.unit[other]);
-    let mut bench = Bench::new(problem);
-    let mut clock = Clock::new(problem);
-    let mut readiness = Readiness::new(rules);
-    let mut sequence = problem.with_own_devices(Vec::new());
-    let mut weighed: Vec<usize> = Vec::new();
-    let mut saved = Vec::new();
-    while sequence.order.len() < problem.len() {
-        if stop.is_due() {
-            return None;
-        }
-        while weighed.len() < TESTS_WEIGHED
-            && let Some(unit) = units.next()
-        {
-            weighed.extend(unit);
-        }
-        let mut cheapest = (Cost::MAX, 0);
-        for (index, &test) in weighed.iter().enumerate().filter(|&(_, &test)| readiness.is_ready(test)) {
-            let preparation = bench.try_preparing(test, &sequence.assignments[test], &mut saved);
-            cheapest = cheapest.min((preparation.max(clock.wait_left(test)), index));
-            if cheapest.0 == 0 {
-                break;
-            }
-        }
-        let test = weighed.remove(cheapest.1);
-        clock.pass(problem, test, bench.run(test, &sequence.assignments[test]));
-        readiness.note_done(test);
-        sequence.order.push(test);
-    }
-    sequence.order = rules.mended(&sequence.order).ok()?;
-    let sequence = problem.with_best_devices(sequence);
-    Some(Best { cost: problem.cost(&sequence), sequence })
-}
-
 /// The tests whose cost can depend on each track.
 fn readers_by_track(problem: &Problem) -> Vec<Vec<usize>> {
     let mut readers = vec![Vec::new(); problem.tracks.len()];

@@ -3,7 +3,7 @@
 mod annealing;
 pub(super) mod auto;
 mod genetic;
-pub(super) mod greedy;
+mod greedy;
 mod permutation;
 pub(super) mod rounds;
 

@@ -11,17 +11,15 @@ use crate::core::stop::{Cancel, Stop};
 
 /// A larger group gains for longer than anyone waits.
 pub const MOST_TESTS: usize = 200;
-/// Up to here a proof usually comes, however long nothing is gained on the way.
-const MOST_TESTS_USUALLY_PROVED: usize = 30;
 const FIRST_WORK: u64 = 2_000_000;
 /// Times the square of the tests: past this work, further annealings find more than a longer one.
 const WORK_OF_A_RUN: u64 = 15_000;
 /// For each test: the work that may gain nothing before a search ends. At 100 tests it takes a core under a second.
 const IDLE_WORK_A_TEST: u64 = 1_000_000;
+/// The same for counting the ties of a small group, once its cost is proved.
+const IDLE_WORK_TO_COUNT: u64 = 250_000_000;
 /// A rise of the bound is a gain where it closes this part of the gap.
 const NOTABLE_ONE_IN: Cost = 5;
-/// A bound is close where the gap is at most this part of the cost.
-const CLOSE_WITHIN_ONE_IN: Cost = 8;
 /// The shares of the time after which the rounds give way to a search by the clock, which finds more in a hard group.
 const SHARE_WITH_A_CLOSE_BOUND: f64 = 0.4;
 const SHARE_WITH_A_FAR_BOUND: f64 = 0.06;
@@ -92,11 +90,11 @@ impl<'a> Rounds<'a> {
 pub fn until_idle(group: &Group, seed: u64, patience: u64, stop: &Stop) {
     let most_idle_work = patience.saturating_mul(IDLE_WORK_A_TEST * group.len() as u64);
     let (close_stop, far_stop) = (stop.share(SHARE_WITH_A_CLOSE_BOUND), stop.share(SHARE_WITH_A_FAR_BOUND));
+    let awaits_a_proof = || group.can_be_proved() && group.is_usually_proved();
     let stop_now = || {
-        let (cost, bound) = group.cost_and_bound();
-        if group.can_be_proved() && group.len() <= MOST_TESTS_USUALLY_PROVED {
+        if awaits_a_proof() {
             stop
-        } else if (cost - bound).saturating_mul(CLOSE_WITHIN_ONE_IN) <= cost {
+        } else if group.has_a_close_bound() {
             &close_stop
         } else {
             &far_stop
@@ -117,14 +115,18 @@ pub fn until_idle(group: &Group, seed: u64, patience: u64, stop: &Stop) {
         let (cost, gap) = (group.cost_and_bound().0, group.gap());
         let has_gained = cost < cost_before || gap_before - gap > gap_before / NOTABLE_ONE_IN;
         idle_work = if has_gained { 0 } else { idle_work + work };
-        let awaits_a_proof = group.can_be_proved() && group.len() <= MOST_TESTS_USUALLY_PROVED;
         if gap == 0 && !group.can_be_proved() {
             if went_by_work && !group.is_done() {
                 group.finish_with(group.best());
             }
             return;
         }
-        if idle_work >= most_idle_work && !awaits_a_proof && rounds.runs_agree() && went_by_work {
+        let has_stopped_gaining = if awaits_a_proof() {
+            gap == 0 && idle_work >= patience.saturating_mul(IDLE_WORK_TO_COUNT)
+        } else {
+            idle_work >= most_idle_work && rounds.runs_agree()
+        };
+        if has_stopped_gaining && went_by_work && !group.is_done() {
             return group.set_idle(true);
         }
     }
