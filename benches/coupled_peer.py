@@ -64,7 +64,7 @@ class Model:
         touched = {entry.item for row in rows for side in ("needs", "leaves") for entry in self.entries(row[side])}
         return max((1 + self.height(other) for other in touched - {item}), default=0)
 
-    def step(self, at_position: list[Any]) -> Any:
+    def step(self, at_position: list[Any]) -> cp_model.LinearExprT:
         """Prepares and runs whichever test stands there, and gives the preparation."""
         named: dict[str, dict[Entry, Any]] = {"needs": {}, "leaves": {}}
         for side, entries in named.items():
@@ -80,7 +80,7 @@ class Model:
             self.leave(left, applies)
         return preparation
 
-    def bring_about(self, need: Entry, applies: Any) -> Any:
+    def bring_about(self, need: Entry, applies: cp_model.IntVar) -> cp_model.LinearExprT:
         model, have, own = self.model, self.bench[need.item], self.rows[need.item]
         will_do = list(range(need.amount, HIGHEST_COUNT + 1)) if need.how == ">" else [need.amount]
         recipe = own
@@ -107,7 +107,7 @@ class Model:
             self.leave(left, is_due)
         return seconds
 
-    def leave(self, left: Entry, applies: Any) -> None:
+    def leave(self, left: Entry, applies: cp_model.IntVar) -> None:
         have, new = self.bench[left.item], self.model.new_int_var(0, HIGHEST_COUNT, "")
         if left.how == "+":
             self.model.add_max_equality(new, [0, have + left.amount * applies])

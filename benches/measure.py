@@ -214,7 +214,7 @@ def proofs(bench: Bench) -> Rows:
 def parts(bench: Bench) -> Rows:
     """The table of docs/search.md. `RUNORDER_WITHOUT` switches one part of the search off."""
     yield ["Without", "Suite", "Limit", "The cost rises by", "The bound falls by"]
-    for part, family, tests, model, limit in [
+    synthetic = [
         ("ruin_and_recreate", "web", 300, "stateful", 1),
         ("reinsertion", "phone", 1000, "stateful", 3),
         ("row", "web", 1000, "stateful", 3),
@@ -228,8 +228,13 @@ def parts(bench: Bench) -> Rows:
         ("parts", "web", 300, "stateful", 1),
         ("held_karp", "web", 300, "stateless", 1),
         ("patterns", "coupled", 40, "stateful", 2),
-    ]:
-        folder, sums = bench.suite(family, tests), []
+    ]
+    cases = [(part, bench.suite(family, tests), model, limit) for part, family, tests, model, limit in synthetic]
+    for instance in folders_in("RUNORDER_TSPLIB", "rbg323.atsp"):
+        make_suite.write_tour(instance, bench.scratch / instance.stem)
+        cases.append(("hungarian", bench.scratch / instance.stem, "stateless", 1))
+    for part, folder, model, limit in cases:
+        sums = []
         for without in ("", part):
             os.environ["RUNORDER_WITHOUT"] = without
             answers = [bench.plan(folder, limit, "--model", model, "--seed", seed).answer for seed in range(3)]
@@ -237,7 +242,7 @@ def parts(bench: Bench) -> Rows:
         del os.environ["RUNORDER_WITHOUT"]
         (whole_cost, whole_bound), (cost_without, bound_without) = sums
         changes = [f"{cost_without / whole_cost - 1:.1%}", f"{1 - bound_without / whole_bound:.1%}"]
-        yield [f"`{part}`", f"{model} {family} {tests:,}", f"{limit} s", *changes]
+        yield [f"`{part}`", f"{model} {folder.name}", f"{limit} s", *changes]
 
 
 def tsplib(bench: Bench) -> Rows:

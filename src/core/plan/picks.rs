@@ -40,7 +40,8 @@ pub struct Trial {
 
 impl Solution {
     /// In these very `orders`, one for each setup group, on the devices that suit them and with the `picked` tests.
-    pub fn in_orders_with_picks(&self, orders: &[Vec<usize>], picked: &[usize]) -> Self {
+    /// Until `stop`, it looks for more of the ties that are not counted.
+    pub fn in_orders_with_picks(&self, orders: &[Vec<usize>], picked: &[usize], stop: &Stop) -> Self {
         let mut solution = self.rearranged(orders);
         for group in solution.setup_groups.iter_mut().flat_map(|setup_group| &mut setup_group.groups) {
             let (problem, order) = (&group.problem, &group.sequence.order);
@@ -51,6 +52,9 @@ impl Solution {
             let best = Best { cost: problem.cost(&sequence), sequence };
             let searched = self.groups().find(|searched| Arc::ptr_eq(&searched.problem, problem));
             *group = searched.unwrap_or(group).in_order(&best, picks);
+            if !stop.is_due() {
+                group.explore_ties(&[], u64::MAX, stop);
+            }
         }
         // The steps are worked out again, for the devices that they now have.
         solution.rearranged(orders)

@@ -158,7 +158,7 @@ impl PlanView {
                 rows.push(GroupRow {
                     key: Some(GroupKey { setup_group, index }),
                     data: self.data_in_words(&groups.groups[index]),
-                    ties: sequences(&ties.count, ties.is_exact(), "equally good "),
+                    ties: sequences(&ties.count, ties.is_exact(), ""),
                     ..self.group_row(format!("Group {named_groups}"), positions)
                 });
             }
@@ -199,7 +199,7 @@ impl PlanView {
         let mut names: Vec<&str> = uses.keys().copied().collect();
         names.sort_by_key(|name| (std::cmp::Reverse(uses[name]), *name));
         names.truncate(MOST_NAMED);
-        names.join(", ")
+        names.join("; ")
     }
 
     /// "6,270,768 equally good sequences", over all the closure groups. `None` where no other order is known.

@@ -8,13 +8,14 @@ use rustc_hash::FxHashMap;
 use super::ResultView;
 use crate::core::model::{Key, Project, SavedPlan};
 use crate::core::plan::{Search, Solution, Suite};
-use crate::core::stop::Cancel;
+use crate::core::stop::{Cancel, Stop};
 use crate::error::{At, Result, refuse};
 use crate::facade::planning::{Planning, is_outdated};
 use crate::facade::{Plan, ProjectView, Request};
 
 /// The order is known. This search only finds its bound and its ties again, and "Search longer" goes on from it.
 const LONGEST_SEARCH: Duration = Duration::from_secs(3);
+const LONGEST_LOOK_FOR_TIES: Duration = Duration::from_millis(300);
 
 impl ProjectView {
     /// The latest first.
@@ -56,7 +57,8 @@ impl ProjectView {
             search = search.with_pins(with_positions(&as_saved, tests_of(&saved.pins)))?;
         }
         search.run(LONGEST_SEARCH, cancel)?;
-        let solution = search.glimpse().in_orders_with_picks(&orders, &tests_of(&saved.picks));
+        let stop = Stop::after(LONGEST_LOOK_FOR_TIES, cancel);
+        let solution = search.glimpse().in_orders_with_picks(&orders, &tests_of(&saved.picks), &stop);
 
         let planning = Arc::new(Planning { basis: basis.clone(), search });
         let mut result = ResultView::of_one(Plan { basis, solution }, &planning)?;

@@ -187,9 +187,9 @@ impl ResultPage {
     }
 
     fn link_to_the_ties(&mut self, ui: &mut Ui, result: &ResultView) {
-        if let Some(ties) = &result.shares[0].ties_in_words()
-            && ui.link(widgets::sentence(ties)).on_hover_text("See them, and pick one").clicked()
-        {
+        let Some(ties) = result.shares[0].ties_in_words() else { return };
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        if ui.link(widgets::sentence(&ties)).on_hover_text("See them, and pick one").clicked() {
             self.tab = Tab::Groups;
             self.groups.go_to_the_ties();
         }

@@ -8,9 +8,9 @@ const SHARE_OF_THE_BEGINNING: f32 = 0.4;
 /// Letters may stand a little further apart around the cut.
 const SPARE: f32 = 2.0;
 
-/// `None` where the name fits into `width`, or is too long to be a name.
+/// `None` where the name fits into `width`, or is prose or a list. A cut in a list would join two of its entries.
 pub fn cut_in_the_middle(ui: &Ui, name: &str, font: &FontId, width: f32) -> Option<String> {
-    if name.chars().nth(LONGEST_NAME).is_some() {
+    if name.chars().nth(LONGEST_NAME).is_some() || name.contains("; ") {
         return None;
     }
     let lay_out = |text: &str| ui.painter().layout_no_wrap(text.to_owned(), font.clone(), Color32::PLACEHOLDER);

@@ -127,12 +127,12 @@ fn table(ui: &mut Ui, shown: &Shown) -> Option<usize> {
     // Half a row shows that there are more.
     let most_rows = (ui.available_height() * SHARE_OF_THE_HEIGHT / ROW).floor() + 0.5;
     let columns = [
-        ("Setup group", Width::Share(1.3)),
+        ("Setup group", Width::Share(1.5)),
         ("Closure group", Width::Fixed(92.0)),
         ("Its data", Width::Share(1.2)),
         ("Tests", Width::Fixed(44.0)),
         ("Preparation", Width::Fixed(80.0)),
-        ("Ties", Width::Share(1.5)),
+        ("Ties", Width::Share(1.3)),
     ];
     let is_selected = |row: usize| row == shown.row;
     let mut pressed = None;
