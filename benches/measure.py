@@ -24,6 +24,7 @@ Rows = Iterator[Sequence[object]]
 class Run:
     answer: Any
     seconds: float
+    processor_seconds: float
     megabytes: int
 
 
@@ -46,13 +47,14 @@ class Bench:
             ",".join(map(str, cores)),
             "time",
             "-f",
-            "%M",
+            "%U %S %M",
             self.program,
             *map(str, arguments),
             "--json",
         ]
         done = subprocess.run(command, capture_output=True, text=True, check=True)
-        return Run(json.loads(done.stdout), time.monotonic() - began, int(done.stderr.split()[-1]) // 1024)
+        user, system, kilobytes = map(float, done.stderr.split()[-3:])
+        return Run(json.loads(done.stdout), time.monotonic() - began, user + system, int(kilobytes) // 1024)
 
     def plan(self, folder: Path, limit: float, *flags: object, threads: int = 2) -> Run:
         return self.run("plan", folder, "--time-limit", limit, *flags, threads=threads)
@@ -187,7 +189,7 @@ def on_real_suites(bench: Bench) -> Rows:
 
 def recipes(bench: Bench) -> Rows:
     yield ["Suite", "As listed", "Planned without them", "Planned with them"]
-    for suite in [Path("assets/examples/shop"), bench.suite("coupled", 40), bench.suite("coupled", 100)]:
+    for suite in [Path("assets/examples/shop"), *(bench.suite("coupled", tests) for tests in (40, 100, 10000))]:
         plain = bench.scratch / f"{suite.name}-plain"
         make_suite.write_uncoupled(suite, plain)
         answer = bench.plan(suite, 5).answer
@@ -197,8 +199,8 @@ def recipes(bench: Bench) -> Rows:
 
 def proofs(bench: Bench) -> Rows:
     """Suites with recipes and waits. `RUNORDER_DRAFTED` names a folder of further suites."""
-    yield ["Suite", "Cost", "Bound", "Ties", "Time", "CP-SAT, 10 s", "Its bound"]
-    synthetic = [bench.suite("coupled", *size) for size in [(14, 1), (20, 1), (20, 2), (28, 1), (40, 1)]]
+    yield ["Suite", "Cost", "Bound", "Ties", "Processor time", "CP-SAT, 10 s", "Its bound"]
+    synthetic = [bench.suite("coupled", *size) for size in [(20, 1), (20, 2), (28, 1)]]
     for suite in [Path("assets/examples/shop"), *synthetic, *folders_in("RUNORDER_DRAFTED", "*")]:
         run, of_the_peer = bench.plan(suite, 10), ["", ""]
         groups = [group for setup in run.answer["setup_groups"] for group in setup["groups"]]
@@ -208,7 +210,7 @@ def proofs(bench: Bench) -> Rows:
             peer = coupled_peer.cpsat(suite, 10)
             of_the_peer = [f"{bench.cost_of(suite, peer.order):,}", f"{peer.bound:,}"] if peer else ["none", ""]
         figures = [f"{run.answer[key]:,}" for key in ("seconds", "lower_bound")]
-        yield [suite.name, *figures, ties, f"{run.seconds:.1f} s", *of_the_peer]
+        yield [suite.name, *figures, ties, f"{run.processor_seconds:.1f} s", *of_the_peer]
 
 
 def parts(bench: Bench) -> Rows:
