@@ -191,7 +191,7 @@ fn the_work_of_a_recipe_is_listed_in_an_order_that_can_be_done() {
     let plan = plan(&project(&["id,needs\nA,Signed in = guest; 2 User\n", ADMIN]), &request()).unwrap();
     let guide = plan.titled_guide("").unwrap().replay_for_tests();
     let tasks: Vec<String> = guide.steps().flat_map(|step| &step.tasks).map(|task| task.sentence()).collect();
-    assert_eq!(tasks, ["Sign in as admin", "Add 2 users", "Sign in as guest"]);
+    assert_eq!(tasks, ["Sign in as admin", "Add 2 users, to have exactly 2", "Sign in as guest"]);
 }
 
 #[test]
