@@ -1,8 +1,9 @@
 //! Which tests a description of a change concerns: those that it names, and those that share its rarer words.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rayon::prelude::*;
+use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::words::{body, headings, stem, words};
@@ -19,6 +20,9 @@ const EMPTY_WORDS: &str = "a about after all also an and any are as at be been b
     for from has have if in into is it its longer may more no not now of on only or should so some than that the their \
     them then there these they this to too up use was we were when where which while will with without would you your \
     add bug bump change chore correct feat fix hot hotfix improve issue make merge new pull refactor release request revert update";
+
+/// As `git log --color` writes them. Their last letter would join the word that follows.
+static COLOUR_CODES: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").expect("the pattern is valid"));
 
 pub(super) struct Concern {
     pub test: usize,
@@ -117,7 +121,8 @@ pub(super) fn concerns(tests: &[Arc<TestCase>], text: &str) -> Vec<Concern> {
     if text.trim().is_empty() {
         return Vec::new();
     }
-    let change = Change::read(text);
+    let text = COLOUR_CODES.replace_all(text, "");
+    let change = Change::read(&text);
     let terms_by_test: Vec<Vec<(usize, f64)>> = tests.par_iter().map(|test| change.terms_in(test)).collect();
     let mut tests_with_term = vec![0.0; change.terms.len()];
     for &(term, _) in terms_by_test.iter().flatten() {

@@ -73,6 +73,7 @@ fn a_change_concerns_the_tests_that_share_its_words_or_that_it_names() {
     assert_eq!(concerned(LIBRARY, "Fines are now rounded to whole cents"), [4, 5, 6]);
     assert_eq!(concerned(LIBRARY, "a1b2c3 fix(LIB-12): a crash\nd4e5f6 See c3."), [3, 7]);
     assert_eq!(concerned(LIBRARY, "RENEWING is faster"), [2]);
+    assert_eq!(concerned(LIBRARY, "\x1b[1;32mRenewing\x1b[m is faster"), [2]);
     assert_eq!(concerned(LIBRARY, "Fix a bug, and update to 2.1 by merge"), [0; 0]);
     assert_eq!(concerned("id,description\n1,借阅图书\n2,缴纳罚款\n3,预订房间\n", "罚款按整数计算, 3"), [2]);
 }
