@@ -28,7 +28,7 @@ pub enum CoverageSource {
         costs: Option<PathBuf>,
         faults: Option<PathBuf>,
     },
-    Project(ProjectView),
+    Project(Box<ProjectView>),
     /// A made-up program with 100 tests.
     Example,
 }
@@ -101,7 +101,7 @@ impl Coverage {
                 faults: Some(Matrix::parse(EXAMPLE_FAULTS)?),
             },
         };
-        let project = if let CoverageSource::Project(view) = source { Some(view) } else { None };
+        let project = if let CoverageSource::Project(view) = source { Some(*view) } else { None };
         Ok(Self { subject: Arc::new(subject), project })
     }
 

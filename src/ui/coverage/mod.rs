@@ -133,7 +133,7 @@ impl CoverageScreen {
                     ui,
                     "Items are the requirements that tests list under Covers. A test costs its duration, or an assumed 5 min.",
                 );
-                Some(CoverageSource::Project(scene.project.clone()))
+                Some(CoverageSource::Project(Box::new(scene.project.clone())))
             }
             Input::Example => {
                 widgets::quiet(

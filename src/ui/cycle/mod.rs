@@ -19,7 +19,7 @@ use egui::{Panel, Ui};
 use super::action::{Action, Scene, View};
 use super::dialogs::AskPath;
 use super::widgets::{self, Tone};
-use crate::facade::cycle::{Overview, RemovedCycle, ReportRequest, Status};
+use crate::facade::cycle::{CycleForm, Overview, RemovedCycle, ReportRequest, Status};
 use crate::facade::{Edit, Result};
 use form::{Closed, FormDialog};
 use hand_back::HandBackDialog;
@@ -49,12 +49,18 @@ pub fn ask_for_report(scene: &Scene, request: ReportRequest) -> AskPath {
 }
 
 enum Dialog {
-    Form(FormDialog),
+    Form(Box<FormDialog>),
     Rename(RenameDialog),
     Remove(RemoveDialog),
     Share(ShareDialog),
     HandBack(HandBackDialog),
     Record(Box<RecordDialog>),
+}
+
+impl Dialog {
+    fn form(form: CycleForm) -> Self {
+        Self::Form(Box::new(FormDialog::new(form)))
+    }
 }
 
 #[derive(Default, Clone, PartialEq)]
@@ -186,7 +192,7 @@ impl CycleScreen {
             Keep the project in a shared folder, and everyone's verdicts add up here.";
         widgets::empty(ui, "No cycle yet", advice);
         if ui.vertical_centered(|ui| widgets::primary(ui, "New cycle…")).inner {
-            self.dialog = Some(Dialog::Form(FormDialog::new(scene.project.next_cycle_form())));
+            self.dialog = Some(Dialog::form(scene.project.next_cycle_form()));
         }
         ui.vertical_centered(|ui| self.removed_cycles(ui, scene));
     }
@@ -219,7 +225,7 @@ impl CycleScreen {
             }
         }
         if ui.button("New cycle…").on_hover_text("Choose what to run for the next build").clicked() {
-            self.dialog = Some(Dialog::Form(FormDialog::new(scene.project.next_cycle_form())));
+            self.dialog = Some(Dialog::form(scene.project.next_cycle_form()));
         }
     }
 
@@ -234,7 +240,7 @@ impl CycleScreen {
             self.dialog = Some(Dialog::Share(ShareDialog::new(scene.project.share_form(name))));
         }
         if ui.button("Edit…").accessible_name("Edit the cycle").clicked() {
-            self.dialog = Some(Dialog::Form(FormDialog::new(scene.project.cycle_form(name))));
+            self.dialog = Some(Dialog::form(scene.project.cycle_form(name)));
         }
         if ui
             .button("Record from a file…")
