@@ -167,7 +167,7 @@ fn a_failure_is_not_made_old_news_by_a_date_that_may_have_its_month_first() {
         let workspace = recorded("ID,Title,Steps\nC1,Lend,Scan\n", &[&results[0], &results[1]]);
         if report_of(&workspace.view()).text().contains("1 fail") { "fail" } else { "pass" }
     };
-    assert_eq!([counts("03/05/2024", "04/02/2024"), counts("06/03/2024", "05/03/2024")], ["fail", "pass"]);
+    assert_eq!([counts("03/05/2024", "04/02/2024"), counts("2024-04-10", "05/03/2024")], ["fail", "fail"]);
     assert_eq!([counts("3/5/2024", "3/13/2024"), counts("25/03/2024", "05/03/2024")], ["fail", "pass"]);
 }
 
@@ -175,7 +175,8 @@ fn a_failure_is_not_made_old_news_by_a_date_that_may_have_its_month_first() {
 fn an_old_pass_is_not_made_new_by_a_date_with_its_month_first() {
     let (pass, saved_again) = ("id,verdict,date\nC1,Pass,2024-03-05\n", "id,verdict,date\nC1,Pass,3/5/2024\n");
     let failed_on = |date: &str| format!("id,verdict,date\nC1,Fail,{date}\n");
-    for results in [&[pass, &failed_on("2024-03-06"), saved_again][..], &[&failed_on("3/25/2024"), saved_again]] {
+    let (by_one, by_two) = ("id,verdict,date,tester\nC1,Fail,2024-04-02,One\n", "id,verdict,date\nC1,Pass,3/5/2024\n");
+    for results in [&[by_one, by_two][..], &[pass, &failed_on("2024-03-06"), saved_again], &[&failed_on("3/25/2024"), saved_again]] {
         assert!(report_of(&recorded("ID,Title,Steps\nC1,Lend,Scan\n", results).view()).text().contains("1 fail"));
     }
 }

@@ -60,10 +60,16 @@ fn is_known_with_month_first(dated: &Dated, test: Id, entry: &Entry) -> bool {
 
 /// A failure that is dated before a pass is old news. That must not rest on a guess.
 fn drop_dates_that_may_hide_failures(entries: &mut [(Id, Entry)], dated: &Dated, remarks: &mut Remarks) {
-    for (test, entry) in entries.iter_mut().filter(|(_, it)| it.status.is_some_and(|status| status <= Status::Blocked))
-    {
-        let mut passes = dated.get(test).into_iter().flatten().filter(|known| known.status() > Status::Blocked);
-        if entry.date.take_if(|date| passes.any(|pass| date.only_seems_before(pass.ended()))).is_some() {
+    for (test, entry) in entries {
+        let (Some(status), Some(date)) = (entry.status, entry.date) else { continue };
+        let mut known = dated.get(test).into_iter().flatten();
+        let may_hide_a_failure = if status <= Status::Blocked {
+            known.any(|pass| pass.status() > Status::Blocked && date.only_seems_before(pass.ended()))
+        } else {
+            known.any(|failure| failure.status() <= Status::Blocked && date.only_seems_after(failure.ended()))
+        };
+        if may_hide_a_failure {
+            entry.date = None;
             remarks.leave_out(&entry.place, "the date, since the order of day and month decides which verdict counts");
         }
     }

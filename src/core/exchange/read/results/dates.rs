@@ -37,11 +37,13 @@ impl Date {
 
     /// Whether it is before `other` only if that, or this, was rightly read with the day first.
     pub fn only_seems_before(self, other: Moment) -> bool {
-        let time = jiff::Timestamp::from_millisecond(other).unwrap_or_default().to_zoned_datetime(TimeZone::system());
-        let swapped = civil::Date::new(time.year(), time.day(), time.month()).ok();
-        let swapped = swapped.and_then(|day| moment_of(day.to_datetime(time.time())));
         let may_have_month_first = self.is_ambiguous() || self.order == Some(DateOrder::MonthFirst);
-        may_have_month_first && self.day_first < other && self.month_first >= swapped.unwrap_or(other)
+        may_have_month_first && self.day_first < other && self.month_first >= other.min(swapped(other))
+    }
+
+    /// Whether it is after `other` only if this, and perhaps that, was rightly read with the day first.
+    pub fn only_seems_after(self, other: Moment) -> bool {
+        self.is_ambiguous() && self.day_first > other && self.month_first <= other.max(swapped(other))
     }
 
     /// In this computer's time zone, unless the text has one.
@@ -100,6 +102,13 @@ impl Date {
             _ => None,
         }
     }
+}
+
+/// With day and month changed round, where that gives a date.
+fn swapped(moment: Moment) -> Moment {
+    let time = jiff::Timestamp::from_millisecond(moment).unwrap_or_default().to_zoned_datetime(TimeZone::system());
+    let day = civil::Date::new(time.year(), time.day(), time.month()).ok();
+    day.and_then(|day| moment_of(day.to_datetime(time.time()))).unwrap_or(moment)
 }
 
 fn moment_of(time: civil::DateTime) -> Option<Moment> {
