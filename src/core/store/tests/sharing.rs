@@ -1,6 +1,6 @@
 use std::fs;
 
-use super::{read_whole, scratch, small_change, small_file};
+use super::{scratch, small_change, small_file};
 use crate::ErrorKind;
 use crate::core::model::Project;
 use crate::core::store::Store;
@@ -76,5 +76,5 @@ fn a_symbolic_link_to_a_project_stays_one_through_compaction() {
     opened.project.apply(small_change(9));
     opened.store.compact(&opened.project).unwrap();
     assert!(link.is_symlink());
-    assert_eq!(read_whole(&path), opened.project);
+    assert_eq!(super::read_whole(&path), opened.project);
 }
