@@ -11,7 +11,7 @@ pub mod progress;
 pub mod replan;
 mod rework;
 #[cfg(test)]
-mod simulation;
+mod simulation_tests;
 mod steps;
 pub mod surprises;
 #[cfg(test)]

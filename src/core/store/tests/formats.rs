@@ -85,7 +85,7 @@ fn format_2_opens_whole_with_its_team_folder() {
     let workspace = Workspace::read(&["tests/fixtures/format-2.runorder"]).unwrap();
     let project = workspace.project();
     assert!(workspace.notices().is_empty());
-    assert_eq!(kinds_of_record(project), 15);
+    assert_eq!(kinds_of_record(project), 16);
     assert_holds_the_first_fixture(project);
     let cell = |id: &str, field| project.tests.named(id).unwrap().1.cell(field);
     assert_eq!([cell("D", TestField::OpeningSteps), cell("E", TestField::Wait)], ["1", "1800"]);
