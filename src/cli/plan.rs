@@ -1,4 +1,4 @@
-//! `runorder plan`: flags come in; a plan goes out as text or JSON, and as the files that were asked for.
+//! `runorder plan`: prints a plan as text or JSON, and writes the files that were asked for.
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;

@@ -1,4 +1,4 @@
-//! Many ids come in; the few that a column must be sized by go out, since measuring all in each frame would be slow.
+//! Finds the few ids that a column must be sized by, since measuring all in each frame would be slow.
 
 use std::collections::BTreeSet;
 

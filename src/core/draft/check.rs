@@ -1,4 +1,4 @@
-//! The project as it would be with its draft accepted comes in; what cannot be right in it goes out.
+//! Finds what cannot be right in the project as it would be with its draft accepted.
 
 use super::Vocabulary;
 use crate::core::draft::phrases::{NOBODY, account_in, words};

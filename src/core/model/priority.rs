@@ -1,4 +1,4 @@
-//! A priority as people write it comes in; a number, higher for more important, goes out.
+//! Reads a priority as people write it. A higher number is more important.
 
 use super::same;
 use crate::error::{Result, refuse};

@@ -1,4 +1,4 @@
-//! A test with a wait in the middle comes in; two tests go out, so that others can run while it waits.
+//! Splits a test at a wait, so that others can run while it waits.
 
 use std::sync::LazyLock;
 

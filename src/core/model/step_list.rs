@@ -1,4 +1,4 @@
-//! Steps as people type them, numbered in any way or not at all, come in; a list of steps with their results goes out.
+//! Reads steps and their results as people type them, numbered in any way or not at all.
 
 use std::sync::LazyLock;
 

@@ -176,7 +176,9 @@ fn an_old_pass_is_not_made_new_by_a_date_with_its_month_first() {
     let (pass, saved_again) = ("id,verdict,date\nC1,Pass,2024-03-05\n", "id,verdict,date\nC1,Pass,3/5/2024\n");
     let failed_on = |date: &str| format!("id,verdict,date\nC1,Fail,{date}\n");
     let (by_one, by_two) = ("id,verdict,date,tester\nC1,Fail,2024-04-02,One\n", "id,verdict,date\nC1,Pass,3/5/2024\n");
-    for results in [&[by_one, by_two][..], &[pass, &failed_on("2024-03-06"), saved_again], &[&failed_on("3/25/2024"), saved_again]] {
+    for results in
+        [&[by_one, by_two][..], &[pass, &failed_on("2024-03-06"), saved_again], &[&failed_on("3/25/2024"), saved_again]]
+    {
         assert!(report_of(&recorded("ID,Title,Steps\nC1,Lend,Scan\n", results).view()).text().contains("1 fail"));
     }
 }

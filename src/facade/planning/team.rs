@@ -1,4 +1,4 @@
-//! Several testers, or a time box. A request and a team come in; a plan for each tester goes out.
+//! Plans for several testers, or for a time box.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! The form of a cluster. A cluster and its tests come in; an edit of the fields that were changed goes out.
+//! The form of a cluster. Saving edits only the fields that were changed.
 
 use super::open_form::{Checked, Renamings, follow_fields, in_column, name_after};
 use super::test_form::known_tests;

@@ -1,4 +1,4 @@
-//! What is typed in a field comes in; the names that could end it go out.
+//! The names that could end what is typed in a field.
 
 use super::{DataKind, NameSet, Names};
 use crate::core::model::cell;

@@ -1,4 +1,4 @@
-//! The form of a data item, a setup or a resource. A record comes in; an edit of the fields that were changed goes out.
+//! The form of a data item, a setup or a resource. Saving edits only the fields that were changed.
 
 use super::names::setting_and_value;
 use super::open_form::{Checked, Renamings, follow_fields, in_column, in_their_columns, name_after};

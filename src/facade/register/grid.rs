@@ -1,4 +1,4 @@
-//! Tests against data. Tests come in; a short text for each need and each leave goes out, and comes back as an edit.
+//! Tests against data, with a short text for each need and each leave.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;

@@ -1,4 +1,4 @@
-//! The tables of the registering screens. A query comes in; columns, filters and the rows that are found go out.
+//! The tables of the registering screens: their columns, filters and rows.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

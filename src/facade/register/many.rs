@@ -1,4 +1,4 @@
-//! One change to many tests. It comes in as one part of a test's form, and goes out as one edit.
+//! Makes one change, to a part of a test's form, in many tests.
 
 use super::TestForm;
 use super::open_form::{Checked, in_column, in_their_columns};

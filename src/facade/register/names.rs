@@ -1,4 +1,4 @@
-//! A project comes in; every name that is in use in it goes out, by what it names.
+//! Every name that a project uses, by what it names.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;

@@ -1,4 +1,4 @@
-//! What is typed in a picker comes in. What it could mean goes out, each meaning with its label.
+//! What the text in a picker could mean, each meaning with its label.
 
 use super::names::MOST_OFFERED;
 use super::open_form::NewNames;

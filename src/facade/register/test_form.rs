@@ -1,4 +1,4 @@
-//! The form of a test. A test comes in; an edit of the fields that were changed goes out.
+//! The form of a test. Saving edits only the fields that were changed.
 
 use super::open_form::{Checked, Renamings, follow_fields, in_column, in_their_columns, name_after};
 use super::{DataKind, NewTimes, OpenForm, PickedNames, PickedSetups, RecordForm, Side, Split, State, Steps, Verb};

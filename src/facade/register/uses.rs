@@ -1,4 +1,4 @@
-//! A data item comes in; who needs it, makes it and destroys it goes out.
+//! The tests that need, make and destroy a data item.
 
 use super::names::setting_and_value;
 use crate::core::model::{Amount, Data, Entry, Id, Kind, TestCase, same};

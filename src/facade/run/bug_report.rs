@@ -1,4 +1,4 @@
-//! A step and what the tester typed come in; plain text to paste into a tracker goes out.
+//! A step as plain text, to paste into a tracker.
 
 use super::{Evidence, OpenRun};
 use crate::core::execution::run::planner::is_environment;

@@ -1,4 +1,4 @@
-//! A run that a tester has open. What they do comes in; it shows here at once, and goes out as an edit to be saved.
+//! A run that a tester has open. What they do shows here at once, before its edit is saved.
 //!
 //! So no key has to wait for the disk. Once all edits are answered, the window takes the run from the project again.
 

@@ -1,4 +1,4 @@
-//! What a tester corrects before the rest of a run is ordered again comes in; the edits that do it go out.
+//! What a tester corrects before the rest of a run is ordered again.
 
 use super::OpenRun;
 use crate::core::execution::run::planner::is_environment;

@@ -1,4 +1,4 @@
-//! One step of an open run comes in; all that the tester reads of it goes out.
+//! All that a tester reads of one step of an open run.
 
 use super::OpenRun;
 use crate::core::execution::run::planner::is_environment;

@@ -1,4 +1,4 @@
-//! The guide's preview. One guide, or one for each tester, comes in; it is exported from here.
+//! Previews and exports one guide, or one for each tester.
 
 use std::path::Path;
 use std::sync::Arc;

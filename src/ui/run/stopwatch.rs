@@ -1,4 +1,4 @@
-//! Times the laps between a tester's ticks. The frames' times come in; laps go out.
+//! Times the laps between a tester's ticks.
 
 use crate::facade::Millis;
 

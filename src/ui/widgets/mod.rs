@@ -1,4 +1,4 @@
-//! The pieces that every screen is built from. Text and values come in; what the user did with them goes out.
+//! The pieces that every screen is built from.
 
 mod buttons;
 mod choices;

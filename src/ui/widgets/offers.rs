@@ -1,4 +1,4 @@
-//! The list that drops from a field. Labels come in; the one that was taken, by key or by click, goes out.
+//! The list that drops from a field, to pick from by key or by click.
 
 use egui::{Align, Button, Id, Key, Layout, Modifiers, Popup, Response, Sense, Ui};
 

@@ -1,4 +1,4 @@
-//! A table that draws only the rows in sight. Columns and a way to draw a cell come in; the clicked row goes out.
+//! A table that draws only the rows in sight.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! Observations come in; for each surprise, the likeliest earlier test goes out as the one that destroys or leaves it.
+//! For each surprise, finds the earlier test that most likely destroys or leaves the thing.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

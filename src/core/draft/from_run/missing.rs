@@ -1,4 +1,4 @@
-//! What a tester also had to do comes in; the need that the test lacks goes out.
+//! Finds the need that a test lacks, from what a tester also had to do.
 
 use super::Proposals;
 use crate::core::draft::phrases::{account_in, words};

@@ -1,4 +1,4 @@
-//! The run itself as a reader. Runs come in; each surprise becomes a proposal, and what they bear out is confirmed.
+//! The run itself as a reader: each surprise becomes a proposal, and what runs bear out is confirmed.
 //!
 //! The proposals are worked out anew from all the runs each time, since a later run may clear a test that an earlier
 //! one pointed to.

@@ -1,4 +1,4 @@
-//! Learns times. What runs measured comes in; an estimate for each time of the data and the tests goes out.
+//! Estimates the times of data and tests from what runs measured.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! Plans tests in environments. Jobs and the state of a bench come in; the steps of a run go out.
+//! Plans tests in environments from the state of a bench, as the steps of a run.
 //!
 //! The search knows nothing of environments. It gets a copy of a test for each one, which needs that environment as a
 //! setting or wants it as a flag. The copies never reach the project.

@@ -1,4 +1,4 @@
-//! The steps that others run after. A run comes in; which steps are blocked, and when each wait is over, go out.
+//! The steps that others run after: which are blocked by them, and when each wait is over.
 
 use std::sync::Arc;
 

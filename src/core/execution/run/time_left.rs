@@ -1,4 +1,4 @@
-//! How long the rest of a run takes. Its steps come in; their preparation, durations and idle waiting go out as one time.
+//! How long the rest of a run takes: preparation, durations and idle waiting.
 
 use rustc_hash::FxHashMap;
 

@@ -1,4 +1,4 @@
-//! The rules that keep a project whole. A project before and after an edit comes in; what the edit breaks goes out.
+//! The rules that keep a project whole, and what an edit breaks of them.
 
 mod of_data;
 mod of_tests;

@@ -26,7 +26,7 @@ pub fn setup_group(
     let assignments: Vec<Assignment> = placed.iter().map(|placed| assignment(suite, &problem, placed)).collect();
     let needed = needed_cells(&problem, &assignments);
     let clearing = if begin == Begin::Fresh { left_over.clear(suite, &mut problem, &needed) } else { Vec::new() };
-    let mut replay = Replay {
+    let mut writer = StepWriter {
         project,
         suite,
         problem: &problem,
@@ -35,12 +35,12 @@ pub fn setup_group(
         clock: Clock::new(&problem),
         makers: vec![None; problem.start.len()],
     };
-    let (checklist, start) = replay.start(&needed);
+    let (checklist, start) = writer.start(&needed);
     let mut steps = Vec::new();
     for (test, assignment) in assignments.iter().enumerate() {
-        steps.push(replay.step(test, assignment));
+        steps.push(writer.step(test, assignment));
     }
-    left_over.note(&problem, replay.bench.values());
+    left_over.note(&problem, writer.bench.values());
     let mut devices: Vec<Device> =
         steps.iter().flat_map(|step| &step.devices).map(|(_, bench)| bench.clone()).collect();
     devices.sort();
@@ -68,7 +68,7 @@ fn assignment(suite: &Suite, problem: &Problem, placed: &PlacedTest) -> Assignme
     assignment
 }
 
-struct Replay<'a> {
+struct StepWriter<'a> {
     project: &'a Project,
     suite: &'a Suite,
     problem: &'a Problem,
@@ -100,7 +100,7 @@ struct Preparation {
     recipe_needs: Vec<Need>,
 }
 
-impl<'a> Replay<'a> {
+impl<'a> StepWriter<'a> {
     /// What the devices hold of the needed cells: in words by device, and as entries.
     fn start(&self, needed: &FxHashSet<usize>) -> (Vec<(String, String)>, Vec<Entry>) {
         let mut checklist = Vec::new();

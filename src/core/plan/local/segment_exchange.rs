@@ -22,7 +22,7 @@ const REACH: usize = 30;
 /// Stretches up to this long are tried whatever they would be joined to.
 const SHORT_STRETCH: usize = 3;
 
-struct Tour<'a> {
+struct OrderedTour<'a> {
     distances: &'a Distances<'a>,
     /// Ends with the city for both ends.
     order: Vec<usize>,
@@ -31,7 +31,7 @@ struct Tour<'a> {
     work: usize,
 }
 
-impl Tour<'_> {
+impl OrderedTour<'_> {
     /// The city in front of the cut before position `at`.
     fn before(&self, at: usize) -> usize {
         self.order[at.checked_sub(1).unwrap_or(self.order.len() - 1)]
@@ -107,7 +107,7 @@ pub fn anneal(distances: &Distances, mut order: Vec<usize>, rng: &mut Rng, effor
     if is_off("segment_exchange") {
         return order;
     }
-    let mut tour = Tour { distances, place: places(&order), order, cost: 0, work: 0 };
+    let mut tour = OrderedTour { distances, place: places(&order), order, cost: 0, work: 0 };
     let mut best = (0, tour.order.clone());
     let mut tolerances: Vec<f64> = (0..TOLERANCES).map(|_| tolerance(1.0, rng)).collect();
     for temperature in COOLING.times(distances.typical).in_steps(SWEEPS) {

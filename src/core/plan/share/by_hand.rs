@@ -1,4 +1,4 @@
-//! Gives some of one tester's tests to another. Two lanes come in; the two lanes afterwards go out.
+//! Gives some of one tester's tests to another.
 
 use std::sync::Arc;
 

@@ -14,6 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::limits::{Holders, Limits};
 use super::prerequisites::linked_sets;
 use super::{Lane, LaneStart, Sharing, sections};
+use crate::core::cooling::{Cooling, tolerance};
 use crate::core::plan::kernel::Kernel;
 use crate::core::plan::local::walk::Walk;
 use crate::core::plan::price::Cost;
@@ -127,15 +128,15 @@ pub(super) fn anneal(
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Found {
-    merit: Merit,
+struct Split {
+    merit: SplitMerit,
     finish: Cost,
     order: Vec<usize>,
 }
 
 /// Lower is better: time over the budget, the weight left out, the finish, and the total.
 /// While sections are gathered, the first two are the time after the latest finish, and the pieces.
-type Merit = (Cost, i128, Cost, Cost);
+type SplitMerit = (Cost, i128, Cost, Cost);
 
 struct Lanes<'a> {
     suite: &'a Suite,
@@ -252,8 +253,8 @@ impl<'a> Lanes<'a> {
         self.tester_times().iter().copied().max().unwrap_or(0)
     }
 
-    fn found(&self) -> Found {
-        Found { merit: self.merit(), finish: self.finish(), order: self.walk.now.sequence.order.clone() }
+    fn found(&self) -> Split {
+        Split { merit: self.merit(), finish: self.finish(), order: self.walk.now.sequence.order.clone() }
     }
 
     /// A piece more outweighs any delay that is allowed. A delay beyond that gets dearer as `share_used` grows.
@@ -271,7 +272,7 @@ impl<'a> Lanes<'a> {
         energy
     }
 
-    fn merit(&self) -> Merit {
+    fn merit(&self) -> SplitMerit {
         let finish = self.finish();
         if let Some(earliest_finish) = self.earliest_finish {
             let lateness = (finish - sections::latest_finish(earliest_finish)).max(0);
@@ -288,7 +289,7 @@ impl<'a> Lanes<'a> {
         lane.checked_sub(1).map_or(0, |before| end(before) + 1)..end(lane)
     }
 
-    fn anneal(mut self, effort: &mut Effort) -> Found {
+    fn anneal(mut self, effort: &mut Effort) -> Split {
         let testers = self.sharing.testers;
         let tests = self.lane_of.len();
         let typical = self.own_time.iter().sum::<Cost>() as f64 / tests as f64;
@@ -297,12 +298,13 @@ impl<'a> Lanes<'a> {
         temperatures.first = temperatures.first.max(typical / 30.0);
         let mut price = (typical + temperatures.first) * tests as f64
             / (0..tests).map(|test| self.suite.box_weight(test)).sum::<i128>() as f64;
-        let prices = (price / 1e4, price * 1e6);
-        let give = (typical * typical / temperatures.first * 2.0, temperatures.last * 100.0);
-        while !effort.is_over() {
+        let (lowest_price, highest_price) = (price / 1e4, price * 1e6);
+        // The spring that pulls the lanes level gives way less and less.
+        let spring =
+            Cooling { first: typical * typical / temperatures.first * 2.0 + 1.0, last: temperatures.last * 100.0 };
+        while let Some(temperature) = temperatures.next(effort) {
             let share = effort.share_used();
-            let temperature = temperatures.first * (temperatures.last / temperatures.first).powf(share);
-            let give = (give.0 + 1.0) * (give.1 / (give.0 + 1.0)).powf(share);
+            let give = spring.at(share);
             let aim = self.sharing.budget.map_or(f64::MAX, |budget| budget as f64 - (give * temperature / 2.0).sqrt());
             for _ in 0..32 {
                 let mean = |lanes: &Self| lanes.tester_times().iter().sum::<Cost>() as f64 / testers as f64;
@@ -318,11 +320,11 @@ impl<'a> Lanes<'a> {
                 };
                 let before = energy(&self);
                 self.exchange(temperature);
-                if energy(&self) - before > -temperature * self.walk.rng.random::<f64>().ln() {
+                if energy(&self) - before > tolerance(temperature, &mut self.walk.rng) {
                     self.take_back();
                 }
                 self.undo.clear();
-                price = (price * if mean(&self) < aim { 1.0005 } else { 0.9995 }).clamp(prices.0, prices.1);
+                price = (price * if mean(&self) < aim { 1.0005 } else { 0.9995 }).clamp(lowest_price, highest_price);
                 self.reorder(temperature, effort);
                 if effort.is_over() {
                     break;

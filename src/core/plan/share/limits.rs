@@ -130,8 +130,8 @@ impl Limits {
         }
         bundles.sort_by_key(|bundle| (bundle.testers.len(), Reverse((bundle.limits.len(), bundle.time))));
         let mut unplaced = 0;
-        for choice in [Choice::AsWished, Choice::LeastBusy, Choice::First] {
-            match self.place(&bundles, wished, testers, choice) {
+        for placing in [Placing::AsWished, Placing::LeastBusy, Placing::First] {
+            match self.place(&bundles, wished, testers, placing) {
                 Ok(owners) => return Ok(owners),
                 Err(bundle) => unplaced = bundle,
             }
@@ -142,7 +142,13 @@ impl Limits {
     }
 
     /// Fails with the index of the bundle that no tester can take.
-    fn place(&self, bundles: &[Bundle], wished: &[usize], testers: usize, choice: Choice) -> Result<Vec<usize>, usize> {
+    fn place(
+        &self,
+        bundles: &[Bundle],
+        wished: &[usize],
+        testers: usize,
+        placing: Placing,
+    ) -> Result<Vec<usize>, usize> {
         let mut owners = wished.to_vec();
         let mut holders: Vec<Vec<usize>> = vec![Vec::new(); self.all.len()];
         let mut times = vec![0; testers];
@@ -153,10 +159,10 @@ impl Limits {
             let mut candidates = bundle.testers.clone();
             candidates.retain(|&tester| bundle.limits.iter().all(|&limit| has_room(limit, tester)));
             let mut candidates = candidates.into_iter();
-            let tester = match choice {
-                Choice::AsWished => candidates.find(|&tester| bundle.tests.iter().all(|&test| wished[test] == tester)),
-                Choice::LeastBusy => candidates.min_by_key(|&tester| times[tester]),
-                Choice::First => candidates.next(),
+            let tester = match placing {
+                Placing::AsWished => candidates.find(|&tester| bundle.tests.iter().all(|&test| wished[test] == tester)),
+                Placing::LeastBusy => candidates.min_by_key(|&tester| times[tester]),
+                Placing::First => candidates.next(),
             };
             let tester = tester.ok_or(index)?;
             times[tester] += bundle.time;
@@ -213,7 +219,7 @@ struct Bundle {
 
 /// How a bundle's tester is chosen. The last is uneven, but fails only where not every tester may run every test.
 #[derive(Clone, Copy)]
-enum Choice {
+enum Placing {
     AsWished,
     LeastBusy,
     First,

@@ -48,7 +48,7 @@ pub struct Shares {
 /// For each setup group of a lane, an order of the suite's tests.
 type Lane = Vec<Vec<usize>>;
 
-struct Job<'a> {
+struct Sharer<'a> {
     suite: &'a Suite,
     limits: &'a Limits,
     options: &'a Options,
@@ -67,17 +67,17 @@ impl Sharing {
     ) -> Result<Shares> {
         options.technique.check()?;
         let limits = Limits::of(suite);
-        let job = Job { suite, limits: &limits, options, wishes, cancel };
+        let sharer = Sharer { suite, limits: &limits, options, wishes, cancel };
         let stop = Stop::after(limit, cancel);
         // The exact search knows no limits, so its answer stands only where it happens to keep them.
         let keeps_limits =
-            |best: &subsets::Best| limits.broken_by(best.lanes.iter().map(|(_, it)| &*it.suite)).is_none();
-        let (lanes, is_exact) = match subsets::best(&job, self, &stop.share(0.5))?.filter(keeps_limits) {
-            Some(subsets::Best { lanes, is_earliest }) => {
+            |best: &subsets::BestSplit| limits.broken_by(best.lanes.iter().map(|(_, it)| &*it.suite)).is_none();
+        let (lanes, is_exact) = match subsets::best(&sharer, self, &stop.share(0.5))?.filter(keeps_limits) {
+            Some(subsets::BestSplit { lanes, is_earliest }) => {
                 let are_least = lanes.iter().all(|(_, solution)| solution.cost() == solution.bound());
                 (lanes, are_least && is_earliest)
             }
-            None => (prerequisites::search(&job, self, &stop)?, false),
+            None => (prerequisites::search(&sharer, self, &stop)?, false),
         };
         let mut is_left_out = vec![true; suite.cases.len()];
         for &test in lanes.iter().flat_map(|(members, _)| members) {
@@ -102,7 +102,7 @@ fn renumbered(mut lanes: Vec<Lane>, new_number: impl Fn(usize) -> usize) -> Vec<
     lanes
 }
 
-impl Job<'_> {
+impl Sharer<'_> {
     /// The musts, with their clusters and all that they wait for.
     fn musts(&self) -> Vec<usize> {
         let musts: Vec<usize> = (0..self.suite.cases.len()).filter(|&test| self.suite.cases[test].test.must).collect();

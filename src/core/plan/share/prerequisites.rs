@@ -1,6 +1,6 @@
 //! Lets each tester repeat a prerequisite that would otherwise hold too many tests with one of them.
 
-use super::{Job, Lane, Limits, Planned, Sharing, orders};
+use super::{Lane, Limits, Planned, Sharer, Sharing, orders};
 use crate::core::plan::closure::DisjointSets;
 use crate::core::plan::price::Cost;
 use crate::core::plan::rules::listed;
@@ -97,17 +97,17 @@ fn to_repeat(suite: &Suite, limits: &Limits, testers: usize) -> Vec<usize> {
 }
 
 /// Shares out the tests that are not repeated, and then gives each lane those that it runs after.
-pub(super) fn search(job: &Job, sharing: Sharing, stop: &Stop) -> Result<Vec<Planned>> {
-    let suite = job.suite;
+pub(super) fn search(sharer: &Sharer, sharing: Sharing, stop: &Stop) -> Result<Vec<Planned>> {
+    let suite = sharer.suite;
     let repeated =
-        if sharing.repeats_prerequisites { to_repeat(suite, job.limits, sharing.testers) } else { Vec::new() };
+        if sharing.repeats_prerequisites { to_repeat(suite, sharer.limits, sharing.testers) } else { Vec::new() };
     if repeated.is_empty() {
-        return job.search(sharing, stop);
+        return sharer.search(sharing, stop);
     }
     let rest: Vec<usize> = (0..suite.cases.len()).filter(|test| repeated.binary_search(test).is_err()).collect();
     let budget = sharing.budget.map(|budget| (budget - duration_of(suite, &repeated)).max(0));
     let only_the_rest = suite.only(&rest);
-    let shared = Job { suite: &only_the_rest, ..*job }.search(Sharing { budget, ..sharing }, &stop.share(0.7))?;
+    let shared = Sharer { suite: &only_the_rest, ..*sharer }.search(Sharing { budget, ..sharing }, &stop.share(0.7))?;
     let mut own_orders: Vec<Vec<usize>> = Vec::new();
     for planned in &shared {
         own_orders.push(orders(planned).concat().into_iter().map(|test| rest[test]).collect());
@@ -118,9 +118,9 @@ pub(super) fn search(job: &Job, sharing: Sharing, stop: &Stop) -> Result<Vec<Pla
     own_orders[0].extend(unneeded.filter(|&&test| sharing.budget.is_none() || suite.cases[test].test.must));
 
     let lanes: Vec<Lane> = own_orders.iter().map(|order| with_its_prerequisites(suite, order)).collect();
-    let planned = job.plan_each(&lanes, stop)?;
+    let planned = sharer.plan_each(&lanes, stop)?;
     match sharing.budget {
-        Some(budget) => planned.into_iter().map(|lane| job.trim(lane, budget, stop)).collect(),
+        Some(budget) => planned.into_iter().map(|lane| sharer.trim(lane, budget, stop)).collect(),
         None => Ok(planned),
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::{Job, Planned, Sharing, sections};
+use super::{Planned, Sharer, Sharing, sections};
 use crate::core::plan::price::Cost;
 use crate::core::plan::search::{Options, Search};
 use crate::core::plan::suite::Suite;
@@ -37,23 +37,23 @@ fn with_prerequisites(suite: &Suite, mut set: usize) -> usize {
     }
 }
 
-pub(super) struct Best {
+pub(super) struct BestSplit {
     pub lanes: Vec<Planned>,
     /// The finish was not delayed to keep sections whole.
     pub is_earliest: bool,
 }
 
 /// `None` if the suite is too large, or the time too short.
-pub(super) fn best(job: &Job, sharing: Sharing, stop: &Stop) -> Result<Option<Best>> {
-    let (suite, tests) = (job.suite, job.suite.cases.len());
+pub(super) fn best(sharer: &Sharer, sharing: Sharing, stop: &Stop) -> Result<Option<BestSplit>> {
+    let (suite, tests) = (sharer.suite, sharer.suite.cases.len());
     if tests > MOST_TESTS {
         return Ok(None);
     }
     let members = |set: usize| (0..tests).filter(|test| set >> test & 1 == 1).collect::<Vec<_>>();
     let search = |set: usize| {
-        let options = Options { technique: Technique::Permutation, ..job.options.clone() };
+        let options = Options { technique: Technique::Permutation, ..sharer.options.clone() };
         let search = Search::new(Arc::new(suite.only(&members(set))), options)?;
-        search.run(Duration::from_secs(1).max(stop.time_left()), job.cancel).map(|()| search)
+        search.run(Duration::from_secs(1).max(stop.time_left()), sharer.cancel).map(|()| search)
     };
     let time = |set: usize| {
         if with_prerequisites(suite, set) != set {
@@ -75,8 +75,8 @@ pub(super) fn best(job: &Job, sharing: Sharing, stop: &Stop) -> Result<Option<Be
     let finishes = &combine(&times, lanes, Cost::max)[lanes];
     let mut chosen = vec![times.len() - 1];
     if let Some(budget) = sharing.budget {
-        let musts = job.musts().iter().fold(0, |set, test| set | 1 << test);
-        let weights = Weights::for_time_box(suite, &job.wishes.preference);
+        let musts = sharer.musts().iter().fold(0, |set, test| set | 1 << test);
+        let weights = Weights::for_time_box(suite, &sharer.wishes.preference);
         // Even a test of no weight is better run than not.
         let weightless = |set: usize| members(set).iter().filter(|&&test| suite.cases[test].weight == 0.0).count();
         let worth = |set: usize| (weights.of_tests(members(set)) as i64, weightless(set));
@@ -87,8 +87,8 @@ pub(super) fn best(job: &Job, sharing: Sharing, stop: &Stop) -> Result<Option<Be
         chosen.retain(|&set| Some(worth(set)) == most);
     }
     let Some(earliest) = chosen.iter().map(|&set| finishes[set]).min() else {
-        return job.refuse_musts(
-            finishes[job.musts().iter().fold(0, |set, test| set | 1 << test)],
+        return sharer.refuse_musts(
+            finishes[sharer.musts().iter().fold(0, |set, test| set | 1 << test)],
             sharing.budget.unwrap_or(0),
         );
     };
@@ -119,16 +119,16 @@ pub(super) fn best(job: &Job, sharing: Sharing, stop: &Stop) -> Result<Option<Be
         let set = whole_lane(set);
         let limit = (stop.time_left() / sharing.testers as u32).max(LEAST_TIME_TO_CHOOSE);
         let search = search(set)?;
-        let mut solution = whole_order::run(&search, job.wishes, limit, job.cancel)?;
+        let mut solution = whole_order::run(&search, sharer.wishes, limit, sharer.cancel)?;
         // Slack and guessed needs can make the chosen order dearer than the least.
         if sharing.budget.is_some_and(|budget| solution.whole_time() > budget) {
             solution = search.glimpse();
         }
-        solution.technique = job.options.technique;
+        solution.technique = sharer.options.technique;
         Ok((members(set), solution))
     };
     let lanes = (0..sharing.testers).map(lane).collect::<Result<_>>()?;
-    Ok(Some(Best { lanes, is_earliest: finish == earliest }))
+    Ok(Some(BestSplit { lanes, is_earliest: finish == earliest }))
 }
 
 /// The earliest finish with as few pieces of sections as any that is allowed. `times` and `pieces` are by set.

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::limits::Holders;
-use super::{Job, Lane, Planned, Sharing, lanes, orders, renumbered};
+use super::{Lane, Planned, Sharer, Sharing, lanes, orders, renumbered};
 use crate::core::plan::price::Cost;
 use crate::core::plan::rules::listed;
 use crate::core::plan::setup_groups::Flags;
@@ -95,7 +95,7 @@ impl Suite {
     }
 }
 
-impl Job<'_> {
+impl Sharer<'_> {
     pub(super) fn fill_time_box(&self, sharing: Sharing, budget: Cost, stop: &Stop) -> Result<Vec<Planned>> {
         let musts = self.musts();
         let times = LikelyTimes::of(self.suite);
@@ -103,12 +103,12 @@ impl Job<'_> {
         let FirstChoice { likely, candidates } = FirstChoice::of(self.suite, &times, &musts, room);
         let in_candidates = |test: usize| candidates.partition_point(|&other| other < test);
         let only = self.suite.only(&candidates);
-        let job = Job { suite: &only, ..*self };
+        let sharer = Sharer { suite: &only, ..*self };
         let times_of_candidates = LikelyTimes(candidates.iter().map(|&test| times.0[test]).collect());
 
         let mut first = vec![Lane::new(); sharing.testers];
         if !musts.is_empty() {
-            first = job.lanes_from_musts(sharing, budget, &times_of_candidates, &stop.share(0.3))?;
+            first = sharer.lanes_from_musts(sharing, budget, &times_of_candidates, &stop.share(0.3))?;
         }
         let is_shared_afresh =
             if musts.is_empty() { !likely.is_empty() } else { likely.len() > musts.len() + MOST_ADDED_TO_MUSTS };
@@ -135,7 +135,7 @@ impl Job<'_> {
     fn lanes_from_musts(&self, sharing: Sharing, budget: Cost, times: &LikelyTimes, stop: &Stop) -> Result<Vec<Lane>> {
         let musts = self.musts();
         let only = self.suite.only(&musts);
-        let planned = Job { suite: &only, ..*self }.search(Sharing { budget: None, ..sharing }, stop)?;
+        let planned = Sharer { suite: &only, ..*self }.search(Sharing { budget: None, ..sharing }, stop)?;
         let finish = planned.iter().map(|(_, solution)| solution.whole_time()).max().unwrap_or(0);
         if finish > budget {
             return self.refuse_musts(finish, budget);

@@ -1,4 +1,4 @@
-//! Shares tests among testers who have begun. Lanes and each tester's bench come in; lanes that finish sooner go out.
+//! Shares tests among testers who have begun, each from their own bench.
 
 use rustc_hash::FxHashMap;
 

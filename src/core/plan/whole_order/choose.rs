@@ -125,13 +125,13 @@ impl<'a> Chooser<'a> {
     pub fn choose(&mut self, stop: &Stop) -> Solution {
         let (least_goal, starts) = (self.least_goal(), self.starts.clone());
         if self.weights.is_empty() && self.tie_break.slack == 0 {
-            let least = self.improve(least_goal, &starts, stop, Rounds::UntilIdle);
+            let least = self.improve(least_goal, &starts, stop, Patience::UntilIdle);
             return self.solution_in(&least.order);
         }
-        let least = self.improve(least_goal, &starts, &stop.share(0.3), Rounds::One);
+        let least = self.improve(least_goal, &starts, &stop.share(0.3), Patience::OneRound);
         let starts = self.starts_for_the_preference(&least);
         let preferred =
-            self.improve(self.goal_within(least.merit.cost, self.tie_break.slack), &starts, stop, Rounds::UntilIdle);
+            self.improve(self.goal_within(least.merit.cost, self.tie_break.slack), &starts, stop, Patience::UntilIdle);
         self.solution_in(&preferred.order)
     }
 
@@ -143,15 +143,16 @@ impl<'a> Chooser<'a> {
             searches_left -= 1;
             stop.share(1.0 / (searches_left + 1) as f64)
         };
-        let least = self.improve(self.least_goal(), &self.starts.clone(), &next_stop(), Rounds::One);
+        let least = self.improve(self.least_goal(), &self.starts.clone(), &next_stop(), Patience::OneRound);
         let least_cost = least.merit.cost;
         let mut starts = self.starts_for_the_preference(&least);
-        let unlimited = self.improve(self.goal_within(least_cost, Cost::MAX), &starts, &next_stop(), Rounds::One);
+        let unlimited =
+            self.improve(self.goal_within(least_cost, Cost::MAX), &starts, &next_stop(), Patience::OneRound);
         let most_slack = (unlimited.merit.cost - least_cost).max(0);
         let mut orders = vec![unlimited];
         for share in [0.0].into_iter().chain(CURVE_SHARES) {
             let goal = self.goal_within(least_cost, (most_slack as f64 * share) as Cost);
-            let found = self.improve(goal, &starts, &next_stop(), Rounds::One);
+            let found = self.improve(goal, &starts, &next_stop(), Patience::OneRound);
             starts.push(found.order.clone());
             orders.push(found);
         }
@@ -203,7 +204,7 @@ impl<'a> Chooser<'a> {
         Goal { allowed: least_cost.saturating_add(slack), floor: self.floor(), counts_doubt: false, weights }
     }
 
-    fn improve(&mut self, goal: Goal, starts: &[Vec<usize>], stop: &Stop, rounds: Rounds) -> Found {
+    fn improve(&mut self, goal: Goal, starts: &[Vec<usize>], stop: &Stop, patience: Patience) -> Found {
         let measure = |order: &Vec<usize>| Found {
             merit: Arrangement::new(&self.instance, goal, order.clone()).merit,
             order: order.clone(),
@@ -214,7 +215,7 @@ impl<'a> Chooser<'a> {
             let merit_before = best.merit;
             best = self.round(goal, best, stop);
             idle_rounds = if best.merit < merit_before { 0 } else { idle_rounds + 1 };
-            if rounds == Rounds::One || (idle_rounds >= IDLE_ROUNDS && !self.was_hurried) {
+            if patience == Patience::OneRound || (idle_rounds >= IDLE_ROUNDS && !self.was_hurried) {
                 break;
             }
         }
@@ -259,7 +260,7 @@ impl<'a> Chooser<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Rounds {
-    One,
+enum Patience {
+    OneRound,
     UntilIdle,
 }

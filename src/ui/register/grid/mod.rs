@@ -1,4 +1,4 @@
-//! The grid of tests against data. Keys and clicks come in; edits of needs and leaves go out.
+//! The grid of tests against data.
 
 mod paint;
 

@@ -1,4 +1,4 @@
-//! An `.xlsx` file and new texts for some of its cells come in; a copy goes out in which all else is as it was.
+//! Copies an `.xlsx` file with new texts in some cells, and all else as it was.
 
 mod worksheet;
 

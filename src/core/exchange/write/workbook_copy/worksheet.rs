@@ -1,4 +1,4 @@
-//! The XML of one sheet comes in; it goes out with new texts in some cells, which keep their styles.
+//! Puts new texts into some cells of a sheet's XML. The cells keep their styles.
 
 use std::collections::BTreeMap;
 
