@@ -6,6 +6,10 @@
 // The window uses more of the facade than the command line does.
 #![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 mod cli;
 mod core;
 mod error;

@@ -1,7 +1,7 @@
 //! The whole order that a tester follows.
 //!
 //! The search finds the least preparation. What is left of the time limit goes to choosing among the orders of that
-//! cost. `docs/planning.md` gives the rules and the method.
+//! cost. `docs/ordering.md` gives the rules and the method.
 
 mod anneal;
 mod arrangement;
