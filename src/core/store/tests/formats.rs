@@ -5,6 +5,7 @@ use proptest::prelude::*;
 
 use super::{scratch, small_change};
 use crate::core::execution::run::learn;
+use crate::core::execution::summary::Summary;
 use crate::core::model::{Entry, Links, Millis, Project, Side, TestField, Verdict, cell};
 use crate::core::store::file::beside;
 use crate::core::store::{Store, checked_line, lines, read};
@@ -100,6 +101,23 @@ fn format_2_opens_whole_with_its_team_folder() {
     for text in ["Firefox", "Chrome", "BUG-2", "Still there", "Week 1", "words:\"Delete the note\"", "more.csv"] {
         assert!(written_again.contains(text), "{text}");
     }
+}
+
+#[test]
+fn format_3_opens_whole_with_its_team_folder() {
+    let workspace = Workspace::read(&["tests/fixtures/format-3.runorder"]).unwrap();
+    let project = workspace.project();
+    assert!(workspace.notices().is_empty());
+    assert_eq!(kinds_of_record(project), 18);
+    assert_holds_the_first_fixture(project);
+    assert_eq!(project.tests.named("H").unwrap().1.go_on_from, "open the settings");
+    let data = |name: &str| project.data.named(name).unwrap().1;
+    assert_eq!((data("Policy").shared, data("Reader").units), (true, Some(2)));
+    assert_eq!((project.problems.len(), project.open_problems().count()), (1, 0), "a cut file was dismissed");
+
+    let summary = Summary::of(project, "Week 3").unwrap();
+    let disputed = summary.cases.iter().find(|case| case.test.id == "G").unwrap();
+    assert_eq!(disputed.cells[0].status.verdict(), Some(Verdict::Fail));
 }
 
 #[test]
