@@ -10,9 +10,15 @@ use crate::core::model::{Millis, Moment, Project, RunStep};
 impl RunView {
     /// As planned, for a tester who works on from `now`.
     pub fn time_left(&self, project: &Project, now: Moment) -> Millis {
+        let open: Vec<&RunStep> = self.steps().filter(|step| step.is_open()).collect();
+        self.time_for(&open, project, now)
+    }
+
+    /// The same for some of its open steps.
+    pub fn time_for(&self, steps: &[&RunStep], project: &Project, now: Moment) -> Millis {
         // Only waits need the predecessors, which take a pass over all the project's steps.
         let predecessors = if self.has_open_wait() { Predecessors::of(project, self) } else { Predecessors::default() };
-        time_to_run(self.steps().filter(|step| step.is_open()), &predecessors, now)
+        time_to_run(steps.iter().copied(), &predecessors, now)
     }
 
     pub fn has_open_wait(&self) -> bool {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::testers::steps_left;
 use super::{Case, Cell, CellAttempt, Standing};
 use crate::core::execution::ledger::{Execution, Ledger};
 use crate::core::execution::names::Names;
@@ -85,9 +86,9 @@ pub fn of_cycle(project: &Project, name: &str, runs: &[RunView], ledger: &Ledger
             if chosen.is_none() {
                 layout.want(step.of.id().unwrap_or_default(), step.of.as_str(), &step.environment);
             }
-            if step.is_open() {
-                holders.insert(step.job_key(), &view.run.tester);
-            }
+        }
+        for step in steps_left(view, ledger) {
+            holders.insert(step.job_key(), &view.run.tester);
         }
     }
     let in_slot = |test: Id, environment: &str| InSlot {

@@ -15,7 +15,7 @@ pub struct TesterProgress {
     pub name: String,
     /// Their last verdict on each execution, unless they are to run it again.
     pub done: Totals,
-    /// The open steps of their runs.
+    /// The executions that their shares still hold for them.
     pub left: usize,
     /// What those are planned to take, idle waiting included.
     pub time_left: Millis,
@@ -39,13 +39,10 @@ pub fn of_cycle(project: &Project, runs: &[RunView], ledger: &Ledger) -> Vec<Tes
         let mut to_run = FxHashSet::default();
         for view in runs.iter().filter(|view| same(&view.run.tester, &name)) {
             progress.runs.push(view.id);
-            let open: Vec<&RunStep> = view.steps().filter(|step| step.is_open()).collect();
-            if open.iter().all(|step| is_done_elsewhere(step, view, ledger)) {
-                continue;
-            }
+            let open: Vec<&RunStep> = steps_left(view, ledger).collect();
             to_run.extend(open.iter().map(|step| step.job_key()));
             progress.left += open.len();
-            progress.time_left = progress.time_left + view.time_left(project, now());
+            progress.time_left = progress.time_left + view.time_for(&open, project, now());
         }
         let mut verdicts = Vec::new();
         for execution in ledger.executions() {
@@ -62,6 +59,11 @@ pub fn of_cycle(project: &Project, runs: &[RunView], ledger: &Ledger) -> Vec<Tes
         }
     }
     testers
+}
+
+/// The open steps of a share, but for those whose execution has got its verdict in another way.
+pub(super) fn steps_left<'a>(view: &'a RunView, ledger: &'a Ledger) -> impl Iterator<Item = &'a RunStep> {
+    view.steps().filter(move |step| step.is_open() && !is_done_elsewhere(step, view, ledger))
 }
 
 /// As from a filled guide. A failed or blocked test that is open in a share is there to be run again.

@@ -119,3 +119,12 @@ fn a_retest_counts_as_the_execution_that_it_repeats() {
     assert_eq!(counts(&lead), [(4, 4); 2]);
     assert!(lead.summary(CYCLE).cases[2].cells[0].is_flaky);
 }
+
+#[test]
+fn what_a_filled_guide_has_settled_is_no_longer_left_of_a_share() {
+    let mut lead = Computer::with(&SHEETS);
+    lead.runs_by_priority();
+    crate::testing::record(&mut lead.workspace, CYCLE, "id,verdict,tester\nC,fail,Ana\nB,pass,Ana\n");
+    let tester = lead.summary(CYCLE).testers.remove(0);
+    assert_eq!((tester.done.all(), tester.left, tester.time_left), (2, 2, Millis(120_000)));
+}
