@@ -121,7 +121,7 @@ impl Sharer<'_> {
             return self.fill_time_box(sharing, budget, stop);
         }
         let suite = self.suite.with_waits_as_clusters();
-        let first = lanes::first(&suite, self.limits, sharing.testers)?;
+        let first = equal_shares::cut(&suite, self.limits, sharing.testers)?;
         let lanes = lanes::anneal(&suite, self.limits, first, sharing, &[], self.options.seed, &stop.share(0.7));
         self.plan_each(&lanes, stop)
     }

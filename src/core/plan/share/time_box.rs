@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::limits::Holders;
-use super::{Lane, Planned, Sharer, Sharing, lanes, orders, renumbered};
+use super::{Lane, Planned, Sharer, Sharing, equal_shares, lanes, orders, renumbered};
 use crate::core::plan::price::Cost;
 use crate::core::plan::rules::listed;
 use crate::core::plan::setup_groups::Flags;
@@ -113,7 +113,8 @@ impl Sharer<'_> {
         let is_shared_afresh =
             if musts.is_empty() { !likely.is_empty() } else { likely.len() > musts.len() + MOST_ADDED_TO_MUSTS };
         if is_shared_afresh {
-            let lanes = lanes::first(&self.suite.only(&likely).with_waits_as_clusters(), self.limits, sharing.testers)?;
+            let lanes =
+                equal_shares::cut(&self.suite.only(&likely).with_waits_as_clusters(), self.limits, sharing.testers)?;
             first = renumbered(lanes, |test| in_candidates(likely[test]));
         }
         let mut annealing = stop.share(0.5);
