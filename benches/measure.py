@@ -225,6 +225,7 @@ def parts(bench: Bench) -> Rows:
         ("edge_assembly", "web", 300, "stateless", 1),
         ("ejection_chain", "web", 300, "stateless", 1),
         ("segment_exchange", "mixed", 300, "stateless", 1),
+        ("coupled_halving", "coupled", 100, "stateful", 3),
         ("crossings", "coupled", 1000, "stateful", 1),
         ("gilmore_gomory", "phone", 5000, "stateful", 1),
         ("parts", "web", 300, "stateful", 1),

@@ -18,17 +18,14 @@ use crate::core::stop::Effort;
 // These were set by trials on synthetic suites of 40 to 300 tests.
 /// The temperatures, as shares of the mean time of one job.
 const FIRST_TEMPERATURE: f64 = 0.75;
-const LAST_TEMPERATURE: f64 = 0.09;
-const CHANCE_OF_ONE_TEST: f64 = 0.5;
-const CHANCE_TO_AIM: f64 = 0.6;
-const CHANCE_TO_EXCHANGE: f64 = 0.3;
-const CHANCE_TO_SLIDE: f64 = 0.2;
-/// The most gaps that one slide weighs.
-const LONGEST_SLIDE: usize = 100;
-const CHANCE_TO_CUT_AT_WORK: f64 = 0.4;
+const LAST_TEMPERATURE: f64 = 0.07;
+const CHANCE_OF_ONE_TEST: f64 = 0.65;
+const CHANCE_TO_AIM: f64 = 0.85;
+const CHANCE_TO_EXCHANGE: f64 = 0.1;
+const CHANCE_TO_CUT_AT_WORK: f64 = 0.3;
 const MOVES_AT_A_TEMPERATURE: usize = 20;
 /// A walk among ties has the temperature of a run that is this far on, and goes back after so many dearer orders.
-const COOLED_FOR_WANDERING: f64 = 0.9;
+const COOLED_FOR_WANDERING: f64 = 0.8;
 const MOST_MOVES_ASTRAY: usize = 300;
 const WORK_TO_DRAW: usize = 20;
 const WORK_TO_CHOOSE_DEVICES: usize = 300_000;
@@ -62,7 +59,7 @@ pub fn anneal(
             if !effort.spend(WORK_TO_DRAW + std::mem::take(&mut replay.work)) {
                 break;
             }
-            cost = moves.make_one(&mut replay, cost, temperature);
+            cost = moves.trade(&mut replay, cost, temperature);
             if cost < best.cost {
                 best.cost = cost;
                 replay.order().clone_into(&mut best.sequence.order);
@@ -92,7 +89,7 @@ pub fn wander(problem: &Problem, from: &Sequence, rng: Rng, effort: &mut Effort,
     let mut moves_astray = 0;
     visit(&from.order);
     while problem.len() > 1 && effort.spend(WORK_TO_DRAW + std::mem::take(&mut replay.work)) {
-        cost = moves.make_one(&mut replay, cost, temperature);
+        cost = moves.trade(&mut replay, cost, temperature);
         moves_astray = if cost == cost_of_a_tie { 0 } else { moves_astray + 1 };
         if moves_astray > MOST_MOVES_ASTRAY {
             replay.apply(&last_tie);
@@ -132,8 +129,6 @@ struct Moves<'a> {
     has_afters: bool,
     is_waiting: Vec<bool>,
     change: Change,
-    /// During a slide: where the block could begin, and what the order would then cost.
-    stops: Vec<(usize, Cost)>,
 }
 
 impl<'a> Moves<'a> {
@@ -159,22 +154,7 @@ impl<'a> Moves<'a> {
             has_afters: problem.rules.has_afters(),
             is_waiting,
             change: Change::default(),
-            stops: Vec::new(),
         }
-    }
-
-    /// Gives the new cost.
-    fn make_one(&mut self, replay: &mut Replay, cost: Cost, temperature: f64) -> Cost {
-        if self.problem.rules.pins.is_empty() && self.rng.random_bool(CHANCE_TO_SLIDE) {
-            self.slide(replay, cost, temperature)
-        } else {
-            self.trade(replay, cost, temperature)
-        }
-    }
-
-    /// How much dearer a move may come out.
-    fn tolerance(&mut self, temperature: f64) -> Cost {
-        tolerance(temperature, &mut self.rng) as Cost
     }
 
     fn is_legal(&mut self, order: &[usize]) -> bool {
@@ -189,73 +169,12 @@ impl<'a> Moves<'a> {
         (cut, start..self.end_of_block(replay, cut, start))
     }
 
-    /// Slides a block past its neighbours on one side, and leaves it at one of the cheapest gaps. Gives the new cost.
-    ///
-    /// Each gap on the way replays only a few steps, so this weighs many gaps for the price of a few far moves.
-    fn slide(&mut self, replay: &mut Replay, cost: Cost, temperature: f64) -> Cost {
-        let (cut, mut block) = self.block(replay);
-        let goes_later = self.rng.random_bool(0.5);
-        let tolerance = self.tolerance(temperature);
-        self.stops.clear();
-        self.stops.push((block.start, cost));
-        let mut least = cost;
-        for _ in 0..LONGEST_SLIDE {
-            let passed = if goes_later {
-                self.piece_behind(replay, cut, block.end)
-            } else {
-                self.piece_before(replay, cut, block.start)
-            };
-            let Some(passed) = passed else { break };
-            let start = if goes_later { block.start + passed.len() } else { passed.start };
-            self.set_to_move(replay.order(), &block, start);
-            if !self.is_legal(replay.order()) {
-                break;
-            }
-            replay.apply(&self.change);
-            replay.work += WORK_TO_DRAW;
-            block = start..start + block.len();
-            if replay.preparation() <= least + tolerance {
-                self.stops.push((start, replay.cost()));
-                least = least.min(self.stops[self.stops.len() - 1].1);
-            }
-        }
-        self.stops.retain(|&(_, cost)| cost <= least + tolerance);
-        let (start, cost) = self.stops[self.rng.random_range(0..self.stops.len())];
-        if start != block.start {
-            self.set_to_move(replay.order(), &block, start);
-            replay.apply(&self.change);
-        }
-        cost
-    }
-
-    /// `start` is where the block then begins.
-    fn set_to_move(&mut self, order: &[usize], block: &Range<usize>, start: usize) {
-        if start < block.start {
-            self.change.set_to_trade(order, start..block.start, block.clone());
-        } else {
-            self.change.set_to_trade(order, block.clone(), block.end..start + block.len());
-        }
-    }
-
-    fn can_stop_at(&self, replay: &Replay, cut: Cut, gap: usize) -> bool {
-        let (order, unit) = (replay.order(), &self.problem.rules.unit);
-        gap == 0 || gap == order.len() || (cut.is_allowed(replay, gap) && unit[order[gap - 1]] != unit[order[gap]])
-    }
-
-    fn piece_behind(&self, replay: &Replay, cut: Cut, start: usize) -> Option<Range<usize>> {
-        Some(start..(start + 1..=replay.order().len()).find(|&gap| self.can_stop_at(replay, cut, gap))?)
-    }
-
-    fn piece_before(&self, replay: &Replay, cut: Cut, end: usize) -> Option<Range<usize>> {
-        Some((0..end).rfind(|&gap| self.can_stop_at(replay, cut, gap))?..end)
-    }
-
     /// Takes a block to one gap, or exchanges it with another, if that does not cost too much. Gives the new cost.
     fn trade(&mut self, replay: &mut Replay, cost: Cost, temperature: f64) -> Cost {
         if !self.draw_trade(replay) {
             return cost;
         }
-        let tolerated = cost + self.tolerance(temperature);
+        let tolerated = cost + tolerance(temperature, &mut self.rng) as Cost;
         replay.apply(&self.change);
         let new_cost = if replay.preparation() > tolerated { Cost::MAX } else { replay.cost() };
         if new_cost > tolerated {

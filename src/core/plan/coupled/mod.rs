@@ -7,6 +7,7 @@ pub mod bound;
 #[cfg(test)]
 mod circle_tests;
 pub mod exact;
+mod halving;
 mod numbered;
 mod pattern;
 mod projection;
@@ -19,6 +20,7 @@ pub mod timed_bench;
 
 use rayon::prelude::*;
 
+use super::ablation::is_off;
 use super::group::Group;
 use super::local::anneal::Best;
 use super::technique::auto;
@@ -94,7 +96,6 @@ fn anneal_in_stretches(group: &Group, seed: u64, stop: &Stop) {
     }
 }
 
-/// Which settings run together freezes early and by luck, so many short runs find more than one long run.
 /// Takes all the time left, unless an order meets the bound.
 fn anneal_by_the_clock(group: &Group, seed: u64, stop: &Stop) {
     let affordable = stop.time_left().as_secs_f64() / (SECONDS_A_RUN * (group.len() as f64).powi(2));
@@ -104,20 +105,12 @@ fn anneal_by_the_clock(group: &Group, seed: u64, stop: &Stop) {
     } else if affordable < 1.0 {
         cooling.first *= HASTY_START;
     }
-    let runs = (affordable.round() as u64).max(1);
-    let threads = rayon::current_num_threads() as u64;
-    for run in 0..runs {
-        if stop.is_due() || group.gap() == 0 {
-            return;
+    (0..rayon::current_num_threads() as u64).into_par_iter().for_each(|thread| {
+        let mut rng = rng(seed, thread);
+        if halving::suits(group, stop) && !is_off("coupled_halving") {
+            halving::run(group, &mut rng, stop);
+        } else {
+            halving::anneal(group, group.best(), cooling, &mut rng, stop);
         }
-        let end_of_run = stop.share(1.0 / (runs - run) as f64);
-        (0..threads).into_par_iter().for_each(|thread| {
-            let rng = rng(seed, run * threads + thread);
-            let best = group.anneal(group.best().sequence, cooling, rng, &mut end_of_run.all_the_time(), &mut |best| {
-                group.offer(best);
-                group.gap() > 0
-            });
-            group.offer(&best);
-        });
-    }
+    });
 }

@@ -235,20 +235,18 @@ impl<'a> Replay<'a> {
         self.undo.preparation = self.preparation;
 
         let unmoved = change.longest_unchanged_run(&self.position_of);
-        let moved = change.tests[..unmoved.start].iter().chain(&change.tests[unmoved.end..]).copied();
-        self.follow_cells_of(moved, span.clone());
-        self.place(change);
-        for position in span.start..self.order.len() {
-            let is_past_the_change = position >= span.end;
-            if is_past_the_change && self.followed.count == 0 {
-                break;
-            }
-            let test = self.order[position];
-            if self.steps[test].cell_bits & self.followed.cell_bits != 0 {
-                self.revisit(test, is_past_the_change);
-            }
-            self.work += 1;
+        let mut moved_bits = 0;
+        for &test in change.tests[..unmoved.start].iter().chain(&change.tests[unmoved.end..]) {
+            moved_bits |= self.steps[test].cell_bits;
         }
+        let unmoved = span.start + unmoved.start..span.start + unmoved.end;
+        self.follow(moved_bits, span.clone(), |checkpoint| checkpoint.found);
+        self.place(change);
+        self.revisit_moved(span.start..unmoved.start);
+        self.revisit_unmoved(unmoved.clone());
+        self.follow(moved_bits, unmoved.clone().rev(), |checkpoint| checkpoint.left);
+        self.revisit_moved(unmoved.end..span.end);
+        self.revisit_unmoved(span.end..self.order.len());
         self.followed.clear();
         if self.has_fleeting {
             for position in span.start..self.order.len().min(span.end + 1) {
@@ -281,23 +279,28 @@ impl<'a> Replay<'a> {
         self.work += change.tests.len() / 2;
     }
 
-    /// Gives the cells of the `moved` tests what they hold at the start of `span`, where the old order still stands.
-    fn follow_cells_of(&mut self, moved: impl Iterator<Item = usize>, span: Range<usize>) {
-        let mut wanted_bits = 0;
-        for test in moved {
-            wanted_bits |= self.steps[test].cell_bits;
-        }
+    /// Follows the cells of `wanted_bits`, each from the `value` at the first of `positions` that has it.
+    fn follow(
+        &mut self,
+        mut wanted_bits: u64,
+        positions: impl Iterator<Item = usize>,
+        value: fn(&Checkpoint) -> Value,
+    ) {
         // A cell that only shares a bit with a wanted one is followed too, which does no harm.
         let bits_are_cells = self.values.len() <= u64::BITS as usize;
-        for &test in &self.order[span] {
-            let step = &self.steps[test];
-            let followed_already = if bits_are_cells { self.followed.cell_bits } else { 0 };
-            if step.cell_bits & wanted_bits & !followed_already == 0 {
+        for position in positions {
+            if bits_are_cells {
+                wanted_bits &= !self.followed.cell_bits;
+            }
+            let step = &self.steps[self.order[position]];
+            if wanted_bits == 0 {
+                return;
+            } else if step.cell_bits & wanted_bits == 0 {
                 continue;
             }
             for checkpoint in &self.checkpoints[step.checkpoints.clone()] {
                 if bit_of(checkpoint.cell) & wanted_bits != 0 && !self.followed.is_followed[checkpoint.cell] {
-                    self.values[checkpoint.cell] = checkpoint.found;
+                    self.values[checkpoint.cell] = value(checkpoint);
                     self.followed.set(checkpoint.cell, true);
                 }
             }
@@ -305,9 +308,30 @@ impl<'a> Replay<'a> {
         }
     }
 
-    /// Runs a step again if it finds something new. Past the change, a cell that is as it was need not be followed.
+    /// All cells of a step that has moved are followed.
+    fn revisit_moved(&mut self, positions: Range<usize>) {
+        for position in positions {
+            self.revisit(self.order[position], false);
+        }
+    }
+
+    /// Steps that follow each other as they did.
+    fn revisit_unmoved(&mut self, positions: Range<usize>) {
+        for position in positions {
+            if self.followed.count == 0 {
+                return;
+            }
+            let test = self.order[position];
+            if self.steps[test].cell_bits & self.followed.cell_bits != 0 {
+                self.revisit(test, true);
+            }
+            self.work += 1;
+        }
+    }
+
+    /// Runs a step again if it finds something new. Among unmoved steps, a cell that is as it was need not be followed.
     #[inline]
-    fn revisit(&mut self, test: usize, is_past_the_change: bool) {
+    fn revisit(&mut self, test: usize, is_unmoved: bool) {
         let own = self.steps[test].checkpoints.clone();
         let mut finds_the_same = true;
         for checkpoint in &self.checkpoints[own.clone()] {
@@ -327,7 +351,7 @@ impl<'a> Replay<'a> {
             self.values[cell] = left;
             if !finds_the_same && left != self.undo.checkpoints[logged + at].1.left {
                 self.followed.set(cell, true);
-            } else if is_past_the_change {
+            } else if is_unmoved {
                 self.followed.set(cell, false);
             }
         }
