@@ -55,6 +55,17 @@ fn the_handset_suite_costs_what_the_thesis_measured() {
 }
 
 #[test]
+fn the_output_of_coverage_spares_its_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let matrix = folder.path().join("order.txt");
+    fs::write(&matrix, "A:1 2\nB:2 3\n").unwrap();
+    let output = command("coverage order.txt --out .").current_dir(folder.path()).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("not written over"));
+    assert_eq!(fs::read_to_string(matrix).unwrap(), "A:1 2\nB:2 3\n");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
 fn paths_may_hold_spaces_and_other_scripts() {
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path().join("Мои тесты (測試)");

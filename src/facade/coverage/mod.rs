@@ -47,6 +47,8 @@ impl CoverageSource {
 /// Tests with what each covers.
 pub struct Coverage {
     subject: Arc<Subject>,
+    /// The files that it was read from.
+    inputs: Vec<PathBuf>,
     project: Option<ProjectView>,
 }
 
@@ -66,6 +68,7 @@ pub struct CoverageStep {
 #[derive(Debug, Clone)]
 pub struct CoverageOrder {
     subject: Arc<Subject>,
+    inputs: Vec<PathBuf>,
     ordered: Ordered,
     pub technique: &'static str,
     pub steps: Vec<CoverageStep>,
@@ -101,8 +104,14 @@ impl Coverage {
                 faults: Some(Matrix::parse(EXAMPLE_FAULTS)?),
             },
         };
-        let project = if let CoverageSource::Project(view) = source { Some(*view) } else { None };
-        Ok(Self { subject: Arc::new(subject), project })
+        let (inputs, project) = match source {
+            CoverageSource::Files { matrix, costs, faults } => {
+                ([Some(matrix), costs, faults].into_iter().flatten().collect(), None)
+            }
+            CoverageSource::Project(view) => (Vec::new(), Some(*view)),
+            CoverageSource::Example => (Vec::new(), None),
+        };
+        Ok(Self { subject: Arc::new(subject), inputs, project })
     }
 
     /// A notice where the matrix could be read in another way too.
@@ -132,6 +141,7 @@ impl Coverage {
         }
         Ok(CoverageOrder {
             subject: self.subject.clone(),
+            inputs: self.inputs.clone(),
             technique: method.name(),
             steps,
             items: ordered.items(),
@@ -168,7 +178,7 @@ impl CoverageOrder {
 
     /// The order, its fitness, its curve and the search's log.
     pub fn save(&self, folder: &Path) -> Result<()> {
-        save_folder(&self.subject, &self.ordered, folder)
+        save_folder(&self.subject, &self.ordered, folder, &self.inputs)
     }
 }
 

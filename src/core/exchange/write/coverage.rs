@@ -1,21 +1,18 @@
 //! An order by coverage as a folder: the order, its fitness, its curve and the search's log.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use super::{Sheet, render, save};
 use crate::core::coverage::{Ordered, Subject};
-use crate::error::{At, Result};
+use crate::error::{At, Result, refuse};
 
-pub fn save_folder(subject: &Subject, ordered: &Ordered, folder: &Path) -> Result<()> {
+/// Writes nothing if a file would take the place of one of the `inputs`.
+pub fn save_folder(subject: &Subject, ordered: &Ordered, folder: &Path, inputs: &[PathBuf]) -> Result<()> {
     use super::Cell::Number;
-    std::fs::create_dir_all(folder).at(folder.display())?;
     let name = |test: usize| subject.coverage.tests[test].as_str();
-    save(
-        &folder.join("order.txt"),
-        ordered.order.iter().flat_map(|&test| [name(test), "\n"]).collect::<String>().as_bytes(),
-    )?;
+    let order: String = ordered.order.iter().flat_map(|&test| [name(test), "\n"]).collect();
     let measures = [
         ("area", Some(ordered.area)),
         ("published area", Some(ordered.published_area)),
@@ -39,8 +36,17 @@ pub fn save_folder(subject: &Subject, ordered: &Ordered, folder: &Path) -> Resul
             ordered.log.iter().map(|&(step, area)| vec![step.into(), Number(area)]),
         ),
     ];
-    sheets.iter().try_for_each(|sheet| save(&folder.join(sheet.name), &sheet.csv()?))?;
-    save(&folder.join("curve.svg"), figure(ordered)?.as_bytes())
+    let mut files = vec![("order.txt", order.into_bytes()), ("curve.svg", figure(ordered)?.into_bytes())];
+    for sheet in &sheets {
+        files.push((sheet.name, sheet.csv()?));
+    }
+    for target in files.iter().filter_map(|(name, _)| folder.join(name).canonicalize().ok()) {
+        if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
+            refuse!("{}: it is not written over, since it was just read; give another folder", target.display());
+        }
+    }
+    std::fs::create_dir_all(folder).at(folder.display())?;
+    files.iter().try_for_each(|(name, bytes)| save(&folder.join(name), bytes))
 }
 
 /// Up to a little past full coverage, since the rest is flat.
