@@ -223,7 +223,8 @@ fn buttons(ui: &mut Ui, errors: &[FieldError], is_listed: bool, is_changed: bool
     show_first_error(ui, errors);
     let mut request = None;
     ui.horizontal_wrapped(|ui| {
-        if widgets::primary(ui, if is_listed { "Save" } else { "Add" }) {
+        // An untouched form would add a blank record.
+        if widgets::primary(ui, if is_listed { "Save" } else { "Add" }) && (is_listed || is_changed) {
             request = Some(Request::Save);
         }
         if widgets::button_if(ui, is_changed, if is_listed { "Revert" } else { "Clear" }) {
