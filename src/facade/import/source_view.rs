@@ -31,6 +31,11 @@ impl<'a> PieceRow<'a> {
         &self.0.place
     }
 
+    /// The source has other files or sheets besides its own.
+    pub fn is_one_of_several_files(self) -> bool {
+        !self.0.file.is_empty()
+    }
+
     pub fn text(self) -> &'a str {
         &self.0.text
     }
@@ -171,6 +176,10 @@ impl Choices {
     pub fn also_begin_cases_at(&mut self, piece: PieceRow, preview: &Preview) {
         let kept = preview.found.starts.iter().filter(|start| **start != Start::File);
         self.layout.cases = kept.chain(&piece.0.start).cloned().collect();
+    }
+
+    pub fn begin_cases_of_its_file_at(&mut self, piece: PieceRow) {
+        self.layout.files.insert(piece.0.file.to_string(), piece.0.start.iter().cloned().collect());
     }
 
     pub fn take(&mut self, proposal: &Proposal) {

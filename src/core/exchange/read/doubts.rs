@@ -4,27 +4,36 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::columns::Column;
 use super::document::labels::{code_and_title, id_and_title, id_in_title};
 use super::found::{Found, FoundTest, Hint, Remark};
 use super::headings::{meaning_of, meaning_of_label};
+use super::results::{self, words::Role};
+use super::step_cells::labels_in;
 use super::table::content::is_code;
-use super::text::{excerpt, pattern, without_numbers, words};
+use super::text::{counts_of, excerpt, pattern, without_numbers, words};
 use crate::core::model::step_list::opening_number;
-use crate::core::model::{Key, TestCase, counted};
+use crate::core::model::{Key, TestCase, counted, limits};
 
 /// A text with so many words says something that a step or a result could.
 const SENTENCE: usize = 4;
+/// A sign that counts even where one case shows it.
+const ANY: usize = limits::TESTS;
 
 pub fn of(found: &Found, tests: &[&FoundTest]) -> Vec<Remark> {
     let checks = [
         text_went_elsewhere,
         steps_became_fields,
         label_may_be_results,
+        label_may_be_preconditions,
+        label_within_a_summary,
         labels_never_repeat,
         codes_are_no_ids,
+        few_have_no_id,
+        ids_repeat,
+        cases_come_twice,
         id_within_a_case,
         steps_cite_missing_steps,
         names_are_poor,
@@ -54,7 +63,8 @@ fn text_went_elsewhere(tests: &[&FoundTest]) -> Option<Remark> {
     let shows = |test: &TestCase| {
         let has_results = !test.steps.is_empty();
         let is_long = |text: &str| words(text) >= if has_results { 3 * SENTENCE } else { SENTENCE };
-        let has_text = is_long(&test.summary) || unknown_fields(test).any(|(_, text)| words(text) >= SENTENCE);
+        let has_text = is_long(&test.summary.replace(&test.description, ""))
+            || unknown_fields(test).any(|(_, text)| words(text) >= SENTENCE);
         test.steps.iter().all(|step| step.action.is_empty()) && has_text
     };
     // A table may well list only titles.
@@ -105,22 +115,50 @@ fn labels_in_place_of_results(test: &TestCase) -> FxHashSet<&str> {
         .collect()
 }
 
-fn label_may_be_results(tests: &[&FoundTest]) -> Option<Remark> {
-    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
-    for label in tests.iter().flat_map(|found| labels_in_place_of_results(&found.test)) {
-        *counts.entry(label).or_default() += 1;
+/// The labels of lists of sentences in a test that has no preconditions.
+fn labels_in_place_of_preconditions(test: &TestCase) -> FxHashSet<&str> {
+    let is_condition = |line: &&str| line.starts_with("- ") && line.ends_with(['.', '。']) && words(line) >= SENTENCE;
+    let is_of_results = |heading: &str| results::words::heading(heading).is_some_and(|it| it.role != Role::Environment);
+    let mut labels = FxHashSet::default();
+    for (heading, text) in test.fields.iter().filter(|_| test.preconditions.is_empty()) {
+        if text.lines().filter(is_condition).count() > 1 && !is_of_results(heading) {
+            labels.insert(heading.as_str());
+        }
     }
+    labels
+}
+
+/// Half of the cases lack a part, and have the same one of the `labels` in its place.
+fn label_may_be(tests: &[&FoundTest], part: &str, labels: fn(&TestCase) -> FxHashSet<&str>) -> Option<Remark> {
+    let counts = counts_of(tests.iter().flat_map(|found| labels(&found.test)));
     let (label, _) = counts.into_iter().filter(|(_, count)| *count > 1).max_by_key(|&(label, count)| (count, label))?;
-    let why = format!("got no expected result, but have a sentence under {}", excerpt(label));
-    if_common(tests, 2, |test| labels_in_place_of_results(test).contains(label), &why)
+    let why = format!("got no {part}, but have a sentence under {}", excerpt(label));
+    if_common(tests, 2, |test| labels(test).contains(label), &why)
+}
+
+fn label_may_be_results(tests: &[&FoundTest]) -> Option<Remark> {
+    label_may_be(tests, "expected result", labels_in_place_of_results)
+}
+
+fn label_may_be_preconditions(tests: &[&FoundTest]) -> Option<Remark> {
+    label_may_be(tests, "preconditions", labels_in_place_of_preconditions)
+}
+
+fn label_within_a_summary(tests: &[&FoundTest]) -> Option<Remark> {
+    let shows = |test: &TestCase| {
+        labels_in(&without_numbers(&test.summary)).any(|label| match label {
+            Column::PRECONDITIONS => test.preconditions.is_empty(),
+            Column::STEPS => test.steps.iter().all(|step| step.action.is_empty()),
+            Column::EXPECTED => test.steps.iter().all(|step| step.expected.is_empty()),
+            _ => false,
+        })
+    };
+    if_common(tests, 5, shows, "lack preconditions, steps or a result, but have the label for that in their summary")
 }
 
 fn labels_never_repeat(tests: &[&FoundTest]) -> Option<Remark> {
     const FEWEST: usize = 5;
-    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
-    for (heading, _) in tests.iter().flat_map(|found| &found.test.fields) {
-        *counts.entry(heading).or_default() += 1;
-    }
+    let counts = counts_of(tests.iter().flat_map(|found| &found.test.fields).map(|(heading, _)| heading.as_str()));
     let lone = counts.values().filter(|&&count| count == 1).count();
     let lone_in = |test: &TestCase| unknown_fields(test).filter(|(heading, _)| counts[heading.as_str()] == 1).count();
     let worst = tests.iter().rev().max_by_key(|found| lone_in(&found.test))?;
@@ -140,6 +178,34 @@ fn codes_are_no_ids(tests: &[&FoundTest]) -> Option<Remark> {
     let are_unique = codes.len() > 1 && codes.iter().collect::<FxHashSet<_>>().len() == codes.len();
     let why = format!("got no id, but have a code such as {}", codes.first().filter(|_| are_unique)?);
     if_common(tests, 3, |test| code_of(test).is_some(), &why)
+}
+
+/// In a file whose cases have ids, one with none is seldom a case as it was meant.
+fn few_have_no_id(tests: &[&FoundTest]) -> Option<Remark> {
+    let counts = counts_of(tests.iter().map(|found| (found.test.origin.part.as_str(), found.test.id.is_empty())));
+    let shows = |test: &TestCase| {
+        let count = |has_no_id: bool| counts.get(&(test.origin.part.as_str(), has_no_id)).copied().unwrap_or(0);
+        test.id.is_empty() && count(false) > 3 * count(true)
+    };
+    if_common(tests, ANY, shows, "got no id, though most in the same file did")
+}
+
+/// Numbers may well begin again in each section.
+fn ids_repeat(tests: &[&FoundTest]) -> Option<Remark> {
+    fn key(test: &TestCase) -> [&str; 3] {
+        [&test.origin.part, &test.suite, &test.id]
+    }
+    let counts = counts_of(tests.iter().map(|found| key(&found.test)));
+    let shows = |test: &TestCase| !test.id.is_empty() && counts[&key(test)] > 1;
+    if_common(tests, 10, shows, "share their id with another of the same suite")
+}
+
+/// As where one sheet lists the cases, and others copy some for a round.
+fn cases_come_twice(tests: &[&FoundTest]) -> Option<Remark> {
+    let with_id = tests.iter().map(|found| &found.test).filter(|test| !test.id.is_empty());
+    let titles: FxHashSet<&str> = with_id.map(|test| test.description.as_str()).collect();
+    let shows = |test: &TestCase| test.id.is_empty() && titles.contains(test.description.as_str());
+    if_common(tests, 10, shows, "got no id, but the title of a case that has one")
 }
 
 /// A code that is no test's id opens a line of a test: one like the tests' own ids, or one of a whole series.
@@ -182,10 +248,7 @@ fn steps_cite_missing_steps(tests: &[&FoundTest]) -> Option<Remark> {
 }
 
 fn names_are_poor(tests: &[&FoundTest]) -> Option<Remark> {
-    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
-    for found in tests {
-        *counts.entry(&found.test.description).or_default() += 1;
-    }
+    let counts = counts_of(tests.iter().map(|found| found.test.description.as_str()));
     let has_no_name =
         |test: &TestCase| test.id.is_empty() && (test.description.is_empty() || counts[test.description.as_str()] > 2);
     if_common(tests, 2, has_no_name, "got no id, and no title of their own")
@@ -219,7 +282,13 @@ fn from_hints(found: &Found, tests: &[&FoundTest]) -> Vec<Remark> {
     }
     doubts.extend(much_is_left_out(found));
     if !found.guesses.is_empty() {
-        let shows = |test: &TestCase| unknown_fields(test).any(|(_, text)| words(text) > SENTENCE);
+        // What stands in case after case, or repeats the result, is no part that was missed.
+        let counts = counts_of(tests.iter().flat_map(|found| &found.test.fields).map(|(_, text)| text.as_str()));
+        let is_usual = |text: &str| counts[text] > 1 && 10 * counts[text] > tests.len();
+        let shows = |test: &TestCase| {
+            let is_a_result = |text: &str| test.steps.iter().any(|step| step.expected == text);
+            unknown_fields(test).any(|(_, text)| words(text) > SENTENCE && !is_usual(text) && !is_a_result(text))
+        };
         doubts.extend(if_common(
             tests,
             10,

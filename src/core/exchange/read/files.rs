@@ -1,6 +1,7 @@
 //! Hands each file or sheet of a source to its reader, and passes over those that hardly hold tests.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -110,13 +111,19 @@ impl Reader {
             has_layout.push(part.document.is_some());
             part.found.pieces = shows.then(Vec::new);
             match part.document.take() {
-                Some(document) => part.evidence = reader::read(document, &layouts, &headings, &mut part.found)?,
+                Some(document) => {
+                    part.evidence = reader::read(document, &layouts.for_file(&part.name), &headings, &mut part.found)?;
+                }
                 None => show_tests(&mut part.found),
+            }
+            let file: Arc<str> = part.name.as_str().into();
+            for piece in part.found.pieces.iter_mut().flatten() {
+                piece.file = Arc::clone(&file);
             }
             take_ids_from_titles(&mut part.found.tests);
             size.add(&part.found.size).at(&part.place)?;
         }
-        self.pass_over_unlikely_parts();
+        self.pass_over_unlikely_parts(&layouts.given);
         let mut found = Found { pieces: shows.then(Vec::new), ..Found::default() };
         let mut laid_out = Vec::new();
         for (mut part, has_layout) in self.parts.into_iter().zip(has_layout) {
@@ -137,8 +144,8 @@ impl Reader {
         found.doubts = doubts::of(&found, &tests);
         found.layout.update(&layouts.given);
         // What is said of a table's columns is kept under its header.
-        let says_more_than_columns =
-            !layouts.given.cases.is_empty() || found.layouts_to_keep.is_empty() || found.starts.len() > 1;
+        let says_what_begins = !layouts.given.cases.is_empty() || !layouts.given.files.is_empty();
+        let says_more_than_columns = says_what_begins || found.layouts_to_keep.is_empty() || found.starts.len() > 1;
         if layouts.given != Layout::default() && says_more_than_columns && !tests.is_empty() && self.source != PASTED {
             found.layouts_to_keep.insert(key, layouts.given);
         }
@@ -146,7 +153,7 @@ impl Reader {
     }
 
     /// Parts that are hardly tests, beside others that clearly are, are left with only a note saying so.
-    fn pass_over_unlikely_parts(&mut self) {
+    fn pass_over_unlikely_parts(&mut self, layout: &Layout) {
         let with_tests = || self.parts.iter().filter(|part| !part.found.is_empty());
         let best = |genre| with_tests().filter(|part| part.genre == genre).map(|part| part.evidence).max();
         let (exports, documents) = (best(Genre::Export), best(Genre::Document));
@@ -154,7 +161,7 @@ impl Reader {
             Some(Evidence::Clear) => Evidence::Clear,
             _ => exports.max(documents).unwrap_or(Evidence::Faint).min(Evidence::Fair),
         };
-        for part in &mut self.parts {
+        for part in self.parts.iter_mut().filter(|part| !layout.files.contains_key(&part.name)) {
             let is_introduction = part.genre == Genre::Introduction
                 && (part.evidence < Evidence::Clear || exports.max(documents) > Some(Evidence::Faint));
             let is_unlikely = !part.found.is_empty() && (is_introduction || part.evidence < least);

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::case::Case;
 use super::columns::Column;
 use super::grid::{Grid, Row};
 use super::header::{Basis, Header};
 use super::layout::{Layout, Start, Subject};
-use super::text::words;
+use super::text::{counts_of, words};
 use crate::core::input;
 use crate::core::model::form::{Field, Form, first_error};
 use crate::core::model::{Answer, Cluster, Data, DataField, Key, Project, TestCase, TestField, limits, some_of};
@@ -51,6 +51,8 @@ pub enum Hint {
 /// A line or a cell of the source, and what became of it.
 #[derive(Debug, Clone, Default)]
 pub struct Piece {
+    /// The name of its file or sheet, where the source has several.
+    pub file: Arc<str>,
     pub place: String,
     pub text: String,
     /// `None` for what only shapes the table, as a header does.
@@ -267,10 +269,7 @@ impl Found {
     ) {
         let labels = header.labels();
         // A word that opens several rows may be the label of a form.
-        let mut openings: FxHashMap<&str, usize> = FxHashMap::default();
-        for first in grid.rows.iter().filter_map(|row| row.filled().next()) {
-            *openings.entry(first).or_default() += 1;
-        }
+        let openings = counts_of(grid.rows.iter().filter_map(|row| row.filled().next()));
         for row in &grid.rows {
             let first = row.filled().next().unwrap_or_default();
             let is_label = (1..=3).contains(&words(first)) && openings[first] > 1 && *row.cells != *header.headings;
@@ -282,8 +281,8 @@ impl Found {
                     start = Some(Start::Label(first.trim_end_matches(':').to_owned()));
                 }
                 let is_guess = header.bases.get(at) == Some(&Basis::Content);
-                let (place, text) = (grid.place_of(row), cell.clone());
-                self.show(Piece { place, text, meaning, is_guess, test, subject: label.map(Subject::Label), start });
+                let (place, text, subject) = (grid.place_of(row), cell.clone(), label.map(Subject::Label));
+                self.show(Piece { place, text, meaning, is_guess, test, subject, start, ..Piece::default() });
             }
         }
     }

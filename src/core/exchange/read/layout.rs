@@ -14,6 +14,9 @@ use crate::error::{At, Error, Result, refuse};
 #[serde(default, deny_unknown_fields)]
 pub struct Layout {
     pub cases: Vec<Start>,
+    /// What begins a case in a file or a sheet that differs from the others, by its name within the source.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, Vec<Start>>,
     /// Headings of columns, and labels of parts, by their [`label_key`].
     labels: BTreeMap<String, Column>,
     pub lists: BTreeMap<List, Column>,
@@ -117,6 +120,7 @@ impl Layout {
         self.labels.retain(|_, known| known.may_repeat() || !newer.labels.values().any(|new| new == known));
         self.labels.extend(newer.labels.clone());
         self.lists.extend(&newer.lists);
+        self.files.extend(newer.files.clone());
     }
 }
 
@@ -207,6 +211,14 @@ impl Layouts {
     /// `tests-v2.md` is the next edition of `tests-v1.md`.
     pub fn source_key(name: &str) -> String {
         format!("source: {}", name.to_lowercase().replace(|c: char| c.is_ascii_digit(), ""))
+    }
+
+    pub fn for_file(&self, name: &str) -> Self {
+        let mut layouts = self.clone();
+        if let Some(cases) = self.given.files.get(name) {
+            layouts.given.cases.clone_from(cases);
+        }
+        layouts
     }
 
     /// What is given, over what is kept under `key`.

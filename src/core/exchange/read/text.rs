@@ -1,8 +1,10 @@
 //! Marked-up text as plain text.
 
+use std::hash::Hash;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use rustc_hash::FxHashMap;
 
 use crate::core::model::limits;
 use crate::core::model::step_list::opening_number;
@@ -71,6 +73,15 @@ pub fn without_numbers(text: &str) -> String {
 pub fn words(text: &str) -> usize {
     let wide = text.chars().filter(|c| ('\u{2e80}'..='\u{9fff}').contains(c)).count();
     text.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count().max(wide / 2)
+}
+
+/// How often each stands.
+pub fn counts_of<T: Eq + Hash>(all: impl Iterator<Item = T>) -> FxHashMap<T, usize> {
+    let mut counts = FxHashMap::default();
+    for one in all {
+        *counts.entry(one).or_default() += 1;
+    }
+    counts
 }
 
 /// "Shop > Cart", without the names that are empty.

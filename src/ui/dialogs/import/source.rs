@@ -122,12 +122,15 @@ fn teach(ui: &mut Ui, preview: &Preview, piece: PieceRow, choices: &mut Choices)
     const OTHER_WIDTH: f32 = 170.0;
     if let Some(start) = piece.start() {
         widgets::caption(ui, &format!("Begin a case at {start}"));
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             if ui.button("Cases begin here").clicked() {
                 choices.begin_cases_at(piece);
             }
             if ui.button("Here too").on_hover_text("Besides the cases that are found now").clicked() {
                 choices.also_begin_cases_at(piece, preview);
+            }
+            if piece.is_one_of_several_files() && ui.button("In this file only").clicked() {
+                choices.begin_cases_of_its_file_at(piece);
             }
         });
     }

@@ -268,10 +268,12 @@ impl Proposal {
 
     /// The score is counted in fifths of a point. A case with an id is never a loss.
     fn charge(&mut self, toll: i64) {
-        let gain = |case: &Worth| 5 * case.points - toll;
-        let gain =
-            |case: &Worth| if case.is_marked && case.points == ID_ALONE { gain(case).max(0) } else { gain(case) };
-        self.score = self.cases.iter().map(|case| gain(case) + case.extra).sum();
+        self.score = 0;
+        for case in &self.cases {
+            let gain = 5 * case.points - toll;
+            let is_id_alone = case.is_marked && !case.has_steps && case.points >= ID_ALONE;
+            self.score += case.extra + if is_id_alone { gain.max(0) } else { gain };
+        }
     }
 
     fn cases_with_steps(&self) -> usize {

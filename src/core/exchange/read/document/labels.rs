@@ -98,7 +98,9 @@ pub fn label_of<'a>(block: &'a Block, next: Option<&Block>, layout: &Layout) -> 
     // "## Test case: Pay" is a heading with a title in it, and "## Test cases" is one above cases.
     let is_title = is_heading && is_a_name(column) && !(text.is_empty() && is_a_value(name, next));
     let is_check = block.has_checkbox && block.depth == 0 && !matches!(column, Column::STEPS | Column::EXPECTED);
-    if is_sentence || is_title || is_check || (is_numbered && !column.is_of_a_step()) { None } else { label(column) }
+    // "INPUT-01" is an id.
+    let may_have_number = column.is_of_a_step() && (column != Column::StepData || !name.ends_with(['-', '_']));
+    if is_sentence || is_title || is_check || (is_numbered && !may_have_number) { None } else { label(column) }
 }
 
 /// Whether the block under a heading such as "Title" is its value.
@@ -134,12 +136,14 @@ pub fn id_and_title(heading: &str) -> Option<(&str, &str)> {
     static CODE: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"^(?x)(?:
-                \p{Lu}[\p{Lu}\d]*(?:[-_.][\pL\d]+)*[-_]\d+(?:[.-]\d+)*[a-zA-Z]?
+                \p{Lu}{2,}(?:[-_][\pL\d]+)+(?:\.\d+)+[a-z]?
+                | \p{Lu}[\p{Lu}\d]*(?:[-_.][\pL\d]+)*[-_]\d+(?:[.-]\d+)*[a-zA-Z]?
                 | \p{Lu}[\p{Lu}_-]*\d{2,}(?:[.-]\d+)*[a-zA-Z]? | (?:TC|CT|CP|[CT])\ ?\d+(?:\.\d+)*
             )(?:-[a-z]\b|\b|_)",
         )
     });
-    static NUMBERED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\pL[\pL -]{0,24}?)\s?[#№:]?\s?\d+(?:[.-]\d+)*\b"));
+    static NUMBERED: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^(\pL[\pL -]{0,24}?)\s?[#№:]?\s?\d+(?:[.-]\d+)*[a-z]?\b"));
     if !heading.contains(|c: char| c.is_ascii_digit()) {
         return None;
     }

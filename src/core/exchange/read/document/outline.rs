@@ -78,13 +78,15 @@ impl<'a> Outline<'a> {
         is_table || self.means(at, Column::STEPS) || self.means(at, Column::Script)
     }
 
-    /// With a heading or two above it, and no list within it.
-    pub fn is_one_plain_list(&self) -> bool {
+    /// With a heading or two above it, and no list within it. Many bullets may as well be a check each.
+    pub fn is_one_list_of_steps(&self) -> bool {
+        const MOST_BULLETS: usize = 8;
+        let bullets = self.blocks.iter().filter(|block| matches!(block.kind, Kind::Bullet)).count();
         let is_listed =
             |at: usize| self.blocks[at].is_item() || self.blocks[at].depth > 0 || self.numbers[at].is_some();
         let lists = self.all().filter(|&at| is_listed(at) && (at == 0 || !is_listed(at - 1))).count();
         let has_inner_items = self.blocks.iter().any(|block| block.is_item() && block.depth > 0);
-        lists == 1 && !has_inner_items && self.levels.iter().flatten().count() <= 2
+        lists == 1 && bullets <= MOST_BULLETS && !has_inner_items && self.levels.iter().flatten().count() <= 2
     }
 
     pub fn has_bare_id(&self, at: usize) -> bool {

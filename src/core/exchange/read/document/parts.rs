@@ -132,6 +132,8 @@ impl<'a> Splitter<'_, 'a> {
         if let Some(label) = outline.labels[at].filter(|label| self.ends_part(label, at)) {
             self.open_label = Some(at);
             return Some(Part::under(label, at));
+        } else if self.resumes_results(at) {
+            return Some(Part::unlabelled(Column::EXPECTED, at));
         } else if outline.has_steps_at(at) && block.rows().is_some()
             || self.steps_from == Some(at)
             || self.resumes_steps(at)
@@ -173,6 +175,15 @@ impl<'a> Splitter<'_, 'a> {
         let is_next =
             last_step > 0 && numbers[at] == Some(last_step + 1) && !last.body.clone().any(|at| numbers[at].is_some());
         is_next || (blocks[at].is_item() && blocks[last.start()].depth > self.margin)
+    }
+
+    /// So does a numbered list of results.
+    fn resumes_results(&self, at: usize) -> bool {
+        let [.., results, note] = &self.parts[..] else { return false };
+        let last_number = |part: &Part| part.body.clone().rev().find_map(|at| self.outline.numbers[at]);
+        let is_next = last_number(results).is_some_and(|last| self.outline.numbers[at] == Some(last + 1));
+        let is_a_note = note.label.column == Column::Keep && note.label.level == INLINE && last_number(note).is_none();
+        results.label.column == Column::EXPECTED && is_a_note && is_next
     }
 
     /// "Name: Ann" among test data, or "Expected: it opens" under one step, belongs to the part that it stands in.

@@ -92,7 +92,7 @@ pub fn read(
         return Ok(Evidence::Clear);
     };
     found.add_starts(&chosen.starts);
-    if taught.is_none() && !(is_one_case && (has_title || outline.is_one_plain_list())) {
+    if taught.is_none() && !(is_one_case && (has_title || outline.is_one_list_of_steps())) {
         let unsure = chosen.cases.iter().filter(|case| case.is_unsure).count();
         found.hints.extend(std::iter::repeat_n((Hint::Unmarked, document.place_of(spans[0].start())), unsure));
     }
@@ -222,9 +222,14 @@ impl Reader<'_> {
     fn add_preamble(&mut self, range: Range<usize>) {
         let (outline, document) = (self.outline, self.document);
         let mut parts = parts::split(outline, range, 0, None);
+        // Beside an id or steps of their own, as in a template or a case that was missed, they are no others'.
+        let has = |column: Column| parts.iter().any(|part| part.label.column == column && !part.is_empty());
+        let are_shared = !(has(Column::ID) || (has(Column::STEPS) && has(Column::EXPECTED)));
         let mut is_listed = false;
         for part in &mut parts {
-            if let Some(suite) = self.suites.last_mut().filter(|_| part.label.column == Column::PRECONDITIONS) {
+            if let Some(suite) =
+                self.suites.last_mut().filter(|_| are_shared && part.label.column == Column::PRECONDITIONS)
+            {
                 add_line(&mut suite.preconditions, &part.text(outline));
                 continue;
             }

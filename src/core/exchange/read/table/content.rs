@@ -229,7 +229,10 @@ impl Guesser<'_> {
         let candidates =
             || self.open().filter(|&at| at < end && self.cells[at].are_unique() && self.cells[at].most(is_title));
         let ids = self.header.position(Column::ID).map_or(0, |at| self.cells[at].distinct());
-        candidates().find(|&at| 2 * self.cells[at].distinct() > ids).or(candidates().next())
+        let is_telling = |at: &usize| 2 * self.cells[*at].distinct() > ids;
+        let feature = self.header.position(Column::Field(TestField::Feature));
+        let feature = feature.filter(|&at| ids > 0 && self.header.bases[at] == Basis::Heading && is_telling(&at));
+        candidates().find(is_telling).or(feature).or(candidates().next())
     }
 
     fn steps_before_results(&self) -> Option<usize> {

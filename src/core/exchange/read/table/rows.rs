@@ -292,10 +292,11 @@ impl<'a> Grouper<'a, '_> {
         {
             return true;
         }
-        let has_content = !header.cell(row, Column::STEPS).is_empty()
+        let has = |column: Column| !header.cell(row, column).is_empty();
+        let has_content = has(Column::STEPS)
             || (says_what_to_do(header, row) && id.contains(|c: char| c.is_ascii_digit()))
             || !header.has(TestField::Description);
-        is_id(id) && has_content
+        (is_id(id) && has_content) || (has(Column::ID) && has(Column::STEPS) && has(Column::EXPECTED))
     }
 
     fn begin_test(&mut self, row: &'a Row) -> Result<()> {

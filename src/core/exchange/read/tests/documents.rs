@@ -102,6 +102,45 @@ fn headings_above_cases_are_suites_and_their_preconditions_hold_within_them() {
 }
 
 #[test]
+fn an_id_stays_whole_whatever_its_letters_say() {
+    for ids in [["TC-8b.1", "TC-8b.2"], ["TC-BF.1", "TC-BF.2"], ["INPUT-01", "INPUT-02"]] {
+        let text = ids.map(|id| format!("### {id}: Lend\n**Steps**\n1. Scan\n\n")).concat();
+        let tests: Vec<String> = read_folder(&[("a.md", &text)]).0.iter().map(told).collect();
+        assert_eq!(tests, ids.map(|id| format!("{id} | Lend |  | Scan > ")));
+    }
+}
+
+#[test]
+fn a_case_with_an_id_and_only_a_result_is_kept() {
+    let whole = "## K-1 Lend\n**Preconditions:** Online\n\n**Steps:** Scan\n\n**Expected:** Lent\n\n";
+    let text = [whole, &whole.replace("K-1", "K-2"), "## K-3 Lend twice\n**Expected:** Refused\n"].concat();
+    assert_eq!(told(&read_folder(&[("a.md", &text)]).0[2]), "K-3 | Lend twice |  |  > Refused");
+}
+
+#[test]
+fn the_preconditions_of_a_template_hold_for_no_case() {
+    let template = "# Desk\n| Field | Means |\n|-|-|\n| ID | A code |\n| Preconditions | What must hold |\n\n";
+    let cases = "## K-1 Lend\n**Steps:** Scan\n\n## K-2 Renew\n**Steps:** Press\n";
+    let tests: Vec<String> = read_folder(&[("a.md", &[template, cases].concat())]).0.iter().map(told).collect();
+    assert_eq!(tests, ["K-1 | Lend |  | Scan > ", "K-2 | Renew |  | Press > "]);
+}
+
+#[test]
+fn numbered_results_go_on_after_a_note() {
+    let text =
+        "## K-1 Lend\nSteps:\n\n1\\. Scan\n\nExpected:\n\n1\\. It beeps\n\nNote: not at night\n\n2\\. It is lent\n";
+    let (tests, _) = read_folder(&[("a.md", text)]);
+    assert!(tests[0].steps[0].expected.contains("It is lent"), "{:?}", tests[0]);
+}
+
+#[test]
+fn a_row_with_steps_is_a_case_whatever_its_id_and_a_feature_may_be_its_title() {
+    let text = "ID,Component,Steps,Expected\nLend a book,Desk loan,Scan,Lent\nRenew a loan,Web renewal,Press,Done\n";
+    let tests: Vec<String> = read_folder(&[("a.csv", text)]).0.iter().map(told).collect();
+    assert_eq!(tests, ["Lend a book | Desk loan |  | Scan > Lent", "Renew a loan | Web renewal |  | Press > Done"]);
+}
+
+#[test]
 fn an_id_that_files_share_takes_the_files_name_and_keeps_it() {
     let folder = tempfile::tempdir().unwrap();
     write(folder.path(), &[("desk.md", "## TC001 Lend\n1. Scan\n"), ("web.md", "## TC001 Search\n1. Type\n")]);

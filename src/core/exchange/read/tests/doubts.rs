@@ -57,6 +57,35 @@ fn each_sign_is_a_doubt_with_a_place() {
             "got a numbered list",
         ),
         ("a.md", "# Desk\n- Lend\n  - Scan\n- Renew\n  - Press\n".into(), "line 1", "1 case told apart only by"),
+        ("a.md", format!("# Desk\n{}", "- Lend a book\n".repeat(9)), "line 1", "1 case told apart only by"),
+        (
+            "a.md",
+            six(|n| {
+                format!(
+                    "## LIB-{n}: Case {n}\n### Umgebung\n- The desk is open today.\n- A clerk is signed in.\n### Steps\n1. Scan\n"
+                )
+            }),
+            "line 1",
+            "no preconditions, but have a sentence under \"Umgebung\"",
+        ),
+        (
+            "a.md",
+            six(|n| {
+                format!(
+                    "## LIB-{n}: Case {n}\n1. Preconditions\n\nOnline\n\n| Action | Expected |\n|-|-|\n| Scan | Lent |\n"
+                )
+            }),
+            "line 1",
+            "the label for that in their summary",
+        ),
+        (
+            "a.csv",
+            format!("ID,Title,Steps\n{},Pay,Press\n", six(|n| format!("K-{n},Case {n},Scan\n"))),
+            "row 8",
+            "got no id",
+        ),
+        ("a.csv", "ID,Title,Steps\nK-1,Lend,Scan\nK-1,Renew,Press\n".into(), "row 2", "share their id"),
+        ("a.csv", "ID,Title,Steps\nK-1,Lend,Scan\nK-2,Pay,Press\n,Lend,Scan\n".into(), "row 4", "the title of a case"),
         ("a.csv", "ID,Title,Steps\n1,Lend,Scan\nName,Renew,Press\n".into(), "row 3", "a label as their id"),
         (
             "a.csv",

@@ -29,6 +29,7 @@ impl Lesson {
     fn mark(&mut self, text: &str, meaning: &str) -> &mut Self {
         let preview = self.preview();
         match meaning {
+            "begins in its file" => self.choices.begin_cases_of_its_file_at(piece(&preview, text)),
             "begins" => self.choices.begin_cases_at(piece(&preview, text)),
             _ => self.choices.teach(piece(&preview, text), Meaning::parse(meaning).unwrap()),
         }
@@ -102,6 +103,20 @@ fn one_line_says_what_begins_a_case() {
         lesson.mark("Group", "begins").import(),
         ["T1 | Lend |  | Open > ; Scan > ", "T2 | Renew |  | Press > "]
     );
+}
+
+#[test]
+fn one_file_of_a_folder_is_taught_apart_and_remembered() {
+    let mut lesson = Lesson::on("desk.md", "## K-1 Lend\n**Steps**\n- Open\n- Scan\n\n**Expected:** Lent\n");
+    fs::write(lesson.folder.path().join("web.md"), "# Web\n- Search by title\n- Renew a loan\n").unwrap();
+    lesson.sources = [Source::Path(lesson.folder.path().into())];
+    let taught = [
+        "K-1 | Lend |  | Open > ; Scan > Lent",
+        "T1 | Search by title |  | Search by title > ",
+        "T2 | Renew a loan |  | Renew a loan > ",
+    ];
+    assert_eq!(lesson.mark("Search by title", "begins in its file").import(), taught);
+    assert_eq!(lesson.preview().report.summary, "Tests: 0 new, 0 changed, 3 unchanged, 0 gone. Data: 0.");
 }
 
 #[test]
