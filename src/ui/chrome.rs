@@ -94,9 +94,11 @@ fn warn_of_unsaved_forms(ui: &mut Ui, scene: &mut Scene, forms: usize) {
 
 fn say_where_changes_go(ui: &mut Ui, opened: &Opened) {
     let file = opened.path.file_name().unwrap_or_default();
-    let text = RichText::new(format!("Every change is saved to {}", file.display())).weak().small();
+    let text = RichText::new(format!("Every change is saved to {} and its team folder", file.display())).weak().small();
     widgets::at_right(ui, |ui| {
-        ui.add(egui::Label::new(text).truncate()).on_hover_text(opened.path.display().to_string());
+        let path = opened.path.display();
+        let places = format!("Tests: {path}\nRuns and verdicts: {path}.team\nCopy or move the two together.");
+        ui.add(egui::Label::new(text).truncate()).on_hover_text(places);
     });
 }
 

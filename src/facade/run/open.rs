@@ -11,7 +11,7 @@ use crate::core::execution::run::RunView;
 use crate::core::execution::run::predecessors::Predecessors;
 use crate::core::execution::run::progress::{StepChange, change_step};
 use crate::core::execution::run::replan::Reordering;
-use crate::core::model::{self, Id, Millis, Moment, Project, Surprise, cell, now};
+use crate::core::model::{self, Id, Millis, Moment, Project, Surprise, TestCase, cell, now};
 use crate::core::store::team::attachments::Attachments;
 use crate::error::Result;
 use crate::facade::cycle::Status;
@@ -23,6 +23,8 @@ pub struct OpenRun {
     /// The index of the first step with no verdict.
     pub current: Option<usize>,
     pub time_left: Millis,
+    /// What it takes for a test that has no duration, where it has such a test left.
+    pub assumed_duration: Option<Millis>,
     pub(super) view: RunView,
     pub(super) project: Project,
     pub(super) has_second_device: bool,
@@ -91,11 +93,13 @@ impl OpenRun {
                 end_of_wait: if is_waiting { predecessors.end_of_wait(&step.test, &step.environment) } else { None },
             });
         }
+        let has_untimed_test = view.steps().any(|step| step.is_open() && step.test.duration.is_none());
         Self {
             line: RunLine::of(&project, &view),
             rows,
             current: view.current(),
             time_left: view.time_left(&project, now()),
+            assumed_duration: has_untimed_test.then_some(TestCase::ASSUMED_DURATION),
             has_second_device: view.has_second_device(),
             follows_its_plan: view.follows_its_plan(),
             view,

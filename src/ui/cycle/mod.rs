@@ -41,7 +41,8 @@ pub fn status_chip(ui: &mut Ui, status: Status) {
 }
 
 pub fn ask_for_report(scene: &Scene, request: ReportRequest) -> AskPath {
-    const REPORTS: [(&str, &str); 4] = [("html", "Page"), ("xlsx", "Workbook"), ("csv", "CSV"), ("xml", "JUnit XML")];
+    const REPORTS: [(&str, &str); 4] =
+        [("html", "Web page"), ("xlsx", "Workbook"), ("csv", "CSV"), ("xml", "JUnit XML")];
     let (project, project_file) = (scene.project.clone(), scene.path.clone());
     let name = request.cycle.clone();
     let save = move |path: &Path| project.cycle_report(&request)?.save(path, &project_file);

@@ -1,6 +1,7 @@
 //! Asks for a file. It can be typed or dropped too, since some desktops have no file chooser.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use egui::{Context, Key, Modifiers, Ui};
 
@@ -226,7 +227,7 @@ impl AskPath {
             let chooser = self.chooser(path);
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             self.browsing = scene.workers.start(move |_| {
-                Ok(match purpose {
+                choose(|| match purpose {
                     Purpose::Open => Vec::from_iter(chooser.pick_file()),
                     Purpose::OpenMany => chooser.pick_files().unwrap_or_default(),
                     Purpose::Create | Purpose::Write => Vec::from_iter(chooser.set_file_name(name).save_file()),
@@ -235,11 +236,22 @@ impl AskPath {
         }
         if purpose == Purpose::OpenMany && widgets::button_if(ui, is_free, "Browse for a folder…") {
             let chooser = self.chooser(path);
-            self.browsing = scene.workers.start(|_| Ok(Vec::from_iter(chooser.pick_folder())));
+            self.browsing = scene.workers.start(|_| choose(|| Vec::from_iter(chooser.pick_folder())));
         }
     }
 
     fn chooser(&self, near: &Path) -> rfd::FileDialog {
         rfd::FileDialog::new().set_title(self.title).set_directory(near.parent().unwrap_or(Path::new(".")))
     }
+}
+
+/// A chooser that did not open answers just as a cancelled one does, only at once.
+fn choose(ask: impl FnOnce() -> Vec<PathBuf>) -> Result<Vec<PathBuf>> {
+    const QUICKER_THAN_A_PERSON: Duration = Duration::from_millis(300);
+    let began = Instant::now();
+    let chosen = ask();
+    if chosen.is_empty() && began.elapsed() < QUICKER_THAN_A_PERSON {
+        return Err(Error::new("this desktop opened no file chooser: type the path"));
+    }
+    Ok(chosen)
 }

@@ -79,7 +79,7 @@ impl DraftScreen {
                 tabs(ui, &draft, &mut tab);
                 widgets::at_right(ui, |ui| self.accept_button(ui, scene, &draft, is_at_end_of_review));
             });
-            progress(ui, &draft);
+            progress(ui, scene, &draft);
             if let Some(Err(why)) = &weighed {
                 widgets::note(ui, Tone::Bad, format!("The draft cannot be planned: {why}"));
             }
@@ -155,13 +155,16 @@ fn tabs(ui: &mut Ui, draft: &DraftView, tab: &mut Tab) {
     widgets::tabs(ui, tab, &tabs);
 }
 
-fn progress(ui: &mut Ui, draft: &DraftView) {
+fn progress(ui: &mut Ui, scene: &mut Scene, draft: &DraftView) {
     ui.horizontal_wrapped(|ui| {
         ui.label(draft.progress());
         widgets::quiet(
             ui,
             "A reader drafts what each needs and leaves. You answer a few questions, and accept the draft.",
         );
+        if draft.unknown == draft.tests && ui.button("Skip this, and plan").clicked() {
+            scene.ask(Action::Several(vec![Action::Go(Screen::Prioritize), Action::EnsurePlan]));
+        }
     });
     widgets::bar(ui, "Tests of which something is known", 1.0 - draft.unknown as f32 / draft.tests as f32);
 }

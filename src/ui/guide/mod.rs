@@ -95,8 +95,8 @@ impl GuidePreview {
             _ => ("Export a numbered guide for each tester", "Guide"),
         };
         let formats: &[_] = match form {
-            GuideForm::Full => &[("html", "Page"), ("xlsx", "Workbook"), ("csv", "CSV"), ("md", "Markdown")],
-            GuideForm::Checklist => &[("html", "Page"), ("md", "Markdown")],
+            GuideForm::Full => &[("html", "Web page"), ("xlsx", "Workbook"), ("csv", "CSV"), ("md", "Markdown")],
+            GuideForm::Checklist => &[("html", "Web page"), ("md", "Markdown")],
         };
         AskPath::write(title, name, formats, move |path: &Path| TitledGuide::save_each(&guides, form, path))
     }

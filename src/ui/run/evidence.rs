@@ -43,6 +43,8 @@ pub struct EvidenceForm {
     known: Evidence,
     typed: Evidence,
     is_typing: bool,
+    /// Of the field of defects, in the last frame.
+    short_height: f32,
     asking: Asking,
 }
 
@@ -119,11 +121,17 @@ impl EvidenceForm {
             self.asking = Asking::Yes;
         }
         let fields = ui.columns_const(|[note, actual, defects]| {
-            [
-                Field::new("Note (N)", &mut self.typed.note).focus_if(note_takes_focus).show(note),
-                Field::new("Actual result", &mut self.typed.actual).show(actual),
-                Field::new("Defects found", &mut self.typed.defects).hint("BUG-12; BUG-15").show(defects),
-            ]
+            let note = Field::new("Note (N)", &mut self.typed.note).focus_if(note_takes_focus).show(note);
+            // The footer grows upwards with the note, and the other fields must not move from under the pointer.
+            if self.short_height > 0.0 {
+                let growth = (note.rect.height() - self.short_height).max(0.0);
+                actual.add_space(growth);
+                defects.add_space(growth);
+            }
+            let actual = Field::new("Actual result", &mut self.typed.actual).show(actual);
+            let defects = Field::new("Defects found", &mut self.typed.defects).hint("BUG-12; BUG-15").show(defects);
+            self.short_height = defects.rect.height();
+            [note, actual, defects]
         });
         let focused = fields.iter().find(|field| field.has_focus());
         self.is_typing = focused.is_some();

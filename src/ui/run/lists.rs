@@ -9,6 +9,7 @@ use crate::ui::action::{Action, Scene, View};
 use crate::ui::cycle::ask_for_report;
 use crate::ui::guide::GuidePreview;
 use crate::ui::names::Completion;
+use crate::ui::screens::Screen;
 use crate::ui::session::Ticket;
 use crate::ui::widgets::{self, Column, Field, Table, Tone, Width};
 
@@ -33,15 +34,19 @@ pub struct Lists {
     selected: Option<Id>,
 }
 
+pub fn report_button(ui: &mut Ui, scene: &mut Scene, run: &RunLine) {
+    if ui.button("Report…").clicked() {
+        scene.ask(ask_for_report(scene, ReportRequest { cycle: run.title.clone(), ..ReportRequest::default() }));
+    }
+}
+
 /// What can be done with a run's results.
 pub fn result_buttons(ui: &mut Ui, scene: &mut Scene, run: &RunLine) {
     let id = run.id;
     if ui.button("Show its cycle").clicked() {
         scene.ask(Action::ShowCycle(run.title.clone()));
     }
-    if ui.button("Report…").clicked() {
-        scene.ask(ask_for_report(scene, ReportRequest { cycle: run.title.clone(), ..ReportRequest::default() }));
-    }
+    report_button(ui, scene, run);
     if widgets::button_if(ui, run.has_tests_to_retest, "Retest") {
         scene.ask(Action::Prioritize { tests: Some(scene.project.tests_to_retest(id)), start: None });
     }
@@ -81,7 +86,10 @@ impl Lists {
         match list.plans.iter().find(|plan| plan.name == self.plan).or(list.plans.first()) {
             Some(plan) => widgets::card(ui, |ui| self.start(ui, scene, &list, plan)),
             None if list.runs.is_empty() => {
-                widgets::note(ui, Tone::Plain, "Make a plan under Prioritize, and press Run there.");
+                widgets::note(ui, Tone::Plain, "Make a plan, and press Run above its order.");
+                if widgets::primary(ui, "Make a plan") {
+                    scene.ask(Action::Several(vec![Action::Go(Screen::Prioritize), Action::EnsurePlan]));
+                }
             }
             None => {}
         }

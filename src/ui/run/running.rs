@@ -6,7 +6,7 @@ use egui::{Context, Key, Panel, Ui, ViewportCommand, WindowLevel};
 
 use super::evidence::{EvidenceForm, Wish};
 use super::likelier::Likelier;
-use super::lists::result_buttons;
+use super::lists::{report_button, result_buttons};
 use super::live::LiveRun;
 use super::replan::ReplanDialog;
 use super::step::StepPage;
@@ -114,7 +114,7 @@ impl Running {
         }
         let mut stays = true;
         widgets::page(ui, |ui| {
-            stays = self.header(ui, at);
+            stays = self.header(ui, scene, at);
             if at == self.live.run.current {
                 self.likelier.show(ui, scene, &mut self.live);
             }
@@ -177,7 +177,7 @@ impl Running {
     }
 
     /// Says whether the run stays open.
-    fn header(&mut self, ui: &mut Ui, at: Option<usize>) -> bool {
+    fn header(&mut self, ui: &mut Ui, scene: &mut Scene, at: Option<usize>) -> bool {
         let here = at.unwrap_or(self.live.run.rows.len());
         let mut stays = true;
         ui.horizontal_wrapped(|ui| {
@@ -199,6 +199,10 @@ impl Running {
             {
                 self.replanning = Some(ReplanDialog::new(&self.live.run));
             }
+            // A finished run has the button on its page.
+            if at.is_some() {
+                report_button(ui, scene, &self.live.run.line);
+            }
             let mut is_on_top = self.on_top.is_some();
             if ui.checkbox(&mut is_on_top, "Stay on top").changed() {
                 self.on_top = if is_on_top { Some(OnTop::new(ui.ctx())) } else { None };
@@ -208,10 +212,13 @@ impl Running {
         let build = if line.build.is_empty() { String::new() } else { format!("build {}", line.build) };
         let mut facts = vec![line.title.as_str(), &line.tester, &build];
         facts.retain(|fact| !fact.is_empty());
-        let left = self.live.run.time_left.rounded();
+        let mut left = format!("{} left", self.live.run.time_left.rounded());
+        if let Some(assumed) = self.live.run.assumed_duration {
+            left += &format!(", if a test with no duration takes {assumed}");
+        }
         widgets::quiet(
             ui,
-            format!("{}: {} of {} done, {left} left", facts.join(", "), line.done, counted(line.all, "execution")),
+            format!("{}: {} of {} done, {left}", facts.join(", "), line.done, counted(line.all, "execution")),
         );
         widgets::bar(ui, "Steps done", line.done as f32 / line.all.max(1) as f32);
         stays

@@ -35,6 +35,20 @@ fn verdicts(user: &User) -> Vec<Option<Verdict>> {
 }
 
 #[test]
+fn a_defect_id_that_misses_its_field_gives_no_verdict() {
+    let (folder, _) = scratch();
+    let (mut user, _) = running(folder.path(), TESTS);
+    for key in [Key::S, Key::P] {
+        // Shift is up again before the frame ends, as with quick typing.
+        let capital =
+            egui::Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::SHIFT };
+        user.0.input_mut().events.push(capital);
+        user.waits();
+    }
+    assert_eq!(verdicts(&user), [None; 3]);
+}
+
+#[test]
 fn a_run_fails_is_replanned_reopened_finished_and_teaches_a_time() {
     let (folder, file) = scratch();
     let (mut user, _) = running(folder.path(), TESTS);

@@ -14,7 +14,10 @@ pub fn shortcut(ui: &Ui, keys: KeyboardShortcut) -> bool {
 pub fn hotkey(ui: &Ui, key: Key) -> bool {
     let is_for_focused = matches!(key, Key::Enter | Key::Space) && ui.memory(|memory| memory.focused().is_some());
     let is_taken = is_for_focused || ui.ctx().text_edit_focused() || egui::Popup::is_any_open(ui.ctx());
-    let is_pressed = !is_taken && ui.input(|input| input.modifiers.is_none()) && pressed(ui, Modifiers::NONE, key);
+    // By the key's own event: Shift may be up again by the end of the frame, and a capital is text that missed its field.
+    let is_bare = |event: &Event| matches!(event, Event::Key { key: own, pressed: true, modifiers, .. } if *own == key && modifiers.is_none());
+    let is_pressed =
+        !is_taken && ui.input(|input| input.events.iter().any(is_bare)) && pressed(ui, Modifiers::NONE, key);
     if is_pressed {
         // The key may move the cursor into a field, which must not get its letter.
         drop_typed_text(ui);

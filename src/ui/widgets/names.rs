@@ -4,7 +4,7 @@ use egui::{Color32, FontId, TextStyle, Ui};
 
 /// A longer text is prose, of which the beginning says most.
 const LONGEST_NAME: usize = 120;
-const SHARE_OF_THE_BEGINNING: f32 = 0.4;
+const SHARE_OF_THE_BEGINNING: f32 = 0.55;
 /// Letters may stand a little further apart around the cut.
 const SPARE: f32 = 2.0;
 

@@ -139,7 +139,7 @@ impl ImportDialog {
         }
         let is_update = !report.changed.is_empty() && report.doubts.is_empty();
         let mut tab = self.tab.unwrap_or(if is_update { Tab::Cases } else { Tab::Source });
-        let left_out = format!("Not imported ({})", report.left_out.len());
+        let left_out = format!("Left out ({})", report.left_out.len());
         let tabs = [(Tab::Source, "Source"), (Tab::Cases, "Changes"), (Tab::LeftOut, &left_out)];
         ui.horizontal(|ui| {
             widgets::tabs(ui, &mut tab, &tabs);
