@@ -3,7 +3,7 @@
 "use strict";
 
 const KEY = `runorder ${document.body.dataset.key}`;
-const COLUMNS = ["position", "id", "environment", "verdict", "defects", "note", "tester", "date"];
+const COLUMNS = ["position", "id", "environment", "verdict", "defects", "note", "tester", "date", "title"];
 const CAUSES = { fail: "failed", blocked: "was blocked", skip: "was skipped" };
 const fields = [...document.querySelectorAll("input, textarea")];
 const tests = [...document.querySelectorAll("article")];
@@ -119,9 +119,9 @@ function saveResults() {
   const lines = [COLUMNS.join(",")];
   for (const test of tests) {
     const [defects, note] = [".defects", ".note"].map((field) => test.querySelector(field).value);
-    const { position, id, date } = test.dataset;
+    const { position, id, title, date } = test.dataset;
     const verdict = verdictOf(test);
-    lines.push([position, id, environment, verdict, defects, note, tester, verdict ? date : ""].map(csvCell).join(","));
+    lines.push([position, id, environment, verdict, defects, note, tester, verdict ? date : "", title].map(csvCell).join(","));
   }
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob(["\ufeff", lines.join("\r\n"), "\r\n"], { type: "text/csv" }));

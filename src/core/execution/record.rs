@@ -28,7 +28,7 @@ pub struct Recorded {
     /// The verdicts that the cycle had already.
     pub known: usize,
     pub overruled: Vec<Overruled>,
-    /// The ids of the tests whose failure a "not run" has taken back.
+    /// The ids of the tests whose failure has ended by a skip, a "not run", or a pass that names no tester.
     pub no_longer_failed: Vec<String>,
 }
 
@@ -99,7 +99,12 @@ pub fn record(
     recorded.overruled = overruled(&after, &said);
     for (attempt, _) in &said {
         let status_in = |ledger: &Ledger| ledger.status(attempt.test.id().unwrap_or_default(), &attempt.environment);
-        if status_in(&ledger) == Status::Fail && status_in(&after) == Status::NotRun {
+        let is_no_surprise = match status_in(&after) {
+            Status::Fail | Status::Blocked => true,
+            Status::Pass => follows == Follows::Everyone || !attempt.tester.is_empty(),
+            Status::NotRun | Status::Skip => false,
+        };
+        if status_in(&ledger) == Status::Fail && !is_no_surprise {
             recorded.no_longer_failed.push(attempt.test.to_string());
         }
     }

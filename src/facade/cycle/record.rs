@@ -70,8 +70,7 @@ impl RecordRequest {
             record(transaction, &self.cycle, file.identity, &file.attempts, follows).at(self.file.display())?;
         if !recorded.no_longer_failed.is_empty() {
             let (place, ids) = (self.file.display(), some_of(&recorded.no_longer_failed));
-            file.doubts
-                .push(format!("{place}: it says that these were not run, which takes back their failures: {ids}"));
+            file.doubts.push(format!("{place}: these no longer fail, though no named tester passed them: {ids}"));
         }
         Ok(Recorded {
             new: recorded.new,

@@ -87,6 +87,8 @@ fn a_result_goes_only_under_a_key_that_is_the_tools() {
     let with_column = "No.,Title,Steps,TestRail ID\n1,Lend,Scan,412\n";
     assert!(file(with_column, failed, Destination::TestRail, "").unwrap().contains("value=\"C412\""));
     assert!(file("ID,Title,Steps\nTC-01,Lend,Scan\n", "id,verdict\nTC-01,Fail\n", Destination::Xray, "").is_err());
+    let series = "ID,Title,Steps\nTC-09,Lend,Scan\nTC-10,Renew,Press\n";
+    assert!(file(series, "id,verdict\nTC-10,Fail\n", Destination::Xray, "").is_err());
     let with_two_ids = "ID,Title,Steps,Issue key\nTC-1,Lend,Scan,LIB-3\n";
     assert!(file(with_two_ids, "id,verdict\nTC-1,Fail\n", Destination::Xray, "").unwrap().contains("\"LIB-3\""));
 
@@ -195,5 +197,34 @@ fn every_form_of_the_report_is_recorded_on_the_right_tests_after_they_are_renumb
         later.record(&RecordRequest::new(&path, "W1")).unwrap();
         let text = report_of(&later.view()).text();
         assert!(text.contains("Fail  2  Lend") && text.contains("1 pass"), "{ending}: {text}");
+    }
+}
+
+#[test]
+fn an_order_has_no_old_verdicts_and_a_filled_guide_is_not_written_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let workspace = workspace(&["ID,Title,Steps,Pass/Fail,Comments\nC1,Lend,Scan,Pass,Slow\n"]);
+    let plan = workspace.plan(&request(), &Cancel::default()).unwrap();
+    let [order, guide] = ["order.csv", "guide.csv"].map(|name| folder.path().join(name));
+    plan.titled_guide("Plan").unwrap().hand_back(&order).unwrap();
+    assert!(fs::read_to_string(order).unwrap().contains("C1,Lend,Scan,,Slow,1"));
+
+    plan.save_guide(&guide).unwrap();
+    plan.save_guide(&guide).unwrap();
+    let filled = fs::read_to_string(&guide).unwrap().trim_end().to_owned() + "It hangs";
+    fs::write(&guide, &filled).unwrap();
+    assert!(plan.save_guide(&guide).unwrap_err().to_string().contains("filled it in"));
+    assert_eq!(fs::read_to_string(guide).unwrap(), filled);
+}
+
+#[test]
+fn a_failure_that_ends_with_no_named_testers_pass_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("later.csv");
+    for verdict in ["Pass", "N/A"] {
+        let mut workspace = recorded("ID,Title,Steps\nC1,Lend,Scan\n", &["id,verdict\nC1,Fail\n"]);
+        fs::write(&file, format!("id,verdict\nC1,{verdict}\n")).unwrap();
+        let doubts = workspace.record(&RecordRequest::new(&file, "W1")).unwrap().doubts;
+        assert!(doubts[0].ends_with("no named tester passed them: C1"), "{doubts:?}");
     }
 }

@@ -279,8 +279,11 @@ impl Reader {
         let start = text.trim_start();
         let looks_like_markdown =
             start.starts_with(['#', '-']) && !EXPORT_ENDINGS.contains(&ending) && !gherkin::is_gherkin(&text);
-        if text.contains('\0') {
-            refuse!("{place}: it is no workbook, no text and no Runorder project, or it is damaged");
+        if let Some((before, _)) = text.split_once('\0') {
+            let line = 1 + before.matches('\n').count();
+            refuse!(
+                "{place}: it is no workbook, no text and no Runorder project, or it is damaged: line {line} has a NUL byte"
+            );
         } else if self.is_folder
             && (start.starts_with(GUIDE_MARK)
                 || start.starts_with('<') && ending == "xml" && !xml::is_export(&text).at(place)?)
@@ -410,7 +413,6 @@ fn is_own_output(grid: &Grid) -> bool {
 }
 
 /// The tables of a CSV file or a workbook, as the text that their cells show.
-#[cfg(test)]
 pub fn grids_of(path: &Path) -> Result<Vec<Grid>> {
     let place = path.display().to_string();
     let bytes = input::bytes_of(path).at(&place)?;

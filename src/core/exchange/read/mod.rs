@@ -32,9 +32,7 @@ mod xml;
 mod xml_tree;
 
 pub use columns::Column;
-#[cfg(test)]
-pub use files::grids_of;
-pub use files::{Source, read};
+pub use files::{Source, grids_of, read};
 pub use found::{Found, Piece, Remark, SameIds};
 pub use grid::{Grid, Row};
 pub use headings::{field_heading, field_name, field_under};

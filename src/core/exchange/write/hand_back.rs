@@ -7,6 +7,8 @@ use serde_json::json;
 
 use super::Sheet;
 use super::imported_table::ImportedTable;
+use crate::core::exchange::read::results::words::Role;
+use crate::core::exchange::read::results::{Environments, ResultColumns};
 use crate::core::model::{Key, Millis, TestCase};
 use crate::core::plan::{Guide, GuideStep};
 use crate::error::{Result, refuse};
@@ -47,6 +49,7 @@ fn cases_of(guide: &Guide) -> Vec<Vec<&GuideStep>> {
 fn table(cases: &[Vec<&GuideStep>]) -> Sheet {
     const ADDED: [&str; 3] = ["position", "preparation", "preparation (s)"];
     let mut table = ImportedTable::of(cases.iter().map(|parts| parts[0].test.as_ref()));
+    clear_results(&mut table);
     // A table that was handed back before has all three. One of them alone is the team's own.
     let was_handed_back = ADDED.iter().all(|heading| table.find_column(heading).is_some());
     let [position, preparation, seconds] = ADDED.map(|heading| {
@@ -61,6 +64,17 @@ fn table(cases: &[Vec<&GuideStep>]) -> Sheet {
         table.set(row, seconds, parts.iter().map(|step| step.time()).sum::<Millis>());
     }
     table.into_sheet("Plan")
+}
+
+/// The order is for a run to come, and an old Pass in it would be recorded as that run's.
+fn clear_results(table: &mut ImportedTable) {
+    let rows = table.rows_as_text();
+    let columns = ResultColumns::to_fill_in(table.headings(), &Vec::from_iter(&rows), &Environments(Vec::new()));
+    for column in columns.all().iter().filter(|column| !matches!(column.role, Role::Note | Role::Environment)) {
+        for row in &rows {
+            table.set(row.number, column.at, "");
+        }
+    }
 }
 
 fn testlink(cases: &[Vec<&GuideStep>], title: &str, platform: &str) -> Result<String> {

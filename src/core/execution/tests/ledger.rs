@@ -38,7 +38,7 @@ fn a_file_that_comes_twice_takes_nothing_back_however_it_is_sorted() {
     lead.records("id;verdict;note\nC2;Pending;\nC1;Pass;two\nC1;Pass;one\n");
     assert_eq!(lead.verdicts(), "C1 Fail, C2 Fail, C3 Not run");
     let retest = lead.workspace.record(&lead.request(CYCLE, "id,verdict\nC2,Retest\n")).unwrap();
-    assert!(retest.doubts[0].ends_with("takes back their failures: C2"));
+    assert!(retest.doubts[0].ends_with("no named tester passed them: C2"));
 }
 
 #[test]

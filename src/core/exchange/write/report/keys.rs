@@ -13,16 +13,19 @@ pub struct Keys<'a> {
     tool: Tool,
     /// The user's word that bare numbers are the tool's own, and what stands before them there. It may be empty.
     prefix: &'a str,
-    /// Where a source has a column of the tool's keys, its ids are the team's own.
-    sources_with_keys: FxHashSet<&'a str>,
+    /// Those with a column of the tool's keys, or with ids such as TC-01, which TC-10 then only goes on from.
+    sources_with_own_ids: FxHashSet<&'a str>,
 }
 
 impl<'a> Keys<'a> {
     pub fn of(tool: Tool, prefix: &'a str, tests: impl Iterator<Item = &'a TestCase>) -> Self {
         let mut keys =
-            Self { tool, prefix: prefix.trim().trim_end_matches('-'), sources_with_keys: Default::default() };
-        let with_keys = tests.filter(|test| keys.in_a_column(test).is_some());
-        keys.sources_with_keys = with_keys.map(|test| test.origin.source.as_str()).collect();
+            Self { tool, prefix: prefix.trim().trim_end_matches('-'), sources_with_own_ids: Default::default() };
+        let is_padded = |test: &TestCase| {
+            test.origin.tool.is_empty() && test.id.rsplit_once('-').is_some_and(|(_, number)| number.starts_with('0'))
+        };
+        let with_own_ids = tests.filter(|test| keys.in_a_column(test).is_some() || is_padded(test));
+        keys.sources_with_own_ids = with_own_ids.map(|test| test.origin.source.as_str()).collect();
         keys
     }
 
@@ -32,7 +35,7 @@ impl<'a> Keys<'a> {
         }
         let origin = &test.origin;
         let is_from_the_tool = origin.tool == self.tool.word();
-        if origin.made_up_id || (self.sources_with_keys.contains(origin.source.as_str()) && !is_from_the_tool) {
+        if origin.made_up_id || (self.sources_with_own_ids.contains(origin.source.as_str()) && !is_from_the_tool) {
             return None;
         }
         let ids = || [origin.external_id.as_str(), &test.id].into_iter();

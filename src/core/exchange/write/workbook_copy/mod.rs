@@ -89,7 +89,10 @@ fn look_up(xml: &str, (key, value): (&str, &str), wanted: &str) -> Result<String
 /// Formulas that count verdicts have their old results stored, so the copy asks for them to be worked out again.
 fn recalculated_on_opening(workbook: &str) -> Result<String> {
     const ASK: &str = "fullCalcOnLoad";
+    /// What the schema has just before the settings of calculation.
+    const BEFORE: [&str; 4] = ["sheets", "functionGroups", "externalReferences", "definedNames"];
     let mut reader = Reader::from_str(workbook);
+    let (mut place, mut prefix) = (None, String::new());
     loop {
         let start = reader.buffer_position() as usize;
         match reader.read_event().at(NO_WORKBOOK)? {
@@ -98,7 +101,17 @@ fn recalculated_on_opening(workbook: &str) -> Result<String> {
                 let after = &workbook[reader.buffer_position() as usize..];
                 return Ok(format!("{before}<{} {ASK}=\"1\"/>{after}", without_attribute(&tag, ASK)));
             }
-            Event::Eof => return Ok(workbook.to_owned()),
+            Event::Start(tag) if tag.local_name().as_ref() == "calcPr" => return Ok(workbook.to_owned()),
+            Event::Empty(tag) if BEFORE.contains(&tag.local_name().as_ref()) => place = Some(reader.buffer_position()),
+            Event::End(tag) if BEFORE.contains(&tag.local_name().as_ref()) => {
+                place = Some(reader.buffer_position());
+                prefix = tag.name().0.trim_end_matches(char::is_alphabetic).to_owned();
+            }
+            Event::Eof => {
+                let Some(place) = place else { refuse!("{NO_WORKBOOK}") };
+                let (before, after) = workbook.split_at(place as usize);
+                return Ok(format!("{before}<{prefix}calcPr {ASK}=\"1\"/>{after}"));
+            }
             _ => {}
         }
     }
@@ -117,4 +130,17 @@ fn without_attribute(tag: &BytesStart, name: &str) -> String {
         text += &format!(" {}=\"{}\"", attribute.key.0, attribute.value.replace('"', "&quot;"));
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_workbook_with_no_settings_of_calculation_gets_them_in_their_place() {
+        let workbook = "<x:workbook><x:sheets></x:sheets><x:definedNames/><x:extLst/></x:workbook>";
+        let with_settings = workbook.replace("<x:extLst", r#"<x:calcPr fullCalcOnLoad="1"/><x:extLst"#);
+        assert_eq!(recalculated_on_opening(workbook).unwrap(), with_settings);
+        assert_eq!(recalculated_on_opening(&with_settings).unwrap(), with_settings);
+    }
 }
