@@ -26,7 +26,10 @@ pub fn opening_number(line: &str) -> Option<(usize, &str)> {
     let rest = &line[mark.len()..];
     // 1.5 volts, 10:30, 2-3 books and 2-factor are no steps.
     let goes_on = rest.starts_with(|c: char| c.is_ascii_digit()) || rest.starts_with("factor");
-    if goes_on && mark.ends_with(['.', ':', '-', '–']) {
+    // Nor is the start of a telephone number.
+    let is_a_code =
+        mark.len() == "010-".len() && mark.ends_with('-') && mark.starts_with('0') && !rest.starts_with(' ');
+    if (goes_on || is_a_code) && mark.ends_with(['.', ':', '-', '–']) {
         return None;
     }
     let digits: String = mark.nfkc().filter(char::is_ascii_digit).collect();

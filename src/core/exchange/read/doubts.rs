@@ -26,6 +26,7 @@ pub fn of(found: &Found, tests: &[&FoundTest]) -> Vec<Remark> {
     let checks = [
         text_went_elsewhere,
         steps_became_fields,
+        lists_became_fields,
         label_may_be_results,
         label_may_be_preconditions,
         label_within_a_summary,
@@ -100,6 +101,14 @@ fn steps_became_fields(tests: &[&FoundTest]) -> Option<Remark> {
     )
 }
 
+/// In a document, several lines under a label are seldom a mere remark.
+fn lists_became_fields(tests: &[&FoundTest]) -> Option<Remark> {
+    const FEWEST_LINES: usize = 3;
+    let is_long = |text: &str| text.lines().count() >= FEWEST_LINES && words(text) >= 3 * SENTENCE;
+    let shows = |test: &TestCase| test.origin.rows.is_empty() && unknown_fields(test).any(|(_, text)| is_long(text));
+    if_common(tests, 2, shows, "got several lines under an unknown label as a field, which may be steps or results")
+}
+
 /// The labels of sentences in a test that has steps and no results: of its fields, and within its steps.
 fn labels_in_place_of_results(test: &TestCase) -> FxHashSet<&str> {
     let lines = test.steps.iter().flat_map(|step| step.action.lines().skip(1));
@@ -124,6 +133,12 @@ fn labels_in_place_of_preconditions(test: &TestCase) -> FxHashSet<&str> {
         if text.lines().filter(is_condition).count() > 1 && !is_of_results(heading) {
             labels.insert(heading.as_str());
         }
+    }
+    // In a document, "Requirements" may as well say what must hold.
+    let covers = test.covers.join(" ");
+    let is_prose = words(&covers) >= SENTENCE && !covers.contains(|c: char| c.is_ascii_digit());
+    if test.preconditions.is_empty() && test.origin.rows.is_empty() && is_prose {
+        labels.insert("Requirements");
     }
     labels
 }
@@ -185,7 +200,7 @@ fn few_have_no_id(tests: &[&FoundTest]) -> Option<Remark> {
     let counts = counts_of(tests.iter().map(|found| (found.test.origin.part.as_str(), found.test.id.is_empty())));
     let shows = |test: &TestCase| {
         let count = |has_no_id: bool| counts.get(&(test.origin.part.as_str(), has_no_id)).copied().unwrap_or(0);
-        test.id.is_empty() && count(false) > 3 * count(true)
+        test.id.is_empty() && count(false) > count(true)
     };
     if_common(tests, ANY, shows, "got no id, though most in the same file did")
 }
@@ -251,7 +266,13 @@ fn names_are_poor(tests: &[&FoundTest]) -> Option<Remark> {
     let counts = counts_of(tests.iter().map(|found| found.test.description.as_str()));
     let has_no_name =
         |test: &TestCase| test.id.is_empty() && (test.description.is_empty() || counts[test.description.as_str()] > 2);
+    let some_have_titles = tests.iter().any(|found| !found.test.description.is_empty());
+    // "Test 1" serves as a title.
+    let lacks_title = |test: &TestCase| {
+        some_have_titles && test.description.is_empty() && !test.id.contains(' ') && test.origin.rows.is_empty()
+    };
     if_common(tests, 2, has_no_name, "got no id, and no title of their own")
+        .or_else(|| if_common(tests, 50, lacks_title, "got no title, though others did"))
 }
 
 /// As where a form was taken for a table.
@@ -265,6 +286,12 @@ fn from_hints(found: &Found, tests: &[&FoundTest]) -> Vec<Remark> {
     // Each hint, how many of it make a doubt, and its wording.
     let rules = [
         (Hint::SecondSteps, tests.len() / 20, "case", "with a second lot of steps, which may be another case"),
+        (
+            Hint::TooManyCells,
+            1,
+            "row",
+            "with more cells than the header, as where a cell holds the separator with no quotes",
+        ),
         (Hint::StepsLeftOut, 1 + tests.len() / 20, "part", "with steps or results outside any case"),
         (
             Hint::Unmarked,

@@ -42,6 +42,7 @@ pub struct Remark {
 pub enum Hint {
     SecondSteps,
     StepsLeftOut,
+    TooManyCells,
     /// So many words became no part of any test.
     LeftOut(usize),
     /// Only its look says that it is a case.

@@ -51,6 +51,12 @@ pub fn from_html(html: &str) -> String {
     )
 }
 
+/// A file's text with plain line ends and spaces, and without the colour codes of output that was pasted from a terminal.
+pub fn with_plain_lines(text: &str) -> String {
+    static COLOUR_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;]*m"));
+    COLOUR_CODE.replace_all(text, "").replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ")
+}
+
 /// No empty lines, and no odd or trailing spaces.
 pub fn tidy(text: &str) -> String {
     let text = text.replace(['\u{a0}', '\u{202f}'], " ").replace(['\u{200b}', '\u{feff}'], "").replace('\r', "\n");

@@ -11,17 +11,14 @@ use yaml_rust2::parser::Event as Yaml;
 use super::block::{Block, Document, Kind};
 use super::html_table;
 use crate::core::exchange::read::grid::Grid;
-use crate::core::exchange::read::text::{add_line, from_html, pattern};
+use crate::core::exchange::read::text::{add_line, from_html, pattern, with_plain_lines};
 use crate::core::input;
 use crate::core::model::limits;
 use crate::error::{At, Result};
 
 pub fn parse(text: &str, document: &mut Document) -> Result<()> {
-    /// They come with output that is pasted from a terminal.
-    static COLOUR_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;]*m"));
     input::check_piece(text.len(), "a Markdown file")?;
-    let text = COLOUR_CODE.replace_all(text, "");
-    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+    let text = with_plain_lines(text);
     let line_ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
     limits::at_most(line_ends.len(), limits::LINES_A_FILE, "lines")?;
     document.unit = "line";

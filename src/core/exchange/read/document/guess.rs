@@ -89,7 +89,9 @@ impl<'o, 'a> Guesser<'o, 'a> {
                 all.push(proposal);
             }
         }
-        let toll = 2 * all.iter().map(Proposal::typical_points).max().unwrap_or(0);
+        // One heading that happens to look like an id says nothing of what is typical.
+        let is_telling = |proposal: &&Proposal| proposal.cases.len() > 1 || proposal.starts == [Start::File];
+        let toll = 2 * all.iter().filter(is_telling).map(Proposal::typical_points).max().unwrap_or(0);
         for proposal in &mut all {
             proposal.charge(toll);
         }

@@ -79,6 +79,8 @@ pub fn label_of<'a>(block: &'a Block, next: Option<&Block>, layout: &Layout) -> 
     let label = |column| Some(Label { name, column, text, level, is_numbered });
     if let Some(column) = layout.label(name) {
         return label(column);
+    } else if text.is_empty() && phrase::key(name) == "test cases" {
+        return None;
     }
     let is_heading = level < INLINE;
     let is_marked = is_heading || block.bold >= whole_name.len();

@@ -203,7 +203,13 @@ impl<'a> Splitter<'_, 'a> {
             && numbers[self.open_label.map_or(at, |open| open + 1)..at].iter().all(Option::is_none);
         let leads_into_list =
             label.column == Column::Keep && label.text.is_empty() && matches!(numbers.get(at + 1), Some(Some(_)));
+        // Results that open with "Step 1" cite the steps.
+        let cites_a_step = |label: &Label| label.column == Column::STEPS && label.is_numbered;
+        let first_under = self.open_label.and_then(|open| self.outline.labels[open + 1]);
+        let is_cited =
+            open.column == Column::EXPECTED && open.text.is_empty() && first_under.as_ref().is_some_and(cites_a_step);
         if block.depth > opener.depth
+            || (is_cited && cites_a_step(label))
             || (awaits_list && leads_into_list && (open.is_numbered || self.open_label == Some(at - 1)))
         {
             false

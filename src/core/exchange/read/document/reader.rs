@@ -131,8 +131,12 @@ fn offer_inputs_and_outputs(outline: &Outline, found: &mut Found) {
 }
 
 fn why_empty(document: &Document) -> &'static str {
+    let has_only_a_header = |rows: &Rows| rows.head.header.is_of_tests() && rows.head.at + 1 == rows.grid.rows.len();
     match document.is_sheet {
         _ if document.blocks.is_empty() => "it is empty",
+        true if document.blocks.iter().filter_map(Block::rows).any(has_only_a_header) => {
+            "it has a header, and no rows under it"
+        }
         true => {
             "no row is a header of tests (with an id or a title) or of data (with a name); say what its columns mean"
         }
@@ -142,8 +146,13 @@ fn why_empty(document: &Document) -> &'static str {
 
 fn evidence(document: &Document, chosen: &Proposal, found: &Found) -> Evidence {
     let tables = chosen.spans.iter().filter(|span| span.is_table);
-    let is_sure =
-        |rows: &Rows| if document.is_sheet { rows.head.header.is_surely_of_tests() } else { rows.has_whole_cases };
+    let has_headings = |rows: &Rows| rows.head.header.headings.iter().any(|heading| !heading.is_empty());
+    let is_sure = |rows: &Rows| match document.is_sheet {
+        true => {
+            rows.head.header.is_surely_of_tests() && (has_headings(rows) || rows.head.header.has(TestField::Expected))
+        }
+        false => rows.has_whole_cases,
+    };
     if let Some(is_sure) = tables.filter_map(|span| document.blocks[span.body.start].rows()).map(is_sure).max() {
         return if is_sure { Evidence::Clear } else { Evidence::Faint };
     }

@@ -3,10 +3,11 @@
 mod syntax;
 
 use syntax::{Keyword, Kind, LANGUAGES, Language, Parsed, Section, row_text};
+use unicode_normalization::UnicodeNormalization;
 
 use super::case::Case;
 use super::found::Found;
-use super::text::add_line;
+use super::text::{add_line, with_plain_lines};
 use crate::core::input;
 use crate::core::model::steps::expect_at_the_end;
 use crate::core::model::{Step, TestCase};
@@ -21,7 +22,7 @@ pub fn is_gherkin(text: &str) -> bool {
 
 pub fn read(text: &str, place: &str, found: &mut Found) -> Result<()> {
     input::check_piece(text.len(), "a Gherkin file")?;
-    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+    let text: String = with_plain_lines(text).nfc().collect();
     let code = syntax::stated_language(&text).unwrap_or(ENGLISH);
     let Some(language) = LANGUAGES.get(code) else { refuse!("Gherkin has no language \"{code}\"") };
     let Parsed { sections, flaw } = syntax::parse(&text, language).at("it is not valid Gherkin")?;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::core::exchange::read::text::{add_line, pattern};
 use crate::core::model::limits;
@@ -29,7 +30,8 @@ pub struct Language {
 }
 
 pub static LANGUAGES: LazyLock<BTreeMap<String, Language>> = LazyLock::new(|| {
-    serde_json::from_str(include_str!("../../../../../assets/gherkin-languages.json")).expect("valid JSON")
+    let json: String = include_str!("../../../../../assets/gherkin-languages.json").nfc().collect();
+    serde_json::from_str(&json).expect("valid JSON")
 });
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

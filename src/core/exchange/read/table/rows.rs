@@ -187,6 +187,9 @@ impl<'a> Grouper<'a, '_> {
         if self.is_strict() && row.cells.len() > header.columns.len() {
             refuse!("{}: {}", self.grid.place_of(row), filler::TOO_MANY_CELLS);
         }
+        if self.grid.delimiter.is_some() && row.cells.len() > header.columns.len() {
+            self.found.hints.push((Hint::TooManyCells, self.grid.place_of(row)));
+        }
         match RowKind::of(&header, row) {
             RowKind::Test => return self.read_test_row(row),
             RowKind::Precondition => {

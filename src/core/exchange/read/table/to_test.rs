@@ -198,10 +198,20 @@ impl Table<'_> {
             }
             ids
         };
-        let to_the_left = 0..cases[0].header.position(Column::ID).unwrap_or(0);
+        let header = &cases[0].header;
+        let id_column = header.position(Column::ID).unwrap_or(0);
+        let is_number_column =
+            |&at: &usize| cases.iter().all(|case| case.rows[0].cell(at).is_empty() || is_number(case.rows[0].cell(at)));
+        let to_the_left =
+            (0..id_column).rev().filter(|&at| header.columns[at] != Column::TITLE && !header.columns[at].is_body());
+        let next = (id_column + 1..header.columns.len()).take(1).filter(|&at| header.columns[at] == Column::Keep);
         let with_suites: Vec<String> = tests.iter().map(|test| format!("{}.{}", test.suite, test.id)).collect();
         let are_unique = |ids: &Vec<String>| ids.iter().collect::<FxHashSet<_>>().len() == ids.len();
-        let ids = to_the_left.rev().map(with_column).chain([with_suites]).find(are_unique);
+        let ids = to_the_left
+            .map(with_column)
+            .chain([with_suites])
+            .chain(next.filter(is_number_column).map(with_column))
+            .find(are_unique);
         for (test, id) in tests.iter_mut().zip(ids.unwrap_or_default()) {
             test.id = id;
         }

@@ -141,6 +141,31 @@ fn a_row_with_steps_is_a_case_whatever_its_id_and_a_feature_may_be_its_title() {
 }
 
 #[test]
+fn what_only_looks_like_a_number_an_id_or_a_label_changes_no_reading() {
+    let told_of = |name: &str, text: &str| read_folder(&[(name, text)]).0.iter().map(told).collect::<Vec<_>>();
+    assert_eq!(
+        told_of("a.csv", "ID,Title,Steps\nK-1,Call,010-XXXX is typed\n"),
+        ["K-1 | Call |  | 010-XXXX is typed > "]
+    );
+    let checks = "# Smoke\n## Common setup\n- [ ] Online\n## Web\n- [ ] A\n- [ ] B\n- [ ] C\n## Desk\n- [ ] Lend\n- [ ] Renew\n- [ ] Return\n- [ ] Reserve\n## BIP-70\n- [ ] Pay\n";
+    assert_eq!(told_of("a.md", checks)[7], "T8 | Pay | Online | Pay > ");
+    let cases = "Test cases:\n\nTest case 1: Lend\n\nSteps: Scan\n\nTest case 2: Renew\n\nSteps: Press\n";
+    assert_eq!(told_of("a.md", cases)[0], "Test case 1 | Lend |  | Scan > ");
+    let cited = "## K-1 Lend\n### Steps\n1. Scan\n### Expected\n**Step 1:**\n- It beeps\n";
+    assert!(matches!(&read_folder(&[("a.md", cited)]).0[0].steps[..], [only] if only.expected.contains("It beeps")));
+    let coloured = "# language: it\nFunzionalita\u{300}: F\nScenario: S\n\x1b[32mQuando giro\x1b[0m\n";
+    assert_eq!(told_of("a.feature", coloured), ["T1 | S |  | giro > "]);
+}
+
+#[test]
+fn a_sections_number_goes_into_the_ids_from_either_side() {
+    for text in ["section no,test no,Title\n7,1,Lend\n8,1,Pay\n", "Title,test no,section no\nLend,1,7\nPay,1,8\n"] {
+        let ids: Vec<String> = read_folder(&[("a.csv", text)]).0.into_iter().map(|test| test.id).collect();
+        assert_eq!(ids, ["7.1", "8.1"], "{text}");
+    }
+}
+
+#[test]
 fn an_id_that_files_share_takes_the_files_name_and_keeps_it() {
     let folder = tempfile::tempdir().unwrap();
     write(folder.path(), &[("desk.md", "## TC001 Lend\n1. Scan\n"), ("web.md", "## TC001 Search\n1. Type\n")]);

@@ -84,6 +84,21 @@ fn each_sign_is_a_doubt_with_a_place() {
             "row 8",
             "got no id",
         ),
+        ("a.csv", "ID,Title,Steps\nK-1,Pay,Type 50,000\nK-2,Lend,Scan\n".into(), "row 2", "more cells than the header"),
+        (
+            "a.md",
+            six(whole).replace("**Steps**", "Requirements: Desk open, clerk ready\n\n**Steps**"),
+            "line 1",
+            "under \"Requirements\"",
+        ),
+        ("a.md", six(whole).replace(": Case 2", ""), "line 7", "got no title"),
+        (
+            "a.md",
+            six(whole)
+                .replace("**Expected:** Lent", &format!("**Tarkistus:**\n{}", "- The book is lent now\n".repeat(3))),
+            "line 1",
+            "several lines under an unknown label",
+        ),
         ("a.csv", "ID,Title,Steps\nK-1,Lend,Scan\nK-1,Renew,Press\n".into(), "row 2", "share their id"),
         ("a.csv", "ID,Title,Steps\nK-1,Lend,Scan\nK-2,Pay,Press\n,Lend,Scan\n".into(), "row 4", "the title of a case"),
         ("a.csv", "ID,Title,Steps\n1,Lend,Scan\nName,Renew,Press\n".into(), "row 3", "a label as their id"),
