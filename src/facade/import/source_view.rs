@@ -80,7 +80,7 @@ impl<'a> PieceRow<'a> {
 fn wording(starts: &[Start]) -> String {
     const MOST_NAMED: usize = 3;
     if starts.len() > MOST_NAMED {
-        return "something else from file to file".into();
+        return "different things in different files".into();
     }
     format!("each {}", starts.iter().map(Start::to_string).collect::<Vec<_>>().join(", and each "))
 }

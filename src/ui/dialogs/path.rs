@@ -31,7 +31,7 @@ pub struct AskPath {
     /// Endings and their names.
     formats: Vec<(&'static str, &'static str)>,
     then: Option<Then>,
-    browsing: Job<Vec<PathBuf>>,
+    browsing: Job<Result<Vec<PathBuf>>>,
     wants_focus: bool,
     /// The user was told that the file is there already.
     has_warned: bool,
@@ -123,11 +123,13 @@ impl AskPath {
 
     /// Says whether it stays open.
     pub fn show(&mut self, ctx: &Context, scene: &mut Scene) -> bool {
-        if let Some(chosen) = scene.collect(&mut self.browsing)
-            && !chosen.is_empty()
-        {
-            self.fill(&chosen);
-            self.wants_focus = true;
+        match scene.collect(&mut self.browsing) {
+            Some(Ok(chosen)) if !chosen.is_empty() => {
+                self.fill(&chosen);
+                self.wants_focus = true;
+            }
+            Some(Err(why)) => self.refusal = Some(why),
+            _ => {}
         }
         super::modal(ctx, self.title, 560.0, |ui| {
             let is_entered = self.path_field(ui);
@@ -227,16 +229,16 @@ impl AskPath {
             let chooser = self.chooser(path);
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             self.browsing = scene.workers.start(move |_| {
-                choose(|| match purpose {
+                Ok(choose(|| match purpose {
                     Purpose::Open => Vec::from_iter(chooser.pick_file()),
                     Purpose::OpenMany => chooser.pick_files().unwrap_or_default(),
                     Purpose::Create | Purpose::Write => Vec::from_iter(chooser.set_file_name(name).save_file()),
-                })
+                }))
             });
         }
         if purpose == Purpose::OpenMany && widgets::button_if(ui, is_free, "Browse for a folder…") {
             let chooser = self.chooser(path);
-            self.browsing = scene.workers.start(|_| choose(|| Vec::from_iter(chooser.pick_folder())));
+            self.browsing = scene.workers.start(|_| Ok(choose(|| Vec::from_iter(chooser.pick_folder()))));
         }
     }
 
@@ -251,7 +253,7 @@ fn choose(ask: impl FnOnce() -> Vec<PathBuf>) -> Result<Vec<PathBuf>> {
     let began = Instant::now();
     let chosen = ask();
     if chosen.is_empty() && began.elapsed() < QUICKER_THAN_A_PERSON {
-        return Err(Error::new("this desktop opened no file chooser: type the path"));
+        return Err(Error::new("This desktop opened no file chooser. Type the path."));
     }
     Ok(chosen)
 }

@@ -35,6 +35,9 @@ pub fn of(found: &Found, tests: &[&FoundTest]) -> Vec<Remark> {
         few_have_no_id,
         ids_repeat,
         cases_come_twice,
+        checks_repeat,
+        one_file_is_an_index,
+        results_lack_actions,
         id_within_a_case,
         steps_cite_missing_steps,
         names_are_poor,
@@ -223,13 +226,44 @@ fn cases_come_twice(tests: &[&FoundTest]) -> Option<Remark> {
     if_common(tests, 10, shows, "got no id, but the title of a case that has one")
 }
 
+/// Checkboxes that come again within one suite are the steps of several cases.
+fn checks_repeat(tests: &[&FoundTest]) -> Option<Remark> {
+    fn key(test: &TestCase) -> [&str; 3] {
+        [&test.origin.part, &test.suite, &test.description]
+    }
+    let counts = counts_of(tests.iter().map(|found| key(&found.test)));
+    let is_a_check = |test: &TestCase| matches!(&test.steps[..], [only] if only.action == test.description);
+    let shows = |test: &TestCase| test.id.is_empty() && is_a_check(test) && counts[&key(test)] > 1;
+    if_common(tests, 10, shows, "are a single line that comes again in the same suite, and may be steps")
+}
+
+fn one_file_is_an_index(tests: &[&FoundTest]) -> Option<Remark> {
+    let with_steps = tests.iter().map(|found| &found.test).filter(|test| !test.steps.is_empty());
+    let parts: FxHashSet<&str> = with_steps.map(|test| test.origin.part.as_str()).collect();
+    let shows = |test: &TestCase| {
+        !parts.is_empty() && !test.origin.rows.is_empty() && !parts.contains(test.origin.part.as_str())
+    };
+    if_common(tests, ANY, shows, "stand in a table with no steps and no results, which may be an index of the others")
+}
+
+/// A title may well say all that there is to do, but not in a word or two.
+fn results_lack_actions(tests: &[&FoundTest]) -> Option<Remark> {
+    let shows = |test: &TestCase| {
+        let has_only_results = !test.steps.is_empty() && test.steps.iter().all(|step| step.action.is_empty());
+        has_only_results && words(&test.description) < SENTENCE && unknown_fields(test).any(|(_, text)| words(text) > 0)
+    };
+    if_common(tests, 2, shows, "got a result and fields, but nothing to do")
+}
+
 /// A code that is no test's id opens a line of a test: one like the tests' own ids, or one of a whole series.
 fn id_within_a_case(tests: &[&FoundTest]) -> Option<Remark> {
     const A_SERIES: usize = 5;
+    /// Every line of a case is tried, which is slow, and a wrong layout shows early.
+    const MOST_CASES: usize = 1000;
     let shape = |id: &str| id.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default().to_lowercase();
     let ids: FxHashSet<Key> = tests.iter().map(|found| Key::of(&found.test.id)).collect();
     let shapes: FxHashSet<String> = tests.iter().map(|found| shape(&found.test.id)).collect();
-    for FoundTest { test, place, .. } in tests {
+    for FoundTest { test, place, .. } in tests.iter().take(MOST_CASES) {
         let steps = test.steps.iter().flat_map(|step| [&step.action, &step.expected]);
         let mut text: String = steps.chain([&test.summary]).map(|text| format!("{text}\n")).collect();
         text.extend(test.fields.iter().map(|(heading, text)| format!("{heading}: {text}\n{text}\n")));
@@ -292,6 +326,12 @@ fn from_hints(found: &Found, tests: &[&FoundTest]) -> Vec<Remark> {
             "row",
             "with more cells than the header, as where a cell holds the separator with no quotes",
         ),
+        (
+            Hint::MixedStarts,
+            1,
+            "file",
+            "in which checkboxes became cases beside others, and may be their steps or no tests",
+        ),
         (Hint::StepsLeftOut, 1 + tests.len() / 20, "part", "with steps or results outside any case"),
         (
             Hint::Unmarked,
@@ -333,6 +373,6 @@ fn much_is_left_out(found: &Found) -> Option<Remark> {
     let left_out: usize = found.hints.iter().map(size).sum();
     let (_, place) = found.hints.iter().rev().max_by_key(|hint| size(hint)).filter(|_| left_out >= FEWEST_WORDS)?;
     let percent = 100 * left_out / (left_out + found.tests.iter().map(|found| words_of(&found.test)).sum::<usize>());
-    let why = format!("at least {percent}% of the text stands in no case, and was left out");
+    let why = format!("about {percent}% of the text stands in no case, and was left out");
     (percent >= LEAST_PERCENT).then(|| Remark { place: place.clone(), why })
 }

@@ -43,6 +43,8 @@ pub enum Hint {
     SecondSteps,
     StepsLeftOut,
     TooManyCells,
+    /// The cases of one file begin in ways that have nothing in common.
+    MixedStarts,
     /// So many words became no part of any test.
     LeftOut(usize),
     /// Only its look says that it is a case.

@@ -119,6 +119,10 @@ fn of_a_test(name: &str) -> Option<Meaning> {
         let test = "testfall|testgeval|teste?s?|cas[eo]?|scenario|prueba|uji|тест[ау]?|кейса?|ケース|テスト|用例|案例|测试|測試|테스트|케이스";
         pattern(&format!("^(?:{test})*(.+?)(?:(?:d[eiou]l?|of)?(?:{test}))*$"))
     });
+    const MOST_WORDS: usize = 5;
+    if name.split(' ').count() > MOST_WORDS {
+        return None;
+    }
     let joined = name.replace(' ', "");
     let meaning = *DICTIONARY.whole.get(&BESIDE_A_TEST.captures(&joined)?[1])?;
     [Column::ID, Column::TITLE, Column::SUMMARY].contains(&meaning.column).then_some(meaning)
@@ -147,10 +151,12 @@ pub fn meaning_of_label(label: &str) -> Option<Column> {
     if words.len() > MOST_WORDS || (words.len() == 1 && name.len() > 2 * LONGEST_WORD) {
         return None;
     }
+    let mut starts_of_words = vec![name];
+    starts_of_words.extend(name.match_indices(' ').map(|(at, _)| &name[at + 1..]));
     // Chinese and Japanese have no spaces, and put the telling word last.
     let has = |part: &str| {
         let ends_short_word = !part.is_ascii() && name.len() <= LONGEST_WORD && name.ends_with(part);
-        name.starts_with(part) || name.contains(&format!(" {part}")) || ends_short_word
+        starts_of_words.iter().any(|rest| rest.starts_with(part)) || ends_short_word
     };
     let (_, column) = DICTIONARY.parts.iter().find(|(part, _)| has(part))?;
     if [Column::PRECONDITIONS, Column::STEPS, Column::EXPECTED].contains(column) { Some(*column) } else { None }

@@ -120,6 +120,9 @@ fn became(ui: &mut Ui, piece: PieceRow) {
 
 fn teach(ui: &mut Ui, preview: &Preview, piece: PieceRow, choices: &mut Choices) {
     const OTHER_WIDTH: f32 = 170.0;
+    if piece.is_one_of_several_files() {
+        widgets::cell(ui, short_place(piece.place()));
+    }
     if let Some(start) = piece.start() {
         widgets::caption(ui, &format!("Begin a case at {start}"));
         ui.horizontal_wrapped(|ui| {
@@ -135,7 +138,7 @@ fn teach(ui: &mut Ui, preview: &Preview, piece: PieceRow, choices: &mut Choices)
         });
     }
     let Some(its_like) = piece.its_like() else { return };
-    widgets::caption(ui, &format!("{its_like}, in every case, is"));
+    widgets::caption(ui, &format!("{its_like}, in every case, become"));
     ui.horizontal_wrapped(|ui| {
         for meaning in Meaning::USUAL {
             if ui.add(egui::Button::new(meaning.label()).selected(piece.meaning() == Some(meaning))).clicked() {

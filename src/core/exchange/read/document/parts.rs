@@ -208,7 +208,9 @@ impl<'a> Splitter<'_, 'a> {
         let first_under = self.open_label.and_then(|open| self.outline.labels[open + 1]);
         let is_cited =
             open.column == Column::EXPECTED && open.text.is_empty() && first_under.as_ref().is_some_and(cites_a_step);
+        let is_table_of_data = open.column == Column::StepData && block.is_of_a_form && !opener.is_of_a_form;
         if block.depth > opener.depth
+            || is_table_of_data
             || (is_cited && cites_a_step(label))
             || (awaits_list && leads_into_list && (open.is_numbered || self.open_label == Some(at - 1)))
         {

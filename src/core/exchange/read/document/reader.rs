@@ -13,7 +13,7 @@ use crate::core::exchange::read::case::Case;
 use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::found::{Evidence, Found, Hint, Piece};
 use crate::core::exchange::read::headings::meaning_of_label;
-use crate::core::exchange::read::layout::{Layout, Layouts, Start, Subject, label_key};
+use crate::core::exchange::read::layout::{Layout, Layouts, Look, Start, Subject, label_key};
 use crate::core::exchange::read::table::content::is_code;
 use crate::core::exchange::read::table::to_test;
 use crate::core::exchange::read::text::{add_line, excerpt, plain, suite_path, words};
@@ -95,6 +95,10 @@ pub fn read(
     if taught.is_none() && !(is_one_case && (has_title || outline.is_one_list_of_steps())) {
         let unsure = chosen.cases.iter().filter(|case| case.is_unsure).count();
         found.hints.extend(std::iter::repeat_n((Hint::Unmarked, document.place_of(spans[0].start())), unsure));
+    }
+    let has_checks = chosen.starts.iter().any(|start| matches!(start, Start::Line(Look::Checkbox, _)));
+    if taught.is_none() && has_checks && chosen.starts.len() > 1 {
+        found.hints.push((Hint::MixedStarts, document.place_of(spans[0].start())));
     }
     let named = outline.all().filter(|&at| outline.labels[at].is_some() || outline.levels[at].is_some());
     let names = named

@@ -232,7 +232,10 @@ impl Guesser<'_> {
         let is_telling = |at: &usize| 2 * self.cells[*at].distinct() > ids;
         let feature = self.header.position(Column::Field(TestField::Feature));
         let feature = feature.filter(|&at| ids > 0 && self.header.bases[at] == Basis::Heading && is_telling(&at));
-        candidates().find(is_telling).or(feature).or(candidates().next())
+        // "Acceptance criteria" before the steps, with the results behind them.
+        let results = self.header.position(Column::EXPECTED).filter(|&at| self.header.bases[at] == Basis::Heading);
+        let criteria = results.filter(|&at| at < end && self.header.columns[end..].contains(&Column::EXPECTED));
+        candidates().find(is_telling).or(feature).or(criteria).or(candidates().next())
     }
 
     fn steps_before_results(&self) -> Option<usize> {

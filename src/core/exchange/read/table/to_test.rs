@@ -74,7 +74,7 @@ pub fn read(grid: &Grid, head: &Head, layouts: &Layouts, starts: &[Start], found
     }
     if !header.is_own && !header.is_model() {
         let mut tests: Vec<&mut TestCase> = found.tests[first_new..].iter_mut().map(|found| &mut found.test).collect();
-        fill_suites_downwards(&mut tests);
+        table.fill_in_suites(&mut tests);
         table.put_sections_into_ids(&mut tests);
     }
     note_direction_of_priorities(header, below, found);
@@ -118,16 +118,6 @@ fn show(grid: &Grid, header: &Header, cases: &Cases, found: &mut Found) {
         None if cases.left_out.contains(&row.number) => (None, Some(Column::Ignore)),
         None => (None, sections.contains(&row.number).then_some(Column::SUITE)),
     });
-}
-
-/// A suite may be written only on the first row of its group.
-fn fill_suites_downwards(tests: &mut [&mut TestCase]) {
-    let is_repeated = tests.windows(2).any(|pair| !pair[0].suite.is_empty() && pair[0].suite == pair[1].suite);
-    for at in (1..tests.len()).filter(|_| !is_repeated) {
-        if tests[at].suite.is_empty() {
-            tests[at].suite = tests[at - 1].suite.clone();
-        }
-    }
 }
 
 /// In Runorder's own sheet a heading that it does not know may be a slip of the pen.
@@ -183,6 +173,21 @@ fn note_direction_of_priorities(header: &Header, below: &[Row], found: &mut Foun
 }
 
 impl Table<'_> {
+    /// A suite may be written only on the first row of its group. Failing that, it is the row that names the section.
+    fn fill_in_suites(&self, tests: &mut [&mut TestCase]) {
+        let is_repeated = tests.windows(2).any(|pair| !pair[0].suite.is_empty() && pair[0].suite == pair[1].suite);
+        let section_of = |at: usize| self.cases.tests[at].section.map(|row| row.number);
+        for at in 0..tests.len() {
+            if !tests[at].suite.is_empty() {
+                continue;
+            } else if at > 0 && !is_repeated && section_of(at) == section_of(at - 1) {
+                tests[at].suite = tests[at - 1].suite.clone();
+            } else if section_of(at).is_some() {
+                tests[at].suite = self.section(&self.cases.tests[at]);
+            }
+        }
+    }
+
     /// Where numbers begin again in each section, the id has the section in front: its number, or else its name.
     fn put_sections_into_ids(&self, tests: &mut [&mut TestCase]) {
         let cases = &self.cases.tests;
@@ -300,7 +305,7 @@ impl Table<'_> {
         }
         if let Some(path) = self.suites.path(rows.rows[0]) {
             case.test.suite = path;
-        } else if !header.has(TestField::Suite) || (case.test.suite.is_empty() && rows.section.is_some()) {
+        } else if !header.has(TestField::Suite) {
             case.test.suite = self.section(rows);
         }
         if let Some(note) = rows.section.and_then(|row| row.filled().nth(1)) {

@@ -158,6 +158,21 @@ fn what_only_looks_like_a_number_an_id_or_a_label_changes_no_reading() {
 }
 
 #[test]
+fn a_title_comes_from_criteria_before_the_steps_and_never_from_test_data() {
+    let table = "ID,Acceptance criteria,Test steps,Expected result\nK-1,A book is lent,Scan,It beeps\n";
+    assert_eq!(told(&read_folder(&[("a.csv", table)]).0[0]), "K-1 | A book is lent |  | Scan > It beeps");
+    let data = "## K-1 Lend\n**Test data:**\n\n| Field | Value |\n|-|-|\n| Name | Ann |\n| Description | New |\n\n**Steps:** Scan\n";
+    assert_eq!(told(&read_folder(&[("a.md", data)]).0[0]), "K-1 | Lend |  | Scan > ");
+}
+
+#[test]
+fn a_suite_on_the_first_row_of_its_group_holds_under_a_note() {
+    let table = "ID,Module,Title,Steps\nRun these first\nK-1,Desk,Lend,Scan\nK-2,,Renew,Press\nK-3,Web,Search,Type\n";
+    let suites: Vec<String> = read_folder(&[("a.csv", table)]).0.into_iter().map(|test| test.suite).collect();
+    assert_eq!(suites, ["Desk", "Desk", "Web"]);
+}
+
+#[test]
 fn a_sections_number_goes_into_the_ids_from_either_side() {
     for text in ["section no,test no,Title\n7,1,Lend\n8,1,Pay\n", "Title,test no,section no\nLend,1,7\nPay,1,8\n"] {
         let ids: Vec<String> = read_folder(&[("a.csv", text)]).0.into_iter().map(|test| test.id).collect();

@@ -99,6 +99,21 @@ fn each_sign_is_a_doubt_with_a_place() {
             "line 1",
             "several lines under an unknown label",
         ),
+        (
+            "a.md",
+            six(|n| format!("## Case of {n} books\n1. Scan\n\n"))
+                + "## Done\n"
+                + &six(|n| format!("- [ ] Goal {n} is met\n")),
+            "line 1",
+            "checkboxes became cases",
+        ),
+        ("a.md", format!("# Desk\n{}", six(|n| format!("- [ ] Open\n- [ ] Scan {n}\n"))), "line 2", "comes again"),
+        (
+            "a.csv",
+            format!("ID,Name,Phone,Expected\n{}", six(|n| format!("K-{n},Ann,Home {n},Fine\n"))),
+            "row 2",
+            "nothing to do",
+        ),
         ("a.csv", "ID,Title,Steps\nK-1,Lend,Scan\nK-1,Renew,Press\n".into(), "row 2", "share their id"),
         ("a.csv", "ID,Title,Steps\nK-1,Lend,Scan\nK-2,Pay,Press\n,Lend,Scan\n".into(), "row 4", "the title of a case"),
         ("a.csv", "ID,Title,Steps\n1,Lend,Scan\nName,Renew,Press\n".into(), "row 3", "a label as their id"),
@@ -115,6 +130,12 @@ fn each_sign_is_a_doubt_with_a_place() {
             "{why}: {doubts:?}"
         );
     }
+}
+
+#[test]
+fn a_table_of_titles_beside_whole_cases_is_a_doubt() {
+    let files = [("all.csv", "ID,Title\nS-1,Desk\nS-2,Web\n"), ("desk.csv", "ID,Title,Steps\nK-1,Lend,Scan\n")];
+    assert!(read_folder(&files).1.doubts[0].why.contains("an index of the others"));
 }
 
 #[test]
