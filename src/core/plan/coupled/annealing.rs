@@ -21,8 +21,11 @@ const FIRST_TEMPERATURE: f64 = 0.75;
 const LAST_TEMPERATURE: f64 = 0.07;
 const CHANCE_OF_ONE_TEST: f64 = 0.65;
 const CHANCE_TO_AIM: f64 = 0.85;
+/// In a short order a gap that is drawn blindly is often a good one, and one that aiming would never try.
+const MOST_TESTS_OF_A_SHORT_ORDER: usize = 60;
+const CHANCE_TO_AIM_IN_A_SHORT_ORDER: f64 = 0.5;
 const CHANCE_TO_EXCHANGE: f64 = 0.1;
-const CHANCE_TO_CUT_AT_WORK: f64 = 0.3;
+const CHANCE_TO_CUT_AT_WORK: f64 = 0.2;
 const MOVES_AT_A_TEMPERATURE: usize = 20;
 /// A walk among ties has the temperature of a run that is this far on, and goes back after so many dearer orders.
 const COOLED_FOR_WANDERING: f64 = 0.8;
@@ -221,7 +224,8 @@ impl<'a> Moves<'a> {
     fn gap_for(&mut self, replay: &Replay, block: &Range<usize>) -> usize {
         let goes_behind = self.rng.random_bool(0.5);
         let test = replay.order()[if goes_behind { block.start } else { block.end - 1 }];
-        if self.rng.random_bool(CHANCE_TO_AIM)
+        let is_short = replay.order().len() <= MOST_TESTS_OF_A_SHORT_ORDER;
+        if self.rng.random_bool(if is_short { CHANCE_TO_AIM_IN_A_SHORT_ORDER } else { CHANCE_TO_AIM })
             && let Some(&list) = self.akin[test].choose(&mut self.rng)
             && let Some(&other) = self.lists[list].choose(&mut self.rng)
         {
