@@ -76,8 +76,8 @@ def check_filling_in(page: Page, folder: Path) -> None:
     download.value.save_as(results)
     with results.open(encoding="utf-8-sig", newline="") as file:
         header, row, *_ = csv.reader(file)
-    assert header == ["position", "id", "environment", "verdict", "defects", "note", "tester", "date", "title"]
-    assert row.pop().removeprefix("'") == MARKUP
+    assert header == ["position", "id", "title", "environment", "verdict", "defects", "note", "tester", "date"]
+    assert row.pop(2).removeprefix("'") == MARKUP
     assert row[:-1] == ["1", "'=A1", "Firefox", "fail", "BUG-7", "'" + NOTE, "Tester 1"]
     assert row[-1].endswith("-03:00")
     assert abs(datetime.now(UTC) - datetime.fromisoformat(row[-1])) < timedelta(hours=1)

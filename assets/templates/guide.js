@@ -3,7 +3,7 @@
 "use strict";
 
 const KEY = `runorder ${document.body.dataset.key}`;
-const COLUMNS = ["position", "id", "environment", "verdict", "defects", "note", "tester", "date", "title"];
+const COLUMNS = ["position", "id", "title", "environment", "verdict", "defects", "note", "tester", "date"];
 const CAUSES = { fail: "failed", blocked: "was blocked", skip: "was skipped" };
 const fields = [...document.querySelectorAll("input, textarea")];
 const tests = [...document.querySelectorAll("article")];
@@ -121,7 +121,7 @@ function saveResults() {
     const [defects, note] = [".defects", ".note"].map((field) => test.querySelector(field).value);
     const { position, id, title, date } = test.dataset;
     const verdict = verdictOf(test);
-    lines.push([position, id, environment, verdict, defects, note, tester, verdict ? date : "", title].map(csvCell).join(","));
+    lines.push([position, id, title, environment, verdict, defects, note, tester, verdict ? date : ""].map(csvCell).join(","));
   }
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob(["\ufeff", lines.join("\r\n"), "\r\n"], { type: "text/csv" }));
