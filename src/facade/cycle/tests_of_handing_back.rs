@@ -228,3 +228,11 @@ fn a_failure_that_ends_with_no_named_testers_pass_is_named() {
         assert!(doubts[0].ends_with("no named tester passed them: C1"), "{doubts:?}");
     }
 }
+
+#[test]
+fn titles_behind_the_verdicts_tell_that_the_rows_were_renumbered() {
+    let tests = "ID,Title,Steps\n1,Register,Fill\n2,Sign in,Type\n3,Pay by card,Press\n";
+    let workspace = recorded(tests, &["id,verdict,title\n1,Pass,Sign in\n2,Fail,Pay by card\n"]);
+    let sheet = handed_back(&workspace.view(), Destination::Sheet, "", "out.csv").unwrap().to_lowercase();
+    assert!(sheet.contains("2,sign in,type,pass") && sheet.contains("3,pay by card,press,fail"), "{sheet}");
+}

@@ -76,7 +76,7 @@ impl Block {
 struct TestColumns {
     id: Option<usize>,
     title: Option<usize>,
-    /// A title that was guessed, or that stands behind the verdict, may be the description of a failure.
+    /// A title that was guessed, or that stands behind the verdict and is not known, may describe a failure.
     is_title_sure: bool,
     suite: Option<usize>,
     step_number: Option<usize>,
@@ -128,8 +128,14 @@ impl TestColumns {
         let title = titles.into_iter().flatten().find(|&at| Some(at) != id);
         id.or(title)?;
         let first_verdict = results.with_role(Role::Verdict).next()?.at;
+        let holds_known_titles = |at: usize| {
+            let cells = table.rows.iter().map(|row| row.cell(at)).filter(|cell| !cell.is_empty());
+            let known = cells.clone().filter(|cell| context.tests.has_title(cell)).count();
+            known > 1 && 2 * known > cells.count()
+        };
         let is_title_sure = title.is_some_and(|at| {
-            at < first_verdict && header.columns[at] == Column::TITLE && header.bases[at] != Basis::Content
+            let is_headed = header.columns[at] == Column::TITLE && header.bases[at] != Basis::Content;
+            is_headed && (at < first_verdict || holds_known_titles(at))
         });
         let width = table.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         let is_of_a_step = |&at: &usize| {
