@@ -24,12 +24,12 @@ pub fn opening_number(line: &str) -> Option<(usize, &str)> {
     static OPENING: LazyLock<Regex> = LazyLock::new(|| Regex::new(&format!("^{NUMBER}")).expect("a valid pattern"));
     let mark = OPENING.find(line)?.as_str();
     let rest = &line[mark.len()..];
-    // 1.5 volts, 10:30, 2-3 books and 2-factor are no steps.
-    let goes_on = rest.starts_with(|c: char| c.is_ascii_digit()) || rest.starts_with("factor");
-    // Nor is the start of a telephone number.
-    let is_a_code =
-        mark.len() == "010-".len() && mark.ends_with('-') && mark.starts_with('0') && !rest.starts_with(' ');
-    if (goes_on || is_a_code) && mark.ends_with(['.', ':', '-', '–']) {
+    // 1.5 volts, 10:30, 2-3 books, a 4-digit code and 3-D are no steps. Nor is the start of a telephone number.
+    let goes_on = rest.starts_with(|c: char| c.is_ascii_digit()) && mark.ends_with(['.', ':', '-', '–']);
+    let opens_a_sentence = rest.starts_with(char::is_uppercase) && rest.chars().nth(1).is_some_and(char::is_lowercase);
+    let has_case = rest.starts_with(|c: char| c.is_lowercase() || c.is_uppercase());
+    let is_in_a_word = mark.ends_with('-') && has_case && (!opens_a_sentence || mark.starts_with('0'));
+    if goes_on || is_in_a_word {
         return None;
     }
     let digits: String = mark.nfkc().filter(char::is_ascii_digit).collect();
@@ -45,39 +45,75 @@ fn without_bullet(line: &str) -> Option<&str> {
 pub fn items(text: &str) -> Vec<Item> {
     /// A line that is set in this far belongs to the one above it.
     const INDENT: &str = "  ";
+    /// From here on a number is rather one such as that of "404: Not found".
+    const STATUS_CODES: usize = 100;
     // Tools set the parts of a step in by a tab.
-    let text = text.replace("\n\t", "\n   ");
+    let text = with_numbers_apart(&text.replace("\n\t", "\n   "));
     let lines: Vec<&str> = text.trim().lines().filter(|line| !line.trim().is_empty()).collect();
     let outer = || lines.iter().filter(|line| !line.starts_with(INDENT)).map(|line| line.trim());
     let first_numbered = outer().position(|line| opening_number(line).is_some());
     let has_bullets = outer().any(|line| without_bullet(line).is_some());
     let mut items: Vec<Item> = Vec::new();
-    for line in &lines {
+    let mut lead_in = String::new();
+    for (at, line) in lines.iter().enumerate() {
         let trimmed = line.trim();
         let last_number = items.last().and_then(|last| last.number);
-        let next_item = match opening_number(trimmed) {
+        let is_set_in = line.starts_with(INDENT);
+        // A line such as "On a Mac:" above a new list opens that list.
+        let is_above_a_list =
+            lines.get(at + 1).and_then(|next| opening_number(next)).is_some_and(|(next, _)| next == 1);
+        let number = opening_number(trimmed).filter(|&(number, _)| number < STATUS_CODES || is_next(&items, number));
+        let is_a_lead_in = trimmed.ends_with([':', '：']) || (last_number.is_some() && is_a_title(trimmed));
+        if number.is_none() && !is_set_in && is_above_a_list && is_a_lead_in {
+            lead_in = format!("{trimmed}\n");
+            continue;
+        }
+        let next_item = match number {
             // A cell's first line loses its indent, so the lines below may be set in and still be its equals.
-            Some((number, rest)) if !line.starts_with(INDENT) || is_next(&items, number) => Some((Some(number), rest)),
-            _ if line.starts_with(INDENT) || last_number.is_some() => None,
+            Some((number, rest)) if !is_set_in || is_next(&items, number) => Some((Some(number), rest)),
+            _ if is_set_in || last_number.is_some() => None,
             _ if has_bullets && first_numbered.is_none() => without_bullet(trimmed).map(|rest| (None, rest)),
             _ if items.last().is_some_and(|last| goes_on(&last.text, trimmed)) => None,
             _ => Some((None, without_bullet(trimmed).unwrap_or(trimmed))),
         };
         let has_room = items.len() < limits::ENTRIES_A_TEST;
         match (next_item, items.last_mut()) {
-            (Some((number, text)), _) if has_room => items.push(Item { number, text: text.to_owned() }),
+            (Some((number, text)), _) if has_room => {
+                items.push(Item { number, text: std::mem::take(&mut lead_in) + text })
+            }
             (_, Some(last)) if last.text.is_empty() => last.text.push_str(trimmed),
-            (_, Some(last)) => last.text.extend(["\n", trimmed]),
+            (_, Some(last)) => last.text.extend(["\n", line.trim_end()]),
             (_, None) => items.push(Item { number: None, text: trimmed.to_owned() }),
         }
     }
+    items.iter_mut().for_each(|item| item.text = without_margin(&item.text));
     split_shared_lines(items)
+}
+
+fn is_a_title(line: &str) -> bool {
+    const MOST_WORDS: usize = 6;
+    line.starts_with(char::is_alphabetic) && !line.ends_with(['.', '。']) && line.split(' ').count() <= MOST_WORDS
+}
+
+/// In `1-open` and `2-close` only the run of the lines shows that the numbers are no parts of words.
+fn with_numbers_apart(text: &str) -> String {
+    static JOINED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)^ *(\d{1,2})-(\D)").expect("a valid pattern"));
+    let numbers: Vec<usize> = JOINED.captures_iter(text).filter_map(|found| found[1].parse().ok()).collect();
+    let is_a_run = numbers.len() > 1 && numbers[0] == 1 && numbers[1] == 2;
+    if is_a_run { JOINED.replace_all(text, "$1- $2").into_owned() } else { text.to_owned() }
+}
+
+/// Code and inner lists keep how far each line is set in against the others.
+fn without_margin(item: &str) -> String {
+    let Some((first, rest)) = item.split_once('\n') else { return item.to_owned() };
+    let margin = rest.lines().map(|line| line.len() - line.trim_start_matches(' ').len()).min().unwrap_or(0);
+    std::iter::once(first).chain(rest.lines().map(|line| &line[margin..])).collect::<Vec<_>>().join("\n")
 }
 
 /// Whether `number` follows the last item's, and does not go on with a list inside that item.
 fn is_next(items: &[Item], number: usize) -> bool {
     let Some(last) = items.last() else { return false };
-    let has_inner_list = last.text.lines().skip(1).any(|line| opening_number(line).is_some());
+    let has_inner_list = last.text.lines().skip(1).any(|line| opening_number(line.trim()).is_some());
     last.number.is_some_and(|last| last + 1 == number) && !has_inner_list
 }
 
@@ -85,7 +121,7 @@ fn is_next(items: &[Item], number: usize) -> bool {
 fn goes_on(above: &str, line: &str) -> bool {
     const FULL_LINE: usize = 60;
     const UNFINISHED: [&str; 10] = ["to", "the", "a", "an", "of", "and", "or", "with", "for", "that"];
-    let last_line = above.lines().next_back().unwrap_or_default();
+    let last_line = above.lines().next_back().unwrap_or_default().trim();
     let is_unfinished = last_line.rsplit(' ').next().is_some_and(|word| UNFINISHED.contains(&word));
     let is_full = above.starts_with(char::is_uppercase) && last_line.chars().count() >= FULL_LINE;
     let is_wrapped = (is_unfinished || is_full) && line.starts_with(char::is_lowercase);
@@ -98,10 +134,14 @@ fn split_shared_lines(items: Vec<Item>) -> Vec<Item> {
     let taken: Vec<usize> = items.iter().filter_map(|item| item.number).collect();
     let mut all = Vec::new();
     for mut item in items {
-        while let Some(next) = item.number.map(|number| number + 1)
-            && !taken.contains(&next)
-            && let Some((before, after)) = split_at_number(&item.text, next)
+        // A number may have been passed over, once the line is seen to be a list.
+        let mut gaps = 0;
+        while let Some(number) = item.number
+            && let mut free = (number + 1..=number + 1 + gaps).take_while(|next| !taken.contains(next))
+            && let Some((next, (before, after))) =
+                free.find_map(|next| Some((next, split_at_number(&item.text, next)?)))
         {
+            gaps = 1;
             all.push(Item { number: item.number, text: before.to_owned() });
             item = Item { number: Some(next), text: after.to_owned() };
         }
@@ -131,7 +171,7 @@ fn split_at_number(text: &str, wanted: usize) -> Option<(&str, &str)> {
             && !after.is_empty()
             && !before.trim().is_empty()
         {
-            return Some((before.trim_end().trim_end_matches([';', '；']), after));
+            return Some((before.trim_end_matches([';', '；', '|', '→', ' ', '\t']), after));
         }
     }
     None
@@ -149,7 +189,8 @@ pub fn pair(actions: Vec<Item>, expected: &str) -> Vec<Step> {
                 steps[owner].expected = result.text;
             }
         }
-        (None, [only]) => expect_at_the_end(&mut steps, &only.text),
+        // Any other number may be a part of what is expected.
+        (None, [only]) if only.number <= Some(1) => expect_at_the_end(&mut steps, &only.text),
         (None, _) => expect_at_the_end(&mut steps, expected.trim()),
     }
     steps

@@ -12,6 +12,8 @@ use crate::error::{Error, Result};
 
 /// The field that keeps a case's heading where a label gives its title.
 pub const HEADING_FIELD: &str = "Heading";
+/// The field for what stands above a group of cases, and is said of them all.
+pub const SECTION_NOTE: &str = "Section note";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Notation {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::blocks::{Block, Document, markdown, word};
+use super::blocks::{Block, Document, markdown, typed, word};
 use super::columns::ADDED_BY_A_PLAN;
 use super::grid::{self, Grid};
 use super::{gherkin, xml};
@@ -177,6 +177,7 @@ impl File {
         let suite = folders.replace('/', " > ");
         let mut document = Document { place: self.place.clone(), name, suite, ..Document::default() };
         parse(&mut document).at(&self.place)?;
+        typed::mend(&mut document.blocks);
         self.holding(Content::Document(document))
     }
 

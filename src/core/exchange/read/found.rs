@@ -81,6 +81,8 @@ pub struct Stray {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum StrayKind {
     Line,
+    /// A line of code, or one that seems to speak about the tests.
+    Aside,
     /// The heading of a section that stands between two cases.
     Section,
     /// The same, with a numbered list.

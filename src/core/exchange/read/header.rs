@@ -232,11 +232,11 @@ impl Header {
         }
     }
 
-    /// The filled cells of a row under `column`, the surest first.
+    /// The filled cells of a row under `column`, the surest first and bare numbers last.
     pub fn cells<'a>(&self, row: &'a Row, column: Column) -> Vec<&'a str> {
         let mut filled: Vec<usize> =
             (0..self.columns.len()).filter(|&at| self.columns[at] == column && !row.cell(at).is_empty()).collect();
-        filled.sort_by_key(|&at| self.doubts[at]);
+        filled.sort_by_key(|&at| (row.cell(at).parse::<f64>().is_ok(), self.doubts[at]));
         filled.into_iter().map(|at| row.cell(at)).collect()
     }
 

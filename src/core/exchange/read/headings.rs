@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::columns::Column;
 use super::results::words;
@@ -32,12 +32,17 @@ struct Dictionary {
     /// Without spaces, so that "TestCaseName" and "Test case name" are one heading.
     whole: FxHashMap<String, Meaning>,
     parts: Vec<(String, Column)>,
+    asides: FxHashSet<String>,
 }
 
 static DICTIONARY: LazyLock<Dictionary> = LazyLock::new(|| {
     let mut dictionary = Dictionary::default();
     for line in include_str!("../../../../assets/headings.txt").lines().filter(|line| !line.starts_with('#')) {
         let Some((meaning, words)) = line.split_once(['=', '~']) else { continue };
+        if meaning.trim() == "aside" {
+            dictionary.asides = words.split('|').map(key).collect();
+            continue;
+        }
         let column = Column::parse(meaning.trim().trim_end_matches('?')).expect("a known meaning");
         let least_doubt = if meaning.contains('?') { ONLY_IF_NO_OTHER } else { 0 };
         for (word, doubt) in words.trim().split('|').zip(least_doubt..) {
@@ -133,7 +138,7 @@ pub fn names_a_test(label: &str) -> bool {
 /// In "Testfall ID", "Nome caso test" or "ケースNo", words for a test stand beside one for an id, a title or a summary.
 fn of_a_test(name: &str) -> Option<Meaning> {
     static BESIDE_A_TEST: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(&format!("^(?:{WORDS_FOR_A_TEST})*(.+?)(?:(?:d[eiou]l?|of)?(?:{WORDS_FOR_A_TEST}))*$"))
+        pattern(&format!("^(?:{WORDS_FOR_A_TEST})*(.+?)(?:(?:d[eiou]l?|of|ofa|ofthe)?(?:{WORDS_FOR_A_TEST}))*$"))
     });
     let joined = Some(name).filter(|name| name.split(' ').count() <= MOST_WORDS)?.replace(' ', "");
     let meaning = *DICTIONARY.whole.get(&BESIDE_A_TEST.captures(&joined)?[1])?;
@@ -178,6 +183,12 @@ pub fn meaning_of_label(label: &str) -> Option<Column> {
     };
     let (_, column) = DICTIONARY.parts.iter().find(|(part, _)| has(part))?;
     if [Column::PRECONDITIONS, Column::STEPS, Column::EXPECTED].contains(column) { Some(*column) } else { None }
+}
+
+/// Whether a section with this heading speaks about the tests, as "7. Troubleshooting" does.
+pub fn names_an_aside(heading: &str) -> bool {
+    let name = key(heading.split(['(', ':']).next().unwrap_or(heading));
+    DICTIONARY.asides.contains(name.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ' '))
 }
 
 /// What a column is called as a field of a test. Jira writes "Custom field (Team)".

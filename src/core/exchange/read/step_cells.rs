@@ -11,7 +11,7 @@ use super::gherkin;
 use super::grid::Row;
 use super::header::Header;
 use super::headings::meaning_of_label;
-use super::text::{add_line, pattern, plain, without_numbers};
+use super::text::{add_line, pattern, plain, without_numbers, words};
 use crate::core::model::Step;
 use crate::core::model::step_list::{self, Item, opening_number};
 use crate::core::model::steps::expect_at_the_end;
@@ -89,8 +89,8 @@ pub fn add(cells: &StepCells, spread: Spread, case: &mut Case) {
     {
         case.test.steps.extend(steps);
     } else if !gherkin::add_script(&without_numbers(&plain(actions)), &mut case.test) {
-        let expected =
-            if combined.is_some() && !cells.expected.is_empty() && cells.actions.len() > 1 { "" } else { expected };
+        let has_all_results = combined.is_some() && (cells.actions.len() > 1 || actions.starts_with(ACTION_MARK));
+        let expected = if has_all_results { "" } else { expected };
         add_listed(&plain(actions), &text_of(expected), spread, &mut case.test.steps);
     }
     add_results_and_data(cells, first_new, case);
@@ -98,11 +98,25 @@ pub fn add(cells: &StepCells, spread: Spread, case: &mut Case) {
 
 /// To the steps from `first_new` on, which came from these cells.
 pub fn add_results_and_data(cells: &StepCells, first_new: usize, case: &mut Case) {
-    for more in &cells.expected {
-        add_if_missing(&text_of(more), first_new, &mut case.test.steps);
+    let steps = &mut case.test.steps;
+    // A further column may repeat the first, or add to it.
+    for more in cells.actions.iter().skip(1).map(|cell| text_of(cell)) {
+        if words(&more) > 1
+            && !more.contains(RESULT_MARK)
+            && !more.contains(ACTION_MARK)
+            && is_missing(&more, first_new, steps)
+            && let Some(last) = steps.last_mut()
+        {
+            add_line(&mut last.action, &more);
+        }
+    }
+    for more in cells.expected.iter().map(|cell| text_of(cell)) {
+        if is_missing(&more, first_new, steps) {
+            expect_at_the_end(steps, &more);
+        }
     }
     for data in &cells.data {
-        add_data_to(&text_of(data), first_new, &mut case.test.steps);
+        add_data_to(&text_of(data), first_new, steps);
     }
 }
 
@@ -128,7 +142,7 @@ pub fn add_listed(actions: &str, expected: &str, spread: Spread, steps: &mut Vec
     }
     for step in step_list::pair(items, expected) {
         let (action, own_result) = split_off_result(&step.action);
-        if !action.is_empty() || own_result.is_empty() {
+        if !action.is_empty() || (own_result.is_empty() && !is_blank(&step.expected)) {
             steps.push(Step { action, expected: String::new() });
         }
         for result in [own_result, step.expected] {
@@ -172,16 +186,14 @@ pub fn split_off_result(step: &str) -> (String, String) {
     (step.trim().to_owned(), String::new())
 }
 
-/// A further column of results may repeat the first, or add to it.
-fn add_if_missing(expected: &str, first_new: usize, steps: &mut Vec<Step>) {
+/// Whether some of `text` is in none of the steps from `first_new` on.
+fn is_missing(text: &str, first_new: usize, steps: &[Step]) -> bool {
     let recent = &steps[first_new.min(steps.len().saturating_sub(1))..];
     let is_there = |line: &str| {
-        let text = opening_number(line.trim()).map_or(line.trim(), |(_, rest)| rest);
-        is_blank(text) || recent.iter().any(|step| step.expected.contains(text))
+        let line = opening_number(line.trim()).map_or(line.trim(), |(_, rest)| rest);
+        is_blank(line) || recent.iter().any(|step| step.expected.contains(line) || step.action.contains(line))
     };
-    if !step_list::items(expected).iter().all(|item| item.text.lines().all(is_there)) {
-        expect_at_the_end(steps, expected);
-    }
+    !step_list::items(text).iter().all(|item| item.text.lines().all(is_there))
 }
 
 /// Data goes to the step with its number, and otherwise to the last.

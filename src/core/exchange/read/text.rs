@@ -16,17 +16,19 @@ pub fn pattern(source: &str) -> Regex {
 /// A field that may hold HTML or Markdown. Text such as `<name>` or `a < b` stays as it is.
 pub fn plain(text: &str) -> String {
     static HTML: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?i)</(p|div|li|[uo]l|span|b|i|u|a|em|strong|td|h\d|font|pre)>|<br\s*/?>|<p>|&nbsp;")
+        pattern(r"(?i)</(p|div|li|[uo]l|span|b|i|u|a|em|strong|td|h\d|font|pre)>|<br\b[^>]*>|^\s*<p>|&nbsp;")
     });
     static IMAGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"!\[([^\]]*)\]\(([^)]*)\)"));
     static LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[([^\]]+)\]\((https?://[^)\s]+)\)"));
     static EMPHASIS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)\*\*([^*\s](?:[^*]*[^*])?)\*\*|(?m:^```\w*$)"));
+    static JIRA_LABEL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\*([^*\s][^*\n]*:) ?\*(\s|$)"));
     if !text.contains(['<', '&', '[', '*', '`']) {
         return tidy(text);
     } else if HTML.is_match(text) {
         return from_html_or_lines(text);
     }
-    tidy(&EMPHASIS.replace_all(&LINK.replace_all(&IMAGE.replace_all(text, "(image $2)"), "$1 ($2)"), "$1"))
+    let text = JIRA_LABEL.replace_all(text, "$1$2");
+    tidy(&EMPHASIS.replace_all(&LINK.replace_all(&IMAGE.replace_all(&text, "(image $2)"), "$1 ($2)"), "$1"))
 }
 
 /// HTML in which the ends of lines count, unless it has tags that break lines.

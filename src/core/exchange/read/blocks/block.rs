@@ -52,6 +52,10 @@ pub struct Block {
     pub has_checkbox: bool,
     /// It comes from a table of labels and their texts.
     pub is_of_a_form: bool,
+    /// It is an item of a table of contents.
+    pub is_of_contents: bool,
+    /// A line is drawn across the page above it.
+    pub follows_rule: bool,
     pub is_skipped: bool,
 }
 

@@ -108,6 +108,7 @@ struct Reader<'a> {
     /// The last event was a line break within a paragraph.
     is_after_break: bool,
     is_in_code: bool,
+    is_in_contents: bool,
     is_struck_out: bool,
     /// For each open link or image, its address.
     links: Vec<String>,
@@ -148,6 +149,7 @@ impl Reader<'_> {
             Event::Text(text) | Event::Code(text) => self.add(&text, range.start),
             Event::InlineHtml(tag) => self.add_tag(&tag, range.start),
             Event::TaskListMarker(_) => self.line.iter_mut().for_each(|item| item.has_checkbox = true),
+            Event::Rule => self.add_lines("---", range.start, || Kind::Text),
             Event::SoftBreak | Event::HardBreak => self.is_after_break = true,
             _ => {}
         }
@@ -167,6 +169,9 @@ impl Reader<'_> {
             }
             Tag::List(first) => {
                 self.end_line();
+                if self.lists.is_empty() {
+                    self.is_in_contents = is_table_of_contents(&self.source[range]);
+                }
                 self.lists.push(first.map(|_| 0));
             }
             Tag::Item => self.start_item(number, range),
@@ -194,10 +199,17 @@ impl Reader<'_> {
             Tag::Strikethrough if self.line.as_ref().is_some_and(is_empty_heading) => {}
             Tag::Strikethrough if self.source[range.clone()].starts_with("~~") => self.is_struck_out = true,
             Tag::Strikethrough => self.add("~", range.start),
+            Tag::Emphasis if self.is_literal(&range) => self.add(&self.source[range.start..=range.start], range.start),
             Tag::Strong => self.add("", range.start),
             Tag::BlockQuote(_) => self.end_line(),
             _ => {}
         }
+    }
+
+    /// The stars of `*.*` and `2*3*4` are emphasis only to CommonMark.
+    fn is_literal(&self, emphasis: &Range<usize>) -> bool {
+        let (before, text) = (&self.source[..emphasis.start], &self.source[emphasis.clone()]);
+        !text.contains(char::is_alphanumeric) || before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '/')
     }
 
     /// Tables within lists are left as text.
@@ -238,6 +250,7 @@ impl Reader<'_> {
     /// Items may all be typed as `1.`, or skip numbers to cite steps.
     fn start_item(&mut self, number: usize, range: Range<usize>) {
         self.end_line();
+        let (depth, is_of_contents) = (self.lists.len().saturating_sub(1), self.is_in_contents);
         let digits = self.source[range].trim_start().split(|c: char| !c.is_ascii_digit()).next();
         let typed = digits.and_then(|digits| digits.parse().ok()).unwrap_or(0);
         let kind = match self.lists.last_mut() {
@@ -247,7 +260,7 @@ impl Reader<'_> {
             }
             _ => Kind::Bullet,
         };
-        self.line = Some(Block { depth: self.lists.len().saturating_sub(1), ..Block::new(number, kind, "") });
+        self.line = Some(Block { depth, is_of_contents, ..Block::new(number, kind, "") });
     }
 
     fn end(&mut self, tag: TagEnd, range: Range<usize>) -> Result<()> {
@@ -259,6 +272,9 @@ impl Reader<'_> {
                 {
                     line.bold = line.text.len();
                 }
+            }
+            TagEnd::Emphasis if self.is_literal(&range) => {
+                self.add(&self.source[range.start..=range.start], range.start)
             }
             TagEnd::Link | TagEnd::Image => self.end_link(tag, range.start),
             TagEnd::TableCell => {
@@ -365,6 +381,14 @@ impl Reader<'_> {
             }
         }
     }
+}
+
+/// A list in which most items only link to headings.
+fn is_table_of_contents(list: &str) -> bool {
+    const FEWEST_LINKS: usize = 3;
+    static ONLY_A_LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^ *\S+ +(?:\[.\] +)?\[[^\]]+\]\(#[^)]*\) *$"));
+    let links = ONLY_A_LINK.find_iter(list).count();
+    links >= FEWEST_LINKS && 2 * links > list.trim().lines().count()
 }
 
 fn is_empty_heading(block: &Block) -> bool {

@@ -3,6 +3,7 @@
 mod block;
 mod html_table;
 pub mod markdown;
+pub mod typed;
 pub mod word;
 mod word_styles;
 

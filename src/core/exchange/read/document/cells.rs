@@ -8,7 +8,7 @@ use crate::core::exchange::read::case::Case;
 use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::layout::Layouts;
 use crate::core::exchange::read::step_cells::{self, Spread, StepCells, has_steps_label, labels_in};
-use crate::core::exchange::read::text::{add_line, words};
+use crate::core::exchange::read::text::{add_line, plain, words};
 use crate::core::model::step_list::opening_number;
 
 /// Moves preconditions out of a cell of this meaning: the rest of their label's line or, if that is empty, the lines up to
@@ -17,10 +17,11 @@ pub fn without_preconditions(cell: &str, own: Column, case: &mut Case) -> String
     let mut rest = String::new();
     let mut is_under_label = false;
     for line in cell.lines() {
-        // With no colon, only a single word is a label. In Jira a bold one ends in a star.
+        // With no colon, only a single word is a label.
         let (name, text) = line.split_once([':', '：']).unwrap_or((line, ""));
-        let text = text.trim_start_matches(['*', ' ']).trim();
-        let label = labels_in(line).next().filter(|_| name != line || words(line) == 1);
+        let text = text.trim();
+        let label =
+            labels_in(line).next().filter(|_| name != line || words(&line.to_lowercase().replace("pre ", "pre")) == 1);
         // Among steps, "Setup:" often opens an action.
         let is_action = own == Column::STEPS && (!rest.is_empty() || name.to_lowercase().starts_with("set"));
         is_under_label &= label.is_none() && !(own == Column::STEPS && opening_number(line).is_some());
@@ -37,7 +38,7 @@ pub fn without_preconditions(cell: &str, own: Column, case: &mut Case) -> String
 
 /// A cell of steps may hold a whole case.
 pub fn add_step_cells(cells: &StepCells, spread: Spread, case: &mut Case) {
-    let first = cells.actions.first().copied().unwrap_or_default();
+    let first = &plain(cells.actions.first().copied().unwrap_or_default());
     if has_steps_label(first) {
         let document = Document { blocks: lines_of_text(first, 0, 0).collect(), ..Document::default() };
         let (titles, first_new) = (Titles::default(), case.test.steps.len());
@@ -56,7 +57,7 @@ pub fn add_step_cells(cells: &StepCells, spread: Spread, case: &mut Case) {
 fn has_opening(cell: &str) -> bool {
     let (first, rest) = cell.split_once('\n').unwrap_or_default();
     let Some(steps_from) = rest.lines().position(|line| opening_number(line).is_some()) else { return false };
-    let takes_the_list = steps_from == 0 && first.trim_end_matches(['*', ' ']).ends_with([':', '：']);
+    let takes_the_list = steps_from == 0 && first.ends_with([':', '：']);
     let label = labels_in(first).next().filter(|_| !cell.contains(step_cells::ACTION_MARK));
     label == Some(Column::STEPS) || (label == Some(Column::PRECONDITIONS) && !takes_the_list)
 }

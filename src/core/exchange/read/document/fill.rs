@@ -2,7 +2,7 @@
 
 use super::forms::UNNAMED;
 use super::labels::{Label, id_and_title, meaning};
-use super::outline::{BOLD_LINE, Outline};
+use super::outline::Outline;
 use super::parts::Part;
 use crate::core::exchange::read::blocks::Kind;
 use crate::core::exchange::read::case::{Case, HEADING_FIELD};
@@ -12,7 +12,7 @@ use crate::core::exchange::read::headings::meaning_of_label;
 use crate::core::exchange::read::step_cells::{self, Spread, StepCells};
 use crate::core::exchange::read::table::content::is_code;
 use crate::core::exchange::read::table::head::Table;
-use crate::core::exchange::read::text::{add_line, plain, without_numbers};
+use crate::core::exchange::read::text::{add_line, plain, without_numbers, words};
 use crate::core::model::same;
 use crate::core::model::steps::expect_at_the_end;
 
@@ -22,8 +22,10 @@ pub fn from_parts(case: &mut Case, outline: &Outline, parts: &[Part]) {
     let mut steps = String::new();
     let mut data = String::new();
     let mut criteria = Vec::new();
-    for part in parts {
-        let Label { name, column, level, is_numbered, .. } = part.label;
+    // The titles above lots of steps, each with the index of its first step.
+    let mut stages = Vec::new();
+    for (index, part) in parts.iter().enumerate() {
+        let Label { name, column, is_numbered, .. } = part.label;
         let name_or = |unnamed| if name.is_empty() { unnamed } else { name };
         let whole = part.text(outline);
         let text = if whole.contains('\n') { whole.trim_start() } else { whole.trim_start().trim_start_matches("- ") };
@@ -34,11 +36,17 @@ pub fn from_parts(case: &mut Case, outline: &Outline, parts: &[Part]) {
         if part.has(Column::STEPS) && (part.has_label() || table.is_some()) {
             add_steps(&mut steps, "", case);
         }
+        let is_title = outline.lines[part.start].level.is_some() && !name.is_empty();
+        let is_above_steps = part.is_empty() && parts.get(index + 1).is_some_and(|next| next.has(Column::STEPS));
+        if is_title && (is_above_steps || column == Column::STEPS) {
+            add_steps(&mut steps, "", case);
+            stages.push((case.test.steps.len(), name));
+        }
         match column {
-            Column::Keep if part.is_empty() && level == BOLD_LINE => add_line(&mut case.test.summary, name),
+            Column::Keep if part.is_empty() && is_title && !is_above_steps => add_line(&mut case.test.summary, name),
             _ if part.is_empty() => {}
             Column::STEPS if let Some(rows) = table => add_table_of_steps(rows, case),
-            Column::STEPS if is_numbered && lines.first().is_none_or(|line| line.number.is_none()) => {
+            Column::STEPS if is_numbered && lines.iter().all(|line| line.number.is_none()) => {
                 steps = format!("1. {}", text.replace('\n', "\n   "));
             }
             Column::STEPS => add_line(&mut steps, &whole),
@@ -56,6 +64,12 @@ pub fn from_parts(case: &mut Case, outline: &Outline, parts: &[Part]) {
         }
     }
     add_steps(&mut steps, "", case);
+    for &(first, title) in &stages {
+        match case.test.steps.get_mut(first).filter(|_| stages.len() > 1) {
+            Some(step) => step.action = format!("{title}:\n{}", step.action),
+            None => add_line(&mut case.test.summary, title),
+        }
+    }
     expect_at_the_end(&mut case.test.steps, &criteria.join("\n"));
     // The tester needs it at hand, and the summary is shown with the steps.
     add_line(&mut case.test.summary, &data);
@@ -87,6 +101,19 @@ fn add_table_of_steps(rows: &Table, case: &mut Case) {
     let actions = if header.has(Column::STEPS) { Column::STEPS } else { Column::TITLE };
     let spread = Spread::of_rows(below.iter().map(|row| header.cell(row, actions)));
     for row in below.iter().filter(|row| *row.cells != *header.headings) {
+        // The particulars of the case may stand in the same table, with a label where a step has its number.
+        let is_label = |first: &&str| *first == row.cell(0) && meaning_among_steps(rows, 0) == Column::StepNumber;
+        if let Some(label) =
+            Some(row.first()).filter(is_label).filter(|it| words(it) > 0 && !it.contains(char::is_numeric))
+            && let column = meaning_of_label(label).unwrap_or(Column::Keep)
+            && !column.is_of_a_step()
+        {
+            let text = row.filled().skip(1).collect::<Vec<_>>().join("\n");
+            if !text.is_empty() {
+                case.put(column, label.trim_end_matches(':'), &text);
+                continue;
+            }
+        }
         step_cells::add(&StepCells { actions: header.cells(row, actions), ..StepCells::of(header, row) }, spread, case);
         for (at, cell) in row.cells.iter().enumerate().filter(|(at, _)| !meaning_among_steps(rows, *at).is_of_a_step())
         {
@@ -107,8 +134,8 @@ pub fn from_front_matter(outline: &Outline, case: &mut Case) {
     }
 }
 
-/// From its labels, its heading, or the name of a file that holds just this case.
-pub fn give_name(case: &mut Case, id: &str, title: &str, file_name: &str) {
+/// From its labels, its heading, or the name of a file that holds just this case. `is_sure` of the heading's `title`.
+pub fn give_name(case: &mut Case, id: &str, title: &str, is_sure: bool, file_name: &str) {
     let first_filled =
         |texts: &[&str]| texts.iter().find(|text| !text.is_empty()).copied().unwrap_or_default().to_owned();
     let labelled = std::mem::take(&mut case.test.description);
@@ -117,8 +144,7 @@ pub fn give_name(case: &mut Case, id: &str, title: &str, file_name: &str) {
     let summary = case.test.summary.lines().next().unwrap_or_default();
     // "Test case" is no title.
     let title = if meaning_of_label(title) == Some(Column::TITLE) { "" } else { title };
-    // Beside an id, the heading is surely the title.
-    let is_named = !id.is_empty() && !title.is_empty();
+    let is_named = is_sure && !title.is_empty();
     let own_title = first_filled(&[if is_named { title } else { labelled }, title, file_name, summary]);
     if !same(labelled, &own_title) {
         let summary = std::mem::replace(&mut case.test.summary, labelled.to_owned());

@@ -99,7 +99,9 @@ pub fn label_of<'a>(block: &'a Block, next: Option<&Block>, layout: &Layout) -> 
     }
     let is_heading = level < INLINE;
     let is_marked = is_heading || block.bold >= whole_name.len();
-    let Some(column) = meaning_of_label(name) else {
+    // With text after it, "Verify" opens a step.
+    let heads_checks = text.is_empty() && has_colon && same(name, "verify");
+    let Some(column) = meaning_of_label(name).or(heads_checks.then_some(Column::EXPECTED)) else {
         // A line that is bold throughout is a title, and a numbered one is a step.
         let is_other = is_heading || (block.is_all_bold() && !text.is_empty()) || block.list_number().is_some();
         let begins_cases = layout.cases.iter().any(|start| matches!(start, Start::Label(own) if same(own, name)));
@@ -163,7 +165,7 @@ pub fn section_number(heading: &str) -> Option<usize> {
 /// A word with a number, such as `login-1`, which may be an id; and the rest.
 pub fn code_and_title(text: &str) -> Option<(&str, &str)> {
     static CODE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"^(?:\pL+(?:[-_]\pL+)*[-_]|\p{Lu}{1,4})\d+(?:\.\d+)*(?:$|[\s:：.])"));
+        LazyLock::new(|| pattern(r"^(?:\pL+(?:[-_]\pL+)*[-_]|\p{Lu}{2,4}|[\p{Lu}--P])\d+(?:\.\d+)*(?:$|[\s:：.])"));
     let code = CODE.find(text)?.as_str().trim_end_matches(is_separator);
     Some((code, text[code.len()..].trim_start_matches(is_separator)))
 }
@@ -178,7 +180,7 @@ pub fn id_and_title(heading: &str) -> Option<(&str, &str)> {
     static CODE: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"^(?x)(?:
-                \p{Lu}{2,}(?:[-_][\pL\d]+)+(?:\.\d+)+[a-z]?
+                \p{Lu}{2,}(?:[-_][\pL\d]+)+(?:\.\d+)+[a-z]? | \p{Lu}+\d+(?:-\p{Lu}+\d+)+
                 | \p{Lu}[\p{Lu}\d]*(?:[-_./][\pL\d]+)*[-_/]\d+(?:[.-]\d+)*[a-zA-Z]?
                 | \p{Lu}[\p{Lu}_-]*\d{2,}(?:[.-]\d+)*[a-zA-Z]? | (?:TC|CT|CP|[CT])\ ?\d+(?:\.\d+)*
             )(?:-[a-z]\b|\b|_)",

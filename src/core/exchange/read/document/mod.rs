@@ -1,6 +1,6 @@
 //! Applies a layout to the blocks of a document or a sheet.
 //!
-//! `tables` and `forms` sort out the tables, and `labels` finds the labels. `outline` finds the cases that a layout begins,
+//! `tables` and `forms` sort out the tables, and `outline` the lines with their `labels`. `spans` finds the cases that a layout begins,
 //! `parts` cuts each into its parts, `fill` makes a test of those, `reader` goes through them all, and `pieces` notes what
 //! became of each line. Where no layout says what begins a case, `guess` tries several, and ranks them by their `worth`.
 
@@ -13,5 +13,6 @@ pub mod outline;
 mod parts;
 mod pieces;
 pub mod reader;
+mod spans;
 pub mod tables;
 pub mod worth;

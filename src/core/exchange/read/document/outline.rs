@@ -1,14 +1,14 @@
-//! Finds the lines that begin a case under some layout, and where each case ends.
+//! What is known of the lines of a document, whatever begins a case.
 
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::labels::{Label, ids_of, label_of, meaning, possible_label, section_number, without_label};
 use crate::core::exchange::read::blocks::{Block, Document, Kind};
 use crate::core::exchange::read::columns::Column;
-use crate::core::exchange::read::layout::{Layout, Layouts, Look, Sign, Start, label_key, opens_with};
-use crate::core::exchange::read::table::head::Table;
+use crate::core::exchange::read::headings::names_an_aside;
+use crate::core::exchange::read::layout::{Layout, Layouts, Look, Sign, label_key};
 
 /// The level of a bold line, which may stand in for a heading.
 pub const BOLD_LINE: u8 = 7;
@@ -38,7 +38,6 @@ impl Span {
     }
 }
 
-/// What is known of a block, whatever begins a case.
 pub struct Line<'a> {
     pub block: &'a Block,
     /// Among the document's blocks.
@@ -49,6 +48,8 @@ pub struct Line<'a> {
     pub number: Option<usize>,
     /// Of a heading that is no label, or of a bold line.
     pub level: Option<u8>,
+    /// It speaks about the tests, as a table of contents or a section on setting up does.
+    pub is_aside: bool,
     /// It is what the bare label above it asks for.
     is_value: bool,
     has_items_under_it: bool,
@@ -97,12 +98,41 @@ impl Line<'_> {
     }
 }
 
+/// Follows the headings of a document.
+#[derive(Default)]
+struct Asides {
+    open_level: Option<u8>,
+    /// That of the open section on setting up. Its lesser headings are asides.
+    set_up_level: Option<u8>,
+}
+
+impl Asides {
+    /// `blocks` begin with the heading.
+    fn pass_heading(&mut self, level: u8, blocks: &[&Block], label: Option<Label>, has_id: bool) {
+        self.open_level = self.open_level.filter(|&open| open < level && !has_id);
+        self.set_up_level = self.set_up_level.filter(|&open| open < level && !has_id);
+        if (self.set_up_level.is_some() && label.is_none()) || names_an_aside(without_label(&blocks[0].text)) {
+            self.open_level = self.open_level.or(Some(level));
+        }
+        // One with no like after it has the cases under it.
+        let as_high =
+            |block: &&Block| if let Kind::Heading(next) = block.kind { (next <= level).then_some(next) } else { None };
+        if label.is_some_and(|label| label.column == Column::PRECONDITIONS)
+            && blocks[1..].iter().find_map(as_high) == Some(level)
+        {
+            self.set_up_level = self.set_up_level.or(Some(level));
+        }
+    }
+}
+
 pub struct Outline<'a> {
     pub document: &'a Document,
     pub layouts: Layouts,
     pub titles: &'a Titles,
     /// Without those that the layout skips.
     pub lines: Vec<Line<'a>>,
+    /// How many labels of each meaning are headings of each level.
+    pub heading_labels: FxHashMap<(&'static str, u8), usize>,
 }
 
 impl<'a> Outline<'a> {
@@ -112,6 +142,8 @@ impl<'a> Outline<'a> {
         let mut lines: Vec<Line> = Vec::new();
         // The level and the number of the last heading.
         let mut section = None;
+        let mut asides = Asides::default();
+        let mut heading_labels = FxHashMap::default();
         for (at, (&block, id)) in blocks.iter().zip(ids_of(&blocks)).enumerate() {
             let label = label_of(block, blocks.get(at + 1).copied(), &layouts.given);
             let is_value = lines.last().and_then(|above| above.label).is_some_and(|label| label.text.is_empty());
@@ -128,6 +160,10 @@ impl<'a> Outline<'a> {
             if let Some(level) = level.filter(|&level| level < BOLD_LINE) {
                 section = section_number(&block.text).map(|number| (level, number));
             }
+            if let Kind::Heading(own) = block.kind {
+                asides.pass_heading(own, &blocks[at..], label, id.is_some());
+                label.inspect(|label| *heading_labels.entry((label.column.word(), own)).or_default() += 1);
+            }
             let listed_above =
                 lines.last().and_then(|above| if above.is_listed() { Some(at - 1) } else { above.listed_above });
             let has_items_under_it = blocks[at + 1..]
@@ -141,12 +177,13 @@ impl<'a> Outline<'a> {
                 id,
                 number: block.list_number(),
                 level,
+                is_aside: asides.open_level.is_some() || block.is_of_contents,
                 is_value,
                 has_items_under_it,
                 listed_above,
             });
         }
-        Self { document, layouts, titles, lines }
+        Self { document, layouts, titles, lines, heading_labels }
     }
 
     pub fn layout(&self) -> &Layout {
@@ -176,7 +213,7 @@ impl<'a> Outline<'a> {
     }
 
     /// The lines under one of this look.
-    fn under(&self, at: usize, look: Look) -> &[Line<'a>] {
+    pub fn under(&self, at: usize, look: Look) -> &[Line<'a>] {
         let ends = |next: &Line| match look {
             Look::Heading(own) => next.level.is_some_and(|level| level <= own),
             Look::AnyHeading => next.is_heading(),
@@ -188,7 +225,7 @@ impl<'a> Outline<'a> {
     }
 
     pub fn has_sign(&self, at: usize, look: Look, sign: Sign) -> bool {
-        let under = || self.under(at, look).iter();
+        let under = || self.under(at, look).iter().filter(|line| !line.is_aside);
         // An item with "Action" and "Expected" under it is one step.
         let is_action = |line: &Line| line.label.is_some_and(|label| label_key(label.name).starts_with("action"));
         match sign {
@@ -199,127 +236,5 @@ impl<'a> Outline<'a> {
             Sign::Number => self.lines[at].number.or(section_number(&self.lines[at].block.text)).is_some(),
             Sign::Any => true,
         }
-    }
-
-    /// The lines that `start` names.
-    fn beginnings(&self, start: &Start) -> Vec<usize> {
-        // Beside a table of whole cases, one of only ids and titles is an index.
-        let has_whole = self.lines.iter().filter_map(|line| line.block.rows()).any(|rows| rows.has_whole_cases);
-        let is_index = |rows: &Table| has_whole && !rows.has_whole_cases && *start != Start::SingleRow;
-        let mut found = Vec::new();
-        // Items after a case's label or its numbered steps are part of that case.
-        let mut is_in_a_part = false;
-        for (at, line) in self.lines.iter().enumerate() {
-            let is_item_of_a_part = is_in_a_part && line.block.is_item() && line.id.is_none();
-            let begins = match *start {
-                Start::Line(look, sign) => !is_item_of_a_part && line.has_look(look) && self.has_sign(at, look, sign),
-                Start::Opening(ref opening) => opens_with(&line.block.text, opening),
-                Start::Label(ref name) => line.label.is_some_and(|label| label_key(label.name) == label_key(name)),
-                _ => line.block.rows().is_some_and(|rows| rows.may_be_cases() && !is_index(rows)),
-            };
-            if begins {
-                found.push(at);
-            } else if line.level.is_some() {
-                is_in_a_part = false;
-            } else if line.block.depth == 0 && !matches!(start, Start::Line(Look::BoldLine, _)) {
-                is_in_a_part |= line.label.is_some_and(|label| label.column.is_body());
-                is_in_a_part |= matches!(start, Start::Line(Look::Checkbox, _)) && line.number.is_some();
-            }
-        }
-        found
-    }
-
-    /// The cases that begin at any of `starts`.
-    pub fn spans(&self, starts: &[Start]) -> Vec<Span> {
-        if starts.contains(&Start::File) {
-            let other_starts: Vec<Start> = starts.iter().filter(|start| **start != Start::File).cloned().collect();
-            let mut spans = self.spans(&other_starts);
-            match spans.first().map(Span::start) {
-                None => spans.push(self.whole_file()),
-                Some(0) => {}
-                Some(first) => spans.insert(0, Span { body: 0..first, ..Span::default() }),
-            }
-            return spans;
-        }
-        let lines = &self.lines;
-        let mut beginnings: Vec<usize> = starts.iter().flat_map(|start| self.beginnings(start)).collect();
-        beginnings.sort_unstable();
-        // A bare id has its title below it.
-        let id = |at: usize| lines[at].id.map(|(id, _)| id).filter(|id| !id.is_empty());
-        beginnings.dedup_by(|&mut at, &mut last| {
-            at == last || (at == last + 1 && lines[last].has_bare_id() && id(at).is_none())
-        });
-        let above_the_first = &lines[..beginnings.first().copied().unwrap_or(0)];
-        let lowest_suite = above_the_first.iter().filter(|line| line.is_heading()).filter_map(|line| line.level).max();
-        let taught_starts = starts.iter().filter(|start| self.layout().cases.contains(start));
-        let taught: FxHashSet<usize> = taught_starts.flat_map(|start| self.beginnings(start)).collect();
-        let mut spans: Vec<Span> = Vec::new();
-        for (index, &at) in beginnings.iter().enumerate() {
-            let span = self.span(at, beginnings.get(index + 1).copied().unwrap_or(lines.len()), lowest_suite);
-            if let Some(last) = spans.last_mut() {
-                last.body.end = last.body.end.min(span.start()).max(last.body.start);
-            }
-            let is_taught = |span: &Span| taught.contains(&span.start());
-            spans.pop_if(|last| self.is_suite_of(last, &span, is_taught(last) || is_taught(&span)));
-            spans.push(span);
-        }
-        // A table of contents has the ids once more, with nothing under them.
-        let last_places: FxHashMap<_, usize> = beginnings.iter().map(|&at| (id(at), at)).collect();
-        spans
-            .retain(|it| !it.body.is_empty() || id(it.start()).is_none() || last_places[&id(it.start())] == it.start());
-        spans
-    }
-
-    /// The case that begins at a line, where the next begins at `limit`.
-    fn span(&self, at: usize, limit: usize, lowest_suite: Option<u8>) -> Span {
-        let (lines, line) = (&self.lines, &self.lines[at]);
-        let (margin, is_item) = (line.block.depth, line.block.is_item());
-        let end_before = |from: usize, level: u8| {
-            (from..limit).find(|&next| lines[next].level.is_some_and(|own| own < level)).unwrap_or(limit)
-        };
-        // A numbered title may have the parts of its case beside it, and not set in.
-        let has_parts_beside = lines[at + 1..limit]
-            .first()
-            .is_some_and(|next| next.label.is_some() && !next.block.is_item() && next.block.depth == 0);
-        if line.block.rows().is_some() {
-            return Span { body: at..at + 1, is_table: true, ..Span::default() };
-        } else if line.label.is_some_and(|label| label.column != Column::Keep || !is_item) {
-            // Text after a form is no part of it. Cases that begin with no name have it on the line above.
-            let end = end_before(at, BOLD_LINE);
-            let last_part = (at..end)
-                .rfind(|&it| lines[it].block.is_of_a_form || lines[it].opens_steps() || lines[it].label.is_some());
-            let is_form =
-                |&last: &usize| lines[last].block.is_of_a_form && lines[at..end].iter().any(Line::opens_steps);
-            let is_named = line.means(Column::ID) || line.means(Column::TITLE) || line.block.is_of_a_form;
-            let is_title = |it: &Line| it.level.is_some() || (it.has_look(Look::PlainLine) && it.number.is_none());
-            let heading = at.checked_sub(1).filter(|&above| !is_named && is_title(&lines[above]));
-            return Span {
-                heading,
-                body: at..last_part.filter(is_form).map_or(end, |last| last + 1),
-                margin,
-                is_table: false,
-            };
-        } else if is_item && !has_parts_beside {
-            let end = limit.min(at + 1 + self.under(at, Look::Item).len());
-            return Span { heading: Some(at), body: at + 1..end, margin: margin + 1, is_table: false };
-        }
-        let level = line.level.unwrap_or(BOLD_LINE);
-        let has_parts_as_high = lines[at..limit].iter().filter_map(|it| it.label).any(|label| label.level <= level);
-        let highest_part = match lowest_suite {
-            // Under a bare id the title and the parts may have higher headings than the id has.
-            Some(suite) if line.has_bare_id() && suite < level => suite + 1,
-            _ if line.has_bare_id() || has_parts_as_high || level == BOLD_LINE => level,
-            _ => level + 1,
-        };
-        let end = end_before(at + 1 + usize::from(line.has_bare_id()), highest_part);
-        Span { heading: Some(at), body: at + 1..end, margin, is_table: false }
-    }
-
-    /// A heading such as `TS-1` with cases right under it is their suite.
-    fn is_suite_of(&self, outer: &Span, inner: &Span, is_taught: bool) -> bool {
-        let Some(level) = outer.heading.and_then(|at| self.lines[at].level) else { return false };
-        let is_lower = self.lines[inner.start()].level.is_none_or(|inner| inner > level);
-        let is_step = |line: &Line| line.opens_steps() || line.number.is_some() || (is_taught && line.block.is_item());
-        is_lower && outer.body.end == inner.start() && !self.lines[outer.body.clone()].iter().any(is_step)
     }
 }

@@ -6,10 +6,12 @@ use super::labels::{INLINE, Label};
 use super::outline::{BOLD_LINE, Line, Outline, Span};
 use crate::core::exchange::read::blocks::Kind;
 use crate::core::exchange::read::columns::Column;
+use crate::core::exchange::read::headings::meaning_of_label;
 use crate::core::exchange::read::layout::List;
+use crate::core::exchange::read::results::words as of_results;
 use crate::core::exchange::read::text::{add_line, words};
-use crate::core::model::TestField;
 use crate::core::model::step_list::opening_number;
+use crate::core::model::{TestField, same};
 
 /// A label and the lines under it, or lines that have none.
 pub struct Part<'a> {
@@ -85,6 +87,11 @@ impl<'a> Part<'a> {
     }
 }
 
+/// As beside the boxes that a tester ticks.
+fn is_verdict_or_blank(text: &str) -> bool {
+    text.trim().is_empty() || of_results::bare_status(text).is_some()
+}
+
 /// Which kind of unlabelled line it is within its case.
 pub fn list_of(line: &Line, span: &Span) -> Option<List> {
     match line.block.kind {
@@ -126,7 +133,17 @@ pub fn split<'a>(outline: &Outline<'a>, span: &Span, steps_from: Option<usize>) 
             splitter.last_step = line.number.or(splitter.last_step).or(Some(0));
         }
     }
-    splitter.parts
+    let mut parts = splitter.parts;
+    // Beside "Expected", "Result" is what a run gave.
+    let may_be_verdict = |part: &Part| {
+        of_results::heading(part.label.name).is_some() && outline.layout().label(part.label.name).is_none()
+    };
+    if parts.iter().any(|part| part.has(Column::EXPECTED) && !may_be_verdict(part)) {
+        for verdict in parts.iter_mut().filter(|part| part.has(Column::EXPECTED) && may_be_verdict(part)) {
+            verdict.label.column = Column::Keep;
+        }
+    }
+    parts
 }
 
 impl<'a> Splitter<'_, 'a> {
@@ -144,6 +161,8 @@ impl<'a> Splitter<'_, 'a> {
                 self.steps_level = Some(label.level);
             }
             return Some(Part::under(label, at));
+        } else if line.block.has_checkbox && line.block.text.split(['/', '[', ']', '☐']).all(is_verdict_or_blank) {
+            return Some(Part::unlabelled(Column::Ignore, at));
         } else if self.resumes_results(line) {
             return Some(Part::unlabelled(Column::EXPECTED, at));
         } else if line.is_table_of_steps() || begins_steps || self.resumes_steps(line) {
@@ -191,7 +210,13 @@ impl<'a> Splitter<'_, 'a> {
         if last.label.column == Column::STEPS || last.is_empty() || line.block.depth != margin {
             return false;
         }
-        let has_own_numbers = || lines[last.body.clone()].iter().any(|line| line.number.is_some());
+        let has_own_numbers =
+            || lines[last.body.clone()].iter().any(|line| line.number.is_some() && line.block.depth == margin);
+        // A label may have taken the number before.
+        let last_step = lines[last.start]
+            .number
+            .filter(|_| last.has_label() && lines[last.start].block.depth == margin)
+            .unwrap_or(last_step);
         let is_next = last_step > 0 && line.number == Some(last_step + 1) && !has_own_numbers();
         is_next || (line.block.is_item() && lines[last.start].block.depth > margin)
     }
@@ -220,7 +245,20 @@ impl<'a> Splitter<'_, 'a> {
             return block.depth <= self.span.margin && (is_a_part || !matches!(block.kind, Kind::Numbered(_)));
         };
         let awaits_text = open.is_numbered || (open.text.is_empty() && open_at + 1 == at);
-        let is_lead_in = label.column == Column::Keep && label.text.is_empty() && awaits_text;
+        // A part that opens with one such as "On a Mac:" may have several. Among steps, a new list shows one.
+        let is_unknown = |line: &Line| {
+            line.label.is_some_and(|it| {
+                it.text.is_empty() && it.column == Column::Keep && meaning_of_label(it.name).is_none()
+            })
+        };
+        let has_several = open.text.is_empty() && is_unknown(&lines[open_at + 1]) && is_unknown(&lines[at]);
+        let opens_steps = open.column == Column::STEPS
+            && is_unknown(&lines[at])
+            && lines.get(at + 1).is_some_and(|next| next.number.is_some());
+        let is_lead_in = (label.column == Column::Keep && label.text.is_empty() && awaits_text)
+            || has_several
+            || opens_steps
+            || ["and", "but"].iter().any(|word| same(word, label.name));
         // Results that open with "Step 1" cite the steps.
         let cites_a_step = |line: &Line| line.means(Column::STEPS) && line.label.is_some_and(|label| label.is_numbered);
         let is_cited = open.column == Column::EXPECTED
@@ -277,7 +315,7 @@ pub fn of_case<'a>(outline: &Outline<'a>, span: &Span) -> Vec<Part<'a>> {
     for later in parts.iter_mut().filter(|later| later.start > first_step && lines[first_step].number.is_some()) {
         let has_numbers = lines[later.body.clone()].iter().any(|line| line.number.is_some());
         if later.is_stage() && stage_level == Some(later.label.level) && has_numbers {
-            later.label = Label { column: Column::STEPS, text: later.label.name, ..later.label };
+            later.label = Label { column: Column::STEPS, ..later.label };
         }
     }
     parts

@@ -7,11 +7,11 @@ use super::fill;
 use super::forms::UNNAMED;
 use super::guess::{self, Proposal};
 use super::labels::{meaning, without_label};
-use super::outline::{Line, Outline, Span};
+use super::outline::{BOLD_LINE, Line, Outline, Span};
 use super::parts::{self, Part};
 use super::pieces::Pieces;
-use crate::core::exchange::read::blocks::Document;
-use crate::core::exchange::read::case::{Case, HEADING_FIELD};
+use crate::core::exchange::read::blocks::{Document, Kind};
+use crate::core::exchange::read::case::{Case, HEADING_FIELD, SECTION_NOTE};
 use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::found::{Found, Piece, StrayKind};
 use crate::core::exchange::read::headings::meaning_of_label;
@@ -41,6 +41,8 @@ struct Reader<'a> {
     suites: Vec<Suite<'a>>,
     /// The case at hand is the file's own, so it has the file's name and front matter.
     is_own_case: bool,
+    /// What the lines above the list at hand say of all its items.
+    lead_in: String,
     found: &'a mut Found,
 }
 
@@ -68,11 +70,19 @@ pub fn read(outline: &Outline, proposals: &[Proposal], found: &mut Found) -> Res
         let subject = Some(Subject::Label(key.clone()));
         found.show(Piece { place, text, subject, ..Piece::new(column, is_own_case.then_some(first_new)) });
     }
-    let mut reader =
-        Reader { outline, pieces: Pieces::of(outline), suites: vec![Suite::default()], is_own_case, found };
+    let mut reader = Reader {
+        outline,
+        pieces: Pieces::of(outline),
+        suites: vec![Suite::default()],
+        is_own_case,
+        lead_in: String::new(),
+        found,
+    };
     let mut next = 0;
     for (span, worth) in chosen.spans.iter().zip(&chosen.worths) {
-        reader.read_between(next..span.start());
+        let lead_in = outline.lead_in(next, span);
+        reader.read_between(next..lead_in.start);
+        reader.read_lead_in(lead_in, next);
         match outline.lines.get(span.start()).and_then(|line| line.block.rows()).filter(|_| span.is_table) {
             Some(table) => {
                 reader.pieces.show_skipped(Some(span.start()), reader.found);
@@ -118,7 +128,7 @@ fn why_empty(document: &Document, chosen: &Proposal) -> &'static str {
 
 /// A field is gone from a test where its label now means something else, or stands only in other cases.
 fn note_labels(outline: &Outline, first_new: usize, found: &mut Found) {
-    let mut labels = vec![HEADING_FIELD, UNNAMED];
+    let mut labels = vec![HEADING_FIELD, SECTION_NOTE, UNNAMED];
     labels.extend(outline.document.front_matter.iter().map(|(key, _)| key.as_str()));
     for Line { block, level, .. } in &outline.lines {
         labels.extend(block.rows().iter().flat_map(|rows| &*rows.header.headings).map(String::as_str));
@@ -153,9 +163,12 @@ impl Reader<'_> {
                 self.suites.push(Suite { level, name: without_label(&line.block.text), ..Suite::default() });
                 self.pieces.show(at, Piece::new(Column::SUITE, None), self.found);
                 let next = (at + 1..range.end).find(|&next| self.outline.lines[next].is_heading()).unwrap_or(range.end);
-                if self.outline.lines.get(next).is_none_or(|next| next.level.is_some_and(|next| next <= level)) {
+                if !line.is_aside
+                    && self.outline.lines.get(next).is_none_or(|next| next.level.is_some_and(|next| next <= level))
+                {
                     let is_between = range.start > 0 && range.end < self.outline.lines.len() && next > at + 1;
-                    let has_steps = self.outline.lines[at..next].iter().any(|line| line.number.is_some());
+                    let is_step = |line: &Line| line.number.is_some() || matches!(line.block.kind, Kind::Code);
+                    let has_steps = self.outline.lines[at..next].iter().any(is_step);
                     let kind = match (is_between, has_steps) {
                         (true, true) => StrayKind::SectionWithSteps,
                         (true, false) => StrayKind::Section,
@@ -168,6 +181,22 @@ impl Reader<'_> {
         self.read_preamble(from..range.end);
     }
 
+    /// It holds until some other line stands between two cases. The last of those ended at `from`.
+    fn read_lead_in(&mut self, lines: Range<usize>, from: usize) {
+        if lines.end > from {
+            self.lead_in.clear();
+        }
+        for at in lines {
+            let Line { block, label, .. } = self.outline.lines[at];
+            add_line(&mut self.lead_in, &block.text);
+            // Where such labels come again and again, the headings above them may be the cases.
+            if label.is_some_and(|label| !label.text.is_empty()) {
+                self.found.add_stray(StrayKind::Line, self.outline.place_of(at), block.text.clone());
+            }
+            self.pieces.show(at, Piece::new(Column::Keep, Some(self.found.tests.len())), self.found);
+        }
+    }
+
     /// Of the text outside cases only the preconditions are kept.
     fn read_preamble(&mut self, body: Range<usize>) {
         let (outline, span) = (self.outline, Span { body, ..Span::default() });
@@ -177,17 +206,28 @@ impl Reader<'_> {
         let are_shared = !(has(Column::ID) || (has(Column::STEPS) && has(Column::EXPECTED)));
         let mut is_listed = false;
         for part in &mut parts {
+            if self.suites.last().is_some_and(|suite| suite.has_cases) && part.label.level < BOLD_LINE {
+                self.close_suites(part.label.level);
+            }
             if let Some(suite) = self.suites.last_mut().filter(|_| are_shared && part.has(Column::PRECONDITIONS)) {
                 add_line(&mut suite.preconditions, &part.text(outline));
                 continue;
             }
-            if !part.is_empty() && !std::mem::replace(&mut is_listed, true) {
-                let why = format!("it stands outside any case: {}", excerpt(part.text(outline).trim()));
+            if !std::mem::replace(&mut is_listed, true) {
+                let why = format!(
+                    "it stands outside any case: {}",
+                    excerpt(outline.lines[part.start].block.as_text(0).trim())
+                );
                 self.found.skip(outline.place_of(part.start), why);
             }
             for at in (part.start..part.body.end).filter(|_| part.label.column != Column::Ignore) {
                 let block = outline.lines[at].block;
-                self.found.add_stray(StrayKind::Line, outline.place_of(at), block.as_text(0));
+                let kind = if outline.lines[at].is_aside || matches!(block.kind, Kind::Code) {
+                    StrayKind::Aside
+                } else {
+                    StrayKind::Line
+                };
+                self.found.add_stray(kind, outline.place_of(at), block.as_text(0));
                 if let Some(table) = block.rows().filter(|table| table.header.is_of_tests()) {
                     for id in table.below().iter().map(|row| table.header.cell(row, Column::ID)) {
                         self.found.add_stray(StrayKind::Id, outline.place_of(at), id.to_owned());
@@ -282,7 +322,11 @@ impl Reader<'_> {
                 }
             }
         }
-        fill::give_name(&mut case, id, title, if self.is_own_case { &document.name } else { "" });
+        // "Summary" is a title only where there is no other.
+        let is_sure = span.heading.is_some_and(|at| lines[at].id.is_some())
+            || parts.iter().any(|it| same(it.label.name, "summary"));
+        fill::give_name(&mut case, id, title, is_sure, if self.is_own_case { &document.name } else { "" });
+        case.add_field(SECTION_NOTE, &self.lead_in);
         let (suite, preconditions) = self.enter_suites();
         if case.test.suite.is_empty() {
             case.test.suite = suite;

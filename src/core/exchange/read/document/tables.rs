@@ -16,7 +16,7 @@ pub fn sort(document: &mut Document, layouts: &Layouts) {
         document.blocks.iter().filter_map(|it| if let Kind::Table(grid) = &it.kind { Some(grid) } else { None });
     let like_tables = counts_of(grids.filter_map(|grid| first_of_two_columns(grid)));
     let mut sorted: Vec<Block> = Vec::new();
-    for block in std::mem::take(&mut document.blocks).into_iter().filter(|block| !is_rule(block)) {
+    for block in std::mem::take(&mut document.blocks) {
         let Kind::Table(mut grid) = block.kind else {
             sorted.push(block);
             continue;
@@ -67,11 +67,6 @@ pub fn holds_forms(sheet: &Grid, layouts: &Layouts) -> bool {
     Forms(layouts).turned(sheet).is_some()
         || lines_of_cells(sheet).is_some()
         || Forms(layouts).is_form(sheet, Head::find(sheet, layouts).as_ref())
-}
-
-/// A line that was drawn with dashes or the like.
-fn is_rule(block: &Block) -> bool {
-    matches!(block.kind, Kind::Text) && block.text.len() > 2 && block.text.chars().all(|c| "-–—_=─*".contains(c))
 }
 
 /// Tables that have the same words in it are forms, whatever their language.

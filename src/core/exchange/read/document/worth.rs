@@ -78,7 +78,8 @@ impl Worth {
     }
 
     pub fn of_a_case(outline: &Outline, span: &Span) -> Self {
-        let parts = parts::of_case(outline, span);
+        let mut parts = parts::of_case(outline, span);
+        parts.retain(|part| !outline.lines[part.start].is_aside);
         let case = Candidate { outline, span, parts: &parts, heading: span.heading.map(|at| &outline.lines[at]) };
         let (steps, has_id, has_results) = (case.points_for_steps(), case.has_id(), case.has_results());
         let others = OTHER_PART * (i64::from(has_results) + i64::from(case.has(Column::PRECONDITIONS)));

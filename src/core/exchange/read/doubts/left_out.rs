@@ -70,6 +70,7 @@ pub fn look_at_strays<'a>(review: &mut Review<'a>) {
         let places: Vec<&str> = strays.iter().map(|stray| &*stray.place).collect();
         return review.raise(&places, "much of the text stands in no case, and was left out".into());
     }
+    strays.retain(|stray| stray.kind != StrayKind::Aside);
     let label =
         |stray: &'a Stray| Some(stray.text.split_once([':', '：'])?.0).filter(|it| (1..SENTENCE).contains(&words(it)));
     let labels = counts_of(strays.iter().filter_map(|stray| label(stray)));

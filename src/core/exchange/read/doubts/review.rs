@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::core::exchange::read::case::{Case, HEADING_FIELD};
+use crate::core::exchange::read::case::{Case, HEADING_FIELD, SECTION_NOTE};
 use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::found::{Doubt, Found};
 use crate::core::exchange::read::headings::{meaning_of, meaning_of_label};
@@ -35,7 +35,7 @@ impl<'a> Review<'a> {
             let is_usual = meaning_of(label).is_some_and(|meaning| meaning.column == Column::Keep);
             !is_usual
                 && meaning_of_label(label).is_none()
-                && *label != HEADING_FIELD
+                && ![HEADING_FIELD, SECTION_NOTE].contains(label)
                 && found.layout.label(label).is_none()
         });
         Self { found, cases, unknown, doubts: Vec::new() }

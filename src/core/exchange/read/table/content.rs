@@ -58,6 +58,11 @@ impl<'a> Cells<'a> {
         (runs.len() > 1 || self.len() == 1) && Self(runs).distinct_share() >= 0.9
     }
 
+    /// A few short texts that come again and again, such as the names of sections.
+    fn are_kinds(&self) -> bool {
+        self.distinct_share() < 0.25 && self.nearly_all(|cell| !cell.contains('\n'))
+    }
+
     fn are_sentences(&self) -> bool {
         self.most(|cell| words(cell) >= 3)
     }
@@ -205,7 +210,8 @@ impl Guesser<'_> {
             |at: usize| self.header.columns[at] == Column::SUMMARY && self.header.bases[at] == Basis::Heading;
         let candidates = || (0..self.cells.len()).filter(|&at| self.header.is_open(at) || is_summary(at));
         let labelled = candidates().find(|&at| self.cells[at].most(has_steps_label));
-        let numbered = candidates().filter(|&at| at < end && self.cells[at].most(is_numbered));
+        let numbered =
+            candidates().filter(|&at| at < end && self.cells[at].most(is_numbered) && !self.cells[at].are_kinds());
         labelled.or_else(|| numbered.rev().max_by_key(|&at| self.cells[at].mean_lines()))
     }
 
@@ -243,7 +249,9 @@ impl Guesser<'_> {
         }
         let results = self.header.position(Column::EXPECTED)?;
         let title = self.header.position(Column::TITLE)?;
-        self.open().rfind(|&at| title < at && at < results && self.cells[at].most(|cell| words(cell) >= 2))
+        self.open().rfind(|&at| {
+            title < at && at < results && self.cells[at].most(|cell| words(cell) >= 2) && !self.cells[at].are_kinds()
+        })
     }
 
     fn expected(&self) -> Option<usize> {

@@ -11,7 +11,7 @@ use super::notices;
 use super::pieces::show_table;
 use super::rows::{self, CaseRows, Groups, RowKind};
 use super::tools::{self, Tool};
-use crate::core::exchange::read::case::{Case, Notation, names_in, says_something};
+use crate::core::exchange::read::case::{Case, Notation, SECTION_NOTE, names_in, says_something};
 use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::document::cells::{add_step_cells, without_preconditions};
 use crate::core::exchange::read::found::{Found, StrayKind};
@@ -33,6 +33,8 @@ struct Reader<'a> {
     tool: Tool,
     decimals: Decimals,
     ids: &'a FxHashSet<Key>,
+    /// Results stand on further rows of the cases too.
+    has_results_by_step: bool,
 }
 
 pub fn read(table: &Table, layouts: &Layouts, starts: &[Start], found: &mut Found) -> Result<Vec<Case>> {
@@ -44,7 +46,11 @@ pub fn read(table: &Table, layouts: &Layouts, starts: &[Start], found: &mut Foun
     let times = [header.position(Column::DURATION), header.position(Column::Field(TestField::Wait))];
     let decimals = Decimals::of(grid, below, times.into_iter().flatten());
     let ids = &tests.iter().map(|case| Key::of(case.header.cell(case.rows[0], Column::ID))).collect();
-    let reader = Reader { grid, header, groups, tool: Tool::of(header, below), decimals, ids };
+    let has_later_result =
+        |case: &&&CaseRows| case.rows[1..].iter().any(|row| !case.header.cell(row, Column::EXPECTED).is_empty());
+    let has_results_by_step =
+        10 * tests.iter().filter(has_later_result).count() > tests.iter().filter(|it| it.rows.len() > 1).count();
+    let reader = Reader { grid, header, groups, tool: Tool::of(header, below), decimals, ids, has_results_by_step };
     let suite_tree = tools::suite_tree(header, below);
     let mut cases = Vec::new();
     for run in tests.chunk_by(|one, other| Rc::ptr_eq(&one.header, &other.header)) {
@@ -91,8 +97,8 @@ impl<'a> Reader<'a> {
         } else {
             self.read_foreign(rows, &mut case);
         }
-        case.has_extra_cells =
-            self.grid.delimiter.is_some() && rows.rows.iter().any(|it| it.cells.len() > header.columns.len());
+        case.has_extra_cells = (self.grid.delimiter.is_some() || self.grid.is_from_text())
+            && rows.rows.iter().any(|it| it.cells.len() > header.columns.len());
         case.test.origin.header = Arc::clone(&header.headings);
         if !header.is_model() {
             case.test.origin.rows = rows.rows.iter().map(|row| row.cells.clone()).collect();
@@ -203,11 +209,11 @@ impl<'a> Reader<'a> {
             let most = if matches!(header.column(at), Column::ID | Column::TITLE) { 1 } else { usize::MAX };
             self.texts(rows, at).into_iter().take(most).for_each(|text| self.put(at, text, case));
         }
-        case.add_field("Section note", &plain(rows.section.and_then(|row| row.filled().nth(1)).unwrap_or_default()));
+        case.add_field(SECTION_NOTE, &plain(rows.section.and_then(|row| row.filled().nth(1)).unwrap_or_default()));
         self.add_steps(rows, case);
-        // A result in a cell that is merged across all steps is that of the last.
+        // A result that is said of all steps, as in a cell that is merged across them, is that of the last.
         if let (Some(at), [_, .., last]) = (header.position(Column::EXPECTED), &rows.rows[..])
-            && self.grid.merged_into(last, at) == Some(first.cell(at))
+            && (!self.has_results_by_step || self.grid.merged_into(last, at) == Some(first.cell(at)))
             && let [step, others @ ..] = &mut case.test.steps[..]
             && others.iter().all(|step| step.expected.is_empty())
         {

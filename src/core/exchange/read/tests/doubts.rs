@@ -155,7 +155,7 @@ fn each_sign_is_a_doubt_with_a_place() {
         ),
         (
             "a.md",
-            format!("# Desk\n## P1 Often\n{0}## P2 Seldom\n{0}", six(|n| format!("- [ ] Lend {n}\n  1. Scan\n"))),
+            format!("# Desk\n## Q1 Often\n{0}## Q2 Seldom\n{0}", six(|n| format!("- [ ] Lend {n}\n  1. Scan\n"))),
             "line 2",
             "several lots of steps",
         ),

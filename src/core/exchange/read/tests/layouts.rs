@@ -27,7 +27,7 @@ fn an_id_may_have_a_dash_between_numbers_and_an_index_of_ids_is_no_test() {
 #[test]
 fn under_front_matter_two_lists_are_one_case_and_more_are_a_case_each() {
     let two = "---\ntitle: Desk\n---\n## Lend\n1. Scan\n## Renew\n1. Press\n";
-    assert_eq!(read_file("a.md", two), ["T1 | Desk |  | Scan > ; Renew > ; Press > "]);
+    assert_eq!(read_file("a.md", two), ["T1 | Desk |  | Lend:\nScan > ; Renew:\nPress > "]);
     let three = read_file("a.md", &format!("{two}## Return\n1. Drop\n"));
     assert_eq!(three, ["T1 | Lend |  | Scan > ", "T2 | Renew |  | Press > ", "T3 | Return |  | Drop > "]);
 }
@@ -127,7 +127,7 @@ fn a_forms_first_row_is_its_title_and_an_unknown_label_ends_the_text_above() {
 fn a_bold_lead_in_does_not_take_the_list_of_a_step() {
     let text = "## A-1 Lend\n**Step 1**\n\n**On a tablet**:\n1. Open\n2. Scan\n\n**Expected**\n\nLent\n";
     let (tests, _) = read_folder(&[("a.md", text)]);
-    assert!(tests[0].fields.is_empty() && tests[0].steps[0].action.contains("Scan"), "{tests:?}");
+    assert!(tests[0].fields.is_empty() && told(&tests[0]).ends_with("On a tablet:\nOpen > ; Scan > Lent"), "{tests:?}");
 }
 
 #[test]

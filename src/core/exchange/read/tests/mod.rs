@@ -1,6 +1,7 @@
 mod cases;
 pub mod documents;
 mod doubts;
+mod kept_text;
 mod layouts;
 mod random_layouts;
 mod tables;

@@ -1,0 +1,158 @@
+//! Text of a source that once was lost, or reached the wrong place, in a suite that looked right.
+
+use super::documents::{read_folder, told};
+use crate::core::model::TestCase;
+
+fn read(name: &str, text: &str) -> Vec<TestCase> {
+    read_folder(&[(name, text)]).0
+}
+
+fn all_told(name: &str, text: &str) -> Vec<String> {
+    read(name, text).iter().map(told).collect()
+}
+
+/// The steps of a row with these two cells.
+fn steps_of(actions: &str, expected: &str) -> String {
+    let sheet = format!("ID,Title,Steps,Expected\nA-1,Lend,\"{actions}\",\"{expected}\"\n");
+    all_told("a.csv", &sheet)[0].replace("A-1 | Lend |  | ", "")
+}
+
+fn case(number: usize) -> String {
+    format!("### A-{number} Lend\n**Steps:**\n1. Scan\n\n**Expected:** Lent\n\n")
+}
+
+#[test]
+fn a_number_that_marks_no_item_stays() {
+    assert_eq!(steps_of("3-finger swipe", "4-digit code shown"), "3-finger swipe > 4-digit code shown");
+    assert_eq!(steps_of("1. Pick a 2-week span", "401."), "Pick a 2-week span > 401.");
+    assert_eq!(steps_of("404: open it", "5 - stars"), "404: open it > 5 - stars");
+    assert_eq!(steps_of("1-open\n2-close", "3-D view"), "open > ; close > 3-D view");
+}
+
+#[test]
+fn steps_on_one_line_may_have_gaps_and_signs_between_them() {
+    assert_eq!(steps_of("1. Open | 2. Scan → 4. Pay", "Lent"), "Open > ; Scan > ; Pay > Lent");
+}
+
+#[test]
+fn a_lead_in_opens_its_own_list() {
+    assert_eq!(steps_of("Windows:\n1. Run\nMac\n1. Drag", "In"), "Windows:\nRun > ; Mac\nDrag > In");
+    let text = "## A-1 Lend\n**Steps:**\n\n**Phone:**\n1. Pull\n\n**Desk:**\n1. Click\n\n**Expected:** New\n";
+    assert_eq!(all_told("a.md", text), ["A-1 | Lend |  | Phone:\nPull > ; Desk:\nClick > New"]);
+    let table = |name: &str| format!("### {name}\n|Step|Action|Expected|\n|-|-|-|\n|1|Tap|Opens|\n\n");
+    let text = format!("## A-1 Lend\n{}{}", table("Clerk"), table("Reader"));
+    assert_eq!(all_told("a.md", &text), ["A-1 | Lend |  | Clerk:\nTap > Opens; Reader:\nTap > Opens"]);
+}
+
+#[test]
+fn code_keeps_its_indents_and_its_stars() {
+    let text = "## A-1 Lend\n1. Save this\n   ```\n   a:\n     b: 1\n   ```\n2. Grant *.* and 2*3*4 to *Ann*\n";
+    assert_eq!(all_told("a.md", text), ["A-1 | Lend |  | Save this\na:\n  b: 1 > ; Grant *.* and 2*3*4 to Ann > "]);
+    assert_eq!(steps_of("1. Type <p>\n2. Save", "Saved"), "Type <p> > ; Save > Saved");
+}
+
+#[test]
+fn a_second_column_of_steps_adds_to_the_first_and_a_repeated_one_does_not() {
+    let sheet = "ID,Title,Steps,Additional steps,Expected\nA-1,Lend,Ann picks,Bob picks too,Bob fails\n";
+    assert_eq!(all_told("a.csv", sheet), ["A-1 | Lend |  | Ann picks\nBob picks too > Bob fails"]);
+    let both = "Step Description:\nOpen\nExpected Result:\nForm\nStep Description:\nSend\nExpected Result:\nHome";
+    assert_eq!(steps_of(both, "1. Form\n2. Home"), "Open > Form; Send > Home");
+}
+
+#[test]
+fn where_only_first_rows_have_results_they_follow_the_last_step() {
+    let sheet = "ID,Title,Steps,Expected\nA-1,Lend,Open,Lent\n,,Scan,\nA-2,Pay,Press,Paid\n";
+    assert_eq!(all_told("a.csv", sheet)[0], "A-1 | Lend |  | Open > ; Scan > Lent");
+    let by_step = format!("{sheet},,Sign,Signed\n");
+    assert_eq!(all_told("a.csv", &by_step)[0], "A-1 | Lend |  | Open > Lent; Scan > ");
+}
+
+#[test]
+fn what_is_no_step_and_no_result_stays_out_of_them() {
+    for (body, field) in [
+        ("**Steps:** Scan\n\n**Expected:** Lent\n\n- [ ] Pass\n- [ ] Fail\n", None),
+        ("- Action: Scan\n- Expected: Lent\n- Result: Not set\n", Some("Result")),
+        ("Steps: Scan\n\nExpected: Lent\n\nActual output: Blank\n", Some("Actual output")),
+        ("|#|Step actions|Expected|\n|-|-|-|\n|1|Scan|Lent|\n|Execution type|manual||\n", Some("Execution type")),
+    ] {
+        let test = &read("a.md", &format!("## A-1 Lend\n{body}"))[0];
+        assert_eq!(told(test), "A-1 | Lend |  | Scan > Lent", "{body}");
+        assert_eq!(test.fields.first().map(|(name, _)| name.as_str()), field);
+    }
+    assert_eq!(steps_of("*Preconditions:*\nIn\n*Steps:*\n1. Scan", "Lent"), "A-1 | Lend | In | Scan > Lent");
+    assert_eq!(steps_of("Step 1", ""), "");
+}
+
+#[test]
+fn results_go_on_under_and_and_under_verify() {
+    let text = "## A-1 Lend\n**When:** Scan\n**Then:** Lent\n**And:** A beep\n";
+    assert_eq!(all_told("a.md", text), ["A-1 | Lend |  | Scan > Lent\nAnd: A beep"]);
+    let text = "## A-1 Lend\n1. Scan\n2. Verify:\n   1. Lent\n3. Pay\n";
+    assert_eq!(all_told("a.md", text), ["A-1 | Lend |  | Scan > Lent; Pay > "]);
+}
+
+#[test]
+fn a_summary_does_not_displace_the_heading() {
+    let case = |title: &str| format!("## {title}\nSummary: By card\n\nSteps:\n1. Pay\n");
+    let tests = read("a.md", &(case("Valid") + &case("Failed")));
+    assert_eq!([&tests[1].description, &tests[1].summary], ["Failed", "By card"]);
+}
+
+#[test]
+fn what_follows_a_case_at_a_higher_level_is_no_part_of_it() {
+    let text = format!(
+        "## Desk\n{}{}## Setup\nA printer is on\n## Print\n{}## Exit\n---\n{}## Pass criteria\nAll pass\n",
+        case(1),
+        case(2),
+        case(3),
+        case(4)
+    );
+    let needs = ["", "", "A printer is on", "A printer is on"];
+    let wanted: Vec<String> =
+        (1..).zip(needs).map(|(n, needs)| format!("A-{n} | Lend | {needs} | Scan > Lent")).collect();
+    assert_eq!(all_told("a.md", &text), wanted);
+    let closed = format!("{}{}---\n*Last updated in May*\n", case(1), case(2));
+    assert_eq!(all_told("a.md", &closed)[1], "A-2 | Lend |  | Scan > Lent");
+}
+
+#[test]
+fn the_lines_above_a_checklist_reach_each_of_its_items() {
+    let tests = read("a.md", "## Desk\n**With a scanner:**\n- [ ] Lend\n- [ ] Renew\n## Hall\n- [ ] Pay\n");
+    let notes: Vec<_> = tests.iter().map(|test| test.fields.first().map(|(_, text)| text.as_str())).collect();
+    assert_eq!(notes, [Some("With a scanner:"), Some("With a scanner:"), None]);
+}
+
+#[test]
+fn sections_about_the_tests_are_no_cases_and_no_doubt() {
+    let list = |heading: &str| format!("{heading}\n1. Open\n2. Scan the book\n");
+    let text = [
+        "## Index\n- [Lend](#lend)\n- [Renew](#renew)\n- [Pay](#pay)\n".to_owned(),
+        "## Setup\n".to_owned() + &list("### Install"),
+        ["## Lend", "## Renew", "## Pay", "## Return", "## Reserve"].map(list).concat(),
+        "## 9. Troubleshooting\n".to_owned() + &list("### No beep"),
+    ];
+    let (tests, report) = read_folder(&[("a.md", &text.concat())]);
+    let titles: Vec<&str> = tests.iter().map(|test| test.description.as_str()).collect();
+    assert_eq!(titles, ["Lend", "Renew", "Pay", "Return", "Reserve"]);
+    assert_eq!(report.left_out.len(), 3);
+    let unended = read("a.md", "## Setup\nSign up\n### Desk\n- [ ] Lend\n- [ ] Renew\n");
+    assert_eq!(unended.len(), 2);
+}
+
+#[test]
+fn paragraphs_that_are_numbered_within_their_section_are_its_steps() {
+    let text = "## 1) Lend\n1.1) Open\n\n1.2) Scan\n\n## 2) Pay\n**2.1** Press\n\n2.5 volts show\n";
+    assert_eq!(
+        all_told("a.md", text),
+        ["T1 | 1) Lend |  | Open > ; Scan > ", "T2 | 2) Pay |  | Press\n2.5 volts show > "]
+    );
+}
+
+#[test]
+fn a_column_of_kinds_is_not_guessed_to_be_steps() {
+    let rows: String = (1..=9).map(|n| format!("A-{n},Lend {n} books,1 - Front desk,It is lent\n")).collect();
+    assert_eq!(
+        all_told("a.csv", &format!("ID,Title,Area,Expected\n{rows}"))[0],
+        "A-1 | Lend 1 books |  |  > It is lent"
+    );
+}
