@@ -101,6 +101,10 @@ pub struct Doubt {
     #[serde(skip)]
     pub places: Vec<String>,
     #[serde(skip)]
+    names: Vec<String>,
+    #[serde(skip)]
+    sign: String,
+    #[serde(skip)]
     label: Option<String>,
 }
 
@@ -133,8 +137,8 @@ impl ImportReport {
     /// What is known before the tests are put into a project.
     fn of_reading(found: &Found) -> Self {
         let doubt = |doubt: &read::Doubt| {
-            let read::Doubt { places, why, label } = doubt.clone();
-            Doubt { place: places[0].clone(), why, places, label }
+            let read::Doubt { places, names, why, sign, label } = doubt.clone();
+            Doubt { place: places[0].clone(), why, places, names, sign, label }
         };
         let mut layout = found.layout.clone();
         // Where files differ, each is best left to its own guess. A guess that is written down raises no more doubt.

@@ -87,7 +87,11 @@ impl<'a> PieceRow<'a> {
 
     /// What takes a new meaning along with it. `None` where it cannot be given one.
     pub fn its_like(self) -> Option<String> {
+        const LONGEST_LABEL: usize = 24;
         Some(match self.0.subject.as_ref()? {
+            Subject::Label(name) if name.chars().count() > LONGEST_LABEL => {
+                format!("All under \"{}…\"", name.chars().take(LONGEST_LABEL).collect::<String>())
+            }
             Subject::Label(name) => format!("All under \"{name}\""),
             Subject::List(List::Numbered) => "Numbered lines with no label".into(),
             Subject::List(List::Bullets) => "Bullets with no label".into(),
@@ -241,6 +245,11 @@ impl Choices {
             skipped.push(name.to_owned());
         }
         self.layout.skip = Some(skipped);
+    }
+
+    /// The reading is right at all places of this doubt.
+    pub fn confirm(&mut self, doubt: &Doubt) {
+        self.layout.confirmed.entry(doubt.sign.clone()).or_default().extend(doubt.names.iter().cloned());
     }
 
     pub fn take(&mut self, proposal: &Proposal) {

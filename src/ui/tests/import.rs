@@ -65,3 +65,16 @@ fn a_line_offers_the_ways_to_begin_a_case_at_it() {
     user.sees("1 new").presses(Modifiers::NONE, Key::ArrowDown).clicks("Item").sees("3 new").clicks("Import");
     assert_eq!(user.project().tests.len(), 3);
 }
+
+#[test]
+fn a_confirmed_reading_is_doubted_again_only_for_a_new_case() {
+    let (folder, file) = scratch();
+    let mut user = User::starts(folder.path());
+    let text = "## Lend\n- Scan\n## Renew\n- Press\n";
+    previews(&mut user, &file("a.md"), text).gives_path(&file("team")).clicks("Confirm reading 1");
+    user.does_not_see("Was this misread?").clicks("Import");
+    previews(&mut user, &file("a.md"), &format!("# Desk\n{text}- Sign\n"))
+        .does_not_see("Was this misread?")
+        .clicks("Cancel");
+    previews(&mut user, &file("a.md"), &format!("{text}## Pay\n- Count\n")).sees("Was this misread?").sees("1. Count");
+}

@@ -12,6 +12,8 @@ use crate::error::{Error, Result};
 
 /// The field that keeps a case's heading where a label gives its title.
 pub const HEADING_FIELD: &str = "Heading";
+/// Opens the postconditions in a summary.
+pub const AFTERWARDS: &str = "Afterwards: ";
 /// The field for what stands above a group of cases, and is said of them all.
 pub const SECTION_NOTE: &str = "Section note";
 
@@ -84,7 +86,7 @@ impl Case {
             Column::Field(TestField::Covers) => test.covers.extend(names_in(text).map(String::from)),
             Column::Field(TestField::Duration) => self.set_estimate(text, Millis::parse(text, Millis::SECOND)),
             Column::Field(TestField::Priority) => self.set_priority(text),
-            Column::Postconditions => add_line(&mut test.summary, &format!("Afterwards: {text}")),
+            Column::Postconditions => add_line(&mut test.summary, &format!("{AFTERWARDS}{text}")),
             Column::Rank if let Ok(rank) = text.parse() => test.priority = Some(priority_of_rank(rank)),
             Column::Rank => self.set_priority(text),
             Column::Field(field) if column.is_of_the_model() => self.put_own_notation(field, heading, text),

@@ -39,7 +39,11 @@ pub struct Remark {
 pub struct Doubt {
     /// Never empty.
     pub places: Vec<String>,
+    /// For each place, what stands there. That stays when the source is edited around it.
+    pub names: Vec<String>,
     pub why: String,
+    /// `why` without its counts.
+    pub sign: String,
     /// The label or the column, within the cases at those places, that it is about.
     pub label: Option<String>,
 }
@@ -83,6 +87,7 @@ pub enum StrayKind {
     Line,
     /// A line of code, or one that seems to speak about the tests.
     Aside,
+    Checkbox,
     /// The heading of a section that stands between two cases.
     Section,
     /// The same, with a numbered list.

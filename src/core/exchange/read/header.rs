@@ -44,6 +44,11 @@ impl Header {
         if header.columns.iter().any(|column| column.has_meaning()) {
             header.settle_own_headings(has_own_id);
             header.settle_rivals(below);
+            for at in (1..meanings.len()).filter(|&at| headings::is_and(&row.cells[at])) {
+                if header.columns[at - 1].is_body() && header.columns[at - 1].may_repeat() {
+                    header.columns[at] = header.columns[at - 1];
+                }
+            }
         }
         header.apply(layouts);
         header

@@ -185,6 +185,11 @@ pub fn meaning_of_label(label: &str) -> Option<Column> {
     if [Column::PRECONDITIONS, Column::STEPS, Column::EXPECTED].contains(column) { Some(*column) } else { None }
 }
 
+/// As after Given, When or Then. It means what the label or the column before it does.
+pub fn is_and(label: &str) -> bool {
+    ["and", "but", "und", "et", "y", "e", "и"].contains(&key(label).as_str())
+}
+
 /// Whether a section with this heading speaks about the tests, as "7. Troubleshooting" does.
 pub fn names_an_aside(heading: &str) -> bool {
     let name = key(heading.split(['(', ':']).next().unwrap_or(heading));

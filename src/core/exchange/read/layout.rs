@@ -1,6 +1,6 @@
 //! How a team's files hold their tests: what begins a case, and what each column, label or list means.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -24,6 +24,9 @@ pub struct Layout {
     /// Headings of columns, and labels of parts, by their [`label_key`].
     labels: BTreeMap<String, Column>,
     pub lists: BTreeMap<List, Column>,
+    /// For each sign of doubt, the cases and lines at which the user found the reading right.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub confirmed: BTreeMap<String, BTreeSet<String>>,
 }
 
 /// Lines that have no label of their own.
@@ -159,6 +162,9 @@ impl Layout {
         self.labels.extend(newer.labels.clone());
         self.lists.extend(&newer.lists);
         self.files.extend(newer.files.clone());
+        for (sign, names) in &newer.confirmed {
+            self.confirmed.entry(sign.clone()).or_default().extend(names.iter().cloned());
+        }
     }
 }
 

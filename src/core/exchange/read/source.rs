@@ -105,11 +105,11 @@ fn read_source(source: &Source, all_layouts: &Layouts, found: &mut Found) -> Res
     let doubts = doubts::of(found, &laid_out, is_taught);
     found.doubts.extend(doubts);
     // What is said of a table's columns is kept under its header.
-    let Layout { cases, files, skip, .. } = &layouts.given;
-    let says_what_begins = !cases.is_empty() || !files.is_empty() || skip.is_some();
+    let Layout { cases, files, skip, confirmed, .. } = &layouts.given;
+    let is_of_the_source = !cases.is_empty() || !files.is_empty() || skip.is_some() || !confirmed.is_empty();
     let has_documents = laid_out.iter().any(|&at| found.tests[at].test.origin.rows.is_empty());
     let is_used = !laid_out.is_empty() || skip.is_some();
-    if layouts.given != Layout::default() && (says_what_begins || has_documents) && is_used && name != PASTED {
+    if layouts.given != Layout::default() && (is_of_the_source || has_documents) && is_used && name != PASTED {
         found.layouts_to_keep.insert(key, layouts.given);
     }
     Ok(())

@@ -196,7 +196,7 @@ impl ImportDialog {
     fn ask_about_doubts(&mut self, ui: &mut Ui, preview: &Preview) {
         let doubts = &preview.report.doubts;
         if !doubts.is_empty() {
-            ui.label("Was this misread? Mark the parts of one case, and the others follow. If it is right, import.");
+            ui.label("Was this misread? Mark the parts of one case, and the others follow.");
         }
         for (index, doubt) in doubts.iter().enumerate() {
             ui.horizontal(|ui| {
@@ -211,6 +211,11 @@ impl ImportDialog {
                     self.source.go_to_doubt(preview, at);
                     self.shown_doubt = Some((doubt.why.clone(), place));
                     self.tab = Some(Tab::Source);
+                }
+                if ui.small_button("It is right").accessible_name(format!("Confirm reading {}", index + 1)).clicked() {
+                    let mut choices = self.choices.clone();
+                    choices.confirm(doubt);
+                    self.change(choices);
                 }
                 widgets::note(ui, Tone::Warning, format!("{}.", widgets::sentence(&doubt.why)));
             });

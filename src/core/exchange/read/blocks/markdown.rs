@@ -18,7 +18,7 @@ use crate::error::{At, Result};
 
 pub fn parse(text: &str, document: &mut Document) -> Result<()> {
     input::check_piece(text.len(), "a Markdown file")?;
-    let text = with_spaces_in_headings(&with_plain_lines(text));
+    let text = as_it_was_meant(&with_plain_lines(text));
     let line_ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
     limits::at_most(line_ends.len(), limits::LINES_A_FILE, "lines")?;
     document.unit = "line";
@@ -42,14 +42,18 @@ pub fn parse(text: &str, document: &mut Document) -> Result<()> {
     Ok(())
 }
 
-/// GitHub once took "##Steps" for a heading.
-fn with_spaces_in_headings(text: &str) -> String {
-    static CODE_OR_HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?ms)```.*?```|~~~.*?~~~|^(#{2,6})(\pL)"));
-    let mended = |found: &Captures| match found.get(1) {
-        Some(marks) => format!("{} {}", marks.as_str(), &found[2]),
-        None => found[0].to_owned(),
+/// GitHub once took "##Steps" for a heading. It parts cells at a `|` within code, which no author means.
+fn as_it_was_meant(text: &str) -> String {
+    static CODE_HEADING_OR_ROW: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?m)(?s:```.*?```|~~~.*?~~~)|^(#{2,6})(\pL)|^(\|.*`.*)"));
+    static INLINE_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"`[^`\s](?:[^`]*[^`\s])?`"));
+    let escaped = |code: &Captures| code[0].replace(r"\|", "|").replace('|', r"\|");
+    let mended = |found: &Captures| match (found.get(1), found.get(3)) {
+        (Some(marks), _) => format!("{} {}", marks.as_str(), &found[2]),
+        (_, Some(row)) => INLINE_CODE.replace_all(row.as_str(), escaped).into_owned(),
+        _ => found[0].to_owned(),
     };
-    CODE_OR_HEADING.replace_all(text, mended).into_owned()
+    CODE_HEADING_OR_ROW.replace_all(text, mended).into_owned()
 }
 
 /// What stands between two `---` at the top, and where the rest begins. Comments may stand above the first key.

@@ -44,9 +44,16 @@ pub fn meaning(layout: &Layout, name: &str) -> Option<Column> {
 
 /// What could be a label, the text after it, and whether a colon or a dash parts them.
 fn opening(block: &Block) -> Option<(&str, &str, bool)> {
-    let by_dash = block.text.split_once(" - ").or_else(|| block.text.split_once(" – "));
-    let is_known = |name: &str| meaning_of_label(name).is_some_and(|column| !is_a_name(column));
-    let by_dash = by_dash.filter(|(name, _)| matches!(block.kind, Kind::Text) && !name.contains(':') && is_known(name));
+    let is_known = |name: &str| match block.kind {
+        Kind::Text => meaning_of_label(name).is_some_and(|column| !is_a_name(column)),
+        // "Step 2 — Scan".
+        Kind::Heading(_) => {
+            name.ends_with(char::is_numeric) && meaning_of_label(without_number(name)) == Some(Column::STEPS)
+        }
+        _ => false,
+    };
+    let by_dash = [" - ", " – ", " — "].into_iter().find_map(|dash| block.text.split_once(dash));
+    let by_dash = by_dash.filter(|(name, _)| !name.contains(':') && is_known(name));
     if let Some((name, text)) = by_dash.or_else(|| block.text.split_once([':', '：'])) {
         return Some((name.trim(), text.trim(), true));
     }
@@ -114,7 +121,7 @@ pub fn label_of<'a>(block: &'a Block, next: Option<&Block>, layout: &Layout) -> 
     }
     // Only the main parts are known by a bare word, and only steps and results have numbers.
     let is_bare = !has_colon && (!is_marked || !text.is_empty());
-    let is_sentence = is_bare && (!column.is_body() || whole_name.ends_with(['.', ',']));
+    let is_sentence = is_bare && (!column.is_body() || (whole_name.ends_with(['.', ',']) && !is_marked));
     // "## Test case: Pay" is a heading with a title in it, and "## Test cases" is one above cases.
     let is_title = is_heading && is_a_name(column) && !(text.is_empty() && is_a_value(name, next));
     let is_check = block.has_checkbox && block.depth == 0 && !matches!(column, Column::STEPS | Column::EXPECTED);
@@ -183,7 +190,7 @@ pub fn id_and_title(heading: &str) -> Option<(&str, &str)> {
                 \p{Lu}{2,}(?:[-_][\pL\d]+)+(?:\.\d+)+[a-z]? | \p{Lu}+\d+(?:-\p{Lu}+\d+)+
                 | \p{Lu}[\p{Lu}\d]*(?:[-_./][\pL\d]+)*[-_/]\d+(?:[.-]\d+)*[a-zA-Z]?
                 | \p{Lu}[\p{Lu}_-]*\d{2,}(?:[.-]\d+)*[a-zA-Z]? | (?:TC|CT|CP|[CT])\ ?\d+(?:\.\d+)*
-            )(?:-[a-z]\b|\b|_)",
+            )(?:-[a-z]\b|(?-u:\b)|_)",
         )
     });
     static NUMBERED: LazyLock<Regex> =

@@ -52,7 +52,7 @@ pub struct Line<'a> {
     pub is_aside: bool,
     /// It is what the bare label above it asks for.
     is_value: bool,
-    has_items_under_it: bool,
+    pub has_items_under_it: bool,
     /// The nearest line of a list above it.
     pub listed_above: Option<usize>,
 }
@@ -232,7 +232,7 @@ impl<'a> Outline<'a> {
             Sign::Id => self.lines[at].id.is_some(),
             Sign::Steps => under().any(|it| it.opens_steps() && !(self.lines[at].block.is_item() && is_action(it))),
             Sign::NumberedList => under().any(|line| line.opens_steps() || line.number.is_some()),
-            Sign::List => under().any(|line| line.opens_steps() || line.is_listed()),
+            Sign::List => under().any(|line| line.opens_steps() || line.is_listed() || line.means(Column::EXPECTED)),
             Sign::Number => self.lines[at].number.or(section_number(&self.lines[at].block.text)).is_some(),
             Sign::Any => true,
         }

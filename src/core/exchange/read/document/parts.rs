@@ -6,12 +6,12 @@ use super::labels::{INLINE, Label};
 use super::outline::{BOLD_LINE, Line, Outline, Span};
 use crate::core::exchange::read::blocks::Kind;
 use crate::core::exchange::read::columns::Column;
-use crate::core::exchange::read::headings::meaning_of_label;
+use crate::core::exchange::read::headings::{is_and, meaning_of_label};
 use crate::core::exchange::read::layout::List;
 use crate::core::exchange::read::results::words as of_results;
 use crate::core::exchange::read::text::{add_line, words};
+use crate::core::model::TestField;
 use crate::core::model::step_list::opening_number;
-use crate::core::model::{TestField, same};
 
 /// A label and the lines under it, or lines that have none.
 pub struct Part<'a> {
@@ -258,7 +258,7 @@ impl<'a> Splitter<'_, 'a> {
         let is_lead_in = (label.column == Column::Keep && label.text.is_empty() && awaits_text)
             || has_several
             || opens_steps
-            || ["and", "but"].iter().any(|word| same(word, label.name));
+            || is_and(label.name);
         // Results that open with "Step 1" cite the steps.
         let cites_a_step = |line: &Line| line.means(Column::STEPS) && line.label.is_some_and(|label| label.is_numbered);
         let is_cited = open.column == Column::EXPECTED
@@ -303,10 +303,15 @@ pub fn of_case<'a>(outline: &Outline<'a>, span: &Span) -> Vec<Part<'a>> {
         }
     }
     let Some((_, first_step, stage_level)) = lists.into_iter().min() else {
-        // With no list either, what the tester enters is what they do.
+        // With no list either, what the tester enters is what they do. Failing that, it is the text above a result.
         let has_results = parts.iter().any(|part| part.has(Column::EXPECTED));
-        for input in parts.iter_mut().filter(|part| has_results && part.has(Column::StepData)) {
-            input.label.column = Column::STEPS;
+        let has_input = parts.iter().any(|part| part.has(Column::StepData));
+        for at in (0..parts.len()).filter(|_| has_results) {
+            let is_above_results = parts.get(at + 1).is_some_and(|next| next.has(Column::EXPECTED));
+            let is_text = parts[at].has(Column::SUMMARY) && !parts[at].has_label();
+            if parts[at].has(Column::StepData) || (!has_input && is_text && is_above_results) {
+                parts[at].label.column = Column::STEPS;
+            }
         }
         return parts;
     };

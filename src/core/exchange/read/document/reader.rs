@@ -213,7 +213,7 @@ impl Reader<'_> {
                 add_line(&mut suite.preconditions, &part.text(outline));
                 continue;
             }
-            if !std::mem::replace(&mut is_listed, true) {
+            if !std::mem::replace(&mut is_listed, true) || part.label.level < BOLD_LINE {
                 let why = format!(
                     "it stands outside any case: {}",
                     excerpt(outline.lines[part.start].block.as_text(0).trim())
@@ -222,10 +222,11 @@ impl Reader<'_> {
             }
             for at in (part.start..part.body.end).filter(|_| part.label.column != Column::Ignore) {
                 let block = outline.lines[at].block;
-                let kind = if outline.lines[at].is_aside || matches!(block.kind, Kind::Code) {
-                    StrayKind::Aside
-                } else {
-                    StrayKind::Line
+                let kind = match block.kind {
+                    _ if outline.lines[at].is_aside => StrayKind::Aside,
+                    Kind::Code => StrayKind::Aside,
+                    _ if block.has_checkbox && part.label.column != Column::PRECONDITIONS => StrayKind::Checkbox,
+                    _ => StrayKind::Line,
                 };
                 self.found.add_stray(kind, outline.place_of(at), block.as_text(0));
                 if let Some(table) = block.rows().filter(|table| table.header.is_of_tests()) {

@@ -152,8 +152,8 @@ impl Candidate<'_> {
             Some(line) if line.opens_steps() => LABELLED_STEPS,
             Some(line) if line.number.is_some() => NUMBERED_LIST,
             _ if self.heading.is_some_and(|line| line.block.has_checkbox) => CHECKBOX,
-            Some(_) => BULLETS,
-            None => 0,
+            Some(line) if line.is_listed() || line.label.is_some() => BULLETS,
+            _ => 0,
         }
     }
 
@@ -173,8 +173,12 @@ impl Candidate<'_> {
     /// In a folder even that may be a stage.
     fn is_one_numbered_list(&self) -> bool {
         let lines = self.outline.lines[self.span.body.clone()].iter().filter(|it| it.block.depth == self.span.margin);
+        // Such an item is a title, with its own list under it.
+        let is_title =
+            |line: &&Line| line.block.is_all_bold() && line.has_items_under_it && !line.block.text.ends_with(':');
+        let has_titles = lines.clone().filter(is_title).count() > 1;
         let mut numbers = lines.filter_map(|line| line.number);
-        let is_one = numbers.next().is_some() && numbers.all(|number| number > 1);
+        let is_one = !has_titles && numbers.next().is_some() && numbers.all(|number| number > 1);
         is_one && self.outline.titled_lists(self.span).next().is_none() && !self.outline.document.is_one_of_several
     }
 

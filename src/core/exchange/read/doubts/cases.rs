@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::review::{A_FEW, A_THIRD, ANY, HALF, Review, SENTENCE, SOME, has_results, is_of_a_document};
-use crate::core::exchange::read::case::Case;
+use crate::core::exchange::read::case::{AFTERWARDS, Case};
 use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::document::labels::{code_and_title, id_in_title};
 use crate::core::exchange::read::headings::meaning_of_label;
@@ -39,6 +39,9 @@ pub fn look_at_parts(review: &mut Review) {
     });
     review.ask_about_label(HALF, "got no expected result, but have a sentence under", |test, text| {
         !has_results(test) && is_sentence(text)
+    });
+    review.ask(HALF, "got no expected result, but have postconditions, which may be that", |Case { test, .. }| {
+        !has_results(test) && test.summary.contains(AFTERWARDS)
     });
     if !review.found.guesses.is_empty() {
         review.ask_about_label(
@@ -178,7 +181,16 @@ pub fn look_at_kinds(review: &mut Review) {
     _ = review.ask(ANY, "stand in a table with no steps and no results, which may be an index of the others", |it| {
         is_index(&it.test)
     }) || review.ask_about_the_fewer("got an id", "got no id", |test| !test.id.is_empty())
-        || review.ask_about_the_fewer("are rows of a table", "stand in no table", |test| !is_of_a_document(test));
+        || review.ask_about_the_fewer("are rows of a table", "stand in no table", |test| !is_of_a_document(test))
+        || ask_about_sections(review, "got no id and no steps, unlike the others", has_actions)
+        || ask_about_sections(review, "got no id and no result, unlike the others", has_results);
+}
+
+/// A section about the tests lacks what nearly all of them have.
+fn ask_about_sections(review: &mut Review, why: &str, has: fn(&TestCase) -> bool) -> bool {
+    const NEARLY_ALL: usize = 85;
+    review.is_common(review.tests().filter(|test| has(test)).count(), NEARLY_ALL)
+        && review.ask(ANY, why, |Case { test, .. }| is_of_a_document(test) && test.id.is_empty() && !has(test))
 }
 
 /// Cases were guessed to begin at the wrong places.

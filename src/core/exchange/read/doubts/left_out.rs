@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::review::{A_FEW, A_THIRD, ANY, HALF, Review, SENTENCE, SOME, has_results};
+use super::review::{A_FEW, A_THIRD, ANY, HALF, Review, SENTENCE, SOME, has_results, is_of_a_document};
 use crate::core::exchange::read::case::Case;
 use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::document::labels::{code_and_title, id_and_title};
 use crate::core::exchange::read::found::{Stray, StrayKind};
+use crate::core::exchange::read::layout::{Look, Start};
 use crate::core::exchange::read::step_cells::labels_in;
 use crate::core::exchange::read::text::{counts_of, without_numbers, words};
 use crate::core::model::step_list::opening_number;
@@ -28,6 +29,7 @@ pub fn look_for_ids(review: &mut Review) {
         let fields = test.fields.iter().map(|(heading, text)| format!("{heading}: {text}\n{text}\n"));
         texts.push((place, steps.chain(fields).chain([test.summary.clone()]).collect()));
     }
+    let are_of_documents = review.tests().all(is_of_a_document);
     // For each shape, the ids of no test with their places.
     let mut others: BTreeMap<String, BTreeMap<String, &str>> = BTreeMap::new();
     for Stray { place, text: id, .. } in review.found.strays.iter().filter(|stray| stray.kind == StrayKind::Id) {
@@ -38,8 +40,10 @@ pub fn look_for_ids(review: &mut Review) {
     for (place, text) in &texts {
         for line in without_numbers(text).lines().map(|line| line.trim_start_matches(['|', ' '])) {
             let Some((id, title)) = code_and_title(line).or_else(|| id_and_title(line)) else { continue };
-            // With hardly a word after it, it only refers to a test.
-            if (words(title) > 1 || line.contains('|') || line.ends_with(':')) && !ids.contains(&Key::of(id)) {
+            // With hardly a word after it, it only refers to something, unless it is alone and like the tests' own.
+            let is_bare = title.is_empty() && are_of_documents && shapes.contains(&shape(id));
+            if (words(title) > 1 || is_bare || line.contains('|') || line.ends_with(':')) && !ids.contains(&Key::of(id))
+            {
                 others.entry(shape(id)).or_default().entry(id.to_owned()).or_insert(place);
             }
         }
@@ -49,7 +53,7 @@ pub fn look_for_ids(review: &mut Review) {
     let most = others.into_values().max_by_key(BTreeMap::len).unwrap_or_default();
     if let Some(id) = most.keys().next() {
         let why = format!("no test has the id {id}, which opens a line within another case or outside all");
-        review.raise(&most.values().copied().collect::<Vec<_>>(), why);
+        review.raise(&most.values().copied().collect::<Vec<_>>(), &why, why.clone());
     }
 }
 
@@ -68,22 +72,26 @@ pub fn look_at_strays<'a>(review: &mut Review<'a>) {
     } else if left_out >= FEWEST_WORDS && 100 * left_out >= much * all {
         strays.sort_by_cached_key(|stray| std::cmp::Reverse(weight_of(stray)));
         let places: Vec<&str> = strays.iter().map(|stray| &*stray.place).collect();
-        return review.raise(&places, "much of the text stands in no case, and was left out".into());
+        let why = "much of the text stands in no case, and was left out";
+        return review.raise(&places, why, why.into());
     }
     strays.retain(|stray| stray.kind != StrayKind::Aside);
     let label =
         |stray: &'a Stray| Some(stray.text.split_once([':', '：'])?.0).filter(|it| (1..SENTENCE).contains(&words(it)));
     let labels = counts_of(strays.iter().filter_map(|stray| label(stray)));
     let is_part = |label: Column| matches!(label, Column::STEPS | Column::EXPECTED);
+    let is_checklist = review.found.starts.iter().any(|start| matches!(start, Start::Line(Look::Checkbox, _)));
     let mut ask = |percent: usize, fewest: usize, kind: &str, is_one: &dyn Fn(&'a Stray) -> bool| {
         let places: Vec<&str> = strays.iter().filter(|stray| is_one(stray)).map(|stray| &*stray.place).collect();
         let is_common = places.len() >= fewest && review.is_common(places.len(), percent);
         if is_common {
-            review.raise(&places, format!("{kind} stand outside any case, in {}", counted(places.len(), "place")));
+            let sign = format!("{kind} stand outside any case");
+            review.raise(&places, &sign, format!("{sign}, in {}", counted(places.len(), "place")));
         }
         is_common
     };
     _ = ask(A_FEW, 1, "steps or results", &|stray| labels_in(&stray.text).any(is_part))
+        || ask(ANY, 1, "checkboxes", &|stray| is_checklist && stray.kind == StrayKind::Checkbox)
         || ask(ANY, 1, "sections with steps", &|stray| stray.kind == StrayKind::SectionWithSteps)
         || ask(SOME, 2, "numbered lists", &|stray| stray.text.starts_with("1. "))
         || ask(SOME, 2, "labels that come again and again", &|it| label(it).is_some_and(|it| labels[it] > SENTENCE))

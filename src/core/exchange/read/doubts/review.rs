@@ -49,8 +49,10 @@ impl<'a> Review<'a> {
         count > 0 && 100 * count >= percent * self.cases.len()
     }
 
-    pub fn raise(&mut self, places: &[&str], why: String) {
-        self.doubts.push(Doubt { places: places.iter().map(|place| place.to_string()).collect(), why, label: None });
+    /// `why` is the `sign` with its counts.
+    pub fn raise(&mut self, places: &[&str], sign: &str, why: String) {
+        let places = places.iter().map(|place| place.to_string()).collect();
+        self.doubts.push(Doubt { places, names: Vec::new(), why, sign: sign.to_owned(), label: None });
     }
 
     /// Raises the doubt if it shows in so many percent of the cases, and says whether it did.
@@ -58,7 +60,7 @@ impl<'a> Review<'a> {
         let places: Vec<&str> = self.cases.iter().filter(|case| shows(case)).map(|case| &*case.place).collect();
         let is_common = self.is_common(places.len(), percent);
         if is_common {
-            self.raise(&places, format!("{} of {} {why}", places.len(), counted(self.cases.len(), "case")));
+            self.raise(&places, why, format!("{} of {} {why}", places.len(), counted(self.cases.len(), "case")));
         }
         is_common
     }

@@ -205,6 +205,27 @@ fn each_sign_is_a_doubt_with_a_place() {
             "line 2",
             "labels that come again",
         ),
+        ("a.md", six(|n| format!("## Lend {n} books\n1. Scan\n\nPostconditions: Lent\n")), "line 1", "have postconditions"),
+        (
+            "a.md",
+            six(|n| format!("## Lend {n} books\n1. Scan\n\nExpected: Lent\n")) + "## If all pass\n1. Ship\n",
+            "line 25",
+            "no id and no result",
+        ),
+        ("a.md", six(whole) + "\nLIB-9\n", "line 31", "no test has the id LIB-9"),
+        (
+            "a.md",
+            "# Plan\n## Pass criteria\n- [ ] It is fast\n## Desk\n".to_owned() + &six(|n| format!("- [ ] Lend {n}\n")).repeat(5),
+            "line 3",
+            "checkboxes stand outside",
+        ),
+        (
+            "a.md",
+            six(|n| format!("## Desk with {n}\n1. **Lend**\n   - Scan\n2. **Renew**\n   - Press\n")),
+            "line 1",
+            "no id and no label",
+        ),
+        ("a.md", "|ID|Title|Steps|\n|-|-|-|\n|1|Lend|Type a | b|\n".into(), "line 3", "more cells than the header"),
         ("a.md", six(whole) + "# Later\n1. Ask\n# More\n1. Wait\n", "line 38", "numbered lists stand outside"),
         ("a.csv", "ID,Title,Steps\n1,Lend,Scan\nName,Renew,Press\n".into(), "row 3", "a label as their id"),
         (

@@ -134,7 +134,7 @@ fn sections_about_the_tests_are_no_cases_and_no_doubt() {
     let (tests, report) = read_folder(&[("a.md", &text.concat())]);
     let titles: Vec<&str> = tests.iter().map(|test| test.description.as_str()).collect();
     assert_eq!(titles, ["Lend", "Renew", "Pay", "Return", "Reserve"]);
-    assert_eq!(report.left_out.len(), 3);
+    assert_eq!((report.left_out.len(), report.doubts.len()), (4, 0));
     let unended = read("a.md", "## Setup\nSign up\n### Desk\n- [ ] Lend\n- [ ] Renew\n");
     assert_eq!(unended.len(), 2);
 }
@@ -155,4 +155,33 @@ fn a_column_of_kinds_is_not_guessed_to_be_steps() {
         all_told("a.csv", &format!("ID,Title,Area,Expected\n{rows}"))[0],
         "A-1 | Lend 1 books |  |  > It is lent"
     );
+}
+
+#[test]
+fn with_no_list_the_text_above_a_result_is_the_step() {
+    let case = |n: usize| format!("## Version {n} shows\n```\ndesk -v\n```\n**Expected.** {n}\n");
+    assert_eq!(all_told("a.md", &(case(1) + &case(2)))[1], "T2 | Version 2 shows |  | desk -v > 2");
+    assert_eq!(
+        all_told("a.md", "# A-1 Lend\n## Step 1 — Open\n## Step 2 — Scan\n"),
+        ["A-1 | Lend |  | Open > ; Scan > "]
+    );
+}
+
+#[test]
+fn a_bar_within_code_parts_no_cells() {
+    let table = "|ID|Title|Steps|Expected|\n|-|-|-|-|\n|A-1|Lend|Run `a | b` or `c \\| d`|Lent|\n";
+    assert_eq!(all_told("a.md", table), ["A-1 | Lend |  | Run a | b or c | d > Lent"]);
+}
+
+#[test]
+fn a_column_and_goes_on_with_the_one_before() {
+    let sheet = "Scenario,Given,When,And,Then\nLend,A clerk is in,Scan the book,Press Lend,Lent\n";
+    assert_eq!(all_told("a.csv", sheet), ["T1 | Lend | A clerk is in | Scan the book\nPress Lend > Lent"]);
+}
+
+#[test]
+fn an_id_of_several_codes_stays_whole_and_a_priority_is_none() {
+    let case = |id: &str| format!("## {id}_Lend\n1. Scan\n");
+    assert_eq!(read("a.md", &(case("EA01-UC01-T01") + &case("EA01-UC01-T02")))[1].id, "EA01-UC01-T02");
+    assert_eq!(read("a.md", "## P0 Often\n- [ ] Lend\n- [ ] Renew\n## P1 Seldom\n- [ ] Pay\n").len(), 3);
 }
