@@ -10,7 +10,7 @@ use crate::facade::coverage::{Coverage, CoverageSource, Method};
 use crate::facade::planning::Planning;
 use crate::facade::prioritize::{Block, Reshape, ResultView, TieChoice};
 use crate::facade::register::{OpenForm, TestForm};
-use crate::facade::{Cancel, Error, Request, Result, Source, Workspace, save_file};
+use crate::facade::{Cancel, Error, Request, Result, Source, Workspace, replace_file};
 
 const MIDDLE_POSITION: usize = 500;
 
@@ -106,7 +106,7 @@ fn coverage(figures: &mut Figures, matrix: &Path) -> Result<()> {
         }
         text.push('\n');
     }
-    save_file(matrix, text.as_bytes())?;
+    replace_file(matrix, text.as_bytes())?;
     let source = CoverageSource::Files { matrix: matrix.to_owned(), costs: None, faults: None };
     let coverage = figures.time("Read a matrix of 975 tests by 34,049 statements", || Coverage::read(source))?;
     figures.time("Greedy on it", || coverage.order(Method::Greedy, Duration::ZERO, 1, &Cancel::default()))?;

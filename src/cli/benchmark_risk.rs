@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::facade::cycle::RecordRequest;
 use crate::facade::planning::Planning;
-use crate::facade::{Edit, Error, Prefer, Request, Result, Workspace, save_file};
+use crate::facade::{Edit, Error, Prefer, Request, Result, Workspace, replace_file};
 
 const TESTS: usize = 20_000;
 const TESTS_A_SECTION: usize = 40;
@@ -44,14 +44,14 @@ fn a_year_of_cycles(table: &Path, rng: &mut Xoshiro256PlusPlus) -> Result<Worksp
     for test in 0..TESTS {
         tests += &format!("T{test},Area {},{},{}\n", test / TESTS_A_SECTION, words(6, rng), words(40, rng));
     }
-    save_file(table, tests.as_bytes())?;
+    replace_file(table, tests.as_bytes())?;
     let mut workspace = Workspace::read(&[table])?;
     for week in 1..=CYCLES {
         let mut verdicts = "id,verdict\n".to_owned();
         for test in 0..TESTS {
             verdicts += &format!("T{test},{}\n", if rng.random_bool(FAILURE_RATE) { "fail" } else { "pass" });
         }
-        save_file(table, verdicts.as_bytes())?;
+        replace_file(table, verdicts.as_bytes())?;
         workspace.apply(Edit::record_file(RecordRequest::new(table, &format!("Week {week}"))))?;
     }
     Ok(workspace)

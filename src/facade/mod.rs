@@ -34,9 +34,14 @@ pub(crate) use crate::core::plan::Technique;
 pub(crate) use crate::core::stop::Cancel;
 pub(crate) use crate::error::{At, Error, ErrorKind, Result};
 
-/// Writes a whole file or none of it, and never over a project.
+/// Writes a whole file or none of it, and never over a project or someone's work.
 pub(crate) fn save_file(path: &std::path::Path, bytes: &[u8]) -> Result<()> {
     crate::core::exchange::write::save(path, bytes)
+}
+
+/// Like [`save_file`], for a file that nobody edits.
+pub(crate) fn replace_file(path: &std::path::Path, bytes: &[u8]) -> Result<()> {
+    crate::core::exchange::write::replace(path, bytes)
 }
 
 /// A user's file, in whatever encoding it was saved.

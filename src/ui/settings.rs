@@ -65,7 +65,7 @@ impl Settings {
     pub fn save(&self) -> Result<()> {
         std::fs::create_dir_all(&self.folder)?;
         let text = ron::to_string(self).map_err(Error::new)?;
-        facade::save_file(&self.folder.join(FILE), text.as_bytes())
+        facade::replace_file(&self.folder.join(FILE), text.as_bytes())
     }
 
     pub fn set_open_project(&mut self, project: Option<&PathBuf>) {

@@ -163,6 +163,33 @@ fn no_output_replaces_a_file_that_was_read_even_after_the_folder_is_moved() {
 }
 
 #[test]
+fn an_output_replaces_an_earlier_one_until_that_is_edited_and_never_an_edited_copy_of_a_source() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let suite = "ID,Title,Steps\nC1,Lend,Scan\n";
+    let (earlier, later) =
+        (recorded(suite, &["id,verdict\nC1,Fail\n"]), recorded("id\nC2\n", &["id,verdict\nC2,Pass\n"]));
+    let write = |workspace: &Workspace, name: &str| match name {
+        "sheets/data.csv" => workspace.export(path("sheets")),
+        "suite.xlsx" => workspace.export(path(name)),
+        _ => report_of(&workspace.view()).save(&path(name), folder.path()),
+    };
+    for name in ["sheets/data.csv", "suite.xlsx", "report.csv", "report.html", "report.xml"] {
+        write(&later, name).unwrap();
+        write(&earlier, name).unwrap();
+        let edited = [fs::read(path(name)).unwrap(), b"Mine".to_vec()].concat();
+        fs::write(path(name), &edited).unwrap();
+        assert!(write(&later, name).unwrap_err().to_string().contains("has been changed"), "{name}");
+        assert_eq!(fs::read(path(name)).unwrap(), edited);
+    }
+    assert!(fs::read_to_string(path("sheets/tests.csv")).unwrap().contains("Lend"), "half of an export was written");
+
+    fs::write(path("copy.csv"), format!("{suite}C2,Mine,Type\n")).unwrap();
+    assert!(write(&earlier, "copy.csv").unwrap_err().to_string().contains("no record of writing it"));
+    assert!(fs::read_to_string(path("copy.csv")).unwrap().contains("Mine"));
+}
+
+#[test]
 fn a_failure_is_not_made_old_news_by_a_date_that_may_have_its_month_first() {
     let counts = |pass: &str, fail: &str| {
         let results = [format!("id,verdict,date\nC1,Pass,{pass}\n"), format!("id,verdict,date\nC1,Fail,{fail}\n")];
@@ -213,7 +240,7 @@ fn an_order_has_no_old_verdicts_and_a_filled_guide_is_not_written_over() {
     plan.save_guide(&guide).unwrap();
     let filled = fs::read_to_string(&guide).unwrap().trim_end().to_owned() + "It hangs";
     fs::write(&guide, &filled).unwrap();
-    assert!(plan.save_guide(&guide).unwrap_err().to_string().contains("filled it in"));
+    assert!(plan.save_guide(&guide).unwrap_err().to_string().contains("has been changed"));
     assert_eq!(fs::read_to_string(guide).unwrap(), filled);
 }
 

@@ -7,7 +7,7 @@ use crate::core::draft::assistant::{Asking, Conversation, Endpoint, Taken, Topic
 use crate::core::input;
 use crate::core::model::{Id, Key, counted, limits};
 use crate::error::{At, Result, refuse};
-use crate::facade::{Cancel, Edit, ProjectView, save_file};
+use crate::facade::{Cancel, Edit, ProjectView, replace_file};
 
 #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct QuestionOptions {
@@ -127,7 +127,7 @@ pub fn save_questions(folder: &Path, questions: &[QuestionView]) -> Result<Vec<P
     let path_of = |number: usize| folder.join(format!("question-{number}.md"));
     let mut paths = Vec::new();
     for (index, question) in questions.iter().enumerate() {
-        save_file(&path_of(index + 1), question.text.as_bytes())?;
+        replace_file(&path_of(index + 1), question.text.as_bytes())?;
         paths.push(path_of(index + 1));
     }
     let is_question = |path: &PathBuf| std::fs::read_to_string(path).is_ok_and(|text| Asking::is_question(&text));

@@ -1,9 +1,10 @@
-//! Puts bytes in a file that the user named: all of them or none, and never over a project.
+//! Puts bytes in a file that the user named: all of them or none, and never over a project or someone's work.
 
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::written;
 use crate::core::store::{is_project_file, write_whole};
 use crate::error::{At, Result, refuse};
 
@@ -26,8 +27,26 @@ pub fn check_target(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A symbolic link stays, and the file that it leads to is written.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    save_all(&[(path.to_owned(), bytes)])
+}
+
+/// Writes none if one of them is refused.
+pub fn save_all(files: &[(PathBuf, impl AsRef<[u8]>)]) -> Result<()> {
+    for (path, bytes) in files {
+        check_target(path)?;
+        written::check(&follow_links(path).at(path.display())?, bytes.as_ref())?;
+    }
+    for (path, bytes) in files {
+        replace(path, bytes.as_ref())?;
+        // The output is whole without its note, and is then only spared the next time.
+        _ = follow_links(path).and_then(|path| written::note(&path, bytes.as_ref()));
+    }
+    Ok(())
+}
+
+/// For a file that nobody edits. A symbolic link stays, and the file that it leads to is written.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     check_target(path)?;
     write_whole(&follow_links(path).at(path.display())?, bytes).at(path.display())
 }

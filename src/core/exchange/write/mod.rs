@@ -10,8 +10,9 @@ pub mod report;
 mod sheet;
 pub mod sheets;
 mod workbook_copy;
+mod written;
 
-pub use file::{check_target, ending, save};
+pub use file::{check_target, ending, replace, save, save_all};
 pub use inputs::Inputs;
 pub use sheet::{Cell, Sheet};
 
