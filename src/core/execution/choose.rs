@@ -6,6 +6,7 @@ use super::summary::{case_of, is_web_address};
 use super::{history, list};
 use crate::core::model::attempt::TestText;
 use crate::core::model::cycle::{Cycle, CycleChoices, CycleRule, WantedTest};
+use crate::core::model::example::{Example, Outlines};
 use crate::core::model::{Id, Link, Millis, Project, Transaction, Verdict, same};
 use crate::error::{Result, refuse};
 
@@ -22,7 +23,7 @@ pub fn save_cycle(transaction: &mut Transaction, title: &str, build: &str, mut c
     if tests.is_empty() {
         refuse!("the cycle would have no tests");
     }
-    if let Some(outline) = tests.iter().find(|wanted| wanted.examples > MOST_EXAMPLES) {
+    if let Some(outline) = tests.iter().find(|wanted| wanted.examples.len() > MOST_EXAMPLES) {
         refuse!("{} has more than {MOST_EXAMPLES} examples, which is too many to run one by one", outline.test);
     }
     let cycle = match list::find(transaction, title) {
@@ -114,10 +115,10 @@ pub(super) fn wanted_tests(project: &Project, choices: &CycleChoices) -> Vec<Wan
                 environments.push(index);
             }
         }
-        let examples = match project.tests.get(case) {
-            Some(first_part) if choices.runs_examples => first_part.count_examples(),
-            _ => 0,
-        };
+        let mut examples = Vec::new();
+        if choices.runs_examples {
+            examples.extend(Outlines::of(project).values(case).iter().cloned().map(Example::Values));
+        }
         wanted.push(WantedTest { test: Link::new(Some(id), &test.id), environments, examples });
     }
     wanted

@@ -108,7 +108,7 @@ fn in_every_environment(project: &Project, cycle: &Cycle, plan: &SavedPlan) -> (
         let (Some((id, test)), Some(wanted)) = (project.tests.linked(&step.test), wanted.get(&step.test.id())) else {
             continue;
         };
-        let mut names = cycle.environments_of(wanted);
+        let mut names = cycle.environments_of(project, wanted);
         if names.is_empty() {
             names.push(String::new());
         }

@@ -44,7 +44,7 @@ pub fn last_verdicts(project: &Project) -> FxHashMap<Id, Status> {
                 let Some(test) = wanted.test.id() else { continue };
                 let has_no_verdict = |environment: &String| !verdicts.contains_key(&(test, Key::of(environment)));
                 if let Some(known) = worst.get_mut(&test)
-                    && cycle.environments_of(wanted).iter().any(has_no_verdict)
+                    && cycle.environments_of(project, wanted).iter().any(has_no_verdict)
                 {
                     *known = Status::NotRun.min(*known);
                 }
@@ -64,6 +64,7 @@ pub fn last_verdicts(project: &Project) -> FxHashMap<Id, Status> {
 pub struct PastAttempt {
     /// The cycle's title.
     pub cycle: String,
+    pub environment: String,
     pub attempt: Arc<Attempt>,
     pub counts: bool,
 }
@@ -82,7 +83,12 @@ pub fn attempts_of_test(project: &Project, test: Id) -> Vec<PastAttempt> {
             for (_, attempt) in execution.kept().rev() {
                 let counts = counting.is_some_and(|counting| Arc::ptr_eq(counting, attempt));
                 if counts || attempt.outcome.verdict.is_some() {
-                    own.push(PastAttempt { cycle: cycle.title.clone(), attempt: attempt.clone(), counts });
+                    own.push(PastAttempt {
+                        cycle: cycle.title.clone(),
+                        environment: execution.environment.clone(),
+                        attempt: attempt.clone(),
+                        counts,
+                    });
                 }
             }
         }

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 pub use self::carried_over::{CycleVerdicts, Failure, carried_over, open_failures};
 use crate::core::model::attempt::{Attempt, Made, TestText};
 use crate::core::model::cycle::Status;
+use crate::core::model::example::Outlines;
 use crate::core::model::{Id, Key, Millis, Project, same};
 
 /// The day on which summer time begins.
@@ -21,6 +22,7 @@ const SHORTEST_DAY: i64 = 23 * Millis::HOUR.0;
 #[derive(Debug, Clone)]
 pub struct Execution {
     pub test: Id,
+    /// With the number that an outline's example has today.
     pub environment: String,
     /// In the order in which they were recorded, those that were taken back too.
     pub attempts: Vec<(Id, Arc<Attempt>)>,
@@ -43,6 +45,7 @@ impl Ledger {
     /// `is_wanted` must take all the attempts of an execution or none.
     pub fn by_cycle(project: &Project, is_wanted: impl Fn(&Attempt) -> bool) -> FxHashMap<Key, Self> {
         let tests = LazyCell::new(|| project.tests.by_name());
+        let mut outlines = Outlines::of(project);
         let mut ledgers: FxHashMap<Key, Self> = FxHashMap::default();
         for (id, attempt) in project.attempts.iter().filter(|(_, attempt)| is_wanted(attempt)) {
             let mut test = attempt.test.id().unwrap_or_default();
@@ -53,15 +56,16 @@ impl Ledger {
             {
                 test = own_id;
             }
-            ledgers.entry(Key::of(&attempt.cycle)).or_default().add(test, id, attempt);
+            let environment = outlines.name_to_show(test, &attempt.environment);
+            ledgers.entry(Key::of(&attempt.cycle)).or_default().add(test, environment, id, attempt);
         }
         ledgers
     }
 
-    fn add(&mut self, test: Id, id: Id, attempt: &Arc<Attempt>) {
-        let index = *self.indices.entry((test, Key::of(&attempt.environment))).or_insert(self.executions.len());
+    fn add(&mut self, test: Id, environment: String, id: Id, attempt: &Arc<Attempt>) {
+        let index = *self.indices.entry((test, Key::of(&environment))).or_insert(self.executions.len());
         if index == self.executions.len() {
-            self.executions.push(Execution { test, environment: attempt.environment.clone(), attempts: Vec::new() });
+            self.executions.push(Execution { test, environment, attempts: Vec::new() });
         }
         self.executions[index].attempts.push((id, attempt.clone()));
     }

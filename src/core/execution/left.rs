@@ -55,8 +55,8 @@ fn wanted_jobs(project: &Project, cycle: &Cycle, ledger: &Ledger) -> Vec<Job> {
             cycle.tests.iter().filter(|wanted| environments.is_empty() || wanted.environments.contains(&index))
         {
             if let Some((id, test)) = project.tests.linked(&wanted.test) {
-                let run_in = run_in.remove(&id).filter(|_| wanted.examples == 0);
-                for name in run_in.unwrap_or_else(|| names_in(environment, wanted.examples)) {
+                let run_in = run_in.remove(&id).filter(|_| wanted.examples.is_empty());
+                for name in run_in.unwrap_or_else(|| names_in(environment, &wanted.numbered_examples(project))) {
                     jobs.push(Job::new(id, test, &name));
                 }
             }

@@ -8,7 +8,7 @@ use super::list;
 use super::summary::{case_of, tracker_of};
 use crate::core::model::attempt::{Attempt, FileAttempt, Made};
 use crate::core::model::cycle::{Cycle, Status};
-use crate::core::model::example::{names_in, split_example, with_example};
+use crate::core::model::example::{Example, Outlines, names_in, split_example, with_example};
 use crate::core::model::{Id, Key, Millis, Moment, Project, RecordedFile, StepResult, Transaction, now, same};
 use crate::error::{Result, refuse};
 
@@ -30,6 +30,8 @@ pub struct Recorded {
     pub overruled: Vec<Overruled>,
     /// The ids of the tests whose failure has ended by a skip, a "not run", or a pass that names no tester.
     pub no_longer_failed: Vec<String>,
+    /// The ids of the outlines for which a number in the file meant another example when the cycle was saved.
+    pub moved_examples: Vec<String>,
 }
 
 /// A verdict of the file in whose place another counts.
@@ -63,7 +65,7 @@ pub fn record(
     let ledger = Ledger::of(&project, &cycle);
     let is_handed_in_twice = follows == Follows::SameTester
         && project.recorded_files.values().any(|known| known.verdicts == file.verdicts && same(&known.cycle, &cycle));
-    let mut recorded = Recorded::default();
+    let mut recorded = Recorded { moved_examples: moved_examples(&project, &cycle, rows), ..Recorded::default() };
     let mut said: Vec<(Attempt, bool)> = Vec::new();
     for row in with_environments_meant(&project, &cycle, with_later_parts(&project, rows)) {
         let (Some(status), Some(test)) = (row.status, project.tests.get(row.test)) else { continue };
@@ -244,16 +246,18 @@ fn with_later_parts(project: &Project, rows: &[FileAttempt]) -> Vec<FileAttempt>
 fn with_environments_meant(project: &Project, cycle: &str, rows: Vec<FileAttempt>) -> Vec<FileAttempt> {
     let mut examples_by_test = FxHashMap::default();
     for wanted in project.chosen_cycle(cycle).iter().flat_map(|cycle| &cycle.tests) {
-        examples_by_test.insert(wanted.test.id(), wanted.examples);
+        examples_by_test.insert(wanted.test.id(), wanted.numbered_examples(project));
     }
     let named: FxHashSet<(Id, Key)> = rows.iter().map(|row| (row.test, Key::of(&row.environment))).collect();
+    let mut outlines = Outlines::of(project);
     let mut meant = Vec::new();
     for row in rows {
         let (environment, example) = split_example(row.environment.trim());
+        let example = example.map(|example| outlines.numbered(row.test, &example));
         let environment = environment_meant(project, cycle, environment);
-        let examples = examples_by_test.get(&Some(row.test)).copied().unwrap_or(0);
-        if example.is_some() || examples == 0 {
-            meant.push(FileAttempt { environment: with_example(environment, example), ..row });
+        let examples = examples_by_test.get(&Some(row.test)).map_or(&[][..], Vec::as_slice);
+        if example.is_some() || examples.is_empty() {
+            meant.push(FileAttempt { environment: with_example(environment, example.as_ref()), ..row });
             continue;
         }
         for name in names_in(environment, examples) {
@@ -263,6 +267,23 @@ fn with_environments_meant(project: &Project, cycle: &str, rows: Vec<FileAttempt
         }
     }
     meant
+}
+
+fn moved_examples(project: &Project, cycle: &str, rows: &[FileAttempt]) -> Vec<String> {
+    let mut ids = Vec::new();
+    let wanted_tests = project.chosen_cycle(cycle).into_iter().flat_map(|cycle| &cycle.tests);
+    for wanted in wanted_tests.filter(|wanted| !wanted.examples.is_empty()) {
+        let Some((id, test)) = project.tests.linked(&wanted.test) else { continue };
+        let today = wanted.numbered_examples(project);
+        let has_moved = |row: &FileAttempt| match split_example(row.environment.trim()).1 {
+            Some(Example::Number(number)) => today.get(number - 1).is_some_and(|it| *it != Example::Number(number)),
+            _ => false,
+        };
+        if rows.iter().any(|row| row.test == id && has_moved(row)) {
+            ids.push(test.id.clone());
+        }
+    }
+    ids
 }
 
 /// A row that names no environment means the cycle's, if that has just one.

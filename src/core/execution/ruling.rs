@@ -43,6 +43,7 @@ impl Ruling {
                 ..Attempt::default()
             };
             if let Some((_, earlier)) = sided_with.or(seen.last()) {
+                attempt.environment.clone_from(&earlier.environment);
                 transaction.put(None, Attempt { test: earlier.test.clone(), text: earlier.text, ..attempt });
             } else if let Some(test) = project.tests.get(part)
                 && self.status != Status::NotRun

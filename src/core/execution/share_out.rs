@@ -15,9 +15,9 @@ use crate::core::execution::run::job::{Job, JobKey};
 use crate::core::execution::run::planner::{Planner, Sharer, Standing};
 use crate::core::execution::run::{self, RunView};
 use crate::core::model::cycle::Cycle;
-use crate::core::model::example::is_same_but_for_example;
+use crate::core::model::example::{Outlines, is_same_but_for_example};
 use crate::core::model::{
-    Amount, Entry, Id, Kind, Millis, Model, Moment, Project, Run, RunStep, Transaction, Verdict, now, same,
+    Amount, Entry, Id, Key, Kind, Millis, Model, Moment, Project, Run, RunStep, Transaction, Verdict, now, same,
 };
 use crate::core::stop::Cancel;
 use crate::error::{Result, refuse};
@@ -108,13 +108,16 @@ impl SharedOut {
     pub fn apply(self, transaction: &mut Transaction) {
         let mut concluded = FxHashSet::default();
         let mut outcomes = FxHashMap::default();
+        let project = Project::clone(transaction);
+        let mut outlines = Outlines::of(&project);
         for id in self.replaced {
             let Some(step) = transaction.run_steps.get(id).cloned() else { continue };
+            let job = (step.of.id(), Key::of(&outlines.name_of_step(&step)));
             if step.is_open() {
-                outcomes.insert(step.job_key(), step.outcome.clone());
+                outcomes.insert(job, step.outcome.clone());
                 transaction.delete(id);
             } else {
-                concluded.insert(step.job_key());
+                concluded.insert(job);
             }
         }
         for Share { id, run, mut steps } in self.shares {

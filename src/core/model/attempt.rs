@@ -3,6 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use super::cycle::Status;
+use super::example::Outlines;
 use super::{Change, Id, Link, Listed, Moment, Project, Step, StepResult, TestCase, Transaction, links_in};
 
 /// Stands behind the id of a test that was run and removed, once another test has that id.
@@ -16,6 +17,7 @@ pub struct Attempt {
     pub test: Link<TestCase>,
     /// The [`TestText`] as it was run. Format 2 kept none.
     pub text: Option<Id>,
+    /// An outline's example is named by its values, but in format 2 by its number.
     pub environment: String,
     pub tester: String,
     pub made: Made,
@@ -145,7 +147,8 @@ impl Transaction {
         if self.texts.get(text_id).is_none() {
             self.put(Some(text_id), text);
         }
-        self.put(None, Attempt { text: Some(text_id), ..attempt })
+        let environment = Outlines::of(self).name_to_store(attempt.test.id().unwrap_or_default(), &attempt.environment);
+        self.put(None, Attempt { text: Some(text_id), environment, ..attempt })
     }
 
     pub fn take_back(&mut self, id: Id) {

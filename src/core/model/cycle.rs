@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
-use super::example::names_in;
+use super::example::{Example, Outlines, names_in};
 use super::sign_off::SignOff;
 use super::{Id, Key, Link, Millis, Moment, Named, Project, TestCase, Verdict, links_in};
 
@@ -69,8 +69,16 @@ pub struct WantedTest {
     pub test: Link<TestCase>,
     /// Indices into the cycle's environments. Empty if it has none.
     pub environments: Vec<usize>,
-    /// How many examples it is wanted with in each. 0 where it is run as it stands.
-    pub examples: usize,
+    /// Those that it is wanted with in each. Empty where it is run as it stands.
+    pub examples: Vec<Example>,
+}
+
+impl WantedTest {
+    /// With the numbers that they have today.
+    pub fn numbered_examples(&self, project: &Project) -> Vec<Example> {
+        let mut outlines = Outlines::of(project);
+        self.examples.iter().map(|example| outlines.numbered(self.test.id().unwrap_or_default(), example)).collect()
+    }
 }
 
 links_in!(Cycle: choices, tests, sign_off);
@@ -86,14 +94,15 @@ impl Cycle {
     }
 
     /// The environments that a test is wanted in, each with its examples. Empty where any will do.
-    pub fn environments_of(&self, wanted: &WantedTest) -> Vec<String> {
+    pub fn environments_of(&self, project: &Project, wanted: &WantedTest) -> Vec<String> {
         let environments = &self.choices.environments;
-        if environments.is_empty() && wanted.examples > 0 {
-            return names_in("", wanted.examples);
+        let examples = wanted.numbered_examples(project);
+        if environments.is_empty() && !examples.is_empty() {
+            return names_in("", &examples);
         }
         let mut names = Vec::new();
         for environment in wanted.environments.iter().filter_map(|&index| environments.get(index)) {
-            names.extend(names_in(environment, wanted.examples));
+            names.extend(names_in(environment, &examples));
         }
         names
     }

@@ -1,46 +1,65 @@
 //! The examples of an outline. A test's summary holds their tables; a cycle runs each as an environment of the test.
 //!
-//! Such an environment is named "Firefox, example 2", or "Example 2" in a cycle that has no others.
+//! Such an environment is named "Firefox, example 2", or "Example 2" in a cycle that has no others. The number is the
+//! row's position today. Rows move, so what is stored names the values: "Firefox, example with item = pen".
 
-use super::{TestCase, same};
+use rustc_hash::FxHashMap;
+
+use super::{Id, Project, RunStep, TestCase, same};
 
 /// The line that an import puts above each table.
 const HEADING: &str = "Examples:";
 const ALONE: &str = "Example ";
 const AFTER_ENVIRONMENT: &str = ", example ";
+const BEFORE_VALUES: &str = "with ";
 
 /// Each column's heading with its value.
-type Example<'a> = Vec<(&'a str, &'a str)>;
+type Row<'a> = Vec<(&'a str, &'a str)>;
 
-/// Examples are numbered from 1. With none, this is just the environment.
-pub fn with_example(environment: &str, example: Option<usize>) -> String {
-    match example {
-        None => environment.to_owned(),
-        Some(number) if environment.is_empty() => format!("{ALONE}{number}"),
-        Some(number) => format!("{environment}{AFTER_ENVIRONMENT}{number}"),
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Example {
+    /// From 1.
+    Number(usize),
+    /// "count = 1, item = pen"
+    Values(String),
+}
+
+/// With no example, this is just the environment.
+pub fn with_example(environment: &str, example: Option<&Example>) -> String {
+    let example = match example {
+        None => return environment.to_owned(),
+        Some(Example::Number(number)) => number.to_string(),
+        Some(Example::Values(values)) => format!("{BEFORE_VALUES}{values}"),
+    };
+    if environment.is_empty() {
+        format!("{ALONE}{example}")
+    } else {
+        format!("{environment}{AFTER_ENVIRONMENT}{example}")
     }
 }
 
 /// What a test's verdicts in `environment` go under: one name for each of its examples, or with none the environment's.
-pub fn names_in(environment: &str, examples: usize) -> Vec<String> {
-    if examples == 0 {
+pub fn names_in(environment: &str, examples: &[Example]) -> Vec<String> {
+    if examples.is_empty() {
         return vec![environment.to_owned()];
     }
-    (1..=examples).map(|number| with_example(environment, Some(number))).collect()
+    examples.iter().map(|example| with_example(environment, Some(example))).collect()
 }
 
 /// The reverse of [`with_example`].
-pub fn split_example(name: &str) -> (&str, Option<usize>) {
-    let parts = match name.strip_prefix(ALONE) {
-        Some(number) => Some(("", number)),
-        None => name.rsplit_once(AFTER_ENVIRONMENT),
+pub fn split_example(name: &str) -> (&str, Option<Example>) {
+    let parts = match name.split_at_checked(ALONE.len()) {
+        Some((start, example)) if start.eq_ignore_ascii_case(ALONE) => Some(("", example)),
+        _ => name.split_once(AFTER_ENVIRONMENT),
     };
-    if let Some((environment, number)) = parts
-        && let Ok(number @ 1..) = number.parse()
-    {
-        return (environment, Some(number));
+    let Some((environment, example)) = parts else { return (name, None) };
+    if let Ok(number @ 1..) = example.parse() {
+        return (environment, Some(Example::Number(number)));
     }
-    (name, None)
+    match example.strip_prefix(BEFORE_VALUES) {
+        Some(values) => (environment, Some(Example::Values(values.to_owned()))),
+        None => (name, None),
+    }
 }
 
 pub fn without_example(name: &str) -> &str {
@@ -52,18 +71,90 @@ pub fn is_same_but_for_example(one: &str, other: &str) -> bool {
     same(without_example(one), without_example(other))
 }
 
+/// Goes between the numbers of examples and their values. It reads each outline's tables once.
+pub struct Outlines<'a> {
+    project: &'a Project,
+    values_by_test: FxHashMap<Id, Vec<String>>,
+}
+
+impl<'a> Outlines<'a> {
+    pub fn of(project: &'a Project) -> Self {
+        Self { project, values_by_test: FxHashMap::default() }
+    }
+
+    /// Of each example. The parts of a split test have those of the first.
+    pub fn values(&mut self, test: Id) -> &[String] {
+        let tests = &self.project.tests;
+        self.values_by_test.entry(test).or_insert_with(|| {
+            let Some(part) = tests.get(test) else { return Vec::new() };
+            let outline = tests.linked(&part.continues).map_or(part, |(_, first)| first);
+            values_of(&examples_in(&outline.summary))
+        })
+    }
+
+    /// One that the outline no longer has keeps its values.
+    pub fn numbered(&mut self, test: Id, example: &Example) -> Example {
+        if let Example::Values(values) = example
+            && let Some(index) = self.values(test).iter().position(|own| own == values)
+        {
+            return Example::Number(index + 1);
+        }
+        example.clone()
+    }
+
+    pub fn name_to_show(&mut self, test: Id, stored: &str) -> String {
+        let (environment, example) = split_example(stored);
+        with_example(environment, example.map(|example| self.numbered(test, &example)).as_ref())
+    }
+
+    pub fn name_to_store(&mut self, test: Id, shown: &str) -> String {
+        if let (environment, Some(Example::Number(number))) = split_example(shown)
+            && let Some(values) = self.values(test).get(number - 1)
+        {
+            return with_example(environment, Some(&Example::Values(values.clone())));
+        }
+        shown.to_owned()
+    }
+
+    /// The step's environment, with the number that its example has today.
+    pub fn name_of_step(&mut self, step: &RunStep) -> String {
+        self.name_to_show(step.of.id().unwrap_or_default(), &step.lasting_environment())
+    }
+}
+
+impl RunStep {
+    /// With the values of its example, which end its copy of the summary.
+    pub fn lasting_environment(&self) -> String {
+        if let (environment, Some(_)) = split_example(&self.environment)
+            && let Some(line) = self.test.summary.lines().next_back().filter(|line| line.starts_with(ALONE))
+            && let Some((_, values)) = line.split_once(": ")
+        {
+            return with_example(environment, Some(&Example::Values(values.trim_end().to_owned())));
+        }
+        self.environment.clone()
+    }
+}
+
 impl TestCase {
     /// 0 for a test that is no outline.
     pub fn count_examples(&self) -> usize {
         examples_in(&self.summary).len()
     }
 
-    /// With the example's values in the place of each `<heading>`. `None` if the test has no such example.
-    pub fn in_example(&self, number: usize) -> Option<Self> {
-        let examples = examples_in(&self.summary);
-        let example = examples.get(number.checked_sub(1)?)?;
+    /// With the example's values in the place of each `<heading>`. `None` if the test has no such number.
+    pub fn in_example(&self, example: &Example) -> Option<Self> {
         let mut test = self.clone();
-        for (heading, value) in example {
+        let above_tables = self.summary.lines().take_while(|line| !line.starts_with(HEADING));
+        test.summary = above_tables.map(|line| format!("{line}\n")).collect();
+        let number = match example {
+            Example::Number(number) => *number,
+            Example::Values(values) => {
+                test.summary += &format!("{ALONE}that the outline no longer has: {values}");
+                return Some(test);
+            }
+        };
+        let rows = examples_in(&self.summary);
+        for (heading, value) in rows.get(number.checked_sub(1)?)? {
             let placeholder = format!("<{heading}>");
             test.description = test.description.replace(&placeholder, value);
             for step in &mut test.steps {
@@ -71,15 +162,26 @@ impl TestCase {
                 step.expected = step.expected.replace(&placeholder, value);
             }
         }
-        let values: Vec<String> = example.iter().map(|(heading, value)| format!("{heading} = {value}")).collect();
-        let above_tables = self.summary.lines().take_while(|line| !line.starts_with(HEADING));
-        test.summary = above_tables.map(|line| format!("{line}\n")).collect();
-        test.summary += &format!("Example {number} of {}: {}", examples.len(), values.join(", "));
+        test.summary += &format!("{ALONE}{number} of {}: {}", rows.len(), values_of(&rows)[number - 1]);
         Some(test)
     }
 }
 
-fn examples_in(summary: &str) -> Vec<Example<'_>> {
+/// Stored records hold these texts, so their form must not change. Equal rows are told apart by their order.
+fn values_of(rows: &[Row]) -> Vec<String> {
+    let mut counts: FxHashMap<&Row, usize> = FxHashMap::default();
+    let mut texts = Vec::new();
+    for row in rows {
+        let values: Vec<String> = row.iter().map(|(heading, value)| format!("{heading} = {value}")).collect();
+        let text = values.join(", ").trim_end().to_owned();
+        let count = counts.entry(row).or_default();
+        *count += 1;
+        texts.push(if *count == 1 { text } else { format!("{text} ({count})") });
+    }
+    texts
+}
+
+fn examples_in(summary: &str) -> Vec<Row<'_>> {
     let mut examples = Vec::new();
     let mut is_in_examples = false;
     let mut headings: Vec<&str> = Vec::new();

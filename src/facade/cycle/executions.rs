@@ -143,11 +143,11 @@ impl ProjectView {
     /// The verdict of the step `but_for` is left out.
     pub fn history_of_test(&self, test: Id, but_for: Option<Id>) -> Vec<(Status, String)> {
         let mut lines = Vec::new();
-        for PastAttempt { cycle, attempt, counts } in attempts_of_test(self.project(), test) {
+        for PastAttempt { cycle, environment, attempt, counts } in attempts_of_test(self.project(), test) {
             if but_for.is_some() && attempt.step == but_for {
                 continue;
             }
-            let place = joined(&[&cycle, &attempt.environment]);
+            let place = joined(&[&cycle, &environment]);
             let mut line = format!("{} in {place}", attempt.status().word());
             let said = joined(&[&attempt.outcome.defects.join(", "), &attempt.outcome.note]);
             if !said.is_empty() {

@@ -10,6 +10,7 @@ use crate::core::exchange::write::report::Report;
 use crate::core::exchange::write::report::release::OPEN_FAILURE;
 use crate::core::execution::left::{Left, jobs_left};
 use crate::core::execution::names::Names;
+use crate::core::execution::run::RunView;
 use crate::core::execution::summary::{Case, Totals};
 use crate::core::execution::{Summary, list};
 use crate::core::model::cycle::{self, Cycle};
@@ -209,8 +210,9 @@ fn tester_lines(summary: &Summary) -> Vec<TesterLine> {
 }
 
 fn count_unshared(project: &Project, cycle: &Cycle) -> usize {
-    let is_of_cycle = |run: Id| project.runs.get(run).is_some_and(|run| same(&run.cycle, &cycle.name));
-    let open_steps = project.run_steps.values().filter(|step| step.is_open() && is_of_cycle(step.run));
+    let mut runs = RunView::all(project);
+    runs.retain(|view| same(&view.run.cycle, &cycle.name));
+    let open_steps = runs.iter().flat_map(RunView::steps).filter(|step| step.is_open());
     let shared: FxHashSet<_> = open_steps.map(|step| step.job_key()).collect();
     jobs_left(project, cycle, Left::NotRun).iter().filter(|job| !shared.contains(&job.key())).count()
 }

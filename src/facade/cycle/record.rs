@@ -10,6 +10,7 @@ use crate::core::execution::list;
 use crate::core::execution::record::{Follows, Overruled, environment_meant, record};
 use crate::core::model::attempt::FileAttempt;
 use crate::core::model::cycle::Status;
+use crate::core::model::example::Outlines;
 use crate::core::model::{Id, Key, Moment, Transaction, counted, moment_text, some_of};
 use crate::error::{At, Result};
 use crate::facade::{Edit, ProjectView, Workspace};
@@ -72,6 +73,12 @@ impl RecordRequest {
             let (place, ids) = (self.file.display(), some_of(&recorded.no_longer_failed));
             file.doubts.push(format!("{place}: these no longer fail, though no named tester passed them: {ids}"));
         }
+        if !recorded.moved_examples.is_empty() {
+            let (place, ids) = (self.file.display(), some_of(&recorded.moved_examples));
+            file.doubts.push(format!(
+                "{place}: examples go by today's numbers, which have changed since the cycle was made: {ids}"
+            ));
+        }
         Ok(Recorded {
             new: recorded.new,
             known: recorded.known,
@@ -116,12 +123,14 @@ impl ProjectView {
             date: date.map(moment_text).unwrap_or_default().trim_end_matches(" 00:00").to_owned(),
         };
         let (mut new, mut known) = (Vec::new(), Vec::new());
+        let mut outlines = Outlines::of(&transaction);
         let mut added = FxHashSet::default();
         for (_, attempt) in transaction.attempts.iter().filter(|(id, _)| self.project().attempts.get(*id).is_none()) {
             let test = attempt.test.id().unwrap_or_default();
-            new.push(row(test, &attempt.environment, attempt.status(), &attempt.tester, attempt.date()));
+            let environment = outlines.name_to_show(test, &attempt.environment);
+            new.push(row(test, &environment, attempt.status(), &attempt.tester, attempt.date()));
             // A row that names no environment may have been given the cycle's.
-            added.extend([attempt.environment.as_str(), ""].map(|name| (test, Key::of(name), attempt.date())));
+            added.extend([environment.as_str(), ""].map(|name| (test, Key::of(name), attempt.date())));
         }
         for said in std::mem::take(&mut recorded.in_file) {
             if let Some(status) = said.status.filter(|&status| status != Status::NotRun)

@@ -199,6 +199,55 @@ fn each_example_of_an_outline_has_its_values_and_a_verdict_and_costs_no_change_o
     assert!(team.report("Week 1").text().contains("Firefox, example 2"));
 }
 
+#[test]
+fn an_example_keeps_its_verdicts_its_steps_and_its_closed_failure_when_the_rows_move() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut team = Team { workspace: Workspace::create(folder.path().join("team.runorder")).unwrap(), folder };
+    let import = |team: &mut Team, items: &[&str]| {
+        let rows: String = items.iter().map(|item| format!("| {item} |\n")).collect();
+        let feature = "Feature: Cart\nScenario Outline: Buy\nWhen I add <item>\nThen I pay\nExamples:\n| item |\n";
+        fs::write(team.path("cart.feature"), feature.to_owned() + &rows).unwrap();
+        team.workspace.import(&[team.path("cart.feature")]).unwrap();
+    };
+    let make_cycle = |team: &mut Team, name: &str| {
+        let form = CycleForm { name: name.into(), ..team.workspace.view().next_cycle_form() };
+        team.workspace.apply(Edit::save_cycle(form)).unwrap();
+    };
+    let cells = |team: &Team, cycle: &str| {
+        let summary = team.report(cycle).0.summary;
+        let words =
+            summary.cases[0].cells.iter().map(|it| format!("{} {}", summary.environment_of(it), it.status.word()));
+        words.collect::<Vec<_>>().join("; ")
+    };
+    let open = |team: &Team| -> Vec<String> {
+        team.report("W2").0.release.open_failures.into_iter().flat_map(|failed| failed.environments).collect()
+    };
+    import(&mut team, &["pen", "ink"]);
+    make_cycle(&mut team, "W1");
+    team.workspace.apply(team.workspace.view().share_out("W1", "One", false, &Cancel::default()).unwrap()).unwrap();
+    let mut run = team.workspace.view().open_run(team.workspace.view().run_list().runs[0].id).unwrap();
+    team.workspace.apply(run.conclude(0, Status::Pass, None, &Default::default())).unwrap();
+    import(&mut team, &["cup", "pen", "ink"]);
+    team.workspace.apply(run.conclude(1, Status::Fail, None, &Default::default())).unwrap();
+    assert_eq!(cells(&team, "W1"), "Example 2 Pass; Example 3 Fail");
+
+    make_cycle(&mut team, "W2");
+    team.record("W2", "id,environment,verdict\nT1,Example 2,pass\n").unwrap();
+    assert_eq!(open(&team), ["Example 3"]);
+    let late = team.workspace.view().preview_record(&RecordRequest::new(&team.path("verdicts.csv"), "W1")).unwrap();
+    assert!(late.notices()[0].contains("today's numbers"));
+    import(&mut team, &["cup", "pen", "nib"]);
+    team.record("W2", "id,environment,verdict\nT1,Example 3,pass\n").unwrap();
+    assert_eq!(open(&team), ["Example with item = ink"]);
+
+    import(&mut team, &["ink", "pen"]);
+    let test = team.workspace.project().tests.named("T1").unwrap().0;
+    team.workspace.apply(Edit::close_failure("W2".into(), test, "By design".into())).unwrap();
+    import(&mut team, &["pen", "pen", "ink"]);
+    team.workspace = Workspace::read(&[team.path("team.runorder")]).unwrap();
+    assert_eq!((open(&team).len(), cells(&team, "W1").as_str()), (0, "Example 1 Pass; Example 3 Fail"));
+}
+
 /// Two sheets with a line above the table, a bold header, and a formula among the verdicts.
 fn write_workbook(path: &std::path::Path, title_of_c4: &str) {
     let bold = rust_xlsxwriter::Format::new().set_bold();

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Ledger;
 use crate::core::model::cycle::{Cycle, Status};
+use crate::core::model::example::Outlines;
 use crate::core::model::{Id, Key, Project};
 
 type TestInEnvironment = (Id, Key);
@@ -46,6 +47,7 @@ impl Ledger {
 pub fn carried_over(project: &Project, cycles: &[CycleVerdicts]) -> Vec<Failure> {
     let mut failed_in: FxHashMap<&TestInEnvironment, usize> = FxHashMap::default();
     let mut reasons: FxHashMap<(TestInEnvironment, Key), &String> = FxHashMap::default();
+    let mut outlines = Outlines::of(project);
     for (index, cycle) in cycles.iter().enumerate() {
         for (execution, status) in &cycle.verdicts {
             if *status == Status::Fail {
@@ -57,7 +59,8 @@ pub fn carried_over(project: &Project, cycles: &[CycleVerdicts]) -> Vec<Failure>
         let Some(record) = project.cycles.get(Cycle::id_of(&cycle.name)) else { continue };
         for closed in &record.sign_off.closed_failures {
             if let Some(test) = closed.test.id() {
-                reasons.insert(((test, Key::of(&closed.environment)), Key::of(&closed.failed_in)), &closed.reason);
+                let environment = outlines.name_to_show(test, &closed.environment);
+                reasons.insert(((test, Key::of(&environment)), Key::of(&closed.failed_in)), &closed.reason);
             }
         }
     }

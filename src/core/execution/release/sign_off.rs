@@ -5,6 +5,7 @@ use crate::core::execution::ledger::{carried_over, open_failures};
 use crate::core::execution::list;
 use crate::core::execution::summary::case_of;
 use crate::core::model::cycle::Cycle;
+use crate::core::model::example::Outlines;
 use crate::core::model::sign_off::{ClosedFailure, ExitCriteria};
 use crate::core::model::{Id, Link, Project, Transaction, same};
 use crate::error::{Result, refuse};
@@ -37,7 +38,7 @@ pub fn close_failure(transaction: &mut Transaction, title: &str, case: Id, reaso
             let id = transaction.tests.get(failure.test).map_or("", |test| &test.id);
             cycle.sign_off.closed_failures.push(ClosedFailure {
                 test: Link::new(Some(failure.test), id),
-                environment: failure.environment.as_str().to_owned(),
+                environment: Outlines::of(transaction).name_to_store(failure.test, failure.environment.as_str()),
                 failed_in: cycles[failure.cycle].name.clone(),
                 reason: reason.trim().to_owned(),
             });

@@ -3,7 +3,7 @@
 use crate::core::execution::ledger::{Execution, Ledger};
 use crate::core::model::attempt::Attempt;
 use crate::core::model::cycle::Status;
-use crate::core::model::example::split_example;
+use crate::core::model::example::{Outlines, split_example};
 use crate::core::model::{Id, RunStep, StepResult, Transaction};
 
 /// Makes the ledger say what `step` does. Another verdict at a step takes the one before back.
@@ -29,14 +29,15 @@ pub fn follow_step(transaction: &mut Transaction, id: Id, step: &RunStep, conclu
         return;
     }
     let ledger = Ledger::of(transaction, &run.cycle);
-    let execution = step.of.id().and_then(|test| ledger.get(test, &step.environment));
+    let environment = Outlines::of(transaction).name_of_step(step);
+    let execution = step.of.id().and_then(|test| ledger.get(test, &environment));
     if is_recorded && execution.is_some_and(|execution| execution.status() == status && !execution.is_disputed()) {
         return;
     }
     let attempt = Attempt {
         cycle: run.cycle.clone(),
         test: step.of.clone(),
-        environment: step.environment.clone(),
+        environment,
         tester: run.tester.clone(),
         step: Some(id),
         follows: execution.into_iter().flat_map(Execution::kept).map(|(id, _)| *id).collect(),

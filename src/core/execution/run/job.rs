@@ -34,7 +34,7 @@ impl Job {
 
     pub fn test_in(test: &Arc<TestCase>, environment: &str) -> Arc<TestCase> {
         let (_, example) = split_example(environment);
-        match example.and_then(|number| test.in_example(number)) {
+        match example.and_then(|example| test.in_example(&example)) {
             Some(filled_in) => Arc::new(filled_in),
             None => test.clone(),
         }

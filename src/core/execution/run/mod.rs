@@ -25,6 +25,7 @@ use rustc_hash::FxHashMap;
 
 use super::ledger::Ledger;
 use crate::core::model::cycle::Status;
+use crate::core::model::example::Outlines;
 use crate::core::model::{Device, Id, Key, Project, Run, RunStep, Transaction, Verdict};
 
 /// One run with its steps in order.
@@ -56,10 +57,21 @@ pub fn append(transaction: &mut Transaction, run: Id, steps: Vec<RunStep>) {
     }
 }
 
+/// An outline's rows may have moved since the step was planned.
+fn as_shown(step: &Arc<RunStep>, outlines: &mut Outlines) -> Arc<RunStep> {
+    let environment = outlines.name_of_step(step);
+    if environment == step.environment {
+        step.clone()
+    } else {
+        Arc::new(RunStep { environment, ..RunStep::clone(step) })
+    }
+}
+
 impl RunView {
     pub fn of(project: &Project, id: Id) -> Option<Self> {
         let own_steps = project.run_steps.iter().filter(|(_, step)| step.run == id);
-        let mut rows: Vec<_> = own_steps.map(|(id, step)| (id, step.clone())).collect();
+        let mut outlines = Outlines::of(project);
+        let mut rows: Vec<_> = own_steps.map(|(id, step)| (id, as_shown(step, &mut outlines))).collect();
         rows.sort_by_key(|(_, step)| step.position);
         Some(Self { id, run: project.runs.get(id)?.clone(), rows })
     }
@@ -67,8 +79,9 @@ impl RunView {
     /// The oldest first.
     pub fn all(project: &Project) -> Vec<Self> {
         let mut rows_by_run: FxHashMap<Id, Vec<(Id, Arc<RunStep>)>> = FxHashMap::default();
+        let mut outlines = Outlines::of(project);
         for (id, step) in project.run_steps.iter() {
-            rows_by_run.entry(step.run).or_default().push((id, step.clone()));
+            rows_by_run.entry(step.run).or_default().push((id, as_shown(step, &mut outlines)));
         }
         let mut views = Vec::new();
         for (id, run) in project.runs.iter() {

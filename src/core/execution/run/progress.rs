@@ -126,7 +126,7 @@ pub fn change_step(transaction: &mut Transaction, id: Id, seen: &RunStep, change
         step.run == seen.run
             && step.is_open()
             && step.of.id() == seen.of.id()
-            && same(&step.environment, &seen.environment)
+            && same(&step.lasting_environment(), &seen.lasting_environment())
     };
     let found = match transaction.run_steps.get(id) {
         Some(step) => Some((id, step)),

@@ -9,7 +9,7 @@ use super::planner::{Planner, Standing};
 use super::predecessors::Predecessors;
 use super::time_left::time_to_run;
 use super::{RunView, append};
-use crate::core::model::example::{names_in, without_example};
+use crate::core::model::example::{Example, names_in, without_example};
 use crate::core::model::{Entry, Id, Millis, Moment, Project, RunStep, StepResult, Task, Transaction, Work};
 use crate::core::stop::Cancel;
 use crate::error::{Result, refuse};
@@ -79,9 +79,10 @@ impl Replan {
         let runs_examples = project.chosen_cycle(&view.run.cycle).is_some_and(|cycle| cycle.choices.runs_examples);
         for name in &self.add {
             let Some((id, test)) = project.tests.named(name) else { refuse!("there is no test {name}") };
-            let examples = if runs_examples { test.count_examples() } else { 0 };
+            let count = if runs_examples { test.count_examples() } else { 0 };
+            let examples: Vec<Example> = (1..=count).map(Example::Number).collect();
             let count_before = jobs.len();
-            for environment in names_in(without_example(environment), examples) {
+            for environment in names_in(without_example(environment), &examples) {
                 let job = Job::new(id, test, &environment);
                 if !jobs.iter().any(|open| open.key() == job.key()) {
                     jobs.push(job);

@@ -13,11 +13,11 @@ use crate::core::execution::run::RunView;
 use crate::core::execution::run::job::JobKey;
 use crate::core::model::attempt::{Attempt, REMOVED};
 use crate::core::model::cycle::{Cycle, Status};
-use crate::core::model::example::{split_example, with_example};
+use crate::core::model::example::{Example, split_example, with_example};
 use crate::core::model::{Id, Key, Millis, Place, Project, StepResult, TestCase, same};
 
-/// The index of an environment, and the number of an example in it.
-type Slot = (usize, Option<usize>);
+/// The index of an environment, and an example in it.
+type Slot = (usize, Option<Example>);
 
 /// One test, which may be a part of a case.
 #[derive(Default)]
@@ -61,7 +61,7 @@ impl<'a> Layout<'a> {
         for wanted in &cycle.tests {
             let Some((test, _)) = project.tests.linked(&wanted.test) else { continue };
             self.part(test, wanted.test.as_str());
-            for environment in cycle.environments_of(wanted) {
+            for environment in cycle.environments_of(project, wanted) {
                 self.want(test, wanted.test.as_str(), &environment);
             }
         }
@@ -98,8 +98,8 @@ pub fn of_cycle(project: &Project, name: &str, runs: &[RunView], ledger: &Ledger
 
     let mut by_case: BTreeMap<_, Vec<(Id, Part)>> = BTreeMap::new();
     for (id, mut part) in layout.parts {
-        for (&(environment, example), slot) in &mut part.slots {
-            *slot = in_slot(id, &with_example(&layout.environments.list[environment], example));
+        for ((environment, example), slot) in &mut part.slots {
+            *slot = in_slot(id, &with_example(&layout.environments.list[*environment], example.as_ref()));
         }
         let case = case_of(project, id);
         let position = match project.tests.place_of(case) {
@@ -172,8 +172,8 @@ fn joined_case(project: &Project, id: Id, parts: &[(Id, Part)]) -> Case {
             first_step = test.steps.len();
             Arc::make_mut(&mut test).steps.extend(as_run(project, *part_id, part).steps.iter().cloned());
         }
-        for (&slot, &in_slot) in &part.slots {
-            by_slot.entry(slot).or_default().push((first_step, in_slot));
+        for (slot, &in_slot) in &part.slots {
+            by_slot.entry(slot.clone()).or_default().push((first_step, in_slot));
         }
     }
     let mut cells = Vec::new();

@@ -17,7 +17,7 @@ use super::names::Names;
 use super::run::RunView;
 use crate::core::model::attempt::Attempt;
 use crate::core::model::cycle::{Cycle, Status};
-use crate::core::model::example::with_example;
+use crate::core::model::example::{Example, with_example};
 use crate::core::model::{Id, Key, Millis, Moment, Project, TestCase, same, some_of};
 use crate::error::{Result, refuse};
 
@@ -56,8 +56,7 @@ pub struct Case {
 pub struct Cell {
     /// An index into the summary's environments.
     pub environment: usize,
-    /// The number of an outline's example.
-    pub example: Option<usize>,
+    pub example: Option<Example>,
     pub status: Status,
     /// The attempt that counts. A split test whose last part is still to come has one with no verdict.
     pub result: Option<Arc<Attempt>>,
@@ -174,7 +173,7 @@ impl Summary {
 
     /// With its example.
     pub fn environment_of(&self, cell: &Cell) -> String {
-        with_example(&self.environments[cell.environment], cell.example)
+        with_example(&self.environments[cell.environment], cell.example.as_ref())
     }
 
     /// The indices of the cases, the worst first.

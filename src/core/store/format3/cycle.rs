@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sign_off::SignOff;
 use super::{Link, Run, RunStep, StepResult, is_default, load_all, store_all};
+use crate::core::model::example::Example;
 use crate::core::model::{self, Id, Millis, cycle};
 
 #[derive(Serialize, Deserialize, Default, PartialEq)]
@@ -38,9 +39,12 @@ pub struct Cycle {
     /// Each test's id, its name, and the indices of its environments.
     #[serde(skip_serializing_if = "is_default")]
     pub tests: Vec<(Option<u64>, String, Vec<usize>)>,
-    /// For each outline: its index in `tests`, and the number of its examples.
+    /// For each outline of format 2: its index in `tests`, and the number of its examples.
     #[serde(skip_serializing_if = "is_default")]
     pub examples: Vec<(usize, u16)>,
+    /// For each other outline: its index, and the values of its examples.
+    #[serde(skip_serializing_if = "is_default")]
+    pub example_values: Vec<(usize, Vec<String>)>,
     #[serde(skip_serializing_if = "is_default")]
     pub lists_a_plan: bool,
     #[serde(skip_serializing_if = "is_default")]
@@ -56,9 +60,18 @@ impl From<&cycle::Cycle> for Cycle {
         let choices = &cycle.choices;
         let mut tests = Vec::new();
         let mut examples = Vec::new();
+        let mut example_values = Vec::new();
         for wanted in &cycle.tests {
-            if wanted.examples > 0 {
-                examples.push((tests.len(), u16::try_from(wanted.examples).unwrap_or(u16::MAX)));
+            let mut values = Vec::new();
+            for example in &wanted.examples {
+                if let Example::Values(own) = example {
+                    values.push(own.clone());
+                }
+            }
+            if !values.is_empty() {
+                example_values.push((tests.len(), values));
+            } else if !wanted.examples.is_empty() {
+                examples.push((tests.len(), u16::try_from(wanted.examples.len()).unwrap_or(u16::MAX)));
             }
             tests.push((wanted.test.id().map(|id| id.0), wanted.test.to_string(), wanted.environments.clone()));
         }
@@ -77,6 +90,7 @@ impl From<&cycle::Cycle> for Cycle {
             tracker: choices.tracker.clone(),
             tests,
             examples,
+            example_values,
             runs_examples: choices.runs_examples,
             lists_a_plan: choices.lists_a_plan,
             time_box_ms: cycle.time_box.map(|time| time.0),
@@ -89,9 +103,15 @@ impl From<&cycle::Cycle> for Cycle {
 impl From<Cycle> for cycle::Cycle {
     fn from(stored: Cycle) -> Self {
         let mut tests = Vec::new();
-        let examples_by_test: BTreeMap<usize, u16> = stored.examples.into_iter().collect();
+        let mut examples_by_test: BTreeMap<usize, Vec<Example>> = BTreeMap::new();
+        for (test, count) in stored.examples {
+            examples_by_test.insert(test, (1..=count.into()).map(Example::Number).collect());
+        }
+        for (test, values) in stored.example_values {
+            examples_by_test.insert(test, values.into_iter().map(Example::Values).collect());
+        }
         for (id, name, environments) in stored.tests {
-            let examples = examples_by_test.get(&tests.len()).map_or(0, |&count| count.into());
+            let examples = examples_by_test.remove(&tests.len()).unwrap_or_default();
             tests.push(cycle::WantedTest { test: model::Link::new(id.map(Id), name), environments, examples });
         }
         let choices = cycle::CycleChoices {

@@ -245,7 +245,7 @@ impl Shares {
 
     fn shown_steps(&self) -> FxHashMap<Id, &RunStep> {
         let listed: FxHashSet<Id> = self.listings.values().flat_map(|listing| &listing.steps).copied().collect();
-        let job_of = |step: &RunStep| (step.run, step.of.id(), Key::of(&step.environment));
+        let job_of = |step: &RunStep| (step.run, step.of.id(), Key::of(&step.lasting_environment()));
         let mut shown = FxHashMap::default();
         let mut done_unlisted = FxHashSet::default();
         for (&id, step) in &self.steps {

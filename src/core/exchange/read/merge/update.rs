@@ -36,6 +36,12 @@ impl<'a> Updater<'a> {
             self.share_out_steps(transaction, old, later_parts, &mut new.test.steps);
         }
         let mut test = with_stated_fields(old, &new)?;
+        for &part in later_parts.into_iter().flatten() {
+            // Each part has a copy of the summary, and fills in its steps from the examples there.
+            if let Some(copy) = transaction.tests.get(part).filter(|part| part.summary == old.summary).cloned() {
+                transaction.put(Some(part), TestCase { summary: test.summary.clone(), ..TestCase::clone(&copy) });
+            }
+        }
         update_other_fields(&mut test.fields, &new);
         if !new.states(TestField::OpeningSteps) {
             follow_opening_steps(old, &mut test);
