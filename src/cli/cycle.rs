@@ -51,6 +51,9 @@ pub struct RecordArgs {
     /// Let the file's verdicts take the place of everyone's, also if it was recorded before
     #[arg(long)]
     again: bool,
+    /// Whether rows with no title have the ids from before an import changed them, or today's
+    #[arg(long, value_name = "WHICH", ignore_case = true, value_parser = one_of([true, false], old_or_new))]
+    ids: Option<bool>,
 }
 
 #[derive(Args)]
@@ -83,6 +86,10 @@ pub struct ReportArgs {
     prefix: String,
 }
 
+fn old_or_new(is_old: bool) -> &'static str {
+    if is_old { "old" } else { "new" }
+}
+
 pub fn run(command: Command) -> Result<String> {
     match command {
         Command::Record(args) => record(&args),
@@ -103,6 +110,7 @@ fn record(args: &RecordArgs) -> Result<String> {
         tester: args.tester.clone(),
         environment: args.environment.clone(),
         again: args.again,
+        has_old_ids: args.ids,
         ..RecordRequest::new(&args.file, &args.cycle)
     };
     let mut workspace = open(&args.project)?;

@@ -7,7 +7,7 @@ use super::cycle::Cycle;
 use super::draft::{DraftItem, Reading};
 use super::{
     Answer, Cluster, Data, Dismissal, FeedbackRound, Id, KeptLayout, LinkPolicy, Links, NamedSelection, Place, Problem,
-    RecordedFile, Run, RunStep, SavedPlan, SourceFile, Table, Target, TestCase,
+    RecordedFile, Renumbering, Run, RunStep, SavedPlan, SourceFile, Table, Target, TestCase,
 };
 
 /// Declares [`Project`] with a table for each kind of record, and [`Record`], which is a record of any kind.
@@ -97,6 +97,7 @@ tables! {
     answers: Answer, Registered;
     layouts: KeptLayout, Registered;
     source_files: SourceFile, Registered;
+    renumberings: Renumbering, History;
     plans: SavedPlan, Saved;
     selections: NamedSelection, Saved;
     runs: Run, Saved;

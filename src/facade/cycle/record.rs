@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use crate::core::exchange::read::results::{self, Defaults};
+use crate::core::exchange::read::results::{self, Defaults, Ids};
 use crate::core::execution::ledger::Ledger;
 use crate::core::execution::list;
 use crate::core::execution::record::{Follows, Overruled, environment_meant, record};
@@ -24,6 +24,8 @@ pub struct RecordRequest {
     pub environment: String,
     /// The file's verdicts take the place of everyone's, also those that the cycle has already.
     pub again: bool,
+    /// Whether rows with no title have the ids from before a renumbering. With `None`, a row in doubt refuses the file.
+    pub has_old_ids: Option<bool>,
 }
 
 /// What a file of verdicts came to.
@@ -63,7 +65,8 @@ impl RecordRequest {
     }
 
     fn apply(&self, transaction: &mut Transaction) -> Result<Recorded> {
-        let defaults = Defaults { tester: self.tester.clone(), environment: self.environment.clone() };
+        let ids = self.has_old_ids.map(|is_old| if is_old { Ids::Old } else { Ids::New });
+        let defaults = Defaults { tester: self.tester.clone(), environment: self.environment.clone(), ids };
         let cycle = list::find(transaction, &self.cycle).ok().map(|cycle| cycle.name);
         let mut file = results::read(&self.file, transaction, cycle.as_deref(), &defaults)?;
         let follows = if self.again { Follows::Everyone } else { Follows::SameTester };
@@ -107,6 +110,10 @@ impl Recorded {
 }
 
 impl ProjectView {
+    pub fn was_renumbered(&self) -> bool {
+        !self.project().renumberings.is_empty()
+    }
+
     pub fn preview_record(&self, request: &RecordRequest) -> Result<RecordPreview> {
         let mut transaction = self.project().begin();
         let mut recorded = request.apply(&mut transaction)?;

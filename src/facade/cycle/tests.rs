@@ -248,6 +248,32 @@ fn an_example_keeps_its_verdicts_its_steps_and_its_closed_failure_when_the_rows_
     assert_eq!((open(&team).len(), cells(&team, "W1").as_str()), (0, "Example 1 Pass; Example 3 Fail"));
 }
 
+#[test]
+fn a_file_with_no_titles_is_not_taken_by_ids_that_may_be_those_of_other_tests() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut team = Team { workspace: Workspace::create(folder.path().join("team.runorder")).unwrap(), folder };
+    for rows in ["1,Lend,Scan\n2,Pay,Press\n3,Refund,Ask\n", "1,Lend,Scan\n2,Move,Type\n3,Pay,Press\n4,Refund,Ask\n"] {
+        fs::write(team.path("tests.csv"), format!("No.,Title,Steps\n{rows}")).unwrap();
+        team.workspace.import(&[team.path("tests.csv")]).unwrap();
+    }
+    team.workspace = Workspace::read(&[team.path("team.runorder")]).unwrap();
+    let fails = |team: &Team, cycle: &str, rows: &str, has_old_ids| {
+        fs::write(team.path("late.csv"), rows).unwrap();
+        let request = RecordRequest { has_old_ids, ..RecordRequest::new(&team.path("late.csv"), cycle) };
+        team.workspace.view().preview_record(&request).map_or_else(|why| why.to_string(), |it| it.new[0].test.clone())
+    };
+    let bare = "id,verdict\n2,Fail\n3,Pass\n";
+    assert!(fails(&team, "W1", bare, None).contains("2 was \"Pay\" and is now \"Move\""));
+    assert_eq!([Some(true), Some(false)].map(|ids| fails(&team, "W1", bare, ids)), ["3  Pay", "2  Move"]);
+    assert_eq!(fails(&team, "W1", "id,verdict\n1,Fail\n2,\n", None), "1  Lend");
+    assert_eq!(fails(&team, "W1", "id,verdict\n2,Fail\n4,\n", None), "2  Move", "only today's ids have a 4");
+    assert_eq!(fails(&team, "W1", "id,title,verdict\n2,Pay,Fail\n", None), "3  Pay");
+
+    team.record("W1", "id,verdict\n1,Pass\n").unwrap();
+    assert!(fails(&team, "W1", bare, None).contains("--ids old"));
+    assert_eq!(fails(&team, "W2", bare, None), "2  Move");
+}
+
 /// Two sheets with a line above the table, a bold header, and a formula among the verdicts.
 fn write_workbook(path: &std::path::Path, title_of_c4: &str) {
     let bold = rust_xlsxwriter::Format::new().set_bold();

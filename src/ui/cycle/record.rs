@@ -63,6 +63,13 @@ impl RecordDialog {
             });
             ui.checkbox(&mut self.request.again, "Record again: the file's verdicts take the place of everyone's")
                 .on_hover_text("Also those that the cycle has already. A verdict with a later date still counts.");
+            if scene.project.was_renumbered() {
+                ui.horizontal(|ui| {
+                    ui.label("An import has changed ids. Rows with no title have");
+                    let choices = [(Some(true), "The old ids"), (Some(false), "The new ids")];
+                    widgets::tabs(ui, &mut self.request.has_old_ids, &choices);
+                });
+            }
             ui.allocate_ui(egui::vec2(ui.available_width(), HEIGHT), |ui| {
                 ui.set_min_height(ui.available_height());
                 match preview.as_deref() {

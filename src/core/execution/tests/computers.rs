@@ -143,7 +143,7 @@ fn act(model: &mut Model, computers: &mut [Computer], own: usize, action: Action
         Action::Record { test, tester, status, again } => {
             let test = test.get(&tests);
             let table = format!("id,verdict,tester\n{},{},{tester}\n", test.id, status.word());
-            let request = RecordRequest { again, ..computer.request(CYCLE, &table) };
+            let request = RecordRequest { again, has_old_ids: Some(false), ..computer.request(CYCLE, &table) };
             let whose = if again { None } else { Some(tester) };
             let said = said(&test.description, tester, status);
             model.say(computer, said, whose, |computer| _ = computer.workspace.record(&request).unwrap());

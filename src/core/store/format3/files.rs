@@ -1,4 +1,4 @@
-//! The files that tests and results were read from.
+//! The files that tests and results were read from, and what importing them did to the ids.
 
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +25,13 @@ pub struct Recorded {
     verdicts: u64,
     #[serde(default, skip_serializing_if = "is_default")]
     has_day_first: Option<bool>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Renumbering {
+    cycles: usize,
+    old_ids: Vec<(String, u64)>,
+    added_ids: Vec<String>,
 }
 
 fn store(fingerprint: Option<model::Fingerprint>) -> Fingerprint {
@@ -69,5 +76,19 @@ impl From<Recorded> for model::RecordedFile {
             verdicts: Id(stored.verdicts),
             date_order: stored.has_day_first.map(order),
         }
+    }
+}
+
+impl From<&model::Renumbering> for Renumbering {
+    fn from(renumbering: &model::Renumbering) -> Self {
+        let old_ids = renumbering.old_ids.iter().map(|(id, test)| (id.clone(), test.0)).collect();
+        Self { cycles: renumbering.cycles, old_ids, added_ids: renumbering.added_ids.clone() }
+    }
+}
+
+impl From<Renumbering> for model::Renumbering {
+    fn from(stored: Renumbering) -> Self {
+        let old_ids = stored.old_ids.into_iter().map(|(id, test)| (id, Id(test))).collect();
+        Self { cycles: stored.cycles, old_ids, added_ids: stored.added_ids }
     }
 }

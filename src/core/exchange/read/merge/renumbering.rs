@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::core::exchange::read::found::{Found, SameIds};
-use crate::core::model::{Id, Key, Project, TestCase, Transaction, same, some_of};
+use crate::core::model::{Id, Key, Project, Renumbering, TestCase, Transaction, same, some_of};
 use crate::error::Result;
 
 /// `records` has the project's record for each of `found.tests`, where it has one.
@@ -39,8 +39,24 @@ pub fn apply(
     if !renumbered.is_empty() || !in_the_way.is_empty() {
         // What runs after a test goes on doing so under its new id.
         transaction.update_links();
+        remember(transaction, &project, found);
     }
     Ok(())
+}
+
+fn remember(transaction: &mut Transaction, before: &Project, found: &Found) {
+    let mut old_ids = Vec::new();
+    for (record, old) in before.tests.iter() {
+        if transaction.tests.get(record).is_none_or(|test| !same(&test.id, &old.id)) {
+            old_ids.push((old.id.clone(), record));
+        }
+    }
+    let known = before.tests.by_name();
+    let given = found.tests.iter().map(|new| &new.test.id);
+    let added_ids = given.filter(|id| !known.contains_key(&Key::of(id))).cloned().collect();
+    // Two computers that import one file make one record.
+    let record = Id::from_texts(&["renumbering", &before.renumberings.len().to_string(), &format!("{old_ids:?}")]);
+    transaction.put(Some(record), Renumbering { cycles: before.cycles.len(), old_ids, added_ids });
 }
 
 /// A test that the source no longer has is kept, and so needs an id of its own.

@@ -10,6 +10,7 @@ mod dates;
 mod fold;
 mod header;
 mod matching;
+mod old_ids;
 mod other_forms;
 mod rows;
 mod sheets;
@@ -24,6 +25,7 @@ use rustc_hash::FxHashSet;
 
 pub use columns::{Environments, ResultColumn, ResultColumns};
 use matching::{Match, Tests};
+pub use old_ids::Ids;
 use rows::{Block, Entry};
 
 use super::layout::{Layout, Layouts};
@@ -39,6 +41,8 @@ use crate::error::{Result, refuse};
 pub struct Defaults {
     pub tester: String,
     pub environment: String,
+    /// For rows with no title.
+    pub ids: Option<Ids>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -90,7 +94,8 @@ pub fn read(path: &Path, project: &Project, cycle: Option<&str>, defaults: &Defa
     };
     let mut remarks = Remarks::default();
     let blocks = blocks_in(path, &context, &mut remarks)?;
-    let matches = context.tests.find_all(&blocks);
+    let mut matches = context.tests.find_all(&blocks);
+    old_ids::settle(&blocks, &mut matches, &context.tests, project, cycle, defaults.ids)?;
     check_titles(&place, &blocks, &matches, project, &mut remarks)?;
     let mut entries = entries_of_tests(&place, blocks, &matches, project, &mut remarks)?;
 
