@@ -19,8 +19,9 @@ pub(super) fn judge(release: &Release, summary: &Summary) -> Vec<Criterion> {
     let criteria = release.exit_criteria;
     let mut judged = Vec::new();
     if let Some(highest) = criteria.highest_open_priority {
-        let tests = release.open_failures.iter().map(|failed| &failed.test);
-        let above: Vec<&String> = tests.filter(|test| test.priority() > highest).map(|test| &test.id).collect();
+        // A removed test's priority is not kept, and may have been any.
+        let failures = release.open_failures.iter().filter(|it| it.is_removed || it.test.priority() > highest);
+        let above: Vec<&String> = failures.map(|failed| &failed.test.id).collect();
         let name = format!("No open failure above priority {highest}");
         judged.push(Criterion { name, is_met: above.is_empty(), detail: some_of(above) });
     }

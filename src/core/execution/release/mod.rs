@@ -99,9 +99,8 @@ impl Release {
     pub fn of(project: &Project, summary: &Summary) -> Self {
         let cycles = cycles_up_to(project, &summary.name);
         let standings = standings(project, summary);
-        let (closed_failures, open_failures): (_, Vec<FailedTest>) = failures::by_test(project, &cycles, summary)
-            .into_iter()
-            .partition(|failed| failed.closed_because.is_some());
+        let (closed_failures, open_failures): (_, Vec<FailedTest>) =
+            failures::by_test(project, &cycles).into_iter().partition(|failed| failed.closed_because.is_some());
         let failing: FxHashSet<Id> = open_failures.iter().map(|failed| failed.id).collect();
         let record = project.cycles.get(Cycle::id_of(&summary.name));
         let outside = standings.iter().filter(|standing| standing.status.is_none());

@@ -2,7 +2,8 @@ use super::upkeep::Finding;
 use super::*;
 use crate::core::execution::history::last_verdicts;
 use crate::facade::cycle::{BuildChoice, CycleForm, ReportRequest, SignOffForm};
-use crate::facade::{Edit, Workspace};
+use crate::facade::import::{Choices, SameIds};
+use crate::facade::{Edit, Source, Workspace};
 use crate::testing::{record, workspace};
 
 const LIBRARY: &str = "id,suite,description,covers,priority,must\nC1,Desk,Lend,R1,1,yes\nC2,Desk,Renew,R1,1,\n\
@@ -53,6 +54,36 @@ fn a_closed_failure_is_open_again_once_it_fails_again_or_is_reopened() {
     assert_eq!(open(&team, "W4"), ["C2"]);
     team.apply(Edit::reopen_failure("W3".into(), renew)).unwrap();
     assert_eq!(open(&team, "W3"), ["C2"]);
+}
+
+#[test]
+fn the_failure_of_a_replaced_test_stays_open_until_it_is_closed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, other) = (folder.path().join("team.runorder"), folder.path().join("other.csv"));
+    let mut team = workspace(&[LIBRARY]);
+    team.save_as(&path).unwrap();
+    record(&mut team, "W1", "id,verdict,defects\nC3,fail,B-1\n");
+    std::fs::write(&other, "ID,Title,Steps\nC3,Print a poster,Print\n").unwrap();
+    let mut choices = Choices::default();
+    choices.set_same_ids(SameIds::Replace);
+    team.import_with(&[Source::Path(other)], &choices).unwrap();
+    record(&mut team, "W2", "id,title,verdict\nC3,Print a poster,pass\n");
+    let mut form = team
+        .view()
+        .cycle_overview(&ReportRequest { cycle: "W2".into(), ..Default::default() })
+        .unwrap()
+        .release
+        .sign_off;
+    (form.limits_open_failures, form.highest_open_priority) = (true, 2.0);
+    team.apply(Edit::sign_off("W2".into(), form)).unwrap();
+
+    let before = release(&team, "W2");
+    let failed = &before.open_failures[0];
+    assert_eq!([&failed.test.id, &failed.test.description], ["C3 (removed)", "Pay"]);
+    assert!(failed.defects.contains("B-1") && !before.criteria[0].is_met);
+    team.apply(Edit::close_failure("W2".into(), failed.id, "Fines are gone".into())).unwrap();
+    let after = release(&Workspace::read(&[path]).unwrap(), "W2");
+    assert!(after.open_failures.is_empty() && after.closed_failures.len() == 1 && after.criteria[0].is_met);
 }
 
 #[test]

@@ -41,7 +41,8 @@ fn failure_row(failed: &FailedTest) -> Vec<String> {
     for environment in &failed.environments {
         place += &format!(", {environment}");
     }
-    let mut row = vec![test.id.clone(), test.description.clone(), test.priority().to_string(), place];
+    let priority = if failed.is_removed { "Removed".to_owned() } else { test.priority().to_string() };
+    let mut row = vec![test.id.clone(), test.description.clone(), priority, place];
     row.push(some_of(&failed.defects));
     row.extend(failed.closed_because.clone());
     row
