@@ -19,6 +19,8 @@ use crate::ui::{icons, theme};
 const VERDICTS: [(Status, Key); 4] =
     [(Status::Pass, Key::P), (Status::Fail, Key::F), (Status::Blocked, Key::B), (Status::Skip, Key::S)];
 
+const NOTE: &str = "Note (N)";
+
 pub enum Wish {
     Conclude(Status),
     /// Leaves a test that has just failed or been blocked.
@@ -38,6 +40,8 @@ enum Asking {
 pub struct EvidenceForm {
     /// Files to attach in the next frame.
     pub dropped: Vec<PathBuf>,
+    /// What was typed in this frame while no field had the cursor. It goes into the note.
+    pub stray_text: Option<String>,
     step: Option<Row>,
     /// What the fields were filled with, or were last sent as.
     known: Evidence,
@@ -116,12 +120,23 @@ impl EvidenceForm {
                 "The failure is recorded. What went wrong? Enter goes on, with or without a note.",
             );
         }
-        let note_takes_focus = self.asking == Asking::Begins || widgets::hotkey(ui, Key::N);
+        let note_takes_focus =
+            self.asking == Asking::Begins || widgets::hotkey(ui, Key::N) || self.stray_text.is_some();
+        if let Some(text) = self.stray_text.take() {
+            if !self.typed.note.is_empty() {
+                self.typed.note.push(' ');
+            }
+            self.typed.note += &text;
+        }
         if self.asking == Asking::Begins {
             self.asking = Asking::Yes;
         }
         let fields = ui.columns_const(|[note, actual, defects]| {
-            let note = Field::new("Note (N)", &mut self.typed.note).focus_if(note_takes_focus).show(note);
+            if note_takes_focus {
+                // At the end, so that the next letter does not replace what is there.
+                widgets::put_cursor(note, Field::id(note, NOTE), self.typed.note.chars().count(), &self.typed.note);
+            }
+            let note = Field::new(NOTE, &mut self.typed.note).show(note);
             // The footer grows upwards with the note, and the other fields must not move from under the pointer.
             if self.short_height > 0.0 {
                 let growth = (note.rect.height() - self.short_height).max(0.0);

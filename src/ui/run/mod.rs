@@ -10,6 +10,7 @@ mod step;
 mod stopwatch;
 mod surprise;
 mod times;
+mod typing;
 mod waits;
 
 use std::path::PathBuf;

@@ -10,6 +10,7 @@ use super::lists::{report_button, result_buttons};
 use super::live::LiveRun;
 use super::replan::ReplanDialog;
 use super::step::StepPage;
+use super::typing::Typing;
 use super::waits::Waits;
 use crate::facade::cycle::Status;
 use crate::facade::{Edit, Id, counted};
@@ -31,6 +32,7 @@ pub struct Running {
     query: String,
     page: StepPage,
     evidence: EvidenceForm,
+    typing: Typing,
     waits: Waits,
     likelier: Likelier,
     /// Looks for an order that fills the waits better.
@@ -64,6 +66,7 @@ impl Running {
             query: String::new(),
             page: StepPage::default(),
             evidence: EvidenceForm::default(),
+            typing: Typing::default(),
             waits: Waits::default(),
             likelier: Likelier::default(),
             reordering: Job::default(),
@@ -108,6 +111,7 @@ impl Running {
             at == self.live.run.current && self.replanning.is_none() && !self.waits.is_idle(&self.live.run);
         self.page.advance_clock(ui, is_at_work);
         self.evidence.follow(scene, &mut self.live, at);
+        self.evidence.stray_text = self.typing.sort_out(ui);
 
         if ui.available_width() > WIDTH_FOR_THE_LIST {
             widgets::side(ui, Panel::left("steps"), 320.0, |ui| self.list(ui, at));

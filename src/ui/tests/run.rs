@@ -34,18 +34,32 @@ fn verdicts(user: &User) -> Vec<Option<Verdict>> {
     steps(user).iter().map(|step| step.outcome.verdict).collect()
 }
 
+/// As a keyboard does: each key with its text, a third of a second apart. Then there is a pause.
+fn hits_keys(user: &mut User, text: &str) {
+    for letter in text.chars() {
+        let key = if letter == ' ' { Key::Space } else { Key::from_name(&letter.to_string()).unwrap() };
+        let modifiers = if letter.is_uppercase() { Modifiers::SHIFT } else { Modifiers::NONE };
+        let event = |pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        user.0.input_mut().events.extend([event(true), egui::Event::Text(letter.into()), event(false)]);
+        user.0.run_steps(33);
+    }
+    user.0.run_steps(30);
+    user.waits();
+}
+
 #[test]
-fn a_defect_id_that_misses_its_field_gives_no_verdict() {
+fn text_that_misses_its_field_goes_into_the_note_and_keys_still_give_verdicts() {
     let (folder, _) = scratch();
     let (mut user, _) = running(folder.path(), TESTS);
-    for key in [Key::S, Key::P] {
-        // Shift is up again before the frame ends, as with quick typing.
-        let capital =
-            egui::Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::SHIFT };
-        user.0.input_mut().events.push(capital);
-        user.waits();
+    for text in ["spins", "bug-1", "SP-2", "a ssl"] {
+        hits_keys(&mut user, text);
+        user.presses(Modifiers::NONE, Key::Enter);
     }
     assert_eq!(verdicts(&user), [None; 3]);
+    assert_eq!(steps(&user)[0].outcome.note, "spins bug-1 SP-2 a ssl");
+    hits_keys(&mut user, "p");
+    hits_keys(&mut user, "rps");
+    assert_eq!(verdicts(&user), [Verdict::Pass, Verdict::Pass, Verdict::Skip].map(Some));
 }
 
 #[test]
