@@ -43,6 +43,7 @@ pub fn read(sources: &Sources) -> Result<Workspace> {
     const SHOWN: usize = 5;
     let (workspace, report) = Workspace::read_with(&sources.paths, &sources.choices()?)?;
     warn_of_notices(&workspace, &report);
+    warn(workspace.view().problems().iter().map(|problem| &problem.sentence));
     warn(left_out(&report).take(SHOWN));
     if report.left_out.len() > SHOWN {
         warn([format!("{} more were skipped: runorder list shows them.", report.left_out.len() - SHOWN)]);

@@ -60,7 +60,7 @@ pub use link::{Id, Link, Linkable, Links, Target};
 pub use linker::LinkPolicy;
 pub use name::{Key, counted, nearest, same, some_of};
 pub use priority::*;
-pub use problem::{Dismissal, Problem};
+pub use problem::{Dismissal, Problem, TeamFolderMark};
 pub use project::{Change, Listed, Project, Record};
 pub use renumbering::Renumbering;
 pub use rules::{Violation, kind_clash};

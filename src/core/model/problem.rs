@@ -28,6 +28,20 @@ pub struct Dismissal;
 
 links_in!(Dismissal:);
 
+/// Says in the project file that there is a team folder.
+///
+/// That folder holds a dismissal of [`Self::PROBLEM`], so the problem shows wherever the file goes without it.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct TeamFolderMark;
+
+links_in!(TeamFolderMark:);
+
+impl TeamFolderMark {
+    /// Both are fixed, so that two computers write the same records.
+    pub const ID: Id = Id(0x7465_616d_0000_0001);
+    pub const PROBLEM: Id = Id(0x7465_616d_0000_0002);
+}
+
 impl Project {
     /// Those that nobody has dismissed.
     pub fn open_problems(&self) -> impl Iterator<Item = &Problem> {

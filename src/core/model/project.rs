@@ -7,7 +7,7 @@ use super::cycle::Cycle;
 use super::draft::{DraftItem, Reading};
 use super::{
     Answer, Cluster, Data, Dismissal, FeedbackRound, Id, KeptLayout, LinkPolicy, Links, NamedSelection, Place, Problem,
-    RecordedFile, Renumbering, Run, RunStep, SavedPlan, SourceFile, Table, Target, TestCase,
+    RecordedFile, Renumbering, Run, RunStep, SavedPlan, SourceFile, Table, Target, TeamFolderMark, TestCase,
 };
 
 /// Declares [`Project`] with a table for each kind of record, and [`Record`], which is a record of any kind.
@@ -110,6 +110,7 @@ tables! {
     texts: TestText, History;
     recorded_files: RecordedFile, History;
     dismissals: Dismissal, History;
+    team_folder_marks: TeamFolderMark, History;
 }
 
 impl Record {

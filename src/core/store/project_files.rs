@@ -8,7 +8,7 @@ use super::Store;
 use super::other_copy::ConflictedCopies;
 use super::team::TeamFolder;
 use super::team::attachments::Removed;
-use crate::core::model::{Change, Problem, Project};
+use crate::core::model::{Change, Dismissal, Listed, Place, Problem, Project, Record, TeamFolderMark};
 use crate::error::{Result, refuse};
 
 pub struct ProjectFiles {
@@ -52,6 +52,7 @@ impl ProjectFiles {
         let mut opened = Store::open(path)?;
         let team_folder = TeamFolder::open(opened.store.path(), &mut opened.project);
         let mut files = Self::of(opened.store, team_folder, following);
+        files.mark_team_folder(&mut opened.project);
         files.find_problems(&mut opened.project);
         Ok((files, opened.project, opened.notices))
     }
@@ -70,6 +71,7 @@ impl ProjectFiles {
             Ok(team_folder) => {
                 let following = Following::Since(length_and_time(path));
                 let mut files = Self::of(store, team_folder, following);
+                files.mark_team_folder(project);
                 files.find_problems(project);
                 Ok(files)
             }
@@ -124,14 +126,36 @@ impl ProjectFiles {
             inverse.edits.extend(self.team_folder.store(project, teams)?.edits);
             self.removed_attachments.note(&inverse, project);
             self.removed_attachments.tidy(self.store.path(), project);
+            self.mark_team_folder(project);
         }
         Ok(inverse)
+    }
+
+    /// It is done once, and is no change of the user's: it is never undone, and a failure is only tried again later.
+    fn mark_team_folder(&mut self, project: &mut Project) {
+        let is_in_use = !project.cycles.is_empty() || !project.runs.is_empty() || !project.attempts.is_empty();
+        if !is_in_use || !project.team_folder_marks.is_empty() || self.why_read_only().is_some() {
+            return;
+        }
+        let put = |id, record: Record| Change {
+            label: "note the team folder".to_owned(),
+            edits: vec![(id, Some(Listed { place: Place(0), record }))],
+        };
+        let mark = put(TeamFolderMark::ID, TeamFolderMark.into());
+        let dismissal = put(TeamFolderMark::PROBLEM, Dismissal.into());
+        if self.team_folder.store(project, dismissal).is_ok() && self.store.append(&mark).is_ok() {
+            project.apply(mark);
+        }
     }
 
     /// Reads what others have written since the last call into `project`. Says whether there was anything new.
     pub fn refresh(&mut self, project: &mut Project) -> bool {
         let has_new_file = self.follow_project_file(project);
         let has_new_records = self.team_folder.refresh(project);
+        // With the dismissal there, another computer's mark is on its way, and a second would make a conflicted copy.
+        if has_new_records && project.dismissals.get(TeamFolderMark::PROBLEM).is_none() {
+            self.mark_team_folder(project);
+        }
         let has_news = self.find_problems(project) || has_new_file || has_new_records;
         if has_news {
             self.removed_attachments.tidy(self.store.path(), project);

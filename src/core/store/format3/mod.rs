@@ -52,6 +52,7 @@ pub enum Stored {
     Attempt(Box<attempt::Attempt>),
     Text(Box<attempt::Text>),
     Dismissal,
+    TeamFolderMark,
 }
 
 impl From<&Record> for Stored {
@@ -78,6 +79,7 @@ impl From<&Record> for Stored {
             Record::Attempt(attempt) => Self::Attempt(Box::new(attempt.as_ref().into())),
             Record::TestText(text) => Self::Text(Box::new(text.as_ref().into())),
             Record::Dismissal(_) => Self::Dismissal,
+            Record::TeamFolderMark(_) => Self::TeamFolderMark,
         }
     }
 }
@@ -104,6 +106,7 @@ impl From<Stored> for Record {
             Stored::Attempt(attempt) => model::attempt::Attempt::from(*attempt).into(),
             Stored::Text(text) => model::attempt::TestText::from(*text).into(),
             Stored::Dismissal => model::Dismissal.into(),
+            Stored::TeamFolderMark => model::TeamFolderMark.into(),
         }
     }
 }

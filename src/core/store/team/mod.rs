@@ -29,7 +29,7 @@ use self::stamped::{BATCH_FORMAT, Stamps};
 use super::format3::{self, ShareLine, StampedLine};
 use super::{checked_line, format2};
 use crate::core::model::cycle::Cycle;
-use crate::core::model::{Change, Problem, Project, Record, counted};
+use crate::core::model::{Change, Problem, Project, Record, TeamFolderMark, counted};
 use crate::error::{At, Result};
 
 const VERDICTS: &str = "verdicts";
@@ -153,6 +153,13 @@ impl TeamFolder {
     /// What could not be read, and the verdicts that other lines speak of and that are not here.
     pub fn problems(&self, project: &Project) -> Vec<Problem> {
         let mut problems = self.arrivals.problems(&self.path);
+        if !project.team_folder_marks.is_empty() && project.dismissals.get(TeamFolderMark::PROBLEM).is_none() {
+            let name = self.path.file_name().unwrap_or_default().display();
+            let cause = format!(
+                "The project was copied or renamed without its team folder, which belongs beside it as \"{name}\""
+            );
+            problems.push(Problem { id: TeamFolderMark::PROBLEM, ..Problem::new(&cause, 0) });
+        }
         let mut missing = self.shares.steps_with_lost_verdicts();
         for attempt in project.attempts.values() {
             missing.extend(attempt.follows.iter().filter(|&&id| project.attempts.get(id).is_none()));

@@ -155,3 +155,25 @@ fn a_zip_carries_all_to_a_tester_and_their_verdicts_come_back_once() {
     assert!(said[0].contains("1 verdict ") && said[1].contains("0 verdicts"), "{said:?}");
     assert_eq!(summary(&path).totals().of(Status::Fail), 2);
 }
+
+#[test]
+fn a_project_without_its_team_folder_says_so_until_that_is_brought_in() {
+    let ((_folder, path), (_other_folder, copy)) = (scratch(), scratch());
+    let problems = |path: &Path| Workspace::read(&[path]).unwrap().view().problems();
+    let mut lead = workspace(&[TESTS]);
+    lead.save_as(&path).unwrap();
+    fs::copy(&path, &copy).unwrap();
+    assert_eq!(problems(&copy), [], "it has no folder to lose yet");
+
+    // The tester cannot write to the project file, which the lead has open.
+    record(&mut Workspace::open(&path).unwrap(), CYCLE, "id,verdict\nC2,Fail\n");
+    lead.refresh();
+    assert_eq!(problems(&path), []);
+    fs::copy(&path, &copy).unwrap();
+    let mut copied = Workspace::open(&copy).unwrap();
+    record(&mut copied, CYCLE, "id,verdict\nC1,Pass\n");
+    assert!(summary(&copy).problems[0].contains("without its team folder"));
+
+    copied.bring_in(&path).unwrap();
+    assert_eq!((problems(&copy), summary(&copy).totals().of(Status::Fail)), (Vec::new(), 1));
+}
