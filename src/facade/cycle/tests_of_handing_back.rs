@@ -258,7 +258,7 @@ fn an_order_has_no_old_verdicts_and_a_filled_guide_is_not_written_over() {
     plan.save_guide(&guide).unwrap();
     let filled = fs::read_to_string(&guide).unwrap().trim_end().to_owned() + "It hangs";
     fs::write(&guide, &filled).unwrap();
-    assert!(plan.save_guide(&guide).unwrap_err().to_string().contains("has been changed"));
+    assert!(plan.save_guide(&guide).unwrap_err().to_string().contains("filled it in"));
     assert_eq!(fs::read_to_string(guide).unwrap(), filled);
 }
 

@@ -13,7 +13,7 @@ use serde_json::json;
 pub use self::text::{GuideText, Job, TestText};
 use super::Sheet;
 use crate::core::plan::Guide;
-use crate::error::Result;
+use crate::error::{Result, refuse};
 
 pub const ENDINGS: [&str; 4] = ["html", "xlsx", "csv", "md"];
 pub const CHECKLIST_ENDINGS: [&str; 2] = ["html", "md"];
@@ -28,6 +28,9 @@ pub enum Detail {
 pub fn save(guide: &Guide, title: &str, detail: Detail, path: &Path) -> Result<()> {
     let text = GuideText::of(guide, title);
     let ending = super::ending(path, if detail == Detail::Full { &ENDINGS } else { &CHECKLIST_ENDINGS })?;
+    if matches!(ending, "csv" | "xlsx") && sheets::is_filled_in(path) {
+        refuse!("{}: it is not written over, since a tester has filled it in; give another name", path.display());
+    }
     match ending {
         "html" => super::save(path, html(&text, detail)?.as_bytes()),
         "md" => super::save(path, markdown(&text, detail)?.as_bytes()),

@@ -1,6 +1,9 @@
 //! The guide as tables. Filled in, the one with every step is read by `runorder record`.
 
+use std::path::Path;
+
 use super::text::{GroupText, GuideText, Job, TestText};
+use crate::core::exchange::read::grids_of;
 use crate::core::exchange::write::{Cell, Sheet};
 use crate::core::model::{Millis, steps};
 use crate::core::plan::{Guide, GuideGroup, GuideStep};
@@ -25,6 +28,20 @@ const COLUMNS: [&str; 18] = [
     "defects",
     "note",
 ];
+
+/// Whether the file is a guide with a verdict, a defect or a note in it.
+pub fn is_filled_in(path: &Path) -> bool {
+    let grids = if path.is_file() { grids_of(path).unwrap_or_default() } else { Vec::new() };
+    for grid in grids {
+        let Some((header, rows)) = grid.rows.split_first() else { continue };
+        let column = |heading: &str| header.cells.iter().position(|own| own == heading);
+        let mut to_fill_in = ["verdict", "defects", "note"].into_iter().filter_map(column);
+        if column("prepare").is_some() && to_fill_in.any(|at| rows.iter().any(|row| !row.cell(at).is_empty())) {
+            return true;
+        }
+    }
+    false
+}
 
 pub fn totals(text: &GuideText) -> Sheet {
     let figures = text.figures.iter().map(|(name, value)| vec![Cell::from(*name), value.as_str().into()]);
