@@ -12,7 +12,7 @@ use crate::core::model::draft::{DraftItem, Reading};
 use crate::core::model::form::{Field, Form, first_error};
 use crate::core::model::{
     Answer, Cluster, Data, DataField, FeedbackGroup, FeedbackRound, FormEdit, Id, KeptLayout, Kind, LinkPolicy, Links,
-    Meaning, Model, NamedSelection, PlacedTest, Project, Record, SavedPlan, TestField, Transaction,
+    Meaning, Model, NamedSelection, PlacedTest, Project, Record, SavedPlan, TeamFolderMark, TestField, Transaction,
 };
 use crate::error::Result;
 use crate::testing::seeded;
@@ -141,7 +141,7 @@ fn edit(workspace: &mut Workspace, step: Step) -> Result<()> {
             })
         }
         Step::Remove(record) => {
-            Edit::remove(Vec::from_iter(pick(project.records().into_iter().map(|(id, _)| id), Some(record))))
+            Edit::remove(Vec::from_iter(pick(whole(&project).into_iter().map(|(id, ..)| id), Some(record))))
         }
         Step::Import(sheet) => {
             return workspace.import_with(&[Source::Pasted(sheet.into())], &Default::default()).map(drop);
@@ -153,7 +153,10 @@ fn edit(workspace: &mut Workspace, step: Step) -> Result<()> {
 
 /// Links compare by name, so their ids are listed beside the records.
 fn whole(project: &Project) -> Vec<(Id, Record, Vec<Option<Id>>)> {
-    project.records().into_iter().map(|(id, listed)| (id, listed.record.clone(), listed.record.linked_ids())).collect()
+    let mut records = project.records();
+    // These are no edits, and Undo leaves them.
+    records.retain(|(id, _)| ![TeamFolderMark::ID, TeamFolderMark::PROBLEM].contains(id));
+    records.into_iter().map(|(id, listed)| (id, listed.record.clone(), listed.record.linked_ids())).collect()
 }
 
 fn reopened(workspace: Workspace, path: &Path) -> Workspace {

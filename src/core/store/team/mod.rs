@@ -155,9 +155,7 @@ impl TeamFolder {
         let mut problems = self.arrivals.problems(&self.path);
         if !project.team_folder_marks.is_empty() && project.dismissals.get(TeamFolderMark::PROBLEM).is_none() {
             let name = self.path.file_name().unwrap_or_default().display();
-            let cause = format!(
-                "The project was copied or renamed without its team folder, which belongs beside it as \"{name}\""
-            );
+            let cause = format!("The team folder \"{name}\" has not come with the project");
             problems.push(Problem { id: TeamFolderMark::PROBLEM, ..Problem::new(&cause, 0) });
         }
         let mut missing = self.shares.steps_with_lost_verdicts();

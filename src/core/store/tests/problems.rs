@@ -172,7 +172,7 @@ fn a_project_without_its_team_folder_says_so_until_that_is_brought_in() {
     fs::copy(&path, &copy).unwrap();
     let mut copied = Workspace::open(&copy).unwrap();
     record(&mut copied, CYCLE, "id,verdict\nC1,Pass\n");
-    assert!(summary(&copy).problems[0].contains("without its team folder"));
+    assert!(summary(&copy).problems[0].contains("has not come with the project"));
 
     copied.bring_in(&path).unwrap();
     assert_eq!((problems(&copy), summary(&copy).totals().of(Status::Fail)), (Vec::new(), 1));
