@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use crate::core::exchange::read::results::{self, Defaults};
+use crate::core::exchange::read::results::{self, Defaults, Ids};
 use crate::core::execution::ledger::Ledger;
 use crate::core::execution::list;
 use crate::core::execution::record::{Follows, Overruled, environment_meant, record};
 use crate::core::model::attempt::FileAttempt;
 use crate::core::model::cycle::Status;
+use crate::core::model::example::Outlines;
 use crate::core::model::{Id, Key, Moment, Transaction, counted, moment_text, some_of};
 use crate::error::{At, Result};
 use crate::facade::{Edit, ProjectView, Workspace};
@@ -23,6 +24,8 @@ pub struct RecordRequest {
     pub environment: String,
     /// The file's verdicts take the place of everyone's, also those that the cycle has already.
     pub again: bool,
+    /// Whether rows with no title have the ids from before a renumbering. With `None`, a row in doubt refuses the file.
+    pub has_old_ids: Option<bool>,
 }
 
 /// What a file of verdicts came to.
@@ -62,7 +65,8 @@ impl RecordRequest {
     }
 
     fn apply(&self, transaction: &mut Transaction) -> Result<Recorded> {
-        let defaults = Defaults { tester: self.tester.clone(), environment: self.environment.clone() };
+        let ids = self.has_old_ids.map(|is_old| if is_old { Ids::Old } else { Ids::New });
+        let defaults = Defaults { tester: self.tester.clone(), environment: self.environment.clone(), ids };
         let cycle = list::find(transaction, &self.cycle).ok().map(|cycle| cycle.name);
         let mut file = results::read(&self.file, transaction, cycle.as_deref(), &defaults)?;
         let follows = if self.again { Follows::Everyone } else { Follows::SameTester };
@@ -71,6 +75,12 @@ impl RecordRequest {
         if !recorded.no_longer_failed.is_empty() {
             let (place, ids) = (self.file.display(), some_of(&recorded.no_longer_failed));
             file.doubts.push(format!("{place}: these no longer fail, though no named tester passed them: {ids}"));
+        }
+        if !recorded.moved_examples.is_empty() {
+            let (place, ids) = (self.file.display(), some_of(&recorded.moved_examples));
+            file.doubts.push(format!(
+                "{place}: examples go by today's numbers, which have changed since the cycle was made: {ids}"
+            ));
         }
         Ok(Recorded {
             new: recorded.new,
@@ -100,6 +110,10 @@ impl Recorded {
 }
 
 impl ProjectView {
+    pub fn was_renumbered(&self) -> bool {
+        !self.project().renumberings.is_empty()
+    }
+
     pub fn preview_record(&self, request: &RecordRequest) -> Result<RecordPreview> {
         let mut transaction = self.project().begin();
         let mut recorded = request.apply(&mut transaction)?;
@@ -116,12 +130,14 @@ impl ProjectView {
             date: date.map(moment_text).unwrap_or_default().trim_end_matches(" 00:00").to_owned(),
         };
         let (mut new, mut known) = (Vec::new(), Vec::new());
+        let mut outlines = Outlines::of(&transaction);
         let mut added = FxHashSet::default();
         for (_, attempt) in transaction.attempts.iter().filter(|(id, _)| self.project().attempts.get(*id).is_none()) {
             let test = attempt.test.id().unwrap_or_default();
-            new.push(row(test, &attempt.environment, attempt.status(), &attempt.tester, attempt.date()));
+            let environment = outlines.name_to_show(test, &attempt.environment);
+            new.push(row(test, &environment, attempt.status(), &attempt.tester, attempt.date()));
             // A row that names no environment may have been given the cycle's.
-            added.extend([attempt.environment.as_str(), ""].map(|name| (test, Key::of(name), attempt.date())));
+            added.extend([environment.as_str(), ""].map(|name| (test, Key::of(name), attempt.date())));
         }
         for said in std::mem::take(&mut recorded.in_file) {
             if let Some(status) = said.status.filter(|&status| status != Status::NotRun)

@@ -40,6 +40,7 @@ pub enum Stored {
     Mapping(Mapping),
     SourceFile(files::Source),
     RecordedFile(files::Recorded),
+    Renumbering(files::Renumbering),
     Plan(Plan),
     Selection(Selection),
     Run(Run),
@@ -51,6 +52,7 @@ pub enum Stored {
     Attempt(Box<attempt::Attempt>),
     Text(Box<attempt::Text>),
     Dismissal,
+    TeamFolderMark,
 }
 
 impl From<&Record> for Stored {
@@ -65,6 +67,7 @@ impl From<&Record> for Stored {
             Record::KeptLayout(mapping) => Self::Mapping(mapping.as_ref().into()),
             Record::SourceFile(file) => Self::SourceFile(file.as_ref().into()),
             Record::RecordedFile(file) => Self::RecordedFile(file.as_ref().into()),
+            Record::Renumbering(renumbering) => Self::Renumbering(renumbering.as_ref().into()),
             Record::SavedPlan(plan) => Self::Plan(plan.as_ref().into()),
             Record::NamedSelection(selection) => Self::Selection(selection.as_ref().into()),
             Record::Run(run) => Self::Run(run.as_ref().into()),
@@ -76,6 +79,7 @@ impl From<&Record> for Stored {
             Record::Attempt(attempt) => Self::Attempt(Box::new(attempt.as_ref().into())),
             Record::TestText(text) => Self::Text(Box::new(text.as_ref().into())),
             Record::Dismissal(_) => Self::Dismissal,
+            Record::TeamFolderMark(_) => Self::TeamFolderMark,
         }
     }
 }
@@ -90,6 +94,7 @@ impl From<Stored> for Record {
             Stored::Mapping(mapping) => model::KeptLayout::from(mapping).into(),
             Stored::SourceFile(file) => model::SourceFile::from(file).into(),
             Stored::RecordedFile(file) => model::RecordedFile::from(file).into(),
+            Stored::Renumbering(renumbering) => model::Renumbering::from(renumbering).into(),
             Stored::Plan(plan) => model::SavedPlan::from(plan).into(),
             Stored::Selection(selection) => model::NamedSelection::from(selection).into(),
             Stored::Run(run) => model::Run::from(run).into(),
@@ -101,6 +106,7 @@ impl From<Stored> for Record {
             Stored::Attempt(attempt) => model::attempt::Attempt::from(*attempt).into(),
             Stored::Text(text) => model::attempt::TestText::from(*text).into(),
             Stored::Dismissal => model::Dismissal.into(),
+            Stored::TeamFolderMark => model::TeamFolderMark.into(),
         }
     }
 }
