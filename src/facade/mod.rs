@@ -34,7 +34,7 @@ pub(crate) use crate::core::plan::Technique;
 pub(crate) use crate::core::stop::Cancel;
 pub(crate) use crate::error::{At, Error, ErrorKind, Result};
 
-/// Writes a whole file or none of it, and never over a project or someone's work.
+/// Writes a whole file or none of it, and never over a project. Someone's work is kept beside it.
 pub(crate) fn save_file(path: &std::path::Path, bytes: &[u8]) -> Result<()> {
     crate::core::exchange::write::save(path, bytes)
 }

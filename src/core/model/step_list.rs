@@ -29,7 +29,10 @@ pub fn opening_number(line: &str) -> Option<(usize, &str)> {
     let opens_a_sentence = rest.starts_with(char::is_uppercase) && rest.chars().nth(1).is_some_and(char::is_lowercase);
     let has_case = rest.starts_with(|c: char| c.is_lowercase() || c.is_uppercase());
     let is_in_a_word = mark.ends_with('-') && has_case && (!opens_a_sentence || mark.starts_with('0'));
-    if goes_on || is_in_a_word {
+    // "Step 2 shows the list" only refers to a step.
+    let is_reference = mark.trim_end().ends_with(|c: char| c.is_ascii_digit())
+        && rest.starts_with(|c: char| c.is_lowercase() || c == ',');
+    if goes_on || is_in_a_word || is_reference {
         return None;
     }
     let digits: String = mark.nfkc().filter(char::is_ascii_digit).collect();
@@ -54,18 +57,24 @@ pub fn items(text: &str) -> Vec<Item> {
     let first_numbered = outer().position(|line| opening_number(line).is_some());
     let has_bullets = outer().any(|line| without_bullet(line).is_some());
     let mut items: Vec<Item> = Vec::new();
+    let is_first_of_a_list = |line: &str| opening_number(line).is_some_and(|(number, _)| number == 1);
+    let lines_above = lines
+        .iter()
+        .position(|line| opening_number(line).is_some())
+        .filter(|&at| is_first_of_a_list(lines[at]) && (lines[0].trim_end().ends_with([':', '：']) || lines[0].to_lowercase().starts_with("note")))
+        .unwrap_or(0);
     let mut lead_in = String::new();
     for (at, line) in lines.iter().enumerate() {
         let trimmed = line.trim();
         let last_number = items.last().and_then(|last| last.number);
         let is_set_in = line.starts_with(INDENT);
-        // A line such as "On a Mac:" above a new list opens that list.
-        let is_above_a_list =
-            lines.get(at + 1).and_then(|next| opening_number(next)).is_some_and(|(next, _)| next == 1);
         let number = opening_number(trimmed).filter(|&(number, _)| number < STATUS_CODES || is_next(&items, number));
-        let is_a_lead_in = trimmed.ends_with([':', '：']) || (last_number.is_some() && is_a_title(trimmed));
-        if number.is_none() && !is_set_in && is_above_a_list && is_a_lead_in {
-            lead_in = format!("{trimmed}\n");
+        // What stands above a list, such as a note or "On a Mac:", opens its first item. So the numbers stay true.
+        let is_above_a_list = lines.get(at + 1).is_some_and(|next| is_first_of_a_list(next));
+        let opens_a_later_list =
+            is_above_a_list && number.is_none() && !is_set_in && last_number.is_some() && is_a_title(trimmed);
+        if at < lines_above || opens_a_later_list {
+            lead_in += &format!("{}\n", line.trim_end());
             continue;
         }
         let next_item = match number {
@@ -92,7 +101,8 @@ pub fn items(text: &str) -> Vec<Item> {
 
 fn is_a_title(line: &str) -> bool {
     const MOST_WORDS: usize = 6;
-    line.starts_with(char::is_alphabetic) && !line.ends_with(['.', '。']) && line.split(' ').count() <= MOST_WORDS
+    let is_short = line.starts_with(char::is_alphabetic) && line.split(' ').count() <= MOST_WORDS;
+    line.ends_with([':', '：']) || (is_short && !line.ends_with(['.', '。']))
 }
 
 /// In `1-open` and `2-close` only the run of the lines shows that the numbers are no parts of words.
@@ -139,7 +149,7 @@ fn split_shared_lines(items: Vec<Item>) -> Vec<Item> {
         while let Some(number) = item.number
             && let mut free = (number + 1..=number + 1 + gaps).take_while(|next| !taken.contains(next))
             && let Some((next, (before, after))) =
-                free.find_map(|next| Some((next, split_at_number(&item.text, next)?)))
+                free.find_map(|next| Some((next, split_at_number(&item.text, next, gaps > 0)?)))
         {
             gaps = 1;
             all.push(Item { number: item.number, text: before.to_owned() });
@@ -150,27 +160,21 @@ fn split_shared_lines(items: Vec<Item>) -> Vec<Item> {
     all
 }
 
-fn split_at_number(text: &str, wanted: usize) -> Option<(&str, &str)> {
+/// `is_a_list` where the line has been parted before.
+fn split_at_number(text: &str, wanted: usize, is_a_list: bool) -> Option<(&str, &str)> {
     static ANYWHERE: LazyLock<Regex> = LazyLock::new(|| Regex::new(NUMBER).expect("a valid pattern"));
     /// After these a number is a value: "Set the count to 2. Save."
-    const BEFORE_A_VALUE: [&str; 12] = ["to", "of", "is", "by", "at", "as", "and", "or", "step", "steps", "page", "="];
+    const BEFORE_A_VALUE: [&str; 10] = ["to", "of", "is", "by", "at", "as", "and", "or", "page", "="];
     let first_line = text.lines().next()?;
     for mark in ANYWHERE.find_iter(first_line) {
         let before = &text[..mark.start()];
         let Some((number, after)) = opening_number(&text[mark.start()..]) else { continue };
         let stands_apart = before.ends_with(|c: char| c == ' ' || c == '\t' || c == ';' || !c.is_ascii());
+        let word_before = before.split_whitespace().next_back().unwrap_or_default();
+        let goes_on = is_a_list || after.contains(&format!(" {}. ", wanted + 1));
         let is_value = !before.ends_with("  ")
-            && before.split_whitespace().next_back().is_some_and(|word| BEFORE_A_VALUE.contains(&word));
-        // "Repeat step 2 twice" only refers to a step.
-        let is_reference =
-            mark.as_str().trim_end().ends_with(|c: char| c.is_ascii_digit()) && after.starts_with(char::is_lowercase);
-        if number == wanted
-            && stands_apart
-            && !is_value
-            && !is_reference
-            && !after.is_empty()
-            && !before.trim().is_empty()
-        {
+            && (word_before.starts_with("step") || (BEFORE_A_VALUE.contains(&word_before) && !goes_on));
+        if number == wanted && stands_apart && !is_value && !after.is_empty() && !before.trim().is_empty() {
             return Some((before.trim_end_matches([';', '；', '|', '→', ' ', '\t']), after));
         }
     }
@@ -181,7 +185,8 @@ fn split_at_number(text: &str, wanted: usize) -> Option<(&str, &str)> {
 /// stand after the last step.
 pub fn pair(actions: Vec<Item>, expected: &str) -> Vec<Step> {
     let results = items(expected);
-    let owners = owners(&actions, &results);
+    // Under a line such as "The page shows:" the numbers are those of a list.
+    let owners = opening_number(expected.trim_start()).and_then(|_| owners(&actions, &results));
     let mut steps: Vec<Step> = actions.into_iter().map(|item| Step { action: item.text, ..Step::default() }).collect();
     match (owners, &results[..]) {
         (Some(owners), _) => {

@@ -163,7 +163,7 @@ fn no_output_replaces_a_file_that_was_read_even_after_the_folder_is_moved() {
 }
 
 #[test]
-fn an_output_replaces_an_earlier_one_until_that_is_edited_and_never_an_edited_copy_of_a_source() {
+fn an_edited_output_and_an_edited_copy_of_a_source_are_backed_up_before_they_are_replaced() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
     let suite = "ID,Title,Steps\nC1,Lend,Scan\n";
@@ -177,16 +177,18 @@ fn an_output_replaces_an_earlier_one_until_that_is_edited_and_never_an_edited_co
     for name in ["sheets/data.csv", "suite.xlsx", "report.csv", "report.html", "report.xml"] {
         write(&later, name).unwrap();
         write(&earlier, name).unwrap();
-        let edited = [fs::read(path(name)).unwrap(), b"Mine".to_vec()].concat();
-        fs::write(path(name), &edited).unwrap();
-        assert!(write(&later, name).unwrap_err().to_string().contains("has been changed"), "{name}");
-        assert_eq!(fs::read(path(name)).unwrap(), edited);
+        let backup = |number: usize| fs::read(path(&format!("{name}.{number}.bak"))).ok();
+        assert_eq!(backup(1), None, "{name}");
+        for number in 1..=2 {
+            let edited = [fs::read(path(name)).unwrap(), b"Mine".to_vec()].concat();
+            fs::write(path(name), &edited).unwrap();
+            write(&later, name).unwrap();
+            assert_eq!(backup(number), Some(edited), "{name}");
+        }
     }
-    assert!(fs::read_to_string(path("sheets/tests.csv")).unwrap().contains("Lend"), "half of an export was written");
-
     fs::write(path("copy.csv"), format!("{suite}C2,Mine,Type\n")).unwrap();
-    assert!(write(&earlier, "copy.csv").unwrap_err().to_string().contains("no record of writing it"));
-    assert!(fs::read_to_string(path("copy.csv")).unwrap().contains("Mine"));
+    write(&earlier, "copy.csv").unwrap();
+    assert!(fs::read_to_string(path("copy.csv.1.bak")).unwrap().contains("Mine"));
 }
 
 #[test]

@@ -157,7 +157,7 @@ impl Header {
 
     /// Nothing is known of the column yet.
     pub fn is_open(&self, at: usize) -> bool {
-        self.columns[at] == Column::Keep && self.doubts[at] == UNKNOWN && self.bases[at] == Basis::Heading
+        self.columns.get(at) == Some(&Column::Keep) && self.doubts[at] == UNKNOWN && self.bases[at] == Basis::Heading
     }
 
     /// Its heading, such as "Result", often means something else.

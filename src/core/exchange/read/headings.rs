@@ -18,7 +18,7 @@ pub struct Meaning {
     pub doubt: usize,
 }
 
-const BY_A_PART: usize = 500;
+pub const BY_A_PART: usize = 500;
 pub const ONLY_IF_NO_OTHER: usize = 1000;
 pub const UNKNOWN: usize = usize::MAX;
 
@@ -103,6 +103,9 @@ pub fn meaning_of(heading: &str) -> Option<Meaning> {
     } else if heading.len() > LONGEST {
         return None;
     }
+    if heading.ends_with('#') && names_a_test(heading) {
+        return Some(Meaning { column: Column::ID, doubt: BY_A_PART });
+    }
     let name = name_and_unit(field_name(heading)).0;
     if let Some(meaning) = DICTIONARY.whole.get(&name.replace(' ', "")) {
         return Some(*meaning);
@@ -183,6 +186,13 @@ pub fn meaning_of_label(label: &str) -> Option<Column> {
     };
     let (_, column) = DICTIONARY.parts.iter().find(|(part, _)| has(part))?;
     if [Column::PRECONDITIONS, Column::STEPS, Column::EXPECTED].contains(column) { Some(*column) } else { None }
+}
+
+/// Such as "Expected after a restart".
+pub fn opens_with_expected(label: &str) -> bool {
+    let opening = key(&label.split(' ').take(2).collect::<Vec<_>>().join(" "));
+    label.split(' ').next().and_then(meaning_of_label) == Some(Column::EXPECTED)
+        && DICTIONARY.parts.iter().any(|(part, column)| *column == Column::EXPECTED && opening.contains(part))
 }
 
 /// As after Given, When or Then. It means what the label or the column before it does.

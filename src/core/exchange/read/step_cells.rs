@@ -176,7 +176,8 @@ pub fn split_off_result(step: &str) -> (String, String) {
     // The label opens a line or a sentence.
     for (colon, mark) in step.match_indices([':', '：']) {
         let from = step[..colon].rmatch_indices(['\n', '.', '。', '→']).next().map_or(0, |(at, end)| at + end.len());
-        if meaning_of_label(&step[from..colon]) == Some(Column::EXPECTED) {
+        let is_a_comment = step[from..colon].contains('#') || step[from..colon].contains("//");
+        if !is_a_comment && meaning_of_label(&step[from..colon]) == Some(Column::EXPECTED) {
             return (
                 step[..from].trim().trim_end_matches(['→', ' ']).to_owned(),
                 step[colon + mark.len()..].trim().to_owned(),

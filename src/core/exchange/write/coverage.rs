@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::{Sheet, render, save_all};
+use super::{Sheet, render, save};
 use crate::core::coverage::{Ordered, Subject};
 use crate::error::{At, Result, refuse};
 
@@ -36,18 +36,17 @@ pub fn save_folder(subject: &Subject, ordered: &Ordered, folder: &Path, inputs: 
             ordered.log.iter().map(|&(step, area)| vec![step.into(), Number(area)]),
         ),
     ];
-    let mut files =
-        vec![(folder.join("order.txt"), order.into_bytes()), (folder.join("curve.svg"), figure(ordered)?.into_bytes())];
+    let mut files = vec![("order.txt", order.into_bytes()), ("curve.svg", figure(ordered)?.into_bytes())];
     for sheet in &sheets {
-        files.push((folder.join(sheet.name), sheet.csv()?));
+        files.push((sheet.name, sheet.csv()?));
     }
-    for target in files.iter().filter_map(|(path, _)| path.canonicalize().ok()) {
+    for target in files.iter().filter_map(|(name, _)| folder.join(name).canonicalize().ok()) {
         if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
             refuse!("{}: it is not written over, since it was just read; give another folder", target.display());
         }
     }
     std::fs::create_dir_all(folder).at(folder.display())?;
-    save_all(&files)
+    files.iter().try_for_each(|(name, bytes)| save(&folder.join(name), bytes))
 }
 
 /// Up to a little past full coverage, since the rest is flat.

@@ -1,4 +1,4 @@
-//! Puts bytes in a file that the user named: all of them or none, and never over a project or someone's work.
+//! Puts bytes in a file that the user named: all of them or none, and never over a project.
 
 use std::fs;
 use std::io;
@@ -27,21 +27,14 @@ pub fn check_target(path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// A file that may hold someone's work is kept beside it.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-    save_all(&[(path.to_owned(), bytes)])
-}
-
-/// Writes none if one of them is refused.
-pub fn save_all(files: &[(PathBuf, impl AsRef<[u8]>)]) -> Result<()> {
-    for (path, bytes) in files {
-        check_target(path)?;
-        written::check(&follow_links(path).at(path.display())?, bytes.as_ref())?;
-    }
-    for (path, bytes) in files {
-        replace(path, bytes.as_ref())?;
-        // The output is whole without its note, and is then only spared the next time.
-        _ = follow_links(path).and_then(|path| written::note(&path, bytes.as_ref()));
-    }
+    check_target(path)?;
+    let target = follow_links(path).at(path.display())?;
+    written::back_up(&target, bytes).at(path.display())?;
+    write_whole(&target, bytes).at(path.display())?;
+    // The output is whole without its note, and is then only backed up the next time.
+    _ = written::note(&target, bytes);
     Ok(())
 }
 

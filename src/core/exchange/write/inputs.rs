@@ -4,6 +4,7 @@
 //! One that was renamed, or has a second name, is known by its content.
 
 use std::cell::LazyCell;
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use crate::core::exchange::{fingerprint_of, names_of};
@@ -27,9 +28,10 @@ impl Inputs {
     }
 
     /// Every export has a `tests.csv`, so one may replace an earlier export in a folder that was not imported.
-    pub fn check_exported_sheet(&self, path: &Path) -> Result<()> {
+    pub fn check_exported_sheet(&self, path: &Path, content: &[u8]) -> Result<()> {
         let folder = names_of(path.parent().unwrap_or(path));
-        self.check_among(path, |file| folder.iter().any(|name| same(name, &file.folder)))
+        let is_an_export = std::fs::File::open(path).is_ok_and(|old| opening_of(old) == opening_of(content));
+        self.check_among(path, |file| !is_an_export || folder.iter().any(|name| same(name, &file.folder)))
     }
 
     fn check_among(&self, path: &Path, may_be_it: impl Fn(&SourceFile) -> bool) -> Result<()> {
@@ -52,4 +54,12 @@ impl Inputs {
         }
         Ok(())
     }
+}
+
+/// As much of a header as holds only Runorder's own columns. The team's fields follow them.
+fn opening_of(content: impl Read) -> String {
+    const LETTERS: usize = 80;
+    let mut line = String::new();
+    _ = BufReader::new(content.take(1_000)).read_line(&mut line);
+    line.trim_start_matches('\u{feff}').chars().take(LETTERS).collect()
 }

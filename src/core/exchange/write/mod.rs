@@ -12,7 +12,7 @@ pub mod sheets;
 mod workbook_copy;
 mod written;
 
-pub use file::{check_target, ending, replace, save, save_all};
+pub use file::{check_target, ending, replace, save};
 pub use inputs::Inputs;
 pub use sheet::{Cell, Sheet};
 

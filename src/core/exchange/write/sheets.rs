@@ -65,11 +65,13 @@ pub fn export(project: &Project, path: &Path) -> Result<()> {
     if path.is_file() || super::ending(path, &["csv", "xls", "ods"]).is_ok() {
         refuse!("{}: a suite is several tables, so name a folder or a file that ends in .xlsx", path.display());
     }
-    let mut files = Vec::new();
-    for sheet in &sheets {
-        Inputs::of(project).check_exported_sheet(&file(sheet))?;
-        files.push((file(sheet), sheet.csv()?));
+    let contents: Vec<Vec<u8>> = sheets.iter().map(Sheet::csv).collect::<Result<_>>()?;
+    for (sheet, content) in sheets.iter().zip(&contents) {
+        Inputs::of(project).check_exported_sheet(&file(sheet), content)?;
     }
     std::fs::create_dir_all(path).at(path.display())?;
-    super::save_all(&files)
+    for (sheet, content) in sheets.iter().zip(&contents) {
+        super::save(&file(sheet), content)?;
+    }
+    Ok(())
 }

@@ -14,6 +14,7 @@ use crate::core::exchange::read::grid::Grid;
 use crate::core::exchange::read::text::{add_line, from_html, pattern, with_plain_lines};
 use crate::core::input;
 use crate::core::model::limits;
+use crate::core::model::step_list::opening_number;
 use crate::error::{At, Result};
 
 pub fn parse(text: &str, document: &mut Document) -> Result<()> {
@@ -309,7 +310,8 @@ impl Reader<'_> {
     fn end_link(&mut self, tag: TagEnd, offset: usize) {
         let address = self.links.pop().unwrap_or_default();
         let Some(line) = &self.line else { return };
-        let is_shown = address.starts_with("http") && !line.text.ends_with(&address);
+        let is_shown = (address.contains("://") || address.starts_with("mailto:"))
+            && !line.text.ends_with(address.trim_start_matches("mailto:"));
         if tag == TagEnd::Image {
             let space = if line.text.ends_with(' ') { "" } else { " " };
             let address = if address.starts_with("data:") { "" } else { &address };
@@ -330,10 +332,24 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// A line that opens in lower case is the rest of a sentence, unless a bold label stands above it.
+    /// A line that opens in lower case is the rest of a sentence, unless a bold label stands above it. So is any line with
+    /// no label that is set in under an item whose sentence has not ended.
     fn break_or_wrap(&mut self, next: &Event, offset: usize) {
-        let is_label = self.line.as_ref().is_some_and(Block::is_all_bold);
-        if !is_label && matches!(next, Event::Text(text) if text.starts_with(char::is_lowercase) && !text.contains(':'))
+        const FULL_LINE: usize = 50;
+        let Some(line) = &self.line else { return };
+        let is_lower_case =
+            matches!(next, Event::Text(text) if text.starts_with(char::is_lowercase) && !text.contains(':'));
+        let below = self.source[offset..].lines().next().unwrap_or_default();
+        let has_label = below.split(' ').take(4).any(|word| word.trim_end_matches(['*', '_']).ends_with(':'));
+        let is_unended =
+            line.text.len() >= FULL_LINE && line.text.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ',');
+        let is_soft = !self.source[..offset].trim_end_matches(' ').ends_with("  \n");
+        let is_set_in = is_soft
+            && line.is_item()
+            && self.source[..offset].ends_with(' ')
+            && below.starts_with(|c: char| c.is_alphanumeric() || "`*\"(".contains(c));
+        if !line.is_all_bold()
+            && (is_lower_case || (is_unended && is_set_in && !has_label && opening_number(below).is_none()))
         {
             self.add(" ", offset);
         } else {
@@ -348,7 +364,7 @@ impl Reader<'_> {
                 r"(?i)^<(?:!--|/?(?:a|b|i|u|s|p|em|strong|span|font|div|code|kbd|sub|sup|img|[ou]l|li|details|summary)[\s/>])",
             )
         });
-        static BREAK: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)^<(?:/?br|li|/p)[\s/>]"));
+        static BREAK: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)^<(?:/?br|li|/p|/[ou]l)[\s/>]"));
         match (BREAK.is_match(tag), &self.table) {
             (true, Some(_)) => self.add("\n", offset),
             (true, None) => self.end_line(),

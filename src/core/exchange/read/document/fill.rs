@@ -8,7 +8,7 @@ use crate::core::exchange::read::blocks::Kind;
 use crate::core::exchange::read::case::{Case, HEADING_FIELD};
 use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::gherkin;
-use crate::core::exchange::read::headings::meaning_of_label;
+use crate::core::exchange::read::headings::{BY_A_PART, meaning_of, meaning_of_label, opens_with_expected};
 use crate::core::exchange::read::step_cells::{self, Spread, StepCells};
 use crate::core::exchange::read::table::content::is_code;
 use crate::core::exchange::read::table::head::Table;
@@ -44,7 +44,7 @@ pub fn from_parts(case: &mut Case, outline: &Outline, parts: &[Part]) {
         }
         match column {
             Column::Keep if part.is_empty() && is_title && !is_above_steps => add_line(&mut case.test.summary, name),
-            _ if part.is_empty() => {}
+            _ if part.is_empty() && !(column == Column::EXPECTED && says_when(name)) => {}
             Column::STEPS if let Some(rows) = table => add_table_of_steps(rows, case),
             Column::STEPS if is_numbered && lines.iter().all(|line| line.number.is_none()) => {
                 steps = format!("1. {}", text.replace('\n', "\n   "));
@@ -55,7 +55,17 @@ pub fn from_parts(case: &mut Case, outline: &Outline, parts: &[Part]) {
                 criteria.push(text.to_owned())
             }
             Column::EXPECTED if part.start < first_steps => case.add_field(name_or("Expected"), text),
-            Column::EXPECTED if steps.is_empty() => expect_at_the_end(&mut case.test.steps, text),
+            // One that is itself a step, as in "3. Verify:", or that says when it holds, is paired with no earlier step.
+            Column::EXPECTED
+                if steps.is_empty()
+                    || says_when(name)
+                    || (part.has_label() && outline.lines[part.start].number.is_some()) =>
+            {
+                add_steps(&mut steps, "", case);
+                let text = text.strip_prefix("1. ").filter(|only| !only.contains('\n')).unwrap_or(text);
+                let text = if says_when(name) { &format!("{name}:\n{text}") } else { text };
+                expect_at_the_end(&mut case.test.steps, text.trim_end());
+            }
             Column::EXPECTED => add_steps(&mut steps, &whole, case),
             Column::Script => step_cells::add_script(&whole, case),
             Column::StepData => add_line(&mut data, &format!("{}: {text}", name_or("Data"))),
@@ -73,6 +83,12 @@ pub fn from_parts(case: &mut Case, outline: &Outline, parts: &[Part]) {
     expect_at_the_end(&mut case.test.steps, &criteria.join("\n"));
     // The tester needs it at hand, and the summary is shown with the steps.
     add_line(&mut case.test.summary, &data);
+}
+
+/// As "Expected (on a phone)" and "Expected after a restart" do.
+fn says_when(label: &str) -> bool {
+    label.contains(" (")
+        || (opens_with_expected(label) && meaning_of(label).is_none_or(|it| it.doubt >= BY_A_PART) && words(label) > 2 && !label.contains('/'))
 }
 
 /// Empties `steps`.
@@ -100,24 +116,30 @@ fn add_table_of_steps(rows: &Table, case: &mut Case) {
     let (header, below) = (&rows.header, rows.below());
     let actions = if header.has(Column::STEPS) { Column::STEPS } else { Column::TITLE };
     let spread = Spread::of_rows(below.iter().map(|row| header.cell(row, actions)));
+    // The particulars of the case may follow in the same table, with a label where a step has its number.
+    let mut label = None;
     for row in below.iter().filter(|row| *row.cells != *header.headings) {
-        // The particulars of the case may stand in the same table, with a label where a step has its number.
-        let is_label = |first: &&str| *first == row.cell(0) && meaning_among_steps(rows, 0) == Column::StepNumber;
-        if let Some(label) =
-            Some(row.first()).filter(is_label).filter(|it| words(it) > 0 && !it.contains(char::is_numeric))
-            && let column = meaning_of_label(label).unwrap_or(Column::Keep)
-            && !column.is_of_a_step()
-        {
-            let text = row.filled().skip(1).collect::<Vec<_>>().join("\n");
-            if !text.is_empty() {
-                case.put(column, label.trim_end_matches(':'), &text);
-                continue;
-            }
+        let first = row.cell(0).trim_end_matches(':');
+        let texts: Vec<&str> = row.filled().skip(usize::from(!first.is_empty())).collect();
+        let column = meaning_of_label(first).unwrap_or(Column::Keep);
+        let is_label =
+            words(first) > 0 && !first.contains(char::is_numeric) && !column.is_of_a_step() && !texts.is_empty();
+        if !first.is_empty() && meaning_among_steps(rows, 0) == Column::StepNumber {
+            label = is_label.then_some((column, first));
+        }
+        if let Some((column, name)) = label {
+            case.put(column, name, &texts.join("\n"));
+            continue;
         }
         step_cells::add(&StepCells { actions: header.cells(row, actions), ..StepCells::of(header, row) }, spread, case);
-        for (at, cell) in row.cells.iter().enumerate().filter(|(at, _)| !meaning_among_steps(rows, *at).is_of_a_step())
-        {
-            case.put(meaning_among_steps(rows, at), &header.field_name(at), cell);
+        for (at, cell) in row.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+            match meaning_among_steps(rows, at) {
+                column if column.is_of_a_step() => {}
+                Column::Keep if below.len() > 1 && header.is_open(at) => {
+                    case.add_field(&header.field_name(at), &format!("{cell} (step {})", case.test.steps.len()))
+                }
+                column => case.put(column, &header.field_name(at), cell),
+            }
         }
     }
 }

@@ -50,10 +50,15 @@ impl<'a> Guess<'a> {
 fn proposals(outline: &Outline) -> Vec<Proposal> {
     const MOST_STARTS: usize = 3;
     let mut under_an_id = vec![None; outline.lines.len()];
-    for span in outline.spans(&[Start::Line(Look::AnyHeading, Sign::Id)]) {
-        // Under a bare id, the title and the stages may be headings.
+    let with_ids = outline.spans(&[Start::Line(Look::AnyHeading, Sign::Id)]);
+    let is_a_file_a_case = outline.document.is_one_of_several && with_ids.len() == 1;
+    for span in with_ids {
+        // Under a bare id, or the only one of a folder's file, the title and the stages may be headings.
         let is_own = |at: &usize| {
-            outline.lines[span.start()].has_bare_id() || !outline.lines[at - 1].is_heading() || *at == span.body.start
+            is_a_file_a_case
+                || outline.lines[span.start()].has_bare_id()
+                || !outline.lines[at - 1].is_heading()
+                || *at == span.body.start
         };
         span.body.clone().take_while(is_own).for_each(|at| under_an_id[at] = span.heading);
     }

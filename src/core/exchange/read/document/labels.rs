@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::core::exchange::read::blocks::{Block, Kind};
 use crate::core::exchange::read::columns::Column;
-use crate::core::exchange::read::headings::{meaning_of_label, names_a_test};
+use crate::core::exchange::read::headings::{meaning_of_label, names_a_test, opens_with_expected};
 use crate::core::exchange::read::layout::{Layout, Look, Sign, Start};
 use crate::core::exchange::read::text::{counts_of, pattern, words};
 use crate::core::model::{TestField, phrase, same};
@@ -107,7 +107,8 @@ pub fn label_of<'a>(block: &'a Block, next: Option<&Block>, layout: &Layout) -> 
     let is_heading = level < INLINE;
     let is_marked = is_heading || block.bold >= whole_name.len();
     // With text after it, "Verify" opens a step.
-    let heads_checks = text.is_empty() && has_colon && same(name, "verify");
+    let heads_checks =
+        has_colon && ((text.is_empty() && same(name, "verify")) || (!is_heading && opens_with_expected(name)));
     let Some(column) = meaning_of_label(name).or(heads_checks.then_some(Column::EXPECTED)) else {
         // A line that is bold throughout is a title, and a numbered one is a step.
         let is_other = is_heading || (block.is_all_bold() && !text.is_empty()) || block.list_number().is_some();
@@ -189,7 +190,7 @@ pub fn id_and_title(heading: &str) -> Option<(&str, &str)> {
             r"^(?x)(?:
                 \p{Lu}{2,}(?:[-_][\pL\d]+)+(?:\.\d+)+[a-z]? | \p{Lu}+\d+(?:-\p{Lu}+\d+)+
                 | \p{Lu}[\p{Lu}\d]*(?:[-_./][\pL\d]+)*[-_/]\d+(?:[.-]\d+)*[a-zA-Z]?
-                | \p{Lu}[\p{Lu}_-]*\d{2,}(?:[.-]\d+)*[a-zA-Z]? | (?:TC|CT|CP|[CT])\ ?\d+(?:\.\d+)*
+                | \p{Lu}[\p{Lu}_-]*\d{2,}(?:[.-]\d+)*(?:[a-z]|[A-Z]{1,2})? | (?:TC|CT|CP|[CT])\ ?\d+(?:\.\d+)*
             )(?:-[a-z]\b|(?-u:\b)|_)",
         )
     });

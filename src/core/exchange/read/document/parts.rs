@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::labels::{INLINE, Label};
 use super::outline::{BOLD_LINE, Line, Outline, Span};
-use crate::core::exchange::read::blocks::Kind;
+use crate::core::exchange::read::blocks::{Block, Kind};
 use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::headings::{is_and, meaning_of_label};
 use crate::core::exchange::read::layout::List;
@@ -87,9 +87,13 @@ impl<'a> Part<'a> {
     }
 }
 
-/// As beside the boxes that a tester ticks.
-fn is_verdict_or_blank(text: &str) -> bool {
-    text.trim().is_empty() || of_results::bare_status(text).is_some()
+/// Boxes for a verdict, or a table with nothing under its header.
+fn is_to_be_filled_in(block: &Block) -> bool {
+    let is_verdict = |text: &str| text.trim().is_empty() || of_results::bare_status(text).is_some();
+    match &block.kind {
+        Kind::Rows(rows) => rows.below().is_empty() && !rows.grid.as_text().contains(char::is_numeric),
+        _ => block.has_checkbox && block.text.split(['/', '[', ']', '☐']).all(is_verdict),
+    }
 }
 
 /// Which kind of unlabelled line it is within its case.
@@ -161,7 +165,7 @@ impl<'a> Splitter<'_, 'a> {
                 self.steps_level = Some(label.level);
             }
             return Some(Part::under(label, at));
-        } else if line.block.has_checkbox && line.block.text.split(['/', '[', ']', '☐']).all(is_verdict_or_blank) {
+        } else if is_to_be_filled_in(line.block) {
             return Some(Part::unlabelled(Column::Ignore, at));
         } else if self.resumes_results(line) {
             return Some(Part::unlabelled(Column::EXPECTED, at));
@@ -231,11 +235,26 @@ impl<'a> Splitter<'_, 'a> {
             && last_number(results).is_some_and(|last| line.number == Some(last + 1) && last_number(note).is_none())
     }
 
+    /// A note there belongs to the step above it.
+    fn is_between_steps(&self, at: usize) -> bool {
+        const LONGEST_NOTE: usize = 30;
+        let mut below = self.outline.lines[at..self.span.body.end].iter().take(LONGEST_NOTE);
+        let next = below.find(|line| {
+            line.block.depth == self.span.margin
+                && (line.number.is_some() || line.level.is_some() || line.opens_steps())
+        });
+        let is_in_steps = self.parts.last().is_some_and(|last| last.label.column == Column::STEPS);
+        is_in_steps
+            && self.last_step.is_some_and(|last| last > 0 && next.is_some_and(|next| next.number == Some(last + 1)))
+    }
+
     /// "Name: Ann" among test data, or "Expected: it opens" under one step, belongs to the part that it stands in.
     fn ends_part(&self, label: &Label, at: usize) -> bool {
         let (lines, block) = (&self.outline.lines, self.outline.lines[at].block);
         if label.level < INLINE || self.outline.layout().label(label.name).is_some() {
             return true;
+        } else if label.column == Column::Keep && self.is_between_steps(at) {
+            return false;
         }
         let Some((open_at, open, opener)) =
             self.open_label.and_then(|at| Some((at, lines[at].label?, lines[at].block)))

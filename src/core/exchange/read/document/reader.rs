@@ -160,8 +160,13 @@ impl Reader<'_> {
             if let Some(level) = line.level.filter(|_| line.is_heading()) {
                 self.read_preamble(std::mem::replace(&mut from, at + 1)..at);
                 self.close_suites(level);
-                self.suites.push(Suite { level, name: without_label(&line.block.text), ..Suite::default() });
-                self.pieces.show(at, Piece::new(Column::SUITE, None), self.found);
+                let name = if line.is_aside { "" } else { without_label(&line.block.text) };
+                self.suites.push(Suite { level, name, ..Suite::default() });
+                self.pieces.show(
+                    at,
+                    Piece::new(if line.is_aside { Column::Ignore } else { Column::SUITE }, None),
+                    self.found,
+                );
                 let next = (at + 1..range.end).find(|&next| self.outline.lines[next].is_heading()).unwrap_or(range.end);
                 if !line.is_aside
                     && self.outline.lines.get(next).is_none_or(|next| next.level.is_some_and(|next| next <= level))
@@ -225,6 +230,13 @@ impl Reader<'_> {
                 let kind = match block.kind {
                     _ if outline.lines[at].is_aside => StrayKind::Aside,
                     Kind::Code => StrayKind::Aside,
+                    // "Pass criteria" for the whole plan.
+                    Kind::Heading(level)
+                        if outline.heading_labels.get(&(Column::EXPECTED.word(), level)) == Some(&1)
+                            && part.has(Column::EXPECTED) =>
+                    {
+                        StrayKind::Aside
+                    }
                     _ if block.has_checkbox && part.label.column != Column::PRECONDITIONS => StrayKind::Checkbox,
                     _ => StrayKind::Line,
                 };
@@ -270,6 +282,7 @@ impl Reader<'_> {
             if !table.header.has(Column::SUITE) && !table.header.is_model() {
                 case.test.suite = suite_path([suite.as_str(), &case.test.suite]);
             }
+            case.add_field(SECTION_NOTE, &self.lead_in);
             case.put_first(&preconditions);
             self.found.add_case(case)?;
         }

@@ -88,7 +88,7 @@ impl Outline<'_> {
         spans
     }
 
-    /// The few lines of text, from `from` on, right above a list whose items are cases.
+    /// The few lines of text, from `from` on, right above a list or a table of cases.
     pub fn lead_in(&self, from: usize, span: &Span) -> Range<usize> {
         const MOST_LINES: usize = 3;
         let is_text = |line: &&Line| {
@@ -98,10 +98,10 @@ impl Outline<'_> {
         };
         let end = span.start();
         let lines = self.lines[from..end].iter().rev().take_while(is_text).count();
-        let is_item = span.heading.is_some_and(|at| self.lines[at].block.is_item());
+        let is_listed = span.is_table || span.heading.is_some_and(|at| self.lines[at].block.is_item());
         // Under a label such as "Preconditions" they are its text.
         let is_labelled = self.lines[from..end - lines].last().is_some_and(|line| line.label.is_some());
-        if is_item && lines <= MOST_LINES && !is_labelled { end - lines..end } else { end..end }
+        if is_listed && lines <= MOST_LINES && !is_labelled { end - lines..end } else { end..end }
     }
 
     /// After its steps, up to the next of so many `cases`, may stand what is said of the whole file or of the next suite.
@@ -193,7 +193,10 @@ impl Outline<'_> {
     fn is_suite_of(&self, outer: &Span, inner: &Span, is_taught: bool) -> bool {
         let Some(level) = outer.heading.and_then(|at| self.lines[at].level) else { return false };
         let is_lower = self.lines[inner.start()].level.is_none_or(|inner| inner > level);
-        let is_step = |line: &Line| line.opens_steps() || line.number.is_some() || (is_taught && line.block.is_item());
-        is_lower && outer.body.end == inner.start() && !self.lines[outer.body.clone()].iter().any(is_step)
+        let lines = &self.lines[outer.body.clone()];
+        let mut above_preconditions = lines.iter().take_while(|line| !line.means(Column::PRECONDITIONS));
+        let has_steps = lines.iter().any(Line::opens_steps)
+            || above_preconditions.any(|line| line.number.is_some() || (is_taught && line.block.is_item()));
+        is_lower && outer.body.end == inner.start() && !has_steps
     }
 }

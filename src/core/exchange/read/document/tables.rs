@@ -7,6 +7,7 @@ use crate::core::exchange::read::grid::{Grid, Row};
 use crate::core::exchange::read::header::Header;
 use crate::core::exchange::read::layout::Layouts;
 use crate::core::exchange::read::own_tables;
+use crate::core::exchange::read::table::content::is_number;
 use crate::core::exchange::read::table::head::{Head, Table};
 use crate::core::exchange::read::text::counts_of;
 
@@ -80,5 +81,8 @@ fn first_of_two_columns(grid: &Grid) -> Option<String> {
 /// A table that was cut in two at the end of a page has no header on its second half.
 fn is_rest_of(grid: &Grid, above: &Table, layouts: &Layouts) -> bool {
     let Some(first) = grid.rows.first().filter(|_| above.has_whole_cases || above.may_be_steps) else { return false };
-    first.cells.len() == above.header.columns.len() && Header::by_headings(first, &[], layouts).meanings() < 2
+    // Its last columns may be empty.
+    let (width, full_width) = (first.cells.len(), above.header.columns.len());
+    (width == full_width || (width < full_width && is_number(first.cell(0))))
+        && Header::by_headings(first, &[], layouts).meanings() < 2
 }

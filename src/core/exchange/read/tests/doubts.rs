@@ -215,7 +215,7 @@ fn each_sign_is_a_doubt_with_a_place() {
         ("a.md", six(whole) + "\nLIB-9\n", "line 31", "no test has the id LIB-9"),
         (
             "a.md",
-            "# Plan\n## Pass criteria\n- [ ] It is fast\n## Desk\n".to_owned() + &six(|n| format!("- [ ] Lend {n}\n")).repeat(5),
+            "# Plan\n## Pass criteria\n- [ ] It is fast\n## Desk\n".to_owned() + &six(|n| format!("- [ ] Lend {n}\n")),
             "line 3",
             "checkboxes stand outside",
         ),

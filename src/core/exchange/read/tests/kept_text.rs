@@ -185,3 +185,61 @@ fn an_id_of_several_codes_stays_whole_and_a_priority_is_none() {
     assert_eq!(read("a.md", &(case("EA01-UC01-T01") + &case("EA01-UC01-T02")))[1].id, "EA01-UC01-T02");
     assert_eq!(read("a.md", "## P0 Often\n- [ ] Lend\n- [ ] Renew\n## P1 Seldom\n- [ ] Pay\n").len(), 3);
 }
+
+#[test]
+fn steps_keep_the_numbers_by_which_results_cite_them() {
+    let text = "## A-1 Lend\n### Steps\n**Note:**\nAnn is a clerk.\n1. Open\n\n**Hint:** Slowly\n\n2. Scan\n### Expected\nStep 1 beeps. Step 2 lends.\n";
+    assert_eq!(
+        all_told("a.md", text),
+        ["A-1 | Lend |  | Note:\nAnn is a clerk.\nOpen\nHint: Slowly > ; Scan > Step 1 beeps. Step 2 lends."]
+    );
+    assert_eq!(steps_of("1. Go to the page 2. Sign in 3. Pay", "In"), "Go to the page > ; Sign in > ; Pay > In");
+}
+
+#[test]
+fn a_list_of_results_is_not_dealt_out_because_the_counts_agree() {
+    assert_eq!(steps_of("1. Open\n2. Scan", "It shows:\n1. A\n2. B"), "Open > ; Scan > It shows:\n1. A\n2. B");
+    let text = "## A-1 Lend\n1. Open\n2. Scan\n3. Verify:\n   1. A\n   2. B\n";
+    assert_eq!(all_told("a.md", text), ["A-1 | Lend |  | Open > ; Scan > 1. A\n2. B"]);
+}
+
+#[test]
+fn a_label_for_results_keeps_the_words_that_say_when() {
+    let text = "## A-1 Lend\n1. Scan\n\n**Expected (before):** Free\n\n**Expected after a restart:** Lent\n";
+    let results = "Expected (before):\nFree\nExpected after a restart:\nLent";
+    assert_eq!(all_told("a.md", text), [format!("A-1 | Lend |  | Scan > {results}")]);
+}
+
+#[test]
+fn a_comment_in_code_is_no_result() {
+    let text = "## A-1 Lend\n1. Run\n   ```\n   get '.id' # expected: 7\n   put\n   ```\n";
+    assert_eq!(all_told("a.md", text), ["A-1 | Lend |  | Run\nget '.id' # expected: 7\nput > "]);
+}
+
+#[test]
+fn a_wrapped_item_stays_whole_with_its_link() {
+    let text = "- [ ] Run the [installer](mailto:a@b.c), and see that it opens without a\n      SmartScreen block\n- [ ] Quit\n";
+    assert_eq!(
+        read("a.md", text)[0].description,
+        "Run the installer (mailto:a@b.c), and see that it opens without a SmartScreen block"
+    );
+}
+
+#[test]
+fn a_title_with_a_code_and_preconditions_is_the_suite_of_the_cases_under_it() {
+    let text = "# EF07_Tax\n### Preconditions\n1. Tax is on\n## EF07-T01_Buy\n1. Buy\n## EF07-T02_Pay\n1. Pay\n";
+    assert_eq!(all_told("a.md", text), ["EF07-T01 | Buy | Tax is on | Buy > ", "EF07-T02 | Pay | Tax is on | Pay > "]);
+}
+
+#[test]
+fn a_table_of_steps_may_go_on_in_another_and_its_other_cells_name_their_step() {
+    let text = "## A-1 Lend\n|#|Steps|Role|\n|-|-|-|\n|1|Open|Clerk|\n|2|Scan|Reader|\n\n|3|Pay|\n|-|-|\n\n|Date|Tester|Result|\n|-|-|-|\n";
+    let test = &read("a.md", text)[0];
+    assert_eq!(told(test), "A-1 | Lend |  | Open > ; Scan > ; Pay > ");
+    assert_eq!((&*test.fields[0].1, &*test.summary), ("Clerk (step 1)\nReader (step 2)", ""));
+}
+
+#[test]
+fn a_heading_that_names_a_test_and_ends_in_a_number_sign_is_that_of_ids() {
+    assert_eq!(all_told("a.csv", "Test Case#,Test Title,Steps\n7,Lend,Scan\n"), ["7 | Lend |  | Scan > "]);
+}

@@ -324,7 +324,7 @@ fn an_opening_is_a_whole_word_and_is_offered_where_titles_share_it() {
 fn what_unlabelled_lines_mean_does_not_move_the_cases() {
     let mut lesson = Lesson::on("a.md", "## Lend\nBe quick\n1. Scan\n## Pay\n1. Tap\n## About\nOur desk\n");
     lesson.choices = Choices::of_layout(r#"{"lists": {"text": "steps", "numbered": "expected"}}"#).unwrap();
-    assert_eq!(lesson.import(), ["T1 | Lend |  | Be quick > Scan", "T2 | Pay |  |  > 1. Tap"]);
+    assert_eq!(lesson.import(), ["T1 | Lend |  | Be quick > Scan", "T2 | Pay |  |  > Tap"]);
 }
 
 #[test]
