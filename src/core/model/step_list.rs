@@ -61,7 +61,10 @@ pub fn items(text: &str) -> Vec<Item> {
     let lines_above = lines
         .iter()
         .position(|line| opening_number(line).is_some())
-        .filter(|&at| is_first_of_a_list(lines[at]) && (lines[0].trim_end().ends_with([':', '：']) || lines[0].to_lowercase().starts_with("note")))
+        .filter(|&at| {
+            is_first_of_a_list(lines[at])
+                && (lines[0].trim_end().ends_with([':', '：']) || lines[0].to_lowercase().starts_with("note"))
+        })
         .unwrap_or(0);
     let mut lead_in = String::new();
     for (at, line) in lines.iter().enumerate() {

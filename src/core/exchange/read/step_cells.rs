@@ -85,8 +85,8 @@ pub fn add(cells: &StepCells, spread: Spread, case: &mut Case) {
     let combined = cells.actions.iter().find(|cell| spread == Spread::OneCell && cell.contains(RESULT_MARK));
     let actions = combined.or(cells.actions.first()).copied().unwrap_or_default();
     let expected = cells.expected.first().copied().unwrap_or_default();
-    if let Some(steps) = xray_steps(actions).or_else(|| qase_steps(actions, expected)).or_else(|| allure_steps(actions))
-    {
+    let of_a_tool = xray_steps(actions).or_else(|| qase_steps(actions, expected)).or_else(|| allure_steps(actions));
+    if let Some(steps) = of_a_tool.or_else(|| tabbed_steps(actions).filter(|_| expected.is_empty())) {
         case.test.steps.extend(steps);
     } else if !gherkin::add_script(&without_numbers(&plain(actions)), &mut case.test) {
         let has_all_results = combined.is_some() && (cells.actions.len() > 1 || actions.starts_with(ACTION_MARK));
@@ -245,6 +245,17 @@ fn qase_steps(actions: &str, expected: &str) -> Option<Vec<Step>> {
     let mut results = qase_texts(expected).unwrap_or_default().into_iter();
     let step = |action| Step { action, expected: results.next().unwrap_or_default() };
     Some(qase_texts(actions)?.into_iter().map(step).collect())
+}
+
+/// Two columns that were pasted into one cell: each line has an action, a tab and its result.
+fn tabbed_steps(cell: &str) -> Option<Vec<Step>> {
+    let mut steps = Vec::new();
+    for line in cell.lines() {
+        let (action, expected) =
+            line.split_once('\t').filter(|(action, _)| words(action) > 1 && !action.ends_with(':'))?;
+        steps.push(Step { action: without_numbers(&plain(action)), expected: plain(expected) });
+    }
+    (steps.len() > 1).then_some(steps)
 }
 
 /// Jira exports Xray's steps as a JSON list, with the texts under `fields` or in the step itself.

@@ -88,7 +88,10 @@ pub fn from_parts(case: &mut Case, outline: &Outline, parts: &[Part]) {
 /// As "Expected (on a phone)" and "Expected after a restart" do.
 fn says_when(label: &str) -> bool {
     label.contains(" (")
-        || (opens_with_expected(label) && meaning_of(label).is_none_or(|it| it.doubt >= BY_A_PART) && words(label) > 2 && !label.contains('/'))
+        || (opens_with_expected(label)
+            && meaning_of(label).is_none_or(|it| it.doubt >= BY_A_PART)
+            && words(label) > 2
+            && !label.contains('/'))
 }
 
 /// Empties `steps`.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::review::{A_FEW, A_THIRD, ANY, HALF, Review, SENTENCE, SOME, has_results, is_of_a_document};
+use super::review::{A_FEW, A_THIRD, ANY, HALF, Review, SENTENCE, SOME, has_results, is_of_a_document, shape};
 use crate::core::exchange::read::case::{AFTERWARDS, Case};
 use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::document::labels::{code_and_title, id_in_title};
@@ -182,15 +182,17 @@ pub fn look_at_kinds(review: &mut Review) {
         is_index(&it.test)
     }) || review.ask_about_the_fewer("got an id", "got no id", |test| !test.id.is_empty())
         || review.ask_about_the_fewer("are rows of a table", "stand in no table", |test| !is_of_a_document(test))
-        || ask_about_sections(review, "got no id and no steps, unlike the others", has_actions)
-        || ask_about_sections(review, "got no id and no result, unlike the others", has_results);
+        || ask_about_sections(review, "got neither steps nor an id like the others'", has_actions)
+        || ask_about_sections(review, "got neither a result nor an id like the others'", has_results);
 }
 
 /// A section about the tests lacks what nearly all of them have.
 fn ask_about_sections(review: &mut Review, why: &str, has: fn(&TestCase) -> bool) -> bool {
     const NEARLY_ALL: usize = 85;
+    let shapes = counts_of(review.tests().map(|test| shape(&test.id)));
+    let lacks_id = |test: &TestCase| test.id.is_empty() || (shapes.len() == 2 && shapes[&shape(&test.id)] == 1);
     review.is_common(review.tests().filter(|test| has(test)).count(), NEARLY_ALL)
-        && review.ask(ANY, why, |Case { test, .. }| is_of_a_document(test) && test.id.is_empty() && !has(test))
+        && review.ask(ANY, why, |Case { test, .. }| is_of_a_document(test) && lacks_id(test) && !has(test))
 }
 
 /// Cases were guessed to begin at the wrong places.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::review::{A_FEW, A_THIRD, ANY, HALF, Review, SENTENCE, SOME, has_results, is_of_a_document};
+use super::review::{A_FEW, A_THIRD, ANY, HALF, Review, SENTENCE, SOME, has_results, is_of_a_document, shape};
 use crate::core::exchange::read::case::Case;
 use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::document::labels::{code_and_title, id_and_title};
@@ -20,7 +20,6 @@ pub fn look_for_ids(review: &mut Review) {
     /// Every line of a case is tried, which is slow, and a wrong layout shows early.
     const MOST_CASES: usize = 1000;
     const A_SERIES: usize = 5;
-    let shape = |id: &str| id.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default().to_lowercase();
     let ids: FxHashSet<Key> = review.tests().map(|test| Key::of(&test.id)).collect();
     let shapes: FxHashSet<String> = review.tests().filter(|it| !it.id.is_empty()).map(|it| shape(&it.id)).collect();
     let mut texts: Vec<(&str, String)> = review.found.strays.iter().map(|it| (&*it.place, it.text.clone())).collect();

@@ -101,3 +101,8 @@ pub fn is_of_a_document(test: &TestCase) -> bool {
 pub fn has_results(test: &TestCase) -> bool {
     test.steps.iter().any(|step| !step.expected.is_empty())
 }
+
+/// What an id has in front of its number.
+pub fn shape(id: &str) -> String {
+    id.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default().to_lowercase()
+}

@@ -14,7 +14,7 @@ use crate::core::exchange::read::header::Header;
 use crate::core::exchange::read::headings::meaning_of_label;
 use crate::core::exchange::read::layout::{Layouts, Start, label_key};
 use crate::core::exchange::read::step_cells::labels_in;
-use crate::core::exchange::read::text::{pattern, plain};
+use crate::core::exchange::read::text::{pattern, plain, words};
 use crate::core::model::{limits, phrase, same, step_list};
 use crate::error::{At, Result, refuse};
 
@@ -218,9 +218,13 @@ fn is_strict(header: &Header) -> bool {
 
 /// A name alone, or with a note on what the tests below it need.
 fn is_section(header: &Header, row: &Row) -> bool {
+    const LONG_TITLE: usize = 8;
     let is_note = |note: &str| note.contains([':', '：']) && labels_in(note).eq([Column::PRECONDITIONS]);
+    // Names of sections are short, or stand at the left edge.
+    let is_a_test =
+        |only: &str| words(only) >= LONG_TITLE && row.cell(0).is_empty() && only == header.cell(row, Column::TITLE);
     match row.filled().collect::<Vec<_>>()[..] {
-        [_] => true,
+        [only] => !is_a_test(only),
         [name, note] => name == header.cell(row, Column::TITLE) && is_note(note),
         _ => false,
     }

@@ -210,8 +210,9 @@ fn each_sign_is_a_doubt_with_a_place() {
             "a.md",
             six(|n| format!("## Lend {n} books\n1. Scan\n\nExpected: Lent\n")) + "## If all pass\n1. Ship\n",
             "line 25",
-            "no id and no result",
+            "neither a result nor",
         ),
+("a.md", six(whole).replace("1. Scan", "1. Scan\n\nExpected: Lent") + "## VT100 Support\n1. Look\n", "", "neither a result nor"),
         ("a.md", six(whole) + "\nLIB-9\n", "line 31", "no test has the id LIB-9"),
         (
             "a.md",

@@ -243,3 +243,14 @@ fn a_table_of_steps_may_go_on_in_another_and_its_other_cells_name_their_step() {
 fn a_heading_that_names_a_test_and_ends_in_a_number_sign_is_that_of_ids() {
     assert_eq!(all_told("a.csv", "Test Case#,Test Title,Steps\n7,Lend,Scan\n"), ["7 | Lend |  | Scan > "]);
 }
+
+#[test]
+fn a_tab_on_each_line_parts_action_and_result() {
+    assert_eq!(steps_of("Open the desk\tIt opens\nScan it\tLent", ""), "Open the desk > It opens; Scan it > Lent");
+}
+
+#[test]
+fn a_long_title_alone_in_its_row_is_a_test() {
+    let sheet = "Area,Title,Expected\nDesk,,\n,Lend,Lent\n,Scan a book that is due back and press Renew,\n";
+    assert_eq!(read("a.csv", sheet).len(), 2);
+}
