@@ -85,8 +85,9 @@ pub struct Stray {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum StrayKind {
     Line,
-    /// A line of code, or one that seems to speak about the tests.
+    /// A line that seems to speak about the tests.
     Aside,
+    Code,
     Checkbox,
     /// The heading of a section that stands between two cases.
     Section,

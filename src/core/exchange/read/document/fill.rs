@@ -4,14 +4,14 @@ use super::forms::UNNAMED;
 use super::labels::{Label, id_and_title, meaning};
 use super::outline::Outline;
 use super::parts::Part;
+use super::step_table;
 use crate::core::exchange::read::blocks::Kind;
 use crate::core::exchange::read::case::{Case, HEADING_FIELD};
 use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::gherkin;
 use crate::core::exchange::read::headings::{BY_A_PART, meaning_of, meaning_of_label, opens_with_expected};
-use crate::core::exchange::read::step_cells::{self, Spread, StepCells};
+use crate::core::exchange::read::step_cells::{self, Spread};
 use crate::core::exchange::read::table::content::is_code;
-use crate::core::exchange::read::table::head::Table;
 use crate::core::exchange::read::text::{add_line, plain, without_numbers, words};
 use crate::core::model::same;
 use crate::core::model::steps::expect_at_the_end;
@@ -45,7 +45,7 @@ pub fn from_parts(case: &mut Case, outline: &Outline, parts: &[Part]) {
         match column {
             Column::Keep if part.is_empty() && is_title && !is_above_steps => add_line(&mut case.test.summary, name),
             _ if part.is_empty() && !(column == Column::EXPECTED && says_when(name)) => {}
-            Column::STEPS if let Some(rows) = table => add_table_of_steps(rows, case),
+            Column::STEPS if let Some(rows) = table => step_table::add(rows, case),
             Column::STEPS if is_numbered && lines.iter().all(|line| line.number.is_none()) => {
                 steps = format!("1. {}", text.replace('\n', "\n   "));
             }
@@ -74,15 +74,20 @@ pub fn from_parts(case: &mut Case, outline: &Outline, parts: &[Part]) {
         }
     }
     add_steps(&mut steps, "", case);
-    for &(first, title) in &stages {
+    name_stages(&stages, case);
+    expect_at_the_end(&mut case.test.steps, &criteria.join("\n"));
+    // The tester needs it at hand, and the summary is shown with the steps.
+    add_line(&mut case.test.summary, &data);
+}
+
+/// Each title opens the step with its index. A lone one says something of the whole case.
+fn name_stages(stages: &[(usize, &str)], case: &mut Case) {
+    for &(first, title) in stages {
         match case.test.steps.get_mut(first).filter(|_| stages.len() > 1) {
             Some(step) => step.action = format!("{title}:\n{}", step.action),
             None => add_line(&mut case.test.summary, title),
         }
     }
-    expect_at_the_end(&mut case.test.steps, &criteria.join("\n"));
-    // The tester needs it at hand, and the summary is shown with the steps.
-    add_line(&mut case.test.summary, &data);
 }
 
 /// As "Expected (on a phone)" and "Expected after a restart" do.
@@ -101,49 +106,6 @@ fn add_steps(steps: &mut String, expected: &str, case: &mut Case) {
         expect_at_the_end(&mut case.test.steps, expected);
     } else {
         step_cells::add_listed(&steps, expected, Spread::OneCell, &mut case.test.steps);
-    }
-}
-
-/// In a table of steps, what would be the title of a case is the action.
-pub fn meaning_among_steps(rows: &Table, at: usize) -> Column {
-    let header = &rows.header;
-    match header.column(at) {
-        Column::TITLE if !header.has(Column::STEPS) => Column::STEPS,
-        Column::ID => Column::StepNumber,
-        column if column.is_body() || column == Column::Ignore => column,
-        _ => Column::Keep,
-    }
-}
-
-fn add_table_of_steps(rows: &Table, case: &mut Case) {
-    let (header, below) = (&rows.header, rows.below());
-    let actions = if header.has(Column::STEPS) { Column::STEPS } else { Column::TITLE };
-    let spread = Spread::of_rows(below.iter().map(|row| header.cell(row, actions)));
-    // The particulars of the case may follow in the same table, with a label where a step has its number.
-    let mut label = None;
-    for row in below.iter().filter(|row| *row.cells != *header.headings) {
-        let first = row.cell(0).trim_end_matches(':');
-        let texts: Vec<&str> = row.filled().skip(usize::from(!first.is_empty())).collect();
-        let column = meaning_of_label(first).unwrap_or(Column::Keep);
-        let is_label =
-            words(first) > 0 && !first.contains(char::is_numeric) && !column.is_of_a_step() && !texts.is_empty();
-        if !first.is_empty() && meaning_among_steps(rows, 0) == Column::StepNumber {
-            label = is_label.then_some((column, first));
-        }
-        if let Some((column, name)) = label {
-            case.put(column, name, &texts.join("\n"));
-            continue;
-        }
-        step_cells::add(&StepCells { actions: header.cells(row, actions), ..StepCells::of(header, row) }, spread, case);
-        for (at, cell) in row.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
-            match meaning_among_steps(rows, at) {
-                column if column.is_of_a_step() => {}
-                Column::Keep if below.len() > 1 && header.is_open(at) => {
-                    case.add_field(&header.field_name(at), &format!("{cell} (step {})", case.test.steps.len()))
-                }
-                column => case.put(column, &header.field_name(at), cell),
-            }
-        }
     }
 }
 

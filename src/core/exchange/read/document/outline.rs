@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::asides::Asides;
 use super::labels::{Label, ids_of, label_of, meaning, possible_label, section_number, without_label};
 use crate::core::exchange::read::blocks::{Block, Document, Kind};
 use crate::core::exchange::read::columns::Column;
-use crate::core::exchange::read::headings::names_an_aside;
 use crate::core::exchange::read::layout::{Layout, Layouts, Look, Sign, label_key};
 
 /// The level of a bold line, which may stand in for a heading.
@@ -82,6 +82,12 @@ impl Line<'_> {
         self.id.is_some_and(|(_, title)| title.is_empty())
     }
 
+    /// An aside does so only by its own id or number, or where the user says that all its like do.
+    pub fn may_begin_a_case(&self, look: Look, sign: Sign) -> bool {
+        let is_meant = matches!(sign, Sign::Id | Sign::Number) || (sign == Sign::Any && look != Look::Checkbox);
+        self.has_look(look) && !self.block.is_of_contents && (is_meant || !self.is_aside)
+    }
+
     pub fn has_look(&self, look: Look) -> bool {
         let block = self.block;
         let is_free = block.depth == 0 && self.label.is_none() && !self.is_value;
@@ -94,33 +100,6 @@ impl Line<'_> {
             Look::InnerItem => block.is_item() && block.depth == 1,
             Look::InnermostItem => block.is_item() && !self.has_items_under_it,
             Look::Checkbox => block.has_checkbox && block.depth == 0,
-        }
-    }
-}
-
-/// Follows the headings of a document.
-#[derive(Default)]
-struct Asides {
-    open_level: Option<u8>,
-    /// That of the open section on setting up. Its lesser headings are asides.
-    set_up_level: Option<u8>,
-}
-
-impl Asides {
-    /// `blocks` begin with the heading.
-    fn pass_heading(&mut self, level: u8, blocks: &[&Block], label: Option<Label>, has_id: bool) {
-        self.open_level = self.open_level.filter(|&open| open < level && !has_id);
-        self.set_up_level = self.set_up_level.filter(|&open| open < level && !has_id);
-        if (self.set_up_level.is_some() && label.is_none()) || names_an_aside(without_label(&blocks[0].text)) {
-            self.open_level = self.open_level.or(Some(level));
-        }
-        // One with no like after it has the cases under it.
-        let as_high =
-            |block: &&Block| if let Kind::Heading(next) = block.kind { (next <= level).then_some(next) } else { None };
-        if label.is_some_and(|label| label.column == Column::PRECONDITIONS)
-            && blocks[1..].iter().find_map(as_high) == Some(level)
-        {
-            self.set_up_level = self.set_up_level.or(Some(level));
         }
     }
 }
@@ -177,7 +156,7 @@ impl<'a> Outline<'a> {
                 id,
                 number: block.list_number(),
                 level,
-                is_aside: asides.open_level.is_some() || block.is_of_contents,
+                is_aside: asides.is_open() || block.is_of_contents,
                 is_value,
                 has_items_under_it,
                 listed_above,

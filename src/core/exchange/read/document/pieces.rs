@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::fill::meaning_among_steps;
 use super::labels::possible_label;
 use super::outline::{Line, Outline, Span};
 use super::parts::{self, Part};
+use super::step_table;
 use crate::core::exchange::read::blocks::{Block, Kind};
 use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::found::{Found, Piece};
@@ -118,7 +118,7 @@ impl<'a> Pieces<'a> {
             let is_steps = rows.may_be_steps && piece.meaning == Some(Column::STEPS);
             return show_table(rows, found, |row, column| match piece.meaning {
                 _ if row.number == rows.grid.rows[rows.at].number => (piece.test, None),
-                _ if is_steps => (piece.test, Some(meaning_among_steps(rows, column))),
+                _ if is_steps => (piece.test, Some(step_table::meaning_of(rows, column))),
                 whole => (piece.test, whole),
             });
         }

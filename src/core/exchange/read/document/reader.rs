@@ -1,48 +1,35 @@
 //! Goes through a document from top to bottom, makes a test of each case, and notes what became of every line.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::fill;
 use super::forms::UNNAMED;
 use super::guess::{self, Proposal};
 use super::labels::{meaning, without_label};
-use super::outline::{BOLD_LINE, Line, Outline, Span};
+use super::outline::{Line, Outline, Span};
 use super::parts::{self, Part};
 use super::pieces::Pieces;
-use crate::core::exchange::read::blocks::{Document, Kind};
+use super::suites::Suites;
+use crate::core::exchange::read::blocks::Document;
 use crate::core::exchange::read::case::{Case, HEADING_FIELD, SECTION_NOTE};
 use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::found::{Found, Piece, StrayKind};
-use crate::core::exchange::read::headings::meaning_of_label;
 use crate::core::exchange::read::layout::{Layout, Start, Subject};
 use crate::core::exchange::read::own_tables;
 use crate::core::exchange::read::step_cells::split_off_result;
 use crate::core::exchange::read::table::{self, head::Table};
-use crate::core::exchange::read::text::{add_line, excerpt, suite_path};
+use crate::core::exchange::read::text::suite_path;
 use crate::core::model::{Key, Step, same};
 use crate::error::Result;
 
 const SEVERAL_LISTS: usize = 3;
 
-/// A heading above cases, and what all of them need.
-#[derive(Default)]
-struct Suite<'a> {
-    level: u8,
-    name: &'a str,
-    preconditions: String,
-    has_cases: bool,
-}
-
 struct Reader<'a> {
     outline: &'a Outline<'a>,
     pieces: Pieces<'a>,
-    /// From the whole file inwards.
-    suites: Vec<Suite<'a>>,
+    suites: Suites<'a>,
     /// The case at hand is the file's own, so it has the file's name and front matter.
     is_own_case: bool,
-    /// What the lines above the list at hand say of all its items.
-    lead_in: String,
     found: &'a mut Found,
 }
 
@@ -70,19 +57,10 @@ pub fn read(outline: &Outline, proposals: &[Proposal], found: &mut Found) -> Res
         let subject = Some(Subject::Label(key.clone()));
         found.show(Piece { place, text, subject, ..Piece::new(column, is_own_case.then_some(first_new)) });
     }
-    let mut reader = Reader {
-        outline,
-        pieces: Pieces::of(outline),
-        suites: vec![Suite::default()],
-        is_own_case,
-        lead_in: String::new(),
-        found,
-    };
+    let mut reader = Reader { outline, pieces: Pieces::of(outline), suites: Suites::of(outline), is_own_case, found };
     let mut next = 0;
     for (span, worth) in chosen.spans.iter().zip(&chosen.worths) {
-        let lead_in = outline.lead_in(next, span);
-        reader.read_between(next..lead_in.start);
-        reader.read_lead_in(lead_in, next);
+        reader.suites.read_up_to(next, Some(span), &mut reader.pieces, reader.found);
         match outline.lines.get(span.start()).and_then(|line| line.block.rows()).filter(|_| span.is_table) {
             Some(table) => {
                 reader.pieces.show_skipped(Some(span.start()), reader.found);
@@ -92,7 +70,7 @@ pub fn read(outline: &Outline, proposals: &[Proposal], found: &mut Found) -> Res
         }
         (next, reader.is_own_case) = (span.body.end, false);
     }
-    reader.read_between(next..outline.lines.len());
+    reader.suites.read_up_to(next, None, &mut reader.pieces, reader.found);
     reader.pieces.show_skipped(None, reader.found);
     let new_starts: Vec<&Start> = chosen.starts.iter().filter(|start| !found.starts.contains(start)).collect();
     found.starts.extend(new_starts.into_iter().cloned());
@@ -152,137 +130,14 @@ fn note_labels(outline: &Outline, first_new: usize, found: &mut Found) {
 }
 
 impl Reader<'_> {
-    /// Between cases, headings name suites.
-    fn read_between(&mut self, range: Range<usize>) {
-        let mut from = range.start;
-        for at in range.clone() {
-            let line = &self.outline.lines[at];
-            if let Some(level) = line.level.filter(|_| line.is_heading()) {
-                self.read_preamble(std::mem::replace(&mut from, at + 1)..at);
-                self.close_suites(level);
-                let name = if line.is_aside { "" } else { without_label(&line.block.text) };
-                self.suites.push(Suite { level, name, ..Suite::default() });
-                self.pieces.show(
-                    at,
-                    Piece::new(if line.is_aside { Column::Ignore } else { Column::SUITE }, None),
-                    self.found,
-                );
-                let next = (at + 1..range.end).find(|&next| self.outline.lines[next].is_heading()).unwrap_or(range.end);
-                if !line.is_aside
-                    && self.outline.lines.get(next).is_none_or(|next| next.level.is_some_and(|next| next <= level))
-                {
-                    let is_between = range.start > 0 && range.end < self.outline.lines.len() && next > at + 1;
-                    let is_step = |line: &Line| line.number.is_some() || matches!(line.block.kind, Kind::Code);
-                    let has_steps = self.outline.lines[at..next].iter().any(is_step);
-                    let kind = match (is_between, has_steps) {
-                        (true, true) => StrayKind::SectionWithSteps,
-                        (true, false) => StrayKind::Section,
-                        (false, _) => StrayKind::Line,
-                    };
-                    self.found.add_stray(kind, self.outline.place_of(at), line.block.text.clone());
-                }
-            }
-        }
-        self.read_preamble(from..range.end);
-    }
-
-    /// It holds until some other line stands between two cases. The last of those ended at `from`.
-    fn read_lead_in(&mut self, lines: Range<usize>, from: usize) {
-        if lines.end > from {
-            self.lead_in.clear();
-        }
-        for at in lines {
-            let Line { block, label, .. } = self.outline.lines[at];
-            add_line(&mut self.lead_in, &block.text);
-            // Where such labels come again and again, the headings above them may be the cases.
-            if label.is_some_and(|label| !label.text.is_empty()) {
-                self.found.add_stray(StrayKind::Line, self.outline.place_of(at), block.text.clone());
-            }
-            self.pieces.show(at, Piece::new(Column::Keep, Some(self.found.tests.len())), self.found);
-        }
-    }
-
-    /// Of the text outside cases only the preconditions are kept.
-    fn read_preamble(&mut self, body: Range<usize>) {
-        let (outline, span) = (self.outline, Span { body, ..Span::default() });
-        let mut parts = parts::split(outline, &span, None);
-        // Beside an id or steps of their own, as in a template or a case that was missed, they are no others'.
-        let has = |column: Column| parts.iter().any(|part| part.has(column));
-        let are_shared = !(has(Column::ID) || (has(Column::STEPS) && has(Column::EXPECTED)));
-        let mut is_listed = false;
-        for part in &mut parts {
-            if self.suites.last().is_some_and(|suite| suite.has_cases) && part.label.level < BOLD_LINE {
-                self.close_suites(part.label.level);
-            }
-            if let Some(suite) = self.suites.last_mut().filter(|_| are_shared && part.has(Column::PRECONDITIONS)) {
-                add_line(&mut suite.preconditions, &part.text(outline));
-                continue;
-            }
-            if !std::mem::replace(&mut is_listed, true) || part.label.level < BOLD_LINE {
-                let why = format!(
-                    "it stands outside any case: {}",
-                    excerpt(outline.lines[part.start].block.as_text(0).trim())
-                );
-                self.found.skip(outline.place_of(part.start), why);
-            }
-            for at in (part.start..part.body.end).filter(|_| part.label.column != Column::Ignore) {
-                let block = outline.lines[at].block;
-                let kind = match block.kind {
-                    _ if outline.lines[at].is_aside => StrayKind::Aside,
-                    Kind::Code => StrayKind::Aside,
-                    // "Pass criteria" for the whole plan.
-                    Kind::Heading(level)
-                        if outline.heading_labels.get(&(Column::EXPECTED.word(), level)) == Some(&1)
-                            && part.has(Column::EXPECTED) =>
-                    {
-                        StrayKind::Aside
-                    }
-                    _ if block.has_checkbox && part.label.column != Column::PRECONDITIONS => StrayKind::Checkbox,
-                    _ => StrayKind::Line,
-                };
-                self.found.add_stray(kind, outline.place_of(at), block.as_text(0));
-                if let Some(table) = block.rows().filter(|table| table.header.is_of_tests()) {
-                    for id in table.below().iter().map(|row| table.header.cell(row, Column::ID)) {
-                        self.found.add_stray(StrayKind::Id, outline.place_of(at), id.to_owned());
-                    }
-                }
-            }
-            part.label.column = Column::Ignore;
-        }
-        self.pieces.show_parts(&parts, &span, None, self.found);
-    }
-
-    /// What a heading with no cases says of preconditions holds for those that follow it.
-    fn close_suites(&mut self, level: u8) {
-        while let Some(closed) = self.suites.pop_if(|suite| suite.level >= level.max(1)) {
-            if let Some(outer) = self.suites.last_mut().filter(|_| !closed.has_cases) {
-                add_line(&mut outer.preconditions, &closed.preconditions);
-            }
-        }
-    }
-
-    /// The name and the preconditions of all the open suites as one.
-    fn enter_suites(&mut self) -> (String, String) {
-        let mut preconditions = String::new();
-        for suite in &mut self.suites {
-            suite.has_cases = true;
-            add_line(&mut preconditions, &suite.preconditions);
-        }
-        // "Test cases" names nothing.
-        let names = self.suites.iter().map(|suite| suite.name).filter(|it| meaning_of_label(it) != Some(Column::TITLE));
-        let (document, within) = (self.outline.document, suite_path(names));
-        let is_unnamed = within.is_empty() && !self.is_own_case && !document.is_sheet;
-        (suite_path([document.suite.as_str(), if is_unnamed { &document.name } else { &within }]), preconditions)
-    }
-
     fn add_table(&mut self, table: &Table, starts: &[Start]) -> Result<()> {
         let (suite, preconditions) =
-            if self.outline.document.is_sheet { Default::default() } else { self.enter_suites() };
+            if self.outline.document.is_sheet { Default::default() } else { self.suites.enter(self.is_own_case) };
         for mut case in table::reader::read(table, &self.outline.layouts, starts, self.found)? {
             if !table.header.has(Column::SUITE) && !table.header.is_model() {
                 case.test.suite = suite_path([suite.as_str(), &case.test.suite]);
             }
-            case.add_field(SECTION_NOTE, &self.lead_in);
+            case.add_field(SECTION_NOTE, &self.suites.note);
             case.put_first(&preconditions);
             self.found.add_case(case)?;
         }
@@ -297,7 +152,7 @@ impl Reader<'_> {
             fill::from_front_matter(outline, &mut case);
         }
         if let Some(level) = span.heading.and_then(|at| lines[at].level) {
-            self.close_suites(level);
+            self.suites.close(level);
         } else if self.is_own_case
             && span.body.start == 0
             && opens_with_its_name(&lines[span.body.clone()], &case.test.description)
@@ -340,8 +195,8 @@ impl Reader<'_> {
         let is_sure = span.heading.is_some_and(|at| lines[at].id.is_some())
             || parts.iter().any(|it| same(it.label.name, "summary"));
         fill::give_name(&mut case, id, title, is_sure, if self.is_own_case { &document.name } else { "" });
-        case.add_field(SECTION_NOTE, &self.lead_in);
-        let (suite, preconditions) = self.enter_suites();
+        case.add_field(SECTION_NOTE, &self.suites.note);
+        let (suite, preconditions) = self.suites.enter(self.is_own_case);
         if case.test.suite.is_empty() {
             case.test.suite = suite;
         }

@@ -6,10 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::labels::INLINE;
 use super::outline::{BOLD_LINE, Line, Outline, Span};
-use crate::core::exchange::read::blocks::Kind;
 use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::headings::names_a_test;
-use crate::core::exchange::read::layout::{Look, Sign, Start, label_key, opens_with};
+use crate::core::exchange::read::layout::{Look, Start, label_key, opens_with};
 use crate::core::exchange::read::table::head::Table;
 
 impl Outline<'_> {
@@ -24,15 +23,14 @@ impl Outline<'_> {
         for (at, line) in self.lines.iter().enumerate() {
             let is_item_of_a_part = is_in_a_part && line.block.is_item() && line.id.is_none();
             let begins = match *start {
-                // Only a sign that it bears itself makes a case of an aside.
-                Start::Line(look, sign @ (Sign::Id | Sign::Number)) if !line.block.is_of_contents => {
-                    !is_item_of_a_part && line.has_look(look) && self.has_sign(at, look, sign)
+                Start::Line(look, sign) => {
+                    !is_item_of_a_part && line.may_begin_a_case(look, sign) && self.has_sign(at, look, sign)
                 }
-                Start::Line(..) | Start::Row if line.is_aside => false,
-                Start::Line(look, sign) => !is_item_of_a_part && line.has_look(look) && self.has_sign(at, look, sign),
                 Start::Opening(ref opening) => opens_with(&line.block.text, opening),
                 Start::Label(ref name) => line.label.is_some_and(|label| label_key(label.name) == label_key(name)),
-                _ => line.block.rows().is_some_and(|rows| rows.may_be_cases() && !is_index(rows)),
+                _ => line.block.rows().is_some_and(|rows| {
+                    rows.may_be_cases() && !is_index(rows) && (rows.has_whole_cases || !line.is_aside)
+                }),
             };
             if begins {
                 found.push(at);
@@ -86,22 +84,6 @@ impl Outline<'_> {
         spans
             .retain(|it| !it.body.is_empty() || id(it.start()).is_none() || last_places[&id(it.start())] == it.start());
         spans
-    }
-
-    /// The few lines of text, from `from` on, right above a list or a table of cases.
-    pub fn lead_in(&self, from: usize, span: &Span) -> Range<usize> {
-        const MOST_LINES: usize = 3;
-        let is_text = |line: &&Line| {
-            matches!(line.block.kind, Kind::Text)
-                && !line.is_heading()
-                && line.label.is_none_or(|it| !it.column.is_body())
-        };
-        let end = span.start();
-        let lines = self.lines[from..end].iter().rev().take_while(is_text).count();
-        let is_listed = span.is_table || span.heading.is_some_and(|at| self.lines[at].block.is_item());
-        // Under a label such as "Preconditions" they are its text.
-        let is_labelled = self.lines[from..end - lines].last().is_some_and(|line| line.label.is_some());
-        if is_listed && lines <= MOST_LINES && !is_labelled { end - lines..end } else { end..end }
     }
 
     /// After its steps, up to the next of so many `cases`, may stand what is said of the whole file or of the next suite.

@@ -58,6 +58,7 @@ pub fn look_for_ids(review: &mut Review) {
 
 /// Only the first sign that shows is raised, since they are about the same text.
 pub fn look_at_strays<'a>(review: &mut Review<'a>) {
+    const PARTS_OF_A_TEMPLATE: usize = 3;
     const FEWEST_WORDS: usize = 20;
     let mut strays: Vec<&Stray> = review.found.strays.iter().collect();
     let left_out: usize = strays.iter().map(|stray| weight_of(stray)).sum();
@@ -74,11 +75,15 @@ pub fn look_at_strays<'a>(review: &mut Review<'a>) {
         let why = "much of the text stands in no case, and was left out";
         return review.raise(&places, why, why.into());
     }
-    strays.retain(|stray| stray.kind != StrayKind::Aside);
+    let is_part = |label: Column| matches!(label, Column::STEPS | Column::EXPECTED);
+    // A template has the parts of one case. With more, the sections about the tests may be those of a feature.
+    let parts_aside =
+        strays.iter().filter(|it| it.kind == StrayKind::Aside && labels_in(&it.text).any(is_part)).count();
+    strays
+        .retain(|it| it.kind != StrayKind::Code && (it.kind != StrayKind::Aside || parts_aside > PARTS_OF_A_TEMPLATE));
     let label =
         |stray: &'a Stray| Some(stray.text.split_once([':', '：'])?.0).filter(|it| (1..SENTENCE).contains(&words(it)));
     let labels = counts_of(strays.iter().filter_map(|stray| label(stray)));
-    let is_part = |label: Column| matches!(label, Column::STEPS | Column::EXPECTED);
     let is_checklist = review.found.starts.iter().any(|start| matches!(start, Start::Line(Look::Checkbox, _)));
     let mut ask = |percent: usize, fewest: usize, kind: &str, is_one: &dyn Fn(&'a Stray) -> bool| {
         let places: Vec<&str> = strays.iter().filter(|stray| is_one(stray)).map(|stray| &*stray.place).collect();

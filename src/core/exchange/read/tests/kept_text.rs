@@ -254,3 +254,21 @@ fn a_long_title_alone_in_its_row_is_a_test() {
     let sheet = "Area,Title,Expected\nDesk,,\n,Lend,Lent\n,Scan a book that is due back and press Renew,\n";
     assert_eq!(read("a.csv", sheet).len(), 2);
 }
+
+#[test]
+fn cases_under_a_heading_that_may_be_a_feature_are_read_or_doubted() {
+    let case = |title: &str| format!("### {title}\nSteps: Scan\n\nExpected: Lent\n");
+    let desk = ["Lend", "Renew", "Pay", "Return"].map(case).concat();
+    let suite = |heading: &str| format!("## Desk\n{desk}## {heading}\n{}{}", case("Print"), case("Send"));
+    assert_eq!(read("a.md", &suite("Reporting")).len(), 6);
+    assert!(
+        read_folder(&[("a.md", &suite("Troubleshooting"))]).1.doubts[0].why.contains("steps or results stand outside")
+    );
+    assert_eq!(read("a.md", "## Troubleshooting\n|Title|Steps|\n|-|-|\n|Lend|Scan|\n").len(), 1);
+}
+
+#[test]
+fn steps_with_letters_are_no_particulars() {
+    let text = "## A-1 Lend\n|#|Steps|Expected|\n|-|-|-|\n|1|Open||\n|a|Scan||\n|Check|Look|Lent|\n";
+    assert_eq!(all_told("a.md", text), ["A-1 | Lend |  | Open > ; Scan > ; Look > Lent"]);
+}
