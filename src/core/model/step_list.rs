@@ -1,8 +1,9 @@
 //! Reads steps and their results as people type them, numbered in any way or not at all.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 use unicode_normalization::UnicodeNormalization;
 
 use super::limits;
@@ -51,7 +52,7 @@ pub fn items(text: &str) -> Vec<Item> {
     /// From here on a number is rather one such as that of "404: Not found".
     const STATUS_CODES: usize = 100;
     // Tools set the parts of a step in by a tab.
-    let text = with_numbers_apart(&text.replace("\n\t", "\n   "));
+    let text = with_numbers_apart(text).replace("\n\t", "\n   ");
     let lines: Vec<&str> = text.trim().lines().filter(|line| !line.trim().is_empty()).collect();
     let outer = || lines.iter().filter(|line| !line.starts_with(INDENT)).map(|line| line.trim());
     let first_numbered = outer().position(|line| opening_number(line).is_some());
@@ -71,7 +72,8 @@ pub fn items(text: &str) -> Vec<Item> {
         let trimmed = line.trim();
         let last_number = items.last().and_then(|last| last.number);
         let is_set_in = line.starts_with(INDENT);
-        let number = opening_number(trimmed).filter(|&(number, _)| number < STATUS_CODES || is_next(&items, number));
+        let number = opening_number(trimmed)
+            .filter(|&(number, _)| number < STATUS_CODES || last_number.is_some_and(|last| number <= last + 10));
         // What stands above a list, such as a note or "On a Mac:", opens its first item. So the numbers stay true.
         let is_above_a_list = lines.get(at + 1).is_some_and(|next| is_first_of_a_list(next));
         let opens_a_later_list =
@@ -108,12 +110,29 @@ fn is_a_title(line: &str) -> bool {
     line.ends_with([':', '：']) || (is_short && !line.ends_with(['.', '。']))
 }
 
-/// In `1-open` and `2-close` only the run of the lines shows that the numbers are no parts of words.
-fn with_numbers_apart(text: &str) -> String {
-    static JOINED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)^ *(\d{1,2})-(\D)").expect("a valid pattern"));
-    let numbers: Vec<usize> = JOINED.captures_iter(text).filter_map(|found| found[1].parse().ok()).collect();
-    let is_a_run = numbers.len() > 1 && numbers[0] == 1 && numbers[1] == 2;
-    if is_a_run { JOINED.replace_all(text, "$1- $2").into_owned() } else { text.to_owned() }
+/// In `1-open 2-close` and `step 1 open`, only a second number of the run shows that the first is a mark.
+fn with_numbers_apart(text: &str) -> Cow<'_, str> {
+    static MARK: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?mi)(^ *|\s)(?:step ?(\d{1,2}) |(\d{1,2})-)(\pL)").expect("a valid pattern"));
+    static RUN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?si)^\s*(?:1-\pL.*?(?:\n\s*\d+ ?[-.)]|\s2-)|step ?\d+ .*?\n\s*step ?\d)")
+            .expect("a valid pattern")
+    });
+    if !RUN.is_match(text) {
+        return text.into();
+    }
+    let is_one_line = !text.trim().contains('\n');
+    let mut next = 1;
+    MARK.replace_all(text, |found: &Captures| {
+        let number = found.get(2).or(found.get(3)).map_or("", |number| number.as_str());
+        let opens_a_line = found[1].is_empty() || &found[1] == "\n" || found[1].len() > 1;
+        if opens_a_line || (is_one_line && number == next.to_string()) {
+            next += 1;
+            format!("{}{number}. {}", &found[1], &found[4])
+        } else {
+            found[0].to_owned()
+        }
+    })
 }
 
 /// Code and inner lists keep how far each line is set in against the others.
@@ -147,14 +166,10 @@ fn split_shared_lines(items: Vec<Item>) -> Vec<Item> {
     let taken: Vec<usize> = items.iter().filter_map(|item| item.number).collect();
     let mut all = Vec::new();
     for mut item in items {
-        // A number may have been passed over, once the line is seen to be a list.
-        let mut gaps = 0;
-        while let Some(number) = item.number
-            && let mut free = (number + 1..=number + 1 + gaps).take_while(|next| !taken.contains(next))
-            && let Some((next, (before, after))) =
-                free.find_map(|next| Some((next, split_at_number(&item.text, next, gaps > 0)?)))
+        while let Some(next) = item.number.map(|number| number + 1)
+            && !taken.contains(&next)
+            && let Some((before, after)) = split_at_number(&item.text, next)
         {
-            gaps = 1;
             all.push(Item { number: item.number, text: before.to_owned() });
             item = Item { number: Some(next), text: after.to_owned() };
         }
@@ -163,21 +178,24 @@ fn split_shared_lines(items: Vec<Item>) -> Vec<Item> {
     all
 }
 
-/// `is_a_list` where the line has been parted before.
-fn split_at_number(text: &str, wanted: usize, is_a_list: bool) -> Option<(&str, &str)> {
+fn split_at_number(text: &str, wanted: usize) -> Option<(&str, &str)> {
     static ANYWHERE: LazyLock<Regex> = LazyLock::new(|| Regex::new(NUMBER).expect("a valid pattern"));
     /// After these a number is a value: "Set the count to 2. Save."
-    const BEFORE_A_VALUE: [&str; 10] = ["to", "of", "is", "by", "at", "as", "and", "or", "page", "="];
+    const BEFORE_A_VALUE: [&str; 11] = ["to", "of", "is", "by", "at", "as", "and", "or", "step", "steps", "="];
     let first_line = text.lines().next()?;
     for mark in ANYWHERE.find_iter(first_line) {
         let before = &text[..mark.start()];
-        let Some((number, after)) = opening_number(&text[mark.start()..]) else { continue };
+        let Some((_, after)) = opening_number(&text[mark.start()..]).filter(|(number, _)| *number == wanted) else {
+            continue;
+        };
         let stands_apart = before.ends_with(|c: char| c == ' ' || c == '\t' || c == ';' || !c.is_ascii());
-        let word_before = before.split_whitespace().next_back().unwrap_or_default();
-        let goes_on = is_a_list || after.contains(&format!(" {}. ", wanted + 1));
-        let is_value = !before.ends_with("  ")
-            && (word_before.starts_with("step") || (BEFORE_A_VALUE.contains(&word_before) && !goes_on));
-        if number == wanted && stands_apart && !is_value && !after.is_empty() && !before.trim().is_empty() {
+        let is_value = match before.split_whitespace().next_back() {
+            _ if before.ends_with("  ") => false,
+            // "Go to the login page 2. Sign in 3. Pay".
+            Some("page") => wanted == 2 && !after.contains(" 3. "),
+            word => word.is_some_and(|word| BEFORE_A_VALUE.contains(&word)),
+        };
+        if stands_apart && !is_value && !after.is_empty() && !before.trim().is_empty() {
             return Some((before.trim_end_matches([';', '；', '|', '→', ' ', '\t']), after));
         }
     }
@@ -189,7 +207,7 @@ fn split_at_number(text: &str, wanted: usize, is_a_list: bool) -> Option<(&str, 
 pub fn pair(actions: Vec<Item>, expected: &str) -> Vec<Step> {
     let results = items(expected);
     // Under a line such as "The page shows:" the numbers are those of a list.
-    let owners = opening_number(expected.trim_start()).and_then(|_| owners(&actions, &results));
+    let owners = opening_number(with_numbers_apart(expected).trim_start()).and_then(|_| owners(&actions, &results));
     let mut steps: Vec<Step> = actions.into_iter().map(|item| Step { action: item.text, ..Step::default() }).collect();
     match (owners, &results[..]) {
         (Some(owners), _) => {

@@ -6,6 +6,7 @@ use super::columns::{ADDED_BY_A_PLAN, Column};
 use super::grid::Row;
 use super::headings::{self, Meaning, ONLY_IF_NO_OTHER, UNKNOWN, own_field};
 use super::layout::{Layout, Layouts, Subject};
+use super::text::words;
 use crate::core::model::{TestField, phrase, same};
 
 /// How a column got its meaning.
@@ -45,8 +46,9 @@ impl Header {
             header.settle_own_headings(has_own_id);
             header.settle_rivals(below);
             for at in (1..meanings.len()).filter(|&at| headings::is_and(&row.cells[at])) {
-                if header.columns[at - 1].is_body() && header.columns[at - 1].may_repeat() {
-                    header.columns[at] = header.columns[at - 1];
+                let has_sentences = below.iter().any(|row| words(row.cell(at)) > 1);
+                if has_sentences && header.columns[at - 1].is_body() && header.columns[at - 1].may_repeat() {
+                    (header.columns[at], header.doubts[at]) = (header.columns[at - 1], header.doubts[at - 1]);
                 }
             }
         }

@@ -197,7 +197,7 @@ pub fn opens_with_expected(label: &str) -> bool {
 
 /// As after Given, When or Then. It means what the label or the column before it does.
 pub fn is_and(label: &str) -> bool {
-    ["and", "but", "und", "et", "y", "e", "и"].contains(&key(label).as_str())
+    ["and", "und", "et", "y", "e", "и"].contains(&key(label).as_str())
 }
 
 /// Whether a section with this heading speaks about the tests, as "7. Troubleshooting" does.

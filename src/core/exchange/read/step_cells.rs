@@ -104,14 +104,14 @@ pub fn add_results_and_data(cells: &StepCells, first_new: usize, case: &mut Case
         if words(&more) > 1
             && !more.contains(RESULT_MARK)
             && !more.contains(ACTION_MARK)
-            && is_missing(&more, first_new, steps)
+            && is_missing(&more, |step| &step.action, first_new, steps)
             && let Some(last) = steps.last_mut()
         {
             add_line(&mut last.action, &more);
         }
     }
     for more in cells.expected.iter().map(|cell| text_of(cell)) {
-        if is_missing(&more, first_new, steps) {
+        if is_missing(&more, |step| &step.expected, first_new, steps) {
             expect_at_the_end(steps, &more);
         }
     }
@@ -167,11 +167,14 @@ fn is_blank(text: &str) -> bool {
     ["", "-", "—", "n/a", "na"].iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
-/// A step may end in its own result, under a label such as "Expected:".
+/// A step may end in its own result, under a label such as "Expected:" or after an arrow that opens the line under a sentence.
 pub fn split_off_result(step: &str) -> (String, String) {
     let step = step.replace(ACTION_MARK, "");
     if let Some((action, result)) = step.split_once(RESULT_MARK) {
         return (action.trim_end_matches(['-', ' ', '\n']).trim().to_owned(), result.trim().to_owned());
+    }
+    if let Some((action, result)) = step.split_once("\n→ ").filter(|(action, _)| action.trim_end().ends_with('.')) {
+        return (action.trim().to_owned(), result.replace("\n→ ", "\n"));
     }
     // The label opens a line or a sentence.
     for (colon, mark) in step.match_indices([':', '：']) {
@@ -187,12 +190,12 @@ pub fn split_off_result(step: &str) -> (String, String) {
     (step.trim().to_owned(), String::new())
 }
 
-/// Whether some of `text` is in none of the steps from `first_new` on.
-fn is_missing(text: &str, first_new: usize, steps: &[Step]) -> bool {
+/// Whether some of `text` is in that `part` of none of the steps from `first_new` on.
+fn is_missing(text: &str, part: fn(&Step) -> &str, first_new: usize, steps: &[Step]) -> bool {
     let recent = &steps[first_new.min(steps.len().saturating_sub(1))..];
     let is_there = |line: &str| {
         let line = opening_number(line.trim()).map_or(line.trim(), |(_, rest)| rest);
-        is_blank(line) || recent.iter().any(|step| step.expected.contains(line) || step.action.contains(line))
+        is_blank(line) || recent.iter().any(|step| part(step).contains(line))
     };
     !step_list::items(text).iter().all(|item| item.text.lines().all(is_there))
 }

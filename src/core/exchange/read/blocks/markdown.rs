@@ -43,18 +43,26 @@ pub fn parse(text: &str, document: &mut Document) -> Result<()> {
     Ok(())
 }
 
-/// GitHub once took "##Steps" for a heading. It parts cells at a `|` within code, which no author means.
+/// GitHub once took "##Steps" for a heading.
 fn as_it_was_meant(text: &str) -> String {
-    static CODE_HEADING_OR_ROW: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?m)(?s:```.*?```|~~~.*?~~~)|^(#{2,6})(\pL)|^(\|.*`.*)"));
-    static INLINE_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"`[^`\s](?:[^`]*[^`\s])?`"));
-    let escaped = |code: &Captures| code[0].replace(r"\|", "|").replace('|', r"\|");
+    static CODE_HEADING_OR_TABLE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?m)(?s:```.*?```|~~~.*?~~~)|^(#{2,6})(\pL)|((?:^\|.*\n?)+)"));
     let mended = |found: &Captures| match (found.get(1), found.get(3)) {
         (Some(marks), _) => format!("{} {}", marks.as_str(), &found[2]),
-        (_, Some(row)) => INLINE_CODE.replace_all(row.as_str(), escaped).into_owned(),
+        (_, Some(table)) => with_whole_code(table.as_str()),
         _ => found[0].to_owned(),
     };
-    CODE_HEADING_OR_ROW.replace_all(text, mended).into_owned()
+    CODE_HEADING_OR_TABLE.replace_all(text, mended).into_owned()
+}
+
+/// A row that has more cells than the header was parted at a `|` within code.
+fn with_whole_code(table: &str) -> String {
+    static CODE: LazyLock<Regex> = LazyLock::new(|| pattern("`[^`]+`"));
+    let bars = |row: &str| row.matches('|').count() - row.matches(r"\|").count();
+    let escaped = |code: &Captures| code[0].replace(r"\|", "|").replace('|', r"\|");
+    let of_the_header = table.lines().next().map_or(0, bars);
+    let rows = table.split_inclusive('\n');
+    rows.map(|row| if bars(row) > of_the_header { CODE.replace_all(row, escaped) } else { row.into() }).collect()
 }
 
 /// What stands between two `---` at the top, and where the rest begins. Comments may stand above the first key.

@@ -94,14 +94,14 @@ pub fn label_of<'a>(block: &'a Block, next: Option<&Block>, layout: &Layout) -> 
         return label(column);
     }
     let is_plain_item = block.is_item() && !has_colon && !block.is_all_bold();
-    // "2.3 Input" is a case where the layout says that such headings are.
+    // "2.3 Input" and "Check the steps shown" are cases where the layout says that such headings are.
     let begins_a_case =
         |start: &Start| matches!(start, Start::Line(Look::Heading(own), Sign::Number | Sign::Any) if *own == level);
-    let is_numbered_case = layout.cases.iter().any(begins_a_case) && section_number(&block.text).is_some();
+    let is_taught_case =
+        layout.cases.iter().any(begins_a_case) && (section_number(&block.text).is_some() || words(name) > 2);
     // In "Scan it. Expected: a beep" a sentence stands before the label.
     let follows_a_sentence = name.split_once(". ").is_some_and(|(before, _)| words(before) > 1);
-    if is_plain_item || is_numbered_case || follows_a_sentence || (text.is_empty() && phrase::key(name) == "test cases")
-    {
+    if is_plain_item || is_taught_case || follows_a_sentence || (text.is_empty() && phrase::key(name) == "test cases") {
         return None;
     }
     let is_heading = level < INLINE;
@@ -142,8 +142,11 @@ pub fn ids_of<'a>(blocks: &[&'a Block]) -> Vec<Option<(&'a str, &'a str)>> {
     let text_of = |block: &'a Block| if matches!(block.kind, Kind::Code) { "" } else { block.text.as_str() };
     let letters = |code: &str| code.replace(|c: char| c.is_ascii_digit(), "");
     let codes: FxHashSet<&str> = blocks.iter().filter_map(|it| Some(code_and_title(text_of(it))?.0)).collect();
-    let like = counts_of(codes.into_iter().map(letters));
-    let id_of = |text| id_and_title(text).or(code_and_title(text).filter(|(code, _)| like[&letters(code)] > 1));
+    // Beside P0, P1 is a priority.
+    let has_priorities = codes.contains("P0");
+    let like = counts_of(codes.into_iter().map(letters).filter(|letters| !has_priorities || letters != "P"));
+    let id_of =
+        |text| id_and_title(text).or(code_and_title(text).filter(|(code, _)| like.get(&letters(code)) > Some(&1)));
     let is_heading = |block: &Block| matches!(block.kind, Kind::Heading(_));
     let names_a_case = |block: &Block| is_heading(block) || block.is_of_a_form;
     let of_cases: FxHashSet<&str> =
@@ -173,7 +176,7 @@ pub fn section_number(heading: &str) -> Option<usize> {
 /// A word with a number, such as `login-1`, which may be an id; and the rest.
 pub fn code_and_title(text: &str) -> Option<(&str, &str)> {
     static CODE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"^(?:\pL+(?:[-_]\pL+)*[-_]|\p{Lu}{2,4}|[\p{Lu}--P])\d+(?:\.\d+)*(?:$|[\s:：.])"));
+        LazyLock::new(|| pattern(r"^(?:\pL+(?:[-_]\pL+)*[-_]|\p{Lu}{1,4})\d+(?:\.\d+)*(?:$|[\s:：.])"));
     let code = CODE.find(text)?.as_str().trim_end_matches(is_separator);
     Some((code, text[code.len()..].trim_start_matches(is_separator)))
 }

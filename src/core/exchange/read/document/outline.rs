@@ -53,6 +53,7 @@ pub struct Line<'a> {
     /// It is what the bare label above it asks for.
     is_value: bool,
     pub has_items_under_it: bool,
+    is_innermost: bool,
     /// The nearest line of a list above it.
     pub listed_above: Option<usize>,
 }
@@ -98,7 +99,7 @@ impl Line<'_> {
             Look::PlainLine => is_free && matches!(block.kind, Kind::Text),
             Look::Item => block.is_item() && block.depth == 0,
             Look::InnerItem => block.is_item() && block.depth == 1,
-            Look::InnermostItem => block.is_item() && !self.has_items_under_it,
+            Look::InnermostItem => self.is_innermost,
             Look::Checkbox => block.has_checkbox && block.depth == 0,
         }
     }
@@ -110,8 +111,8 @@ pub struct Outline<'a> {
     pub titles: &'a Titles,
     /// Without those that the layout skips.
     pub lines: Vec<Line<'a>>,
-    /// How many labels of each meaning are headings of each level.
-    pub heading_labels: FxHashMap<(&'static str, u8), usize>,
+    /// The lines that are headings and labels, by their meaning and their level.
+    heading_labels: FxHashMap<(&'static str, u8), Vec<usize>>,
 }
 
 impl<'a> Outline<'a> {
@@ -122,7 +123,9 @@ impl<'a> Outline<'a> {
         // The level and the number of the last heading.
         let mut section = None;
         let mut asides = Asides::default();
-        let mut heading_labels = FxHashMap::default();
+        let mut heading_labels: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+        // That of the outermost open checkbox.
+        let mut checkbox_depth = None;
         for (at, (&block, id)) in blocks.iter().zip(ids_of(&blocks)).enumerate() {
             let label = label_of(block, blocks.get(at + 1).copied(), &layouts.given);
             let is_value = lines.last().and_then(|above| above.label).is_some_and(|label| label.text.is_empty());
@@ -141,14 +144,19 @@ impl<'a> Outline<'a> {
             }
             if let Kind::Heading(own) = block.kind {
                 asides.pass_heading(own, &blocks[at..], label, id.is_some());
-                label.inspect(|label| *heading_labels.entry((label.column.word(), own)).or_default() += 1);
+                label.inspect(|label| heading_labels.entry((label.column.word(), own)).or_default().push(at));
             }
             let listed_above =
                 lines.last().and_then(|above| if above.is_listed() { Some(at - 1) } else { above.listed_above });
-            let has_items_under_it = blocks[at + 1..]
-                .iter()
-                .take_while(|next| block.is_item() && next.depth > block.depth)
-                .any(|next| next.is_item());
+            checkbox_depth =
+                checkbox_depth.filter(|&open| open < block.depth).or(block.has_checkbox.then_some(block.depth));
+            let under = || blocks[at + 1..].iter().take_while(|next| block.is_item() && next.depth > block.depth);
+            let has_items_under_it = under().any(|next| next.is_item());
+            // Under a checkbox only checkboxes count, and other items are its steps.
+            let is_innermost = match checkbox_depth {
+                Some(_) => block.has_checkbox && !under().any(|next| next.has_checkbox),
+                None => block.is_item() && !has_items_under_it,
+            };
             lines.push(Line {
                 block,
                 index: indices[at],
@@ -159,6 +167,7 @@ impl<'a> Outline<'a> {
                 is_aside: asides.is_open() || block.is_of_contents,
                 is_value,
                 has_items_under_it,
+                is_innermost,
                 listed_above,
             });
         }
@@ -167,6 +176,10 @@ impl<'a> Outline<'a> {
 
     pub fn layout(&self) -> &Layout {
         &self.layouts.given
+    }
+
+    pub fn headings_like(&self, label: &Label) -> &[usize] {
+        self.heading_labels.get(&(label.column.word(), label.level)).map_or(&[], Vec::as_slice)
     }
 
     pub fn place_of(&self, at: usize) -> String {

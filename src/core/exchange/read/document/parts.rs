@@ -10,8 +10,8 @@ use crate::core::exchange::read::headings::{is_and, meaning_of_label};
 use crate::core::exchange::read::layout::List;
 use crate::core::exchange::read::results::words as of_results;
 use crate::core::exchange::read::text::{add_line, words};
-use crate::core::model::TestField;
 use crate::core::model::step_list::opening_number;
+use crate::core::model::{TestField, same};
 
 /// A label and the lines under it, or lines that have none.
 pub struct Part<'a> {
@@ -89,7 +89,8 @@ impl<'a> Part<'a> {
 
 /// Boxes for a verdict, or a table with nothing under its header.
 fn is_to_be_filled_in(block: &Block) -> bool {
-    let is_verdict = |text: &str| text.trim().is_empty() || of_results::bare_status(text).is_some();
+    let is_verdict =
+        |text: &str| text.trim().is_empty() || ["pass", "fail", "passed", "failed"].iter().any(|word| same(word, text));
     match &block.kind {
         Kind::Rows(rows) => rows.below().is_empty() && !rows.grid.as_text().contains(char::is_numeric),
         _ => block.has_checkbox && block.text.split(['/', '[', ']', '☐']).all(is_verdict),
@@ -103,7 +104,7 @@ pub fn list_of(line: &Line, span: &Span) -> Option<List> {
         _ if line.number.is_some() => Some(List::Numbered),
         Kind::Bullet => Some(List::Bullets),
         Kind::Text if line.listed_above >= Some(span.body.start) => Some(List::ClosingText),
-        Kind::Text => Some(List::Text),
+        Kind::Text | Kind::Code if line.listed_above < Some(span.body.start) => Some(List::Text),
         _ => None,
     }
 }
@@ -165,7 +166,9 @@ impl<'a> Splitter<'_, 'a> {
                 self.steps_level = Some(label.level);
             }
             return Some(Part::under(label, at));
-        } else if is_to_be_filled_in(line.block) {
+        } else if last.is_some_and(|last| !last.is_empty() && last.label.column != Column::Ignore)
+            && self.rest_of_part(at).all(is_to_be_filled_in)
+        {
             return Some(Part::unlabelled(Column::Ignore, at));
         } else if self.resumes_results(line) {
             return Some(Part::unlabelled(Column::EXPECTED, at));
@@ -192,6 +195,13 @@ impl<'a> Splitter<'_, 'a> {
         }
         let is_complete = last?.is_complete_before(line, outline) && line.block.depth <= self.span.margin;
         (is_complete || outline.lines[at - 1].is_table_of_steps()).then(|| Part::unlabelled(Column::SUMMARY, at))
+    }
+
+    /// From this line up to the next label or heading.
+    fn rest_of_part(&self, at: usize) -> impl Iterator<Item = &Block> {
+        let below = self.outline.lines[at + 1..self.span.body.end].iter();
+        let rest = below.take_while(|line| line.label.is_none() && line.level.is_none());
+        std::iter::once(&self.outline.lines[at]).chain(rest).map(|line| line.block)
     }
 
     /// What the layout says of such lines, unless they are what a label asks for.

@@ -71,12 +71,14 @@ impl Outline<'_> {
         let mut spans: Vec<Span> = Vec::new();
         for (index, &at) in beginnings.iter().enumerate() {
             let next = beginnings.get(index + 1).copied().unwrap_or(lines.len());
-            let span = self.span(at, self.end_of_own_lines(at..next, beginnings.len()), lowest_suite);
+            let span = self.span(at, self.end_of_own_lines(at..next, &beginnings), lowest_suite);
             if let Some(last) = spans.last_mut() {
                 last.body.end = last.body.end.min(span.start()).max(last.body.start);
             }
             let is_taught = |span: &Span| taught.contains(&span.start());
-            spans.pop_if(|last| self.is_suite_of(last, &span, is_taught(last) || is_taught(&span)));
+            spans.pop_if(|last| {
+                last.start() == span.start() || self.is_suite_of(last, &span, is_taught(last) || is_taught(&span))
+            });
             spans.push(span);
         }
         // A table of contents has the ids once more, with nothing under them.
@@ -86,34 +88,38 @@ impl Outline<'_> {
         spans
     }
 
-    /// After its steps, up to the next of so many `cases`, may stand what is said of the whole file or of the next suite.
-    fn end_of_own_lines(&self, range: Range<usize>, cases: usize) -> usize {
+    /// After its steps, up to the next of all `beginnings`, may stand what is said of the whole file or of the next suite.
+    fn end_of_own_lines(&self, range: Range<usize>, beginnings: &[usize]) -> usize {
         let lines = &self.lines[range.clone()];
         let level = lines[0].level.or(lines[0].label.map(|label| label.level)).unwrap_or(BOLD_LINE).min(BOLD_LINE - 1);
-        let (mut highest_label, mut has_list, mut has_steps) = (INLINE, false, false);
+        let rules_part_cases = lines[0].block.follows_rule || range.end == self.lines.len();
+        let (mut highest_label, mut has_list, mut has_steps, mut has_results) = (INLINE, false, false, false);
         let mut closing_rule = None;
         for (line, at) in lines.iter().zip(range.clone()) {
-            if let Some(label) =
-                line.label.filter(|label| has_list && label.level <= level && label.level < highest_label)
-            {
-                let count = self.heading_labels[&(label.column.word(), label.level)];
-                let is_rare = if label.level < level { count < cases } else { 2 * count < cases };
-                if is_rare || (has_steps && label.column == Column::PRECONDITIONS) {
+            // A label with a heading as high as the case's own is a part of it where most cases have one.
+            if let Some(label) = line.label.filter(|it| has_list && it.level <= level && it.level < highest_label) {
+                let like = self.headings_like(&label);
+                let is_outside = match label.column {
+                    Column::PRECONDITIONS if has_steps => {
+                        like.len() < beginnings.len() || like.first() < beginnings.first()
+                    }
+                    _ if label.level < level => like.len() < beginnings.len(),
+                    Column::EXPECTED if !has_results => false,
+                    _ => 2 * like.len() < beginnings.len(),
+                };
+                if is_outside {
                     return closing_rule.unwrap_or(at);
                 }
             }
-            if line.is_listed() || line.block.rows().is_some() || line.label.is_some_and(|label| label.column.is_body())
-            {
+            if line.is_listed() || line.block.rows().is_some() || line.label.is_some_and(|it| it.column.is_body()) {
                 closing_rule = None;
-            } else if has_list
-                && line.block.follows_rule
-                && (lines[0].block.follows_rule || range.end == self.lines.len())
-            {
+            } else if has_list && line.block.follows_rule && rules_part_cases {
                 closing_rule = closing_rule.or(Some(at));
             }
             highest_label = highest_label.min(line.label.map_or(INLINE, |label| label.level));
             has_steps |= line.opens_steps() || line.number.is_some();
             has_list |= has_steps || line.is_listed();
+            has_results |= line.means(Column::EXPECTED) || line.is_table_of_steps();
         }
         // Where cases have no headings, a line right above the next may name it or its section.
         let names_the_next = |last: &Line| {

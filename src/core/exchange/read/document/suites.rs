@@ -18,7 +18,8 @@ use crate::core::exchange::read::text::{add_line, excerpt, suite_path};
 struct Suite<'a> {
     level: u8,
     name: &'a str,
-    preconditions: String,
+    /// Each with its label.
+    preconditions: Vec<(&'a str, String)>,
     has_cases: bool,
 }
 
@@ -39,6 +40,8 @@ impl<'a> Suites<'a> {
     pub fn read_up_to(&mut self, from: usize, case: Option<&Span>, pieces: &mut Pieces, found: &mut Found) {
         let (outline, lines) = (self.outline, &self.outline.lines);
         let end = case.map_or(lines.len(), Span::start);
+        // Cases that begin at labels reach up for their titles.
+        let from = from.min(end);
         let is_listed = |case: &Span| case.is_table || case.heading.is_some_and(|at| lines[at].block.is_item());
         let note_start = if case.is_some_and(is_listed) { end - length_of_note(&lines[from..end]) } else { end };
         let mut text_start = from;
@@ -88,7 +91,9 @@ impl<'a> Suites<'a> {
                 self.close(part.label.level);
             }
             if let Some(suite) = self.open.last_mut().filter(|_| are_shared && part.has(Column::PRECONDITIONS)) {
-                add_line(&mut suite.preconditions, &part.text(outline));
+                // A second "Setup" takes the place of the first.
+                suite.preconditions.retain(|(label, _)| !suite.has_cases || *label != part.label.name);
+                suite.preconditions.push((part.label.name, part.text(outline)));
                 continue;
             }
             if !std::mem::replace(&mut is_listed, true) || has_heading {
@@ -110,7 +115,7 @@ impl<'a> Suites<'a> {
     pub fn close(&mut self, level: u8) {
         while let Some(closed) = self.open.pop_if(|suite| suite.level >= level.max(1)) {
             if let Some(outer) = self.open.last_mut().filter(|_| !closed.has_cases) {
-                add_line(&mut outer.preconditions, &closed.preconditions);
+                outer.preconditions.extend(closed.preconditions);
             }
         }
     }
@@ -120,7 +125,7 @@ impl<'a> Suites<'a> {
         let mut preconditions = String::new();
         for suite in &mut self.open {
             suite.has_cases = true;
-            add_line(&mut preconditions, &suite.preconditions);
+            suite.preconditions.iter().for_each(|(_, text)| add_line(&mut preconditions, text));
         }
         // "Test cases" names nothing.
         let names = self.open.iter().map(|suite| suite.name).filter(|it| meaning_of_label(it) != Some(Column::TITLE));
@@ -147,7 +152,7 @@ fn kind_of_section(lines: &[Line]) -> StrayKind {
 }
 
 fn add_strays(outline: &Outline, part: &Part, found: &mut Found) {
-    let is_lone_heading = outline.heading_labels.get(&(part.label.column.word(), part.label.level)) == Some(&1);
+    let is_lone_heading = outline.headings_like(&part.label).len() == 1;
     for at in part.start..part.body.end {
         let Line { block, is_aside, .. } = outline.lines[at];
         let kind = match block.kind {

@@ -4,7 +4,7 @@ use super::dates::Date;
 use super::words::{self, Heading, Role};
 use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::grid::Row;
-use crate::core::exchange::read::headings::meaning_of;
+use crate::core::exchange::read::headings::{ONLY_IF_NO_OTHER, meaning_of};
 use crate::core::model::cycle::Status;
 use crate::core::model::same;
 
@@ -175,7 +175,8 @@ impl ResultColumns {
         for (at, text) in headings.iter().enumerate() {
             let (heading, environment) = environments.read_heading(text).unzip();
             // "Expected result" may well hold "Pass" and "Fail".
-            let is_of_the_test = meaning_of(text).is_some_and(|meaning| meaning.column != Column::Keep);
+            let is_of_the_test =
+                meaning_of(text).is_some_and(|it| it.column != Column::Keep && it.doubt < ONLY_IF_NO_OTHER);
             // "Data" is a date only in some languages.
             let is_test_data = is_of_the_test
                 && heading.is_some_and(|heading| heading.role == Role::Date)

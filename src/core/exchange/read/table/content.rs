@@ -60,7 +60,7 @@ impl<'a> Cells<'a> {
 
     /// A few short texts that come again and again, such as the names of sections.
     fn are_kinds(&self) -> bool {
-        self.distinct_share() < 0.25 && self.nearly_all(|cell| !cell.contains('\n'))
+        self.distinct_share() < 0.25 && self.nearly_all(|cell| step_list::items(cell).len() == 1)
     }
 
     fn are_sentences(&self) -> bool {

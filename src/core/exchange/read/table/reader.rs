@@ -26,6 +26,9 @@ use crate::core::model::steps::expect_at_the_end;
 use crate::core::model::{Key, Millis, Step, TestCase, TestField, phrase, same};
 use crate::error::{At, Result};
 
+/// So many cases show how a team writes.
+const FEWEST_FOR_A_HABIT: usize = 3;
+
 struct Reader<'a> {
     grid: &'a Grid,
     header: &'a Header,
@@ -33,7 +36,7 @@ struct Reader<'a> {
     tool: Tool,
     decimals: Decimals,
     ids: &'a FxHashSet<Key>,
-    /// Results stand on further rows of the cases too.
+    /// It is not the habit that only a case's first row has a result.
     has_results_by_step: bool,
 }
 
@@ -48,8 +51,9 @@ pub fn read(table: &Table, layouts: &Layouts, starts: &[Start], found: &mut Foun
     let ids = &tests.iter().map(|case| Key::of(case.header.cell(case.rows[0], Column::ID))).collect();
     let has_later_result =
         |case: &&&CaseRows| case.rows[1..].iter().any(|row| !case.header.cell(row, Column::EXPECTED).is_empty());
-    let has_results_by_step =
-        10 * tests.iter().filter(has_later_result).count() > tests.iter().filter(|it| it.rows.len() > 1).count();
+    let with_several_rows = tests.iter().filter(|case| case.rows.len() > 1).count();
+    let has_results_by_step = with_several_rows < FEWEST_FOR_A_HABIT
+        || 10 * tests.iter().filter(has_later_result).count() > with_several_rows;
     let reader = Reader { grid, header, groups, tool: Tool::of(header, below), decimals, ids, has_results_by_step };
     let suite_tree = tools::suite_tree(header, below);
     let mut cases = Vec::new();

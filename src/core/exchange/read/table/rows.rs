@@ -220,9 +220,13 @@ fn is_strict(header: &Header) -> bool {
 fn is_section(header: &Header, row: &Row) -> bool {
     const LONG_TITLE: usize = 8;
     let is_note = |note: &str| note.contains([':', '：']) && labels_in(note).eq([Column::PRECONDITIONS]);
-    // Names of sections are short, or stand at the left edge.
-    let is_a_test =
-        |only: &str| words(only) >= LONG_TITLE && row.cell(0).is_empty() && only == header.cell(row, Column::TITLE);
+    // Where titles say what to do, names of sections are short or stand at the left edge.
+    let is_a_test = |only: &str| {
+        !header.has(Column::STEPS)
+            && words(only) >= LONG_TITLE
+            && row.cell(0).is_empty()
+            && only == header.cell(row, Column::TITLE)
+    };
     match row.filled().collect::<Vec<_>>()[..] {
         [only] => !is_a_test(only),
         [name, note] => name == header.cell(row, Column::TITLE) && is_note(note),

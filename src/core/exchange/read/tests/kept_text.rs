@@ -27,11 +27,15 @@ fn a_number_that_marks_no_item_stays() {
     assert_eq!(steps_of("1. Pick a 2-week span", "401."), "Pick a 2-week span > 401.");
     assert_eq!(steps_of("404: open it", "5 - stars"), "404: open it > 5 - stars");
     assert_eq!(steps_of("1-open\n2-close", "3-D view"), "open > ; close > 3-D view");
+    assert_eq!(steps_of("step 1 open\nstep 2 close", "step 1 on\nstep 2 off"), "open > on; close > off");
+    assert_eq!(steps_of("90. Open\n100. Close.\n→ It is shut", ""), "Open > ; Close. > It is shut");
+    assert_eq!(steps_of("1-open 2-type a 4-digit code", ""), "open > ; type a 4-digit code > ");
 }
 
 #[test]
-fn steps_on_one_line_may_have_gaps_and_signs_between_them() {
-    assert_eq!(steps_of("1. Open | 2. Scan → 4. Pay", "Lent"), "Open > ; Scan > ; Pay > Lent");
+fn steps_on_one_line_may_have_signs_between_them_and_values_in_them() {
+    assert_eq!(steps_of("1. Open | 2. Scan → 3. Pay", "Lent"), "Open > ; Scan > ; Pay > Lent");
+    assert_eq!(steps_of("1. Set it to 2. Set that to 3. Save", ""), "Set it to 2. Set that to 3. Save > ");
 }
 
 #[test]
@@ -61,7 +65,8 @@ fn a_second_column_of_steps_adds_to_the_first_and_a_repeated_one_does_not() {
 
 #[test]
 fn where_only_first_rows_have_results_they_follow_the_last_step() {
-    let sheet = "ID,Title,Steps,Expected\nA-1,Lend,Open,Lent\n,,Scan,\nA-2,Pay,Press,Paid\n";
+    let sheet =
+        "ID,Title,Steps,Expected\nA-1,Lend,Open,Lent\n,,Scan,\nA-2,Go,Up,Out\n,,On,\nA-3,Pay,Press,Paid\n,,Wait,\n";
     assert_eq!(all_told("a.csv", sheet)[0], "A-1 | Lend |  | Open > ; Scan > Lent");
     let by_step = format!("{sheet},,Sign,Signed\n");
     assert_eq!(all_told("a.csv", &by_step)[0], "A-1 | Lend |  | Open > Lent; Scan > ");
@@ -271,4 +276,31 @@ fn cases_under_a_heading_that_may_be_a_feature_are_read_or_doubted() {
 fn steps_with_letters_are_no_particulars() {
     let text = "## A-1 Lend\n|#|Steps|Expected|\n|-|-|-|\n|1|Open||\n|a|Scan||\n|Check|Look|Lent|\n";
     assert_eq!(all_told("a.md", text), ["A-1 | Lend |  | Open > ; Scan > ; Look > Lent"]);
+}
+
+#[test]
+fn a_verdict_word_among_other_items_is_one_of_them() {
+    let text = "## A-1 Lend\n1. Scan\n\nExpected:\n- [ ] Beeps\n- [ ] Passed\n- [ ] Printed\n";
+    assert_eq!(all_told("a.md", text), ["A-1 | Lend |  | Scan > - Beeps\n- Passed\n- Printed"]);
+}
+
+#[test]
+fn preconditions_under_a_heading_as_high_as_the_cases_go_with_the_case_that_they_are_written_for() {
+    let [one, two] = ["## A-1 Lend\n1. Scan\n", "## A-2 Pay\n1. Tap\n"];
+    let [clerk, till] = ["## Setup\nClerk in\n", "## Setup\nTill open\n"];
+    for parts in [[one, clerk, two, till], [clerk, one, till, two]] {
+        assert_eq!(
+            all_told("a.md", &parts.concat()),
+            ["A-1 | Lend | Clerk in | Scan > ", "A-2 | Pay | Till open | Tap > "]
+        );
+    }
+}
+
+#[test]
+fn columns_that_only_look_like_and_or_like_a_repeat_keep_their_text() {
+    let sheet = "ID,Title,Steps,Y,Expected,Expected 2\nA-1,Lend,Press Save,200,Dialog,Save\n";
+    let test = &read("a.csv", sheet)[0];
+    assert_eq!((told(test).as_str(), &*test.fields[0].1), ("A-1 | Lend |  | Press Save > Dialog\nSave", "200"));
+    let table = "|ID|Title|Steps|Expected|\n|-|-|-|-|\n|A-1|Key|Press `|Then ` shuts it|\n";
+    assert_eq!(all_told("a.md", table), ["A-1 | Key |  | Press ` > Then ` shuts it"]);
 }

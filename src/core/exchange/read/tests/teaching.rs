@@ -350,3 +350,21 @@ fn each_file_keeps_its_own_cases_beside_those_that_are_taught() {
     assert_eq!(lesson.import(), taught);
     assert_eq!(lesson.preview().report.summary, "Tests: 0 new, 0 changed, 6 unchanged, 0 gone. Data: 0.");
 }
+
+#[test]
+fn taught_starts_hold_against_wording_and_nesting() {
+    for (layout, text, titles) in [
+        (r#"["heading 2"]"#, "## Lend\n1. Scan\n## Count the steps\n1. Walk\n", vec!["Lend", "Count the steps"]),
+        (r#"["innermost item"]"#, "- [ ] Desk\n  - [ ] Lend\n- [ ] Pay\n  - Tap\n", vec!["Lend", "Pay"]),
+        (
+            r#"["guessed case", "label Steps"]"#,
+            "## Lend\nSteps:\n1. Scan\n## Pay\nSteps:\n1. Tap\n",
+            vec!["Lend", "Pay"],
+        ),
+    ] {
+        let mut lesson = Lesson::on("a.md", text);
+        lesson.choices = Choices::of_layout(&format!(r#"{{"cases": {layout}}}"#)).unwrap();
+        let told = lesson.import();
+        assert_eq!(told.iter().filter_map(|test| test.split(" | ").nth(1)).collect::<Vec<_>>(), titles, "{layout}");
+    }
+}
