@@ -64,7 +64,7 @@ pub fn items(text: &str) -> Vec<Item> {
         .position(|line| opening_number(line).is_some())
         .filter(|&at| {
             is_first_of_a_list(lines[at])
-                && (lines[0].trim_end().ends_with([':', '：']) || lines[0].to_lowercase().starts_with("note"))
+                && (lines[0].trim_end().ends_with([':', '：']) || lines[0].to_lowercase().starts_with("note:"))
         })
         .unwrap_or(0);
     let mut lead_in = String::new();

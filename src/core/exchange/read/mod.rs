@@ -30,6 +30,7 @@ mod table;
 mod tests;
 mod text;
 mod times;
+mod tool_steps;
 mod unpacked;
 mod xml;
 mod xml_tree;

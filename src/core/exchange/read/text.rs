@@ -16,7 +16,9 @@ pub fn pattern(source: &str) -> Regex {
 /// A field that may hold HTML or Markdown. Text such as `<name>` or `a < b` stays as it is.
 pub fn plain(text: &str) -> String {
     static HTML: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?i)</(p|div|li|[uo]l|span|b|i|u|a|em|strong|td|h\d|font|pre)>|<br\b[^>]*>|^\s*<p>|&nbsp;")
+        pattern(
+            r"(?i)</(p|div|li|[uo]l|span|b|i|u|a|em|strong|td|h\d|font|pre)>|<br(\s[^>]*)?/?>|(^\s*|<p>.*)<p>|&nbsp;",
+        )
     });
     static IMAGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"!\[([^\]]*)\]\(([^)]*)\)"));
     static LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[([^\]]+)\]\((https?://[^)\s]+)\)"));

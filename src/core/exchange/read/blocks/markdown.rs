@@ -4,14 +4,13 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
-use regex::{Captures, Regex};
+use regex::Regex;
 use rustc_hash::FxHashSet;
-use yaml_rust2::parser::Event as Yaml;
 
 use super::block::{Block, Document, Kind};
-use super::html_table;
+use super::{front_matter, html_table, markdown_slips};
 use crate::core::exchange::read::grid::Grid;
-use crate::core::exchange::read::text::{add_line, from_html, pattern, with_plain_lines};
+use crate::core::exchange::read::text::{from_html, pattern, with_plain_lines};
 use crate::core::input;
 use crate::core::model::limits;
 use crate::core::model::step_list::opening_number;
@@ -19,15 +18,15 @@ use crate::error::{At, Result};
 
 pub fn parse(text: &str, document: &mut Document) -> Result<()> {
     input::check_piece(text.len(), "a Markdown file")?;
-    let text = as_it_was_meant(&with_plain_lines(text));
+    let text = markdown_slips::mend(&with_plain_lines(text));
     let line_ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
     limits::at_most(line_ends.len(), limits::LINES_A_FILE, "lines")?;
     document.unit = "line";
     let mut body_start = 0;
     let mut reader = Reader { source: &text, place: &document.place, line_ends, ..Reader::default() };
-    if let Some((yaml, end)) = front_matter(&text) {
+    if let Some((yaml, end)) = front_matter::find(&text) {
         body_start = end;
-        match keys_and_values(yaml) {
+        match front_matter::keys_and_values(yaml) {
             Some(pairs) => document.front_matter = pairs,
             None => reader.add_lines(yaml, 0, || Kind::Text),
         }
@@ -41,71 +40,6 @@ pub fn parse(text: &str, document: &mut Document) -> Result<()> {
     reader.end_line();
     document.blocks = reader.lines;
     Ok(())
-}
-
-/// GitHub once took "##Steps" for a heading.
-fn as_it_was_meant(text: &str) -> String {
-    static CODE_HEADING_OR_TABLE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?m)(?s:```.*?```|~~~.*?~~~)|^(#{2,6})(\pL)|((?:^\|.*\n?)+)"));
-    let mended = |found: &Captures| match (found.get(1), found.get(3)) {
-        (Some(marks), _) => format!("{} {}", marks.as_str(), &found[2]),
-        (_, Some(table)) => with_whole_code(table.as_str()),
-        _ => found[0].to_owned(),
-    };
-    CODE_HEADING_OR_TABLE.replace_all(text, mended).into_owned()
-}
-
-/// A row that has more cells than the header was parted at a `|` within code.
-fn with_whole_code(table: &str) -> String {
-    static CODE: LazyLock<Regex> = LazyLock::new(|| pattern("`[^`]+`"));
-    let bars = |row: &str| row.matches('|').count() - row.matches(r"\|").count();
-    let escaped = |code: &Captures| code[0].replace(r"\|", "|").replace('|', r"\|");
-    let of_the_header = table.lines().next().map_or(0, bars);
-    let rows = table.split_inclusive('\n');
-    rows.map(|row| if bars(row) > of_the_header { CODE.replace_all(row, escaped) } else { row.into() }).collect()
-}
-
-/// What stands between two `---` at the top, and where the rest begins. Comments may stand above the first key.
-fn front_matter(text: &str) -> Option<(&str, usize)> {
-    static BLOCK: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?s)^\s*---[ \t]*\n((?:\s*#[^\n]*\n)*\s*[\w-]+\s*:.*?)\n---[ \t]*(?:\n|$)"));
-    let block = BLOCK.captures(text)?;
-    Some((block.get(1)?.as_str(), block.get(0)?.end()))
-}
-
-/// A list's items stand one a line. What is no YAML has no keys, and is text like any other.
-fn keys_and_values(yaml: &str) -> Option<Vec<(String, String)>> {
-    let mut parser = yaml_rust2::parser::Parser::new_from_str(yaml);
-    let mut pairs: Vec<(String, String)> = Vec::new();
-    let mut depth = 0;
-    let mut is_at_key = true;
-    while let Ok((event, _)) = parser.next_token() {
-        match event {
-            // To YAML, `title: #12 Lend` is an empty title and a comment.
-            Yaml::StreamEnd if pairs.iter().any(|(key, value)| key == "title" && value.is_empty()) => break,
-            Yaml::StreamEnd => return Some(pairs),
-            Yaml::MappingStart(..) | Yaml::SequenceStart(..) => depth += 1,
-            Yaml::MappingEnd | Yaml::SequenceEnd => {
-                depth -= 1;
-                is_at_key = depth == 1;
-            }
-            Yaml::Scalar(key, ..) if is_at_key => {
-                pairs.push((key, String::new()));
-                is_at_key = false;
-            }
-            Yaml::Scalar(value, ..) => {
-                if let Some((_, text)) = pairs.last_mut()
-                    && !["~", "null"].contains(&value.as_str())
-                {
-                    add_line(text, value.trim());
-                }
-                is_at_key = depth == 1;
-            }
-            Yaml::Alias(_) => is_at_key = depth == 1,
-            _ => {}
-        }
-    }
-    None
 }
 
 #[derive(Default)]
@@ -222,7 +156,7 @@ impl Reader<'_> {
     /// The stars of `*.*` and `2*3*4` are emphasis only to CommonMark.
     fn is_literal(&self, emphasis: &Range<usize>) -> bool {
         let (before, text) = (&self.source[..emphasis.start], &self.source[emphasis.clone()]);
-        !text.contains(char::is_alphanumeric) || before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '/')
+        !text.contains(char::is_alphanumeric) || before.ends_with(|c: char| c.is_ascii_digit())
     }
 
     /// Tables within lists are left as text.

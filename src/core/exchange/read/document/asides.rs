@@ -4,6 +4,7 @@ use super::labels::{Label, without_label};
 use crate::core::exchange::read::blocks::{Block, Kind};
 use crate::core::exchange::read::columns::Column;
 use crate::core::exchange::read::headings::names_an_aside;
+use crate::core::model::same;
 
 /// Follows the headings of a document.
 #[derive(Default)]
@@ -25,10 +26,10 @@ impl Asides {
         if (self.set_up_level.is_some() && label.is_none()) || names_an_aside(without_label(&blocks[0].text)) {
             self.open_level = self.open_level.or(Some(level));
         }
-        // One with no like after it has the cases under it.
+        // A bare "Setup" may be a feature, and one with no like after it has the cases under it.
         let as_high =
             |block: &&Block| if let Kind::Heading(next) = block.kind { (next <= level).then_some(next) } else { None };
-        if label.is_some_and(|label| label.column == Column::PRECONDITIONS)
+        if label.is_some_and(|label| label.column == Column::PRECONDITIONS && !same(label.name, "setup"))
             && blocks[1..].iter().find_map(as_high) == Some(level)
         {
             self.set_up_level = self.set_up_level.or(Some(level));

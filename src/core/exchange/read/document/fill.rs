@@ -18,6 +18,7 @@ use crate::core::model::steps::expect_at_the_end;
 
 pub fn from_parts(case: &mut Case, outline: &Outline, parts: &[Part]) {
     let first_steps = parts.iter().find(|part| part.label.column == Column::STEPS).map_or(0, |part| part.start);
+    let results = parts.iter().filter(|part| part.has(Column::EXPECTED)).count();
     // Steps wait here for results, which may cite their numbers.
     let mut steps = String::new();
     let mut data = String::new();
@@ -36,6 +37,7 @@ pub fn from_parts(case: &mut Case, outline: &Outline, parts: &[Part]) {
         if part.has(Column::STEPS) && (part.has_label() || table.is_some()) {
             add_steps(&mut steps, "", case);
         }
+        let says_when = column == Column::EXPECTED && says_when(name, results);
         let is_title = outline.lines[part.start].level.is_some() && !name.is_empty();
         let is_above_steps = part.is_empty() && parts.get(index + 1).is_some_and(|next| next.has(Column::STEPS));
         if is_title && (is_above_steps || column == Column::STEPS) {
@@ -44,7 +46,7 @@ pub fn from_parts(case: &mut Case, outline: &Outline, parts: &[Part]) {
         }
         match column {
             Column::Keep if part.is_empty() && is_title && !is_above_steps => add_line(&mut case.test.summary, name),
-            _ if part.is_empty() && !(column == Column::EXPECTED && says_when(name)) => {}
+            _ if part.is_empty() && !says_when => {}
             Column::STEPS if let Some(rows) = table => step_table::add(rows, case),
             Column::STEPS if is_numbered && lines.iter().all(|line| line.number.is_none()) => {
                 steps = format!("1. {}", text.replace('\n', "\n   "));
@@ -58,12 +60,12 @@ pub fn from_parts(case: &mut Case, outline: &Outline, parts: &[Part]) {
             // One that is itself a step, as in "3. Verify:", or that says when it holds, is paired with no earlier step.
             Column::EXPECTED
                 if steps.is_empty()
-                    || says_when(name)
+                    || says_when
                     || (part.has_label() && outline.lines[part.start].number.is_some()) =>
             {
                 add_steps(&mut steps, "", case);
                 let text = text.strip_prefix("1. ").filter(|only| !only.contains('\n')).unwrap_or(text);
-                let text = if says_when(name) { &format!("{name}:\n{text}") } else { text };
+                let text = if says_when { &format!("{name}:\n{text}") } else { text };
                 expect_at_the_end(&mut case.test.steps, text.trim_end());
             }
             Column::EXPECTED => add_steps(&mut steps, &whole, case),
@@ -90,13 +92,11 @@ fn name_stages(stages: &[(usize, &str)], case: &mut Case) {
     }
 }
 
-/// As "Expected (on a phone)" and "Expected after a restart" do.
-fn says_when(label: &str) -> bool {
-    label.contains(" (")
-        || (opens_with_expected(label)
-            && meaning_of(label).is_none_or(|it| it.doubt >= BY_A_PART)
-            && words(label) > 2
-            && !label.contains('/'))
+/// As "Expected after a restart" does, and "Expected (on a phone)" beside other results.
+fn says_when(label: &str, results: usize) -> bool {
+    let name = label.split(['(', '/']).next().unwrap_or(label);
+    let is_more_than_a_name = words(name) > 2 && meaning_of(name).is_none_or(|it| it.doubt >= BY_A_PART);
+    (results > 1 && label.contains(" (")) || (is_more_than_a_name && opens_with_expected(name))
 }
 
 /// Empties `steps`.

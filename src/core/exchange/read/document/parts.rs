@@ -87,12 +87,16 @@ impl<'a> Part<'a> {
     }
 }
 
-/// Boxes for a verdict, or a table with nothing under its header.
+/// Boxes for a verdict, or an empty table for testers to sign.
 fn is_to_be_filled_in(block: &Block) -> bool {
     let is_verdict =
         |text: &str| text.trim().is_empty() || ["pass", "fail", "passed", "failed"].iter().any(|word| same(word, text));
     match &block.kind {
-        Kind::Rows(rows) => rows.below().is_empty() && !rows.grid.as_text().contains(char::is_numeric),
+        Kind::Rows(rows) => {
+            let is_of_results =
+                |heading: &String| of_results::heading(heading).is_some_and(|it| it.role == of_results::Role::Tester);
+            rows.below().is_empty() && rows.header.headings.iter().any(is_of_results)
+        }
         _ => block.has_checkbox && block.text.split(['/', '[', ']', '☐']).all(is_verdict),
     }
 }

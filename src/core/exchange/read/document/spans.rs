@@ -111,7 +111,7 @@ impl Outline<'_> {
                     return closing_rule.unwrap_or(at);
                 }
             }
-            if line.is_listed() || line.block.rows().is_some() || line.label.is_some_and(|it| it.column.is_body()) {
+            if line.is_listed() || line.block.rows().is_some() || line.label.is_some_and(|it| it.column.has_meaning()) {
                 closing_rule = None;
             } else if has_list && line.block.follows_rule && rules_part_cases {
                 closing_rule = closing_rule.or(Some(at));
@@ -121,14 +121,10 @@ impl Outline<'_> {
             has_list |= has_steps || line.is_listed();
             has_results |= line.means(Column::EXPECTED) || line.is_table_of_steps();
         }
-        // Where cases have no headings, a line right above the next may name it or its section.
-        let names_the_next = |last: &Line| {
-            (last.level == Some(BOLD_LINE) || names_a_test(&last.block.text))
-                && !last.is_listed()
-                && last.block.depth == 0
-        };
+        // Where cases have no headings, a line such as "Test case" may stand above each.
+        let opens_the_next = |last: &Line| last.block.depth == 0 && !last.is_listed() && names_a_test(&last.block.text);
         let has_title_of_next =
-            lines[0].level.is_none() && range.end < self.lines.len() && lines[1..].last().is_some_and(names_the_next);
+            lines[0].level.is_none() && range.end < self.lines.len() && lines[1..].last().is_some_and(opens_the_next);
         closing_rule.unwrap_or(range.end - usize::from(has_title_of_next))
     }
 

@@ -1,9 +1,10 @@
 mod cases;
 pub mod documents;
 mod doubts;
-mod kept_text;
 mod layouts;
 mod random_layouts;
+mod sections;
+mod steps;
 mod tables;
 mod teaching;
 mod word;
