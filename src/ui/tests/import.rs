@@ -71,7 +71,7 @@ fn a_confirmed_reading_is_doubted_again_only_for_a_new_case() {
     let (folder, file) = scratch();
     let mut user = User::starts(folder.path());
     let text = "## Lend\n- Scan\n## Renew\n- Press\n";
-    previews(&mut user, &file("a.md"), text).gives_path(&file("team")).clicks("Confirm reading 1");
+    previews(&mut user, &file("a.md"), text).gives_path(&file("team")).clicks("Keep as read 1");
     user.does_not_see("Was this misread?").clicks("Import");
     previews(&mut user, &file("a.md"), &format!("# Desk\n{text}- Sign\n"))
         .does_not_see("Was this misread?")

@@ -194,6 +194,7 @@ impl ImportDialog {
 
     /// The dialog opens on the first.
     fn ask_about_doubts(&mut self, ui: &mut Ui, preview: &Preview) {
+        const SHOW_SIZE: egui::Vec2 = egui::vec2(54.0, 0.0);
         let doubts = &preview.report.doubts;
         if !doubts.is_empty() {
             ui.label("Was this misread? Mark the parts of one case, and the others follow.");
@@ -202,7 +203,9 @@ impl ImportDialog {
             ui.horizontal(|ui| {
                 let shown = self.shown_doubt.as_ref().filter(|(why, _)| *why == doubt.why).map(|(_, place)| *place);
                 let has_next = shown.is_some() && doubt.places.len() > 1;
-                let button = ui.small_button(if has_next { "Next" } else { "Show" });
+                // One width for both words keeps the next button in place.
+                let button =
+                    ui.add(egui::Button::new(if has_next { "Next" } else { "Show" }).small().min_size(SHOW_SIZE));
                 let is_asked = button.accessible_name(format!("Show doubt {}", index + 1)).clicked();
                 let place = shown.map_or(0, |place| (place + 1) % doubt.places.len());
                 if (is_asked || (self.tab.is_none() && index == 0))
@@ -212,7 +215,7 @@ impl ImportDialog {
                     self.shown_doubt = Some((doubt.why.clone(), place));
                     self.tab = Some(Tab::Source);
                 }
-                if ui.small_button("It is right").accessible_name(format!("Confirm reading {}", index + 1)).clicked() {
+                if ui.small_button("Keep as read").accessible_name(format!("Keep as read {}", index + 1)).clicked() {
                     let mut choices = self.choices.clone();
                     choices.confirm(doubt);
                     self.change(choices);
