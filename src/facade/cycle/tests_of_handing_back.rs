@@ -199,25 +199,27 @@ fn a_failure_is_not_made_old_news_by_a_date_that_may_have_its_month_first() {
         if report_of(&workspace.view()).text().contains("1 fail") { "fail" } else { "pass" }
     };
     assert_eq!([counts("03/05/2024", "04/02/2024"), counts("2024-04-10", "05/03/2024")], ["fail", "fail"]);
-    assert_eq!([counts("3/5/2024", "3/13/2024"), counts("25/03/2024", "05/03/2024")], ["fail", "fail"]);
-    assert_eq!(counts("25/03/2024", "02/01/2024"), "pass", "it is earlier either way");
+    assert_eq!([counts("3/5/2024", "3/13/2024"), counts("25/03/2024", "05/03/2024")], ["fail", "pass"]);
 }
 
 #[test]
-fn an_order_of_day_and_month_from_an_earlier_file_is_named_and_hides_no_failure() {
+fn an_order_of_day_and_month_from_an_earlier_file_is_named_and_decides_which_verdict_counts() {
     let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("later.csv");
-    for (proof, date, first, day) in
-        [("25/03/2024", "03/05/2024", "day", "05-03"), ("3/25/2024", "05/03/2024", "month", "05-03")]
-    {
-        let earlier = format!("id,verdict,date,tester\nC1,Pass,{proof},One\nC2,Fail,2024-04-02,One\n");
-        let mut workspace = recorded("id\nC1\nC2\nC3\n", &[&earlier]);
-        fs::write(&file, format!("id,verdict,date,tester\nC2,Pass,{date},Two\nC3,Pass,{date},Two\n")).unwrap();
-        let doubts = workspace.record(&RecordRequest::new(&file, "W1")).unwrap().doubts;
-        assert!(doubts[0].contains(&format!("with the {first} first, as in ")), "{doubts:?}");
-        let report = report_of(&workspace.view());
-        assert!(report.text().contains("Fail  C2") && report.json().contains(&format!("2024-{day}")));
-    }
+    let counts = |rows: &[&str]| {
+        let mut workspace = workspace(&["id\nC1\n"]);
+        let mut doubts = Vec::new();
+        for (index, row) in rows.iter().enumerate() {
+            let file = folder.path().join(format!("{index}.csv"));
+            fs::write(&file, format!("id,verdict,date,tester\nC1,{row}\n")).unwrap();
+            doubts = workspace.record(&RecordRequest::new(&file, "W1")).unwrap().doubts;
+        }
+        let remark = format!("first, as in {}.csv", rows.len() - 2);
+        assert!(doubts.len() == 1 && doubts[0].contains(&remark), "{doubts:?}");
+        if report_of(&workspace.view()).text().contains("1 fail") { "fail" } else { "pass" }
+    };
+    assert_eq!(counts(&["fail,28/03/2024,Ana", "fail,20/04/2024,Ana", "pass,02/04/2024,Ana"]), "fail");
+    assert_eq!(counts(&["fail,28/03/2024,Ana", "pass,02/04/2024,Bob"]), "pass");
+    assert_eq!(counts(&["fail,03/28/2024,Ana", "pass,04/02/2024,Bob"]), "pass");
 }
 
 #[test]

@@ -26,39 +26,32 @@ pub fn settle(
         }
     }
     let in_file: Vec<DateOrder> = entries.iter().filter_map(|(_, entry)| entry.date?.order).collect();
-    let proved = agreed(&in_file);
-    if let Some(order) = proved {
-        dates_of(entries).for_each(|date| date.settle(order));
+    let order = if !in_file.is_empty() {
+        agreed(&in_file)
+    } else if entries.iter().any(|(test, entry)| is_known_with_month_first(&dated, *test, entry)) {
+        Some(DateOrder::MonthFirst)
+    } else {
+        order_of_earlier_files(entries, project, remarks)
+    };
+    if let Some(order) = order {
+        entries.iter_mut().filter_map(|(_, entry)| entry.date.as_mut()).for_each(|date| date.settle(order));
     } else if let Some((_, entry)) = entries.iter().find(|(_, entry)| entry.date.is_some_and(Date::is_ambiguous)) {
-        let place = entry.place.clone();
-        if in_file.is_empty() && entries.iter().any(|(test, entry)| is_known_with_month_first(&dated, *test, entry)) {
-            dates_of(entries).for_each(|date| date.settle(DateOrder::MonthFirst));
-            remarks
-                .doubt(&place, "the dates are read with the month first, since the cycle has such a verdict already");
-        } else {
-            // Another tester's computer may write them the other way, so earlier files prove nothing.
-            let earlier = order_of_earlier_files(project).filter(|_| in_file.is_empty());
-            let order = earlier.map_or(DateOrder::DayFirst, |(order, _)| order);
-            dates_of(entries).for_each(|date| date.assume(order));
-            let (first, second) = if order == DateOrder::DayFirst { ("day", "month") } else { ("month", "day") };
-            let like = earlier.map(|(_, file)| format!(", as in {file}")).unwrap_or_default();
-            let advice = format!("if the {second} is, write them as 2024-03-25");
-            remarks.doubt(&place, format!("the dates are read with the {first} first{like}; {advice}"));
-        }
+        remarks.doubt(&entry.place, "the dates are read with the day first; if the month is, write them as 2024-03-25");
     }
     drop_dates_that_may_hide_failures(entries, &dated, remarks);
-    proved
+    agreed(&in_file)
 }
 
-fn dates_of(entries: &mut [(Id, Entry)]) -> impl Iterator<Item = &mut Date> {
-    entries.iter_mut().filter_map(|(_, entry)| entry.date.as_mut())
-}
-
-/// With the name of a file that proves it.
-fn order_of_earlier_files(project: &Project) -> Option<(DateOrder, &str)> {
+/// It is said, since another tester's computer may write dates the other way.
+fn order_of_earlier_files(entries: &[(Id, Entry)], project: &Project, remarks: &mut Remarks) -> Option<DateOrder> {
+    let (_, entry) = entries.iter().find(|(_, entry)| entry.date.is_some_and(Date::is_ambiguous))?;
     let orders: Vec<DateOrder> = project.recorded_files.values().filter_map(|file| file.date_order).collect();
-    let last = project.recorded_files.values().rfind(|file| file.date_order.is_some())?;
-    Some((agreed(&orders)?, &last.name))
+    let order = agreed(&orders)?;
+    let file = &project.recorded_files.values().rfind(|file| file.date_order.is_some())?.name;
+    let (first, second) = if order == DateOrder::DayFirst { ("day", "month") } else { ("month", "day") };
+    let advice = format!("if the {second} is, write them as 2024-03-25");
+    remarks.doubt(&entry.place, format!("the dates are read with the {first} first, as in {file}; {advice}"));
+    Some(order)
 }
 
 fn agreed(orders: &[DateOrder]) -> Option<DateOrder> {
@@ -74,7 +67,7 @@ fn is_known_with_month_first(dated: &Dated, test: Id, entry: &Entry) -> bool {
             Some(known.status()) == entry.status && (0..Millis::MINUTE.0).contains(&(known.ended() - moment))
         })
     };
-    is_known_at(date.other_way) && !is_known_at(date.taken)
+    is_known_at(date.month_first) && !is_known_at(date.day_first)
 }
 
 /// A failure that is dated before a pass is old news. That must not rest on a guess.

@@ -10,47 +10,40 @@ use super::words;
 use crate::core::exchange::read::text::pattern;
 use crate::core::model::{DateOrder, Moment};
 
-/// What a cell is taken to say, at first with the day first, and what it says the other way. They differ if it is ambiguous.
+/// What a cell says if its day comes first, and if its month does. The two are the same unless it is ambiguous.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Date {
-    pub taken: Moment,
-    pub other_way: Moment,
+    pub day_first: Moment,
+    pub month_first: Moment,
     /// The order that its numbers prove, as 25/03/2024 does, or that it was settled to have.
     pub order: Option<DateOrder>,
 }
 
 impl Date {
     fn plain(moment: Moment) -> Self {
-        Self { taken: moment, other_way: moment, order: None }
+        Self { day_first: moment, month_first: moment, order: None }
     }
 
     pub fn is_ambiguous(self) -> bool {
-        self.taken != self.other_way
-    }
-
-    /// It stays ambiguous.
-    pub fn assume(&mut self, order: DateOrder) {
-        if order == DateOrder::MonthFirst {
-            std::mem::swap(&mut self.taken, &mut self.other_way);
-        }
+        self.day_first != self.month_first
     }
 
     pub fn settle(&mut self, order: DateOrder) {
         if self.is_ambiguous() {
-            self.assume(order);
-            *self = Self { order: Some(order), ..Self::plain(self.taken) };
+            let moment = if order == DateOrder::DayFirst { self.day_first } else { self.month_first };
+            *self = Self { order: Some(order), ..Self::plain(moment) };
         }
     }
 
-    /// Whether it is before `other` only if that, or this, was read in the right order.
+    /// Whether it is before `other` only if that, or this, was rightly read with the day first.
     pub fn only_seems_before(self, other: Moment) -> bool {
         let may_have_month_first = self.is_ambiguous() || self.order == Some(DateOrder::MonthFirst);
-        may_have_month_first && self.taken < other && self.other_way >= other.min(swapped(other))
+        may_have_month_first && self.day_first < other && self.month_first >= other.min(swapped(other))
     }
 
-    /// Whether it is after `other` only if this, and perhaps that, was read in the right order.
+    /// Whether it is after `other` only if this, and perhaps that, was rightly read with the day first.
     pub fn only_seems_after(self, other: Moment) -> bool {
-        self.is_ambiguous() && self.taken > other && self.other_way <= other.max(swapped(other))
+        self.is_ambiguous() && self.day_first > other && self.month_first <= other.max(swapped(other))
     }
 
     /// In this computer's time zone, unless the text has one.
@@ -92,7 +85,7 @@ impl Date {
             [first, second, year] => match (at(year, second, first), at(year, first, second)) {
                 // Nobody who puts the month first writes points.
                 (Some(day_first), Some(_)) if text.contains(&format!("{first}.")) => Some(Self::plain(day_first)),
-                (Some(taken), Some(other_way)) => Some(Self { taken, other_way, order: None }),
+                (Some(day_first), Some(month_first)) => Some(Self { day_first, month_first, order: None }),
                 (Some(moment), None) => Some(Self { order: Some(DateOrder::DayFirst), ..Self::plain(moment) }),
                 (None, Some(moment)) => Some(Self { order: Some(DateOrder::MonthFirst), ..Self::plain(moment) }),
                 (None, None) => None,

@@ -24,7 +24,7 @@ pub fn attempts_of(entries: Vec<(Id, Entry)>, project: &Project) -> Vec<FileAtte
         let steps = project.tests.get(test).map_or(0, |test| test.steps.len());
         if are_retests(&entries) {
             entries.retain(|entry| entry.status.is_some());
-            entries.sort_by_key(|entry| entry.date.map(|date| date.taken));
+            entries.sort_by_key(|entry| entry.date.map(|date| date.day_first));
             let days = entries.chunk_by(|one, next| one.date == next.date);
             attempts.extend(days.map(|entries| attempt_of(test, entries, steps)));
         } else {
@@ -38,10 +38,10 @@ pub fn attempts_of(entries: Vec<(Id, Entry)>, project: &Project) -> Vec<FileAtte
 fn are_retests(entries: &[Entry]) -> bool {
     let verdicts: Vec<&Entry> = entries.iter().filter(|entry| entry.status.is_some()).collect();
     let Some(mut dates) = verdicts.iter().map(|entry| entry.date).collect::<Option<Vec<_>>>() else { return false };
-    dates.sort_by_key(|date| date.taken);
+    dates.sort_by_key(|date| date.day_first);
     let is_one_step = verdicts.iter().all(|entry| entry.step == verdicts[0].step);
     let has_unsaid_evidence = entries.iter().any(|entry| entry.status.is_none() && entry.has_evidence());
-    verdicts.len() > 1 && is_one_step && !has_unsaid_evidence && dates.is_sorted_by_key(|date| date.other_way)
+    verdicts.len() > 1 && is_one_step && !has_unsaid_evidence && dates.is_sorted_by_key(|date| date.month_first)
 }
 
 /// `entries` is not empty. `steps` is how many the test has.
@@ -63,7 +63,7 @@ fn attempt_of(test: Id, entries: &[Entry], steps: usize) -> FileAttempt {
         test,
         environment: entries[0].environment.clone(),
         tester: tester.cloned().unwrap_or_default(),
-        date: with_verdicts().filter_map(|entry| Some(entry.date?.taken)).max(),
+        date: with_verdicts().filter_map(|entry| Some(entry.date?.day_first)).max(),
         status: worst.status,
         outcome,
     }
