@@ -84,7 +84,7 @@ pub fn count_verdicts(project: &Project, cycle: &str) -> usize {
 }
 
 /// The name of every cycle, removed or not, the oldest first.
-fn cycle_names(project: &Project) -> Vec<String> {
+pub fn cycle_names(project: &Project) -> Vec<String> {
     let mut names = Names::default();
     for (_, name) in moments_of_making(project) {
         names.index_of(name);

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::core::exchange::read::found::{Found, SameIds};
+use crate::core::execution::list::cycle_names;
 use crate::core::model::{Id, Key, Project, Renumbering, TestCase, Transaction, same, some_of};
 use crate::error::Result;
 
@@ -56,7 +57,7 @@ fn remember(transaction: &mut Transaction, before: &Project, found: &Found) {
     let added_ids = given.filter(|id| !known.contains_key(&Key::of(id))).cloned().collect();
     // Two computers that import one file make one record.
     let record = Id::from_texts(&["renumbering", &before.renumberings.len().to_string(), &format!("{old_ids:?}")]);
-    transaction.put(Some(record), Renumbering { cycles: before.cycles.len(), old_ids, added_ids });
+    transaction.put(Some(record), Renumbering { cycles: cycle_names(before).len(), old_ids, added_ids });
 }
 
 /// A test that the source no longer has is kept, and so needs an id of its own.

@@ -243,7 +243,7 @@ fn is_in_suite(test: &TestCase, suite: &str) -> bool {
     !suite.is_empty() && (same(&test.suite, suite) || same(innermost, suite))
 }
 
-fn has_text(test: &TestCase, cell: &str) -> bool {
+pub fn has_text(test: &TestCase, cell: &str) -> bool {
     let steps = test.steps.iter().flat_map(|step| [&step.action, &step.expected]);
     let mut texts = test.origin.rows.iter().flatten().chain(steps).chain([&test.preconditions]);
     !cell.is_empty() && texts.any(|text| text == cell)

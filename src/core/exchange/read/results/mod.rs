@@ -95,7 +95,7 @@ pub fn read(path: &Path, project: &Project, cycle: Option<&str>, defaults: &Defa
     let mut remarks = Remarks::default();
     let blocks = blocks_in(path, &context, &mut remarks)?;
     let mut matches = context.tests.find_all(&blocks);
-    old_ids::settle(&blocks, &mut matches, &context.tests, project, cycle, defaults.ids)?;
+    old_ids::settle(&blocks, &mut matches, &context.tests, project, cycle, defaults.ids, &mut remarks)?;
     check_titles(&place, &blocks, &matches, project, &mut remarks)?;
     let mut entries = entries_of_tests(&place, blocks, &matches, project, &mut remarks)?;
 
