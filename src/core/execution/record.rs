@@ -1,5 +1,7 @@
 //! Puts the verdicts of a file into a cycle: which of them are news, and what each follows.
 
+mod moved_examples;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::choose::wanted_tests;
@@ -8,7 +10,7 @@ use super::list;
 use super::summary::{case_of, tracker_of};
 use crate::core::model::attempt::{Attempt, FileAttempt, Made};
 use crate::core::model::cycle::{Cycle, Status};
-use crate::core::model::example::{Example, Outlines, names_in, split_example, with_example};
+use crate::core::model::example::{Example, Outlines, split_example, with_example};
 use crate::core::model::{Id, Key, Millis, Moment, Project, RecordedFile, StepResult, Transaction, now, same};
 use crate::error::{Result, refuse};
 
@@ -30,7 +32,7 @@ pub struct Recorded {
     pub overruled: Vec<Overruled>,
     /// The ids of the tests whose failure has ended by a skip, a "not run", or a pass that names no tester.
     pub no_longer_failed: Vec<String>,
-    /// The ids of the outlines for which a number in the file meant another example when the cycle was saved.
+    /// The ids of the outlines for which a number in the file meant another example earlier in the cycle.
     pub moved_examples: Vec<String>,
 }
 
@@ -65,19 +67,27 @@ pub fn record(
     let ledger = Ledger::of(&project, &cycle);
     let is_handed_in_twice = follows == Follows::SameTester
         && project.recorded_files.values().any(|known| known.verdicts == file.verdicts && same(&known.cycle, &cycle));
-    let mut recorded = Recorded { moved_examples: moved_examples(&project, &cycle, rows), ..Recorded::default() };
+    let mut recorded = Recorded::default();
+    let rows = with_later_parts(&project, rows);
+    recorded.moved_examples = moved_examples::in_cycle(&project, &cycle, &rows);
+    let is_repeat = |row: &FileAttempt| {
+        let mut known = ledger.get(row.test, &row.environment).into_iter().flat_map(Execution::kept);
+        follows == Follows::SameTester && known.any(|(_, known)| is_twin(row, known))
+    };
+    let mut rows = with_environments_meant(&project, &cycle, rows, is_repeat);
+    if follows == Follows::SameTester {
+        recorded.moved_examples.extend(moved_examples::redirect_repeats(&project, &ledger, &mut rows));
+    }
+    recorded.moved_examples.sort();
+    recorded.moved_examples.dedup();
     let mut said: Vec<(Attempt, bool)> = Vec::new();
-    for row in with_environments_meant(&project, &cycle, with_later_parts(&project, rows)) {
+    for row in rows {
         let (Some(status), Some(test)) = (row.status, project.tests.get(row.test)) else { continue };
         let mut attempt = Attempt {
             cycle: cycle.clone(),
             test: project.tests.link_to(row.test).unwrap_or_default(),
-            made: made_on(row.date),
             source: file.name.clone(),
-            outcome: StepResult { verdict: status.verdict(), ended: row.date.or(Some(now())), ..row.outcome },
-            environment: row.environment,
-            tester: row.tester,
-            ..Attempt::default()
+            ..attempt_of(&row, status)
         };
         let execution = ledger.get(row.test, &attempt.environment);
         let counted = execution.map_or(Status::NotRun, Execution::status);
@@ -113,6 +123,17 @@ pub fn record(
     recorded.no_longer_failed.dedup();
     transaction.add_recorded_file(RecordedFile { cycle, ..file });
     Ok(recorded)
+}
+
+/// With only what the row's cells say.
+fn attempt_of(row: &FileAttempt, status: Status) -> Attempt {
+    Attempt {
+        made: made_on(row.date),
+        outcome: StepResult { verdict: status.verdict(), ended: row.date.or(Some(now())), ..row.outcome.clone() },
+        environment: row.environment.clone(),
+        tester: row.tester.clone(),
+        ..Attempt::default()
+    }
 }
 
 fn made_on(date: Option<Moment>) -> Made {
@@ -170,6 +191,12 @@ fn has_already(execution: &Execution, new: &Attempt, follows: Follows) -> bool {
         Some((_, twin)) if new.date().is_none() || twin.made == Made::InFormat2 => new.status() >= execution.status(),
         Some(_) => true,
     }
+}
+
+fn is_twin(row: &FileAttempt, known: &Attempt) -> bool {
+    row.status == Some(known.status())
+        && same(&row.tester, &known.tester)
+        && has_same_cells(&attempt_of(row, known.status()), known)
 }
 
 fn has_same_cells(new: &Attempt, known: &Attempt) -> bool {
@@ -242,8 +269,14 @@ fn with_later_parts(project: &Project, rows: &[FileAttempt]) -> Vec<FileAttempt>
     all
 }
 
-/// A row for an outline that names no example counts for each that the cycle wants, unless that has a row of its own.
-fn with_environments_meant(project: &Project, cycle: &str, rows: Vec<FileAttempt>) -> Vec<FileAttempt> {
+/// Where the cycle runs an outline's examples, a row that names none counts for those that the cycle wants and for
+/// today's, unless they have rows of their own.
+fn with_environments_meant(
+    project: &Project,
+    cycle: &str,
+    rows: Vec<FileAttempt>,
+    is_repeat: impl Fn(&FileAttempt) -> bool,
+) -> Vec<FileAttempt> {
     let mut examples_by_test = FxHashMap::default();
     for wanted in project.chosen_cycle(cycle).iter().flat_map(|cycle| &cycle.tests) {
         examples_by_test.insert(wanted.test.id(), wanted.numbered_examples(project));
@@ -253,37 +286,27 @@ fn with_environments_meant(project: &Project, cycle: &str, rows: Vec<FileAttempt
     let mut meant = Vec::new();
     for row in rows {
         let (environment, example) = split_example(row.environment.trim());
-        let example = example.map(|example| outlines.numbered(row.test, &example));
         let environment = environment_meant(project, cycle, environment);
-        let examples = examples_by_test.get(&Some(row.test)).map_or(&[][..], Vec::as_slice);
-        if example.is_some() || examples.is_empty() {
-            meant.push(FileAttempt { environment: with_example(environment, example.as_ref()), ..row });
+        let wanted = examples_by_test.get(&Some(row.test)).map_or(&[][..], Vec::as_slice);
+        if example.is_some() || wanted.is_empty() {
+            let stored = outlines.name_to_store(row.test, &with_example(environment, example.as_ref()));
+            meant.push(FileAttempt { environment: outlines.name_to_show(row.test, &stored), ..row });
             continue;
         }
-        for name in names_in(environment, examples) {
-            if !named.contains(&(row.test, Key::of(&name))) {
-                meant.push(FileAttempt { environment: name, ..row.clone() });
-            }
+        let copy_for = |example: &Example| {
+            let name = with_example(environment, Some(example));
+            let has_own_row = named.contains(&(row.test, Key::of(&name)));
+            if has_own_row { None } else { Some(FileAttempt { environment: name, ..row.clone() }) }
+        };
+        let mut copies: Vec<FileAttempt> = wanted.iter().filter_map(copy_for).collect();
+        // A row that comes a second time says nothing of examples that were added since.
+        if copies.is_empty() || !copies.iter().all(&is_repeat) {
+            let today = (1..=outlines.values(row.test).len()).map(Example::Number);
+            copies.extend(today.filter(|example| !wanted.contains(example)).filter_map(|example| copy_for(&example)));
         }
+        meant.extend(copies);
     }
     meant
-}
-
-fn moved_examples(project: &Project, cycle: &str, rows: &[FileAttempt]) -> Vec<String> {
-    let mut ids = Vec::new();
-    let wanted_tests = project.chosen_cycle(cycle).into_iter().flat_map(|cycle| &cycle.tests);
-    for wanted in wanted_tests.filter(|wanted| !wanted.examples.is_empty()) {
-        let Some((id, test)) = project.tests.linked(&wanted.test) else { continue };
-        let today = wanted.numbered_examples(project);
-        let has_moved = |row: &FileAttempt| match split_example(row.environment.trim()).1 {
-            Some(Example::Number(number)) => today.get(number - 1).is_some_and(|it| *it != Example::Number(number)),
-            _ => false,
-        };
-        if rows.iter().any(|row| row.test == id && has_moved(row)) {
-            ids.push(test.id.clone());
-        }
-    }
-    ids
 }
 
 /// A row that names no environment means the cycle's, if that has just one.

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Id, Project, RunStep, TestCase, same};
+use super::{Id, Project, RunStep, TestCase, Transaction, links_in, same};
 
 /// The line that an import puts above each table.
 const HEADING: &str = "Examples:";
@@ -22,6 +22,36 @@ pub enum Example {
     Number(usize),
     /// "count = 1, item = pen"
     Values(String),
+}
+
+/// An outline's rows before they first changed. Format 2 stored only numbers, and those go on meaning these rows.
+#[derive(Debug, Clone, PartialEq)]
+pub struct FirstExamples {
+    pub values: Vec<String>,
+}
+
+links_in!(FirstExamples:);
+
+impl FirstExamples {
+    fn id_for(test: Id) -> Id {
+        Id::from_texts(&["first examples", &test.0.to_string()])
+    }
+}
+
+impl Transaction {
+    /// Of the outlines among `touched` whose rows have changed, or that were removed.
+    pub(super) fn keep_first_examples(&mut self, touched: &[Id], before: &Project) {
+        for &id in touched {
+            let Some(old) = before.tests.get(id) else { continue };
+            let values = values_in(&old.summary);
+            if values.is_empty() || self.first_examples.get(FirstExamples::id_for(id)).is_some() {
+                continue;
+            }
+            if self.tests.get(id).is_none_or(|new| values_in(&new.summary) != values) {
+                self.put(Some(FirstExamples::id_for(id)), FirstExamples { values });
+            }
+        }
+    }
 }
 
 /// With no example, this is just the environment.
@@ -82,24 +112,34 @@ impl<'a> Outlines<'a> {
         Self { project, values_by_test: FxHashMap::default() }
     }
 
-    /// Of each example. The parts of a split test have those of the first.
-    pub fn values(&mut self, test: Id) -> &[String] {
+    /// The parts of a split test have the examples of the first.
+    fn outline_of(&self, test: Id) -> Id {
         let tests = &self.project.tests;
-        self.values_by_test.entry(test).or_insert_with(|| {
-            let Some(part) = tests.get(test) else { return Vec::new() };
-            let outline = tests.linked(&part.continues).map_or(part, |(_, first)| first);
-            values_of(&examples_in(&outline.summary))
-        })
+        tests.get(test).and_then(|part| tests.linked(&part.continues)).map_or(test, |(first, _)| first)
     }
 
-    /// One that the outline no longer has keeps its values.
-    pub fn numbered(&mut self, test: Id, example: &Example) -> Example {
-        if let Example::Values(values) = example
-            && let Some(index) = self.values(test).iter().position(|own| own == values)
-        {
-            return Example::Number(index + 1);
+    /// Of each example.
+    pub fn values(&mut self, test: Id) -> &[String] {
+        let outline = self.project.tests.get(self.outline_of(test));
+        self.values_by_test.entry(test).or_insert_with(|| outline.map_or(Vec::new(), |it| values_in(&it.summary)))
+    }
+
+    /// `None` while the rows have never changed.
+    fn first_values(&self, test: Id) -> Option<&'a [String]> {
+        Some(&self.project.first_examples.get(FirstExamples::id_for(self.outline_of(test)))?.values)
+    }
+
+    /// A stored example with the number that it has today. One that the outline no longer has keeps its values.
+    pub fn numbered(&mut self, test: Id, stored: &Example) -> Example {
+        let values = match (stored, self.first_values(test)) {
+            (Example::Values(values), _) => values.clone(),
+            (Example::Number(number), Some(first)) => values_at(first, *number),
+            (Example::Number(_), None) => return stored.clone(),
+        };
+        match self.values(test).iter().position(|own| *own == values) {
+            Some(index) => Example::Number(index + 1),
+            None => Example::Values(values),
         }
-        example.clone()
     }
 
     pub fn name_to_show(&mut self, test: Id, stored: &str) -> String {
@@ -109,9 +149,9 @@ impl<'a> Outlines<'a> {
 
     pub fn name_to_store(&mut self, test: Id, shown: &str) -> String {
         if let (environment, Some(Example::Number(number))) = split_example(shown)
-            && let Some(values) = self.values(test).get(number - 1)
+            && (number <= self.values(test).len() || self.first_values(test).is_some())
         {
-            return with_example(environment, Some(&Example::Values(values.clone())));
+            return with_example(environment, Some(&Example::Values(values_at(self.values(test), number))));
         }
         shown.to_owned()
     }
@@ -165,6 +205,16 @@ impl TestCase {
         test.summary += &format!("{ALONE}{number} of {}: {}", rows.len(), values_of(&rows)[number - 1]);
         Some(test)
     }
+}
+
+/// Of each example in a test's summary.
+pub fn values_in(summary: &str) -> Vec<String> {
+    values_of(&examples_in(summary))
+}
+
+/// A number that no row has must not pass to one that comes to stand there.
+fn values_at(values: &[String], number: usize) -> String {
+    values.get(number - 1).cloned().unwrap_or_else(|| format!("the number {number}"))
 }
 
 /// Stored records hold these texts, so their form must not change. Equal rows are told apart by their order.

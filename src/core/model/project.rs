@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::attempt::{Attempt, TestText};
 use super::cycle::Cycle;
 use super::draft::{DraftItem, Reading};
+use super::example::FirstExamples;
 use super::{
     Answer, Cluster, Data, Dismissal, FeedbackRound, Id, KeptLayout, LinkPolicy, Links, NamedSelection, Place, Problem,
     RecordedFile, Renumbering, Run, RunStep, SavedPlan, SourceFile, Table, Target, TeamFolderMark, TestCase,
@@ -98,6 +99,7 @@ tables! {
     layouts: KeptLayout, Registered;
     source_files: SourceFile, Registered;
     renumberings: Renumbering, History;
+    first_examples: FirstExamples, History;
     plans: SavedPlan, Saved;
     selections: NamedSelection, Saved;
     runs: Run, Saved;

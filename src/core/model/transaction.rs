@@ -87,6 +87,7 @@ impl Transaction {
         if let Some(violation) = self.violations().into_iter().next() {
             return Err(violation.into_error(&self.project));
         }
+        self.keep_first_examples(&self.touched.clone(), &self.before.clone());
         let mut edits = Vec::new();
         for &id in &self.touched {
             let (old, new) = (self.before.record(id), self.project.record(id));

@@ -24,7 +24,8 @@ pub struct RecordRequest {
     pub environment: String,
     /// The file's verdicts take the place of everyone's, also those that the cycle has already.
     pub again: bool,
-    /// Whether rows with no title have the ids from before a renumbering. With `None`, a row in doubt refuses the file.
+    /// Whether rows with no title have the ids from before a renumbering. With `None`, a cycle from before it
+    /// refuses a row in doubt.
     pub has_old_ids: Option<bool>,
 }
 
@@ -79,7 +80,7 @@ impl RecordRequest {
         if !recorded.moved_examples.is_empty() {
             let (place, ids) = (self.file.display(), some_of(&recorded.moved_examples));
             file.doubts.push(format!(
-                "{place}: examples go by today's numbers, which have changed since the cycle was made: {ids}"
+                "{place}: examples have moved, and go by today's numbers unless a row repeats an earlier file's: {ids}"
             ));
         }
         Ok(Recorded {

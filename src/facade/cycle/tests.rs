@@ -8,6 +8,8 @@ use tempfile::TempDir;
 use super::report::CycleReport;
 use super::*;
 use crate::core::exchange::read::grids_of;
+use crate::core::model::attempt::Attempt;
+use crate::core::model::{StepResult, Verdict};
 use crate::facade::{Cancel, Edit, Workspace};
 use crate::testing::{request, workspace};
 
@@ -44,6 +46,55 @@ impl Team {
 
     fn rows_of(&self, name: &str) -> Vec<String> {
         grids_of(&self.path(name)).unwrap()[0].rows.iter().map(|row| row.cells.join("|")).collect()
+    }
+
+    fn empty() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        Self { workspace: Workspace::create(folder.path().join("team.runorder")).unwrap(), folder }
+    }
+
+    fn import(&mut self, name: &str, text: &str) {
+        fs::write(self.path(name), text).unwrap();
+        self.workspace.import(&[self.path(name)]).unwrap();
+    }
+
+    /// They are numbered by position.
+    fn import_titles(&mut self, titles: &[&str]) {
+        let rows: String = (1..).zip(titles).map(|(id, title)| format!("{id},{title},Press {title}\n")).collect();
+        self.import("tests.csv", &format!("No.,Title,Steps\n{rows}"));
+    }
+
+    fn import_examples(&mut self, items: &[&str]) {
+        let rows: String = items.iter().map(|item| format!("| {item} |\n")).collect();
+        let feature = "Feature: Cart\nScenario Outline: Buy\nWhen I add <item>\nThen I pay\nExamples:\n| item |\n";
+        self.import("cart.feature", &(feature.to_owned() + &rows));
+    }
+
+    fn make_cycle(&mut self, name: &str) {
+        let form = CycleForm { name: name.into(), ..self.workspace.view().next_cycle_form() };
+        self.workspace.apply(Edit::save_cycle(form)).unwrap();
+    }
+
+    /// The tests that would get a verdict, and the remarks; or else the refusal.
+    fn preview(&self, cycle: &str, rows: &str, has_old_ids: Option<bool>) -> String {
+        fs::write(self.path("late.csv"), rows).unwrap();
+        let request = RecordRequest { has_old_ids, ..RecordRequest::new(&self.path("late.csv"), cycle) };
+        match self.workspace.view().preview_record(&request) {
+            Ok(it) => it.new.into_iter().map(|row| row.test).chain(it.recorded.doubts).collect::<Vec<_>>().join("; "),
+            Err(why) => why.to_string(),
+        }
+    }
+
+    /// Of the first test.
+    fn cells(&self, cycle: &str) -> String {
+        let summary = self.report(cycle).0.summary;
+        let words =
+            summary.cases[0].cells.iter().map(|it| format!("{} {}", summary.environment_of(it), it.status.word()));
+        words.collect::<Vec<_>>().join("; ")
+    }
+
+    fn open_environments(&self, cycle: &str) -> Vec<String> {
+        self.report(cycle).0.release.open_failures.into_iter().flat_map(|failed| failed.environments).collect()
     }
 }
 
@@ -201,77 +252,136 @@ fn each_example_of_an_outline_has_its_values_and_a_verdict_and_costs_no_change_o
 
 #[test]
 fn an_example_keeps_its_verdicts_its_steps_and_its_closed_failure_when_the_rows_move() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut team = Team { workspace: Workspace::create(folder.path().join("team.runorder")).unwrap(), folder };
-    let import = |team: &mut Team, items: &[&str]| {
-        let rows: String = items.iter().map(|item| format!("| {item} |\n")).collect();
-        let feature = "Feature: Cart\nScenario Outline: Buy\nWhen I add <item>\nThen I pay\nExamples:\n| item |\n";
-        fs::write(team.path("cart.feature"), feature.to_owned() + &rows).unwrap();
-        team.workspace.import(&[team.path("cart.feature")]).unwrap();
-    };
-    let make_cycle = |team: &mut Team, name: &str| {
-        let form = CycleForm { name: name.into(), ..team.workspace.view().next_cycle_form() };
-        team.workspace.apply(Edit::save_cycle(form)).unwrap();
-    };
-    let cells = |team: &Team, cycle: &str| {
-        let summary = team.report(cycle).0.summary;
-        let words =
-            summary.cases[0].cells.iter().map(|it| format!("{} {}", summary.environment_of(it), it.status.word()));
-        words.collect::<Vec<_>>().join("; ")
-    };
-    let open = |team: &Team| -> Vec<String> {
-        team.report("W2").0.release.open_failures.into_iter().flat_map(|failed| failed.environments).collect()
-    };
-    import(&mut team, &["pen", "ink"]);
-    make_cycle(&mut team, "W1");
+    let mut team = Team::empty();
+    team.import_examples(&["pen", "ink"]);
+    team.make_cycle("W1");
     team.workspace.apply(team.workspace.view().share_out("W1", "One", false, &Cancel::default()).unwrap()).unwrap();
     let mut run = team.workspace.view().open_run(team.workspace.view().run_list().runs[0].id).unwrap();
     team.workspace.apply(run.conclude(0, Status::Pass, None, &Default::default())).unwrap();
-    import(&mut team, &["cup", "pen", "ink"]);
+    team.import_examples(&["cup", "pen", "ink"]);
     team.workspace.apply(run.conclude(1, Status::Fail, None, &Default::default())).unwrap();
-    assert_eq!(cells(&team, "W1"), "Example 2 Pass; Example 3 Fail");
+    assert_eq!(team.cells("W1"), "Example 2 Pass; Example 3 Fail");
 
-    make_cycle(&mut team, "W2");
+    team.make_cycle("W2");
     team.record("W2", "id,environment,verdict\nT1,Example 2,pass\n").unwrap();
-    assert_eq!(open(&team), ["Example 3"]);
+    assert_eq!(team.open_environments("W2"), ["Example 3"]);
     let late = team.workspace.view().preview_record(&RecordRequest::new(&team.path("verdicts.csv"), "W1")).unwrap();
     assert!(late.notices()[0].contains("today's numbers"));
-    import(&mut team, &["cup", "pen", "nib"]);
+    team.import_examples(&["cup", "pen", "nib"]);
     team.record("W2", "id,environment,verdict\nT1,Example 3,pass\n").unwrap();
-    assert_eq!(open(&team), ["Example with item = ink"]);
+    assert_eq!(team.open_environments("W2"), ["Example with item = ink"]);
 
-    import(&mut team, &["ink", "pen"]);
+    team.import_examples(&["ink", "pen"]);
     let test = team.workspace.project().tests.named("T1").unwrap().0;
     team.workspace.apply(Edit::close_failure("W2".into(), test, "By design".into())).unwrap();
-    import(&mut team, &["pen", "pen", "ink"]);
+    team.import_examples(&["pen", "pen", "ink"]);
     team.workspace = Workspace::read(&[team.path("team.runorder")]).unwrap();
-    assert_eq!((open(&team).len(), cells(&team, "W1").as_str()), (0, "Example 1 Pass; Example 3 Fail"));
+    assert_eq!((team.open_environments("W2").len(), team.cells("W1").as_str()), (0, "Example 1 Pass; Example 3 Fail"));
 }
 
 #[test]
-fn a_file_with_no_titles_is_not_taken_by_ids_that_may_be_those_of_other_tests() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut team = Team { workspace: Workspace::create(folder.path().join("team.runorder")).unwrap(), folder };
-    for rows in ["1,Lend,Scan\n2,Pay,Press\n3,Refund,Ask\n", "1,Lend,Scan\n2,Move,Type\n3,Pay,Press\n4,Refund,Ask\n"] {
-        fs::write(team.path("tests.csv"), format!("No.,Title,Steps\n{rows}")).unwrap();
-        team.workspace.import(&[team.path("tests.csv")]).unwrap();
+fn a_row_that_comes_again_after_the_examples_moved_changes_nothing() {
+    let record = |team: &mut Team, rows: &str| team.record("W1", &format!("id,environment,verdict\n{rows}")).unwrap();
+    let (first, second) = ("T1,Example 1,pass\n", "T1,Example 2,fail\n");
+    let mut team = Team::empty();
+    team.import_examples(&["pen", "ink"]);
+    assert_eq!([first, second].map(|rows| record(&mut team, rows)), [1, 1]);
+    team.import_examples(&["ink", "pen", "cup"]);
+    assert_eq!([first, second].map(|rows| record(&mut team, rows)), [0, 0]);
+    assert_eq!(record(&mut team, &format!("{first}{second}T1,Example 3,skip\n")), 1);
+    assert_eq!(team.cells("W1"), "Example 1 Fail; Example 2 Pass; Example 3 Skip");
+    record(&mut team, "T1,Example 1,pass\nT1,Example 2,blocked\n");
+    assert_eq!(team.cells("W1"), "Example 1 Pass; Example 2 Blocked; Example 3 Skip", "these are today's numbers");
+}
+
+#[test]
+fn an_attempt_with_only_a_number_stays_with_the_row_that_had_it() {
+    for (passed, open_before, open_after) in [(2, &["Example 1"][..], &["Example 2"][..]), (1, &[], &[])] {
+        let mut team = Team::empty();
+        team.import_examples(&["pen", "ink"]);
+        team.make_cycle("W1");
+        let mut transaction = team.workspace.project().begin();
+        let test = transaction.tests.link_to(transaction.tests.named("T1").unwrap().0).unwrap();
+        let outcome = StepResult { verdict: Some(Verdict::Fail), ..StepResult::default() };
+        let in_format_2 =
+            Attempt { cycle: "W1".into(), test, environment: "Example 1".into(), outcome, ..Attempt::default() };
+        transaction.put(None, in_format_2);
+        team.workspace.commit(transaction, "fail").unwrap();
+        team.record("W2", &format!("id,environment,verdict\nT1,Example {passed},pass\n")).unwrap();
+        assert_eq!(team.open_environments("W2"), open_before);
+        team.import_examples(&["cup", "ink", "pen"]);
+        team.import_examples(&["ink", "pen"]);
+        team.workspace = Workspace::read(&[team.path("team.runorder")]).unwrap();
+        assert_eq!(team.open_environments("W2"), open_after);
+    }
+}
+
+#[test]
+fn a_row_that_names_no_example_counts_for_todays_unless_it_is_a_repeat() {
+    let mut team = Team::empty();
+    team.import_examples(&["pen", "ink"]);
+    team.make_cycle("W1");
+    team.record("W1", "id,verdict\nT1,pass\n").unwrap();
+    team.import_examples(&["pen", "inks"]);
+    team.record("W1", "id,environment,verdict\nT1,Example 2,fail\n").unwrap();
+    assert_eq!(team.record("W1", "id,verdict\nT1,pass\n").unwrap(), 0);
+    team.workspace
+        .record(&RecordRequest { again: true, ..RecordRequest::new(&team.path("verdicts.csv"), "W1") })
+        .unwrap();
+    assert_eq!(team.cells("W1"), "Example 1 Pass; Example 2 Pass; Example with item = ink Pass");
+}
+
+#[test]
+fn a_file_with_no_titles_is_refused_only_in_a_cycle_from_before_the_ids_changed() {
+    let mut team = Team::empty();
+    team.import_titles(&["Lend", "Pay", "Refund"]);
+    team.record("W1", "id,verdict\n1,Pass\n").unwrap();
+    team.import_titles(&["Lend", "Move", "Pay", "Refund"]);
+    let bare = "id,verdict\n2,Fail\n";
+    assert!(team.preview("W1", bare, None).contains("nothing was recorded, because it has no title and an import"));
+    assert_eq!([Some(true), Some(false)].map(|ids| team.preview("W1", bare, ids)), ["3  Pay", "2  Move"]);
+    assert_eq!(team.preview("W1", "id,verdict\n1,Fail\n2,\n", None), "1  Lend");
+    assert_eq!(team.preview("W1", "id,verdict\n2,Fail\n4,\n", None), "2  Move", "only today's ids have a 4");
+    assert!(team.preview("W1", "id,verdict\n2,Fail\n4,\n", Some(true)).contains("no test had the id 4"));
+    assert!(team.preview("W1", "id,title,verdict\n2,Pay,Fail\n", None).starts_with("3  Pay"));
+
+    for _new_and_then_known in 0..2 {
+        let taken = team.preview("W2", bare, None);
+        assert!(taken.starts_with("2  Move") && taken.contains("2 was \"Pay\" and is now \"Move\""), "{taken}");
+        team.record("W2", "id,verdict\n3,Pass\n").unwrap();
     }
     team.workspace = Workspace::read(&[team.path("team.runorder")]).unwrap();
-    let fails = |team: &Team, cycle: &str, rows: &str, has_old_ids| {
-        fs::write(team.path("late.csv"), rows).unwrap();
-        let request = RecordRequest { has_old_ids, ..RecordRequest::new(&team.path("late.csv"), cycle) };
-        team.workspace.view().preview_record(&request).map_or_else(|why| why.to_string(), |it| it.new[0].test.clone())
-    };
-    let bare = "id,verdict\n2,Fail\n3,Pass\n";
-    assert!(fails(&team, "W1", bare, None).contains("2 was \"Pay\" and is now \"Move\""));
-    assert_eq!([Some(true), Some(false)].map(|ids| fails(&team, "W1", bare, ids)), ["3  Pay", "2  Move"]);
-    assert_eq!(fails(&team, "W1", "id,verdict\n1,Fail\n2,\n", None), "1  Lend");
-    assert_eq!(fails(&team, "W1", "id,verdict\n2,Fail\n4,\n", None), "2  Move", "only today's ids have a 4");
-    assert_eq!(fails(&team, "W1", "id,title,verdict\n2,Pay,Fail\n", None), "3  Pay");
+    assert_eq!([None, Some(true)].map(|ids| team.preview("W3", bare, ids)), ["2  Move", "3  Pay"]);
+}
 
-    team.record("W1", "id,verdict\n1,Pass\n").unwrap();
-    assert!(fails(&team, "W1", bare, None).contains("--ids old"));
-    assert_eq!(fails(&team, "W2", bare, None), "2  Move");
+#[test]
+fn the_old_ids_are_those_from_when_the_cycle_was_made() {
+    let mut team = Team::empty();
+    team.import_titles(&["Lend", "Pay", "Refund", "Renew"]);
+    team.record("W1", "id,verdict\n4,Skip\n").unwrap();
+    team.import_titles(&["Move", "Lend", "Pay", "Refund", "Renew"]);
+    team.record("W2", "id,verdict\n4,Skip\n").unwrap();
+    team.record("W3", "id,verdict\n3,Fail\n").unwrap();
+    team.import_titles(&["Move", "Lend", "Pay", "Refund", "Scan", "Renew"]);
+    for cycle in ["W1", "W2", "W3", "W4"] {
+        let taken = team.preview(cycle, "id,verdict\n1,fail\n2,pass\n5,fail\n", Some(true));
+        assert_eq!(taken, "1  Move; 6  Renew; 2  Lend", "{cycle}");
+    }
+    let taken = ["W1", "W2"].map(|cycle| team.preview(cycle, "id,verdict\n1,fail\n", Some(true)));
+    assert_eq!(taken, ["2  Lend", "1  Move"]);
+}
+
+#[test]
+fn the_steps_of_a_row_with_no_title_tell_which_ids_it_has() {
+    let mut team = Team::empty();
+    team.import("tests.csv", "ID,Steps\n1,Scan the book\n2,Pay the fee\n");
+    team.record("W1", "id,verdict\n2,Pass\n").unwrap();
+    team.import("tests.csv", "ID,Steps\n1,Move the shelf\n2,Scan the book\n3,Pay the fee\n");
+    assert_eq!(team.preview("W1", "ID,Steps,Verdict\n1,Move the shelf,Fail\n", None).trim(), "1");
+    let taken = team.preview("W1", "ID,Steps,Verdict\n1,Scan the book,Fail\n", None);
+    assert!(taken.starts_with("2 ") && taken.contains("taken by their steps"), "{taken}");
+    let refusal = team.preview("W1", "ID,Verdict\n1,Fail\n", None);
+    assert!(refusal.contains("1 was \"Scan the book\" and is now \"Move the shelf\""), "{refusal}");
 }
 
 /// Two sheets with a line above the table, a bold header, and a formula among the verdicts.
