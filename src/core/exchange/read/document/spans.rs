@@ -16,7 +16,7 @@ impl Outline<'_> {
     fn beginnings(&self, start: &Start) -> Vec<usize> {
         // Beside a table of whole cases, one of only ids and titles is an index.
         let has_whole = self.lines.iter().filter_map(|line| line.block.rows()).any(|rows| rows.has_whole_cases);
-        let is_index = |rows: &Table| has_whole && !rows.has_whole_cases && *start != Start::SingleRow;
+        let is_index = |rows: &Table| has_whole && !rows.has_whole_cases;
         let mut found = Vec::new();
         // Items after a case's label or its numbered steps are part of that case.
         let mut is_in_a_part = false;
@@ -28,6 +28,10 @@ impl Outline<'_> {
                 }
                 Start::Opening(ref opening) => opens_with(&line.block.text, opening),
                 Start::Label(ref name) => line.label.is_some_and(|label| label_key(label.name) == label_key(name)),
+                Start::SingleRow => {
+                    line.block.rows().is_some_and(|rows| rows.may_be_cases() || rows.header.has(Column::TITLE))
+                        && !line.is_aside
+                }
                 _ => line.block.rows().is_some_and(|rows| {
                     rows.may_be_cases() && !is_index(rows) && (rows.has_whole_cases || !line.is_aside)
                 }),

@@ -355,6 +355,7 @@ fn each_file_keeps_its_own_cases_beside_those_that_are_taught() {
 fn taught_starts_hold_against_wording_and_nesting() {
     for (layout, text, titles) in [
         (r#"["heading 2"]"#, "## Lend\n1. Scan\n## Count the steps\n1. Walk\n", vec!["Lend", "Count the steps"]),
+        (r#"["single row"]"#, "|Scenario|Purpose|\n|-|-|\n|Lend|Scan|\n|Pay|Tap|\n", vec!["Lend", "Pay"]),
         (r#"["innermost item"]"#, "- [ ] Desk\n  - [ ] Lend\n- [ ] Pay\n  - Tap\n", vec!["Lend", "Pay"]),
         (
             r#"["guessed case", "label Steps"]"#,
