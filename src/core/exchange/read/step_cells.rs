@@ -7,7 +7,7 @@ use super::grid::Row;
 use super::header::Header;
 use super::headings::meaning_of_label;
 use super::text::{add_line, plain, without_numbers, words};
-use super::tool_steps::{self, text_of};
+use super::tool_steps::{self, add_data, is_blank, text_of};
 use crate::core::model::Step;
 use crate::core::model::step_list::{self, Item, opening_number};
 use crate::core::model::steps::expect_at_the_end;
@@ -157,11 +157,6 @@ fn is_one_step(cell: &str, items: &[Item], spread: Spread) -> bool {
     }
 }
 
-/// "No" and "None" may well be what a step expects.
-fn is_blank(text: &str) -> bool {
-    ["", "-", "—", "n/a", "na"].iter().any(|word| text.eq_ignore_ascii_case(word))
-}
-
 /// A step may end in its own result, under a label such as "Expected:" or after an arrow that opens the line under a sentence.
 pub fn split_off_result(step: &str) -> (String, String) {
     let step = step.replace(ACTION_MARK, "");
@@ -210,11 +205,5 @@ fn add_data_to(data: &str, first_new: usize, steps: &mut Vec<Step>) {
         if let Some(last) = steps.last_mut() {
             add_data(last, data);
         }
-    }
-}
-
-pub fn add_data(step: &mut Step, data: &str) {
-    if !is_blank(data) {
-        add_line(&mut step.action, &format!("Data: {data}"));
     }
 }

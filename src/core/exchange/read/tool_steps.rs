@@ -7,7 +7,6 @@ use serde_json::Value;
 
 use super::columns::Column;
 use super::headings::meaning_of_label;
-use super::step_cells::add_data;
 use super::text::{add_line, pattern, plain, without_numbers, words};
 use crate::core::model::Step;
 use crate::core::model::step_list::opening_number;
@@ -16,6 +15,17 @@ use crate::core::model::step_list::opening_number;
 pub fn of(actions: &str, expected: &str) -> Option<Vec<Step>> {
     let steps = xray_steps(actions).or_else(|| qase_steps(actions, expected)).or_else(|| allure_steps(actions));
     steps.or_else(|| tabbed_steps(actions).filter(|_| expected.is_empty()))
+}
+
+pub fn add_data(step: &mut Step, data: &str) {
+    if !is_blank(data) {
+        add_line(&mut step.action, &format!("Data: {data}"));
+    }
+}
+
+/// "No" and "None" may well be what a step expects.
+pub fn is_blank(text: &str) -> bool {
+    ["", "-", "—", "n/a", "na"].iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
 /// A cell as plain text, which in Qase's notation is a numbered list.

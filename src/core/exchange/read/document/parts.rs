@@ -147,7 +147,8 @@ pub fn split<'a>(outline: &Outline<'a>, span: &Span, steps_from: Option<usize>) 
     let may_be_verdict = |part: &Part| {
         of_results::heading(part.label.name).is_some() && outline.layout().label(part.label.name).is_none()
     };
-    if parts.iter().any(|part| part.has(Column::EXPECTED) && !may_be_verdict(part)) {
+    let results = || parts.iter().filter(|part| part.has(Column::EXPECTED));
+    if results().count() > 1 && !results().all(may_be_verdict) {
         for verdict in parts.iter_mut().filter(|part| part.has(Column::EXPECTED) && may_be_verdict(part)) {
             verdict.label.column = Column::Keep;
         }
@@ -291,7 +292,7 @@ impl<'a> Splitter<'_, 'a> {
         let is_lead_in = (label.column == Column::Keep && label.text.is_empty() && awaits_text)
             || has_several
             || opens_steps
-            || is_and(label.name);
+            || (label.column == Column::Keep && is_and(label.name));
         // Results that open with "Step 1" cite the steps.
         let cites_a_step = |line: &Line| line.means(Column::STEPS) && line.label.is_some_and(|label| label.is_numbered);
         let is_cited = open.column == Column::EXPECTED

@@ -156,6 +156,8 @@ fn tests_that_may_be_meant<'a>(project: &'a Project, cases: &[NewCase], texts: &
     let with_texts = || cases.iter().zip(texts);
     let titles: FxHashSet<(&str, &str)> =
         with_texts().map(|(case, text)| (case.test.origin.source.as_str(), text.title.as_str())).collect();
+    let steps: FxHashSet<(&str, &Key)> =
+        with_texts().map(|(case, text)| (case.test.origin.source.as_str(), &text.steps)).collect();
     let without_ids: FxHashSet<(&Key, &str)> = with_texts()
         .filter(|(case, _)| case.id.is_empty())
         .map(|(_, text)| (&text.suite, text.title.as_str()))
@@ -168,7 +170,9 @@ fn tests_that_may_be_meant<'a>(project: &'a Project, cases: &[NewCase], texts: &
         let (source, title) = (test.origin.source.as_str(), phrase::key(&test.description));
         let is_named = ids.contains(&Key::of(&test.id))
             || (test.origin.made_up_id && without_ids.contains(&(&Key::of(&test.suite), title.as_str())));
-        let is_in_same_file = source != PASTED && titles.contains(&(source, title.as_str()));
+        let has_same_steps =
+            || test.origin.made_up_id && !test.steps.is_empty() && steps.contains(&(source, &Text::of(test).steps));
+        let is_in_same_file = source != PASTED && (titles.contains(&(source, title.as_str())) || has_same_steps());
         *leads.entry(source).or_default() += if is_named || is_in_same_file { 1 } else { -1 };
         tests.push((record, test.as_ref(), is_named));
     }
@@ -210,7 +214,8 @@ impl Joiner<'_> {
                 Likeness::SuiteAndTitle => is_any_renumbered || self.is_title_enough(test, case),
                 Likeness::Steps => {
                     let has_lost_its_id = new.id.is_empty() || (is_any_renumbered && !self.has_same_id(test, case));
-                    has_lost_its_id && are_alike(&old.description, &new.test.description)
+                    (has_lost_its_id && are_alike(&old.description, &new.test.description))
+                        || (old.origin.made_up_id && has_as_other_text(old, &new.test.description))
                 }
                 _ => true,
             };
@@ -335,6 +340,12 @@ impl Joiner<'_> {
             }
         }
     }
+}
+
+/// As where the title was read from the wrong column or label.
+fn has_as_other_text(test: &TestCase, title: &str) -> bool {
+    let fields = test.fields.iter().map(|(_, text)| text);
+    fields.chain([&test.summary]).any(|text| text.contains(title))
 }
 
 pub fn are_alike(one: &str, other: &str) -> bool {

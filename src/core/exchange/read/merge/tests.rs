@@ -6,6 +6,8 @@ use rand::RngExt;
 
 use crate::core::exchange::read::{Layouts, SameIds, Source, merge, read};
 use crate::core::model::{Id, Project};
+use crate::facade::Workspace;
+use crate::facade::import::Choices;
 use crate::testing::repeats;
 
 /// Each import is of a file of one name.
@@ -224,4 +226,17 @@ fn opening_steps_follow_the_steps_that_were_counted() {
         let test = project.tests.named("1").unwrap().1;
         assert_eq!((test.opening_steps, test.go_on_from.as_str()), (opening_steps, go_on_from), "{steps}");
     }
+}
+
+#[test]
+fn tests_with_no_ids_stay_themselves_when_another_column_is_taught_as_the_title() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("a.csv");
+    std::fs::write(&file, "Title,Aihe,Steps\nFirst,Lend a book,Scan\nSecond,Pay a fine,Tap\n").unwrap();
+    let sources = [Source::Path(file)];
+    let mut workspace = Workspace::in_memory();
+    workspace.import_with(&sources, &Choices::default()).unwrap();
+    let taught = Choices::of_layout(r#"{"labels": {"Aihe": "title"}}"#).unwrap();
+    let report = workspace.import_with(&sources, &taught).unwrap();
+    assert_eq!(report.summary, "Tests: 0 new, 2 changed, 0 unchanged, 0 gone. Data: 0.");
 }
