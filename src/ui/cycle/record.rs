@@ -66,8 +66,8 @@ impl RecordDialog {
             if scene.project.was_renumbered() {
                 ui.horizontal(|ui| {
                     ui.label("An import has changed ids. Rows with no title have");
-                    let choices = [(Some(true), "The old ids"), (Some(false), "The new ids")];
-                    widgets::tabs(ui, &mut self.request.has_old_ids, &choices);
+                    ui.radio_value(&mut self.request.has_old_ids, Some(true), "the old ids");
+                    ui.radio_value(&mut self.request.has_old_ids, Some(false), "the new ids");
                 });
             }
             ui.allocate_ui(egui::vec2(ui.available_width(), HEIGHT), |ui| {
